@@ -2,6 +2,10 @@ CREATE TABLE "accounts" (
 	"id" text PRIMARY KEY NOT NULL,
 	"name" text NOT NULL,
 	"origin" text NOT NULL,
+	"origins" jsonb DEFAULT '[]'::jsonb NOT NULL,
+	"browser" text DEFAULT 'managed' NOT NULL,
+	"by_hand" boolean DEFAULT false NOT NULL,
+	"totp_used_until" timestamp with time zone,
 	"allow_http" boolean DEFAULT false NOT NULL,
 	"sign_in" jsonb NOT NULL,
 	"form_url" text,
@@ -26,6 +30,15 @@ CREATE TABLE "clients" (
 	CONSTRAINT "clients_token_hash_unique" UNIQUE("token_hash")
 );
 --> statement-breakpoint
+CREATE TABLE "console_logins" (
+	"id" text PRIMARY KEY NOT NULL,
+	"token_hash" text NOT NULL,
+	"label" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"expires_at" timestamp with time zone NOT NULL,
+	CONSTRAINT "console_logins_token_hash_unique" UNIQUE("token_hash")
+);
+--> statement-breakpoint
 CREATE TABLE "deliveries" (
 	"wbt_id" text NOT NULL,
 	"list" text NOT NULL,
@@ -45,6 +58,7 @@ CREATE TABLE "grants" (
 	"draft_id" text NOT NULL,
 	"account_id" text NOT NULL,
 	"origin" text NOT NULL,
+	"is_provisional" boolean DEFAULT false NOT NULL,
 	CONSTRAINT "grants_draft_id_account_id_origin_pk" PRIMARY KEY("draft_id","account_id","origin")
 );
 --> statement-breakpoint
@@ -82,6 +96,7 @@ CREATE TABLE "requests" (
 	"client" text NOT NULL,
 	"message" text NOT NULL,
 	"subject" jsonb NOT NULL,
+	"screenshot" text,
 	"note" text,
 	"answered_by" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,

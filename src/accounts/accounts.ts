@@ -3,10 +3,9 @@ import { WbtError } from '../base/errors.js';
 import { newId } from '../base/ids.js';
 import { originOf } from '../base/origin.js';
 import type { Secret } from '../base/secret.js';
-import { suggestion } from '../base/text.js';
+import { suggestion, unique } from '../base/text.js';
 import { urlProblem } from '../definition/rules.js';
 import type { SecretName } from '../engine/execution.js';
-import type { SignInRecipe } from '../engine/sign-in.js';
 import {
   type Account,
   accountNamed,
@@ -17,9 +16,13 @@ import {
   updateAccount,
 } from '../store/accounts.js';
 import type { Db } from '../store/database.js';
+import type { AccountPlan } from '../store/records.js';
 import { isSafeForSecrets, type Vault } from '../vault/vault.js';
+import { requireTotp } from './totp.js';
 
-export const SECRET_NAMES = ['username', 'password'] as const;
+export const SECRET_NAMES = ['username', 'password', 'totp'] as const;
+export type StoredSecret = (typeof SECRET_NAMES)[number];
+const CREDENTIALS: SecretName[] = ['username', 'password'];
 
 export interface AccountSummary {
   name: string;
@@ -39,6 +42,11 @@ export function signInOrigin(url: string, allowHttp = false): string {
   if (isSafeForSecrets({ origin, allow_http: allowHttp })) return origin;
   const next = `Use its https:// address. If it has none, the owner can run "wbt account add NAME --url ${url} --allow-http".`;
   throw new WbtError('forbidden', `${origin} is not encrypted, so a password could be read on its way there.`, next);
+}
+
+/** The origin of the site itself. With single sign-on, the password goes to another. */
+export function siteOf({ sign_in }: Pick<Account, 'sign_in'>): string {
+  return originOf(sign_in.url) ?? '';
 }
 
 /** One login at one site, and its secrets. */
@@ -71,27 +79,36 @@ export class Accounts {
     );
   }
 
-  /** The owner's act: it also allows the account's origin. */
-  async add(name: string, recipe: SignInRecipe, allowHttp = false): Promise<Account> {
-    const origin = signInOrigin(recipe.url, allowHttp);
+  /** Adds an account, or changes how it signs in. Secrets that were for another origin are dropped. */
+  async put(name: string, plan: AccountPlan): Promise<Account> {
+    const { sign_in, allow_http = false, browser = 'managed', by_hand = false } = plan;
+    const site = signInOrigin(sign_in.url, allow_http);
+    const origin = signInOrigin(plan.origin, allow_http);
+    const origins = unique([site, origin, ...plan.origins]);
+    await this.sites.refuseForbidden(origins);
     const earlier = await this.find(name);
-    if (earlier && earlier.origin !== origin) {
+    if (earlier && siteOf(earlier) !== site) {
       const next = `Choose another name, or run "wbt account remove ${name}" first.`;
-      throw new WbtError('conflict', `The account "${name}" exists, for ${earlier.origin}.`, next);
+      throw new WbtError('conflict', `The account "${name}" exists, for ${siteOf(earlier)}.`, next);
     }
-    await this.sites.allow([origin]);
-    const settings = { sign_in: recipe, allow_http: allowHttp };
-    if (earlier) await updateAccount(this.db, earlier.id, { ...settings, refusal: null, form_stays: false });
-    else await insertAccount(this.db, { id: newId('acc'), name, origin, ...settings });
+    const settings = { sign_in, origin, origins, allow_http, browser, by_hand };
+    await this.db.transaction(async (db) => {
+      if (!earlier) return insertAccount(db, { id: newId('acc'), name, ...settings });
+      if (earlier.origin !== origin)
+        for (const secret of await secretNames(db, earlier.id)) await deleteSecret(db, earlier.id, secret);
+      return updateAccount(db, earlier.id, { ...settings, refusal: null, form_stays: false });
+    });
     return this.get(name);
   }
 
+  /** What a sign-in has to ask for. An account that the owner signs in to by hand needs nothing. */
   async missingSecrets(account: Account): Promise<SecretName[]> {
     const stored = await secretNames(this.db, account.id);
-    return SECRET_NAMES.filter((name) => !stored.includes(name));
+    return account.by_hand ? [] : CREDENTIALS.filter((name) => !stored.includes(name));
   }
 
-  async setSecret(account: Account, name: SecretName, secret: Secret): Promise<void> {
+  async setSecret(account: Account, name: StoredSecret, secret: Secret): Promise<void> {
+    if (name === 'totp') requireTotp(secret);
     const earlier = name === 'username' ? await this.vault.release(account, name, account.origin) : undefined;
     // The saved login is the earlier person's.
     if (earlier && earlier.reveal() !== secret.reveal()) await deleteSecret(this.db, account.id, 'login');

@@ -6,6 +6,7 @@ import { originOf, pageAddress } from '../base/origin.js';
 import type { Settings } from '../base/settings.js';
 import { unlessClosed } from '../browser/cdp.js';
 import { screenshot } from '../browser/screenshot.js';
+import type { Sight, Sights } from '../browser/sights.js';
 import type { Visit } from '../browser/visit.js';
 import type { Values } from '../definition/inputs.js';
 import { type Execution, type FilePlace, type Host, newExecution } from '../engine/execution.js';
@@ -13,6 +14,7 @@ import { SignedOut, StepFailure } from '../engine/failure.js';
 import type { Memory } from '../engine/memory.js';
 import { completeSignIn, type FoundForm, findSignInForm, type SignInRecipe, SignInRefused } from '../engine/sign-in.js';
 import { readSignInPage, signInShown } from '../engine/sign-in-page.js';
+import type { Summonses } from '../requests/summons.js';
 import { type Account, updateAccount } from '../store/accounts.js';
 import type { Db } from '../store/database.js';
 import type { Vault } from '../vault/vault.js';
@@ -25,6 +27,8 @@ export interface PresenceServices {
   vault: Vault;
   accounts: Accounts;
   logins: Logins;
+  sights: Sights;
+  summonses: Summonses;
   settings(): Settings;
 }
 
@@ -37,6 +41,8 @@ export interface Purpose {
   patienceMs?: number;
   memory?: Memory;
   signal?: AbortSignal;
+  /** The run or draft under which the owner can watch it. */
+  sight?: Pick<Sight, 'id' | 'title'>;
 }
 
 /** Only the owner can get us further: a secret is missing, or the site has refused it. */
@@ -73,6 +79,7 @@ export class Presence {
     visit.rules = { ...bounds, signal, replyMs: services.settings().reply_seconds * 1000 };
     if (password) visit.redactor.add(password);
     learnTokens(visit.redactor, login);
+    if (purpose.sight) services.sights.show({ ...purpose.sight, visit });
     return new Presence(services, purpose, visit, account, stampOf(login));
   }
 
@@ -151,6 +158,7 @@ export class Presence {
   /** After a doubtful ending the visit is closed, so that its page can send nothing more. */
   async end(mayReuse: boolean): Promise<void> {
     const { account, visit } = this;
+    this.services.sights.hideVisit(visit);
     const isSaved = await unlessClosed(this.save());
     const isKept = account && isSaved && mayReuse && !this.purpose.wantsWindow;
     if (isKept && (await unlessClosed(visit.park().then(() => true))))

@@ -37,6 +37,14 @@ export interface Turn {
   blocked: { why: 'address' | 'post'; url: string; isTop: boolean }[];
 }
 
+/** A dialog of the page that waits for a person. */
+export interface OpenDialog {
+  type: string;
+  message: string;
+  defaultValue: string;
+  answer(isAccepted: boolean, text?: string): Promise<void>;
+}
+
 class BrowserClosed extends Error {
   constructor() {
     super('The browser was closed or crashed.');
@@ -71,6 +79,9 @@ export class Visit implements Gatekeeper, TabOwner {
   popUpExpectedSince?: number;
   /** There while a step waits for a download; at any other time the browser refuses them. */
   catcher?: Catcher;
+  /** A person has the page: its dialogs are theirs to answer, and a live view takes their input. */
+  isTakenOver = false;
+  dialog?: OpenDialog;
   private readonly tabs: Tab[] = [];
   private readonly singleSend: SingleSend;
 
@@ -189,8 +200,19 @@ export class Visit implements Gatekeeper, TabOwner {
     this.changed.emit();
   }
 
+  private leaveToPerson(dialog: Dialog): void {
+    const answer: OpenDialog['answer'] = async (isAccepted, text) => {
+      this.dialog = undefined;
+      await unlessClosed(isAccepted ? dialog.accept(text) : dialog.dismiss());
+      this.changed.emit();
+    };
+    this.dialog = { type: dialog.type(), message: dialog.message(), defaultValue: dialog.defaultValue(), answer };
+    this.changed.emit();
+  }
+
   private async answer(dialog: Dialog): Promise<void> {
     const isLeaving = dialog.type() === 'beforeunload';
+    if (this.isTakenOver && !isLeaving) return this.leaveToPerson(dialog);
     if (!isLeaving) this.turn.dialogs.push({ type: dialog.type(), message: dialog.message() });
     await unlessClosed(isLeaving || this.turn.dialogAnswer === 'accept' ? dialog.accept() : dialog.dismiss());
   }

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { addAccount, listAccounts, loginAccount, removeAccount, secretDestination, setSecrets } from './accounts.js';
+import { addAccount, listAccounts, loginAccount, removeAccount } from './accounts.js';
 import { exportWbt, get, list, listRevisions, pin, remove, revert } from './catalog.js';
 import { createToken, listTokens, revokeToken, setRights } from './clients.js';
 import { runFile } from './files.js';
@@ -7,6 +7,7 @@ import { manage } from './manage.js';
 import { problem } from './problems.js';
 import { answer, listRequests } from './requests.js';
 import { executor, listRuns, runCancel, runRecord, runStatus, settle } from './runs.js';
+import { SECRET_OPERATIONS } from './secrets.js';
 import { diagnose, stop } from './server.js';
 import { creator, importWbt, review } from './teaching.js';
 import { fieldWorkflow } from './workflow.js';
@@ -39,8 +40,7 @@ export const OPERATIONS = [
   loginAccount,
   listAccounts,
   removeAccount,
-  secretDestination,
-  setSecrets,
+  ...SECRET_OPERATIONS,
   createToken,
   listTokens,
   setRights,

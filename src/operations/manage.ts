@@ -6,7 +6,6 @@ import { closed } from '../base/schema.js';
 import { clip } from '../base/text.js';
 import { asWritten } from '../definition/definition.js';
 import { askForChange } from '../requests/changes.js';
-import { viewOf } from '../requests/requests.js';
 import { resultOf } from '../runs/result.js';
 import type { CatalogChange, Right } from '../store/records.js';
 import { latestRuns } from '../store/runs.js';
@@ -52,7 +51,7 @@ const revisions: Action = async (call, { wbt }) => {
 async function askOwner({ services, caller }: Call, wbt: string, change: CatalogChange): Promise<Reply> {
   const asked = await askForChange(services, caller, wbt, change);
   if (asked.status === 'pending') {
-    const request = viewOf(asked);
+    const request = services.requests.viewOf(asked);
     return { body: { status: 'waiting', message: 'Nothing has changed yet.', request, next: howToAnswer(request) } };
   }
   const { wbt_id: id = '', wbt: name } = asked.subject;

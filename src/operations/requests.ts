@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { approveChange } from '../requests/changes.js';
-import { viewOf } from '../requests/requests.js';
 import { approveRun, cancelExpired, reject } from '../runs/decisions.js';
 import { addGrant, allowOrigins } from '../store/permissions.js';
 import type { RequestKind } from '../store/records.js';
@@ -32,6 +31,11 @@ const APPROVALS: Record<RequestKind, Approval> = {
   origin: permit,
   grant: permit,
   publish: ({ services, caller }, request) => services.creator.approvePublication(request, caller),
+  takeover: ({ services, caller }, request) => services.requests.close(services.db, request, 'approved', caller.name),
+  code: async (_call, { id }) => {
+    const next = `Pass it on as "code", or let the owner run "wbt answer ${id}".`;
+    throw new WbtError('invalid_arguments', 'This request needs the code that the site has sent, not a yes.', next);
+  },
   secret: async (_call, { id }) => {
     const next = `The owner runs "wbt answer ${id}", which asks for both.`;
     throw new WbtError('invalid_arguments', 'This request needs a user name and a password, not a yes.', next);
@@ -57,7 +61,7 @@ export const listRequests = operation({
       visible,
       (found) => found.length > 0,
     );
-    return { body: { requests: requests.map(viewOf) } };
+    return { body: { requests: requests.map((request) => services.requests.viewOf(request)) } };
   },
 });
 

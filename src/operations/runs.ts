@@ -37,7 +37,10 @@ async function replyFor(
 ): Promise<Reply<RunResult>> {
   const request =
     run.status === 'waiting' && run.request_id ? await requestById(services.db, run.request_id) : undefined;
-  const result: RunResult = { ...resultOf(run, request), repeated: extra.isRepeat || undefined };
+  const result: RunResult = {
+    ...resultOf(run, request && services.requests.viewOf(request)),
+    repeated: extra.isRepeat || undefined,
+  };
   if (extra.isRepeat && run.status === 'succeeded') {
     result.next =
       'This is the earlier run; nothing was sent now. To send the same again on purpose, use a new idempotency_key.';

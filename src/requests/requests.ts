@@ -19,28 +19,26 @@ export interface Question {
   client: string;
   message: string;
   subject: RequestSubject;
+  screenshot?: string;
 }
 
-export interface RequestView extends Omit<RequestSubject, 'sign_in' | 'fingerprint'> {
+export interface RequestView extends Omit<RequestSubject, 'plan' | 'fingerprint'> {
   id: string;
   kind: RequestKind;
   client: string;
   message: string;
   /** What the owner types to say yes. */
   command: string;
+  /** Its page in the console. It opens only in a browser that the owner has signed in. */
+  url: string;
   expires_at: string;
 }
 
+const NEED_MORE_THAN_YES: RequestKind[] = ['secret', 'code', 'takeover'];
 const LIFETIME_MS = 24 * 60 * 60 * 1000;
 
 function isWaiting(request: OwnerRequest): boolean {
   return request.status === 'pending' && request.expires_at > new Date();
-}
-
-export function viewOf({ id, kind, client, message, subject, expires_at }: OwnerRequest): RequestView {
-  const { sign_in: _recipe, fingerprint: _fingerprint, ...shown } = subject;
-  const command = `wbt ${kind === 'secret' ? 'answer' : 'approve'} ${id}`;
-  return { id, kind, client, message, command, expires_at: expires_at.toISOString(), ...shown };
 }
 
 function alreadyClosed({ id, status }: OwnerRequest): WbtError {
@@ -69,7 +67,17 @@ export class Requests {
   /** Whoever opens or closes a request in a transaction emits this after it. */
   readonly changed = new Pulse();
 
-  constructor(private readonly db: Db) {}
+  constructor(
+    private readonly db: Db,
+    private readonly consoleUrl: () => string,
+  ) {}
+
+  viewOf({ id, kind, client, message, subject, expires_at }: OwnerRequest): RequestView {
+    const { plan: _plan, fingerprint: _fingerprint, ...shown } = subject;
+    const command = `wbt ${NEED_MORE_THAN_YES.includes(kind) ? 'answer' : 'approve'} ${id}`;
+    const url = `${this.consoleUrl()}/#/requests/${id}`;
+    return { id, kind, client, message, command, url, expires_at: expires_at.toISOString(), ...shown };
+  }
 
   /** The same question, while it waits, is the same request. */
   async ask(question: Question, db: Db = this.db): Promise<OwnerRequest> {
@@ -78,7 +86,8 @@ export class Requests {
     const created_at = new Date();
     const expires_at = new Date(created_at.getTime() + LIFETIME_MS);
     const unanswered = { status: 'pending', note: null, answered_by: null, answered_at: null } as const;
-    const request: OwnerRequest = { ...question, ...unanswered, id: newId('req'), created_at, expires_at };
+    const { screenshot = null } = question;
+    const request: OwnerRequest = { ...question, ...unanswered, screenshot, id: newId('req'), created_at, expires_at };
     await insertRequest(db, request);
     this.changed.emit();
     return request;

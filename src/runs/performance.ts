@@ -42,6 +42,7 @@ export async function presenceFor(
     wantsWindow: services.settings().window === 'always',
     memory: memory ?? memoryOf(await learntOf(services.db, run.wbt_id, run.revision ?? 0)),
     signal,
+    sight: { id: run.id, title: run.wbt },
   });
 }
 

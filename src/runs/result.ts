@@ -1,7 +1,6 @@
 import type { Written } from '../engine/verdict.js';
-import { type RequestView, viewOf } from '../requests/requests.js';
+import type { RequestView } from '../requests/requests.js';
 import type { FinalStatus, Outcome, RunStatus, WriteRecord } from '../store/records.js';
-import type { OwnerRequest } from '../store/requests.js';
 import type { Run } from '../store/runs.js';
 
 export interface RunResult extends Omit<Outcome, 'status'> {
@@ -47,20 +46,19 @@ function adviceFor(run: Run, { status, step_id }: Outcome): string | undefined {
   return advice[status];
 }
 
-function progressOf(run: Run, request: OwnerRequest | undefined): Pick<RunResult, 'message' | 'request' | 'next'> {
+function progressOf(run: Run, view: RequestView | undefined): Pick<RunResult, 'message' | 'request' | 'next'> {
   const follow = `wbt_run_status with run_id "${run.id}" and wait_seconds 40`;
-  if (run.status !== 'waiting' || !request) {
+  if (run.status !== 'waiting' || !view) {
     return {
       message: run.status === 'queued' ? 'It waits for its turn.' : 'It is running.',
       next: `Do not call it again. Follow it with ${follow}.`,
     };
   }
-  const view = viewOf(request);
   const next = `Show the owner the request's message; they answer in a terminal with "${view.command}" or "wbt reject ${view.id}". Then call ${follow}.`;
   return { message: 'It waits for the owner.', request: view, next };
 }
 
-export function resultOf(run: Run, request?: OwnerRequest): RunResult {
+export function resultOf(run: Run, request?: RequestView): RunResult {
   const { id: run_id, problem_id, wbt, status, written, result, writes } = run;
   const head = { run_id, problem_id, wbt, status, message: '', written };
   const body =

@@ -8,11 +8,13 @@ import type { Home } from '../base/home.js';
 import { readSettings, type Settings } from '../base/settings.js';
 import { Turns } from '../base/turns.js';
 import { Browsers } from '../browser/browsers.js';
+import { Sights } from '../browser/sights.js';
 import { Catalog } from '../catalog/catalog.js';
 import { watchToolLimit } from '../catalog/tool-limit.js';
 import type { Services } from '../operations/operation.js';
 import { withdrawOutdatedChanges } from '../requests/changes.js';
 import { Requests } from '../requests/requests.js';
+import { Summonses } from '../requests/summons.js';
 import { cancelOutdated } from '../runs/decisions.js';
 import { Dispatcher } from '../runs/dispatcher.js';
 import { recover } from '../runs/settlement.js';
@@ -44,6 +46,8 @@ export async function openServices(
   const sites = new Sites(db, port);
   const catalog = new Catalog(db);
   const accounts = new Accounts(db, vault, sites);
+  const requests = new Requests(db, () => `http://127.0.0.1:${port}`);
+  const sights = new Sights();
   const core = {
     home,
     log,
@@ -54,7 +58,9 @@ export async function openServices(
     catalog,
     accounts,
     logins: new Logins(vault, browsers),
-    requests: new Requests(db),
+    requests,
+    sights,
+    summonses: new Summonses(db, requests, sights),
     writeTurns: new Turns(),
   };
   const dispatcher = new Dispatcher(core);

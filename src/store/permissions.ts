@@ -37,10 +37,23 @@ export async function grantedOrigins(db: Db, draftId: string, accountId: string)
   return rows.map(({ origin }) => origin);
 }
 
-export async function addGrant(db: Db, draftId: string, accountId: string, origins: readonly string[]): Promise<void> {
+export async function addGrant(
+  db: Db,
+  draftId: string,
+  accountId: string,
+  origins: readonly string[],
+  is_provisional = false,
+): Promise<void> {
   for (const origin of origins) {
-    await db.insert(grants).values({ draft_id: draftId, account_id: accountId, origin }).onConflictDoNothing();
+    await db
+      .insert(grants)
+      .values({ draft_id: draftId, account_id: accountId, origin, is_provisional })
+      .onConflictDoUpdate({ target: [grants.draft_id, grants.account_id, grants.origin], set: { is_provisional } });
   }
+}
+
+export async function endProvisionalGrants(db: Db, accountId: string): Promise<void> {
+  await db.delete(grants).where(and(eq(grants.account_id, accountId), eq(grants.is_provisional, true)));
 }
 
 export async function endGrants(db: Db, draftId: string): Promise<void> {

@@ -11,7 +11,20 @@ import type { Method, Miss } from '../injected/strategies.js';
 export const RIGHTS = ['run', 'teach', 'answer'] as const;
 export type Right = (typeof RIGHTS)[number];
 
-export type RequestKind = 'approval' | 'change' | 'grant' | 'origin' | 'publish' | 'secret';
+export const BROWSER_CHOICES = ['managed', 'own'] as const;
+export type BrowserChoice = (typeof BROWSER_CHOICES)[number];
+
+/** All that makes an account, but its name and secrets. */
+export interface AccountPlan {
+  sign_in: SignInRecipe;
+  origin: string;
+  origins: string[];
+  browser?: BrowserChoice;
+  by_hand?: boolean;
+  allow_http?: boolean;
+}
+
+export type RequestKind = 'approval' | 'change' | 'code' | 'grant' | 'origin' | 'publish' | 'secret' | 'takeover';
 export type RequestStatus = 'pending' | 'approved' | 'rejected' | 'expired' | 'withdrawn';
 
 export type CatalogChange = { action: 'remove' } | { action: 'restore'; revision: number };
@@ -26,8 +39,8 @@ export interface RequestSubject {
   draft_id?: string;
   account?: string;
   origins?: string[];
-  /** For an account that does not exist yet. */
-  sign_in?: SignInRecipe;
+  /** For an account that does not exist yet, or that is to change. */
+  plan?: AccountPlan;
   /** Of the draft that the owner was shown. */
   fingerprint?: string;
 }

@@ -44,7 +44,7 @@ export async function closeRequest(
 ): Promise<boolean> {
   const closed = await db
     .update(requests)
-    .set({ status, answered_by: by, answered_at: new Date(), note })
+    .set({ status, answered_by: by, answered_at: new Date(), note, screenshot: null })
     .where(and(eq(requests.id, id), isPending, gt(requests.expires_at, new Date())))
     .returning({ id: requests.id });
   return closed.length > 0;
@@ -53,7 +53,7 @@ export async function closeRequest(
 export function expireRequests(db: Db): Promise<OwnerRequest[]> {
   return db
     .update(requests)
-    .set({ status: 'expired' })
+    .set({ status: 'expired', screenshot: null })
     .where(and(isPending, lte(requests.expires_at, new Date())))
     .returning();
 }

@@ -7,6 +7,7 @@ import type { SignInRecipe } from '../engine/sign-in.js';
 import type { Written } from '../engine/verdict.js';
 import { jsonb, moment, text } from './columns.js';
 import type {
+  BrowserChoice,
   Checkpoint,
   Outcome,
   RequestKind,
@@ -70,7 +71,15 @@ export const drafts = pgTable('drafts', {
 export const accounts = pgTable('accounts', {
   id: text().primaryKey(),
   name: text().notNull().unique(),
+  /** Of the form that takes the password. Its secrets are bound to it. */
   origin: text().notNull(),
+  /** All that the owner has confirmed for its sign-in: the site's own, and those of single sign-on. */
+  origins: jsonb().$type<string[]>().notNull().default([]),
+  browser: text().$type<BrowserChoice>().notNull().default('managed'),
+  /** The owner signs in, so no secret is asked for. */
+  by_hand: boolean().notNull().default(false),
+  /** The end of the time step whose TOTP code was last given. */
+  totp_used_until: moment(),
   allow_http: boolean().notNull().default(false),
   sign_in: jsonb().$type<SignInRecipe>().notNull(),
   /** Where the sign-in form was last seen, and where signing in led. */
@@ -112,6 +121,8 @@ export const grants = pgTable(
       .notNull()
       .references(() => accounts.id, { onDelete: 'cascade' }),
     origin: text().notNull(),
+    /** It came with secrets that an agent passed on, and ends when the owner gives that account a login. */
+    is_provisional: boolean().notNull().default(false),
   },
   (table) => [primaryKey({ columns: [table.draft_id, table.account_id, table.origin] })],
 );
@@ -121,6 +132,15 @@ export const clients = pgTable('clients', {
   token_hash: text().unique(),
   rights: jsonb().$type<Right[]>().notNull(),
   created_at: moment().notNull().defaultNow(),
+});
+
+/** The browsers that are signed in to the console. */
+export const consoleLogins = pgTable('console_logins', {
+  id: text().primaryKey(),
+  token_hash: text().notNull().unique(),
+  label: text().notNull(),
+  created_at: moment().notNull().defaultNow(),
+  expires_at: moment().notNull(),
 });
 
 export const requests = pgTable(
@@ -134,6 +154,8 @@ export const requests = pgTable(
     client: text().notNull(),
     message: text().notNull(),
     subject: jsonb().$type<RequestSubject>().notNull(),
+    /** A JPEG in base64, of the page that it is about. It is dropped when the request is closed. */
+    screenshot: text(),
     note: text(),
     answered_by: text(),
     created_at: moment().notNull().defaultNow(),

@@ -1,4 +1,4 @@
-import { Presence } from '../accounts/presence.js';
+import { Presence, type Purpose } from '../accounts/presence.js';
 import { uploadsOf } from '../runs/admission.js';
 import type { Account } from '../store/accounts.js';
 import type { Applicant } from './permission.js';
@@ -12,12 +12,14 @@ export function visitLive(
   account: Account | undefined,
   origins: () => readonly string[],
   wantsWindow: boolean,
+  sight?: Purpose['sight'],
 ): Promise<Presence> {
   return Presence.begin(services, {
     account,
     bounds: services.sites.bounds(origins),
     uploadPath: uploadsOf(services, caller.isOwner),
     wantsWindow,
+    sight,
     patienceMs: Math.min(PATIENCE_MS, services.settings().step_seconds * 1000),
   });
 }

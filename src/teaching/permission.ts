@@ -1,13 +1,13 @@
 import { type Caller, clientInWords } from '../access/caller.js';
 import { secretsWanted } from '../accounts/secret-request.js';
 import { unique } from '../base/text.js';
-import type { SignInRecipe } from '../engine/sign-in.js';
 import { passOnRefusal, type Question, type RequestView } from '../requests/requests.js';
 import type { RunServices } from '../runs/services.js';
 import type { Account } from '../store/accounts.js';
 import type { Db } from '../store/database.js';
 import { type DraftRow, touchDraft } from '../store/drafts.js';
 import { endGrants, grantedOrigins } from '../store/permissions.js';
+import type { AccountPlan } from '../store/records.js';
 import { latestOnTopic, type OwnerRequest } from '../store/requests.js';
 
 /** A caller who wants to browse, and what the owner is told about it. */
@@ -62,14 +62,14 @@ export function requestSecrets(
   account: string,
   origins: string[],
   reason: string,
-  sign_in?: SignInRecipe,
+  plan?: AccountPlan,
 ): Promise<never> {
   const message = `${reason} ${secretsWanted(account, origins[0] ?? '')} That also agrees to this: ${wishInWords(applicant, account, origins)}`;
   return raiseRequest(applicant, {
     kind: 'secret',
     topic: `${account} ${origins}`,
     message,
-    subject: { account, origins, sign_in },
+    subject: { account, origins, plan },
   });
 }
 

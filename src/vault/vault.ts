@@ -8,7 +8,7 @@ import type { Db } from '../store/database.js';
 import { seal, unseal } from './cipher.js';
 import { loadKey, type VaultKey } from './key.js';
 
-export type VaultEntry = 'username' | 'password' | 'login';
+export type VaultEntry = 'username' | 'password' | 'totp' | 'login';
 
 export function isSafeForSecrets({ origin, allow_http }: Pick<Account, 'origin' | 'allow_http'>): boolean {
   return origin.startsWith('https:') || isLoopback(origin) || allow_http;

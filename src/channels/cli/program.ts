@@ -10,6 +10,7 @@ import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
 import { requestCommands } from './commands/requests.js';
 import { runCommands } from './commands/runs.js';
+import { secretCommands } from './commands/secrets.js';
 import { serverCommands } from './commands/server.js';
 import { setupCommand } from './commands/setup.js';
 import { tokenCommands } from './commands/tokens.js';
@@ -26,6 +27,7 @@ const COMMANDS: Commands[] = [
   runCommands,
   requestCommands,
   accountCommands,
+  secretCommands,
   tokenCommands,
 ];
 

@@ -48,7 +48,9 @@ export class Bench {
     this.origins = originsWith(account, definition);
     if (!this.isOpen || this.open?.accountId !== account?.id) {
       await this.close();
-      const presence = await this.visitAs(lesson, account, lesson.services.settings().window !== 'never');
+      const sight = { id: lesson.draft.id, title: definition.name };
+      const wantsWindow = lesson.services.settings().window !== 'never';
+      const presence = await visitLive(lesson, account, () => this.origins, wantsWindow, sight);
       this.open = { presence, execution: presence.execution({}), accountId: account?.id };
       this.restart(definition);
     }

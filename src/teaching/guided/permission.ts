@@ -1,7 +1,7 @@
 import { type Definition, originsOf } from '../../definition/definition.js';
-import type { SignInRecipe } from '../../engine/sign-in.js';
 import type { Question } from '../../requests/requests.js';
 import type { Account } from '../../store/accounts.js';
+import type { AccountPlan } from '../../store/records.js';
 import { type Applicant, raiseRequest, requestSecrets, requireOrigins, withOwnOrigin } from '../permission.js';
 import type { Lesson } from './lesson.js';
 
@@ -22,9 +22,9 @@ export function askForSecrets(
   account: string,
   origins: string[],
   reason: string,
-  sign_in?: SignInRecipe,
+  plan?: AccountPlan,
 ): Promise<never> {
-  return requestSecrets(applicantOf(lesson), account, origins, reason, sign_in);
+  return requestSecrets(applicantOf(lesson), account, origins, reason, plan);
 }
 
 export function originsWith(account: Account | undefined, definition: Definition): string[] {

@@ -1,7 +1,6 @@
 import { NeedsSecret } from '../../accounts/presence.js';
 import { WbtError } from '../../base/errors.js';
 import { asFailure } from '../../engine/failure.js';
-import { viewOf } from '../../requests/requests.js';
 import { howToAnswer, WaitsForOwner } from '../permission.js';
 import { afterFailure } from './advice.js';
 import type { CreatorArguments } from './arguments.js';
@@ -24,7 +23,7 @@ async function endingOf(lesson: Lesson, args: CreatorArguments, error: unknown):
     );
   }
   if (error instanceof WaitsForOwner) {
-    const request = viewOf(error.request);
+    const request = lesson.services.requests.viewOf(error.request);
     const kept = lesson.keptThrough ? ` ${stateOfDraft(lesson)}` : '';
     return { ok: false, message: `This waits for the owner.${kept}`, request, next: howToAnswer(request) };
   }

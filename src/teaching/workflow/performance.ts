@@ -6,7 +6,6 @@ import type { FieldError } from '../../definition/parameters.js';
 import { asFailure, SignedOut, StepFailure } from '../../engine/failure.js';
 import { runStep } from '../../engine/run-step.js';
 import type { Verdict } from '../../engine/verdict.js';
-import { viewOf } from '../../requests/requests.js';
 import { recordEvent, recordWrite, SERVER } from '../../runs/record.js';
 import type { ActionReport, Outcome } from '../../store/records.js';
 import { putScreenshot, type Run, updateRun } from '../../store/runs.js';
@@ -248,7 +247,8 @@ export class WorkflowPerformance {
     const asked = await this.askAbout(error).catch((thrown: unknown) => thrown);
     if (asked instanceof WaitsForOwner) {
       await this.update({ request_id: asked.request.id });
-      const next = this.run.written === 'no' ? howToAnswer(viewOf(asked.request)) : undefined;
+      const next =
+        this.run.written === 'no' ? howToAnswer(this.applicant.services.requests.viewOf(asked.request)) : undefined;
       return { status: 'failed', message: 'It stopped at something that waits for the owner.', next };
     }
     const cause = asked instanceof WbtError ? asked : error;

@@ -54,7 +54,10 @@ export class WorkflowTab {
     this.origins = withOwnOrigin(account, origins);
     if (!this.open) {
       const wantsWindow = applicant.services.settings().window !== 'never';
-      const presence = await visitLive(applicant, account, () => this.origins, wantsWindow);
+      const presence = await visitLive(applicant, account, () => this.origins, wantsWindow, {
+        id: this.id,
+        title: 'Field workflow',
+      });
       presence.visit.rules.withholdsWrites = () => this.guesses.seemToStand(presence.visit);
       this.open = { presence, execution: { ...presence.execution({}), isLoose: true } };
     }

@@ -3,7 +3,7 @@ import type { Deadline } from '../../base/deadline.js';
 import { WbtError } from '../../base/errors.js';
 import { originOf } from '../../base/origin.js';
 import { quote, unique } from '../../base/text.js';
-import { type RequestView, viewOf } from '../../requests/requests.js';
+import type { RequestView } from '../../requests/requests.js';
 import type { Admitted } from '../../runs/admission.js';
 import type { Dispatcher } from '../../runs/dispatcher.js';
 import { type RunResult, resultOf } from '../../runs/result.js';
@@ -67,7 +67,7 @@ export class Workflows {
     try {
       return await this.resultOf(caller, await this.admit(caller, args), deadline);
     } catch (error) {
-      if (error instanceof WaitsForOwner) return waitingFor(viewOf(error.request));
+      if (error instanceof WaitsForOwner) return waitingFor(this.dispatcher.services.requests.viewOf(error.request));
       throw error;
     }
   }
@@ -139,7 +139,7 @@ export class Workflows {
       ...NOTHING_YET,
       ...rest,
       tab_id: this.ownTab(caller, rest.tab_id)?.id,
-      request: asked?.status === 'pending' ? viewOf(asked) : undefined,
+      request: asked?.status === 'pending' ? this.dispatcher.services.requests.viewOf(asked) : undefined,
       repeated: admitted.isRepeat || undefined,
       next: isOld
         ? 'This is the earlier run; nothing was sent now. To send the same again on purpose, use a new idempotency_key.'

@@ -1,15 +1,10 @@
-import { buffer } from 'node:stream/consumers';
-import { Argument } from 'commander';
-import { clientInWords } from '../../../access/caller.js';
 import { WbtError } from '../../../base/errors.js';
 import { quote } from '../../../base/text.js';
-import type { SecretName } from '../../../engine/execution.js';
 import type { Link } from '../../../link/link.js';
-import type { BodyOf } from '../../../operations/list.js';
-import { decodeText } from '../../../teaching/import/definition-text.js';
 import type { Commands } from '../context.js';
 import { columns, remark, show } from '../output.js';
-import { agrees, askCredentials, askSecret, hasTerminal } from '../questions.js';
+import { agrees, askCredentials, hasTerminal } from '../questions.js';
+import { howToStore } from './secrets.js';
 
 interface AddOptions {
   url: string;
@@ -17,32 +12,6 @@ interface AddOptions {
   passwordField?: string;
   rememberField?: string;
   allowHttp?: boolean;
-}
-
-function howToStore(account: string, missing: readonly string[]): string | false {
-  return missing.length > 0 && `Next: ${missing.map((name) => `"wbt secret set ${account} ${name}"`).join(', then ')}.`;
-}
-
-export function showStored(stored: BodyOf<'secret_set'>): void {
-  show(stored, [
-    `Stored, encrypted, for ${stored.origin} alone.`,
-    ...stored.granted.map(
-      ({ client, origins }) =>
-        `${clientInWords(client)} may now teach its draft as you on ${origins.join(', ')}. Tell it to go on.`,
-    ),
-    howToStore(stored.account, stored.missing),
-  ]);
-}
-
-async function pipedSecret(): Promise<string> {
-  // Only the line's end goes: spaces can be part of a password.
-  const secret = decodeText(await buffer(process.stdin)).replace(/[\r\n]+$/, '');
-  if (secret && !/[\r\n]/.test(secret)) return secret;
-  throw new WbtError(
-    'invalid_arguments',
-    `Standard input ${secret ? 'has several lines' : 'is empty'}. Nothing was stored.`,
-    'Give the secret as one line.',
-  );
 }
 
 async function signIn(link: Link, name: string): Promise<void> {
@@ -110,18 +79,5 @@ export const accountCommands: Commands = (program, { link }) => {
         `"${name}" was removed.`,
         removed.used_by.length > 0 && `Until it is added again, these cannot run: ${removed.used_by.join(', ')}.`,
       ]);
-    });
-
-  program
-    .command('secret')
-    .description('store what an account signs in with')
-    .command('set')
-    .description('store a secret, from a hidden prompt or from standard input')
-    .argument('<account>')
-    .addArgument(new Argument('<secret>').choices(['username', 'password']))
-    .action(async (name: string, secret: SecretName) => {
-      const { origin } = await link.call('secret_destination', { account: name });
-      const value = process.stdin.isTTY ? await askSecret(secret, origin) : await pipedSecret();
-      showStored(await link.call('secret_set', { account: name, origin, [secret]: value }));
     });
 };

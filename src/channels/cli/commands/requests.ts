@@ -5,7 +5,7 @@ import { collectOption, parametersFrom } from '../assignments.js';
 import type { Commands } from '../context.js';
 import { EXIT, remark, show } from '../output.js';
 import { agrees, askCredentials, hasTerminal } from '../questions.js';
-import { showStored } from './accounts.js';
+import { showStored } from './secrets.js';
 
 async function waitingRequest(link: Link, id: string): Promise<RequestView | undefined> {
   return (await link.call('wbt_requests', {})).requests.find((request) => request.id === id);

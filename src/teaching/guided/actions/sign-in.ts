@@ -108,13 +108,11 @@ async function proposeAccount(
   if (originOf(formUrl) !== originOf(recipe.url)) recipe.url = formUrl;
   const origin = signInOrigin(recipe.url);
   const name = args.account ?? (await freeName(lesson, origin));
-  return askForSecrets(
-    lesson,
-    name,
-    unique([origin, ...originsOf(definition)]),
-    `There is no account "${name}" yet.`,
-    recipe,
-  );
+  return askForSecrets(lesson, name, unique([origin, ...originsOf(definition)]), `There is no account "${name}" yet.`, {
+    sign_in: recipe,
+    origin,
+    origins: [],
+  });
 }
 
 async function testCredentials(lesson: Lesson, account: Account, args: CreatorArguments): Promise<string> {
