@@ -1,15 +1,19 @@
 import { z } from 'zod';
+import { requireRight } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { approveChange } from '../requests/changes.js';
+import type { RequestView } from '../requests/requests.js';
 import { approveRun, cancelExpired, reject } from '../runs/decisions.js';
 import { addGrant, allowOrigins } from '../store/permissions.js';
 import type { RequestKind } from '../store/records.js';
 import type { OwnerRequest } from '../store/requests.js';
-import { type Call, operation } from './operation.js';
+import { type Call, operation, type Reply } from './operation.js';
 import { deadlineFor, waitSeconds } from './runs.js';
 
 type Approval = (call: Call, request: OwnerRequest, edits: Record<string, unknown>) => Promise<void>;
+
+const STILL_WAITS = 'The request still waits.';
 
 /** Allows a request's origins and, if it names an account, lets its draft use that there. */
 export async function permit({ services, caller }: Call, request: OwnerRequest): Promise<void> {
@@ -46,32 +50,61 @@ export const listRequests = operation({
   name: 'wbt_requests',
   description:
     "List what waits for the owner's decision, each with a message ready to pass on and the command that answers it.",
-  input: closed({ wait_seconds: waitSeconds.describe('If nothing waits, wait this long for something, at most 40.') }),
+  input: closed({
+    wait_seconds: waitSeconds.describe('If nothing waits, wait this long for something, at most 40.'),
+    request_id: z.string().optional().describe('Only this request; wait_seconds then waits for it to be answered.'),
+  }),
   effect: 'reads',
   who: 'anyone',
   command: 'requests',
-  async run(call, { wait_seconds = 0 }) {
+  async run(call, { wait_seconds = 0, request_id }) {
     const { services, caller } = call;
     const visible = async (): Promise<OwnerRequest[]> =>
       (await services.requests.pending()).filter(
-        ({ client }) => caller.rights.includes('answer') || client === caller.name,
+        ({ id, client }) => id === (request_id ?? id) && (caller.rights.includes('answer') || client === caller.name),
       );
-    const requests = await services.requests.changed.until(
-      deadlineFor(call, wait_seconds),
-      visible,
-      (found) => found.length > 0,
+    const requests = await services.requests.changed.until(deadlineFor(call, wait_seconds), visible, (found) =>
+      request_id === undefined ? found.length > 0 : found.length === 0,
     );
-    return { body: { requests: requests.map((request) => services.requests.viewOf(request)) } };
+    return {
+      body: { requests: requests.map((request) => services.requests.viewOf(request)) },
+      image: requests.findLast(({ screenshot }) => screenshot)?.screenshot ?? undefined,
+    };
   },
 });
+
+export interface Answered {
+  request_id: string;
+  kind: RequestKind;
+  status: 'approved' | 'rejected' | 'waiting';
+  run_id?: string;
+  message?: string;
+  /** What the owner has to say yes to first. */
+  request?: RequestView;
+  next?: string;
+}
+
+function howToGoOn(runId: string | undefined): string {
+  return runId ? `Follow the run with wbt_run_status and run_id "${runId}".` : 'Repeat the call that was waiting.';
+}
 
 export const answer = operation({
   name: 'wbt_answer',
   description:
-    'Pass on the owner\'s decision on a request. Only for a client that the owner has given the "answer" right; any other must ask the owner to run the request\'s command.',
+    'Answer a request with exactly one of "code", "sealed" and "decision". Any client may pass on a code or a sealed text that the person gave it; never ask for a password in clear. A decision is only for a client that the owner has given the "answer" right; any other must ask the owner to run the request\'s command.',
   input: closed({
     request_id: z.string(),
-    decision: z.enum(['approve', 'reject']),
+    code: z
+      .string({ error: 'Send it as text, in quotes: a number loses its leading zeros.' })
+      .max(200)
+      .optional()
+      .describe('For a "code" request: the code from the SMS, e-mail or app, as text.'),
+    sealed: z
+      .string()
+      .max(40_000)
+      .optional()
+      .describe('For a "secret" request: the text that its form gave, from "wbtsealed1" to the final "0", unchanged.'),
+    decision: z.enum(['approve', 'reject']).optional(),
     parameters: z
       .record(z.string(), z.unknown())
       .optional()
@@ -79,34 +112,27 @@ export const answer = operation({
     note: z.string().max(2000).optional().describe('When rejecting: why, for the agent that asked.'),
   }),
   effect: 'acts',
-  who: 'answer',
+  who: 'anyone',
   command: 'approve',
-  async run(call, { request_id, decision, parameters = {}, note }) {
+  async run(call, { request_id, code, sealed, decision, parameters = {}, note }): Promise<Reply<Answered>> {
     const { services, caller } = call;
+    if ([code, sealed, decision].filter(Boolean).length !== 1)
+      throw new WbtError('invalid_arguments', 'Give exactly one of "code", "sealed" and "decision".', STILL_WAITS);
+    if (decision) requireRight(caller, 'answer');
     await cancelExpired(services.dispatcher);
     const request = await services.requests.waiting(request_id);
     const { kind, subject } = request;
-    if (Object.keys(parameters).length > 0 && (kind !== 'approval' || decision !== 'approve')) {
-      throw new WbtError(
-        'invalid_arguments',
-        'Parameters can be changed only when a run is approved.',
-        'The request still waits.',
-      );
+    if (Object.keys(parameters).length > 0 && (kind !== 'approval' || decision !== 'approve'))
+      throw new WbtError('invalid_arguments', 'Parameters can be changed only when a run is approved.', STILL_WAITS);
+    const { run_id } = subject;
+    if (decision === 'reject') {
+      await reject(services.dispatcher, request, caller, note);
+      return { body: { request_id, kind, status: 'rejected', run_id } };
     }
-    if (decision === 'approve') await APPROVALS[kind](call, request, parameters);
-    else await reject(services.dispatcher, request, caller, note);
-    const next =
-      subject.run_id && decision === 'approve'
-        ? `Follow the run with wbt_run_status and run_id "${subject.run_id}".`
-        : undefined;
-    return {
-      body: {
-        request_id,
-        kind,
-        status: decision === 'approve' ? 'approved' : 'rejected',
-        run_id: subject.run_id,
-        next,
-      },
-    };
+    if (sealed) throw new WbtError('invalid_arguments', 'Sealed text is not taken yet.', STILL_WAITS);
+    if (code) await services.summonses.giveCode(request, code, caller.name);
+    else await APPROVALS[kind](call, request, parameters);
+    const caution = code ? ' If the site refuses the code, that brings a new request.' : '';
+    return { body: { request_id, kind, status: 'approved', run_id, next: howToGoOn(run_id) + caution } };
   },
 });

@@ -31,6 +31,8 @@ export interface RequestView extends Omit<RequestSubject, 'plan' | 'fingerprint'
   command: string;
   /** Its page in the console. It opens only in a browser that the owner has signed in. */
   url: string;
+  /** For a `secret` request: the server's key, the origin and the id, as a form takes them. */
+  seal?: string;
   expires_at: string;
 }
 
