@@ -8,6 +8,10 @@ const wholeNumber = (least: number, most: number): z.ZodCoercedNumber => z.coerc
 export const settingsSchema = closed({
   port: wholeNumber(0, 65_535).default(7428).describe('The port on 127.0.0.1; 0 picks a free one. Read at start.'),
   browser: z.string().default('').describe('The path of Chrome or Chromium; empty to search for one.'),
+  own_chrome_folder: z
+    .string()
+    .default('')
+    .describe('The user data folder of your own Chrome; empty to search the usual places.'),
   window: z
     .enum(['teaching', 'always', 'never'])
     .default('teaching')
@@ -40,6 +44,7 @@ export type SettingName = keyof Settings;
 export const SETTING_VARIABLES: Partial<Record<SettingName, string>> = {
   port: 'WBT_PORT',
   browser: 'WBT_BROWSER',
+  own_chrome_folder: 'WBT_OWN_CHROME_FOLDER',
   window: 'WBT_WINDOW',
   key_store: 'WBT_KEY_STORE',
 };

@@ -1,10 +1,12 @@
 import type { Browser } from 'playwright-core';
 import { hasDisplay, missingDesktopVariables } from '../base/desktop.js';
+import { WbtError } from '../base/errors.js';
 import type { Settings } from '../base/settings.js';
 import { reportDownloads } from './catcher.js';
 import { type Cdp, unlessClosed } from './cdp.js';
 import { guardRequests } from './gate.js';
 import { launch } from './launch.js';
+import { withoutSessions } from './login.js';
 import { Relay } from './relay.js';
 import { type Login, Visit } from './visit.js';
 
@@ -42,6 +44,11 @@ export class Browsers {
     return this.openIn(false, login);
   }
 
+  /** A visit in the Chrome that the owner already uses. */
+  async openOwn(): Promise<Visit> {
+    throw new WbtError('browser_unavailable', 'Your own Chrome cannot be reached.', 'Use the managed browser.');
+  }
+
   async close(): Promise<void> {
     const all = [...this.running.values()];
     this.running.clear();
@@ -58,7 +65,7 @@ export class Browsers {
     const proxy = { server: await relay.listen(), bypass: '<-loopback>,ws://*,wss://*' };
     const opening = running.browser.newContext({
       proxy: this.settings().network === 'relay' ? proxy : undefined,
-      storageState: login,
+      storageState: login && withoutSessions(login),
       userAgent: running.userAgent,
       viewport: VIEWPORT,
       acceptDownloads: false,
@@ -67,7 +74,7 @@ export class Browsers {
     });
     opening.catch(() => relay.close());
     const context = await opening;
-    const visit = new Visit(context, relay, running.cdp);
+    const visit = new Visit(context, relay, running.cdp, isVisible ? 'visible' : 'hidden');
     running.visits.add(visit);
     context.on('close', () => {
       relay.close();
@@ -77,7 +84,7 @@ export class Browsers {
       running.idleTimer.unref();
     });
     try {
-      await visit.openFirstTab();
+      await visit.openFirstTab(login?.sessions);
     } catch (error) {
       await visit.close();
       throw error;

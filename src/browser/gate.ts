@@ -1,7 +1,9 @@
+import { originOf } from '../base/origin.js';
 import type { Catcher } from './catcher.js';
 import { type Cdp, unlessClosed } from './cdp.js';
+import type { ChallengedRequest, Credentials } from './challenges.js';
 
-const HELD = ['Document', 'XHR', 'Fetch'] as const;
+const HELD = ['Document', 'XHR', 'Fetch'];
 
 export interface PausedRequest {
   url: string;
@@ -15,6 +17,17 @@ export interface Gatekeeper {
   readonly frameIds: ReadonlySet<string>;
   readonly catcher?: Catcher;
   admits(request: PausedRequest): Promise<boolean>;
+  isTop(frameId: string): boolean;
+  /** `person` leaves the challenge to the browser's own prompt. */
+  meet(request: ChallengedRequest): Promise<Credentials | 'person' | undefined>;
+}
+
+type AuthResponse = { response: 'Default' | 'CancelAuth' | 'ProvideCredentials'; username?: string; password?: string };
+
+function responseOf(answer: Credentials | 'person' | undefined): AuthResponse {
+  if (answer === undefined) return { response: 'CancelAuth' };
+  if (answer === 'person') return { response: 'Default' };
+  return { response: 'ProvideCredentials', username: answer.username.reveal(), password: answer.password.reveal() };
 }
 
 /**
@@ -38,6 +51,10 @@ export async function guardRequests(cdp: Cdp, keepers: ReadonlySet<Gatekeeper>):
 
   cdp.on('Fetch.requestPaused', async (event) => {
     const { requestId, frameId, request, resourceType } = event;
+    if (!HELD.includes(resourceType)) {
+      await unlessClosed(cdp.send('Fetch.continueRequest', { requestId }));
+      return;
+    }
     const keeper = (await keeperOf(frameId)) ?? (resourceType === 'Document' ? await seekerOf(frameId) : undefined);
     if (event.responseStatusCode !== undefined || event.responseErrorReason !== undefined) {
       await unlessClosed<unknown>(keeper?.catcher?.pass(event) ?? cdp.send('Fetch.continueRequest', { requestId }));
@@ -56,5 +73,18 @@ export async function guardRequests(cdp: Cdp, keepers: ReadonlySet<Gatekeeper>):
         : cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }),
     );
   });
-  await cdp.send('Fetch.enable', { patterns: HELD.map((resourceType) => ({ resourceType })) });
+
+  cdp.on('Fetch.authRequired', async ({ requestId, frameId, request: { url }, resourceType, authChallenge }) => {
+    const keeper = await keeperOf(frameId);
+    const origin = originOf(authChallenge.origin);
+    let answer: Credentials | 'person' | undefined;
+    if (authChallenge.source === 'Proxy') answer = 'person';
+    else if (keeper && origin && origin === originOf(url)) {
+      const isTop = resourceType === 'Document' && keeper.isTop(frameId);
+      answer = await unlessClosed(keeper.meet({ id: requestId, url, origin, isTop }));
+    }
+    await unlessClosed(cdp.send('Fetch.continueWithAuth', { requestId, authChallengeResponse: responseOf(answer) }));
+  });
+  // The browser reports the challenge of a script or an image only if it has paused that request too.
+  await cdp.send('Fetch.enable', { patterns: [{ urlPattern: '*' }], handleAuthRequests: true });
 }

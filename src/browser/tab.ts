@@ -1,8 +1,11 @@
 import type { Page, Frame as PlaywrightFrame } from 'playwright-core';
+import { headline } from '../base/errors.js';
 import type { Pulse } from '../base/pulse.js';
 import type { Point } from '../injected/pointer.js';
 import { type Cdp, unlessClosed } from './cdp.js';
+import type { Challenge } from './challenges.js';
 import { type Bounded, Frame } from './frame.js';
+import { SessionStorage } from './session-storage.js';
 
 export interface Click {
   button?: 'left' | 'right' | 'middle';
@@ -14,6 +17,7 @@ export interface TabOwner {
   changed: Pulse;
   /** Every frame id seen, so that a paused request can be traced to its visit. */
   frameIds: Set<string>;
+  challenge?: Challenge;
   expectPopUp(): void;
 }
 
@@ -22,9 +26,14 @@ interface FrameTree {
   childFrames?: FrameTree[];
 }
 
+/** For a 401 with no body, the browser shows an error page of its own. */
+const EMPTY_REFUSAL = /HTTP_RESPONSE_CODE_FAILURE|INVALID_AUTH_CREDENTIALS/;
+const ERROR_PAGE_MS = 2000;
+
 /** One page of the browser: its frames, and trusted input to it. */
 export class Tab {
   readonly main: Frame;
+  readonly sessionStorage: SessionStorage;
   /** When the page last said that it is about to leave, until it has. */
   leavingSince?: number;
   private readonly remoteFrames = new Map<PlaywrightFrame, Promise<Cdp | undefined>>();
@@ -38,6 +47,7 @@ export class Tab {
     private readonly owner: TabOwner,
   ) {
     this.main = new Frame(id, cdp, owner.bounded);
+    this.sessionStorage = new SessionStorage(page, cdp);
     owner.frameIds.add(id);
     const setLeaving = (frameId: string, since: number | undefined): void => {
       if (frameId === id) this.leavingSince = since;
@@ -62,7 +72,7 @@ export class Tab {
     const cdp = await page.context().newCDPSession(page);
     const { targetInfo } = await cdp.send('Target.getTargetInfo');
     const tab = new Tab(page, cdp, targetInfo.targetId, targetInfo.browserContextId, owner);
-    await cdp.send('Page.enable');
+    await Promise.all([cdp.send('Page.enable'), tab.sessionStorage.follow()]);
     return tab;
   }
 
@@ -91,8 +101,14 @@ export class Tab {
   }
 
   async goto(url: string, timeout: number): Promise<number | undefined> {
-    const response = await this.owner.bounded(this.page.goto(url, { waitUntil: 'domcontentloaded', timeout }));
-    return response?.status();
+    try {
+      const response = await this.owner.bounded(this.page.goto(url, { waitUntil: 'domcontentloaded', timeout }));
+      return response?.status();
+    } catch (error) {
+      if (!this.owner.challenge?.isTop || !EMPTY_REFUSAL.test(headline(error))) throw error;
+      await unlessClosed(this.page.waitForURL(/^chrome-error:/, { timeout: ERROR_PAGE_MS }));
+      return 401;
+    }
   }
 
   async historyEntry(): Promise<number | undefined> {
@@ -141,6 +157,10 @@ export class Tab {
 
   capture(): Promise<Buffer> {
     return this.page.screenshot({ type: 'jpeg', quality: 60, timeout: 5000, caret: 'initial' });
+  }
+
+  async bringToFront(): Promise<void> {
+    await this.owner.bounded(unlessClosed(this.page.bringToFront()));
   }
 
   async close(): Promise<void> {

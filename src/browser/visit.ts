@@ -4,14 +4,18 @@ import { Pulse } from '../base/pulse.js';
 import { Redactor } from '../base/redactor.js';
 import type { Catcher } from './catcher.js';
 import { type Cdp, unlessClosed } from './cdp.js';
+import { basicToken, type Challenge, type ChallengedRequest, Challenges, type Credentials } from './challenges.js';
 import type { Gatekeeper, PausedRequest } from './gate.js';
+import { inOrder, type Login, type Session, withoutSessions } from './login.js';
 import type { MayConnect, Relay } from './relay.js';
 import { SingleSend } from './single-send.js';
 import { Tab, type TabOwner } from './tab.js';
 import { isReading, Traffic } from './traffic.js';
 
-/** Cookies and site storage: everything that keeps a person signed in. */
-export type Login = Awaited<ReturnType<BrowserContext['storageState']>>;
+export type { Login };
+
+/** Which browser a visit is in: one of ours, or the owner's own Chrome. */
+export type Venue = 'hidden' | 'visible' | 'own';
 
 /** Set by whoever is using a visit. */
 export interface Rules {
@@ -19,6 +23,8 @@ export interface Rules {
   mayConnect: MayConnect;
   /** While it says so, not even a script's writing request goes out. */
   withholdsWrites?(): boolean;
+  /** For a site that asks for HTTP authentication, by its exact origin. */
+  credentials?(origin: string): Promise<Credentials | undefined>;
   replyMs: number;
   signal?: AbortSignal;
 }
@@ -82,6 +88,10 @@ export class Visit implements Gatekeeper, TabOwner {
   /** A person has the page: its dialogs are theirs to answer, and a live view takes their input. */
   isTakenOver = false;
   dialog?: OpenDialog;
+  /** The latest of this turn that was not met. */
+  challenge?: Challenge;
+  private readonly challenges = new Challenges();
+  private shownDialog?: Dialog;
   private readonly tabs: Tab[] = [];
   private readonly singleSend: SingleSend;
 
@@ -89,20 +99,34 @@ export class Visit implements Gatekeeper, TabOwner {
     private readonly context: BrowserContext,
     readonly relay: Relay,
     readonly browser: Cdp,
+    private readonly venue: Venue,
   ) {
     this.traffic = new Traffic(context, this.changed);
     this.singleSend = new SingleSend(relay, this.traffic, this.changed);
     relay.mayConnect = (address, port) => this.rules.mayConnect(address, port);
     context.on('dialog', (dialog) => this.answer(dialog));
+    context.on('dialogclosed', (dialog) => this.noteClosed(dialog));
+    context.on('response', (response) => this.challenges.noteReply(response.url()));
+    context.on('requestfailed', (request) => this.challenges.noteReply(request.url()));
   }
 
-  async openFirstTab(): Promise<void> {
+  async openFirstTab(sessions: Session[] = []): Promise<void> {
     await this.adopt(await this.context.newPage());
+    await this.setSessions(sessions);
     this.context.on('page', (page) => unlessClosed(this.adopt(page)));
   }
 
   get contextId(): string | undefined {
     return this.tabs[0]?.contextId;
+  }
+
+  get isOwn(): boolean {
+    return this.venue === 'own';
+  }
+
+  /** It has a window that a person can use. */
+  get isVisible(): boolean {
+    return this.venue !== 'hidden';
   }
 
   get isAlive(): boolean {
@@ -124,6 +148,7 @@ export class Visit implements Gatekeeper, TabOwner {
 
   beginTurn(mayPost: boolean, dialogAnswer?: Turn['dialogAnswer']): Turn {
     this.turn = newTurn(mayPost, dialogAnswer);
+    this.challenge = undefined;
     return this.turn;
   }
 
@@ -160,23 +185,47 @@ export class Visit implements Gatekeeper, TabOwner {
     return true;
   }
 
-  async setLogin(login: Login): Promise<void> {
-    await this.clear();
-    await this.bounded(this.context.setStorageState(login));
+  async meet(request: ChallengedRequest): Promise<Credentials | 'person' | undefined> {
+    const { origin, isTop } = request;
+    const isRepeat = this.challenges.noteRepeat(request);
+    const stored = isRepeat ? undefined : await unlessClosed(Promise.resolve(this.rules.credentials?.(origin)));
+    const credentials = stored && (await this.challenges.answer(request, stored, this.rules.replyMs));
+    if (credentials) {
+      this.redactor.add(credentials.password);
+      this.redactor.add(basicToken(credentials));
+      if (this.challenge?.origin === origin) this.challenge = undefined;
+      return credentials;
+    }
+    // The icon or the pictures of a 401 page must not hide that the page itself was refused.
+    const wasTop = this.challenge?.origin === origin && this.challenge.isTop;
+    this.challenge = { origin, wasRefused: isRepeat || stored !== undefined, isTop: isTop || wasTop };
+    this.changed.emit();
+    return this.isTakenOver && this.isVisible ? 'person' : undefined;
   }
 
-  login(): Promise<Login> {
-    return new Deadline(this.rules.replyMs).race(this.context.storageState({ indexedDB: true }));
+  async setLogin(login: Login): Promise<void> {
+    await this.clear();
+    await this.bounded(this.context.setStorageState(withoutSessions(login)));
+    await this.setSessions(login.sessions ?? []);
+  }
+
+  async login(): Promise<Login> {
+    const reading = Promise.all([this.context.storageState({ indexedDB: true }), this.sessions()]);
+    const [stored, sessions] = await new Deadline(this.rules.replyMs).race(reading);
+    return inOrder({ ...stored, sessions });
   }
 
   /** Back to one blank tab, with the login kept. */
   async clear(): Promise<void> {
     this.beginTurn(false);
     const [first, ...popUps] = this.tabs.filter((tab) => tab.isOpen);
+    const sessions = popUps.length > 0 ? await this.sessions() : undefined;
     await Promise.all(popUps.map((tab) => tab.close()));
     await first?.goto('about:blank', this.rules.replyMs);
     this.tabs.splice(0, this.tabs.length, ...(first ? [first] : []));
+    if (sessions) await this.setSessions(sessions);
     this.traffic.forget();
+    this.challenges.forget();
     this.unloadedFrames.clear();
     this.frameIds.clear();
     if (first) this.frameIds.add(first.id);
@@ -192,6 +241,18 @@ export class Visit implements Gatekeeper, TabOwner {
     await unlessClosed(this.context.close());
   }
 
+  /** Where tabs differ, the newest counts: it is the one that steps act in. */
+  private async sessions(): Promise<Session[]> {
+    const open = this.tabs.filter((tab) => tab.isOpen);
+    const all = await Promise.all(open.map((tab) => tab.sessionStorage.read()));
+    return [...new Map(all.flat().map((session) => [session.origin, session])).values()];
+  }
+
+  private async setSessions(sessions: Session[]): Promise<void> {
+    await this.bounded(this.tab.sessionStorage.replace(sessions));
+    this.traffic.forget();
+  }
+
   private async adopt(page: Page): Promise<void> {
     page.on('close', () => this.changed.emit());
     page.on('crash', () => this.close());
@@ -202,11 +263,18 @@ export class Visit implements Gatekeeper, TabOwner {
 
   private leaveToPerson(dialog: Dialog): void {
     const answer: OpenDialog['answer'] = async (isAccepted, text) => {
-      this.dialog = undefined;
+      this.noteClosed(dialog);
       await unlessClosed(isAccepted ? dialog.accept(text) : dialog.dismiss());
-      this.changed.emit();
     };
+    this.shownDialog = dialog;
     this.dialog = { type: dialog.type(), message: dialog.message(), defaultValue: dialog.defaultValue(), answer };
+    this.changed.emit();
+  }
+
+  private noteClosed(dialog: Dialog): void {
+    if (dialog !== this.shownDialog) return;
+    this.shownDialog = undefined;
+    this.dialog = undefined;
     this.changed.emit();
   }
 

@@ -1,0 +1,178 @@
+import { createHash } from 'node:crypto';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { page, startSite } from '../support/site.js';
+import { browsersWith, credentialsFor, inPage, openRules } from '../support/visits.js';
+import { eventually } from '../support/wbt.js';
+
+const browsers = browsersWith();
+afterAll(() => browsers.close());
+
+async function newSite(routes) {
+  const site = await startSite(routes);
+  onTestFinished(() => site.close());
+  return site;
+}
+
+async function newVisit(rules, login) {
+  const visit = await browsers.open(false, login);
+  visit.rules = openRules(rules);
+  onTestFinished(() => visit.close());
+  return visit;
+}
+
+const go = (visit, url) => visit.tab.goto(url, 30_000);
+
+describe('HTTP authentication', () => {
+  const RIGHT = `Basic ${btoa('alice:right')}`;
+  const guarded =
+    (answer, refusal = 'Who are you?') =>
+    (request) => {
+      if (request.headers.authorization !== RIGHT)
+        request.reply(401, refusal, { 'www-authenticate': 'Basic realm="a"' });
+      else return typeof answer === 'function' ? answer(request) : answer;
+    };
+  const signed = (site) => site.received.filter(({ headers }) => headers.authorization).map(({ path }) => path);
+
+  test.each([
+    ['a frame', '<iframe src="/in"></iframe>'],
+    ['a script', '<script src="/in"></script>'],
+    ['an image', '<img src="/in">'],
+    ['a request for data', '<script>fetch("/in")</script>'],
+    ['a pop-up', '<script>open("/in")</script>'],
+  ])('is given to %s of a public page', async (_what, body) => {
+    const site = await newSite({ 'GET /': page(body), 'GET /in': guarded('') });
+    const visit = await newVisit({ credentials: credentialsFor(site.origin, 'alice', 'right') });
+    await go(visit, site.origin);
+    await eventually(() => signed(site).includes('/in'));
+    expect(visit.challenge).toBeUndefined();
+  });
+
+  test('answers a Digest challenge', async () => {
+    const md5 = (text) => createHash('md5').update(text).digest('hex');
+    const proof = md5(`${md5('alice:a:right')}:n:${md5('GET:/')}`);
+    const site = await newSite({
+      'GET /': ({ headers, reply }) =>
+        headers.authorization?.includes(proof)
+          ? 'In'
+          : reply(401, 'No', { 'www-authenticate': 'Digest realm="a", nonce="n"' }),
+    });
+    const visit = await newVisit({ credentials: credentialsFor(site.origin, 'alice', 'right') });
+    expect(await go(visit, site.origin)).toBe(200);
+  });
+
+  test.each(['Who are you?', ''])('without credentials, the 401 page %j loads', async (refusal) => {
+    const site = await newSite({ 'GET /': guarded('In', refusal) });
+    const visit = await newVisit();
+    expect(await go(visit, site.origin)).toBe(401);
+    expect(visit.challenge).toEqual({ origin: site.origin, wasRefused: false, isTop: true });
+    visit.beginTurn(false);
+    expect(visit.challenge).toBeUndefined();
+  });
+
+  test('a wrong password is sent once, and a corrected one gets in', async () => {
+    const site = await newSite({ 'GET /': guarded('In') });
+    const visit = await newVisit({ credentials: credentialsFor(site.origin, 'alice', 'wrong') });
+    expect([await go(visit, site.origin), await go(visit, site.origin)]).toEqual([401, 401]);
+    expect(visit.challenge).toEqual({ origin: site.origin, wasRefused: true, isTop: true });
+    expect(signed(site)).toEqual(['/']);
+    visit.rules.credentials = credentialsFor(site.origin, 'alice', 'right');
+    expect([await go(visit, site.origin), visit.challenge]).toEqual([200, undefined]);
+    expect(visit.redactor.clean(RIGHT)).not.toContain(btoa('alice:right'));
+  });
+
+  test.each([
+    ['wrong', 401, 1],
+    ['right', 200, 4],
+  ])('requests that are challenged together try a %s password in turn', async (password, status, sent) => {
+    const site = await newSite({ 'GET /': page(''), 'GET /in': guarded('In') });
+    const credentials = async (origin) => {
+      await eventually(() => site.received.filter(({ path }) => path === '/in').length >= 4);
+      return credentialsFor(site.origin, 'alice', password)(origin);
+    };
+    const visit = await newVisit({ credentials });
+    await go(visit, site.origin);
+    const statuses = await inPage(
+      visit,
+      'Promise.all([1, 2, 3, 4].map(async (n) => (await fetch("/in?" + n)).status))',
+    );
+    expect([statuses, signed(site).filter((path) => path === '/in').length]).toEqual([Array(4).fill(status), sent]);
+  });
+
+  test('another origin receives nothing, as a frame or after a redirect', async () => {
+    const other = await newSite({ 'GET /': guarded('In') });
+    const site = await newSite({
+      'GET /': guarded(page(`<iframe src="${other.origin}"></iframe>`)),
+      'GET /away': guarded(({ redirect }) => redirect(other.origin)),
+    });
+    const visit = await newVisit({ credentials: credentialsFor(site.origin, 'alice', 'right') });
+    await go(visit, site.origin);
+    expect(await eventually(() => visit.challenge)).toEqual({ origin: other.origin, wasRefused: false, isTop: false });
+    expect([await go(visit, `${site.origin}/away`), signed(other)]).toEqual([401, []]);
+  });
+});
+
+describe('sessionStorage', () => {
+  const START = page('<script>atStart = { ...sessionStorage }</script>');
+  const loginOf = (origin, items) => ({
+    cookies: [],
+    origins: [],
+    sessions: [{ origin, entries: Object.entries(items).map(([name, value]) => ({ name, value })) }],
+  });
+
+  test('is kept after the tab has left the origin or was parked', async () => {
+    const other = await newSite({ 'GET /': START });
+    const away = `http://localhost:${other.port}/`;
+    const script = `sessionStorage.b = 2; sessionStorage.a = 1; sessionStorage.c = 3; delete sessionStorage.c; location = '${away}'`;
+    const site = await newSite({ 'GET /': page(`<script>onload = () => { ${script} }</script>`) });
+    const visit = await newVisit();
+    await go(visit, site.origin);
+    await eventually(() => visit.tab.url === away);
+    const login = await visit.login();
+    expect(login).toEqual(loginOf(site.origin, { a: '1', b: '2' }));
+    await visit.park();
+    expect(await visit.login()).toEqual(login);
+  });
+
+  test("is there before the site's scripts, in its own origin only, and is not put back", async () => {
+    const [site, other] = [await newSite({ 'GET /': START }), await newSite({ 'GET /': START })];
+    const login = loginOf(site.origin, { a: '1', b: '2' });
+    const visit = await newVisit({}, login);
+    expect([await visit.login(), site.received]).toEqual([login, []]);
+    await go(visit, other.origin);
+    expect(await inPage(visit, 'atStart')).toEqual({});
+    await go(visit, site.origin);
+    expect(await inPage(visit, 'atStart')).toEqual({ a: '1', b: '2' });
+    await inPage(visit, 'sessionStorage.a = "new"; delete sessionStorage.b');
+    await go(visit, site.origin);
+    expect(await inPage(visit, 'atStart')).toEqual({ a: 'new' });
+
+    await visit.setLogin(loginOf(other.origin, { c: '3' }));
+    expect(await visit.login()).toEqual(loginOf(other.origin, { c: '3' }));
+    await go(visit, site.origin);
+    expect(await inPage(visit, 'atStart')).toEqual({});
+    await go(visit, other.origin);
+    expect(await inPage(visit, 'atStart')).toEqual({ c: '3' });
+  });
+
+  test("a pop-up's outlives the pop-up when the visit is parked", async () => {
+    const site = await newSite({ 'GET /': START, 'GET /app': page('<script>sessionStorage.token = "t"</script>') });
+    const visit = await newVisit();
+    await go(visit, site.origin);
+    await inPage(visit, 'void open("/app")');
+    await eventually(async () => (await visit.login()).sessions);
+    await visit.park();
+    visit.rules = openRules();
+    await go(visit, site.origin);
+    expect(await inPage(visit, 'atStart')).toEqual({ token: 't' });
+  });
+});
+
+test('a dialog that is closed in the browser no longer waits for the person', async () => {
+  const visit = await newVisit();
+  visit.isTakenOver = true;
+  const asking = inPage(visit, 'confirm("Sure?")');
+  await eventually(() => visit.dialog);
+  await visit.tab.main.cdp.send('Page.handleJavaScriptDialog', { accept: true });
+  expect(await asking).toBe(true);
+  await eventually(() => !visit.dialog);
+});
