@@ -7,6 +7,8 @@ rmSync(join(root, 'dist'), { recursive: true, force: true });
 run(process.execPath, ['node_modules/typescript/bin/tsc']);
 chmodSync(join(root, 'dist/wbt.js'), 0o755);
 
+await import('./build-form.js');
+
 // The code that runs in pages is one script. It is written last, so that its presence means a whole build.
 await build({
   absWorkingDir: root,

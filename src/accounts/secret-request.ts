@@ -1,13 +1,19 @@
 import type { Question } from '../requests/requests.js';
-import type { RequestSubject } from '../store/records.js';
+import type { AccountPlan, RequestSubject } from '../store/records.js';
 
 export function secretsWanted(account: string, origin: string): string {
-  return `Give your user name and password for ${origin} in a terminal, never in a chat. The request's command asks for both; "wbt secret set ${account} username" or "wbt secret set ${account} password" stores one.`;
+  return `Give your user name and password for ${origin} at this request's link, in its form file or in a terminal, never in clear in a chat. To sign in by hand and store no password, run "wbt account login ${account}".`;
 }
 
-/** One request for all the runs that wait for an account. */
-export function secretQuestion(account: { name: string; origin: string }, client: string, reason: string): Question {
-  const subject: RequestSubject = { account: account.name, origins: [account.origin] };
-  const message = `${reason} ${secretsWanted(account.name, account.origin)}`;
-  return { kind: 'secret', topic: `secret ${account.name}`, client, message, subject };
+/** One request for all the runs that wait for an account. With a `plan`, the password is for that plan's origin. */
+export function secretQuestion(
+  account: { name: string; origin: string },
+  client: string,
+  reason: string,
+  { screenshot, plan }: { screenshot?: string; plan?: AccountPlan } = {},
+): Question {
+  const { origin } = plan ?? account;
+  const subject: RequestSubject = { account: account.name, origins: [origin], plan };
+  const message = `${reason} ${secretsWanted(account.name, origin)}`;
+  return { kind: 'secret', topic: `secret ${account.name} ${origin}`, client, message, subject, screenshot };
 }

@@ -14,6 +14,8 @@ export interface Home {
   log: string;
   /** Downloads, in a folder for each run. */
   files: string;
+  /** The filled-in form of each `secret` request that waits. */
+  forms: string;
 }
 
 export function homeAt(folder: string = process.env.WBT_HOME || envPaths('wbt', { suffix: '' }).data): Home {
@@ -27,6 +29,7 @@ export function homeAt(folder: string = process.env.WBT_HOME || envPaths('wbt', 
     keyFile: join(root, 'vault.key'),
     log: join(root, 'server.log'),
     files: join(root, 'files'),
+    forms: join(root, 'forms'),
   };
 }
 

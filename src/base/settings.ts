@@ -19,7 +19,9 @@ export const settingsSchema = closed({
   key_store: z
     .enum(['auto', 'file'])
     .default('auto')
-    .describe("Where the vault's key is put when it is first made: auto (the OS keyring if there is one) or file."),
+    .describe(
+      "Where the vault's key is put when it is made or rotated: auto (the OS keyring if there is one) or file.",
+    ),
   network: z
     .enum(['relay', 'system'])
     .default('relay')

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Caller } from '../access/caller.js';
 import type { Clients } from '../access/clients.js';
+import type { SecretForms } from '../requests/secret-forms.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
 import type { RunServices } from '../runs/services.js';
 import type { Right } from '../store/records.js';
@@ -9,6 +10,7 @@ import type { Workflows } from '../teaching/workflow/workflows.js';
 
 export interface Services extends RunServices {
   clients: Clients;
+  forms: SecretForms;
   dispatcher: Dispatcher;
   creator: Creator;
   workflows: Workflows;

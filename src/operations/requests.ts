@@ -3,31 +3,19 @@ import { requireRight } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { approveChange } from '../requests/changes.js';
-import type { RequestView } from '../requests/requests.js';
 import { approveRun, cancelExpired, reject } from '../runs/decisions.js';
-import { addGrant, allowOrigins } from '../store/permissions.js';
+import { type Answered, howToGoOn, permit, STILL_WAITS } from './answers.js';
+import { answerWithSealed, approveSealed } from './sealed.js';
+import { inTurnOf } from './storing.js';
+
+export { permit };
+
 import type { RequestKind } from '../store/records.js';
 import type { OwnerRequest } from '../store/requests.js';
 import { type Call, operation, type Reply } from './operation.js';
 import { deadlineFor, waitSeconds } from './runs.js';
 
 type Approval = (call: Call, request: OwnerRequest, edits: Record<string, unknown>) => Promise<void>;
-
-const STILL_WAITS = 'The request still waits.';
-
-/** Allows a request's origins and, if it names an account, lets its draft use that there. */
-export async function permit({ services, caller }: Call, request: OwnerRequest): Promise<void> {
-  const { origins = [], account, draft_id } = request.subject;
-  const granted = account === undefined ? undefined : await services.accounts.get(account);
-  await services.db.transaction(async (db) => {
-    await services.requests.close(db, request, 'approved', caller.name);
-    await allowOrigins(db, origins);
-    if (granted && draft_id) await addGrant(db, draft_id, granted.id, origins);
-  });
-  await services.requests.withdraw(
-    ({ kind, subject }) => kind === 'origin' && (subject.origins ?? []).every((origin) => origins.includes(origin)),
-  );
-}
 
 const APPROVALS: Record<RequestKind, Approval> = {
   approval: ({ services, caller }, request, edits) => approveRun(services.dispatcher, request, caller, edits),
@@ -41,7 +29,7 @@ const APPROVALS: Record<RequestKind, Approval> = {
     throw new WbtError('invalid_arguments', 'This request needs the code that the site has sent, not a yes.', next);
   },
   secret: async (_call, { id }) => {
-    const next = `The owner runs "wbt answer ${id}", which asks for both.`;
+    const next = `Pass on the text from its form as "sealed", or let the owner run "wbt answer ${id}".`;
     throw new WbtError('invalid_arguments', 'This request needs a user name and a password, not a yes.', next);
   },
 };
@@ -66,27 +54,13 @@ export const listRequests = operation({
     const requests = await services.requests.changed.until(deadlineFor(call, wait_seconds), visible, (found) =>
       request_id === undefined ? found.length > 0 : found.length === 0,
     );
+    await services.forms.refresh();
     return {
       body: { requests: requests.map((request) => services.requests.viewOf(request)) },
       image: requests.findLast(({ screenshot }) => screenshot)?.screenshot ?? undefined,
     };
   },
 });
-
-export interface Answered {
-  request_id: string;
-  kind: RequestKind;
-  status: 'approved' | 'rejected' | 'waiting';
-  run_id?: string;
-  message?: string;
-  /** What the owner has to say yes to first. */
-  request?: RequestView;
-  next?: string;
-}
-
-function howToGoOn(runId: string | undefined): string {
-  return runId ? `Follow the run with wbt_run_status and run_id "${runId}".` : 'Repeat the call that was waiting.';
-}
 
 export const answer = operation({
   name: 'wbt_answer',
@@ -126,10 +100,11 @@ export const answer = operation({
       throw new WbtError('invalid_arguments', 'Parameters can be changed only when a run is approved.', STILL_WAITS);
     const { run_id } = subject;
     if (decision === 'reject') {
-      await reject(services.dispatcher, request, caller, note);
+      await inTurnOf(subject.account ?? request_id, () => reject(services.dispatcher, request, caller, note));
       return { body: { request_id, kind, status: 'rejected', run_id } };
     }
-    if (sealed) throw new WbtError('invalid_arguments', 'Sealed text is not taken yet.', STILL_WAITS);
+    if (sealed) return { body: await answerWithSealed(call, request, sealed) };
+    if (decision && subject.sealed_for) return { body: await approveSealed(call, request) };
     if (code) await services.summonses.giveCode(request, code, caller.name);
     else await APPROVALS[kind](call, request, parameters);
     const caution = code ? ' If the site refuses the code, that brings a new request.' : '';

@@ -1,29 +1,13 @@
 import { z } from 'zod';
-import { SECRET_NAMES } from '../accounts/accounts.js';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
-import { Secret } from '../base/secret.js';
 import { unique } from '../base/text.js';
 import { nameSchema } from '../definition/names.js';
-import { resumeRuns } from '../runs/decisions.js';
-import type { Account } from '../store/accounts.js';
-import type { OwnerRequest } from '../store/requests.js';
-import { type Call, operation, type Services } from './operation.js';
-import { permit } from './requests.js';
+import { formPage } from '../requests/secret-forms.js';
+import { operation } from './operation.js';
+import { accountFor, checkSecrets, inTurnOf, letGoOn, requestsMetBy, secretRequests, storeSecrets } from './storing.js';
 
-export async function secretRequests({ requests }: Services, account: string): Promise<OwnerRequest[]> {
-  return (await requests.pending()).filter(({ kind, subject }) => kind === 'secret' && subject.account === account);
-}
-
-/** An account that an agent has proposed comes to be when the owner gives it a secret. */
-async function accountFor({ services }: Call, name: string, origin: string): Promise<Account> {
-  const plan = (await secretRequests(services, name)).findLast(({ subject }) => subject.plan?.origin === origin)
-    ?.subject.plan;
-  const earlier = await services.accounts.find(name);
-  const account = plan && earlier?.origin !== origin ? await services.accounts.put(name, plan) : earlier;
-  if (account?.origin === origin) return account;
-  throw new WbtError('conflict', `The account "${name}" is not for ${origin}. Nothing was stored.`);
-}
+export { secretRequests };
 
 export const secretDestination = operation({
   name: 'secret_destination',
@@ -60,25 +44,50 @@ export const setSecrets = operation({
   effect: 'records',
   who: 'owner',
   command: 'secret set',
-  async run(call, { account: name, origin, ...given }) {
-    const { services, caller } = call;
-    const account = await accountFor(call, name, origin);
-    for (const secret of SECRET_NAMES) {
-      const value = given[secret];
-      if (value !== undefined) await services.accounts.setSecret(account, secret, new Secret(value));
-    }
-    const missing = await services.accounts.missingSecrets(account);
-    const met =
-      missing.length > 0
-        ? []
-        : (await secretRequests(services, name)).filter(({ subject }) => subject.origins?.[0] === origin);
-    for (const request of met)
-      await (request.subject.draft_id ? permit(call, request) : resumeRuns(services.dispatcher, request, caller));
-    const granted = met
-      .filter(({ subject }) => subject.draft_id)
-      .map(({ client, subject }) => ({ client, origins: subject.origins ?? [] }));
-    return { body: { account: name, origin, missing, answered: met.map(({ id }) => id), granted } };
+  run: (call, { account: name, origin, ...given }) =>
+    inTurnOf(name, async () => {
+      const { services } = call;
+      checkSecrets(given);
+      const proposal = (await secretRequests(services, name)).findLast(
+        ({ subject }) => subject.plan?.origin === origin,
+      );
+      const account = await accountFor(services, name, origin, proposal?.subject.plan);
+      await storeSecrets(services, account, given);
+      const missing = await services.accounts.missingSecrets(account);
+      const met = missing.length > 0 ? [] : await requestsMetBy(services, account);
+      for (const request of met) await letGoOn(call, request, true);
+      const granted = met
+        .filter(({ subject }) => subject.draft_id)
+        .map(({ client, subject }) => ({ client, origins: subject.origins ?? [] }));
+      return { body: { account: name, origin, missing, answered: met.map(({ id }) => id), granted } };
+    }),
+});
+
+export const secretForm = operation({
+  name: 'secret_form',
+  description: "Give the blank form that seals secrets to this server's key, as one HTML file.",
+  input: closed({}),
+  effect: 'records',
+  who: 'owner',
+  command: 'secret form',
+  async run({ services }) {
+    return { body: { html: formPage({ publicKey: await services.vault.publicKey() }) } };
   },
 });
 
-export const SECRET_OPERATIONS = [secretDestination, setSecrets] as const;
+export const rotateKey = operation({
+  name: 'secret_rotate',
+  description: 'Encrypt every secret and saved login under a new key, and delete the old key.',
+  input: closed({ key_is_lost: z.boolean().default(false) }),
+  effect: 'records',
+  who: 'owner',
+  command: 'secret rotate',
+  async run({ services }, { key_is_lost }) {
+    const { key, reencrypted, deleted, isSealingKeyNew } = await services.vault.rotate(key_is_lost);
+    await services.forms.refresh();
+    const old_keys_left = (key.unused ?? []).map(({ id }) => `vault-${id}`);
+    return { body: { key_store: key.store, reencrypted, deleted, kept_forms_work: !isSealingKeyNew, old_keys_left } };
+  },
+});
+
+export const SECRET_OPERATIONS = [secretDestination, setSecrets, secretForm, rotateKey] as const;

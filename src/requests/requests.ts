@@ -12,6 +12,7 @@ import {
   requestById,
   retireTopic,
 } from '../store/requests.js';
+import type { Offer, SecretForms } from './secret-forms.js';
 
 export interface Question {
   kind: RequestKind;
@@ -22,7 +23,7 @@ export interface Question {
   screenshot?: string;
 }
 
-export interface RequestView extends Omit<RequestSubject, 'plan' | 'fingerprint'> {
+export interface RequestView extends Omit<RequestSubject, 'plan' | 'fingerprint' | 'sealed'>, Partial<Offer> {
   id: string;
   kind: RequestKind;
   client: string;
@@ -31,8 +32,6 @@ export interface RequestView extends Omit<RequestSubject, 'plan' | 'fingerprint'
   command: string;
   /** Its page in the console. It opens only in a browser that the owner has signed in. */
   url: string;
-  /** For a `secret` request: the server's key, the origin and the id, as a form takes them. */
-  seal?: string;
   expires_at: string;
 }
 
@@ -72,31 +71,54 @@ export class Requests {
   constructor(
     private readonly db: Db,
     private readonly consoleUrl: () => string,
+    private readonly forms: SecretForms,
   ) {}
 
   viewOf({ id, kind, client, message, subject, expires_at }: OwnerRequest): RequestView {
-    const { plan: _plan, fingerprint: _fingerprint, ...shown } = subject;
+    const { plan: _plan, fingerprint: _fingerprint, sealed: _sealed, ...shown } = subject;
     const command = `wbt ${NEED_MORE_THAN_YES.includes(kind) ? 'answer' : 'approve'} ${id}`;
     const url = `${this.consoleUrl()}/#/requests/${id}`;
-    return { id, kind, client, message, command, url, expires_at: expires_at.toISOString(), ...shown };
+    return {
+      id,
+      kind,
+      client,
+      message,
+      command,
+      url,
+      expires_at: expires_at.toISOString(),
+      ...shown,
+      ...this.forms.offerFor(id),
+    };
+  }
+
+  /** Call it before a transaction that asks for a secret: the sealing key cannot be made inside one. */
+  prepareForms(): Promise<void> {
+    return this.forms.prepare();
   }
 
   /** The same question, while it waits, is the same request. */
   async ask(question: Question, db: Db = this.db): Promise<OwnerRequest> {
+    if (question.kind === 'secret' && db === this.db) await this.prepareForms();
     const earlier = await latestOnTopic(db, question.topic);
-    if (earlier && isWaiting(earlier)) return earlier;
+    if (earlier && isWaiting(earlier)) {
+      await this.forms.offer(earlier);
+      return earlier;
+    }
     const created_at = new Date();
     const expires_at = new Date(created_at.getTime() + LIFETIME_MS);
     const unanswered = { status: 'pending', note: null, answered_by: null, answered_at: null } as const;
     const { screenshot = null } = question;
     const request: OwnerRequest = { ...question, ...unanswered, screenshot, id: newId('req'), created_at, expires_at };
     await insertRequest(db, request);
+    await this.forms.offer(request);
     this.changed.emit();
     return request;
   }
 
-  pending(): Promise<OwnerRequest[]> {
-    return pendingRequests(this.db);
+  /** A question about a sealed text lapses with the request that the text answers. */
+  async pending(): Promise<OwnerRequest[]> {
+    const all = await pendingRequests(this.db);
+    return all.filter(({ subject }) => !subject.sealed_for || all.some(({ id }) => id === subject.sealed_for));
   }
 
   async waiting(id: string): Promise<OwnerRequest> {

@@ -14,6 +14,7 @@ import { watchToolLimit } from '../catalog/tool-limit.js';
 import type { Services } from '../operations/operation.js';
 import { withdrawOutdatedChanges } from '../requests/changes.js';
 import { Requests } from '../requests/requests.js';
+import { SecretForms } from '../requests/secret-forms.js';
 import { Summonses } from '../requests/summons.js';
 import { cancelOutdated } from '../runs/decisions.js';
 import { Dispatcher } from '../runs/dispatcher.js';
@@ -46,7 +47,10 @@ export async function openServices(
   const sites = new Sites(db, port);
   const catalog = new Catalog(db);
   const accounts = new Accounts(db, vault, sites);
-  const requests = new Requests(db, () => `http://127.0.0.1:${port}`);
+  const forms = new SecretForms(db, home, vault, (error) =>
+    log.warn({ error: explain(error) }, 'No form could be offered for a secret.'),
+  );
+  const requests = new Requests(db, () => `http://127.0.0.1:${port}`, forms);
   const sights = new Sights();
   const core = {
     home,
@@ -75,11 +79,13 @@ export async function openServices(
     work.catch((error) => log.error({ error: explain(error) }, 'Upkeep failed.'));
   catalog.changed.listen(() => logged(cancelOutdated(dispatcher)));
   catalog.changed.listen(() => logged(withdrawOutdatedChanges(core)));
+  await forms.refresh();
+  requests.changed.listen(() => void forms.refresh());
   const stopWatching = watchToolLimit(home.settingsFile, settings, () => catalog.changed.emit());
   const timer = setInterval(() => logged(upkeep(dispatcher)), UPKEEP_MS).unref();
 
   return {
-    services: { ...core, dispatcher, creator, workflows, clients: new Clients(db), stopServer },
+    services: { ...core, forms, dispatcher, creator, workflows, clients: new Clients(db), stopServer },
     async close() {
       clearInterval(timer);
       stopWatching();
@@ -87,6 +93,7 @@ export async function openServices(
       await creator.close();
       await workflows.close();
       await browsers.close();
+      await forms.close();
       await database.close();
     },
   };

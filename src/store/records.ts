@@ -43,6 +43,9 @@ export interface RequestSubject {
   plan?: AccountPlan;
   /** Of the draft that the owner was shown. */
   fingerprint?: string;
+  /** Of a `change` that would store a sealed text: the `secret` request that it answers, and the text. */
+  sealed_for?: string;
+  sealed?: string;
 }
 
 export type FinalStatus =

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { existsSync, renameSync } from 'node:fs';
+import { closeSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
 import type { AsyncEntry } from '@napi-rs/keyring';
 import { Deadline } from '../base/deadline.js';
 import { missingDesktopVariables } from '../base/desktop.js';
@@ -9,16 +9,25 @@ import { hasAnySecret } from '../store/accounts.js';
 import type { Db } from '../store/database.js';
 import { readMeta, writeMeta } from '../store/meta.js';
 import { KEY_BYTES } from './cipher.js';
+import { readSealingKey } from './sealing-key.js';
 
-/** What the database knows of the key: where it is, and enough to recognise it. */
-interface KeyRecord {
+/** Where a key is, and enough to recognise it. */
+interface KeyPlace {
   store: 'keyring' | 'file';
   id: string;
+}
+
+/** What the database knows. It alone says which key counts, so a change of key is one commit. */
+interface KeyRecord extends KeyPlace {
+  /** Keys that a rotation has replaced, or made and never used, and that are still to be deleted. */
+  unused?: KeyPlace[];
 }
 
 export interface VaultKey extends KeyRecord {
   bytes: Buffer;
 }
+
+const RECORD = 'vault_key';
 
 /** Long enough for the owner to unlock a locked keyring. */
 const KEYRING_MS = 30_000;
@@ -41,34 +50,109 @@ async function withKeyring<T>(id: string, use: (entry: AsyncEntry) => Promise<T>
   }
 }
 
-async function createKey(db: Db, home: Home, mayUseKeyring: boolean): Promise<VaultKey> {
+/** Where a new key lies until the database has taken it up. */
+function stagingFile(home: Home): string {
+  return `${home.keyFile}.next`;
+}
+
+function idInFile(path: string): string | undefined {
+  const text = readIfPresent(path);
+  return text === undefined ? undefined : idOf(Buffer.from(text, 'base64'));
+}
+
+/** Without this, a power cut could keep the commit and lose the name of the key's file. */
+function syncNames({ root }: Home): void {
+  if (process.platform === 'win32') return;
+  const folder = openSync(root, 'r');
+  fsyncSync(folder);
+  closeSync(folder);
+}
+
+function adoptStagedFile(home: Home, { id, unused = [] }: KeyRecord): void {
+  if (idInFile(stagingFile(home)) !== id) return;
+  const present = idInFile(home.keyFile);
+  // A key file that this database does not know may still open a backup of another.
+  if (present && !unused.some((place) => place.id === present))
+    renameSync(home.keyFile, `${home.keyFile}.${Date.now()}`);
+  renameSync(stagingFile(home), home.keyFile);
+  syncNames(home);
+}
+
+async function deleteKey(home: Home, { store, id }: KeyPlace): Promise<boolean> {
+  if (store === 'keyring') return (await withKeyring(id, (entry) => entry.deleteCredential())) !== undefined;
+  for (const path of [home.keyFile, stagingFile(home)]) if (idInFile(path) === id) rmSync(path);
+  return true;
+}
+
+/** Reads the recorded key, and finishes or undoes whatever a rotation has left. */
+async function readKey(db: Db, home: Home, record: KeyRecord): Promise<VaultKey | undefined> {
+  const { store, id, unused = [] } = record;
+  if (store === 'file') adoptStagedFile(home, record);
+  const text = store === 'file' ? readIfPresent(home.keyFile) : await withKeyring(id, (entry) => entry.getPassword());
+  const bytes = Buffer.from(text ?? '', 'base64');
+  if (idOf(bytes) !== id) return undefined;
+  const left: KeyPlace[] = [];
+  for (const place of unused) if (!(await deleteKey(home, place))) left.push(place);
+  if (left.length < unused.length) await writeMeta(db, RECORD, { store, id, unused: left });
+  return { store, id, unused: left, bytes };
+}
+
+export interface KeyChange {
+  mayUseKeyring: boolean;
+  /** The key in use, which is deleted once the new one counts. */
+  old?: VaultKey;
+  /** Runs in the transaction that makes the new key count. */
+  reencrypt?(db: Db, bytes: Buffer): Promise<void>;
+}
+
+/** Makes a key and commits to it. The next `loadKey` puts its file in place and deletes the old one. */
+export async function changeKey(db: Db, home: Home, { mayUseKeyring, old, reencrypt }: KeyChange): Promise<void> {
   const bytes = randomBytes(KEY_BYTES);
   const text = bytes.toString('base64');
   const id = idOf(bytes);
+  const announce = async (store: KeyPlace['store']): Promise<void> => {
+    if (old)
+      await writeMeta(db, RECORD, { store: old.store, id: old.id, unused: [...(old.unused ?? []), { store, id }] });
+  };
   const keep = (entry: AsyncEntry): Promise<string | null> => entry.setPassword(text).then(() => entry.getPassword());
+  if (mayUseKeyring) await announce('keyring');
   const isInKeyring = mayUseKeyring && (await withKeyring(id, keep)) === text;
   if (!isInKeyring) {
-    // A key file that this database does not know may still open a backup of another.
-    if (existsSync(home.keyFile)) renameSync(home.keyFile, `${home.keyFile}.${Date.now()}`);
-    writeWhole(home.keyFile, `${text}\n`);
+    if (mayUseKeyring && old?.store === 'keyring') {
+      const next = 'Unlock the keyring and try again, or set key_store to "file".';
+      throw new WbtError('key_unavailable', 'The OS keyring did not take the new key. Nothing was changed.', next);
+    }
+    await announce('file');
+    writeWhole(stagingFile(home), `${text}\n`);
+    syncNames(home);
   }
-  const record: KeyRecord = { store: isInKeyring ? 'keyring' : 'file', id };
-  await writeMeta(db, 'vault_key', record);
-  return { ...record, bytes };
+  const unused = old ? [...(old.unused ?? []), { store: old.store, id: old.id }] : [];
+  await db.transaction(async (transaction) => {
+    await reencrypt?.(transaction, bytes);
+    await writeMeta(transaction, RECORD, { store: isInKeyring ? 'keyring' : 'file', id, unused });
+  });
 }
 
-/** The vault's key. A new one is made only while there is no secret that the old one is needed for. */
-export async function loadKey(db: Db, home: Home, mayUseKeyring: boolean): Promise<VaultKey> {
-  const record = await readMeta<KeyRecord>(db, 'vault_key');
-  if (!record) return createKey(db, home, mayUseKeyring);
-  const inKeyring = record.store === 'keyring';
-  const text = inKeyring ? await withKeyring(record.id, (entry) => entry.getPassword()) : readIfPresent(home.keyFile);
-  const bytes = Buffer.from(text ?? '', 'base64');
-  if (idOf(bytes) === record.id) return { ...record, bytes };
-  if (!(await hasAnySecret(db))) return createKey(db, home, mayUseKeyring);
-  throw new WbtError(
+function keyIsMissing(home: Home, record: KeyRecord | undefined): WbtError {
+  const inKeyring = record?.store === 'keyring';
+  return new WbtError(
     'key_unavailable',
     `The vault's key ${inKeyring ? 'could not be read from the OS keyring' : `is not in ${home.keyFile}`}. Nothing was changed.`,
-    `${inKeyring ? 'Sign in to the desktop and unlock the keyring' : 'Put the file back'}, then try again. If the key is lost, remove every account with "wbt account remove" and add them again.`,
+    `${inKeyring ? 'Sign in to the desktop and unlock the keyring' : 'Put the file back'}, then try again. If the key is lost for good, "wbt secret rotate --key-is-lost" deletes the secrets and starts anew.`,
   );
+}
+
+/** The vault's key. A new one is made only while there is nothing that the old one is needed for. */
+export async function loadKey(db: Db, home: Home, mayUseKeyring: boolean): Promise<VaultKey> {
+  const read = async (): Promise<VaultKey | undefined> => {
+    const record = await readMeta<KeyRecord>(db, RECORD);
+    return record && readKey(db, home, record);
+  };
+  let key = await read();
+  if (!key && !(await hasAnySecret(db)) && !(await readSealingKey(db))) {
+    await changeKey(db, home, { mayUseKeyring });
+    key = await read();
+  }
+  if (!key) throw keyIsMissing(home, await readMeta(db, RECORD));
+  return key;
 }

@@ -3,10 +3,13 @@ import type { Home } from '../base/home.js';
 import { isLoopback } from '../base/origin.js';
 import { Secret } from '../base/secret.js';
 import type { Settings } from '../base/settings.js';
-import { type Account, putSecret, sealedSecret } from '../store/accounts.js';
+import { Turns } from '../base/turns.js';
+import { type Binding, type Credentials, type KeyPair, newKeyPair, openSealed } from '../sealing/sealing.js';
+import { type Account, allAccounts, deleteSecret, putSecret, sealedSecret, secretNames } from '../store/accounts.js';
 import type { Db } from '../store/database.js';
 import { seal, unseal } from './cipher.js';
-import { loadKey, type VaultKey } from './key.js';
+import { changeKey, loadKey, type VaultKey } from './key.js';
+import { openSealingKey, readSealingKey, writeSealingKey } from './sealing-key.js';
 
 export type VaultEntry = 'username' | 'password' | 'totp' | 'login';
 
@@ -14,8 +17,31 @@ export function isSafeForSecrets({ origin, allow_http }: Pick<Account, 'origin' 
   return origin.startsWith('https:') || isLoopback(origin) || allow_http;
 }
 
+export interface Rotation {
+  key: VaultKey;
+  /** Secrets and saved logins: how many were encrypted anew, and how many went with a lost key. */
+  reencrypted: number;
+  deleted: number;
+  isSealingKeyNew: boolean;
+}
+
+function openEntry(key: Buffer, account: Account, name: string, sealed: string): string {
+  const plain = unseal(key, [account.id, account.origin, name], sealed);
+  if (plain !== undefined) return plain;
+  const next =
+    name === 'login'
+      ? `Run "wbt account remove ${account.name}", and add it again.`
+      : `Store it again with "wbt secret set ${account.name} ${name}".`;
+  throw new WbtError('key_unavailable', `The stored ${name} of "${account.name}" does not open.`, next);
+}
+
+function putEntry(db: Db, key: Buffer, account: Account, name: string, plain: string): Promise<void> {
+  return putSecret(db, account.id, name, seal(key, [account.id, account.origin, name], plain));
+}
+
 export class Vault {
-  private loading?: Promise<VaultKey>;
+  private loaded?: VaultKey;
+  private readonly turns = new Turns();
 
   constructor(
     private readonly db: Db,
@@ -23,18 +49,12 @@ export class Vault {
     private readonly settings: () => Settings,
   ) {}
 
-  /** Loaded at first need, so that a locked keyring does not keep the server from starting. */
   key(): Promise<VaultKey> {
-    this.loading ??= loadKey(this.db, this.home, this.settings().key_store === 'auto').catch((error) => {
-      this.loading = undefined;
-      throw error;
-    });
-    return this.loading;
+    return this.withKey(async (key) => key);
   }
 
-  async store(account: Account, name: VaultEntry, secret: Secret): Promise<void> {
-    const { bytes } = await this.key();
-    await putSecret(this.db, account.id, name, seal(bytes, [account.id, account.origin, name], secret.reveal()));
+  store(account: Account, name: VaultEntry, secret: Secret): Promise<void> {
+    return this.withKey(({ bytes }) => putEntry(this.db, bytes, account, name, secret.reveal()));
   }
 
   /** Gives a secret out for one origin, and only if it is the one that the secret was stored for. */
@@ -45,13 +65,77 @@ export class Vault {
         `The secrets of "${account.name}" are for ${account.origin}, and the form is on ${origin}.`,
       );
     }
-    const sealed = await sealedSecret(this.db, account.id, name);
-    if (sealed === undefined) return undefined;
-    if (!isSafeForSecrets(account))
-      throw new WbtError('forbidden', `${origin} is not encrypted, so no secret is sent to it.`);
-    const plain = unseal((await this.key()).bytes, [account.id, origin, name], sealed);
-    if (plain !== undefined) return new Secret(plain);
-    const next = `Store it again with "wbt secret set ${account.name} password".`;
-    throw new WbtError('key_unavailable', `The stored ${name} of "${account.name}" does not open.`, next);
+    return this.inTurn(async () => {
+      const sealed = await sealedSecret(this.db, account.id, name);
+      if (sealed === undefined) return undefined;
+      if (!isSafeForSecrets(account))
+        throw new WbtError('forbidden', `${origin} is not encrypted, so no secret is sent to it.`);
+      return new Secret(openEntry((await this.load()).bytes, account, name, sealed));
+    });
+  }
+
+  /** What forms seal to. Only the first call ever needs the vault's key. */
+  async publicKey(): Promise<string> {
+    return (await readSealingKey(this.db))?.public_key ?? (await this.sealingKeys()).publicKey;
+  }
+
+  async openSealed(binding: Binding, text: string): Promise<Credentials> {
+    return openSealed(await this.sealingKeys(), binding, text);
+  }
+
+  /** `mayDiscard`: if the key cannot be found, delete all that it guarded instead of failing. */
+  rotate(mayDiscard: boolean): Promise<Rotation> {
+    return this.inTurn(async () => {
+      const old = await this.load().catch((error) => {
+        if (mayDiscard && error instanceof WbtError) return undefined;
+        throw error;
+      });
+      let count = 0;
+      const reencrypt = async (db: Db, bytes: Buffer): Promise<void> => {
+        for (const account of await allAccounts(db)) {
+          for (const name of await secretNames(db, account.id)) {
+            const sealed = (await sealedSecret(db, account.id, name)) ?? '';
+            if (old) await putEntry(db, bytes, account, name, openEntry(old.bytes, account, name, sealed));
+            else await deleteSecret(db, account.id, name);
+            count += 1;
+          }
+        }
+        const record = await readSealingKey(db);
+        if (record) await writeSealingKey(db, bytes, old ? openSealingKey(old.bytes, record) : await newKeyPair());
+      };
+      // However it ends, the database says which key counts.
+      this.loaded = undefined;
+      await changeKey(this.db, this.home, { mayUseKeyring: this.mayUseKeyring, old, reencrypt });
+      return { key: await this.load(), reencrypted: old ? count : 0, deleted: old ? 0 : count, isSealingKeyNew: !old };
+    });
+  }
+
+  private get mayUseKeyring(): boolean {
+    return this.settings().key_store === 'auto';
+  }
+
+  private sealingKeys(): Promise<KeyPair> {
+    return this.withKey(async ({ bytes }) => {
+      const record = await readSealingKey(this.db);
+      if (record) return openSealingKey(bytes, record);
+      const pair = await newKeyPair();
+      await writeSealingKey(this.db, bytes, pair);
+      return pair;
+    });
+  }
+
+  /** At first need, so that a locked keyring does not keep the server from starting. */
+  private async load(): Promise<VaultKey> {
+    this.loaded ??= await loadKey(this.db, this.home, this.mayUseKeyring);
+    return this.loaded;
+  }
+
+  /** One use at a time, so that nothing is read or written under a key that a rotation has just replaced. */
+  private inTurn<T>(task: () => Promise<T>): Promise<T> {
+    return this.turns.take('vault', task);
+  }
+
+  private withKey<T>(task: (key: VaultKey) => Promise<T>): Promise<T> {
+    return this.inTurn(async () => task(await this.load()));
   }
 }

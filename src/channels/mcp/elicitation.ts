@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import {
   type ClientCapabilities,
-  type ElicitRequestFormParams,
   type ElicitResult,
+  type InputRequiredResult,
   inputRequired,
   type Server,
   type ServerContext,
@@ -14,126 +14,172 @@ import type { Link } from '../../link/link.js';
 import { isFailure } from '../../operations/failure.js';
 import type { Reply } from '../../operations/operation.js';
 import type { RequestView } from '../../requests/requests.js';
+import { formFor, passOn } from './forms.js';
 import type { Backend, Mediator } from './server.js';
 
-type Form = Pick<ElicitRequestFormParams, 'message' | 'requestedSchema'>;
-type Properties = Form['requestedSchema']['properties'];
+/** A request, and the reply that stands while it waits. */
+interface Asked {
+  request: RequestView;
+  reply: Reply;
+}
+
+/** What one client has been shown. It outlives a call, and over HTTP the server object too. */
+export class Shown {
+  /** By request state. A state is ours, and is good once. */
+  readonly open = new Map<string, Asked>();
+  /** A link is offered once, however often the agent asks how things stand. */
+  readonly links = new Map<string, Asked>();
+
+  forgetExpired(): void {
+    for (const kept of [this.open, this.links])
+      for (const [key, { request }] of kept) if (Date.parse(request.expires_at) < Date.now()) kept.delete(key);
+  }
+}
+
+interface Client {
+  backend: Backend;
+  isModern: boolean;
+  shown: Shown;
+  /**
+   * Only for stdio: that client runs as the owner, on this machine, and shows a form to a person and not to the model.
+   * Any client may be given a link, which opens nothing by itself.
+   */
+  owner?: Link;
+}
 
 const CAPABILITIES_KEY = 'io.modelcontextprotocol/clientCapabilities';
+const CANCELLED: ElicitResult = { action: 'cancel' };
 
-/** Inputs are in small letters, so these cannot clash with one. */
-const DECISION_FIELDS: Properties = {
-  Decision: { type: 'string', enum: ['approve', 'reject'], default: 'approve' },
-  Note: { type: 'string', description: 'If you reject it: why, for the agent.' },
-};
-
-function formFor({ message, parameters = {} }: RequestView): Form {
-  const editable: Properties = {};
-  for (const [name, value] of Object.entries(parameters)) {
-    if (typeof value === 'string') editable[name] = { type: 'string', default: value };
-    if (typeof value === 'number') editable[name] = { type: 'number', default: value };
-    if (typeof value === 'boolean') editable[name] = { type: 'boolean', default: value };
-  }
-  return { message, requestedSchema: { type: 'object', properties: { ...editable, ...DECISION_FIELDS } } };
+/** A password may never be asked for in a form, and a page cannot be taken over in one. */
+function needsLink({ kind }: RequestView): boolean {
+  return kind === 'secret' || kind === 'takeover';
 }
 
-/** A password may never be asked for in a form, so a `secret` request is left to the command line. */
-function decidable({ body }: Reply): RequestView | undefined {
-  const { request } = body as { request?: RequestView };
-  return request?.kind === 'secret' ? undefined : request;
-}
+/** One tool call, with the questions that come up in it. */
+class Exchange {
+  private readonly deadline = new Deadline(LIMITS.callMs);
 
-function showsForms(server: Server, { mcpReq }: ServerContext): boolean {
-  const declared = (mcpReq.envelope as Record<string, ClientCapabilities> | undefined)?.[CAPABILITIES_KEY];
-  const elicitation = (declared ?? server.getClientCapabilities())?.elicitation;
-  return elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
-}
+  constructor(
+    private readonly client: Client,
+    private readonly server: Server,
+    private readonly context: ServerContext,
+    private readonly call: () => Promise<Reply>,
+  ) {}
 
-/** Passes the person's answer on as the owner's. Undefined when they closed the form without one. */
-async function decide(
-  owner: Link,
-  request: RequestView,
-  { action, content = {} }: ElicitResult,
-): Promise<Reply | undefined> {
-  if (action !== 'accept' && action !== 'decline') return undefined;
-  const { Decision, Note, ...given } = content;
-  if (action === 'decline' || Decision === 'reject') {
-    return owner.invoke('wbt_answer', { request_id: request.id, decision: 'reject', note: Note || undefined });
-  }
-  const edits = Object.entries(given).filter(([name]) => Object.hasOwn(request.parameters ?? {}, name));
-  return owner.invoke('wbt_answer', {
-    request_id: request.id,
-    decision: 'approve',
-    parameters: Object.fromEntries(edits),
-  });
-}
-
-/**
- * Lets the owner decide in their MCP client. Only for stdio: that client runs as the owner, on this machine, and shows
- * the form to a person and not to the model.
- */
-export function askInClient(backend: Backend, owner: Link, isModern: boolean): Mediator {
-  /** What each form that is out was about. A state is ours, and is good once. */
-  const open = new Map<string, { request: RequestView; reply: Reply }>();
-
-  async function goOn(
-    request: RequestView,
-    waiting: Reply,
-    answer: ElicitResult,
-    call: () => Promise<Reply>,
-    deadline: Deadline,
-  ): Promise<Reply> {
-    const decided = await decide(owner, request, answer);
-    if (!decided) return waiting;
-    if (isFailure(decided.body) && decided.body.error === 'invalid_arguments') {
-      return {
-        body: {
-          ...waiting.body,
-          message: `The owner's changes did not fit, so it still waits. ${decided.body.message}`,
-        },
-      };
-    }
-    if (request.run_id === undefined) return call();
-    return backend.invoke('wbt_run_status', { run_id: request.run_id, wait_seconds: deadline.remaining / 1000 });
-  }
-
-  return async (server, context, call) => {
-    const { mcpReq } = context;
-    const deadline = new Deadline(LIMITS.callMs);
+  async run(): Promise<Reply | InputRequiredResult> {
+    const { shown, isModern } = this.client;
+    const { mcpReq } = this.context;
     const state = mcpReq.requestState<string>() ?? '';
-    const asked = open.get(state);
     const answer = mcpReq.inputResponses?.owner;
-    open.delete(state);
-    let reply =
-      asked && isRecord(answer)
-        ? await goOn(asked.request, asked.reply, answer as ElicitResult, call, deadline)
-        : await call();
-    let lastAsked = asked?.request.id;
+    let last = shown.open.get(state);
+    shown.open.delete(state);
+    shown.forgetExpired();
+    let reply = last && isRecord(answer) ? await this.take(last, answer as ElicitResult) : await this.call();
 
-    for (
-      let request = decidable(reply);
-      request && request.id !== lastAsked && showsForms(server, context);
-      request = decidable(reply)
-    ) {
-      const form = formFor(request);
-      if (isModern) {
-        const requestState = randomUUID();
-        open.set(requestState, { request, reply });
-        return inputRequired({ inputRequests: { owner: inputRequired.elicit(form) }, requestState });
-      }
-      // An older client counts the person's thinking against the call, so the call returns and the form stays open.
-      const current = request;
-      const answered = server
-        .elicitInput(form, { timeout: Date.parse(request.expires_at) - Date.now() })
-        .catch((): ElicitResult => ({ action: 'cancel' }));
-      const inTime = await deadline.attempt(answered);
-      if (!inTime) {
-        void Promise.allSettled([answered.then((late) => decide(owner, current, late))]);
-        return reply;
-      }
-      lastAsked = request.id;
-      reply = await goOn(request, reply, inTime, call, deadline);
+    for (;;) {
+      const { request } = reply.body as { request?: RequestView };
+      if (!request || request.id === last?.request.id || !this.canShow(request)) return reply;
+      last = { request, reply };
+      if (needsLink(request)) shown.links.set(request.id, last);
+      if (isModern) return this.askByReturning(last);
+      reply = await (needsLink(request) ? this.showLink(last) : this.showForm(last));
     }
-    return reply;
-  };
+  }
+
+  private canShow(request: RequestView): boolean {
+    const { owner, shown } = this.client;
+    const declared = (this.context.mcpReq.envelope as Record<string, ClientCapabilities> | undefined)?.[
+      CAPABILITIES_KEY
+    ];
+    const elicitation = (declared ?? this.server.getClientCapabilities())?.elicitation;
+    if (!elicitation) return false;
+    if (needsLink(request)) return elicitation.url !== undefined && !shown.links.has(request.id);
+    return owner !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
+  }
+
+  private askByReturning(asked: Asked): InputRequiredResult {
+    const { request } = asked;
+    const requestState = randomUUID();
+    this.client.shown.open.set(requestState, asked);
+    const owner = needsLink(request)
+      ? inputRequired.elicitUrl({ message: request.message, url: request.url })
+      : inputRequired.elicit(formFor(request));
+    return inputRequired({ inputRequests: { owner }, requestState });
+  }
+
+  /** An older client counts the person's thinking against the call, so the call returns and the form stays open. */
+  private async showForm(asked: Asked): Promise<Reply> {
+    const { request } = asked;
+    const { owner } = this.client;
+    const answered = this.server
+      .elicitInput(formFor(request), { timeout: Date.parse(request.expires_at) - Date.now() })
+      .catch(() => CANCELLED);
+    const inTime = await this.deadline.attempt(answered);
+    if (inTime) return this.take(asked, inTime);
+    void Promise.allSettled([answered.then((late) => owner && passOn(owner, request, late))]);
+    return asked.reply;
+  }
+
+  /** Some clients keep their dialog open until they hear that the page is done, so the request is watched from the start. */
+  private async showLink(asked: Asked): Promise<Reply> {
+    const { id, message, url, expires_at } = asked.request;
+    const related = { relatedRequestId: this.context.mcpReq.id };
+    const refusal = new AbortController();
+    void this.server
+      .elicitInput(
+        { mode: 'url', elicitationId: id, message, url },
+        { ...related, timeout: Date.parse(expires_at) - Date.now() },
+      )
+      .catch(() => CANCELLED)
+      .then(({ action }) => action === 'accept' || refusal.abort());
+    if (!(await this.closes(id, refusal.signal))) return asked.reply;
+    await Promise.allSettled([this.server.createElicitationCompletionNotifier(id, related)()]);
+    return this.goOn(asked);
+  }
+
+  private async closes(request_id: string, refusal?: AbortSignal): Promise<boolean> {
+    const { owner, backend } = this.client;
+    const signal = AbortSignal.any([this.context.mcpReq.signal, ...(refusal ? [refusal] : [])]);
+    const wait_seconds = this.deadline.remaining / 1000;
+    const reply = await (owner ?? backend)
+      .invoke('wbt_requests', { request_id, wait_seconds }, signal)
+      .catch(() => undefined);
+    const { requests } = (reply?.body ?? {}) as { requests?: RequestView[] };
+    return requests?.length === 0;
+  }
+
+  private async take(asked: Asked, answer: ElicitResult): Promise<Reply> {
+    const { request, reply } = asked;
+    const { owner } = this.client;
+    // Opening a link answers nothing, and refusing to open it leaves the other ways.
+    if (needsLink(request))
+      return answer.action === 'accept' && (await this.closes(request.id)) ? this.goOn(asked) : reply;
+    const passed = owner && (await passOn(owner, request, answer));
+    if (!passed) return reply;
+    if (isFailure(passed.body) && passed.body.error === 'invalid_arguments') {
+      const message = `The owner's ${request.kind === 'code' ? 'code' : 'changes'} did not fit, so it still waits. ${passed.body.message}`;
+      return { body: { ...reply.body, message } };
+    }
+    // The call that raised it passed on a sealed text, which is good once.
+    return request.sealed_for ? passed : this.goOn(asked);
+  }
+
+  private async goOn({ request, reply }: Asked): Promise<Reply> {
+    const waiting = reply.body as { status?: string; run_id?: string };
+    const isHeld = waiting.status === 'waiting' && request.draft_id === undefined;
+    const run_id = request.run_id ?? (isHeld ? waiting.run_id : undefined);
+    if (run_id !== undefined)
+      return this.client.backend.invoke('wbt_run_status', { run_id, wait_seconds: this.deadline.remaining / 1000 });
+    const next = 'The owner has answered, and the work goes on. Repeat this same call.';
+    return (
+      (await this.deadline.attempt(this.call())) ?? {
+        body: { ...reply.body, request: undefined, message: undefined, next },
+      }
+    );
+  }
+}
+
+/** Lets the person answer a request in the middle of the call that raised it. */
+export function askInClient(client: Client): Mediator {
+  return (server, context, call) => new Exchange(client, server, context, call).run();
 }

@@ -10,7 +10,8 @@ import { directoryPage } from '../../catalog/listing.js';
 import { invoke } from '../../operations/invoke.js';
 import type { Services } from '../../operations/operation.js';
 import { listTools } from '../../operations/tools.js';
-import { createMcpServer } from './server.js';
+import { askInClient, Shown } from './elicitation.js';
+import { type Backend, createMcpServer } from './server.js';
 
 interface Session {
   server: Server;
@@ -33,15 +34,23 @@ function unknownSession(): Response {
 /** MCP over Streamable HTTP. Older protocol revisions get sessions, without which they would hear of no change. */
 export function createMcpEndpoint(services: Services): (request: Request, caller: Caller) => Promise<Response> {
   const sessions = new Map<string, Session>();
-  const serverFor = (caller: () => Caller): Server =>
-    createMcpServer({
+  const shownTo = new Map<string, Shown>();
+  const serverFor = (name: string, caller: () => Caller, isModern: boolean): Server => {
+    const shown = shownTo.get(name) ?? new Shown();
+    shownTo.set(name, shown);
+    const backend: Backend = {
       tools: async () => listTools(services),
       directory: async (after) => directoryPage(services.catalog, after),
-      invoke: (name, args, signal) => invoke({ services, caller: caller(), signal }, name, args),
-    });
-  const modern = createMcpHandler(({ authInfo }) => serverFor(() => authInfo?.extra?.caller as Caller), {
-    legacy: 'reject',
-  });
+      invoke: (operation, args, signal) => invoke({ services, caller: caller(), signal }, operation, args),
+    };
+    return createMcpServer(backend, askInClient({ backend, isModern, shown }));
+  };
+  const modern = createMcpHandler(
+    ({ authInfo }) => serverFor(authInfo?.clientId ?? '', () => authInfo?.extra?.caller as Caller, true),
+    {
+      legacy: 'reject',
+    },
+  );
 
   services.catalog.changed.listen(() => {
     modern.notify.toolsChanged();
@@ -66,7 +75,12 @@ export function createMcpEndpoint(services: Services): (request: Request, caller
       onsessioninitialized: (id) => void sessions.set(id, session),
       onsessionclosed: (id) => void sessions.delete(id),
     });
-    const session: Session = { server: serverFor(() => session.caller), transport, caller, usedAt: Date.now() };
+    const session: Session = {
+      server: serverFor(caller.name, () => session.caller, false),
+      transport,
+      caller,
+      usedAt: Date.now(),
+    };
     await session.server.connect(transport);
     return session;
   }

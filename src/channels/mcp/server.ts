@@ -61,7 +61,7 @@ async function withProgress<T>({ mcpReq }: ServerContext, work: Promise<T>): Pro
   return work.finally(() => clearInterval(timer));
 }
 
-export function createMcpServer(backend: Backend, mediate: Mediator = (_server, _context, call) => call()): Server {
+export function createMcpServer(backend: Backend, mediate: Mediator): Server {
   const capabilities = { tools: { listChanged: true }, prompts: {} };
   const server = new Server(
     { name: 'wbt', title: 'WBT', version: VERSION },

@@ -4,7 +4,7 @@ import { explain } from '../../base/errors.js';
 import type { Home } from '../../base/home.js';
 import { fingerprint } from '../../base/json.js';
 import { Link } from '../../link/link.js';
-import { askInClient } from './elicitation.js';
+import { askInClient, Shown } from './elicitation.js';
 import { type Backend, createMcpServer } from './server.js';
 
 /** Answers the handshake by itself, at once, and passes all else on to the server, which it starts meanwhile. */
@@ -30,7 +30,10 @@ export function serveOverStdio(home: Home): void {
   };
   const owner = new Link(home, 'owner');
   serveStdio(({ era }) => {
-    const server = createMcpServer(backend, askInClient(backend, owner, era === 'modern'));
+    const server = createMcpServer(
+      backend,
+      askInClient({ backend, owner, isModern: era === 'modern', shown: new Shown() }),
+    );
     servers.add(server);
     return server;
   });
