@@ -65,7 +65,8 @@ describe.runIf(canRun)('a server that an MCP client starts with a bare environme
     await eventually(() => !windows().includes('Test site'));
   });
 
-  test('after a restart, the key is read back and the login made in the window works hidden', async () => {
+  test('after a rotation and a restart, the key is read back and the login made in the window works hidden', async () => {
+    expect(await wbt.json('secret', 'rotate')).toMatchObject({ key_store: 'keyring', old_keys_left: [] });
     await wbt.stop();
     await (await wbt.agent()).client.listTools();
     const result = await wbt.tryOut(

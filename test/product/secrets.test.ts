@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { click, collect, definitionOf, fill, navigate, useSite, useWbt } from '../support/fixtures.js';
+import { filesHolding, holds } from '../support/leaks.js';
 import { startLedger } from '../support/ledger.js';
 import { page, startSite } from '../support/site.js';
 
@@ -17,25 +18,6 @@ beforeAll(async () => {
   await wbt.json('account', 'login', 'ledger');
   agent = await wbt.agent();
 });
-
-function spellingsOf(secret) {
-  const bytes = Buffer.from(secret);
-  return [
-    secret,
-    JSON.stringify(secret).slice(1, -1),
-    encodeURIComponent(secret),
-    bytes.toString('base64').slice(0, -4),
-    bytes.toString('hex'),
-  ];
-}
-
-function filesHolding(secrets) {
-  const files = readdirSync(wbt.home, { recursive: true }).filter((name) => statSync(join(wbt.home, name)).isFile());
-  return files.filter((name) => {
-    const content = readFileSync(join(wbt.home, name));
-    return secrets.flatMap(spellingsOf).some((spelling) => content.includes(spelling));
-  });
-}
 
 describe('promise 2: a password, token or cookie appears in no result, log, screenshot, export or file', () => {
   test('though a page echoes them', async () => {
@@ -61,9 +43,9 @@ describe('promise 2: a password, token or cookie appears in no result, log, scre
     ];
     expect(said[0].data).toMatchObject({ password: '[secret]', cookie: '[secret]', shown: '[secret]' });
     const secrets = [password, cookie, token];
-    expect(secrets.flatMap(spellingsOf).filter((spelling) => JSON.stringify(said).includes(spelling))).toEqual([]);
+    expect(holds(Buffer.from(JSON.stringify(said)), secrets)).toBe(false);
     await wbt.stop();
-    expect(filesHolding(secrets)).toEqual([]);
+    expect(filesHolding(wbt.home, secrets)).toEqual([]);
   });
 
   test('a screenshot of a page that shows the password equals one of the page without it', async () => {
@@ -140,8 +122,8 @@ describe('promise 4: secrets and saved logins are encrypted at rest, with the ke
   test('the database has neither them nor the key, which is in a file for its user alone', async () => {
     const rows = await wbt.withDatabase((query) => query('select name from secrets order by name'));
     expect(rows.map(({ name }) => name)).toEqual(['login', 'password', 'username']);
-    expect(filesHolding([ledger.password, ledger.username, ...ledger.sessions])).toEqual([]);
-    expect(filesHolding([readFileSync(join(wbt.home, 'vault.key'), 'utf8').trim()])).toEqual(['vault.key']);
+    expect(filesHolding(wbt.home, [ledger.password, ledger.username, ...ledger.sessions])).toEqual([]);
+    expect(filesHolding(wbt.home, [readFileSync(join(wbt.home, 'vault.key'), 'utf8').trim()])).toEqual(['vault.key']);
     expect(statSync(join(wbt.home, 'vault.key')).mode & 0o777).toBe(0o600);
   });
 
