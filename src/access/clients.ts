@@ -11,7 +11,7 @@ export interface ClientSummary {
   rights: Right[];
 }
 
-function hashOf(token: string): string {
+export function hashOf(token: string): string {
   return createHash('sha256').update(token).digest('hex');
 }
 

@@ -16,6 +16,10 @@ export const settingsSchema = closed({
     .enum(['teaching', 'always', 'never'])
     .default('teaching')
     .describe('When the browser is shown, if there is a desktop: teaching, always or never.'),
+  notifications: z
+    .enum(['on', 'off'])
+    .default('on')
+    .describe('Whether a new request is announced on the desktop: on or off.'),
   key_store: z
     .enum(['auto', 'file'])
     .default('auto')
@@ -48,6 +52,7 @@ export const SETTING_VARIABLES: Partial<Record<SettingName, string>> = {
   browser: 'WBT_BROWSER',
   own_chrome_folder: 'WBT_OWN_CHROME_FOLDER',
   window: 'WBT_WINDOW',
+  notifications: 'WBT_NOTIFICATIONS',
   key_store: 'WBT_KEY_STORE',
 };
 

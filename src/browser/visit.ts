@@ -133,6 +133,10 @@ export class Visit implements Gatekeeper, TabOwner {
     return this.tabs.some((tab) => tab.isOpen);
   }
 
+  get isInPopUp(): boolean {
+    return this.tabs.filter((tab) => tab.isOpen).length > 1;
+  }
+
   /** The newest tab that is still open: steps follow a pop-up, and return when it closes. */
   get tab(): Tab {
     const tab = this.tabs.findLast((candidate) => candidate.isOpen);

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { addAccount, listAccounts, loginAccount, removeAccount } from './accounts.js';
 import { exportWbt, get, list, listRevisions, pin, remove, revert } from './catalog.js';
 import { createToken, listTokens, revokeToken, setRights } from './clients.js';
+import { CONSOLE_OPERATIONS } from './console.js';
 import { runFile } from './files.js';
 import { manage } from './manage.js';
 import { problem } from './problems.js';
@@ -45,6 +46,7 @@ export const OPERATIONS = [
   listTokens,
   setRights,
   revokeToken,
+  ...CONSOLE_OPERATIONS,
   diagnose,
   stop,
 ] as const;

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Caller } from '../access/caller.js';
 import type { Clients } from '../access/clients.js';
+import type { ConsoleLogins } from '../access/console-logins.js';
 import type { SecretForms } from '../requests/secret-forms.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
 import type { RunServices } from '../runs/services.js';
@@ -10,6 +11,7 @@ import type { Workflows } from '../teaching/workflow/workflows.js';
 
 export interface Services extends RunServices {
   clients: Clients;
+  consoleLogins: ConsoleLogins;
   forms: SecretForms;
   dispatcher: Dispatcher;
   creator: Creator;

@@ -1,5 +1,6 @@
 import { destination, pino } from 'pino';
 import { Clients } from '../access/clients.js';
+import { ConsoleLogins } from '../access/console-logins.js';
 import { Sites } from '../access/sites.js';
 import { Accounts } from '../accounts/accounts.js';
 import { Logins } from '../accounts/logins.js';
@@ -13,6 +14,7 @@ import { Catalog } from '../catalog/catalog.js';
 import { watchToolLimit } from '../catalog/tool-limit.js';
 import type { Services } from '../operations/operation.js';
 import { withdrawOutdatedChanges } from '../requests/changes.js';
+import { notifyOfRequests } from '../requests/notifications.js';
 import { Requests } from '../requests/requests.js';
 import { SecretForms } from '../requests/secret-forms.js';
 import { Summonses } from '../requests/summons.js';
@@ -69,6 +71,10 @@ export async function openServices(
   };
   const dispatcher = new Dispatcher(core);
   const creator = new Creator(core);
+  const consoleLogins = new ConsoleLogins(db, `http://127.0.0.1:${port}`);
+  const stopNotifying = notifyOfRequests(requests, settings, (error) =>
+    log.warn({ error: explain(error) }, 'The desktop could not be notified.'),
+  );
   const workflows = new Workflows(dispatcher);
 
   await catalog.load();
@@ -85,10 +91,11 @@ export async function openServices(
   const timer = setInterval(() => logged(upkeep(dispatcher)), UPKEEP_MS).unref();
 
   return {
-    services: { ...core, forms, dispatcher, creator, workflows, clients: new Clients(db), stopServer },
+    services: { ...core, forms, dispatcher, creator, workflows, clients: new Clients(db), consoleLogins, stopServer },
     async close() {
       clearInterval(timer);
       stopWatching();
+      stopNotifying();
       await dispatcher.stop();
       await creator.close();
       await workflows.close();

@@ -46,12 +46,14 @@ export async function startServer(home: Home): Promise<ServerFile | undefined> {
   const port = await listen(server, readSettings(home).port);
 
   // Loaded only now: a process that loses the race for the lock should cost next to nothing.
-  const [{ openServices }, { createApp }, { createMcpEndpoint }, { getRequestListener }] = await Promise.all([
-    import('./services.js'),
-    import('../channels/http/app.js'),
-    import('../channels/mcp/endpoint.js'),
-    import('@hono/node-server'),
-  ]);
+  const [{ openServices }, { createApp }, { acceptSockets }, { createMcpEndpoint }, { getRequestListener }] =
+    await Promise.all([
+      import('./services.js'),
+      import('../channels/http/app.js'),
+      import('../channels/http/sockets.js'),
+      import('../channels/mcp/endpoint.js'),
+      import('@hono/node-server'),
+    ]);
   let isStopping = false;
   const stop = async (): Promise<void> => {
     if (isStopping) return;
@@ -70,6 +72,7 @@ export async function startServer(home: Home): Promise<ServerFile | undefined> {
   answer = getRequestListener(createApp(services, port, createMcpEndpoint(services)).fetch, {
     overrideGlobalObjects: false,
   });
+  acceptSockets(server, services, port);
   const running = { url: `http://127.0.0.1:${port}`, pid: process.pid, credentials: services.clients.local };
   writeServerFile(home, running);
   services.log.info({ url: running.url, version: VERSION }, 'The server is ready.');

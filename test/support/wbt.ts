@@ -78,7 +78,14 @@ export class Wbt {
   constructor(scratch, { template, settings = {}, env = {} } = {}) {
     this.folder = mkdtempSync(join(scratch, 'wbt-'));
     this.home = join(this.folder, 'home');
-    this.env = { WBT_HOME: this.home, WBT_PORT: '0', WBT_WINDOW: 'never', WBT_KEY_STORE: 'file', ...env };
+    this.env = {
+      WBT_HOME: this.home,
+      WBT_PORT: '0',
+      WBT_WINDOW: 'never',
+      WBT_KEY_STORE: 'file',
+      WBT_NOTIFICATIONS: 'off',
+      ...env,
+    };
     if (process.env.WBT_BROWSER) this.env.WBT_BROWSER ??= process.env.WBT_BROWSER;
     if (!template) return;
     cpSync(template, join(this.home, 'database'), { recursive: true });

@@ -8,6 +8,7 @@ import { catalogCommands } from './commands/catalog.js';
 import { configCommands } from './commands/config.js';
 import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
+import { openCommand } from './commands/open.js';
 import { requestCommands } from './commands/requests.js';
 import { runCommands } from './commands/runs.js';
 import { secretCommands } from './commands/secrets.js';
@@ -20,6 +21,7 @@ import { EXIT, showError, wantsJson } from './output.js';
 const COMMANDS: Commands[] = [
   setupCommand,
   demoCommand,
+  openCommand,
   serverCommands,
   doctorCommand,
   configCommands,

@@ -11,7 +11,8 @@ import { failureOf } from '../../operations/failure.js';
 import { invoke } from '../../operations/invoke.js';
 import type { Services } from '../../operations/operation.js';
 import { listTools } from '../../operations/tools.js';
-import { type Guarded, guard } from './guard.js';
+import { consoleRoutes } from './console-routes.js';
+import { addressGuard, credentialGuard, type Guarded } from './guard.js';
 
 export type McpEndpoint = (request: Request, caller: Caller) => Promise<Response>;
 
@@ -19,8 +20,10 @@ export type McpEndpoint = (request: Request, caller: Caller) => Promise<Response
 export function createApp(services: Services, port: number, mcp: McpEndpoint): Hono<Guarded> {
   const app = new Hono<Guarded>();
   const tooLarge = failureOf(new WbtError('too_large', REQUEST_TOO_LARGE));
-  app.use(guard(services.clients, port));
+  app.use(addressGuard(port));
   app.use(bodyLimit({ maxSize: LIMITS.requestBodyBytes, onError: (context) => context.json(tooLarge, 413) }));
+  app.route('/', consoleRoutes(services.consoleLogins));
+  app.use(credentialGuard(services));
 
   app.all('/mcp', (context) => mcp(context.req.raw, context.var.caller));
   app.get('/api/health', (context) => context.json({ pid: process.pid, version: VERSION }));

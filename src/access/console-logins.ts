@@ -1,0 +1,64 @@
+import { WbtError } from '../base/errors.js';
+import { newCredential, newId } from '../base/ids.js';
+import { Pulse } from '../base/pulse.js';
+import {
+  type ConsoleLogin,
+  consoleLoginByHash,
+  deleteConsoleLogins,
+  putConsoleLogin,
+} from '../store/console-logins.js';
+import type { Db } from '../store/database.js';
+import { hashOf } from './clients.js';
+
+const LINK_MS = 5 * 60 * 1000;
+const LOGIN_MS = 30 * 24 * 60 * 60 * 1000;
+
+/** The browsers that speak as the owner, and the one-time codes that let one in. Both are kept only as hashes. */
+export class ConsoleLogins {
+  readonly ended = new Pulse();
+  /** When each unused code runs out. */
+  private readonly codes = new Map<string, number>();
+
+  constructor(
+    private readonly db: Db,
+    private readonly url: string,
+  ) {}
+
+  /** The code is in the fragment, which a browser sends to nobody. */
+  invite(path: string): { url: string; expires_at: string } {
+    for (const [hash, endsAt] of this.codes) if (endsAt <= Date.now()) this.codes.delete(hash);
+    const code = newCredential();
+    const endsAt = Date.now() + LINK_MS;
+    this.codes.set(hashOf(code), endsAt);
+    return { url: `${this.url}/#${path}?login=${code}`, expires_at: new Date(endsAt).toISOString() };
+  }
+
+  /** Spends a code. A browser that is signed in already keeps its token, for another 30 days. */
+  async admit(code: string, label: string, heldToken?: string): Promise<string> {
+    const endsAt = this.codes.get(hashOf(code)) ?? 0;
+    this.codes.delete(hashOf(code));
+    if (endsAt <= Date.now())
+      throw new WbtError('unauthorized', 'This link has been used or has expired.', '"wbt open" makes a new one.');
+    const held = await this.identify(heldToken);
+    const token = held && heldToken ? heldToken : newCredential();
+    const login = held ?? { id: newId('login'), token_hash: hashOf(token), label, created_at: new Date() };
+    await putConsoleLogin(this.db, { ...login, expires_at: new Date(Date.now() + LOGIN_MS) });
+    return token;
+  }
+
+  async identify(token: string | undefined): Promise<ConsoleLogin | undefined> {
+    return token === undefined ? undefined : consoleLoginByHash(this.db, hashOf(token));
+  }
+
+  async end(id: string): Promise<void> {
+    await deleteConsoleLogins(this.db, id);
+    this.ended.emit();
+  }
+
+  async endAll(): Promise<number> {
+    this.codes.clear();
+    const count = await deleteConsoleLogins(this.db);
+    this.ended.emit();
+    return count;
+  }
+}

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { WbtError } from '../base/errors.js';
+import { closed } from '../base/schema.js';
+import { type OwnerRequest, requestById } from '../store/requests.js';
+import { operation, type Services } from './operation.js';
+
+async function knownRequest({ db }: Services, id: string): Promise<OwnerRequest> {
+  const request = await requestById(db, id);
+  if (!request) throw new WbtError('not_found', `There is no request ${id}.`, '"wbt requests" shows what waits.');
+  return request;
+}
+
+async function pathOf(services: Services, id: string | undefined): Promise<string> {
+  if (id === undefined) return '/';
+  if (id.startsWith('req_')) return `/requests/${(await knownRequest(services, id)).id}`;
+  if (id.startsWith('run_')) await services.dispatcher.get(id);
+  return `/watch/${id}`;
+}
+
+const consoleLink = operation({
+  name: 'console_link',
+  description: 'Make a link that signs one browser in to the console, once, within five minutes.',
+  input: closed({
+    id: z
+      .string()
+      .regex(/^[a-z]+_[\da-f]+$/, 'This must be the id of a request, a run or a draft.')
+      .optional()
+      .describe('The request, run or draft to land on.'),
+  }),
+  effect: 'records',
+  who: 'owner',
+  command: 'open',
+  async run({ services }, { id }) {
+    return { body: services.consoleLogins.invite(await pathOf(services, id)) };
+  },
+});
+
+const consoleSignOut = operation({
+  name: 'console_sign_out',
+  description: 'Sign every browser out of the console, and void the links that have not been used.',
+  input: closed({}),
+  effect: 'records',
+  who: 'owner',
+  command: 'open',
+  async run({ services }) {
+    return { body: { signed_out: await services.consoleLogins.endAll() } };
+  },
+});
+
+const requestRecord = operation({
+  name: 'request_record',
+  description: 'Get one request, waiting or closed, with its screenshot.',
+  input: closed({ request_id: z.string() }),
+  effect: 'reads',
+  who: 'owner',
+  command: 'open',
+  async run({ services }, { request_id }) {
+    const request = await knownRequest(services, request_id);
+    const { answered_by, note, screenshot, expires_at } = request;
+    const status = request.status === 'pending' && expires_at <= new Date() ? 'expired' : request.status;
+    return {
+      body: { request: services.requests.viewOf(request), status, answered_by, note },
+      image: screenshot ?? undefined,
+    };
+  },
+});
+
+const listSights = operation({
+  name: 'sights',
+  description: 'List the pages that can be watched now.',
+  input: closed({}),
+  effect: 'reads',
+  who: 'owner',
+  command: 'open',
+  async run({ services }) {
+    const open = services.sights.all().filter(({ visit }) => visit.isAlive);
+    const sights = open.map(({ id, title, visit }) => ({ id, title, is_taken_over: visit.isTakenOver }));
+    return { body: { sights } };
+  },
+});
+
+export const CONSOLE_OPERATIONS = [consoleLink, consoleSignOut, requestRecord, listSights] as const;

@@ -1,0 +1,27 @@
+import { and, eq, gt, lte } from 'drizzle-orm';
+import type { Db } from './database.js';
+import { consoleLogins } from './schema.js';
+
+export type ConsoleLogin = typeof consoleLogins.$inferSelect;
+
+export async function putConsoleLogin(db: Db, login: ConsoleLogin): Promise<void> {
+  await db.delete(consoleLogins).where(lte(consoleLogins.expires_at, new Date()));
+  await db.insert(consoleLogins).values(login).onConflictDoUpdate({ target: consoleLogins.id, set: login });
+}
+
+export async function consoleLoginByHash(db: Db, hash: string): Promise<ConsoleLogin | undefined> {
+  const [login] = await db
+    .select()
+    .from(consoleLogins)
+    .where(and(eq(consoleLogins.token_hash, hash), gt(consoleLogins.expires_at, new Date())));
+  return login;
+}
+
+/** Without an id, all of them. Returns how many there were. */
+export async function deleteConsoleLogins(db: Db, id?: string): Promise<number> {
+  const deleted = await db
+    .delete(consoleLogins)
+    .where(id === undefined ? undefined : eq(consoleLogins.id, id))
+    .returning({ id: consoleLogins.id });
+  return deleted.length;
+}
