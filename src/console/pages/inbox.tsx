@@ -1,0 +1,39 @@
+import type { JSX } from 'preact';
+import { KINDS, titleOf } from '../answers/kinds.js';
+import type { RequestView } from '../server/types.js';
+import { useQuery } from '../server/use-query.js';
+import { Page } from '../ui/page.js';
+import { Row, Rows } from '../ui/rows.js';
+import { Empty, Pending } from '../ui/states.js';
+
+export function RequestRows({ requests }: { requests: RequestView[] }): JSX.Element {
+  return (
+    <Rows>
+      {requests.map((request) => (
+        <Row
+          key={request.id}
+          path={`/requests/${request.id}`}
+          icon={KINDS[request.kind].icon}
+          title={titleOf(request)}
+          detail={request.message}
+        />
+      ))}
+    </Rows>
+  );
+}
+
+export function Inbox(): JSX.Element {
+  const query = useQuery('wbt_requests', {}, ['requests', 'runs']);
+  const requests = query.reply?.body.requests;
+  return (
+    <Page title="Inbox" lead="Everything that waits for you, oldest first.">
+      {!requests && <Pending query={query} />}
+      {requests?.length === 0 && (
+        <Empty icon="check" title="Nothing waits for you">
+          When a run needs an approval, a code or a hand with a page, it appears here.
+        </Empty>
+      )}
+      {requests?.[0] && <RequestRows requests={requests} />}
+    </Page>
+  );
+}

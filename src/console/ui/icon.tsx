@@ -1,0 +1,36 @@
+import type { JSX } from 'preact';
+
+const CIRCLE = 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18';
+
+const PATHS = {
+  alert: `${CIRCLE}M12 8v5M12 16v.1`,
+  back: 'M19 12H5M11 6l-6 6 6 6',
+  check: `${CIRCLE}M8 12.5l3 3 5-6`,
+  close: 'M6 6l12 12M18 6 6 18',
+  code: 'M4 5h16v11H10l-4 4v-4H4zM8 10.5v.1M12 10.5v.1M16 10.5v.1',
+  drag: 'M12 3v18M3 12h18M9.5 5.5 12 3l2.5 2.5M9.5 18.5 12 21l2.5-2.5M5.5 9.5 3 12l2.5 2.5M18.5 9.5 21 12l-2.5 2.5',
+  eye: 'M2 12q4-7 10-7t10 7q-4 7-10 7T2 12M12 9a3 3 0 1 0 0 6 3 3 0 0 0 0-6',
+  forward: 'M9 6l6 6-6 6',
+  globe: `${CIRCLE}M3 12h18M12 3q-8 9 0 18M12 3q8 9 0 18`,
+  inbox: 'M3 13l3-8h12l3 8v6H3zM3 13h5l1 3h6l1-3h5',
+  keyboard: 'M2 6h20v12H2zM6 10v.1M10 10v.1M14 10v.1M18 10v.1M8 14h8',
+  leave: 'M10 4H5v16h5M10 12h10M16 8l4 4-4 4',
+  lock: 'M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3',
+  minus: 'M5 12h14',
+  play: 'M7 5l12 7-12 7z',
+  plus: 'M5 12h14M12 5v14',
+  pointer: 'M5 4l15 6-7 3-3 7z',
+  reload: 'M19 9a7.5 7.5 0 1 0 .4 5M20 4v5h-5',
+  tool: 'M4 8l8-4 8 4v8l-8 4-8-4zM4 8l8 4 8-4M12 12v8',
+  user: 'M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8M4 20q1-5 8-5t8 5',
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }): JSX.Element {
+  return (
+    <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}

@@ -1,0 +1,72 @@
+import type { ComponentChildren, JSX } from 'preact';
+import type { CallError } from '../server/client.js';
+import type { Query } from '../server/use-query.js';
+import { Button } from './button.js';
+import { Icon, type IconName } from './icon.js';
+
+export type Tone = 'neutral' | 'good' | 'warning' | 'bad';
+
+interface Worded {
+  title: string;
+  children?: ComponentChildren;
+}
+
+export function Loading({ label = 'Loading' }: { label?: string }): JSX.Element {
+  return (
+    <p class="loading" role="status">
+      {label}…
+    </p>
+  );
+}
+
+export function Empty({ icon, title, children }: Worded & { icon: IconName }): JSX.Element {
+  return (
+    <div class="card empty">
+      <span class="tile">
+        <Icon name={icon} />
+      </span>
+      <h2>{title}</h2>
+      <p>{children}</p>
+    </div>
+  );
+}
+
+export function Notice({ tone, title, children }: Worded & { tone: Tone }): JSX.Element {
+  return (
+    <div class={`notice ${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
+      <Icon name={tone === 'good' ? 'check' : 'alert'} />
+      <div>
+        <strong>{title}</strong>
+        {children && <div>{children}</div>}
+      </div>
+    </div>
+  );
+}
+
+export function ErrorNotice({ error }: { error?: CallError }): JSX.Element | null {
+  if (!error) return null;
+  return (
+    <Notice tone="bad" title={error.message}>
+      {error.next}
+    </Notice>
+  );
+}
+
+export function Badge({ tone, children }: { tone: Tone; children: ComponentChildren }): JSX.Element {
+  return <span class={`badge ${tone}`}>{children}</span>;
+}
+
+/** Stands in for a query that has no reply yet. */
+export function Pending({ query }: { query: Query<object> }): JSX.Element {
+  if (!query.error) return <Loading />;
+  return (
+    <>
+      <ErrorNotice error={query.error} />
+      {query.error.code !== 'not_found' && (
+        <div class="actions">
+          <Button onClick={query.retry}>Try again</Button>
+        </div>
+      )}
+    </>
+  );
+}
