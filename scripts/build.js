@@ -9,6 +9,8 @@ chmodSync(join(root, 'dist/wbt.js'), 0o755);
 
 await import('./build-form.js');
 
+await import('./build-console.js');
+
 // The code that runs in pages is one script. It is written last, so that its presence means a whole build.
 await build({
   absWorkingDir: root,

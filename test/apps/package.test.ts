@@ -11,7 +11,13 @@ const slow = { timeout: 600_000 };
 const outside = Object.entries(process.env).filter(
   ([name]) => !/^(npm_(package|lifecycle|config_local_prefix)|INIT_CWD)/.test(name),
 );
-const env = { ...Object.fromEntries(outside), WBT_HOME: join(folder, 'home'), WBT_PORT: '0', WBT_WINDOW: 'never' };
+const env = {
+  ...Object.fromEntries(outside),
+  WBT_HOME: join(folder, 'home'),
+  WBT_PORT: '0',
+  WBT_WINDOW: 'never',
+  WBT_NOTIFICATIONS: 'off',
+};
 
 async function run(cwd, command, ...args) {
   const { code, stdout, stderr } = await runProgram(command, args, { cwd, env });

@@ -21,7 +21,14 @@ export function CodeAnswer({ request, screenshot }: AnswerProps): JSX.Element {
         <p class="message">{request.message}</p>
         <label class="field">
           Code
-          <input ref={box} class="code-box" required autocomplete="one-time-code" autocapitalize="none" spellcheck={false} />
+          <input
+            ref={box}
+            class="code-box"
+            required
+            autocomplete="one-time-code"
+            autocapitalize="none"
+            spellcheck={false}
+          />
         </label>
         <ErrorNotice error={error} />
         <Verdicts request={request}>

@@ -84,17 +84,23 @@ export function LiveView({ id }: { id: string }): JSX.Element {
         )}
       </div>
       <div class="live-bar live-tools">
-        {phase === 'live' && <Badge tone={isYours ? 'good' : 'neutral'}>{isYours ? 'You have control' : 'Watching'}</Badge>}
+        {phase === 'live' && (
+          <Badge tone={isYours ? 'good' : 'neutral'}>{isYours ? 'You have control' : 'Watching'}</Badge>
+        )}
         <p class="live-hint">
           {isYours && <span class="for-mouse">Click and type as in any page. Shift+Esc gives the keyboard back.</span>}
           {isYours && <span class="for-touch">Tap to click, swipe to scroll, hold to drag, pinch to zoom.</span>}
         </p>
         {isYours && (
           <span class="for-touch">
-            <IconButton icon="keyboard" label="Keyboard" onClick={() => {
+            <IconButton
+              icon="keyboard"
+              label="Keyboard"
+              onClick={() => {
                 keys.current?.blur();
                 focusKeys();
-              }} />
+              }}
+            />
             <IconButton
               icon="drag"
               label="Drag with one finger"

@@ -12,7 +12,8 @@ export function forwardMouse(viewport: Viewport, send: Send, onPress: () => void
   function forward(action: 'move' | 'down' | 'up', event: MouseEvent): void {
     const button = BUTTONS[event.button];
     const clicks = Math.min(Math.max(event.detail, 1), 3);
-    if (button) send({ type: 'mouse', action, ...viewport.placeOf(event), button, clicks, modifiers: modifiersOf(event) });
+    if (button)
+      send({ type: 'mouse', action, ...viewport.placeOf(event), button, clicks, modifiers: modifiersOf(event) });
   }
 
   function press(event: MouseEvent): void {

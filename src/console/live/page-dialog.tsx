@@ -28,7 +28,9 @@ export function PageDialog({ dialog, send }: { dialog: NonNullable<PageState['di
           <Button type="submit" tone="primary">
             OK
           </Button>
-          {dialog.type !== 'alert' && <Button onClick={() => send({ type: 'dialog', isAccepted: false })}>Cancel</Button>}
+          {dialog.type !== 'alert' && (
+            <Button onClick={() => send({ type: 'dialog', isAccepted: false })}>Cancel</Button>
+          )}
         </div>
       </form>
     </div>

@@ -23,7 +23,10 @@ function isFailure(body: object): body is Failure {
 }
 
 async function send(method: string, path: string, body?: object): Promise<Response> {
-  const headers = { 'content-type': 'application/json', ...(token.value && { authorization: `Bearer ${token.value}` }) };
+  const headers = {
+    'content-type': 'application/json',
+    ...(token.value && { authorization: `Bearer ${token.value}` }),
+  };
   const response = await fetch(path, { method, headers, body: JSON.stringify(body), credentials: 'omit' }).catch(
     () => undefined,
   );
