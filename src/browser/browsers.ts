@@ -1,12 +1,13 @@
 import type { Browser } from 'playwright-core';
 import { hasDisplay, missingDesktopVariables } from '../base/desktop.js';
-import { WbtError } from '../base/errors.js';
 import type { Settings } from '../base/settings.js';
 import { reportDownloads } from './catcher.js';
 import { type Cdp, unlessClosed } from './cdp.js';
 import { guardRequests } from './gate.js';
 import { launch } from './launch.js';
 import { withoutSessions } from './login.js';
+import { connectThroughPort } from './own/debugging-port.js';
+import { OwnChrome } from './own/own-chrome.js';
 import { Relay } from './relay.js';
 import { type Login, Visit } from './visit.js';
 
@@ -24,6 +25,7 @@ const VIEWPORT = { width: 1280, height: 900 };
 /** The hidden browser and the visible one. Each starts when needed, again after a crash, and closes when idle. */
 export class Browsers {
   private readonly running = new Map<boolean, Promise<Running>>();
+  private readonly own = new OwnChrome((deadline) => connectThroughPort(this.settings().own_chrome_folder, deadline));
 
   constructor(
     private readonly settings: () => Settings,
@@ -45,13 +47,14 @@ export class Browsers {
   }
 
   /** A visit in the Chrome that the owner already uses. */
-  async openOwn(): Promise<Visit> {
-    throw new WbtError('browser_unavailable', 'Your own Chrome cannot be reached.', 'Use the managed browser.');
+  openOwn(): Promise<Visit> {
+    return this.own.open();
   }
 
   async close(): Promise<void> {
     const all = [...this.running.values()];
     this.running.clear();
+    await this.own.close();
     await Promise.all(all.map((running) => unlessClosed(running.then(({ browser }) => browser.close()))));
   }
 

@@ -10,6 +10,8 @@ export interface PausedRequest {
   method: string;
   isDocument: boolean;
   frameId: string;
+  /** Empty when there is none; undefined when it cannot be read, as a file or a stream cannot. */
+  body: string | undefined;
 }
 
 export interface Gatekeeper {
@@ -22,7 +24,19 @@ export interface Gatekeeper {
   meet(request: ChallengedRequest): Promise<Credentials | 'person' | undefined>;
 }
 
+/** One that has all that the session reports to itself, and no relay to judge addresses for it. */
+interface SoleKeeper extends Gatekeeper {
+  mayReach(url: string): Promise<boolean>;
+}
+
 type AuthResponse = { response: 'Default' | 'CancelAuth' | 'ProvideCredentials'; username?: string; password?: string };
+
+function bodyOf(request: { hasPostData?: boolean; postDataEntries?: { bytes?: string }[] }): string | undefined {
+  const { hasPostData, postDataEntries: parts = [] } = request;
+  if (!hasPostData) return '';
+  if (parts.length === 0 || parts.some(({ bytes }) => bytes === undefined)) return undefined;
+  return Buffer.concat(parts.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'))).toString();
+}
 
 function responseOf(answer: Credentials | 'person' | undefined): AuthResponse {
   if (answer === undefined) return { response: 'CancelAuth' };
@@ -34,9 +48,9 @@ function responseOf(answer: Credentials | 'person' | undefined): AuthResponse {
  * Holds each request for a document or for data until its visit has judged it. It listens on the browser itself because
  * a tab's own session misses a pop-up's first request, and Playwright's routes miss redirects.
  */
-export async function guardRequests(cdp: Cdp, keepers: ReadonlySet<Gatekeeper>): Promise<void> {
+export async function guardRequests(cdp: Cdp, keepers: ReadonlySet<Gatekeeper>, sole?: SoleKeeper): Promise<void> {
   async function keeperOf(frameId: string): Promise<Gatekeeper | undefined> {
-    const known = [...keepers].find((keeper) => keeper.frameIds.has(frameId));
+    const known = sole ?? [...keepers].find((keeper) => keeper.frameIds.has(frameId));
     if (known) return known;
     const target = await unlessClosed(cdp.send('Target.getTargetInfo', { targetId: frameId }));
     const contextId = target?.targetInfo.browserContextId;
@@ -49,10 +63,16 @@ export async function guardRequests(cdp: Cdp, keepers: ReadonlySet<Gatekeeper>):
     return [...keepers].find((keeper) => keeper.frameIds.has(frameId));
   }
 
+  async function letGo(requestId: string, url: string, interceptResponse = false): Promise<void> {
+    const isReachable = !sole || (await unlessClosed(sole.mayReach(url)));
+    if (isReachable) await cdp.send('Fetch.continueRequest', { requestId, interceptResponse });
+    else await cdp.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
+  }
+
   cdp.on('Fetch.requestPaused', async (event) => {
     const { requestId, frameId, request, resourceType } = event;
     if (!HELD.includes(resourceType)) {
-      await unlessClosed(cdp.send('Fetch.continueRequest', { requestId }));
+      await unlessClosed(letGo(requestId, request.url));
       return;
     }
     const keeper = (await keeperOf(frameId)) ?? (resourceType === 'Document' ? await seekerOf(frameId) : undefined);
@@ -60,16 +80,22 @@ export async function guardRequests(cdp: Cdp, keepers: ReadonlySet<Gatekeeper>):
       await unlessClosed<unknown>(keeper?.catcher?.pass(event) ?? cdp.send('Fetch.continueRequest', { requestId }));
       return;
     }
-    const paused = { url: request.url, method: request.method, isDocument: resourceType === 'Document', frameId };
+    const paused = {
+      url: request.url,
+      method: request.method,
+      isDocument: resourceType === 'Document',
+      frameId,
+      body: bodyOf(request),
+    };
     // A frame of a pop-up that is still being attached has no keeper yet: it may load, but not post a form.
     const isAdmitted = keeper
       ? await unlessClosed(keeper.admits(paused))
       : request.method === 'GET' || !paused.isDocument;
     const catcher = isAdmitted ? keeper?.catcher : undefined;
     catcher?.awaited.set(requestId, paused.isDocument);
-    await unlessClosed(
+    await unlessClosed<unknown>(
       isAdmitted
-        ? cdp.send('Fetch.continueRequest', { requestId, interceptResponse: catcher !== undefined })
+        ? letGo(requestId, request.url, catcher !== undefined)
         : cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }),
     );
   });

@@ -5,6 +5,12 @@ import { addressesOf } from '../base/origin.js';
 
 export type MayConnect = (address: string, port: number) => Promise<boolean>;
 
+/** The way from a visit's pages to the network. */
+export interface Route {
+  mayConnect: MayConnect;
+  failureFor(url: string): string | undefined;
+}
+
 const SOCKS = { version: 5, noAuthentication: 0, byName: 3, succeeded: 0, refused: 5 } as const;
 
 function socksReply(code: number): Buffer {
@@ -41,7 +47,7 @@ function destinationOf(url: string): string {
  * A SOCKS proxy that passes one visit's bytes on untouched. Being in the path, it can refuse an address after the
  * name has been resolved, and it can take the browser's idle connections away before a write (see `single-send.ts`).
  */
-export class Relay {
+export class Relay implements Route {
   private readonly server = createServer({ noDelay: true }, (browser) => this.serve(browser));
   private readonly tunnels = new Map<Socket, string | undefined>();
   private readonly failures = new Map<string, string>();

@@ -7,7 +7,7 @@ import { type Cdp, unlessClosed } from './cdp.js';
 import { basicToken, type Challenge, type ChallengedRequest, Challenges, type Credentials } from './challenges.js';
 import type { Gatekeeper, PausedRequest } from './gate.js';
 import { inOrder, type Login, type Session, withoutSessions } from './login.js';
-import type { MayConnect, Relay } from './relay.js';
+import { type MayConnect, Relay, type Route } from './relay.js';
 import { SingleSend } from './single-send.js';
 import { Tab, type TabOwner } from './tab.js';
 import { isReading, Traffic } from './traffic.js';
@@ -22,7 +22,7 @@ export interface Rules {
   mayLoad(url: string): Promise<boolean>;
   mayConnect: MayConnect;
   /** While it says so, not even a script's writing request goes out. */
-  withholdsWrites?(): boolean;
+  withholdsWrites?(request: PausedRequest): boolean;
   /** For a site that asks for HTTP authentication, by its exact origin. */
   credentials?(origin: string): Promise<Credentials | undefined>;
   replyMs: number;
@@ -93,16 +93,16 @@ export class Visit implements Gatekeeper, TabOwner {
   private readonly challenges = new Challenges();
   private shownDialog?: Dialog;
   private readonly tabs: Tab[] = [];
-  private readonly singleSend: SingleSend;
+  private readonly singleSend?: SingleSend;
 
   constructor(
     private readonly context: BrowserContext,
-    readonly relay: Relay,
+    readonly relay: Route,
     readonly browser: Cdp,
     private readonly venue: Venue,
   ) {
     this.traffic = new Traffic(context, this.changed);
-    this.singleSend = new SingleSend(relay, this.traffic, this.changed);
+    if (relay instanceof Relay) this.singleSend = new SingleSend(relay, this.traffic, this.changed);
     relay.mayConnect = (address, port) => this.rules.mayConnect(address, port);
     context.on('dialog', (dialog) => this.answer(dialog));
     context.on('dialogclosed', (dialog) => this.noteClosed(dialog));
@@ -181,11 +181,11 @@ export class Visit implements Gatekeeper, TabOwner {
       this.changed.emit();
       return false;
     }
-    if (!isReading(method) && this.rules.withholdsWrites?.()) return false;
+    if (!isReading(method) && this.rules.withholdsWrites?.(request)) return false;
     turn.requests += 1;
     // A link or a form can write by GET; then it is the first thing to go out.
     const mayWrite = !isReading(method) || (isDocument && turn.requests === 1);
-    if (turn.isWrite && mayWrite) await this.singleSend.clearTheWay(request);
+    if (turn.isWrite && mayWrite) await this.singleSend?.clearTheWay(request);
     return true;
   }
 
@@ -222,7 +222,7 @@ export class Visit implements Gatekeeper, TabOwner {
   /** Back to one blank tab, with the login kept. */
   async clear(): Promise<void> {
     this.beginTurn(false);
-    const [first, ...popUps] = this.tabs.filter((tab) => tab.isOpen);
+    const [first, ...popUps] = this.openTabs;
     const sessions = popUps.length > 0 ? await this.sessions() : undefined;
     await Promise.all(popUps.map((tab) => tab.close()));
     await first?.goto('about:blank', this.rules.replyMs);
@@ -245,10 +245,13 @@ export class Visit implements Gatekeeper, TabOwner {
     await unlessClosed(this.context.close());
   }
 
+  protected get openTabs(): Tab[] {
+    return this.tabs.filter((tab) => tab.isOpen);
+  }
+
   /** Where tabs differ, the newest counts: it is the one that steps act in. */
-  private async sessions(): Promise<Session[]> {
-    const open = this.tabs.filter((tab) => tab.isOpen);
-    const all = await Promise.all(open.map((tab) => tab.sessionStorage.read()));
+  protected async sessions(): Promise<Session[]> {
+    const all = await Promise.all(this.openTabs.map((tab) => tab.sessionStorage.read()));
     return [...new Map(all.flat().map((session) => [session.origin, session])).values()];
   }
 

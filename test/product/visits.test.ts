@@ -167,6 +167,16 @@ describe('sessionStorage', () => {
   });
 });
 
+test('a rule that withholds writes sees their bodies', async () => {
+  const site = await newSite({ 'GET /': page('') });
+  const bodies = [];
+  const visit = await newVisit({ withholdsWrites: ({ body }) => bodies.push(body) > 0 });
+  await go(visit, site.origin);
+  for (const body of ['undefined', '"é=1"'])
+    await inPage(visit, `fetch('/', { method: 'POST', body: ${body} }).catch(() => 0)`);
+  expect([bodies, site.posts()]).toEqual([['', 'é=1'], []]);
+});
+
 test('a dialog that is closed in the browser no longer waits for the person', async () => {
   const visit = await newVisit();
   visit.isTakenOver = true;

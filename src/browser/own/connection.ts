@@ -1,0 +1,146 @@
+import { unlessClosed } from '../cdp.js';
+import type { Message, Transport } from './transport.js';
+
+export interface TargetInfo {
+  targetId: string;
+  type: string;
+  openerId?: string;
+}
+
+export interface Attachment {
+  sessionId: string;
+  targetInfo: TargetInfo;
+  waitingForDebugger: boolean;
+}
+
+/** Whoever has tabs in the owner's Chrome. */
+export interface Tenant {
+  hasSession(sessionId: string): boolean;
+  hasTarget(targetId: string): boolean;
+  hear(event: Message): void;
+  /** Settles when the pop-up may begin to load. */
+  takePopUp(target: TargetInfo): Promise<void>;
+  noteDisconnected(): void;
+}
+
+const CLOSED = { message: 'The browser has been closed.' };
+
+/** The one connection to the owner's Chrome. It passes each event to the tenant whose tab it is from. */
+export class Connection {
+  private isOpen = true;
+  private lastId = 0;
+  private readonly replies = new Map<number, (reply: Message) => void>();
+  private readonly tenants = new Set<Tenant>();
+  /** The pages in each new tab that is being held, by the tab's session. */
+  private readonly held = new Map<string, Attachment[]>();
+  private readonly sorting = new Set<Promise<unknown>>();
+
+  constructor(
+    private readonly transport: Transport,
+    private readonly onClosed: () => void,
+  ) {
+    transport.onmessage = (message) => this.receive(message);
+    transport.onclose = () => this.noteClosed();
+  }
+
+  /** With a callback, a reply keeps its place among the events. */
+  post({ method, params, sessionId }: Message, onReply: (reply: Message) => void): void {
+    if (!this.isOpen) {
+      onReply({ error: CLOSED });
+      return;
+    }
+    this.lastId += 1;
+    this.replies.set(this.lastId, onReply);
+    this.transport.send({ id: this.lastId, method, params, sessionId });
+  }
+
+  send(method: string, params: Message['params'] = {}, sessionId?: string): Promise<Record<string, unknown>> {
+    return new Promise((resolve, reject) =>
+      this.post({ method, params, sessionId }, ({ result = {}, error }) =>
+        error ? reject(new Error(error.message)) : resolve(result),
+      ),
+    );
+  }
+
+  /**
+   * A pop-up's first request can be stopped only if Chrome holds every new tab until it is known whose it is. Asking
+   * for tabs, not pages, keeps us out of the pages that are open already.
+   */
+  async join(tenant: Tenant): Promise<void> {
+    this.tenants.add(tenant);
+    if (this.tenants.size > 1) return;
+    const holding = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'tab' }] };
+    await this.send('Target.setAutoAttach', holding);
+  }
+
+  async leave(tenant: Tenant): Promise<void> {
+    while (this.sorting.size > 0) await Promise.all(this.sorting);
+    if (!this.tenants.delete(tenant) || this.tenants.size > 0) return;
+    await this.send('Target.setAutoAttach', { autoAttach: false, waitForDebuggerOnStart: false, flatten: true });
+  }
+
+  close(): void {
+    this.transport.close();
+    this.noteClosed();
+  }
+
+  private receive(message: Message): void {
+    const { id, method, params = {}, sessionId } = message;
+    if (id !== undefined) {
+      this.replies.get(id)?.(message);
+      this.replies.delete(id);
+      return;
+    }
+    if (method === 'Target.attachedToTarget') {
+      const attachment = params as unknown as Attachment;
+      if (attachment.targetInfo.type === 'tab') this.sort(attachment);
+      this.held.get(sessionId ?? '')?.push(attachment);
+    }
+    const about = sessionId ?? (method === 'Target.detachedFromTarget' ? String(params.sessionId) : '');
+    const isForAll = sessionId === undefined && method?.startsWith('Browser.download');
+    for (const tenant of this.tenants) if (isForAll || tenant.hasSession(about)) tenant.hear(message);
+  }
+
+  private sort(tab: Attachment): void {
+    const sorted = unlessClosed(this.handOver(tab)).then(() => {
+      this.release(tab);
+      this.sorting.delete(sorted);
+    });
+    this.sorting.add(sorted);
+  }
+
+  /** Only the page in a tab says who opened it. */
+  private async handOver({ sessionId, waitingForDebugger }: Attachment): Promise<void> {
+    if (!waitingForDebugger) return;
+    const pages: Attachment[] = [];
+    this.held.set(sessionId, pages);
+    await this.send(
+      'Target.setAutoAttach',
+      { autoAttach: true, waitForDebuggerOnStart: false, flatten: true },
+      sessionId,
+    );
+    for (const { targetInfo } of pages) {
+      const opener = [...this.tenants].find((tenant) => tenant.hasTarget(targetInfo.openerId ?? ''));
+      await opener?.takePopUp(targetInfo);
+    }
+  }
+
+  /** A page that `window.open` made waits by itself, and its opener with it. */
+  private release(tab: Attachment): void {
+    const waiting = tab.waitingForDebugger ? [...(this.held.get(tab.sessionId) ?? []), tab] : [];
+    this.held.delete(tab.sessionId);
+    const resumed = waiting.map(({ sessionId }) => this.send('Runtime.runIfWaitingForDebugger', {}, sessionId));
+    void Promise.allSettled(resumed).then(() =>
+      unlessClosed(this.send('Target.detachFromTarget', { sessionId: tab.sessionId })),
+    );
+  }
+
+  private noteClosed(): void {
+    if (!this.isOpen) return;
+    this.isOpen = false;
+    this.onClosed();
+    for (const onReply of this.replies.values()) onReply({ error: CLOSED });
+    this.replies.clear();
+    for (const tenant of this.tenants) tenant.noteDisconnected();
+  }
+}

@@ -1,0 +1,71 @@
+import { Deadline } from '../../base/deadline.js';
+import { headline, WbtError } from '../../base/errors.js';
+import { reportDownloads } from '../catcher.js';
+import { unlessClosed } from '../cdp.js';
+import { guardRequests } from '../gate.js';
+import type { Visit } from '../visit.js';
+import { Connection } from './connection.js';
+import { Enclosure } from './enclosure.js';
+import { OwnVisit } from './own-visit.js';
+import type { Transport } from './transport.js';
+
+const ALLOWING_MS = 120_000;
+const OPENING_MS = 30_000;
+
+async function visitIn(enclosure: Enclosure): Promise<Visit> {
+  const { chromium } = await import('playwright-core');
+  const browser = await chromium.connectOverCDP(enclosure, { noDefaults: true });
+  const [context] = browser.contexts();
+  if (!context) throw new Error('It has no profile open.');
+  const cdp = await browser.newBrowserCDPSession();
+  const visit = new OwnVisit(context, cdp, enclosure);
+  const visits = new Set([visit]);
+  await guardRequests(cdp, visits, visit);
+  reportDownloads(cdp, visits);
+  await visit.openFirstTab();
+  return visit;
+}
+
+/** The Chrome that the owner already uses. It asks them about every connection, so one is kept for all visits. */
+export class OwnChrome {
+  private connecting?: Promise<Connection>;
+  private stopping = new AbortController();
+  private readonly enclosures = new Set<Enclosure>();
+
+  constructor(private readonly connect: (deadline: Deadline) => Promise<Transport>) {}
+
+  async open(): Promise<Visit> {
+    const connection = await this.connection();
+    const enclosure = new Enclosure(connection, () => this.enclosures.delete(enclosure));
+    this.enclosures.add(enclosure);
+    try {
+      return await new Deadline(OPENING_MS).race(connection.join(enclosure).then(() => visitIn(enclosure)));
+    } catch (error) {
+      await enclosure.end();
+      const next = 'See that Chrome is open with a window, and try again.';
+      throw new WbtError('browser_unavailable', `Your Chrome did not open a tab. ${headline(error)}`, next);
+    }
+  }
+
+  /** Closes our tabs and hangs up. Chrome goes on. */
+  async close(): Promise<void> {
+    const { connecting } = this;
+    this.connecting = undefined;
+    this.stopping.abort(new WbtError('browser_unavailable', 'The server is stopping.', 'Try again.'));
+    this.stopping = new AbortController();
+    await Promise.all([...this.enclosures].map((enclosure) => enclosure.end()));
+    if (connecting) (await unlessClosed(connecting))?.close();
+  }
+
+  private connection(): Promise<Connection> {
+    if (this.connecting) return this.connecting;
+    const forget = (): void => {
+      if (this.connecting === connecting) this.connecting = undefined;
+    };
+    const deadline = new Deadline(ALLOWING_MS, this.stopping.signal);
+    const connecting = this.connect(deadline).then((transport) => new Connection(transport, forget));
+    connecting.catch(forget);
+    this.connecting = connecting;
+    return connecting;
+  }
+}
