@@ -20,11 +20,12 @@ function box(properties: Partial<HTMLInputElement>): HTMLInputElement {
 
 function siteHeading({ origin }: Seal): HTMLElement {
   const { protocol, host } = new URL(origin);
+  const labels = host.split(/(?=[.:])/).flatMap((label) => [element('wbr'), label]);
   return element(
     'div',
     { className: 'sealing-site' },
     element('p', {}, 'Your sign-in for'),
-    element('h2', {}, element('span', {}, `${protocol}//`), host),
+    element('h2', {}, element('span', {}, `${protocol}//`), ...labels),
     element('p', {}, 'WBT types it at this address and nowhere else. If it is not the site that you mean, stop here.'),
   );
 }
