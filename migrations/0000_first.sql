@@ -12,6 +12,7 @@ CREATE TABLE "accounts" (
 	"landing_url" text,
 	"form_stays" boolean DEFAULT false NOT NULL,
 	"refusal" text,
+	"is_signed_in" boolean DEFAULT false NOT NULL,
 	"signed_in_at" timestamp with time zone,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "accounts_name_unique" UNIQUE("name")

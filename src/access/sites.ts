@@ -7,6 +7,8 @@ import { allowOrigins, isOriginAllowed } from '../store/permissions.js';
 /** Where a WBT may go. `origins` is asked each time, as a draft's list grows. */
 export interface Bounds extends Pick<Rules, 'mayLoad' | 'mayConnect'> {
   mayAct(origin: string): Promise<boolean>;
+  /** Whether a sign-in may be led through an address, which can be a neighbour of a private site. */
+  mayPass(url: string): Promise<boolean>;
 }
 
 /** The origin rule: never this server or a link-local address, and a private address only on the owner's word. */
@@ -45,16 +47,19 @@ export class Sites {
       if (origin !== undefined && !open.has(origin) && (await this.isOpen(origin))) open.add(origin);
       return origin !== undefined && open.has(origin);
     };
+    // A site that the owner allowed may draw on its neighbours. Any other may not reach inside.
+    const mayReach = async (reach: Reach): Promise<boolean> => {
+      if (reach !== 'private') return reach === 'public';
+      return (await Promise.all(origins().map((origin) => isOriginAllowed(this.db, origin)))).includes(true);
+    };
     return {
       mayAct: async (origin) => origins().includes(origin) && isOpen(origin),
       mayLoad: (url) => isOpen(originOf(url)),
-      mayConnect: async (address, port) => {
-        const reach = reachOfAddress(address, port, this.serverPort);
-        if (reach !== 'private') return reach === 'public';
-        // A site that the owner allowed may draw on its neighbours. Any other may not reach inside.
-        const allowed = await Promise.all(origins().map((origin) => isOriginAllowed(this.db, origin)));
-        return allowed.includes(true);
+      mayPass: async (url) => {
+        const origin = originOf(url);
+        return origin !== undefined && ((await isOpen(origin)) || mayReach(await this.reach(origin)));
       },
+      mayConnect: (address, port) => mayReach(reachOfAddress(address, port, this.serverPort)),
     };
   }
 }

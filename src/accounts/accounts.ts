@@ -1,11 +1,14 @@
 import type { Sites } from '../access/sites.js';
 import { WbtError } from '../base/errors.js';
 import { newId } from '../base/ids.js';
+import { fingerprint } from '../base/json.js';
 import { originOf } from '../base/origin.js';
 import type { Secret } from '../base/secret.js';
 import { suggestion, unique } from '../base/text.js';
 import { urlProblem } from '../definition/rules.js';
 import type { SecretName } from '../engine/execution.js';
+import { StepFailure } from '../engine/failure.js';
+import type { Summonses } from '../requests/summons.js';
 import {
   type Account,
   accountNamed,
@@ -16,7 +19,8 @@ import {
   updateAccount,
 } from '../store/accounts.js';
 import type { Db } from '../store/database.js';
-import type { AccountPlan } from '../store/records.js';
+import { endProvisionalGrants } from '../store/permissions.js';
+import type { AccountPlan, BrowserChoice } from '../store/records.js';
 import { isSafeForSecrets, type Vault } from '../vault/vault.js';
 import { requireTotp } from './totp.js';
 
@@ -28,7 +32,11 @@ export interface AccountSummary {
   name: string;
   origin: string;
   url: string;
-  state: 'needs_secrets' | 'refused' | 'signed_in' | 'ready';
+  /** All that its sign-in may pass through. */
+  origins: string[];
+  browser: BrowserChoice;
+  state: 'waiting' | 'needs_secrets' | 'signed_in' | 'refused' | 'signed_out' | 'ready';
+  stored: StoredSecret[];
   missing: SecretName[];
   refusal?: string;
   signed_in_at?: string;
@@ -49,12 +57,34 @@ export function siteOf({ sign_in }: Pick<Account, 'sign_in'>): string {
   return originOf(sign_in.url) ?? '';
 }
 
+/** Where a WBT may act as this account: at the site and where signing in leads, but not at its provider. */
+export function homesOf(account: Account): string[] {
+  const landing = originOf(account.landing_url ?? '');
+  return unique([siteOf(account), ...account.origins.filter((origin) => origin === landing)]);
+}
+
+export function planOf({ sign_in, origin, origins, browser, by_hand, allow_http }: Account): AccountPlan {
+  return { sign_in, origin, origins, browser, by_hand, allow_http };
+}
+
+/** Only the owner can get us further: a secret is missing, or the site has refused it. */
+export class NeedsSecret extends StepFailure {
+  constructor(
+    readonly account: Account,
+    message: string,
+    readonly extra: { screenshot?: string; plan?: AccountPlan } = {},
+  ) {
+    super('failed', message);
+  }
+}
+
 /** One login at one site, and its secrets. */
 export class Accounts {
   constructor(
     private readonly db: Db,
     private readonly vault: Vault,
     private readonly sites: Sites,
+    private readonly summonses: Summonses,
   ) {}
 
   find(name: string): Promise<Account | undefined> {
@@ -96,7 +126,14 @@ export class Accounts {
       if (!earlier) return insertAccount(db, { id: newId('acc'), name, ...settings });
       if (earlier.origin !== origin)
         for (const secret of await secretNames(db, earlier.id)) await deleteSecret(db, earlier.id, secret);
-      return updateAccount(db, earlier.id, { ...settings, refusal: null, form_stays: false });
+      // A refusal may have been the fault of the way, but another browser makes no password right.
+      const isSameWay = earlier.origin === origin && fingerprint(earlier.sign_in) === fingerprint(sign_in);
+      if (earlier.browser !== browser) await endProvisionalGrants(db, earlier.id);
+      return updateAccount(db, earlier.id, {
+        ...settings,
+        refusal: isSameWay ? earlier.refusal : null,
+        form_stays: false,
+      });
     });
     return this.get(name);
   }
@@ -117,18 +154,24 @@ export class Accounts {
   }
 
   async summaryOf(account: Account): Promise<AccountSummary> {
-    const { name, origin, sign_in, refusal, signed_in_at } = account;
+    const { name, origin, origins, browser, sign_in, refusal, signed_in_at, is_signed_in } = account;
     const missing = await this.missingSecrets(account);
-    let state: AccountSummary['state'] = (await secretNames(this.db, account.id)).includes('login')
-      ? 'signed_in'
-      : 'ready';
-    if (refusal) state = 'refused';
-    if (missing.length > 0) state = 'needs_secrets';
+    const names = await secretNames(this.db, account.id);
+    const states: [AccountSummary['state'], unknown][] = [
+      ['waiting', this.summonses.of(name).length > 0],
+      ['needs_secrets', missing.length > 0],
+      ['signed_in', is_signed_in && (browser === 'own' || names.includes('login'))],
+      ['refused', refusal],
+      ['signed_out', signed_in_at],
+    ];
     return {
       name,
       origin,
+      origins,
       url: sign_in.url,
-      state,
+      browser,
+      state: states.find(([, holds]) => holds)?.[0] ?? 'ready',
+      stored: SECRET_NAMES.filter((secret) => names.includes(secret)),
       missing,
       refusal: refusal ?? undefined,
       signed_in_at: signed_in_at?.toISOString(),

@@ -9,7 +9,9 @@ import type { Vault } from '../vault/vault.js';
 
 const WARM_MS = 60_000;
 const SHORTEST_TOKEN = 16;
-const TOKEN_NAME = /sess|sid\b|token|auth|jwt|secret|remember|csrf|xsrf|key/i;
+const TOKEN_NAME = /sess|sid\b|token|auth|jwt|secret|remember|csrf|xsrf|key|oidc|msal/i;
+
+const INNER_TOKEN = /"\w*(?:token|jwt|secret)\w*":\s*"([^"\\]+)"/gi;
 
 export function stampOf(login: Login | undefined): string {
   return fingerprint(login ?? null);
@@ -18,22 +20,37 @@ export function stampOf(login: Login | undefined): string {
 /** Short or plainly named values, such as a language or a last search, are page data and stay readable. */
 export function learnTokens(redactor: Redactor, login: Login | undefined): void {
   const cookies = (login?.cookies ?? []).filter(({ httpOnly, name }) => httpOnly || TOKEN_NAME.test(name));
-  const stored = (login?.origins ?? [])
-    .flatMap(({ localStorage }) => localStorage)
-    .filter(({ name }) => TOKEN_NAME.test(name));
-  for (const { value } of [...cookies, ...stored]) if (value.length >= SHORTEST_TOKEN) redactor.add(new Secret(value));
+  const stored = [
+    ...(login?.origins ?? []).flatMap(({ localStorage }) => localStorage),
+    ...(login?.sessions ?? []).flatMap(({ entries }) => entries),
+  ].filter(({ name }) => TOKEN_NAME.test(name));
+  // Sign-in libraries keep their tokens inside a JSON document.
+  const inner = stored.flatMap(({ value }) => [...value.matchAll(INNER_TOKEN)].map(([, token = '']) => token));
+  for (const value of [...[...cookies, ...stored].map((entry) => entry.value), ...inner])
+    if (value.length >= SHORTEST_TOKEN) redactor.add(new Secret(value));
 }
 
 /** Saved logins, and for a short while the browser visit that last used each. */
 export class Logins {
-  /** One sign-in or save at a time for each account. */
-  readonly turns = new Turns();
+  /** One sign-in at a time for each account, and one save. A sign-in can wait long for the owner, and a save must not. */
+  readonly signIns = new Turns();
+  readonly saves = new Turns();
+  /** The cookies of WBTs with no account whose puzzle the owner has solved. They are kept in memory alone. */
+  readonly passes = new Map<string, Login>();
+  private readonly refusals = new Map<string, Set<string>>();
   private readonly warm = new Map<string, { visit: Visit; stamp: string; timer: NodeJS.Timeout }>();
 
   constructor(
     private readonly vault: Vault,
     private readonly browsers: Browsers,
   ) {}
+
+  /** The addresses that were seen to answer 401 just after a sign-in, which therefore says nothing about the login. */
+  habitualRefusals({ id }: Account): Set<string> {
+    const known = this.refusals.get(id) ?? new Set();
+    this.refusals.set(id, known);
+    return known;
+  }
 
   async saved(account: Account): Promise<Login | undefined> {
     const secret = await this.vault.release(account, 'login', account.origin);
@@ -45,6 +62,7 @@ export class Logins {
   }
 
   async visitWith(account: Account | undefined, login: Login | undefined, wantsWindow: boolean): Promise<Visit> {
+    if (account?.browser === 'own') return this.browsers.openOwn();
     const warm = account && !wantsWindow ? this.takeWarm(account.id) : undefined;
     if (warm?.visit.isAlive && warm.stamp === stampOf(login)) return warm.visit;
     await warm?.visit.close();

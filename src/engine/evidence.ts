@@ -40,6 +40,8 @@ export interface Evidence {
   form: 'kept' | 'cleared' | 'gone' | 'none';
   /** `perhaps` is a password box on a form that does not say what it is for. */
   asksForSignIn?: 'surely' | 'perhaps';
+  /** A puzzle now stands in place of the page, or over it. */
+  showsPuzzle?: boolean;
   /** A dialog in the page has opened, and offers a choice. */
   hasNewDialog: boolean;
   /** A question of the page that nobody taught an answer to, and that was declined. */
@@ -153,6 +155,7 @@ export function gatherEvidence(
     wasSilent: exchanges.length === 0 && !usedSocket,
     form: fateOfForm(filled, after),
     asksForSignIn: before.asksForSignIn ? undefined : after?.asksForSignIn,
+    showsPuzzle: after?.showsPuzzle && !before.showsPuzzle,
     hasNewDialog:
       after?.question !== undefined && after.question !== before.question && after.documentId === before.documentId,
     declinedDialog: question && !turn.dialogAnswer ? quote(question.message) : undefined,

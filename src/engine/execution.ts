@@ -5,6 +5,7 @@ import type { Visit } from '../browser/visit.js';
 import type { DateOrder } from '../definition/columns.js';
 import type { Values } from '../definition/inputs.js';
 import type { Step, StepOf } from '../definition/steps.js';
+import type { Target } from '../definition/target.js';
 import type { Reading } from '../injected/field-state.js';
 import type { Match } from '../injected/find.js';
 import type { Line } from '../injected/lines.js';
@@ -41,7 +42,10 @@ export interface Host {
   secret?(name: SecretName, origin: string): Promise<Secret>;
   /** Tells whether an earlier run has returned the row of this list that has a key. */
   delivered?(list: string): Promise<(key: string) => boolean>;
-  isSignedOut?(): Promise<boolean>;
+  /** `isSuspicious` says that a step has failed or found nothing, so that a hint is enough. */
+  isSignedOut?(isSuspicious: boolean): Promise<boolean>;
+  /** Gives the page to the owner until `isOver`. Without it, puzzles are not looked for. */
+  handOver?(why: string, isOver: () => Promise<boolean>): Promise<void>;
   /** Another address to open in place of this one. */
   addressFor?(url: string): string;
   /** The last thing before a write. `send` may be answered only once the intent is on disk. */
@@ -107,6 +111,10 @@ export interface Execution {
   mayFallBack?: boolean;
   /** The element that a step has last found. */
   located?: Match & Handle;
+  /** The buttons of the writes to come. A puzzle beside one of them is part of the form, and not a wall. */
+  writeTargets?: Target[];
+  /** The document whose puzzle the owner has dealt with. */
+  solvedIn?: string;
   /** What was done on the way, beyond the step itself. */
   asides: string[];
   /** Teaching looks for a field even when it has no value to put in. */

@@ -33,8 +33,21 @@ export class StepFailure extends Error {
 
 /** The site wants a sign-in. Whoever runs the steps can renew the login and start over. */
 export class SignedOut extends StepFailure {
+  constructor(message = 'The site asks for a sign-in again, although the sign-in has just gone through.') {
+    super('failed', message);
+  }
+}
+
+/** A puzzle stands in place of the page. As after a sign-in, the steps start over once the owner has solved it. */
+export class WallShown extends SignedOut {
   constructor() {
-    super('failed', 'The site asks for a sign-in again, although the sign-in has just gone through.');
+    super('The site shows a puzzle that only a person may solve.');
+  }
+}
+
+export class PageReplaced extends SignedOut {
+  constructor() {
+    super('The form was left while its puzzle waited for the owner.');
   }
 }
 

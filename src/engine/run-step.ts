@@ -2,7 +2,7 @@ import { originOf } from '../base/origin.js';
 import { quote } from '../base/text.js';
 import { Gone } from '../browser/cdp.js';
 import type { Turn } from '../browser/visit.js';
-import { valueNamed } from '../definition/inputs.js';
+import { valueAsText, valueNamed } from '../definition/inputs.js';
 import { isWrite, type Step } from '../definition/steps.js';
 import { referencesIn } from '../definition/template.js';
 import { isCalledFor } from './conditions.js';
@@ -10,6 +10,7 @@ import type { Action, Execution, Preparation } from './execution.js';
 import { asFailure, SignedOut, StepFailure } from './failure.js';
 import { offOrigin } from './frames.js';
 import { returnToList } from './lists/returns.js';
+import { passPuzzle } from './puzzles.js';
 import { check } from './steps/check.js';
 import { click, hover } from './steps/click.js';
 import { collect } from './steps/collect.js';
@@ -22,6 +23,7 @@ import { press } from './steps/press.js';
 import { stop } from './steps/stop.js';
 import { submit } from './steps/submit.js';
 import { wait } from './steps/wait.js';
+import { requireSignedIn } from './waiting.js';
 import { type Write, write } from './write.js';
 
 export interface StepReport {
@@ -83,6 +85,7 @@ async function runPlain(execution: Execution, step: Step): Promise<StepReport> {
 }
 
 async function runOnce(execution: Execution, step: Step): Promise<StepReport> {
+  await passPuzzle(execution, step);
   if (!isWrite(step)) return runPlain(execution, step);
   execution.visit.beginTurn(false);
   const done = await write(execution, step, () => prepare(execution, step));
@@ -99,6 +102,21 @@ async function runThroughRedraws(execution: Execution, step: Step): Promise<Step
       if (!(error instanceof Gone) || !isRepeatable || attempt === REDRAWS) throw error;
     }
   }
+}
+
+function foundNothing({ collected }: Execution, step: Step): boolean {
+  return step.do === 'collect' && valueAsText(collected[step.name] ?? '') === '';
+}
+
+/** A lost login need not change the address or show a form: a step may merely fail, or find a list empty. */
+async function runSuspecting(execution: Execution, step: Step): Promise<StepReport> {
+  const report = await runThroughRedraws(execution, step).catch(async (error) => {
+    const isAboutPage = error instanceof StepFailure && !(error instanceof SignedOut) && error.status !== 'cancelled';
+    const [look] = await Promise.allSettled([isAboutPage && requireSignedIn(execution, true)]);
+    throw look.status === 'rejected' && look.reason instanceof SignedOut ? look.reason : error;
+  });
+  if (foundNothing(execution, step)) await requireSignedIn(execution, true);
+  return report;
 }
 
 async function runOptional(execution: Execution, step: Step): Promise<StepReport> {
@@ -142,7 +160,7 @@ export async function runStep(execution: Execution, step: Step): Promise<StepRep
       return { seen: 'Skipped: its condition does not hold.', isSkipped: true };
     const startedAt = performance.now();
     if (step.do === 'collect' && execution.hasLeftListStart) await returnToList(execution, execution.way, runStep);
-    const report = await (step.optional ? runOptional : runThroughRedraws)(execution, step);
+    const report = await (step.optional ? runOptional : runSuspecting)(execution, step);
     noteWay(execution, step, startedAt);
     const seen = [...(execution.item === undefined ? execution.asides.splice(0) : []), report.seen].join(' ');
     return visit.redactor.clean({ ...report, seen });

@@ -95,6 +95,11 @@ const signInPage: Rule = (evidence, expected) => {
   return unknown('The site answered the form with its sign-in page, which does not show whether it was saved.');
 };
 
+const puzzlePage: Rule = (evidence, expected) =>
+  evidence.showsPuzzle && !confirmation(evidence, expected)
+    ? unknown('The site answered the form with a puzzle, which does not show whether it was saved.')
+    : undefined;
+
 /** Whether a form that the site took came back the way that a refused one does, and not merely with a remark. */
 function isSentBack(evidence: Evidence, errors: readonly Message[]): boolean {
   const { form, url, urlBefore, values } = evidence;
@@ -180,6 +185,7 @@ const RULES = [
   serverError,
   refusedByServer,
   signInPage,
+  puzzlePage,
   refusedFields,
   confirmed,
   failureShown,

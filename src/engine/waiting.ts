@@ -1,7 +1,9 @@
 import { Gone } from '../browser/cdp.js';
 import { busyFor, nextChange } from '../browser/settle.js';
+import { longForm } from '../definition/target.js';
+import { render } from '../definition/template.js';
 import type { Execution } from './execution.js';
-import { SignedOut, StepFailure } from './failure.js';
+import { SignedOut, StepFailure, WallShown } from './failure.js';
 
 export interface Attempt<T> {
   value: T;
@@ -38,6 +40,23 @@ export async function persist<T>(
   }
 }
 
-export async function requireSignedIn({ host }: Execution): Promise<void> {
-  if (await host.isSignedOut?.()) throw new SignedOut();
+async function showsWall(
+  { visit, host, writeTargets = [], values }: Execution,
+  isSuspicious: boolean,
+): Promise<boolean> {
+  const { main } = visit.tab;
+  if (!host.handOver || !(await main.call('wall'))) return false;
+  // Whoever is given a wall may press its buttons, so a write's own button must not be among them.
+  const names = writeTargets.flatMap((target) => longForm(target).find ?? []).map((name) => render(name, values));
+  return isSuspicious || !(await main.call('hasButtonAmong', names));
+}
+
+/** Throws if the site has put a sign-in or a puzzle in the way. */
+export async function requireSignedIn(execution: Execution, isSuspicious = false): Promise<void> {
+  try {
+    if (await execution.host.isSignedOut?.(isSuspicious)) throw new SignedOut();
+    if (await showsWall(execution, isSuspicious)) throw new WallShown();
+  } catch (error) {
+    if (!(error instanceof Gone)) throw error;
+  }
 }

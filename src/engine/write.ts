@@ -10,6 +10,7 @@ import { asFailure, StepFailure } from './failure.js';
 import { offOrigin, survey } from './frames.js';
 import { readFieldsBack } from './read-back.js';
 import { judge, refusedByForm, unknown, type Verdict } from './verdict.js';
+import { requireSignedIn } from './waiting.js';
 
 export interface Write {
   fields: FieldToSend[];
@@ -75,6 +76,7 @@ export async function write(execution: Execution, step: Step, prepare: () => Pro
   await survey(execution, (frame) => frame.call('forgetRefusals'));
   const before = await takeSnapshot(execution);
   if (!before) throw offOrigin(visit.tab.main.origin);
+  if (before.asksForSignIn) await requireSignedIn(execution);
   if ((await host.beforeWrite(step, fields)) === 'hold') return { fields };
 
   const turn = visit.beginTurn(true, step.dialog);

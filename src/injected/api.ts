@@ -12,6 +12,7 @@ import {
   optionOfPair,
   partOfDate,
   refocus,
+  typeCode,
   typeSecret,
 } from './editing.js';
 import { type FieldState, stateOf } from './field-state.js';
@@ -38,7 +39,8 @@ import {
   scrollOptions,
   searchBoxOf,
 } from './popups.js';
-import { fieldAt, heldBy, type Ref } from './references.js';
+import { hasButtonAmong, puzzleBeside, wall } from './puzzle.js';
+import { documentId, fieldAt, heldBy, type Ref } from './references.js';
 import { divertBlobs, endDiverting, followAddress } from './saving.js';
 import { selectorOf } from './selector.js';
 import { effectOfClick, effectOfKey, isForm, isSearchBox, senderOf } from './sending.js';
@@ -48,7 +50,11 @@ import { recordWith } from './tables.js';
 
 /** All that the engine can ask of a page. It lives in an isolated world, out of reach of the page's scripts. */
 export const api = {
-  whereabouts: (): { url: string; name: string } => ({ url: location.href, name: document.title || mainHeading() }),
+  whereabouts: (): { url: string; name: string; documentId: string } => ({
+    url: location.href,
+    name: document.title || mainHeading(),
+    documentId,
+  }),
   fieldState: (ref: Ref): FieldState => stateOf(fieldAt(ref)),
   control: (ref: Ref): Element => heldBy(ref).field?.control ?? heldBy(ref).element,
   find,
@@ -65,6 +71,9 @@ export const api = {
   snapshot,
   pageLines,
   signInForm,
+  wall,
+  puzzleBeside,
+  hasButtonAmong,
   forgetRefusals,
   aim,
   centreOf,
@@ -79,6 +88,7 @@ export const api = {
   endTyping,
   holdForms,
   typeSecret,
+  typeCode,
   assign,
   selectOptions,
   memberOf,

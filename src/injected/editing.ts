@@ -65,14 +65,24 @@ export function leaveFocus(): Ref | undefined {
   return hold({ element: focused });
 }
 
-/** Checks and types in one task of the page, so that no script can move the focus in between. */
-export function typeSecret(ref: Ref, origin: string, secret: string, isPassword: boolean): boolean {
+/** Checks and types in one task of the page, so that no script can move the focus in between. Gives what the box then holds. */
+function typeAtOnce(ref: Ref, origin: string, text: string, isPassword: boolean): string | undefined {
   const box = editable(ref);
-  if (self.origin !== origin || !(box instanceof HTMLInputElement) || !isVisible(box)) return false;
-  if ((isPassword && box.type !== 'password') || !selectContent(ref)) return false;
+  if (self.origin !== origin || !(box instanceof HTMLInputElement) || !isVisible(box)) return undefined;
+  if (!selectContent(ref) || (isPassword && box.type !== 'password')) return undefined;
   if (isPassword) secretBoxes.add(box);
-  document.execCommand('insertText', false, secret);
-  return box.value === secret;
+  document.execCommand('insertText', false, text);
+  return box.value;
+}
+
+export function typeSecret(ref: Ref, origin: string, secret: string, isPassword: boolean): boolean {
+  return typeAtOnce(ref, origin, secret, isPassword) === secret;
+}
+
+/** A box may group the characters of a code, or put them in capitals. */
+export function typeCode(ref: Ref, origin: string, code: string): boolean {
+  const plain = (text: string | undefined): string | undefined => text?.replace(/[\s-]/g, '').toUpperCase();
+  return plain(typeAtOnce(ref, origin, code, false)) === plain(code);
 }
 
 export function memberOf(ref: Ref, index: number): Ref {

@@ -1,3 +1,4 @@
+import { formOf } from './roles.js';
 import { contains } from './tree.js';
 
 /** Keeps our own keys from doing harm where they were not aimed. Each guard lapses by itself. */
@@ -27,7 +28,9 @@ function refuseStrayKey(event: Event): void {
 
 function refuseSending(event: Event): void {
   const [target] = event.composedPath();
-  const sends = event.type === 'submit' || (target instanceof Element && 'type' in target && target.type === 'submit');
+  const sends =
+    event.type === 'submit' ||
+    (target instanceof Element && 'type' in target && target.type === 'submit' && formOf(target));
   if (sends && performance.now() < holdsFormsUntil) stop(event);
 }
 

@@ -1,9 +1,13 @@
-import { fold } from '../base/text.js';
-import { isSearch } from './field-state.js';
+import { clip, fold, unique } from '../base/text.js';
+import { isSearch, isSecretBox } from './field-state.js';
 import { type Field, fieldsAmong } from './fields.js';
 import { bestName, namesOfPressable } from './names.js';
-import { hold, type Ref } from './references.js';
+import { type Puzzle, puzzleWithin, wall } from './puzzle.js';
+import { documentId, hold, type Ref } from './references.js';
 import { BUTTONS, formOf, isTextEntry, PRESSABLE } from './roles.js';
+import { approvalPrompt, type CodeBoxes, codeBoxes, codePrompt, isOptional, wordsOf } from './second-factor.js';
+import * as WORDS from './sign-in-words.js';
+import { linesOf } from './text.js';
 import { contains, descendants, isVisible, lineage } from './tree.js';
 
 export interface Part {
@@ -11,36 +15,43 @@ export interface Part {
   label: string;
 }
 
-export interface SignInForm {
-  username?: Part;
-  password?: Part;
-  remember?: Part;
-  button?: Part;
-  /** A box for a one-time code. */
-  code?: Part;
+/** What a page asks of someone who is on the way in. `Box` is how its elements are named. */
+export interface SignInForm<Box = Part> {
+  documentId: string;
+  username?: Box;
+  password?: Box;
+  /** One box for a one-time code, or one for each of its characters. */
+  code?: { boxes: Box[]; words: string; wasSent: boolean; isNamed: boolean };
+  /** "Keep me logged in", "Trust this device". */
+  remember: Box[];
+  button?: Box;
   /** The form's own button says that it signs in. */
   saysSignIn: boolean;
   canSignOut: boolean;
   /** A "Log in" link or button outside any such form, on a page with no way to sign out. */
-  entrance?: Part;
+  entrance?: Box;
+  /** The page's only "Sign in with …". */
+  provider?: Box;
+  /** The answer to a question on the way, such as "Stay signed in?". */
+  onward?: Box;
+  approval?: { words: string; number?: string };
+  passkey?: string;
+  puzzle?: Puzzle;
+  saysExpired: boolean;
+  /** By its address or title, it is a page of a sign-in. */
+  isOnTheWayIn: boolean;
+  /** It is short, or a short dialog lies over it. */
+  isQuestion: boolean;
+  hasControls: boolean;
 }
 
-const SIGN_IN =
-  /^(log ?(in|on)|sign[- ]?(in|on)|anmelden|einloggen|se connecter|connexion|iniciar sesi[oó]n|iniciar sessão|entrar|acceder|accedi|inloggen|logga in|zaloguj( się)?|войти|ログイン|登录|로그인)$/;
-const SIGN_OUT =
-  /log ?(out|off)|sign[- ]?out|abmelden|d[ée]connexion|cerrar sesi[oó]n|^sair$|^esci$|uitloggen|выйти|ログアウト/i;
-const GO_ON = /^(next|continue|weiter|suivant|continuer|siguiente|continuar|avanti|volgende)$/;
-const REMEMBER =
-  /remember|keep me|stay (signed|logged)|trust this|angemeldet bleiben|merken|souvenir|rester connect|recordar|recu[eé]rd|lembrar|manter|ricorda|onthoud|ingelogd blijven|запомнить/i;
-const USERNAME = /user|e-?mail|login|account|identifi|benutzer|usu[aá]rio|utilisateur|utente/i;
-const CODE = /one-time-code|\b(otp|totp|2fa|mfa)\b|otp_|passcode|(verification|security|authenticat\w+) code/i;
+/** A page that says more than this is the site itself, and no step of a sign-in. */
+const MOST_LINES = 60;
+const FEW_LINES = 25;
+const MOST_ELEMENTS = 3000;
 
-function wordsOf({ names, control }: Field): string {
-  return [...Object.values(names).flat(), control.getAttribute('autocomplete'), control.getAttribute('type')].join(' ');
-}
-
-function partOf(field: Field | undefined): Part | undefined {
-  return field && { ref: hold({ element: field.face, field }), label: bestName(field.names) };
+function partOf(field: Field): Part {
+  return { ref: hold({ element: field.face, field }), label: bestName(field.names) };
 }
 
 function pressablePart(element: Element | undefined): Part | undefined {
@@ -51,51 +62,134 @@ function says(pattern: RegExp): (element: Element) => boolean {
   return (element) => namesOfPressable(element).labels.some((label) => pattern.test(fold(label)));
 }
 
-/** Finds the parts of an ordinary sign-in form, or of its first page when that asks for the user name alone. */
-export function signInForm(): SignInForm {
-  const pool = descendants();
-  const fields = fieldsAmong(pool);
-  const pressables = pool.filter((element) => element.matches(PRESSABLE));
-  const shown = pressables.filter(isVisible);
-  const boxes = fields.filter((field) => isTextEntry(field.control) && field.control.localName === 'input');
-  const passwords = boxes.filter(({ control }) => control.matches('[type=password]'));
-  const others = boxes.filter((field) => !passwords.includes(field));
-  const holderOf = ({ control }: Field): Element =>
+function holderOf({ control }: Field): Element {
+  return (
     formOf(control) ??
     lineage(control).find((box) => box.querySelector(BUTTONS) && box.querySelectorAll('input').length > 1) ??
-    document.body;
+    document.body
+  );
+}
+
+function isWithin(holder: Element | undefined): (element: Element) => boolean {
+  return (element) => holder !== undefined && (contains(holder, element) || formOf(element) === holder);
+}
+
+/** The lines of the open dialog and those of the page, where they are few. */
+function promptsOf(pool: readonly Element[]): string[][] {
+  const dialog = pool.findLast((element) => element.matches('dialog[open], [role$=dialog]') && isVisible(element));
+  const roots = [dialog, pool.length <= MOST_ELEMENTS ? document.body : undefined].flatMap((root) => root ?? []);
+  return roots
+    .map((root) => linesOf(root).map((line) => line.replace(/’/g, "'")))
+    .filter((lines) => lines.length <= MOST_LINES);
+}
+
+function passwordAmong(passwords: readonly Field[], shown: readonly Element[]): Field | undefined {
   // Two password boxes in one form are there to choose a password, not to give one.
   const lone = passwords.filter(
     (field) => passwords.filter(({ control }) => contains(holderOf(field), control)).length === 1,
   );
-  const signsIn = (field: Field): boolean =>
-    shown.some((button) => contains(holderOf(field), button) && says(SIGN_IN)(button));
-  const password = lone.find(signsIn) ?? lone[0];
-  const named = others.filter((field) => USERNAME.test(wordsOf(field)) && !isSearch(field));
-  const anchor = password ?? (passwords.length === 0 && others.length <= 2 ? named[0] : undefined);
-  const holder = anchor && holderOf(anchor);
-  const isOwn = (element: Element): boolean =>
-    holder !== undefined && (contains(holder, element) || formOf(element) === holder);
-  const before = others.filter(
-    (field) => isOwn(field.control) && (!password || boxes.indexOf(field) < boxes.indexOf(password)),
-  );
-  const own = shown.filter(isOwn);
-  const buttons = own.filter((element) => element.matches(BUTTONS));
+  const signsIn = (field: Field): boolean => shown.filter(isWithin(holderOf(field))).some(says(WORDS.SIGN_IN));
+  return lone.find(signsIn) ?? lone[0];
+}
+
+function buttonAmong(own: readonly Element[], isForCode: boolean): Element | undefined {
+  const buttons = own.filter((element) => element.matches(BUTTONS) && !(isForCode && says(WORDS.NOT_CONFIRM)(element)));
   const submits = buttons.find((element) => 'type' in element && element.type === 'submit' && formOf(element));
-  const button = buttons.find(says(SIGN_IN)) ?? buttons.find(says(GO_ON)) ?? submits ?? own.find(says(SIGN_IN));
-  const isSignInStep =
-    password !== undefined || (button !== undefined && (says(SIGN_IN)(button) || says(GO_ON)(button)));
-  const canSignOut = pressables.some((element) => SIGN_OUT.test(element.textContent ?? ''));
+  const worded = [WORDS.SIGN_IN, WORDS.GO_ON, ...(isForCode ? [WORDS.CONFIRM] : [])].map((words) =>
+    buttons.find(says(words)),
+  );
+  return worded.find(Boolean) ?? submits ?? (isForCode ? undefined : own.find(says(WORDS.SIGN_IN)));
+}
+
+function onwardAmong(shown: readonly Element[], lines: readonly string[]): Element | undefined {
+  const asksToStay = lines.some((line) => /[?？]$/.test(line) && WORDS.REMEMBER.test(line));
+  const mentionsPasskey = lines.some((line) => WORDS.PASSKEY.test(line));
+  return [
+    asksToStay && shown.find(says(WORDS.YES)),
+    mentionsPasskey && (shown.find(says(WORDS.USE_PASSWORD)) ?? shown.find(says(WORDS.NOT_NOW))),
+    shown.find((element) => element.matches(BUTTONS) && says(WORDS.SEND_CODE)(element)),
+  ].find((element) => element instanceof Element);
+}
+
+function codeOf(code: CodeBoxes, lines: readonly string[]): SignInForm['code'] {
+  return { boxes: code.fields.map(partOf), isNamed: code.isNamed, ...codePrompt(lines) };
+}
+
+/** Finds the parts of any one page of an ordinary sign-in. */
+export function signInForm(): SignInForm {
+  const pool = descendants();
+  const fields = fieldsAmong(pool);
+  const prompts = promptsOf(pool);
+  const [shortest] = prompts;
+  const lines = unique(prompts.flat());
+  const pressables = pool.filter((element) => element.matches(PRESSABLE));
+  const shown = pressables.filter(isVisible);
+  const boxes = fields.filter(
+    (field) =>
+      isTextEntry(field.control) &&
+      field.control.localName === 'input' &&
+      (isSecretBox(field.control) || !isSearch(field)),
+  );
+  const masked = boxes.filter(({ control }) => isSecretBox(control));
+  const found = codeBoxes(boxes, lines);
+  // A site may call its only password a passcode, and then asks for a user name beside it.
+  const isPassword =
+    found?.fields.length === 1 && masked.length === 1 && masked[0] === found.fields[0] && boxes.length > 1;
+  const code = isPassword || (found && isOptional(found)) ? undefined : found;
+  const password = passwordAmong(
+    masked.filter((field) => !code?.fields.includes(field)),
+    shown,
+  );
+  const others = boxes.filter((field) => !masked.includes(field) && !found?.fields.includes(field));
+  const named = others.filter((field) => WORDS.USERNAME.test(wordsOf(field)));
+  const anchor = password ?? code?.fields[0] ?? (masked.length === 0 && others.length <= 2 ? named[0] : undefined);
+  const holder = anchor && holderOf(anchor);
+  const isOwn = isWithin(holder);
+  const before = others.filter(
+    (field) =>
+      isOwn(field.control) &&
+      !field.control.matches('[readonly], :disabled') &&
+      (!password || boxes.indexOf(field) < boxes.indexOf(password)),
+  );
+  const button = buttonAmong(shown.filter(isOwn), code !== undefined && !password);
+  const saysSignIn = button !== undefined && says(WORDS.SIGN_IN)(button);
+  const asksName =
+    password !== undefined || (!code && button !== undefined && (saysSignIn || says(WORDS.GO_ON)(button)));
+  const username = asksName ? (before.findLast((field) => named.includes(field)) ?? before.at(-1)) : undefined;
+  const canSignOut = pressables.some((element) => WORDS.SIGN_OUT.test(element.textContent?.trim() ?? ''));
+  const providers = canSignOut
+    ? []
+    : shown.filter((element) => says(WORDS.PROVIDER)(element) && !says(WORDS.PASSKEY)(element));
+  const ticks = unique(fields.flatMap((field) => [field, ...field.members]));
+  const isBare = boxes.length === 0;
+  const passkey = isBare ? lines.find((line) => WORDS.PASSKEY.test(line)) : undefined;
   return {
-    username: isSignInStep ? partOf(before.findLast((field) => named.includes(field)) ?? before.at(-1)) : undefined,
-    password: partOf(password),
-    remember: partOf(fields.find((field) => field.type === 'checkbox' && REMEMBER.test(wordsOf(field)))),
+    documentId,
+    username: username && partOf(username),
+    password: password && partOf(password),
+    code: code?.fields.every(({ control }) => isOwn(control)) ? codeOf(code, lines) : undefined,
+    remember: ticks
+      .filter(
+        (field) =>
+          field.type === 'checkbox' &&
+          WORDS.REMEMBER.test(fold(wordsOf(field))) &&
+          !WORDS.FORGET.test(fold(wordsOf(field))),
+      )
+      .map(partOf),
     button: pressablePart(button),
-    code: partOf(others.find((field) => CODE.test(wordsOf(field)))),
-    saysSignIn: button !== undefined && says(SIGN_IN)(button),
+    saysSignIn,
     canSignOut,
     entrance: canSignOut
       ? undefined
-      : pressablePart(shown.find((element) => element !== button && says(SIGN_IN)(element))),
+      : pressablePart(shown.find((element) => element !== button && says(WORDS.SIGN_IN)(element))),
+    provider: pressablePart(providers.length === 1 ? providers[0] : undefined),
+    onward: isBare && lines.length > 0 ? pressablePart(onwardAmong(shown, lines)) : undefined,
+    approval: isBare ? approvalPrompt(lines) : undefined,
+    passkey: passkey && clip(passkey, 200),
+    puzzle: (holder && puzzleWithin(holder)) ?? wall(),
+    isQuestion: shortest !== undefined && shortest.length <= FEW_LINES,
+    hasControls: fields.length > 0 || shown.some((element) => element.matches(BUTTONS)),
+    saysExpired: lines.some((line) => line.length < 200 && WORDS.EXPIRED.test(line)),
+    isOnTheWayIn: WORDS.ON_THE_WAY_IN.test(`${location.pathname} ${location.hash.split('?')[0]} ${document.title}`),
   };
 }

@@ -1,6 +1,7 @@
 import { identityOf, publicReading, type Reading } from './field-state.js';
 import { type Field, fieldsAmong, withoutMembers } from './fields.js';
 import { type Notice, noticesOn } from './notices.js';
+import { wall } from './puzzle.js';
 import { documentId } from './references.js';
 import { BUTTONS } from './roles.js';
 import { signInForm } from './sign-in-form.js';
@@ -17,6 +18,7 @@ export interface Snapshot {
   notices: Notice[];
   fields: { identity: string; value: Reading }[];
   asksForSignIn?: 'surely' | 'perhaps';
+  showsPuzzle: boolean;
   /** The text of an open dialog that offers a choice. */
   question?: string;
 }
@@ -60,6 +62,7 @@ export function snapshot(): Snapshot {
     notices: noticesOn(fields),
     fields: fields.map((field) => ({ identity: identityOf(field), value: publicReading(field) })),
     asksForSignIn: signInAsked(fields),
+    showsPuzzle: wall() !== undefined,
     question: openQuestion(),
   };
 }

@@ -1,87 +1,100 @@
 import { z } from 'zod';
 import { signInOrigin } from '../accounts/accounts.js';
-import { Presence } from '../accounts/presence.js';
-import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { nameSchema } from '../definition/names.js';
-import { asFailure } from '../engine/failure.js';
-import { uploadsOf } from '../runs/admission.js';
-import { resumeRuns } from '../runs/decisions.js';
 import { type Account, deleteAccount } from '../store/accounts.js';
-import { operation, type Services } from './operation.js';
-import { secretRequests } from './secrets.js';
+import { BROWSER_CHOICES } from '../store/records.js';
+import { type Call, operation } from './operation.js';
+import { deadlineFor } from './runs.js';
+import { letGoOn, requestsMetBy, secretRequests } from './storing.js';
 
 const named = closed({ name: nameSchema });
 const box = z.string().min(1).optional();
 
-async function visiting<T>(
-  services: Services,
-  origin: string,
-  account: Account | undefined,
-  task: (presence: Presence) => Promise<T>,
-): Promise<T> {
-  const purpose = {
-    account,
-    bounds: services.sites.bounds(() => [origin]),
-    uploadPath: uploadsOf(services, true),
-    wantsWindow: services.settings().window === 'always',
-  };
-  const presence = await Presence.begin(services, purpose);
-  try {
-    return await task(presence);
-  } catch (error) {
-    if (error instanceof WbtError) throw error;
-    const { message, details } = asFailure(error);
-    const fields = details.nearest?.length ? ` It has: ${details.nearest.join(', ')}.` : '';
-    const next = details.origin ? 'Give the address of the page with the sign-in form itself.' : undefined;
-    throw new WbtError('sign_in_failed', presence.visit.redactor.clean(message + fields), next);
-  } finally {
-    await presence.end(false);
-  }
-}
-
 export const addAccount = operation({
   name: 'account_add',
-  description: 'Add an account, once its sign-in form has been found.',
+  description: 'Add an account once its sign-in has been found, or change how it signs in.',
   input: closed({
     name: nameSchema,
     url: z.string(),
     username_field: box,
     password_field: box,
     remember_field: box,
+    code_field: box,
+    password_origin: z.string().optional(),
+    browser: z.enum(BROWSER_CHOICES).optional(),
+    by_hand: z.boolean().optional(),
     allow_http: z.boolean().optional(),
   }),
   effect: 'records',
   who: 'owner',
   command: 'account add',
-  async run({ services }, { name, allow_http, ...recipe }) {
-    const origin = signInOrigin(recipe.url, allow_http);
-    await services.sites.allow([origin]);
-    const { username, password, remember } = await visiting(services, origin, undefined, (presence) =>
-      presence.findForm(recipe),
-    );
-    const account = await services.accounts.put(name, { sign_in: recipe, origin, origins: [], allow_http });
-    const found = { username_field: username?.label, password_field: password?.label, remember_field: remember?.label };
-    return { body: { ...(await services.accounts.summaryOf(account)), found } };
+  async run({ services }, { name, allow_http, browser, by_hand, password_origin, ...recipe }) {
+    const { accounts, ownerLogins, sites } = services;
+    const site = signInOrigin(recipe.url, allow_http);
+    const needsNoForm = by_hand || browser === 'own';
+    await sites.allow([site]);
+    const earlier = await accounts.find(name);
+    const found = needsNoForm ? undefined : await ownerLogins.find(recipe, site);
+    // Where the password goes can be out of an anonymous visitor's sight, and then what is known stands.
+    const seen = found?.labels.password_field !== undefined || found?.way === 'http_auth' ? found.origin : undefined;
+    const origin = password_origin ?? seen ?? earlier?.origin ?? found?.origin ?? site;
+    const account = await accounts.put(name, {
+      sign_in: { ...recipe, http_auth: found?.way === 'http_auth' || undefined },
+      origin,
+      origins: [...(earlier?.origins ?? []), ...(found?.origins ?? [])],
+      browser,
+      by_hand: needsNoForm || found?.way === 'by_hand',
+      allow_http,
+    });
+    return {
+      body: { ...(await accounts.summaryOf(account)), way: found?.way ?? 'by_hand', found: found?.labels ?? {} },
+    };
   },
 });
 
+/** An account that an agent has proposed comes to be when the owner signs in to it. */
+async function accountToSignIn({ services }: Call, name: string): Promise<Account> {
+  const plans = (await secretRequests(services, name)).flatMap(({ subject }) => subject.plan ?? []);
+  const [plan] = plans;
+  const isProposed =
+    plan && plans.every(({ origin }) => origin === plan.origin) && !(await services.accounts.find(name));
+  if (!isProposed) return services.accounts.get(name);
+  await services.sites.allow([signInOrigin(plan.sign_in.url)]);
+  return services.accounts.put(name, plan);
+}
+
 export const loginAccount = operation({
   name: 'account_login',
-  description: 'Sign in now with the stored secrets, and save the login.',
-  input: named,
+  description:
+    'Sign in now, in a window if there is a desktop, and save the login. With "follow", wait for the sign-in that is under way.',
+  input: closed({
+    name: nameSchema,
+    by_hand: z.boolean().optional(),
+    follow: z.boolean().optional(),
+    known_request: z.string().optional(),
+  }),
   effect: 'records',
   who: 'owner',
   command: 'account login',
-  async run(call, { name }) {
-    const { services } = call;
-    const account = await services.accounts.get(name);
-    const message = await visiting(services, account.origin, account, (presence) =>
-      presence.signInAfresh(account.sign_in),
-    );
-    for (const request of await secretRequests(services, name))
-      if (!request.subject.draft_id) await resumeRuns(services.dispatcher, request, call.caller);
-    return { body: { ...(await services.accounts.summaryOf(await services.accounts.get(name))), message } };
+  async run(call, { name, by_hand = false, follow, known_request }) {
+    const { accounts, ownerLogins, requests } = call.services;
+    if (!follow) {
+      const account = await accountToSignIn(call, name);
+      const isByHand =
+        by_hand || (await accounts.missingSecrets(account)).length > 0 || (account.by_hand && account.refusal !== null);
+      await ownerLogins.begin(account, isByHand, async () => {
+        for (const request of await requestsMetBy(call.services, account)) await letGoOn(call, request, true);
+      });
+    }
+    const { message, request, isInWindow } = await ownerLogins.follow(name, deadlineFor(call), known_request);
+    const progress = {
+      done: message !== undefined,
+      message,
+      request: request && requests.viewOf(request),
+      in_window: isInWindow,
+    };
+    return { body: { ...(await accounts.summaryOf(await accounts.get(name))), ...progress } };
   },
 });
 

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Caller } from '../access/caller.js';
 import type { Clients } from '../access/clients.js';
 import type { ConsoleLogins } from '../access/console-logins.js';
+import type { OwnerLogins } from '../accounts/owner-logins.js';
 import type { SecretForms } from '../requests/secret-forms.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
 import type { RunServices } from '../runs/services.js';
@@ -16,6 +17,7 @@ export interface Services extends RunServices {
   dispatcher: Dispatcher;
   creator: Creator;
   workflows: Workflows;
+  ownerLogins: OwnerLogins;
   stopServer(): void;
 }
 

@@ -45,7 +45,8 @@ async function replyFor(
     result.next =
       'This is the earlier run; nothing was sent now. To send the same again on purpose, use a new idempotency_key.';
   }
-  const image = run.status === 'previewed' ? await screenshotOf(services.db, run.id) : undefined;
+  const image =
+    run.status === 'previewed' ? await screenshotOf(services.db, run.id) : (request?.screenshot ?? undefined);
   return { body: caller.isOwner ? result : paged(result, extra.cursor), isError: isFailure(run.status), image };
 }
 
@@ -169,12 +170,12 @@ export const runRecord = operation({
     const events = (await eventsOf(db, run.problem_id)).filter(
       (event) => event.run_id === run.id && event.kind === 'step',
     );
-    const { body } = await replyFor(call, run);
+    const { body, image } = await replyFor(call, run);
     const { client, parameters, revision } = run;
     const steps = events.map(({ detail }) => detail);
     return {
       body: { ...body, client, revision, parameters, created_at: run.created_at.toISOString(), steps },
-      image: await screenshotOf(db, run.id),
+      image: image ?? (await screenshotOf(db, run.id)),
     };
   },
 });

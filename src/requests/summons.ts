@@ -12,11 +12,19 @@ import type { Question, Requests } from './requests.js';
 export interface Summons {
   request: OwnerRequest;
   visit: Visit;
+  /** A page of a sign-in, a puzzle in place of a page, or one in a form that is being filled. */
+  place: 'sign_in' | 'wall' | 'form';
+  isSettledElsewhere?: boolean;
   /** The answer to a `code` request. It is never stored. */
   code?: Secret;
 }
 
+const TOPIC = 'page';
 const CODE = /^[\p{L}\p{N}-]{3,40}$/u;
+
+export function holdsPage({ topic }: OwnerRequest): boolean {
+  return topic.startsWith(`${TOPIC}_`);
+}
 
 /** The pages that wait for the owner. They last no longer than this process. */
 export class Summonses {
@@ -29,12 +37,12 @@ export class Summonses {
     private readonly sights: Sights,
   ) {}
 
-  all(): Summons[] {
-    return [...this.open.values()];
+  of(account: string): Summons[] {
+    return [...this.open.values()].filter(({ request }) => request.subject.account === account);
   }
 
-  async raise(question: Omit<Question, 'topic'>, visit: Visit): Promise<Summons> {
-    const summons = { request: await this.requests.ask({ ...question, topic: newId('page') }), visit };
+  async raise(question: Omit<Question, 'topic'>, visit: Visit, place: Summons['place']): Promise<Summons> {
+    const summons = { request: await this.requests.ask({ ...question, topic: newId(TOPIC) }), visit, place };
     const { id, subject } = summons.request;
     this.open.set(id, summons);
     this.sights.show({ id, title: subject.wbt ?? `Signing in as ${subject.account}`, visit });
@@ -49,6 +57,13 @@ export class Summonses {
     await closeRequest(this.db, request.id, status, 'wbt');
     this.requests.changed.emit();
     this.changed.emit();
+  }
+
+  /** The owner has done it in another window. */
+  async settleElsewhere(summons: Summons, by: string): Promise<void> {
+    summons.isSettledElsewhere = true;
+    await closeRequest(this.db, summons.request.id, 'approved', by);
+    this.requests.changed.emit();
   }
 
   /** Takes a code as messages print it, with spaces or not. */

@@ -16,6 +16,11 @@ async function waitingFor(db: Db, request: OwnerRequest): Promise<Run[]> {
   return (await unfinishedRuns(db, { request_id: request.id })).filter(({ status }) => status === 'waiting').reverse();
 }
 
+function announce({ changed, services }: Dispatcher): void {
+  changed.emit();
+  services.requests.changed.emit();
+}
+
 async function applyEdits(
   dispatcher: Dispatcher,
   run: Run,
@@ -62,6 +67,7 @@ export async function resumeRuns(dispatcher: Dispatcher, request: OwnerRequest, 
     for (const { id } of await waitingFor(db, request)) runs.push(await updateRun(db, id, { status: 'queued' }));
     return runs;
   });
+  dispatcher.services.requests.changed.emit();
   for (const run of queued) dispatcher.start(run);
 }
 
@@ -83,7 +89,7 @@ export async function reject(
       );
     }
   });
-  dispatcher.changed.emit();
+  announce(dispatcher);
 }
 
 async function endUnstarted(db: Db, run: Run, outcome: Outcome, actor: string): Promise<void> {
@@ -104,7 +110,7 @@ export async function cancelRun(dispatcher: Dispatcher, id: string, caller: Call
       await endUnstarted(db, run, { status: 'cancelled', message: 'It was cancelled.' }, caller.name);
     dispatcher.abort(id);
   });
-  dispatcher.changed.emit();
+  announce(dispatcher);
 }
 
 /** What the owner was asked about is no longer what would run. */
@@ -123,7 +129,7 @@ export async function cancelOutdated(dispatcher: Dispatcher): Promise<void> {
       );
     }
   });
-  dispatcher.changed.emit();
+  announce(dispatcher);
 }
 
 export async function cancelExpired(dispatcher: Dispatcher): Promise<void> {
@@ -136,5 +142,5 @@ export async function cancelExpired(dispatcher: Dispatcher): Promise<void> {
     }
     return requests;
   });
-  if (expired.length > 0) dispatcher.changed.emit();
+  if (expired.length > 0) announce(dispatcher);
 }

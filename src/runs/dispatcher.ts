@@ -1,5 +1,5 @@
 import PQueue from 'p-queue';
-import { NeedsSecret } from '../accounts/presence.js';
+import { NeedsSecret } from '../accounts/accounts.js';
 import { secretQuestion } from '../accounts/secret-request.js';
 import { Deadline } from '../base/deadline.js';
 import { headline, WbtError } from '../base/errors.js';
@@ -16,6 +16,7 @@ import { recordDeliveries } from './lists.js';
 import { Performance } from './performance.js';
 import { recordEnd } from './record.js';
 import type { RunServices } from './services.js';
+import { waiterFor } from './waiter.js';
 
 const STOP_GRACE_MS = 10_000;
 
@@ -28,6 +29,8 @@ export class Dispatcher {
     string,
     { abort: AbortController; done: Promise<unknown>; hasWritten?(): boolean }
   >();
+  /** The runs whose page waits for the owner. They take up no place in the queue. */
+  private readonly held = new Set<string>();
   private isStopping = false;
 
   constructor(readonly services: RunServices) {}
@@ -53,7 +56,7 @@ export class Dispatcher {
     return this.attend(run, async (signal) => {
       const definition = await this.definitionOf(run);
       if (!definition) return;
-      this.browserQueue.concurrency = this.services.settings().parallel_runs;
+      this.sizeQueue();
       const queued = (): Promise<void> =>
         this.browserQueue.add(async () => (signal.aborted ? undefined : task(definition, signal)));
       const isWriting = definition.wbt_type === 'submitting_form';
@@ -73,6 +76,7 @@ export class Dispatcher {
       .catch((error) => this.giveUp(run, error))
       .then(async () => {
         this.active.delete(run.id);
+        this.held.delete(run.id);
         // The owner can answer a waiting run before its task has let go.
         const now = await this.get(run.id);
         if (now.status === 'queued' && !abort.signal.aborted) this.start(now);
@@ -92,6 +96,12 @@ export class Dispatcher {
     return this.changed.until(deadline, () => this.get(id), isAtRest);
   }
 
+  noteHeld(id: string, isHeld: boolean): void {
+    if (isHeld) this.held.add(id);
+    else this.held.delete(id);
+    this.sizeQueue();
+  }
+
   abort(id: string): void {
     this.active.get(id)?.abort.abort(new StepFailure('cancelled', 'It was cancelled.'));
   }
@@ -102,7 +112,8 @@ export class Dispatcher {
     const reason = new StepFailure('failed', 'The server was stopped.');
     const all = [...this.active.values()];
     const ended = Promise.all(all.map(({ done }) => done));
-    for (const { abort, hasWritten } of all) if (!hasWritten?.()) abort.abort(reason);
+    for (const [id, { abort, hasWritten }] of this.active)
+      if (!hasWritten?.() || this.held.has(id)) abort.abort(reason);
     await new Deadline(STOP_GRACE_MS).attempt(ended);
     for (const { abort } of all) abort.abort(reason);
     await new Deadline(STOP_GRACE_MS / 2).attempt(ended);
@@ -110,11 +121,17 @@ export class Dispatcher {
 
   async end(run: Run, outcome: Outcome, lists: readonly CollectedList[] = []): Promise<void> {
     const ended = await this.services.db.transaction(async (db) => {
+      // A run that waited with its page open can have been ended by the owner's "no".
+      if ((await this.get(run.id, db)).finished_at) return undefined;
       if (outcome.status === 'succeeded' && !run.dry_run) await recordDeliveries(db, run.wbt_id, lists);
       return recordEnd(db, run, outcome);
     });
-    await noteHealth(this.services, ended);
+    if (ended) await noteHealth(this.services, ended);
     this.changed.emit();
+  }
+
+  private sizeQueue(): void {
+    this.browserQueue.concurrency = this.services.settings().parallel_runs + this.held.size;
   }
 
   private async perform(id: string, definition: Definition, signal: AbortSignal): Promise<void> {
@@ -123,7 +140,7 @@ export class Dispatcher {
       (await this.get(id, db)).status === 'queued' ? updateRun(db, id, { status: 'running' }) : undefined,
     );
     if (!run) return;
-    const performance = new Performance(services, definition, run, signal);
+    const performance = new Performance(services, definition, run, signal, waiterFor(this, run));
     const entry = this.active.get(id);
     if (entry) entry.hasWritten = () => performance.run.writes.length > 0;
     try {
@@ -131,8 +148,12 @@ export class Dispatcher {
       await this.end(performance.run, outcome, performance.lists);
     } catch (error) {
       if (!(error instanceof NeedsSecret)) throw error;
+      await services.requests.prepareForms();
       await services.db.transaction(async (db) => {
-        const request = await services.requests.ask(secretQuestion(error.account, run.client, error.message), db);
+        const request = await services.requests.ask(
+          secretQuestion(error.account, run.client, error.message, error.extra),
+          db,
+        );
         await updateRun(db, id, { status: 'waiting', request_id: request.id });
       });
     }

@@ -1,6 +1,8 @@
 import { OWNER } from '../access/caller.js';
 import { filePlaceOf } from '../access/files.js';
-import { NeedsSecret, Presence } from '../accounts/presence.js';
+import { homesOf, NeedsSecret } from '../accounts/accounts.js';
+import type { Waiter } from '../accounts/attendance.js';
+import { Presence } from '../accounts/presence.js';
 import { fingerprint } from '../base/json.js';
 import { clip, unique } from '../base/text.js';
 import { type Definition, originsOf, stepsOf } from '../definition/definition.js';
@@ -31,9 +33,10 @@ export async function presenceFor(
   run: Run,
   signal: AbortSignal,
   memory?: Memory,
+  waiter?: Waiter,
 ): Promise<Presence> {
   const account = definition.account === undefined ? undefined : await services.accounts.get(definition.account);
-  const origins = [...originsOf(definition), ...(account ? [account.origin] : [])];
+  const origins = [...originsOf(definition), ...(account ? homesOf(account) : [])];
   return Presence.begin(services, {
     account,
     bounds: services.sites.bounds(() => origins),
@@ -43,6 +46,8 @@ export async function presenceFor(
     memory: memory ?? memoryOf(await learntOf(services.db, run.wbt_id, run.revision ?? 0)),
     signal,
     sight: { id: run.id, title: run.wbt },
+    waiter,
+    passHolder: run.wbt_id,
   });
 }
 
@@ -61,6 +66,7 @@ export class Performance {
     private readonly definition: Definition,
     public run: Run,
     private readonly signal: AbortSignal,
+    private readonly waiter: Waiter,
   ) {
     this.steps = stepsOf(definition);
   }
@@ -78,7 +84,7 @@ export class Performance {
     const learnt = await learntOf(db, wbt_id, revision ?? 0);
     const memory = memoryOf(learnt);
     try {
-      presence = await presenceFor(this.services, this.definition, this.run, this.signal, memory);
+      presence = await presenceFor(this.services, this.definition, this.run, this.signal, memory, this.waiter);
       outcome = await this.performWith(presence);
     } catch (error) {
       if (error instanceof NeedsSecret) {
@@ -132,6 +138,7 @@ export class Performance {
     execution.lists = checkpoint ? (this.execution?.lists ?? execution.lists) : execution.lists;
     execution.host.delivered = (list) => deliveredTest(this.services.db, this.run.wbt_id, list);
     execution.inputNames = this.definition.inputs.map(({ name }) => name);
+    execution.writeTargets = this.steps.flatMap((step) => (isWrite(step) && 'target' in step && step.target) || []);
     this.execution = execution;
     for (const step of this.remaining(checkpoint)) {
       this.current = step;
@@ -168,7 +175,7 @@ export class Performance {
       await log((report.write?.verdict?.status ?? 'succeeded') === 'succeeded', report.seen);
       return report;
     } catch (error) {
-      await log(false, error instanceof SignedOut ? 'The site asked for a sign-in.' : asFailure(error).message);
+      await log(false, error?.constructor === SignedOut ? 'The site asked for a sign-in.' : asFailure(error).message);
       throw error;
     }
   }

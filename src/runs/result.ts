@@ -1,4 +1,5 @@
 import type { Written } from '../engine/verdict.js';
+import { howToPassOn } from '../requests/advice.js';
 import type { RequestView } from '../requests/requests.js';
 import type { FinalStatus, Outcome, RunStatus, WriteRecord } from '../store/records.js';
 import type { Run } from '../store/runs.js';
@@ -54,7 +55,7 @@ function progressOf(run: Run, view: RequestView | undefined): Pick<RunResult, 'm
       next: `Do not call it again. Follow it with ${follow}.`,
     };
   }
-  const next = `Show the owner the request's message; they answer in a terminal with "${view.command}" or "wbt reject ${view.id}". Then call ${follow}.`;
+  const next = `${howToPassOn(view)} Then call ${follow}.`;
   return { message: 'It waits for the owner.', request: view, next };
 }
 

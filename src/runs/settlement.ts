@@ -3,7 +3,9 @@ import { fingerprint } from '../base/json.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
 import { valueNamed } from '../definition/inputs.js';
 import { isWrite } from '../definition/steps.js';
+import { holdsPage } from '../requests/summons.js';
 import type { Outcome } from '../store/records.js';
+import { requestById } from '../store/requests.js';
 import { type Run, unfinishedRuns, writesAfter } from '../store/runs.js';
 import type { Dispatcher } from './dispatcher.js';
 import { noteHealth } from './health.js';
@@ -73,10 +75,13 @@ export async function settleByHand(
   throw new WbtError('conflict', `Run ${run.id} is not in doubt: it is ${run.status}, with written "${run.written}".`);
 }
 
-/** At start: ends what the last process left unfinished. Runs that wait for the owner go on waiting. */
+/** At start: ends what the last process left unfinished. Runs that wait for the owner go on waiting, unless they did so with a page open. */
 export async function recover(dispatcher: Dispatcher): Promise<void> {
-  for (const run of await unfinishedRuns(dispatcher.services.db)) {
-    if (run.status === 'waiting') continue;
+  const { db, requests } = dispatcher.services;
+  await requests.withdraw(holdsPage);
+  for (const run of await unfinishedRuns(db)) {
+    const request = run.status === 'waiting' ? await requestById(db, run.request_id ?? '') : undefined;
+    if (request && !holdsPage(request)) continue;
     if (run.written === 'no') {
       await dispatcher.end(run, {
         status: 'failed',

@@ -4,6 +4,7 @@ import { ConsoleLogins } from '../access/console-logins.js';
 import { Sites } from '../access/sites.js';
 import { Accounts } from '../accounts/accounts.js';
 import { Logins } from '../accounts/logins.js';
+import { OwnerLogins } from '../accounts/owner-logins.js';
 import { explain } from '../base/errors.js';
 import type { Home } from '../base/home.js';
 import { readSettings, type Settings } from '../base/settings.js';
@@ -48,12 +49,13 @@ export async function openServices(
   const vault = new Vault(db, home, settings);
   const sites = new Sites(db, port);
   const catalog = new Catalog(db);
-  const accounts = new Accounts(db, vault, sites);
   const forms = new SecretForms(db, home, vault, (error) =>
     log.warn({ error: explain(error) }, 'No form could be offered for a secret.'),
   );
   const requests = new Requests(db, () => `http://127.0.0.1:${port}`, forms);
   const sights = new Sights();
+  const summonses = new Summonses(db, requests, sights);
+  const accounts = new Accounts(db, vault, sites, summonses);
   const core = {
     home,
     log,
@@ -66,10 +68,11 @@ export async function openServices(
     logins: new Logins(vault, browsers),
     requests,
     sights,
-    summonses: new Summonses(db, requests, sights),
+    summonses,
     writeTurns: new Turns(),
   };
   const dispatcher = new Dispatcher(core);
+  const ownerLogins = new OwnerLogins(core);
   const creator = new Creator(core);
   const consoleLogins = new ConsoleLogins(db, `http://127.0.0.1:${port}`);
   const stopNotifying = notifyOfRequests(requests, settings, (error) =>
@@ -91,12 +94,13 @@ export async function openServices(
   const timer = setInterval(() => logged(upkeep(dispatcher)), UPKEEP_MS).unref();
 
   return {
-    services: { ...core, forms, dispatcher, creator, workflows, clients: new Clients(db), consoleLogins, stopServer },
+    services: { ...core, forms, dispatcher, creator, workflows, ownerLogins, clients: new Clients(db), consoleLogins, stopServer },
     async close() {
       clearInterval(timer);
       stopWatching();
       stopNotifying();
       await dispatcher.stop();
+      await ownerLogins.close();
       await creator.close();
       await workflows.close();
       await browsers.close();

@@ -2,7 +2,7 @@ import type { Values } from '../definition/inputs.js';
 import type { FieldError } from '../definition/parameters.js';
 import type { FieldToSend } from '../engine/execution.js';
 import type { Healed } from '../engine/memory.js';
-import type { SignInRecipe } from '../engine/sign-in.js';
+import type { SignInRecipe } from '../engine/sign-in/recipe.js';
 import type { Verified, Written } from '../engine/verdict.js';
 import type { Method, Miss } from '../injected/strategies.js';
 

@@ -3,7 +3,7 @@ import { bigserial, boolean, index, integer, pgTable, primaryKey, uniqueIndex } 
 import type { Definition } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
 import type { Learnt } from '../definition/learnt.js';
-import type { SignInRecipe } from '../engine/sign-in.js';
+import type { SignInRecipe } from '../engine/sign-in/recipe.js';
 import type { Written } from '../engine/verdict.js';
 import { jsonb, moment, text } from './columns.js';
 import type {
@@ -89,6 +89,8 @@ export const accounts = pgTable('accounts', {
   form_stays: boolean().notNull().default(false),
   /** What the site said to the stored password. It is not tried again until it changes. */
   refusal: text(),
+  /** As far as was last seen. */
+  is_signed_in: boolean().notNull().default(false),
   signed_in_at: moment(),
   created_at: moment().notNull().defaultNow(),
 });

@@ -12,14 +12,14 @@ export function visitLive(
   account: Account | undefined,
   origins: () => readonly string[],
   wantsWindow: boolean,
-  sight?: Purpose['sight'],
+  extra: Pick<Purpose, 'sight' | 'waiter' | 'signal'> = {},
 ): Promise<Presence> {
   return Presence.begin(services, {
     account,
     bounds: services.sites.bounds(origins),
     uploadPath: uploadsOf(services, caller.isOwner),
     wantsWindow,
-    sight,
+    ...extra,
     patienceMs: Math.min(PATIENCE_MS, services.settings().step_seconds * 1000),
   });
 }

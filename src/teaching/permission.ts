@@ -1,6 +1,9 @@
 import { type Caller, clientInWords } from '../access/caller.js';
+import { homesOf, type NeedsSecret } from '../accounts/accounts.js';
 import { secretsWanted } from '../accounts/secret-request.js';
+import { WbtError } from '../base/errors.js';
 import { unique } from '../base/text.js';
+import { howToPassOn } from '../requests/advice.js';
 import { passOnRefusal, type Question, type RequestView } from '../requests/requests.js';
 import type { RunServices } from '../runs/services.js';
 import type { Account } from '../store/accounts.js';
@@ -37,8 +40,8 @@ export async function keepGrantsInUse(db: Db, { id, used_at }: DraftRow): Promis
   await touchDraft(db, id);
 }
 
-export function howToAnswer({ id, command }: RequestView): string {
-  return `Show the person the request's message. They answer in a terminal with "${command}" (or "wbt reject ${id}"); you cannot answer for them. When they have, repeat this same call.`;
+export function howToAnswer(request: RequestView): string {
+  return `${howToPassOn(request)} Once it is answered, repeat this same call.`;
 }
 
 function wishInWords({ caller, aim, warning }: Applicant, account: string, origins: readonly string[]): string {
@@ -56,25 +59,48 @@ export async function raiseRequest(
   throw new WaitsForOwner(await services.requests.ask({ ...question, topic, subject, client: caller.name }));
 }
 
-/** One request for the secrets and the grant together. */
+/** One request for the secrets, the origins of the sign-in and the grant together. */
 export function requestSecrets(
   applicant: Applicant,
-  account: string,
+  account: Pick<Account, 'name' | 'origin'>,
   origins: string[],
   reason: string,
-  plan?: AccountPlan,
+  { plan, screenshot }: NeedsSecret['extra'] = {},
 ): Promise<never> {
-  const message = `${reason} ${secretsWanted(account, origins[0] ?? '')} That also agrees to this: ${wishInWords(applicant, account, origins)}`;
-  return raiseRequest(applicant, {
-    kind: 'secret',
-    topic: `${account} ${origins}`,
-    message,
-    subject: { account, origins, plan },
-  });
+  const { name } = account;
+  const origin = plan?.origin ?? account.origin;
+  const others = plan?.origins.filter((other) => other !== origin && !origins.includes(other)) ?? [];
+  const through = others.length > 0 ? ` The sign-in also passes through ${others.join(', ')}.` : '';
+  const message = `${reason} ${secretsWanted(name, origin)}${through} That also agrees to this: ${wishInWords(applicant, name, origins)}`;
+  const subject = { account: name, origins: unique([origin, ...origins]), plan };
+  return raiseRequest(applicant, { kind: 'secret', topic: `${name} ${subject.origins}`, message, subject, screenshot });
+}
+
+/** One request for the grant and for an account that needs no secret, or is to change its browser. */
+export async function requestAccount(
+  applicant: Applicant,
+  name: string,
+  origins: string[],
+  plan: AccountPlan,
+): Promise<void> {
+  if (applicant.caller.isOwner) return void (await applicant.services.accounts.put(name, plan));
+  const how =
+    plan.browser === 'own' ? 'run in your own Chrome, with the logins that it has' : "run in WBT's own browser";
+  const hand = plan.by_hand ? ' When the site asks for a sign-in, you do it by hand.' : '';
+  const message = `${wishInWords(applicant, name, origins)} From now on, every WBT of that account would ${how}.${hand}`;
+  const subject = { account: name, origins, plan };
+  return raiseRequest(applicant, { kind: 'grant', topic: `${name} ${plan.browser} ${origins}`, message, subject });
 }
 
 export function withOwnOrigin(account: Account | undefined, origins: readonly string[]): string[] {
-  return unique([...(account ? [account.origin] : []), ...origins]);
+  return unique([...(account ? homesOf(account) : []), ...origins]);
+}
+
+/** An account at a provider opens far more than the one site that it was given for. */
+function refuseProvider(account: Account, origins: readonly string[]): void {
+  if (homesOf(account).includes(account.origin) || !origins.includes(account.origin)) return;
+  const message = `${account.origin} is where "${account.name}" signs in, and no WBT of that account may act there.`;
+  throw new WbtError('forbidden', message, 'A chore on that site needs an account of its own.');
 }
 
 async function requireGrant(applicant: Applicant, account: Account, origins: string[]): Promise<void> {
@@ -82,7 +108,7 @@ async function requireGrant(applicant: Applicant, account: Account, origins: str
   const missing = await services.accounts.missingSecrets(account);
   if (missing.length > 0) {
     const reason = `The account "${account.name}" has no ${missing.join(' or ')} yet.`;
-    await requestSecrets(applicant, account.name, origins, reason);
+    await requestSecrets(applicant, account, origins, reason);
   }
   const granted = await grantedOrigins(services.db, holderId, account.id);
   const wanted = origins.filter((origin) => !granted.includes(origin));
@@ -106,6 +132,7 @@ export async function requireOrigins(
   if (caller.isOwner) await services.sites.allow(origins);
   if (accountName !== undefined) {
     const account = await services.accounts.get(accountName);
+    refuseProvider(account, origins);
     await requireGrant(applicant, account, withOwnOrigin(account, origins));
     return account;
   }

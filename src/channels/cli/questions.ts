@@ -29,3 +29,10 @@ export async function askCredentials(link: Link, account: string, origin: string
   const password = await askSecret('password', origin);
   return link.call('secret_set', { account, origin, username, password });
 }
+
+export async function askCode(): Promise<string> {
+  const { text } = await import('@clack/prompts');
+  return answered(
+    await text({ message: 'The code', validate: (value) => (value?.trim() ? undefined : 'It must not be empty.') }),
+  );
+}

@@ -18,7 +18,7 @@ export async function aftermath(execution: Execution, step: Step): Promise<strin
   // A search has done its work, and its box may be emptied now.
   execution.filled = execution.filled.filter(({ held }) => !held?.isSearch);
   const page = visit.traffic.since(visit.turn.startedAt).findLast(({ isTop }) => isTop);
-  if (page) await requireSignedIn(execution);
+  if (page || visit.turn.requests > 0) await requireSignedIn(execution);
   if (page?.failure && page.failure !== 'net::ERR_ABORTED') {
     throw new StepFailure('failed', `It led to ${page.url}, which could not be opened (${page.failure}).`);
   }

@@ -13,7 +13,7 @@ const NETWORK_ERRORS: [RegExp, string][] = [
   [/CONNECTION_REFUSED|ECONNREFUSED|UNREACH/, 'nothing answers at that address'],
   [/EACCES/, 'its name leads to an address that this WBT may not use'],
   [/CERT|SSL/, 'its certificate or encryption was not accepted'],
-  [/INVALID_AUTH_CREDENTIALS/, 'it asks for HTTP authentication, which this version cannot give'],
+  [/INVALID_AUTH_CREDENTIALS/, 'it asks for HTTP authentication'],
   [/Download is starting/, 'it is a file to download, not a page'],
   [/Timeout|TIMED_?OUT/, 'it did not answer in time'],
 ];
@@ -52,6 +52,7 @@ export const navigate: Preparation<'navigate'> = async (execution, step) => {
     if (step.writes) return '';
     execution.filled = [];
     await requireSignedIn(execution);
+    if (execution.visit.challenge?.isTop) throw new StepFailure('failed', 'The site asks for a sign-in (HTTP 401).');
     const place = await whereabouts(execution);
     if (status < 400) return `Opened ${place}.`;
     const isMissing = status === 404 || status === 410;

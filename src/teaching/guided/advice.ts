@@ -13,6 +13,9 @@ const THE_END = 'Ask the person whether that is the end of the chore. If it is n
 export const REAL_TEST =
   'Before a submit step, tell the person that the test really sends the form, and offer to use values that they need entered today anyway. If they cannot afford a real one, add it with skip_submit.';
 
+export const OWN_CHROME =
+  'If the sign-in will not work in this browser, offer the person their own Chrome, with the logins that it has: sign_in with browser "own" goes on with this draft.';
+
 export function nextFor(work: Work): string {
   const { definition } = work;
   const steps = stepsOf(definition);

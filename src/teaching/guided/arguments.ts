@@ -5,6 +5,7 @@ import { definitionSchema, originSchema } from '../../definition/definition.js';
 import { inputSchema } from '../../definition/inputs.js';
 import { nameSchema } from '../../definition/names.js';
 import { STEP_KINDS, stepSchema } from '../../definition/steps.js';
+import { BROWSER_CHOICES } from '../../store/records.js';
 
 /** The arguments of each action besides `action` and `draft_id`. */
 const ACTIONS = {
@@ -12,7 +13,10 @@ const ACTIONS = {
   start: [['name', 'description', 'wbt_type', 'wbt_automation_mode', 'url'], ['account']],
   edit: [['wbt'], []],
   look: [[], ['screenshot']],
-  sign_in: [[], ['account', 'url', 'browser', 'username_field', 'password_field', 'remember_field', 'steps']],
+  sign_in: [
+    [],
+    ['account', 'url', 'browser', 'username_field', 'password_field', 'remember_field', 'code_field', 'steps'],
+  ],
   add_page: [['name'], ['description']],
   add_steps: [['steps'], ['inputs', 'skip_submit', 'step_id', 'before']],
   set: [[], ['name', 'description', 'wbt_automation_mode', 'inputs', 'origins', 'verify']],
@@ -83,10 +87,14 @@ export const creatorArguments = closed({
     .describe('start, sign_in: a short name for the login at this site, like office. WBTs share it.'),
   wbt: z.string().optional().describe('edit: name or id of the published WBT.'),
   screenshot: z.boolean().optional().describe('look: add a picture of the page.'),
-  browser: z.enum(['managed']).optional(),
+  browser: z
+    .enum(BROWSER_CHOICES)
+    .optional()
+    .describe("sign_in: own is the person's own Chrome, with its logins; managed is WBT's browser."),
   username_field: box('the user name box'),
   password_field: box('the password box'),
   remember_field: box('the "keep me logged in" box'),
+  code_field: box('the box for a one-time code'),
   steps: steps(STEPS_HELP),
   inputs: z
     .array(inputSchema)

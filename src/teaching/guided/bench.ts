@@ -1,3 +1,4 @@
+import type { Pause } from '../../accounts/pause.js';
 import type { Presence } from '../../accounts/presence.js';
 import { fingerprint } from '../../base/json.js';
 import { originOf } from '../../base/origin.js';
@@ -24,10 +25,12 @@ function trailOf(definition: Definition, steps: readonly Step[]): string {
 
 /** A draft's live browser. It remembers which steps led to its page, so that it is taken there again only when needed. */
 export class Bench {
-  private open?: { presence: Presence; execution: Execution; accountId?: string };
+  private open?: { presence: Presence; execution: Execution; identity?: string; abort: AbortController };
   private origins: string[] = [];
   private trail?: string;
   private readonly memory = memoryOf({});
+
+  constructor(readonly pause: Pause) {}
 
   get presence(): Presence {
     return this.opened().presence;
@@ -38,7 +41,7 @@ export class Bench {
   }
 
   get isOpen(): boolean {
-    return this.open?.presence.visit.isAlive ?? false;
+    return this.open?.presence.visit.isAlive === true && !this.open.abort.signal.aborted;
   }
 
   /** Checks the caller's permission for this definition, and has a browser ready for it. */
@@ -46,12 +49,19 @@ export class Bench {
     this.memory.learnt = learnt;
     const account = await requireAccess(lesson, definition);
     this.origins = originsWith(account, definition);
-    if (!this.isOpen || this.open?.accountId !== account?.id) {
+    this.pause.wbt = definition.name;
+    const identity = account && `${account.id} ${account.browser} ${account.origin}`;
+    if (!this.isOpen || this.open?.identity !== identity) {
       await this.close();
-      const sight = { id: lesson.draft.id, title: definition.name };
+      const abort = new AbortController();
+      const extra = {
+        sight: { id: lesson.draft.id, title: definition.name },
+        waiter: this.pause,
+        signal: abort.signal,
+      };
       const wantsWindow = lesson.services.settings().window !== 'never';
-      const presence = await visitLive(lesson, account, () => this.origins, wantsWindow, sight);
-      this.open = { presence, execution: presence.execution({}), accountId: account?.id };
+      const presence = await visitLive(lesson, account, () => this.origins, wantsWindow, extra);
+      this.open = { presence, execution: presence.execution({}), identity, abort };
       this.restart(definition);
     }
     this.execution.values = { ...examplesOf(definition), ...this.execution.collected };
@@ -107,14 +117,20 @@ export class Bench {
     return report;
   }
 
+  /** Ends a call that waits for the owner, so that another can have its turn. */
+  interrupt(): void {
+    if (this.pause.request) this.open?.abort.abort(new StepFailure('cancelled', 'Another call came meanwhile.'));
+  }
+
   async close(): Promise<void> {
+    this.interrupt();
     const presence = this.open?.presence;
     this.open = undefined;
     this.trail = undefined;
     await presence?.end(false);
   }
 
-  private async widen(lesson: Lesson, definition: Definition, origin: string | undefined): Promise<boolean> {
+  async widen(lesson: Lesson, definition: Definition, origin: string | undefined): Promise<boolean> {
     if (origin === undefined || this.origins.includes(origin)) return false;
     definition.origins.push(origin);
     this.origins = originsWith(await requireAccess(lesson, definition), definition);

@@ -1,6 +1,8 @@
 import type { Caller } from '../../access/caller.js';
+import { Pause } from '../../accounts/pause.js';
 import { Deadline } from '../../base/deadline.js';
 import { WbtError } from '../../base/errors.js';
+import { fingerprint } from '../../base/json.js';
 import { LIMITS } from '../../base/limits.js';
 import { stepsOf } from '../../definition/definition.js';
 import type { RunServices } from '../../runs/services.js';
@@ -22,7 +24,7 @@ import { asDraft, type Draft, noSuchDraft } from './draft.js';
 import { HOW_TO, STAGES } from './guide.js';
 import type { Action, CreatorReply } from './lesson.js';
 import { draftToEdit, draftToStart, openDrafts } from './opening.js';
-import { replyTo } from './reply.js';
+import { replyTo, waitingFor } from './reply.js';
 
 const ACTIONS: Record<Exclude<ActionName, 'guide'>, Action> = {
   start,
@@ -39,11 +41,19 @@ const ACTIONS: Record<Exclude<ActionName, 'guide'>, Action> = {
   discard,
 };
 
+interface CallUnderWay {
+  id: string;
+  /** A digest of the caller and the arguments. */
+  call: string;
+  bench: Bench;
+  reply: Promise<CreatorReply>;
+}
+
 /** The guided conversation. A draft takes one call at a time. */
 export class Creator {
   private readonly benches = new Shelf<Bench>();
-  /** Replies that were not ready when their call had to return; `status` hands them over. */
-  private readonly late = new Map<string, Promise<CreatorReply>>();
+  /** By draft: the calls that had to return before their work was done. Repeating one, or `status`, gives its reply. */
+  private readonly late = new Map<string, CallUnderWay>();
 
   constructor(private readonly services: RunServices) {}
 
@@ -60,14 +70,13 @@ export class Creator {
       };
     }
     if (action === 'status' && args.draft_id === undefined) return this.listDrafts(caller);
-    const { id } = await this.draftFor(caller, args);
-    const reply =
-      (action === 'status' && this.late.get(id)) ||
-      this.benches.turns.take(id, () => this.perform(caller, id, ACTIONS[action], args));
+    const call = await this.joinOrBegin(caller, args, ACTIONS[action]);
+    const { id, bench, reply } = call;
     this.late.delete(id);
-    const ready = await new Deadline(LIMITS.callMs).attempt(reply);
-    if (ready) return ready;
-    this.late.set(id, reply);
+    const { result, request } = await bench.pause.follow(reply, new Deadline(LIMITS.callMs));
+    if (result) return result;
+    this.late.set(id, call);
+    if (request) return { draft_id: id, checks: [], ...waitingFor(this.services, request) };
     return {
       ok: false,
       draft_id: id,
@@ -100,6 +109,22 @@ export class Creator {
     return this.benches.closeAll();
   }
 
+  private async joinOrBegin(caller: Caller, args: CreatorArguments, action: Action): Promise<CallUnderWay> {
+    const { benches, late } = this;
+    const call = fingerprint([caller.name, args]);
+    const same = [...late.values()].find((earlier) => earlier.call === call);
+    if (same) return same;
+    const { id } = await this.draftFor(caller, args);
+    const earlier = late.get(id);
+    if (earlier && (action === status || (action === look && earlier.bench.pause.request))) return earlier;
+    const bench = benches.get(id) ?? new Bench(new Pause(this.services.db, caller.name));
+    if (bench.pause.request) {
+      bench.interrupt();
+      await Promise.allSettled([earlier?.reply]);
+    }
+    return { id, call, bench, reply: benches.turns.take(id, () => this.perform(caller, id, bench, action, args)) };
+  }
+
   private async listDrafts(caller: Caller): Promise<CreatorReply> {
     const drafts = (await openDrafts(this.services, caller)).map(({ id, state: { work }, used_at }) => ({
       draft_id: id,
@@ -126,7 +151,13 @@ export class Creator {
     return asDraft(row);
   }
 
-  private async perform(caller: Caller, id: string, action: Action, args: CreatorArguments): Promise<CreatorReply> {
+  private async perform(
+    caller: Caller,
+    id: string,
+    fresh: Bench,
+    action: Action,
+    args: CreatorArguments,
+  ): Promise<CreatorReply> {
     const { services } = this;
     const draft = await this.ownDraft(caller, id);
     if (draft.status === 'published') {
@@ -142,7 +173,7 @@ export class Creator {
       throw new WbtError('conflict', 'The address of this draft has not been opened yet.', 'Repeat the start call.');
     }
     await keepGrantsInUse(services.db, draft);
-    const bench = this.benches.keep(id, this.benches.get(id) ?? new Bench());
+    const bench = this.benches.keep(id, this.benches.get(id) ?? fresh);
     return replyTo({ services, caller, draft, bench, checks: [] }, action, args);
   }
 }

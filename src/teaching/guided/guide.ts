@@ -11,8 +11,9 @@ export const STAGES: Stage[] = [
     testing_point: 'The address opens.',
   },
   {
-    ask: 'Does the site need you to sign in? (Never ask for the password. The person types it in their own terminal; the reply says how.)',
-    action: 'sign_in, if it does. Add username_field and password_field only if the boxes are not found',
+    ask: 'Does the site need you to sign in? (Never ask for the password. The reply gives a safe form for it.)',
+    action:
+      'sign_in, if it does. It finds ordinary forms and single sign-on by itself, and asks for a code or for the owner\'s hand when the site does. Only if that fails: name the boxes, give steps (such as a click on the right "Sign in with …"; {{username}}, {{password}} and {{code}} are values there), or use browser "own"',
     testing_point:
       'The user name box and the password box exist, and the credentials sign in. "Keep me logged in" is ticked.',
   },
@@ -58,7 +59,7 @@ export const HOW_TO: string[] = [
   'Cookie banners and tours are closed by themselves, and need no step.',
   'Only a submit step may save. A search or a pager that posts a form needs "writes": false.',
   'A failed test changes nothing in the draft, and lists the nearest things on the page. "undo" takes back the last change; "add_steps" with step_id replaces a step, and with "before" inserts steps.',
-  'A reply with "request" waits for the owner (the person who runs this server). Show them its message and command, wait for them, then repeat the same call.',
+  'A reply with "request" waits for the owner (the person who runs this server). Show them its message, do as "next" says, then repeat the same call. wbt_requests with its request_id and wait_seconds waits for their answer.',
 ];
 
 export function guideAsText(): string {

@@ -1,13 +1,12 @@
 import { type Definition, originsOf } from '../../definition/definition.js';
 import type { Question } from '../../requests/requests.js';
 import type { Account } from '../../store/accounts.js';
-import type { AccountPlan } from '../../store/records.js';
-import { type Applicant, raiseRequest, requestSecrets, requireOrigins, withOwnOrigin } from '../permission.js';
+import { type Applicant, raiseRequest, requireOrigins, withOwnOrigin } from '../permission.js';
 import type { Lesson } from './lesson.js';
 
 /** Asking the owner, on behalf of a draft. */
 
-function applicantOf({ services, caller, draft }: Lesson, definition = draft.state.work.definition): Applicant {
+export function applicantOf({ services, caller, draft }: Lesson, definition = draft.state.work.definition): Applicant {
   const writes = definition.wbt_type === 'submitting_form' ? ', and its test submissions are real' : ' and click there';
   const warning = `Until that draft is finished it can see what you see there${writes}.`;
   return { services, caller, holderId: draft.id, aim: `teach ${definition.name}`, warning };
@@ -15,16 +14,6 @@ function applicantOf({ services, caller, draft }: Lesson, definition = draft.sta
 
 export function askOwner(lesson: Lesson, question: Omit<Question, 'client'>): Promise<never> {
   return raiseRequest(applicantOf(lesson), question);
-}
-
-export function askForSecrets(
-  lesson: Lesson,
-  account: string,
-  origins: string[],
-  reason: string,
-  plan?: AccountPlan,
-): Promise<never> {
-  return requestSecrets(applicantOf(lesson), account, origins, reason, plan);
 }
 
 export function originsWith(account: Account | undefined, definition: Definition): string[] {

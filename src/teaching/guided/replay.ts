@@ -1,4 +1,4 @@
-import { NeedsSecret } from '../../accounts/presence.js';
+import { NeedsSecret } from '../../accounts/accounts.js';
 import { stepInWords } from '../../definition/sentences.js';
 import { isWrite, type Step } from '../../definition/steps.js';
 import { SignedOut, StepFailure } from '../../engine/failure.js';

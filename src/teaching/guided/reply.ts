@@ -1,11 +1,13 @@
-import { NeedsSecret } from '../../accounts/presence.js';
+import { NeedsSecret } from '../../accounts/accounts.js';
 import { WbtError } from '../../base/errors.js';
 import { asFailure } from '../../engine/failure.js';
-import { howToAnswer, WaitsForOwner } from '../permission.js';
-import { afterFailure } from './advice.js';
+import type { RunServices } from '../../runs/services.js';
+import type { OwnerRequest } from '../../store/requests.js';
+import { howToAnswer, requestSecrets, WaitsForOwner } from '../permission.js';
+import { afterFailure, OWN_CHROME } from './advice.js';
 import type { CreatorArguments } from './arguments.js';
 import { type Action, type CreatorReply, type Ending, FailedCheck, type Lesson } from './lesson.js';
-import { askForSecrets, originsWith } from './permission.js';
+import { applicantOf, originsWith } from './permission.js';
 
 function stateOfDraft({ keptThrough, checks }: Lesson): string {
   if (keptThrough)
@@ -15,17 +17,25 @@ function stateOfDraft({ keptThrough, checks }: Lesson): string {
     : 'The draft is as it was.';
 }
 
+export function waitingFor({ requests }: RunServices, asked: OwnerRequest): Ending {
+  const request = requests.viewOf(asked);
+  // A picture comes with a sign-in that has not worked.
+  const isStuck =
+    asked.screenshot !== null && ['secret', 'takeover'].includes(asked.kind) && request.account !== undefined;
+  const next = isStuck ? `${howToAnswer(request)} ${OWN_CHROME}` : howToAnswer(request);
+  return { ok: false, message: 'This waits for the owner.', request, next, image: asked.screenshot ?? undefined };
+}
+
 async function endingOf(lesson: Lesson, args: CreatorArguments, error: unknown): Promise<Ending> {
   if (error instanceof NeedsSecret) {
     const origins = originsWith(error.account, lesson.draft.state.work.definition);
-    return askForSecrets(lesson, error.account.name, origins, error.message).catch((asked) =>
+    return requestSecrets(applicantOf(lesson), error.account, origins, error.message, error.extra).catch((asked) =>
       endingOf(lesson, args, asked),
     );
   }
   if (error instanceof WaitsForOwner) {
-    const request = lesson.services.requests.viewOf(error.request);
-    const kept = lesson.keptThrough ? ` ${stateOfDraft(lesson)}` : '';
-    return { ok: false, message: `This waits for the owner.${kept}`, request, next: howToAnswer(request) };
+    const waiting = waitingFor(lesson.services, error.request);
+    return lesson.keptThrough ? { ...waiting, message: `${waiting.message} ${stateOfDraft(lesson)}` } : waiting;
   }
   if (error instanceof WbtError)
     return { ok: false, error: error.code, message: error.message, next: error.next ?? 'Mend the call and try again.' };

@@ -1,4 +1,4 @@
-import { NeedsSecret } from '../../accounts/presence.js';
+import { NeedsSecret } from '../../accounts/accounts.js';
 import { WbtError } from '../../base/errors.js';
 import { mapStrings } from '../../base/json.js';
 import { caseless, clip, quote } from '../../base/text.js';
@@ -238,7 +238,8 @@ export class WorkflowPerformance {
   private async askAbout(error: unknown): Promise<void> {
     const { applicant, tab } = this;
     if (error instanceof WaitsForOwner) throw error;
-    if (error instanceof NeedsSecret) await requestSecrets(applicant, error.account.name, tab.origins, error.message);
+    if (error instanceof NeedsSecret)
+      await requestSecrets(applicant, error.account, tab.origins, error.message, error.extra);
     if (error instanceof StepFailure && error.details.origin) await tab.widen(applicant, error.details.origin);
   }
 

@@ -1,3 +1,4 @@
+import type { Waiter } from '../../accounts/attendance.js';
 import type { Presence } from '../../accounts/presence.js';
 import { newId } from '../../base/ids.js';
 import { originOf } from '../../base/origin.js';
@@ -18,6 +19,8 @@ export class WorkflowTab {
   /** The labels of the boxes that were given a password. */
   readonly secretLabels = new Set<string>();
   origins: string[] = [];
+  /** Of the call that is using the tab. */
+  waiter?: Waiter;
   private readonly secrets: Secret[] = [];
   private open?: { presence: Presence; execution: Execution };
   private wasClosed = false;
@@ -55,8 +58,8 @@ export class WorkflowTab {
     if (!this.open) {
       const wantsWindow = applicant.services.settings().window !== 'never';
       const presence = await visitLive(applicant, account, () => this.origins, wantsWindow, {
-        id: this.id,
-        title: 'Field workflow',
+        sight: { id: this.id, title: 'Field workflow' },
+        waiter: { client: this.client, waitsFor: async (request) => this.waiter?.waitsFor(request) },
       });
       presence.visit.rules.withholdsWrites = () => this.guesses.seemToStand(presence.visit);
       this.open = { presence, execution: { ...presence.execution({}), isLoose: true } };

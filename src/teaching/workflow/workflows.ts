@@ -7,6 +7,7 @@ import type { RequestView } from '../../requests/requests.js';
 import type { Admitted } from '../../runs/admission.js';
 import type { Dispatcher } from '../../runs/dispatcher.js';
 import { type RunResult, resultOf } from '../../runs/result.js';
+import { waiterFor } from '../../runs/waiter.js';
 import type { WorkflowReport } from '../../store/records.js';
 import { requestById } from '../../store/requests.js';
 import { howToAnswer, requireOrigins, WaitsForOwner } from '../permission.js';
@@ -115,6 +116,7 @@ export class Workflows {
     const performance = new WorkflowPerformance(applicant, order, tab, admitted.run);
     const perform = async (signal: AbortSignal): Promise<void> => {
       if (!tab.isClosed) tabs.keep(tab.id, tab);
+      tab.waiter = waiterFor(dispatcher, admitted.run);
       const outcome = await performance.perform(origins, this.memory, signal);
       if (tab.isClosed) await tabs.close(tab.id);
       await dispatcher.end(performance.run, outcome);
@@ -128,7 +130,8 @@ export class Workflows {
   private async resultOf(caller: Caller, admitted: Admitted, deadline: Deadline): Promise<WorkflowResult> {
     const run = await this.dispatcher.follow(admitted.run.id, deadline);
     const asked = run.request_id === null ? undefined : await requestById(this.dispatcher.services.db, run.request_id);
-    const { status, written, message, ...rest } = resultOf(run);
+    const request = asked?.status === 'pending' ? this.dispatcher.services.requests.viewOf(asked) : undefined;
+    const { status, written, message, ...rest } = resultOf(run, request);
     const success = status === 'succeeded';
     const isOld = admitted.isRepeat && success && written !== 'no';
     return {
@@ -139,7 +142,7 @@ export class Workflows {
       ...NOTHING_YET,
       ...rest,
       tab_id: this.ownTab(caller, rest.tab_id)?.id,
-      request: asked?.status === 'pending' ? this.dispatcher.services.requests.viewOf(asked) : undefined,
+      request,
       repeated: admitted.isRepeat || undefined,
       next: isOld
         ? 'This is the earlier run; nothing was sent now. To send the same again on purpose, use a new idempotency_key.'

@@ -1,8 +1,12 @@
+import { Option } from 'commander';
 import { WbtError } from '../../../base/errors.js';
 import { quote } from '../../../base/text.js';
 import type { Link } from '../../../link/link.js';
+import type { BodyOf } from '../../../operations/list.js';
+import { BROWSER_CHOICES, type BrowserChoice } from '../../../store/records.js';
+import { attendTo, howToAnswerLater } from '../attending.js';
 import type { Commands } from '../context.js';
-import { columns, remark, show } from '../output.js';
+import { columns, EXIT, remark, show } from '../output.js';
 import { agrees, askCredentials, hasTerminal } from '../questions.js';
 import { howToStore } from './secrets.js';
 
@@ -11,23 +15,66 @@ interface AddOptions {
   usernameField?: string;
   passwordField?: string;
   rememberField?: string;
+  codeField?: string;
+  passwordOrigin?: string;
+  browser?: BrowserChoice;
+  byHand?: boolean;
   allowHttp?: boolean;
 }
 
-async function signIn(link: Link, name: string): Promise<void> {
-  const account = await link.call('account_login', { name });
-  show(account, account.message);
+async function signIn(link: Link, name: string, by_hand?: boolean): Promise<void> {
+  let login = await link.call('account_login', { name, by_hand });
+  let known_request: string | undefined;
+  while (!login.done) {
+    const { request, in_window } = login;
+    if (request && request.id !== known_request) {
+      known_request = request.id;
+      if (request.kind === 'takeover' && in_window) remark(request.message);
+      else if (hasTerminal) await attendTo(link, request);
+      else {
+        const next = howToAnswerLater(request);
+        process.exitCode = EXIT.waitsForOwner;
+        return show({ ...login, status: 'waiting', next }, [request.message, next]);
+      }
+    }
+    login = await link.call('account_login', { name, follow: true, known_request });
+  }
+  show(login, login.message ?? '');
 }
 
-async function addAccount(
-  link: Link,
-  name: string,
-  { url, usernameField, passwordField, rememberField, allowHttp }: AddOptions,
-): Promise<void> {
-  const fields = { username_field: usernameField, password_field: passwordField, remember_field: rememberField };
-  const account = await link.call('account_add', { name, url, ...fields, allow_http: allowHttp });
-  const boxes = Object.values(account.found).filter((label) => label !== undefined);
-  const found = `The account "${name}" is for ${account.origin}. Its sign-in form has ${boxes.map(quote).join(', ')}.`;
+function findingsInWords({ name, url, origin, origins, browser, way, found }: BodyOf<'account_add'>): string {
+  const site = new URL(url).origin;
+  const others = origins.filter((other) => other !== site && other !== origin);
+  const boxes = Object.values(found).flatMap((label) => (label === undefined ? [] : quote(label)));
+  const ways = {
+    form: `Its sign-in form has ${boxes.join(', ')}.`,
+    http_auth: 'It asks by HTTP authentication.',
+    by_hand: `You sign in by hand, with "wbt account login ${name}"; no password is needed.`,
+  };
+  return [
+    `The account "${name}" is for ${site}.`,
+    origin !== site && `It signs in at ${origin}, and the password will go there alone.`,
+    others.length > 0 && `The sign-in also passes through ${others.join(', ')}.`,
+    browser === 'own' ? 'It runs in your own Chrome, with the logins that it has.' : ways[way],
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+async function addAccount(link: Link, name: string, options: AddOptions): Promise<void> {
+  const account = await link.call('account_add', {
+    name,
+    url: options.url,
+    username_field: options.usernameField,
+    password_field: options.passwordField,
+    remember_field: options.rememberField,
+    code_field: options.codeField,
+    password_origin: options.passwordOrigin,
+    browser: options.browser,
+    by_hand: options.byHand,
+    allow_http: options.allowHttp,
+  });
+  const found = findingsInWords(account);
   if (!hasTerminal || account.missing.length === 0) return show(account, [found, howToStore(name, account.missing)]);
   remark(found);
   await askCredentials(link, name, account.origin);
@@ -43,21 +90,31 @@ export const accountCommands: Commands = (program, { link }) => {
     .option('--username-field <label>', 'the label, placeholder or id of the user name box')
     .option('--password-field <label>', 'the same for the password box')
     .option('--remember-field <label>', 'the same for "keep me logged in"')
+    .option('--code-field <label>', 'the same for the box of a one-time code')
+    .option('--password-origin <origin>', 'where the password is asked for, if that shows only after the user name')
+    .addOption(
+      new Option('--browser <which>', "own is your own Chrome, with its logins; managed is WBT's").choices(
+        BROWSER_CHOICES,
+      ),
+    )
+    .option('--by-hand', 'store no password: you sign in yourself when the site asks')
     .option('--allow-http', 'send the password although the site is not encrypted')
     .action((name: string, options: AddOptions) => addAccount(link, name, options));
   account
     .command('login <name>')
-    .description('sign in now with the stored secrets')
-    .action((name: string) => signIn(link, name));
+    .description('sign in now, in a window if there is a desktop; you finish what WBT cannot')
+    .option('--by-hand', 'use no stored secret')
+    .action((name: string, { byHand }: { byHand?: boolean }) => signIn(link, name, byHand));
   account
     .command('list')
     .description('list the accounts and their state')
     .action(async () => {
       const { accounts } = await link.call('account_list', {});
-      const rows = accounts.map(({ name, origin, state, refusal = '' }) => [
+      const rows = accounts.map(({ name, url, state, browser, stored, refusal = '' }) => [
         name,
-        origin,
+        new URL(url).origin,
         state.replace('_', ' '),
+        [browser === 'own' ? 'own Chrome' : [], stored].flat().join(', ') || 'no secrets',
         refusal,
       ]);
       show(

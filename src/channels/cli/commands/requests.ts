@@ -1,10 +1,12 @@
 import { WbtError } from '../../../base/errors.js';
 import type { Link } from '../../../link/link.js';
+import type { ArgumentsOf } from '../../../operations/list.js';
 import type { RequestView } from '../../../requests/requests.js';
 import { collectOption, parametersFrom } from '../assignments.js';
+import { attendTo, howToAnswerLater } from '../attending.js';
 import type { Commands } from '../context.js';
 import { EXIT, remark, show } from '../output.js';
-import { agrees, askCredentials, hasTerminal } from '../questions.js';
+import { agrees, askCode, askCredentials, hasTerminal } from '../questions.js';
 import { showStored } from './secrets.js';
 
 async function waitingRequest(link: Link, id: string): Promise<RequestView | undefined> {
@@ -26,17 +28,21 @@ async function decide(
   show(answer, [request?.message, decision === 'approve' ? `Approved. ${follow}` : 'Rejected.']);
 }
 
+async function give(link: Link, answer: ArgumentsOf<'wbt_answer'>): Promise<void> {
+  const answered = await link.call('wbt_answer', answer);
+  show(answered, answered.message ?? 'It was passed on. If the site refuses it, a new request says so.');
+}
+
 async function answerAtTerminal(link: Link, request: RequestView): Promise<void> {
   const { id, kind, message, account = '', origins = [] } = request;
   if (!hasTerminal) {
-    const next =
-      kind === 'secret'
-        ? `There is no terminal to ask on. Pipe each secret into "wbt secret set ${account} username" and "wbt secret set ${account} password".`
-        : `Run "wbt approve ${id}" or "wbt reject ${id}".`;
+    const next = howToAnswerLater(request);
     process.exitCode = EXIT.waitsForOwner;
     return show({ status: 'waiting', request, next }, [message, next]);
   }
+  if (kind === 'takeover') return attendTo(link, request);
   remark(message);
+  if (kind === 'code') return give(link, { request_id: id, code: await askCode() });
   if (kind === 'secret') return showStored(await askCredentials(link, account, origins[0] ?? ''));
   return decide(link, id, (await agrees('Approve it?', false)) ? 'approve' : 'reject');
 }
@@ -47,10 +53,10 @@ export const requestCommands: Commands = (program, { link }) => {
     .description('list what waits for you')
     .action(async () => {
       const { requests } = await link.call('wbt_requests', {});
-      const blocks = requests.map(
-        ({ id, kind, message, command }) =>
-          `${id} (${kind})\n${message}\nAnswer with "${command}" or "wbt reject ${id}".`,
-      );
+      const blocks = requests.map(({ id, kind, message, command, form_file, seal }) => {
+        const form = form_file ? `\nIts form is ${form_file}. For a form that you keep, its seal is:\n${seal}` : '';
+        return `${id} (${kind})\n${message}${form}\nAnswer with "${command}" or "wbt reject ${id}".`;
+      });
       show(requests, blocks.join('\n\n') || 'Nothing waits for you.');
     });
 
@@ -74,8 +80,11 @@ export const requestCommands: Commands = (program, { link }) => {
 
   program
     .command('answer <id>')
-    .description('be asked what a request needs: a yes or no, or a user name and password')
-    .action(async (id: string) => {
+    .description('be asked what a request needs: a yes or no, a user name and password, a code, or your hand')
+    .option('--code <code>', 'the one-time code that it asks for')
+    .option('--sealed <text>', 'the text that the secret form has made')
+    .action(async (id: string, { code, sealed }: { code?: string; sealed?: string }) => {
+      if (code !== undefined || sealed !== undefined) return give(link, { request_id: id, code, sealed });
       const request = await waitingRequest(link, id);
       if (!request) throw new WbtError('not_found', `No request ${id} waits.`, '"wbt requests" shows those that do.');
       await answerAtTerminal(link, request);

@@ -8,10 +8,11 @@ import { valueAsText } from '../../../definition/inputs.js';
 import type { Link } from '../../../link/link.js';
 import type { RunResult } from '../../../runs/result.js';
 import { collectOption, parametersFrom } from '../assignments.js';
+import { attendTo } from '../attending.js';
 import type { Commands } from '../context.js';
 import { asCsv } from '../csv.js';
 import { columns, EXIT, remark, show } from '../output.js';
-import { askCredentials, hasTerminal } from '../questions.js';
+import { hasTerminal } from '../questions.js';
 
 interface RunOptions {
   set?: string[];
@@ -68,13 +69,12 @@ function showResult(result: RunResult, csv?: string | true): void {
 
 async function toItsEnd(link: Link, first: RunResult): Promise<RunResult> {
   let result = first;
+  let attended: string | undefined;
   while (['queued', 'running', 'waiting'].includes(result.status)) {
     const { request } = result;
-    if (request && (request.kind !== 'secret' || !hasTerminal)) break;
-    if (request) {
-      remark(request.message);
-      await askCredentials(link, request.account ?? '', request.origins?.[0] ?? '');
-    }
+    if (request && (request.kind === 'approval' || !hasTerminal)) break;
+    if (request && request.id !== attended) await attendTo(link, request);
+    attended = request?.id;
     result = {
       ...(await link.call('wbt_run_status', { run_id: first.run_id, wait_seconds: 40 })),
       repeated: first.repeated,

@@ -2,7 +2,7 @@ import { clip } from '../../../base/text.js';
 import { stepsOf } from '../../../definition/definition.js';
 import { valueAsText } from '../../../definition/inputs.js';
 import { survey } from '../../../engine/frames.js';
-import { signInShown } from '../../../engine/sign-in-page.js';
+import { signInShown } from '../../../engine/sign-in/page.js';
 import { requireSignedIn } from '../../../engine/waiting.js';
 import type { FieldOverview, Overview } from '../../../injected/overview.js';
 import { nextFor, REAL_TEST } from '../advice.js';

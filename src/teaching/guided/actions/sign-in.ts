@@ -1,29 +1,40 @@
-import { signInOrigin } from '../../../accounts/accounts.js';
-import { NeedsSecret } from '../../../accounts/presence.js';
+import { homesOf, NeedsSecret, planOf, signInOrigin, siteOf } from '../../../accounts/accounts.js';
+import { SettledElsewhere } from '../../../accounts/attendance.js';
 import { WbtError } from '../../../base/errors.js';
+import { fingerprint } from '../../../base/json.js';
 import { originOf } from '../../../base/origin.js';
 import { quote, unique } from '../../../base/text.js';
 import { type Definition, originsOf, stepsOf } from '../../../definition/definition.js';
 import { nameFrom } from '../../../definition/names.js';
 import { withIds } from '../../../definition/steps.js';
 import { StepFailure } from '../../../engine/failure.js';
-import type { SignInRecipe } from '../../../engine/sign-in.js';
+import { whereabouts } from '../../../engine/frames.js';
+import type { FoundSignIn } from '../../../engine/sign-in/opening.js';
+import type { SignInRecipe } from '../../../engine/sign-in/recipe.js';
 import type { Account } from '../../../store/accounts.js';
-import { nextFor } from '../advice.js';
+import type { AccountPlan } from '../../../store/records.js';
+import { requestAccount, requestSecrets } from '../../permission.js';
+import { nextFor, OWN_CHROME } from '../advice.js';
 import type { CreatorArguments } from '../arguments.js';
 import { commit, copyOf } from '../draft.js';
-import { type Action, FailedCheck, type Lesson } from '../lesson.js';
-import { askForSecrets } from '../permission.js';
+import { type Action, type Check, FailedCheck, type Lesson } from '../lesson.js';
+import { applicantOf, originsWith } from '../permission.js';
 import { isPageFailure, reach } from '../replay.js';
 
-const BOXES_ADVICE =
-  'Ask the person for the address of the sign-in page, or what its boxes are called (a label, placeholder or id). Then call sign_in again with url, or with username_field and password_field.';
+const BOXES_ADVICE = `Ask the person for the address of the sign-in page, what they click to reach its form, or what its boxes are called (a label, placeholder or id). Then call sign_in again with url, with steps, or with username_field and password_field. ${OWN_CHROME}`;
 
 function recipeFrom(
-  { url, username_field, password_field, remember_field, steps }: CreatorArguments,
+  { url, username_field, password_field, remember_field, code_field, steps }: CreatorArguments,
   base: SignInRecipe,
 ): SignInRecipe {
-  const given = { url, username_field, password_field, remember_field, steps: steps && withIds(steps, new Set()) };
+  const given = {
+    url,
+    username_field,
+    password_field,
+    remember_field,
+    code_field,
+    steps: steps && withIds(steps, new Set()),
+  };
   return { ...base, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
 }
 
@@ -36,7 +47,9 @@ async function chooseAccount(
 ): Promise<Account | undefined> {
   const name = named ?? definition.account;
   if (name !== undefined) return services.accounts.find(name);
-  const fitting = (await services.accounts.all()).filter(({ origin }) => origins.includes(origin));
+  const fitting = (await services.accounts.all()).filter((account) =>
+    homesOf(account).some((home) => origins.includes(home)),
+  );
   if (fitting.length < 2) return fitting[0];
   const message = `The owner has several accounts for this site: ${fitting.map((account) => account.name).join(', ')}.`;
   throw new WbtError(
@@ -46,38 +59,42 @@ async function chooseAccount(
   );
 }
 
+function checksOf({ way, origin, labels }: FoundSignIn): Check[] {
+  if (way !== 'form') {
+    const seen =
+      way === 'http_auth'
+        ? `${origin} asks by HTTP authentication.`
+        : 'It shows a puzzle or asks for a passkey, so the owner signs in by hand.';
+    return [{ step_id: 'sign_in', ok: true, tested: 'The site offers a sign-in', seen }];
+  }
+  const points = [
+    ['username_field', 'The user name box exists', 'The site asks for none.'],
+    ['password_field', 'The password box exists', 'Not yet: it is looked for after the user name.'],
+    ['remember_field', '"Keep me logged in" is ticked, if offered', 'The page offers none.'],
+  ] as const;
+  return points.map(([step_id, tested, otherwise]) => {
+    const label = labels[step_id];
+    return { step_id, ok: true, tested, seen: label === undefined ? otherwise : `Found ${quote(label)}.` };
+  });
+}
+
 /** Finds the boxes as an anonymous visitor, so that the owner is asked for secrets only when they can be used. */
-async function testBoxes(lesson: Lesson, definition: Definition, recipe: SignInRecipe): Promise<string> {
-  const { bench, checks, services } = lesson;
-  await services.sites.refuseForbidden([originOf(recipe.url) ?? '']);
-  const origins = unique([...definition.origins, originOf(recipe.url) ?? '']);
-  await bench.prepare(lesson, { definition: { ...definition, account: undefined, origins }, learnt: {} });
+async function testBoxes(lesson: Lesson, definition: Definition, recipe: SignInRecipe): Promise<FoundSignIn> {
+  const { bench, checks } = lesson;
+  const anonymous = {
+    ...definition,
+    account: undefined,
+    origins: unique([...definition.origins, originOf(recipe.url) ?? '']),
+  };
+  await bench.prepare(lesson, { definition: anonymous, learnt: {} });
   bench.leave();
   try {
-    const { url, username, password, remember } = await bench.presence.findForm(recipe);
-    const seen = (box: { label: string } | undefined, otherwise: string): string =>
-      box ? `Found ${quote(box.label)}.` : otherwise;
-    checks.push(
-      {
-        step_id: 'username_field',
-        ok: true,
-        tested: 'The user name box exists',
-        seen: seen(username, 'The site asks for none.'),
-      },
-      {
-        step_id: 'password_field',
-        ok: true,
-        tested: 'The password box exists',
-        seen: seen(password, 'Not yet: it is looked for after the user name.'),
-      },
-      {
-        step_id: 'remember_field',
-        ok: true,
-        tested: '"Keep me logged in" is ticked, if offered',
-        seen: seen(remember, 'The page offers none.'),
-      },
+    const found = await bench.presence.findSignIn(
+      recipe,
+      async (origin) => void (await bench.widen(lesson, anonymous, origin)),
     );
-    return url;
+    checks.push(...checksOf(found));
+    return found;
   } catch (error) {
     if (!isPageFailure(error)) throw error;
     checks.push({
@@ -96,39 +113,67 @@ async function freeName({ services }: Lesson, origin: string): Promise<string> {
   return [base, ...taken.map((_name, index) => `${base}_${index + 2}`)].find((name) => !taken.includes(name)) ?? base;
 }
 
+async function planFor(
+  lesson: Lesson,
+  definition: Definition,
+  args: CreatorArguments,
+  startUrl: string,
+): Promise<AccountPlan> {
+  const sign_in = recipeFrom(args, { url: startUrl });
+  const site = signInOrigin(sign_in.url);
+  if (args.browser === 'own') return { sign_in, origin: site, origins: [], browser: 'own', by_hand: true };
+  const { way, origin, origins } = await testBoxes(lesson, definition, sign_in);
+  if (way === 'http_auth') sign_in.http_auth = true;
+  return { sign_in, origin: signInOrigin(origin), origins, by_hand: way === 'by_hand' };
+}
+
+/** Unless the caller is the owner, this ends in a request. */
 async function proposeAccount(
   lesson: Lesson,
   definition: Definition,
   args: CreatorArguments,
   startUrl: string,
-): Promise<never> {
-  const recipe = recipeFrom(args, { url: startUrl });
-  const formUrl = await testBoxes(lesson, definition, recipe);
-  // Secrets belong to the origin of the form, which may not be where the chore starts.
-  if (originOf(formUrl) !== originOf(recipe.url)) recipe.url = formUrl;
-  const origin = signInOrigin(recipe.url);
-  const name = args.account ?? (await freeName(lesson, origin));
-  return askForSecrets(lesson, name, unique([origin, ...originsOf(definition)]), `There is no account "${name}" yet.`, {
-    sign_in: recipe,
-    origin,
-    origins: [],
-  });
+): Promise<Account> {
+  const plan = await planFor(lesson, definition, args, startUrl);
+  const site = siteOf(plan);
+  const name = args.account ?? (await freeName(lesson, site));
+  const origins = unique([site, ...originsOf(definition)]);
+  const applicant = applicantOf(lesson);
+  if (plan.by_hand) await requestAccount(applicant, name, origins, plan);
+  else
+    await requestSecrets(applicant, { name, origin: plan.origin }, origins, `There is no account "${name}" yet.`, {
+      plan,
+    });
+  return lesson.services.accounts.get(name);
+}
+
+async function inBrowser(
+  lesson: Lesson,
+  definition: Definition,
+  account: Account,
+  { browser }: CreatorArguments,
+): Promise<Account> {
+  if (browser === undefined || browser === account.browser) return account;
+  const plan = { ...planOf(account), browser, by_hand: account.by_hand || browser === 'own' };
+  await requestAccount(applicantOf(lesson), account.name, originsWith(account, definition), plan);
+  return lesson.services.accounts.get(account.name);
 }
 
 async function testCredentials(lesson: Lesson, account: Account, args: CreatorArguments): Promise<string> {
-  const { presence } = lesson.bench;
+  const { presence, execution } = lesson.bench;
   const recipe = recipeFrom(args, account.sign_in);
-  if (originOf(recipe.url) !== account.origin) {
-    throw new WbtError(
-      'forbidden',
-      `The account "${account.name}" is for ${account.origin} alone.`,
-      'Use another account name for another site.',
-    );
+  if (originOf(recipe.url) !== siteOf(account)) {
+    const next = 'Use another account name for another site.';
+    throw new WbtError('forbidden', `The account "${account.name}" is for ${siteOf(account)} alone.`, next);
   }
-  const isNewWay = JSON.stringify(recipe) !== JSON.stringify(account.sign_in);
-  if (account.refusal && !isNewWay) throw new NeedsSecret(account, account.refusal);
-  if (isNewWay || !account.signed_in_at) return presence.signInAfresh(recipe);
-  return `Signed in with the saved login of "${account.name}".`;
+  const isNewWay = fingerprint(recipe) !== fingerprint(account.sign_in);
+  const isByHand = account.refusal !== null && !isNewWay;
+  if (isByHand && !account.by_hand) throw new NeedsSecret(account, account.refusal ?? '');
+  if (!isNewWay && account.signed_in_at) return `Signed in with the saved login of "${account.name}".`;
+  await presence.renewal?.signInAfresh({ recipe, isTrial: isNewWay, isByHand }, true).catch((error) => {
+    if (!(error instanceof SettledElsewhere)) throw error;
+  });
+  return `Signed in. Now at ${await whereabouts(execution)}.`;
 }
 
 export const signIn: Action = async (lesson, args) => {
@@ -140,12 +185,16 @@ export const signIn: Action = async (lesson, args) => {
   const startUrl = args.url ?? (lastAddress?.do === 'navigate' ? lastAddress.url : '');
   if (!originOf(startUrl))
     throw new WbtError('invalid_arguments', `url: ${quote(startUrl)} is not a web address.`, BOXES_ADVICE);
-  const account = await chooseAccount(lesson, definition, args.account, [
+  const known = await chooseAccount(lesson, definition, args.account, [
     originOf(startUrl) ?? '',
     ...originsOf(definition),
   ]);
-  if (!account) return proposeAccount(lesson, definition, args, startUrl);
+  const account = known
+    ? await inBrowser(lesson, definition, known, args)
+    : await proposeAccount(lesson, definition, args, startUrl);
 
+  // An anonymous look may have been led to the provider.
+  definition.origins = definition.origins.filter((origin) => origin !== account.origin);
   definition.account = account.name;
   await bench.prepare(lesson, work);
   bench.leave();

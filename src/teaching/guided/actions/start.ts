@@ -1,16 +1,19 @@
-import { NeedsSecret } from '../../../accounts/presence.js';
+import { homesOf, NeedsSecret } from '../../../accounts/accounts.js';
 import { WbtError } from '../../../base/errors.js';
 import { originOf } from '../../../base/origin.js';
 import { clip } from '../../../base/text.js';
+import type { Definition } from '../../../definition/definition.js';
 import { urlProblem } from '../../../definition/rules.js';
 import { stepInWords } from '../../../definition/sentences.js';
-import type { Step } from '../../../definition/steps.js';
+import type { StepOf } from '../../../definition/steps.js';
 import { referencesIn } from '../../../definition/template.js';
 import { StepFailure } from '../../../engine/failure.js';
-import { signInShown } from '../../../engine/sign-in-page.js';
+import { runStep } from '../../../engine/run-step.js';
+import { signInShown } from '../../../engine/sign-in/page.js';
 import { nextFor } from '../advice.js';
 import { copyOf, saveDraft } from '../draft.js';
 import { type Action, FailedCheck, type Lesson } from '../lesson.js';
+import { isPageFailure } from '../replay.js';
 
 async function signInOffered({ bench }: Lesson): Promise<'form' | 'entrance' | undefined> {
   try {
@@ -22,13 +25,14 @@ async function signInOffered({ bench }: Lesson): Promise<'form' | 'entrance' | u
 }
 
 async function signInAdvice(
-  { services, bench }: Lesson,
+  { services }: Lesson,
+  url: string,
   shown: 'form' | 'entrance',
   wished: string | undefined,
 ): Promise<string> {
-  const origin = originOf(bench.execution.visit.tab.url);
+  const origin = originOf(url) ?? '';
   const known = (await services.accounts.all())
-    .filter((account) => account.origin === origin)
+    .filter((account) => homesOf(account).includes(origin))
     .map(({ name }) => `"${name}"`);
   const account =
     known.length > 0
@@ -39,6 +43,30 @@ async function signInAdvice(
       ? 'This is a sign-in page. Tell the person, and'
       : 'The visitor is not signed in. Unless the person says that the chore works without that,';
   return `${lead} call sign_in with ${account}. Never ask for the password in the chat.`;
+}
+
+/** Opens the address. If that leads to a sign-in on another origin, that origin is not made one of the WBT's. */
+async function openFirst(
+  lesson: Lesson,
+  definition: Definition,
+  step: StepOf<'navigate'>,
+): Promise<{ seen: string; isAtProvider?: true }> {
+  const { bench } = lesson;
+  const { execution, presence } = bench;
+  if (definition.account !== undefined) return bench.run(lesson, definition, step);
+  const report = await runStep(execution, step).catch((error) => {
+    if (!isPageFailure(error) || !execution.visit.turn.blocked.some(({ isTop }) => isTop)) throw error;
+  });
+  const landing = originOf(execution.visit.tab.url);
+  if (report && (landing === originOf(step.url) || (await signInOffered(lesson)) !== 'form')) {
+    await bench.widen(lesson, definition, landing);
+    return report;
+  }
+  const found = await presence
+    .findSignIn({ url: step.url })
+    .catch((error) => (isPageFailure(error) ? undefined : Promise.reject(error)));
+  if (!found) return bench.run(lesson, definition, step);
+  return { seen: `It leads to a sign-in at ${found.origin}.`, isAtProvider: true };
 }
 
 export const start: Action = async (lesson, { url = '', account }) => {
@@ -54,16 +82,18 @@ export const start: Action = async (lesson, { url = '', account }) => {
     );
   const work = copyOf(draft);
   const { definition } = work;
-  const step: Step = { do: 'navigate', id: 's1', url };
+  const step: StepOf<'navigate'> = { do: 'navigate', id: 's1', url };
   const page = { name: 'Start', steps: [step] };
   definition.pages = [page];
   definition.account = account !== undefined && (await services.accounts.find(account)) ? account : undefined;
   await bench.prepare(lesson, work);
 
   const check = { step_id: step.id, tested: stepInWords(step) };
+  let isAtProvider = false;
   try {
-    const { seen } = await bench.presence.signedIn(() => bench.run(lesson, definition, step));
-    checks.push({ ...check, ok: true, seen });
+    const opened = await bench.presence.signedIn(() => openFirst(lesson, definition, step));
+    isAtProvider = opened.isAtProvider ?? false;
+    checks.push({ ...check, ok: true, seen: opened.seen });
   } catch (error) {
     if (!(error instanceof StepFailure) || error instanceof NeedsSecret) throw error;
     // Some sites show their sign-in page under HTTP 401 or 403.
@@ -81,14 +111,14 @@ export const start: Action = async (lesson, { url = '', account }) => {
   const { visit } = bench.execution;
   page.name = clip(visit.redactor.clean((await visit.tab.main.call('whereabouts')).name), 100) || page.name;
   work.marks[step.id] = 'passed';
-  bench.arriveAt(definition, [step]);
+  if (!isAtProvider) bench.arriveAt(definition, [step]);
   draft.state.work = work;
   await saveDraft(services.db, draft);
 
   const shown = definition.account === undefined ? await signInOffered(lesson) : undefined;
-  if (shown === 'form') return { ok: true, next: await signInAdvice(lesson, shown, account) };
+  if (shown === 'form' || isAtProvider) return { ok: true, next: await signInAdvice(lesson, url, 'form', account) };
   if (shown || (account !== undefined && definition.account === undefined)) {
-    return { ok: true, next: `${await signInAdvice(lesson, 'entrance', account)} Without a sign-in, call look.` };
+    return { ok: true, next: `${await signInAdvice(lesson, url, 'entrance', account)} Without a sign-in, call look.` };
   }
   return { ok: true, next: nextFor(work) };
 };

@@ -1,0 +1,150 @@
+import { TimedOut } from '../base/deadline.js';
+import type { Secret } from '../base/secret.js';
+import { unlessClosed } from '../browser/cdp.js';
+import type { Visit } from '../browser/visit.js';
+import { SignedOut, StepFailure } from '../engine/failure.js';
+import type { IsOver } from '../engine/sign-in/porter.js';
+import type { Requests } from '../requests/requests.js';
+import type { Summons, Summonses } from '../requests/summons.js';
+import { accountNamed } from '../store/accounts.js';
+import type { Db } from '../store/database.js';
+import { endProvisionalGrants } from '../store/permissions.js';
+import type { RequestKind, RequestSubject } from '../store/records.js';
+import { type OwnerRequest, requestById } from '../store/requests.js';
+
+/** Whoever is kept waiting while a page waits for the owner: a run, a draft or a command. */
+export interface Waiter {
+  client: string;
+  wbt?: string;
+  /** Told of the request, and of undefined when it is over. It throws if the work must not go on. */
+  waitsFor(request: OwnerRequest | undefined): Promise<void>;
+}
+
+export interface AttendanceServices {
+  db: Db;
+  requests: Requests;
+  summonses: Summonses;
+}
+
+export interface Need {
+  kind: Extract<RequestKind, 'code' | 'takeover' | 'origin'>;
+  why: string;
+  subject: RequestSubject;
+  place: Summons['place'];
+  screenshot?: string;
+  isOver: IsOver;
+}
+
+/** The owner has got past it in another window, whose login has been saved. */
+export class SettledElsewhere extends SignedOut {}
+
+const LOOK_MS = 400;
+const LONGEST_QUEUE_MS = 7 * 24 * 60 * 60 * 1000;
+
+function howToHelp({ kind, place, subject: { account } }: Need, { isOwn, isVisible }: Visit): string {
+  if (kind === 'code') return 'Give the code, and the sign-in goes on.';
+  if (kind === 'origin') return '';
+  if (isOwn || isVisible)
+    return `The page is open in ${isOwn ? 'your Chrome' : 'a window'}; WBT notices when you are done.`;
+  const window = account && place !== 'form' ? `, or in a window with "wbt account login ${account}"` : '';
+  return `If it needs your hand, finish it in the live view${window}. WBT notices when you are done.`;
+}
+
+/** Holds a page open for the owner. */
+export class Attendance {
+  constructor(
+    private readonly services: AttendanceServices,
+    private readonly visit: Visit,
+    private readonly waiter: Waiter | undefined,
+  ) {}
+
+  get isPossible(): boolean {
+    return this.waiter !== undefined;
+  }
+
+  /** Returns when the owner has answered, or the page shows that the need is over. */
+  async summon(need: Need): Promise<{ isAnswered: boolean; code?: Secret }> {
+    const { visit, waiter } = this;
+    const { db, summonses } = this.services;
+    const { kind, screenshot, place } = need;
+    const why = visit.redactor.clean(need.why);
+    if (!waiter) throw new StepFailure('failed', `${why} Nobody could be asked now.`);
+    const { account } = need.subject;
+    const occasion = [waiter.wbt, account && `account "${account}"`].filter(Boolean).join(', ');
+    const message =
+      `${why} ${howToHelp(need, visit)}`.trim() + (occasion && ` (${occasion}, at ${need.subject.origins?.[0]})`);
+    const subject = { ...need.subject, wbt: waiter.wbt };
+    // The owner may sign in as themselves, to an account that an agent has made with values of its own.
+    const known = kind === 'takeover' && account !== undefined ? await accountNamed(db, account) : undefined;
+    if (known) await endProvisionalGrants(db, known.id);
+    visit.isTakenOver = kind === 'takeover';
+    visit.changed.emit();
+    if (visit.isTakenOver && (visit.isOwn || visit.isVisible)) await unlessClosed(visit.tab.bringToFront());
+    const summons = await summonses.raise({ kind, client: waiter.client, message, subject, screenshot }, visit, place);
+    let isMet = false;
+    try {
+      await waiter.waitsFor(summons.request);
+      const isAnswered = await this.outcomeOf(summons, need.isOver);
+      isMet = true;
+      if (summons.isSettledElsewhere) throw new SettledElsewhere();
+      return { isAnswered, code: summons.code };
+    } finally {
+      visit.isTakenOver = false;
+      visit.changed.emit();
+      await visit.dialog?.answer(false);
+      await summonses.end(summons, isMet ? 'approved' : 'withdrawn');
+      await waiter.waitsFor(undefined);
+    }
+  }
+
+  /** Runs a sign-in when its turn has come. While an earlier one waits for the owner, so does this waiter. */
+  async inTurn(
+    account: string,
+    take: (hold: () => Promise<void>) => unknown,
+    task: () => Promise<void>,
+  ): Promise<void> {
+    const { summonses } = this.services;
+    const { visit, waiter } = this;
+    let isTurn = false;
+    let release = (): void => undefined;
+    const released = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    take(() => {
+      isTurn = true;
+      summonses.changed.emit();
+      return released;
+    });
+    let shown: OwnerRequest | undefined;
+    const follow = async (): Promise<boolean> => {
+      const mayBegin = isTurn;
+      const request = mayBegin ? undefined : summonses.of(account).find(({ place }) => place === 'sign_in')?.request;
+      if (request && !waiter) throw new StepFailure('failed', `The sign-in of "${account}" waits for the owner.`);
+      if (request !== shown) await waiter?.waitsFor(request);
+      shown = request;
+      return mayBegin;
+    };
+    try {
+      if (!(await summonses.changed.until(visit.deadline(LONGEST_QUEUE_MS), follow, Boolean))) throw new TimedOut();
+      await task();
+    } finally {
+      release();
+    }
+  }
+
+  private async outcomeOf({ request }: Summons, isOver: IsOver): Promise<boolean> {
+    const { visit } = this;
+    const { db, requests } = this.services;
+    const statusNow = async (): Promise<OwnerRequest['status'] | undefined> =>
+      (await requestById(db, request.id))?.status;
+    for (;;) {
+      const status = await requests.changed.until(visit.deadline(LOOK_MS), statusNow, (now) => now !== 'pending');
+      if (status === 'approved') return true;
+      if (status !== 'pending')
+        throw new StepFailure('cancelled', status === 'rejected' ? 'The owner said no.' : 'The owner did not answer.');
+      if (!visit.isAlive) throw new StepFailure('failed', 'The page was closed while it waited for the owner.');
+      // A page in a person's hands is often between two documents, and answers nothing while a dialog is open.
+      if (!visit.dialog && (await visit.deadline(LOOK_MS * 5).attempt(unlessClosed(isOver())))) return false;
+    }
+  }
+}

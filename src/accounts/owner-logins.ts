@@ -1,0 +1,155 @@
+import { OWNER } from '../access/caller.js';
+import type { Sites } from '../access/sites.js';
+import type { Deadline } from '../base/deadline.js';
+import { WbtError } from '../base/errors.js';
+import { newId } from '../base/ids.js';
+import { unique } from '../base/text.js';
+import { asFailure, StepFailure } from '../engine/failure.js';
+import { whereabouts } from '../engine/frames.js';
+import type { FoundSignIn } from '../engine/sign-in/opening.js';
+import type { SignInRecipe } from '../engine/sign-in/recipe.js';
+import { open } from '../engine/steps/navigate.js';
+import type { Summons } from '../requests/summons.js';
+import type { Account } from '../store/accounts.js';
+import { endProvisionalGrants } from '../store/permissions.js';
+import type { OwnerRequest } from '../store/requests.js';
+import { homesOf, NeedsSecret } from './accounts.js';
+import { Pause } from './pause.js';
+import { Presence, type PresenceServices, type Purpose } from './presence.js';
+
+export interface LoginProgress {
+  /** Once it has ended. */
+  message?: string;
+  request?: OwnerRequest;
+  /** Whether the page is in a window that the owner can use. */
+  isInWindow?: boolean;
+}
+
+interface Attempt {
+  done: Promise<string>;
+  pause: Pause;
+  abort: AbortController;
+  presence?: Presence;
+}
+
+function adviceFor(error: unknown, account: Account | undefined): string | undefined {
+  if (!account)
+    return 'Give the address of the page with the form, or name its boxes. To sign in by hand instead, add --by-hand.';
+  const byHand = `sign in yourself with "wbt account login ${account.name} --by-hand"`;
+  if (!(error instanceof NeedsSecret)) return `You can ${byHand}.`;
+  const { plan } = error.extra;
+  if (plan)
+    return `If that is right, run "wbt account add ${account.name} --url ${plan.sign_in.url} --password-origin ${plan.origin}".`;
+  return `Store the right one with "wbt secret set ${account.name} password", or ${byHand}.`;
+}
+
+/** The sign-ins that the owner starts. Each goes on in the server, whatever becomes of the command. */
+export class OwnerLogins {
+  private readonly attempts = new Map<string, Attempt>();
+
+  constructor(private readonly services: PresenceServices & { sites: Sites }) {}
+
+  /** Looks at a sign-in page as an anonymous visitor. The owner's address vouches for those that it leads to. */
+  async find(recipe: SignInRecipe, site: string): Promise<FoundSignIn> {
+    const origins = [site];
+    const widen = async (origin: string): Promise<void> => {
+      await this.services.sites.allow([origin]);
+      origins.push(origin);
+    };
+    await this.services.sites.allow(origins);
+    const wantsWindow = this.services.settings().window === 'always';
+    return this.visiting(origins, { wantsWindow }, (presence) => presence.findSignIn(recipe, widen));
+  }
+
+  /** Begins anew. `afterwards` runs once the login is saved. */
+  async begin(account: Account, isByHand: boolean, afterwards: () => Promise<void>): Promise<void> {
+    const earlier = this.attempts.get(account.name);
+    earlier?.abort.abort(new StepFailure('cancelled', 'It was begun anew.'));
+    await Promise.allSettled([earlier?.done]);
+    const [pause, abort] = [new Pause(this.services.db, OWNER.name), new AbortController()];
+    const purpose = {
+      account,
+      wantsWindow: this.services.settings().window !== 'never',
+      waiter: pause,
+      signal: abort.signal,
+      sight: { id: newId('login'), title: `Signing in as ${account.name}` },
+    };
+    const signIn = async (presence: Presence): Promise<string> => {
+      attempt.presence = presence;
+      const message = await this.signIn(presence, account, isByHand);
+      await afterwards();
+      return message;
+    };
+    const held = this.services.summonses.of(account.name).flatMap(({ request }) => request.subject.origins ?? []);
+    const walls = this.wallOf(account) ? held : [];
+    const attempt: Attempt = {
+      pause,
+      abort,
+      done: this.visiting(unique([...homesOf(account), ...walls]), purpose, signIn),
+    };
+    this.attempts.set(account.name, attempt);
+  }
+
+  async follow(name: string, deadline: Deadline, known?: string): Promise<LoginProgress> {
+    const attempt = this.attempts.get(name);
+    if (!attempt)
+      throw new WbtError('not_found', `No sign-in of "${name}" is under way.`, `Run "wbt account login ${name}".`);
+    const { result, request } = await attempt.pause.follow(attempt.done, deadline, known);
+    return { message: result, request, isInWindow: attempt.presence?.visit.isVisible };
+  }
+
+  async close(): Promise<void> {
+    const all = [...this.attempts.values()];
+    for (const { abort } of all) abort.abort(new StepFailure('failed', 'The server was stopped.'));
+    await Promise.allSettled(all.map(({ done }) => done));
+  }
+
+  private wallOf({ name }: Account): Summons | undefined {
+    return this.services.summonses.of(name).find(({ place }) => place === 'wall');
+  }
+
+  private async signIn(presence: Presence, account: Account, isByHand: boolean): Promise<string> {
+    const { summonses, db } = this.services;
+    const { visit, standing, renewal } = presence;
+    const wall = this.wallOf(account);
+    await endProvisionalGrants(db, account.id);
+    if (wall && !visit.isOwn) {
+      // The run is signed in already: its page is brought to the owner, cookies and all.
+      await visit.setLogin(await wall.visit.login());
+      await presence.passing(() => open(presence.plainExecution(), wall.visit.tab.url));
+      await presence.passWall();
+      await standing?.saveNewLogin();
+    } else {
+      await renewal?.signInAfresh({ isByHand }, false);
+    }
+    if (isByHand) await standing?.update({ by_hand: true });
+    for (const summons of summonses.of(account.name))
+      if (summons.place === 'sign_in' || summons === wall) await summonses.settleElsewhere(summons, OWNER.name);
+    return visit.redactor.clean(`Signed in. Now at ${await whereabouts(presence.plainExecution())}.`);
+  }
+
+  private async visiting<T>(
+    origins: readonly string[],
+    purpose: Omit<Purpose, 'bounds' | 'uploadPath'>,
+    task: (presence: Presence) => Promise<T>,
+  ): Promise<T> {
+    const bounds = this.services.sites.bounds(() => origins);
+    const uploadPath: Purpose['uploadPath'] = async () => ({ problem: 'A sign-in uploads no files.' });
+    const presence = await Presence.begin(this.services, { ...purpose, bounds, uploadPath });
+    try {
+      return await task(presence);
+    } catch (error) {
+      if (error instanceof WbtError) throw error;
+      const { message, details, status } = asFailure(error);
+      const fields = details.nearest?.length ? ` It has: ${details.nearest.join(', ')}.` : '';
+      const isMendable = status === 'broken' || error instanceof NeedsSecret;
+      throw new WbtError(
+        'sign_in_failed',
+        presence.visit.redactor.clean(message + fields),
+        isMendable ? adviceFor(error, purpose.account) : undefined,
+      );
+    } finally {
+      await presence.end(false);
+    }
+  }
+}

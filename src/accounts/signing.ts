@@ -1,0 +1,181 @@
+import { originOf, pageAddress } from '../base/origin.js';
+import type { Secret } from '../base/secret.js';
+import { unique } from '../base/text.js';
+import type { Execution, SecretName } from '../engine/execution.js';
+import { StepFailure } from '../engine/failure.js';
+import { offOrigin } from '../engine/frames.js';
+import { Dialogue } from '../engine/sign-in/dialogue.js';
+import { openSignIn } from '../engine/sign-in/opening.js';
+import { type IsOver, PasswordElsewhere, type Porter, SignInRefused } from '../engine/sign-in/porter.js';
+import type { SignInRecipe } from '../engine/sign-in/recipe.js';
+import { secretNames } from '../store/accounts.js';
+import { isSafeForSecrets } from '../vault/vault.js';
+import { NeedsSecret, planOf, siteOf } from './accounts.js';
+import type { Need } from './attendance.js';
+import type { Presence } from './presence.js';
+import type { Standing } from './standing.js';
+import { nextCode } from './totp.js';
+
+export interface SignInOptions {
+  recipe?: SignInRecipe;
+  /** A page that asks for nothing shows that the login is good. */
+  mayBeSignedIn?: boolean;
+  /** A form that is not found is reported, so that the recipe can be mended, and is not left to the owner. */
+  isTrial?: boolean;
+  /** No stored secret is used. */
+  isByHand?: boolean;
+  /** It goes on from the page that is open, and gives no password: that has just been given. */
+  isContinued?: boolean;
+}
+
+/** One sign-in to an account: it stands between the pages on one side, and the vault and the owner on the other. */
+export class Signing implements Porter {
+  private stored: string[] = [];
+  private readonly execution: Execution;
+
+  constructor(
+    private readonly presence: Presence,
+    private readonly standing: Standing,
+    private readonly options: SignInOptions,
+  ) {
+    const plain = presence.plainExecution();
+    const mayAct = async (origin: string): Promise<boolean> =>
+      standing.account.origins.includes(origin) || plain.host.mayAct(origin);
+    this.execution = { ...plain, host: { ...plain.host, mayAct, secret: (name, origin) => this.secret(name, origin) } };
+  }
+
+  get passwordOrigin(): string {
+    return this.standing.account.origin;
+  }
+
+  has(name: 'username' | 'password'): boolean {
+    return this.stored.includes(name) && !this.options.isByHand && !this.options.isContinued;
+  }
+
+  async isHome(origin: string): Promise<boolean> {
+    return origin === siteOf(this.standing.account) || this.presence.plainExecution().host.mayAct(origin);
+  }
+
+  async totp(): Promise<Secret | undefined> {
+    const { standing, presence } = this;
+    const { account } = standing;
+    const seed = await presence.services.vault.release(account, 'totp', account.origin);
+    if (!seed) return undefined;
+    const { code, from, until } = nextCode(seed, Date.now(), account.totp_used_until?.getTime());
+    await standing.update({ totp_used_until: new Date(until) });
+    await presence.visit.deadline(Math.max(0, from - Date.now())).elapse();
+    return code;
+  }
+
+  async askForCode(why: string, isOver: IsOver): Promise<Secret | undefined> {
+    return (await this.summon({ kind: 'code', why, isOver })).code;
+  }
+
+  async confirm(origin: string): Promise<void> {
+    const { standing } = this;
+    const { name, origins, allow_http } = standing.account;
+    if (!originOf(origin) || !isSafeForSecrets({ origin, allow_http })) throw offOrigin(origin);
+    const why = `The sign-in of "${name}" goes on at ${origin}. If you allow it, that site may be given your user name and one-time codes, but not your password.`;
+    await this.summon({ kind: 'origin', why, isOver: async () => false }, origin);
+    await standing.update({ origins: unique([...origins, origin]) });
+  }
+
+  async handOver(why: string, isOver: IsOver): Promise<boolean> {
+    return (await this.summon({ kind: 'takeover', why, isOver })).isAnswered;
+  }
+
+  /** Signs in and saves the login. False if there was nothing to do, as the login was good. */
+  async perform(): Promise<boolean> {
+    const { presence, standing, execution, options } = this;
+    const { account } = standing;
+    const recipe = { ...(options.recipe ?? account.sign_in) };
+    this.stored = await secretNames(presence.services.db, account.id);
+    const dialogue = new Dialogue(execution, recipe, this);
+    try {
+      await this.converse(dialogue, recipe);
+    } catch (error) {
+      throw await this.explain(error, recipe);
+    }
+    execution.visit.beginTurn(false);
+    const [form_url, landing_url] = execution.visit.redactor.clean(
+      [dialogue.formUrl, execution.visit.tab.url].map((url = '') => (originOf(url) ? pageAddress(url) : null)),
+    );
+    await standing.saveNewLogin();
+    const places = dialogue.hasActed && !options.isContinued ? { form_url, landing_url } : {};
+    // A password that was refused stays so, although the owner has got in by hand.
+    const refusal = dialogue.given.password || recipe.http_auth ? null : standing.account.refusal;
+    await standing.update({ sign_in: recipe, ...places, refusal, is_signed_in: true, signed_in_at: new Date() });
+    return dialogue.hasActed || recipe.http_auth === true;
+  }
+
+  private async converse(dialogue: Dialogue, recipe: SignInRecipe): Promise<void> {
+    const { options, presence } = this;
+    try {
+      if (!options.isContinued) await this.open(recipe);
+      if (this.has('username')) await dialogue.takeSteps();
+      await dialogue.conduct(Boolean(options.mayBeSignedIn || recipe.http_auth));
+    } catch (error) {
+      const isFirstMeeting = error instanceof PasswordElsewhere && !this.standing.account.signed_in_at;
+      const isUnmanageable = error instanceof StepFailure && error.status === 'broken' && !isFirstMeeting;
+      if (!isUnmanageable || options.isTrial || !presence.attendance.isPossible) throw error;
+      await dialogue.leaveToOwner(`WBT could not sign in by itself. ${error.message}`);
+    }
+  }
+
+  /** The password answers an HTTP challenge only for a site that is known to sign in that way, or does so now. */
+  private async open(recipe: SignInRecipe): Promise<void> {
+    const { execution, standing } = this;
+    const { visit } = execution;
+    const { credentials } = visit.rules;
+    try {
+      if (recipe.http_auth) visit.rules.credentials = (origin) => standing.credentialsFor(origin);
+      await openSignIn(execution, recipe);
+    } finally {
+      visit.rules.credentials = credentials;
+    }
+    const { challenge } = visit;
+    if (!challenge?.isTop) return;
+    if (challenge.origin !== this.passwordOrigin) throw new PasswordElsewhere(challenge.origin, this.passwordOrigin);
+    if (challenge.wasRefused) throw new SignInRefused('The site refused the sign-in: HTTP 401 Unauthorized.');
+    if (recipe.http_auth)
+      throw new NeedsSecret(
+        standing.account,
+        `${challenge.origin} asks for a user name and password by HTTP authentication.`,
+      );
+    recipe.http_auth = true;
+    await this.open(recipe);
+  }
+
+  private async explain(error: unknown, recipe: SignInRecipe): Promise<unknown> {
+    const { presence, standing } = this;
+    const { account } = standing;
+    if (error instanceof PasswordElsewhere && !account.signed_in_at) {
+      const plan = { ...planOf(account), sign_in: recipe, origin: error.origin };
+      const why = `The sign-in of "${account.name}" goes on at ${error.origin}, which asks for the password.`;
+      return new NeedsSecret(account, why, { plan, screenshot: await presence.screenshot() });
+    }
+    if (!(error instanceof SignInRefused)) return error;
+    const refusal = presence.visit.redactor.clean(error.message);
+    await standing.update({ refusal, is_signed_in: false });
+    return new NeedsSecret(account, refusal, { screenshot: await presence.screenshot() });
+  }
+
+  /** The password goes to one origin. The user name may go to any that the owner has confirmed for this sign-in. */
+  private async secret(name: SecretName, origin: string): Promise<Secret> {
+    const { account } = this.standing;
+    const isConfirmed = origin === account.origin || (name === 'username' && account.origins.includes(origin));
+    if (!isConfirmed) throw new PasswordElsewhere(origin, account.origin);
+    const found = await this.presence.services.vault.release(account, name, account.origin);
+    if (!found) throw new StepFailure('failed', `No ${name} is stored.`);
+    return found;
+  }
+
+  private async summon(
+    need: Pick<Need, 'kind' | 'why' | 'isOver'>,
+    origin = this.execution.visit.tab.main.origin,
+  ): Promise<{ isAnswered: boolean; code?: Secret }> {
+    const { presence, standing } = this;
+    const subject = { account: standing.account.name, origins: [origin] };
+    return presence.attendance.summon({ ...need, subject, place: 'sign_in', screenshot: await presence.screenshot() });
+  }
+}

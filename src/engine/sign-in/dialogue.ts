@@ -1,0 +1,312 @@
+import type { Secret } from '../../base/secret.js';
+import { quote } from '../../base/text.js';
+import { settle } from '../../browser/settle.js';
+import type { Snapshot } from '../../injected/snapshot.js';
+import { takeSnapshot } from '../evidence.js';
+import type { Execution } from '../execution.js';
+import { StepFailure } from '../failure.js';
+import { PASSING_MS } from '../puzzles.js';
+import { runStep } from '../run-step.js';
+import { enterSecret } from '../secrets.js';
+import { persist } from '../waiting.js';
+import { hasSent, piecesOf, send, sendCode, tickRemember, typeCode } from './entering.js';
+import { boxAt, noForm, pressOn } from './opening.js';
+import type { Box, SignInPage } from './page.js';
+import { PasswordElsewhere, type Porter, SignInRefused } from './porter.js';
+import { complaintsSince, type Given, readWithNames, type Stage, stageOf } from './reading.js';
+import { partsOf, type SignInRecipe, secretOf } from './recipe.js';
+
+interface Look {
+  page: SignInPage;
+  stage: Stage;
+  complaint: string;
+}
+
+const MOST_ROUNDS = 20;
+/** A second code makes up for one that the owner has just used elsewhere. More could lock the account. */
+const MOST_TOTP_TRIES = 2;
+/** A page that offers no way to sign out may be a pause between two steps. */
+const LINGER_MS = 1200;
+const UNAVAILABLE = /temporarily unavailable|service unavailable|maintenance/i;
+const ABOUT_CODE = /code|token|otp|c[oó]digo/i;
+const ABOUT_PASSWORD = /passw|mot de passe|contraseña|senha|credentials/i;
+const ABOUT_PUZZLE = /captcha|robot|human/i;
+
+function saying(complaint: string): string {
+  return complaint ? ` It says: ${complaint}` : '';
+}
+
+/** One sign-in, from the page that is open: it gives what each page asks for, until none asks any more. */
+export class Dialogue {
+  readonly given: Given = { username: false, password: false };
+  /** Whether anything was done. If not, and no page asks, the login was good already. */
+  hasActed = false;
+  /** Where the site first asked for the user name or the password. */
+  formUrl?: string;
+  private readonly tried = new Set<string>();
+  private last?: { stage: Stage; documentId: string; snapshot?: Snapshot };
+  private totpTries = 0;
+  private isFinishedByHand = false;
+
+  constructor(
+    private readonly execution: Execution,
+    private readonly recipe: SignInRecipe,
+    private readonly porter: Porter,
+  ) {}
+
+  /** `mayBeSignedIn` says that a page which asks for nothing is good news, and not a form that was missed. */
+  async conduct(mayBeSignedIn: boolean): Promise<void> {
+    for (let round = 0; round < MOST_ROUNDS && !this.isFinishedByHand; round += 1) {
+      const look = await this.nextLook();
+      await this.requireNoRefusal(look);
+      if (look.stage !== 'inside') await this.answer(look);
+      else if (this.hasActed || mayBeSignedIn || look.page.canSignOut) return;
+      else throw await noForm(this.execution);
+    }
+    if (!this.isFinishedByHand) throw new StepFailure('broken', 'The sign-in goes round in circles.');
+  }
+
+  /** Takes the steps that enter secrets, if the owner has taught any. */
+  async takeSteps(): Promise<void> {
+    const { execution } = this;
+    const { entering } = partsOf(this.recipe);
+    if (entering.length === 0) return;
+    const look = await this.look();
+    if (look.page.canSignOut && look.stage === 'inside') return;
+    this.formUrl = execution.visit.tab.url;
+    await this.note(look);
+    for (const step of entering) {
+      const secret = secretOf(step);
+      if (step.do === 'fill' && secret === 'code') await this.codeStep(await boxAt(execution, step.target));
+      else await runStep(execution, step);
+      if (secret === 'username' || secret === 'password') this.given[secret] = true;
+    }
+    execution.visit.turn.mayPost = true;
+  }
+
+  /** Leaves all the rest to the owner. */
+  async leaveToOwner(why: string): Promise<void> {
+    const { execution, porter } = this;
+    const { visit } = execution;
+    const { page } = await this.look();
+    if (await execution.host.mayAct(page.origin)) await tickRemember(execution, page);
+    const { startedAt } = visit.beginTurn(true);
+    let sightings = 0;
+    await porter.handOver(why, async () => {
+      const { page: now, stage } = await this.look();
+      const isHome = await porter.isHome(visit.tab.main.origin);
+      const isThrough = now.canSignOut
+        ? isHome || (!now.isOnTheWayIn && now.origin !== porter.passwordOrigin)
+        : isHome && !now.isOnTheWayIn && hasSent(execution, startedAt) && !(now.isQuestion && now.hasControls);
+      sightings = stage === 'inside' && isThrough ? sightings + 1 : 0;
+      return sightings > 1;
+    });
+    const { stage } = await this.look();
+    if (stage === 'password') return this.leaveToOwner('The page still asks for a sign-in.');
+    this.hasActed = true;
+    this.isFinishedByHand = true;
+  }
+
+  private async look(): Promise<Look> {
+    const { execution, given, last } = this;
+    const page = await readWithNames(execution, this.recipe, given);
+    const isAway = !(await this.porter.isHome(execution.visit.tab.main.origin));
+    const complaint = last ? complaintsSince(last.snapshot, await takeSnapshot(execution)) : '';
+    return { page, stage: stageOf(page, given, isAway), complaint };
+  }
+
+  /** Waits until the page has made something of what was last done. */
+  private async nextLook(): Promise<Look> {
+    const { execution, last, hasActed } = this;
+    const startedAt = performance.now();
+    return persist(execution, async () => {
+      const value = await this.look();
+      const { stage, page, complaint } = value;
+      const hasMoved = stage !== last?.stage || page.documentId !== last.documentId || complaint !== '';
+      const hasLingered =
+        hasActed && performance.now() - startedAt > LINGER_MS && (await this.porter.isHome(page.origin));
+      if (stage === 'inside') return { value, isDone: page.canSignOut || hasLingered };
+      // These may pass by themselves, as a page behind a pop-up and a puzzle that only takes time do.
+      const mayPass = ['question', 'puzzle'].includes(stage) || (stage === 'door' && this.given.username);
+      return { value, isDone: mayPass ? complaint !== '' : hasMoved };
+    });
+  }
+
+  private async note({ stage, page }: Look): Promise<void> {
+    this.hasActed = true;
+    this.last = { stage, documentId: page.documentId, snapshot: await takeSnapshot(this.execution) };
+  }
+
+  /** True the first time that something is done. */
+  private isNew(what: string): boolean {
+    return !this.tried.has(what) && Boolean(this.tried.add(what));
+  }
+
+  private async requireNoRefusal({ stage, page, complaint }: Look): Promise<void> {
+    const { visit } = this.execution;
+    if (!this.last || page.canSignOut || stage === 'puzzle') return;
+    const status = visit.traffic.since(visit.turn.startedAt).findLast(({ isTop }) => isTop)?.status ?? 200;
+    if (status >= 500) throw new StepFailure('failed', `The site failed at the sign-in, with HTTP ${status}.`);
+    if (UNAVAILABLE.test(complaint))
+      throw new StepFailure('failed', `The site cannot sign anyone in now: ${complaint}`);
+    if (!['inside', 'question', 'door'].includes(stage) || !this.given.username) return;
+    if (status !== 401 && status !== 403 && !(complaint && (page.isQuestion || stage === 'door'))) return;
+    throw this.refusal(complaint || `HTTP ${status}`);
+  }
+
+  private refusal(complaint: string): StepFailure {
+    if (this.last?.stage === 'approval' || this.last?.stage === 'code')
+      return new StepFailure('failed', `The second step of the sign-in did not go through.${saying(complaint)}`);
+    return new SignInRefused(
+      complaint
+        ? `The site refused the sign-in: ${complaint}`
+        : 'The site still asks for a sign-in, and does not say why.',
+    );
+  }
+
+  private async answer(look: Look): Promise<void> {
+    const { page, stage } = look;
+    if (stage === 'password' || stage === 'username') this.formUrl ??= this.execution.visit.tab.url;
+    if (stage === 'password' && page.password) return this.givePassword(look, page.password);
+    if (stage === 'puzzle')
+      return this.awaitOwner(
+        look,
+        `The site shows a puzzle that only a person may solve (${quote(page.puzzle?.words ?? '')}).`,
+      );
+    if (stage === 'approval') {
+      const number = page.approval?.number ? ` The page shows the number ${page.approval.number}.` : '';
+      return this.awaitOwner(
+        look,
+        `Approve the sign-in on your other device.${number} The site says: ${page.approval?.words}`,
+      );
+    }
+    if (stage === 'passkey') return this.leaveToOwner(`The site asks for a passkey (${quote(page.passkey ?? '')}).`);
+    const button = [page.onward, page.entrance, page.provider].find(
+      (box) => box && !this.tried.has(page.origin + box.label),
+    );
+    if (stage === 'question' || (!button && (stage === 'door' || stage === 'onward')))
+      return this.leaveToOwner('The sign-in has come to a page that WBT cannot answer.');
+    if (!(await this.execution.host.mayAct(page.origin))) return this.porter.confirm(page.origin);
+    if (stage === 'username' && page.username) return this.giveUsername(look, page.username);
+    if (stage === 'code') return this.giveCode(look);
+    if (!button) return undefined;
+    this.tried.add(page.origin + button.label);
+    await tickRemember(this.execution, page);
+    await this.note(look);
+    return pressOn(this.execution, button);
+  }
+
+  /** Waits while the page stays at this stage, and then goes on by itself. */
+  private async awaitOwner(look: Look, why: string): Promise<void> {
+    const { execution } = this;
+    if (await execution.host.mayAct(look.page.origin)) await tickRemember(execution, look.page);
+    await this.note(look);
+    execution.visit.beginTurn(true);
+    await this.porter.handOver(why, async () => (await this.look()).stage !== look.stage);
+    await settle(execution.visit);
+  }
+
+  private async giveUsername(look: Look, box: Box): Promise<void> {
+    if (!this.porter.has('username')) return this.leaveToOwner('The site asks you to sign in.');
+    if (!this.isNew(`username ${look.page.origin}`)) {
+      if (this.given.password || look.complaint) throw this.refusal(look.complaint);
+      throw new StepFailure('broken', 'The site took the user name, and asked for it again.');
+    }
+    await enterSecret(this.execution, box, 'username');
+    this.given.username = true;
+    return this.sendForm(look, box);
+  }
+
+  /** Whether the password was right, and the form has come back for another reason. */
+  private isPasswordCleared({ page, complaint }: Look): boolean {
+    if (this.last?.stage === 'code') return true;
+    if (ABOUT_PASSWORD.test(complaint)) return false;
+    return (
+      (page.code !== undefined && ABOUT_CODE.test(complaint)) ||
+      (page.puzzle !== undefined && ABOUT_PUZZLE.test(complaint))
+    );
+  }
+
+  private async givePassword(look: Look, box: Box): Promise<void> {
+    const { execution, porter, given } = this;
+    const { page } = look;
+    if (!porter.has('password')) return this.leaveToOwner('The site asks you to sign in.');
+    if (page.origin !== porter.passwordOrigin) throw new PasswordElsewhere(page.origin, porter.passwordOrigin);
+    if (given.password && !this.isPasswordCleared(look)) throw this.refusal(look.complaint);
+    // Asked for first, so that the password does not stand in the page for as long as the owner takes.
+    const pieces = page.code && (await this.obtainCode(look, page.code.boxes));
+    if (page.code && !pieces) return undefined;
+    if (page.username && porter.has('username')) await enterSecret(execution, page.username, 'username');
+    await enterSecret(execution, box, 'password');
+    Object.assign(given, { username: true, password: true });
+    if (page.code && pieces) await typeCode(execution, page.code.boxes, pieces);
+    return this.sendForm(look, box);
+  }
+
+  /** Sends a form that is filled in. A puzzle in it is the owner's, who may then send it themselves. */
+  private async sendForm(look: Look, lastBox: Box): Promise<void> {
+    const { execution } = this;
+    const { page, stage } = look;
+    await tickRemember(execution, page);
+    await this.note(look);
+    if (!page.puzzle) return send(execution, page, lastBox);
+    const { startedAt } = execution.visit.beginTurn(true);
+    const isOver = async (): Promise<boolean> => {
+      const now = await this.look();
+      return now.stage !== stage || now.page.puzzle === undefined || now.page.puzzle.isSolved === 'surely';
+    };
+    if (
+      !(await persist(
+        execution,
+        () => isOver().then((value) => ({ value, isDone: value })),
+        Math.min(execution.patienceMs, PASSING_MS),
+      ))
+    )
+      await this.porter.handOver(
+        `The sign-in form is filled in, and has a puzzle that only a person may solve (${quote(page.puzzle.words)}).`,
+        isOver,
+      );
+    await settle(execution.visit);
+    const now = await this.look();
+    const carriesSecret = execution.visit.traffic
+      .since(startedAt)
+      .some((sent) => execution.visit.redactor.finds(sent.body()));
+    if (now.stage === stage && now.page.documentId === page.documentId && !carriesSecret)
+      await send(execution, now.page, lastBox);
+  }
+
+  private async giveCode(look: Look): Promise<void> {
+    const boxes = look.page.code?.boxes ?? [];
+    const pieces = await this.obtainCode(look, boxes);
+    await this.note(look);
+    if (pieces) await sendCode(this.execution, look.page, boxes, pieces);
+  }
+
+  private async codeStep(box: Box): Promise<void> {
+    const { execution } = this;
+    if (!(await execution.host.mayAct(box.frame.origin))) await this.porter.confirm(box.frame.origin);
+    const look = await this.look();
+    const pieces = await this.obtainCode(look, [box]);
+    await this.note(look);
+    if (pieces) await typeCode(execution, [box], pieces);
+  }
+
+  /** From the stored secret where that can be meant, and otherwise from the owner. Undefined if the page has moved on. */
+  private async obtainCode({ page, complaint }: Look, boxes: readonly Box[]): Promise<string[] | undefined> {
+    const { porter } = this;
+    const mayUseTotp = !page.code?.wasSent && this.totpTries < MOST_TOTP_TRIES;
+    const isRetry = !this.isNew('code');
+    let code: Secret | undefined = mayUseTotp ? await porter.totp() : undefined;
+    if (code) this.totpTries += 1;
+    let why = isRetry
+      ? `The site did not take the last code.${saying(complaint)}`
+      : `The site asks for a code (${quote(boxes.length > 1 ? `${boxes.length} characters` : (boxes[0]?.label ?? ''))}).${saying(page.code?.words ?? '')}`;
+    for (;;) {
+      code ??= await porter.askForCode(why, async () => (await this.look()).page.documentId !== page.documentId);
+      const pieces = code && piecesOf(code, boxes);
+      if (!code || pieces) return pieces;
+      why = `That code was not tried: the site wants one of ${boxes.length} characters.`;
+      code = undefined;
+    }
+  }
+}

@@ -1,0 +1,79 @@
+import type { Secret } from '../../base/secret.js';
+import { quote } from '../../base/text.js';
+import { Gone } from '../../browser/cdp.js';
+import { settle } from '../../browser/settle.js';
+import { isReading } from '../../browser/traffic.js';
+import type { Execution } from '../execution.js';
+import { StepFailure } from '../failure.js';
+import { clickOn } from '../pointing.js';
+import { pressOn } from './opening.js';
+import type { Box, SignInPage } from './page.js';
+
+/** Working one form of a sign-in. */
+
+/** Many code forms send themselves a moment after the last character. */
+const SELF_SENDING_MS = 400;
+
+/** A box that cannot be ticked costs a later sign-in, and is no reason to give this one up. */
+export async function tickRemember(execution: Execution, { remember }: SignInPage): Promise<void> {
+  for (const box of remember) {
+    if ((await box.frame.call('fieldState', box.ref)).value !== false) continue;
+    await clickOn({ ...execution, patienceMs: 0 }, box, quote(box.label)).catch((error) => {
+      if (!(error instanceof StepFailure) || error.status !== 'broken') throw error;
+    });
+  }
+}
+
+export async function send(execution: Execution, { button }: SignInPage, lastBox: Box): Promise<void> {
+  if (button) return pressOn(execution, button);
+  const { visit } = execution;
+  visit.beginTurn(true);
+  if (await lastBox.frame.call('focus', lastBox.ref)) await visit.tab.press('Enter');
+  return settle(visit);
+}
+
+export function hasSent({ visit }: Execution, since = visit.turn.startedAt): boolean {
+  return visit.traffic.since(since).some(({ method, isTop, isBeacon }) => isTop || (!isReading(method) && !isBeacon));
+}
+
+/** The code as the boxes take it; undefined when there are more or fewer boxes than it has characters. */
+export function piecesOf(code: Secret, boxes: readonly Box[]): string[] | undefined {
+  if (boxes.length === 1) return [code.reveal()];
+  const characters = [...code.reveal().replaceAll('-', '')];
+  return characters.length === boxes.length ? characters : undefined;
+}
+
+export async function typeCode({ visit }: Execution, boxes: readonly Box[], pieces: readonly string[]): Promise<void> {
+  for (const [index, { frame, ref }] of boxes.entries()) {
+    const piece = pieces[index] ?? '';
+    visit.turn.hasActed = true;
+    // Split boxes often listen for keys and not for input. One character that strays gives nothing away.
+    if (boxes.length > 1 && (await frame.call('beginTyping', ref))) {
+      await visit.tab.typeKeys(piece);
+      await frame.call('endTyping');
+    } else if (!(await frame.call('typeCode', ref, frame.origin, piece))) {
+      throw new StepFailure('broken', 'The code was not entered: its box does not take it.');
+    }
+  }
+}
+
+/** Types a code and sends it once, whether the form waits for its button or not. */
+export async function sendCode(
+  execution: Execution,
+  page: SignInPage,
+  boxes: readonly Box[],
+  pieces: readonly string[],
+): Promise<void> {
+  const { visit } = execution;
+  await tickRemember(execution, page);
+  visit.beginTurn(true);
+  try {
+    await typeCode(execution, boxes, pieces);
+    const isSent = await visit.changed.until(visit.deadline(SELF_SENDING_MS), () => hasSent(execution), Boolean);
+    const last = boxes.at(-1);
+    if (!isSent && last) await send(execution, page, last);
+  } catch (error) {
+    if (!(error instanceof Gone)) throw error;
+  }
+  await settle(visit);
+}

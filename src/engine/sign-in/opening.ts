@@ -1,0 +1,111 @@
+import { originOf } from '../../base/origin.js';
+import { quote, unique } from '../../base/text.js';
+import { settle } from '../../browser/settle.js';
+import type { Target } from '../../definition/target.js';
+import type { Execution } from '../execution.js';
+import { StepFailure } from '../failure.js';
+import { offOrigin, survey, whereabouts } from '../frames.js';
+import { locate } from '../locate.js';
+import { clickOn } from '../pointing.js';
+import { runStep } from '../run-step.js';
+import { open } from '../steps/navigate.js';
+import { persist } from '../waiting.js';
+import { type Box, peeking, readSignInPage, type SignInPage } from './page.js';
+import { partsOf, type SignInRecipe } from './recipe.js';
+
+/** Getting to where a sign-in begins. Nothing here needs a secret, or types one. */
+
+export interface FoundSignIn {
+  /** `by_hand` is a puzzle or a passkey, with no box in sight. */
+  way: 'form' | 'http_auth' | 'by_hand';
+  /** Of the frame that asks. */
+  origin: string;
+  /** That one, and the one of the page around it. */
+  origins: string[];
+  labels: { username_field?: string; password_field?: string; remember_field?: string; code_field?: string };
+}
+
+const MOST_ENTRANCES = 3;
+
+export async function boxAt(execution: Execution, target: Target): Promise<Box> {
+  const { frame, ref } = await locate(peeking(execution), target, 'field');
+  return { frame, ref, label: (await frame.call('fieldState', ref)).label };
+}
+
+export async function noForm(execution: Execution): Promise<StepFailure> {
+  const query = { purpose: 'field', isRecord: false } as const;
+  const fields = await survey(execution, (frame) => frame.call('nearMisses', query, 'element'));
+  const nearest = fields.flatMap(({ answer }) => answer.map(({ summary }) => summary)).slice(0, 8);
+  return new StepFailure('broken', `No sign-in form was found on ${await whereabouts(execution)}.`, { nearest });
+}
+
+export async function pressOn(execution: Execution, button: Box): Promise<void> {
+  // Single sign-on passes through pages that post by themselves.
+  execution.visit.beginTurn(true);
+  await clickOn(execution, button, quote(button.label));
+  await settle(execution.visit);
+}
+
+/** Opens the sign-in's address, and takes the steps that lead from there to the form. */
+export async function openSignIn(execution: Execution, recipe: SignInRecipe): Promise<void> {
+  const { visit } = execution;
+  visit.beginTurn(true);
+  const status = await open(execution, recipe.url);
+  const refused = visit.turn.blocked.find(({ isTop }) => isTop);
+  if (refused) throw offOrigin(originOf(refused.url) ?? refused.url);
+  if (visit.challenge?.isTop) return;
+  if (status >= 500 && !(await visit.tab.main.call('wall')))
+    throw new StepFailure('failed', `The sign-in page answered HTTP ${status}.`);
+  for (const step of partsOf(recipe).leading) await runStep(execution, step);
+  visit.turn.mayPost = true;
+}
+
+function hasBoxes({ username, password }: SignInPage): boolean {
+  return Boolean(username || password);
+}
+
+async function firstAskingPage(execution: Execution, isNamed: boolean): Promise<SignInPage> {
+  const clicked = new Set<string>();
+  for (;;) {
+    const doorOf = ({ entrance, provider, documentId }: SignInPage): Box | undefined =>
+      [entrance, provider].find((door) => door && !clicked.has(documentId + door.label));
+    const page = await persist(execution, async () => {
+      const value = await readSignInPage(execution);
+      const isAsking = hasBoxes(value) || value.passkey || execution.visit.challenge?.isTop;
+      return { value, isDone: Boolean(isAsking || doorOf(value) || isNamed) };
+    });
+    const door = doorOf(page);
+    if (hasBoxes(page) || !door || clicked.size === MOST_ENTRANCES) return page;
+    if (!(await execution.host.mayAct(page.origin))) throw offOrigin(page.origin);
+    clicked.add(page.documentId + door.label);
+    await pressOn(execution, door);
+  }
+}
+
+/** Finds out where and how the site asks, as an anonymous visitor. */
+export async function findSignIn(execution: Execution, recipe: SignInRecipe): Promise<FoundSignIn> {
+  const { visit } = execution;
+  await openSignIn(execution, recipe);
+  const [first] = partsOf(recipe).entering;
+  const firstTarget = first?.do === 'fill' ? first.target : recipe.username_field;
+  const page = first ? undefined : await firstAskingPage(execution, firstTarget !== undefined);
+  const { challenge } = visit;
+  if (challenge?.isTop) return { way: 'http_auth', origin: challenge.origin, origins: [challenge.origin], labels: {} };
+
+  const named = (target: Target | undefined): Promise<Box> | undefined =>
+    target === undefined ? undefined : boxAt(execution, target);
+  const username = (await named(firstTarget)) ?? page?.username;
+  // With no password box in sight, it is on the next page.
+  const password = page?.password && ((await named(recipe.password_field)) ?? page.password);
+  const remember = (password && (await named(recipe.remember_field))) ?? page?.remember[0];
+  const origin = (password ?? username)?.frame.origin ?? visit.tab.main.origin;
+  const origins = unique([origin, visit.tab.main.origin]);
+  if (!username && !password && !page?.puzzle && !page?.passkey) throw await noForm(execution);
+  const labels = {
+    username_field: username?.label,
+    password_field: password?.label,
+    remember_field: remember?.label,
+    code_field: page?.code?.boxes[0]?.label,
+  };
+  return { way: username || password ? 'form' : 'by_hand', origin, origins, labels };
+}

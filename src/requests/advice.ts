@@ -1,0 +1,14 @@
+import type { RequestView } from './requests.js';
+
+/** What an agent does about a request, in words for the agent. */
+export function howToPassOn({ id, kind, command, url }: RequestView): string {
+  const show = "Show the owner the request's message";
+  const places = `at ${url} or in a terminal with "${command}"`;
+  if (kind === 'code')
+    return `${show}, and ask for the code. Pass it to wbt_answer as "code", with request_id "${id}"; or they give it ${places}.`;
+  if (kind === 'takeover')
+    return `${show} and picture. Only they may act on it: the live view is at ${url}, which "${command}" opens.`;
+  if (kind === 'secret')
+    return `${show}; never ask for the password itself. They give it ${places}. Or give them form_file, or seal for a form that they keep, and pass the sealed text that they bring back to wbt_answer as "sealed", with request_id "${id}".`;
+  return `${show}. They answer ${places} (or "wbt reject ${id}"); you cannot answer for them.`;
+}
