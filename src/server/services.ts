@@ -94,7 +94,17 @@ export async function openServices(
   const timer = setInterval(() => logged(upkeep(dispatcher)), UPKEEP_MS).unref();
 
   return {
-    services: { ...core, forms, dispatcher, creator, workflows, ownerLogins, clients: new Clients(db), consoleLogins, stopServer },
+    services: {
+      ...core,
+      forms,
+      dispatcher,
+      creator,
+      workflows,
+      ownerLogins,
+      clients: new Clients(db),
+      consoleLogins,
+      stopServer,
+    },
     async close() {
       clearInterval(timer);
       stopWatching();

@@ -23,7 +23,9 @@ async function gatehouse(routesOf) {
 async function setUp(name, site, secrets = CREDENTIALS, options = {}) {
   const { origin } = await wbt.operate('account_add', { name, url: site.url, ...options });
   await wbt.operate('secret_set', { account: name, origin, ...secrets });
-  await wbt.operate('import', { definition: definitionOf(name, [navigate(site.url), collect('user', 'User')], { account: name }) });
+  await wbt.operate('import', {
+    definition: definitionOf(name, [navigate(site.url), collect('user', 'User')], { account: name }),
+  });
 }
 
 const next = ({ run_id }) => agent.call('wbt_run_status', { run_id, wait_seconds: 30 });
@@ -31,13 +33,15 @@ const giveCode = async (run, code) => {
   expect(await agent.call('wbt_answer', { request_id: run.request.id, code })).toMatchObject({ isError: false });
   return next(run);
 };
-const stateOf = async (name) => (await wbt.operate('account_list', {})).accounts.find((account) => account.name === name).state;
+const stateOf = async (name) =>
+  (await wbt.operate('account_list', {})).accounts.find((account) => account.name === name).state;
 
 /** A password, then a page with a code. */
 const withCode = (form, isRight) => (site) => ({
   'POST /in': (request) => (site.isRight(request) ? request.redirect('/second') : page('Wrong password')),
   'GET /second': page(form()),
-  'POST /code': (request) => (isRight(request.fields) ? site.admit(request) : page(form('<p role="alert">That code is not valid.</p>'))),
+  'POST /code': (request) =>
+    isRight(request.fields) ? site.admit(request) : page(form('<p role="alert">That code is not valid.</p>')),
 });
 
 describe('second factors', () => {
@@ -48,7 +52,10 @@ describe('second factors', () => {
     const site = await gatehouse(withCode(sms, ({ code }) => code === '012345'));
     await setUp('sms', site, { ...CREDENTIALS, totp: 'JBSWY3DPEHPK3PXP' });
     const [first, second] = await Promise.all([agent.call('sms'), agent.call('sms')]);
-    expect(first).toMatchObject({ status: 'waiting', request: { kind: 'code', message: expect.stringContaining('ending in 42') } });
+    expect(first).toMatchObject({
+      status: 'waiting',
+      request: { kind: 'code', message: expect.stringContaining('ending in 42') },
+    });
     expect([second.request.id, await stateOf('sms')]).toEqual([first.request.id, 'waiting']);
 
     let again = await giveCode(first, '999999');
@@ -56,12 +63,16 @@ describe('second factors', () => {
     expect(again.request.message).toContain('That code is not valid.');
     await wbt.json('answer', again.request.id, '--code', '012 345');
     for (const run of [first, second]) expect(await agent.finished(run)).toMatchObject(ADA);
-    expect(site.sent('/code')).toEqual([{ code: '999999', trust: 'on' }, { code: '012345', trust: 'on' }]);
+    expect(site.sent('/code')).toEqual([
+      { code: '999999', trust: 'on' },
+      { code: '012345', trust: 'on' },
+    ]);
     expect([site.sent('/in').length, await stateOf('sms')]).toEqual([1, 'signed_in']);
   });
 
   test('boxes of one digit, which listen for keys and send themselves', async () => {
-    const boxes = () => `<p>Enter the code from your message.</p><form method="post" action="/code"><input type="hidden" name="code">
+    const boxes =
+      () => `<p>Enter the code from your message.</p><form method="post" action="/code"><input type="hidden" name="code">
       ${'<input maxlength="1" size="1" inputmode="numeric">'.repeat(6)} <button>Continue</button></form>
       <script>const digits = [...document.querySelectorAll('[maxlength]')];
       digits.forEach((box, index) => box.onkeydown = (event) => {
@@ -82,7 +93,12 @@ describe('second factors', () => {
 
   test('TOTP from a link, never the same code twice, also across a restart', async () => {
     const totp = new TOTP({ secret: 'JBSWY3DPEHPK3PXPJBSWY3DP', period: 8, digits: 8, algorithm: 'SHA256' });
-    const site = await gatehouse(withCode((error) => codeForm(error), ({ code }) => totp.validate({ token: code, window: 1 }) !== null));
+    const site = await gatehouse(
+      withCode(
+        (error) => codeForm(error),
+        ({ code }) => totp.validate({ token: code, window: 1 }) !== null,
+      ),
+    );
     await setUp('totp', site, { ...CREDENTIALS, totp: totp.toString() });
     for (const restarts of [false, false, true]) {
       if (restarts) await wbt.stop();
@@ -99,7 +115,9 @@ describe('second factors', () => {
       'POST /in': page(`<h1>Approve sign in request</h1><p>Open your app, and enter the number shown.</p><div>73</div>
         <script>setInterval(async () => (await fetch('/poll')).ok && location.assign('/stay'), 300)</script>`),
       'GET /poll': ({ reply }) => reply(isApproved ? 200 : 404, ''),
-      'GET /stay': page('<h1>Stay signed in?</h1><form method="post" action="/stay"><button name="a" value="no">No</button><button name="a" value="yes">Yes</button></form>'),
+      'GET /stay': page(
+        '<h1>Stay signed in?</h1><form method="post" action="/stay"><button name="a" value="no">No</button><button name="a" value="yes">Yes</button></form>',
+      ),
       'POST /stay': (request) => gate.admit(request),
     }));
     await setUp('push', site);
@@ -140,7 +158,9 @@ describe('single sign-on', () => {
   /** The provider hands the browser back with a form that posts itself. */
   async function behindProvider(loginPage, providerRoutes = () => ({})) {
     const app = await gatehouse((gate) => ({ 'POST /back': (request) => gate.admit(request, gate.landing) }));
-    const handBack = page(`<form method="post" action="${app.origin}/back"></form><script>document.forms[0].submit()</script>`);
+    const handBack = page(
+      `<form method="post" action="${app.origin}/back"></form><script>document.forms[0].submit()</script>`,
+    );
     const provider = await gatehouse((gate) => ({
       'GET /home': (request) => (gate.isIn(request) ? handBack : request.redirect('/login')),
       ...providerRoutes(gate),
@@ -148,11 +168,20 @@ describe('single sign-on', () => {
     app.routes['GET /login'] = loginPage(provider);
     return { app, provider };
   }
-  const redirecting = (provider) => ({ redirect }) => redirect(provider.url);
+  const redirecting =
+    (provider) =>
+    ({ redirect }) =>
+      redirect(provider.url);
   const chore = { description: 'Who am I?', wbt_type: 'getting_data', wbt_automation_mode: 'autonomous' };
 
   test('with a code, it is set up with one request besides the code', async () => {
-    const { app, provider } = await behindProvider(redirecting, withCode((error) => codeForm(error), ({ code }) => code === '246810'));
+    const { app, provider } = await behindProvider(
+      redirecting,
+      withCode(
+        (error) => codeForm(error),
+        ({ code }) => code === '246810',
+      ),
+    );
     await agent.teach('start', { ...chore, name: 'sso', url: app.url });
     const asked = await agent.create('sign_in', { account: 'sso' });
     expect(asked.request).toMatchObject({ kind: 'secret', origins: [provider.origin, app.origin] });
@@ -166,7 +195,11 @@ describe('single sign-on', () => {
     expect(await agent.create('add_steps', { steps: [navigate(provider.url)] })).toMatchObject({ error: 'forbidden' });
     await agent.teach('publish');
 
-    const kinds = await wbt.withDatabase((query) => query("select kind from requests where created_at >= (select max(created_at) from requests where kind = 'origin')"));
+    const kinds = await wbt.withDatabase((query) =>
+      query(
+        "select kind from requests where created_at >= (select max(created_at) from requests where kind = 'origin')",
+      ),
+    );
     // The first is that of any site on this machine, and the last that of any WBT with an account.
     expect(kinds.map(({ kind }) => kind).sort()).toEqual(['code', 'origin', 'publish', 'secret']);
     expect(await agent.call('sso')).toMatchObject(ADA);
@@ -176,7 +209,8 @@ describe('single sign-on', () => {
   });
 
   test('in a pop-up', async () => {
-    const button = (provider) => page(`<button onclick="open('${provider.url}', 'sso', 'width=500,height=500')">Continue with Acme</button>
+    const button = (provider) =>
+      page(`<button onclick="open('${provider.url}', 'sso', 'width=500,height=500')">Continue with Acme</button>
       <script>onmessage = () => location.assign('/home')</script>`);
     const { app, provider } = await behindProvider(button);
     app.landing = '/done';
@@ -187,7 +221,9 @@ describe('single sign-on', () => {
   });
 
   test("in a frame of the provider's", async () => {
-    const { app, provider } = await behindProvider((other) => page(`<h1>Welcome</h1><iframe height="300" width="700" src="${other.url}"></iframe>`));
+    const { app, provider } = await behindProvider((other) =>
+      page(`<h1>Welcome</h1><iframe height="300" width="700" src="${other.url}"></iframe>`),
+    );
     app.landing = '/done';
     app.routes['GET /done'] = page('<script>top.location.assign("/home")</script>');
     await setUp('framed', app);
@@ -199,7 +235,9 @@ describe('single sign-on', () => {
   });
 
   test('a provider that shows only after the user name is given nothing until the owner stores a password for it', async () => {
-    const { app, provider } = await behindProvider(() => page('<form method="post" action="/who"><label>Work e-mail <input name="u"></label><button>Next</button></form>'));
+    const { app, provider } = await behindProvider(() =>
+      page('<form method="post" action="/who"><label>Work e-mail <input name="u"></label><button>Next</button></form>'),
+    );
     app.routes['POST /who'] = redirecting(provider);
     await setUp('realm', app);
     const run = await agent.call('realm');
@@ -225,11 +263,19 @@ describe('single sign-on', () => {
   });
 
   test('is taught step by step where a page offers several providers', async () => {
-    const { app, provider } = await behindProvider((other) => page(`<a href="/nowhere">Sign in with Other</a> <a href="${other.url}">Sign in with Acme</a>`));
+    const { app, provider } = await behindProvider((other) =>
+      page(`<a href="/nowhere">Sign in with Other</a> <a href="${other.url}">Sign in with Acme</a>`),
+    );
     await agent.teach('start', { ...chore, name: 'choice', url: app.url });
-    expect(await agent.create('sign_in', { account: 'choice' })).toMatchObject({ ok: false, next: expect.stringContaining('browser "own"') });
+    expect(await agent.create('sign_in', { account: 'choice' })).toMatchObject({
+      ok: false,
+      next: expect.stringContaining('browser "own"'),
+    });
     const way = { account: 'choice', steps: [click('Sign in with Acme')] };
-    expect((await agent.create('sign_in', way)).request).toMatchObject({ kind: 'secret', origins: [provider.origin, app.origin] });
+    expect((await agent.create('sign_in', way)).request).toMatchObject({
+      kind: 'secret',
+      origins: [provider.origin, app.origin],
+    });
     await wbt.setSecrets('choice', CREDENTIALS);
     await agent.teach('sign_in', way);
     expect((await agent.teach('add_steps', { steps: [collect('user', 'User')] })).checks[0].seen).toContain('Ada');
@@ -240,7 +286,10 @@ describe('other ways in', () => {
   test('HTTP Basic, with a wrong password sent once', async () => {
     const right = `Basic ${Buffer.from(`${CREDENTIALS.username}:${CREDENTIALS.password}`).toString('base64')}`;
     const site = await gatehouse(() => ({
-      'GET /home': ({ headers, reply }) => (headers.authorization === right ? page('<p>User: Ada</p>') : reply(401, '', { 'www-authenticate': 'Basic realm="x", charset="UTF-8"' })),
+      'GET /home': ({ headers, reply }) =>
+        headers.authorization === right
+          ? page('<p>User: Ada</p>')
+          : reply(401, '', { 'www-authenticate': 'Basic realm="x", charset="UTF-8"' }),
     }));
     await setUp('basic', site, { ...CREDENTIALS, password: 'not the one' });
     const runs = [await agent.call('basic'), await agent.call('basic')];
@@ -259,11 +308,15 @@ describe('other ways in', () => {
   });
 
   test('steps that enter the code themselves', async () => {
-    const odd = page('<form method="post" action="/in"><input id="a" name="u"><input id="c" name="code"><input id="b" name="p" type="password"><button>Kirjaudu</button></form>');
+    const odd = page(
+      '<form method="post" action="/in"><input id="a" name="u"><input id="c" name="code"><input id="b" name="p" type="password"><button>Kirjaudu</button></form>',
+    );
     const site = await gatehouse(() => ({ 'GET /login': odd }));
     await setUp('steps', site, { ...CREDENTIALS, totp: 'jbsw y3dp ehpk 3pxp' });
     await agent.teach('edit', { wbt: 'steps' });
-    await agent.teach('sign_in', { steps: [fill('a', '{{username}}'), fill('b', '{{password}}'), fill('c', '{{code}}'), submit('Kirjaudu')] });
+    await agent.teach('sign_in', {
+      steps: [fill('a', '{{username}}'), fill('b', '{{password}}'), fill('c', '{{code}}'), submit('Kirjaudu')],
+    });
     expect(site.sent('/in')).toEqual([{ u: 'ada', p: CREDENTIALS.password, code: expect.stringMatching(/^\d{6}$/) }]);
   });
 });
@@ -294,7 +347,8 @@ describe('staying signed in', () => {
       site.token = `token-${Math.random()}`;
       return site.token;
     },
-    'GET /orders': ({ headers, reply }) => (headers.authorization === site.token ? '<tr><td>A-1</td><td>Leeds</td></tr>' : reply(401, '')),
+    'GET /orders': ({ headers, reply }) =>
+      headers.authorization === site.token ? '<tr><td>A-1</td><td>Leeds</td></tr>' : reply(401, ''),
   });
 
   test.each([
@@ -304,7 +358,11 @@ describe('staying signed in', () => {
     const site = await gatehouse(singlePage(storage, onLoss));
     const name = storage.toLowerCase();
     await setUp(name, site);
-    const definition = definitionOf(name, [navigate(site.url), click('Load'), collect('orders', 'Orders', { as: 'table' })], { account: name });
+    const definition = definitionOf(
+      name,
+      [navigate(site.url), click('Load'), collect('orders', 'Orders', { as: 'table' })],
+      { account: name },
+    );
     const orders = { orders: [{ Order: 'A-1', Town: 'Leeds' }] };
     expect((await wbt.tryOut(definition)).data).toEqual(orders);
     await wbt.stop();
@@ -320,7 +378,9 @@ describe('staying signed in', () => {
       'GET /home': (request) => {
         if (cookieOf(request, 'turn') !== String(turn)) return request.redirect('/login');
         turn += 1;
-        return request.reply(200, page('<p>User: Ada</p><a href="/out">Sign out</a>'), { 'set-cookie': `turn=${turn}` });
+        return request.reply(200, page('<p>User: Ada</p><a href="/out">Sign out</a>'), {
+          'set-cookie': `turn=${turn}`,
+        });
       },
     }));
     await setUp('rotating', site);
@@ -339,7 +399,9 @@ describe('staying signed in', () => {
       },
     }));
     await setUp('step_up', site);
-    const run = await wbt.tryOut(definitionOf('step_up', [navigate(`${site.origin}/pay`), collect('balance', 'Balance')], { account: 'step_up' }));
+    const run = await wbt.tryOut(
+      definitionOf('step_up', [navigate(`${site.origin}/pay`), collect('balance', 'Balance')], { account: 'step_up' }),
+    );
     expect(await agent.finished(await giveCode(run, '123456'))).toMatchObject({ data: { balance: '12' } });
     expect(site.sent('/in')).toHaveLength(1);
   });

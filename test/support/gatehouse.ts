@@ -12,7 +12,9 @@ export const codeForm = (said = '', extra = '') => `<h1>One more step</h1>${said
   <button type="button">Resend code</button> <button>Verify</button></form>`;
 
 /** Three presses, on a button that jumps each time. The site hears of it in `/solved`, or the form does in a hidden field. */
-export const puzzle = (whenSolved) => `<div class="captcha" style="height:120px"><p>Prove you are human: catch the dot three times.</p>
+export const puzzle = (
+  whenSolved,
+) => `<div class="captcha" style="height:120px"><p>Prove you are human: catch the dot three times.</p>
   <button type="button" id="dot" style="position:relative">Dot</button>
   <input type="hidden" name="captcha-response"></div>
   <script>let caught = 0; dot.onclick = ({ isTrusted }) => {
@@ -49,9 +51,11 @@ export async function startGatehouse(routesOf) {
     sent: (path) => site.posts(path).map(({ fields }) => fields),
   };
   Object.assign(site.routes, {
-    'GET /home': (request) => (gate.isIn(request) ? page('<p>User: Ada</p><a href="/out">Sign out</a>') : request.redirect('/login')),
+    'GET /home': (request) =>
+      gate.isIn(request) ? page('<p>User: Ada</p><a href="/out">Sign out</a>') : request.redirect('/login'),
     'GET /login': page(passwordForm()),
-    'POST /in': (request) => (gate.isRight(request) ? gate.admit(request) : page(`<p role="alert">Wrong password.</p>${passwordForm()}`)),
+    'POST /in': (request) =>
+      gate.isRight(request) ? gate.admit(request) : page(`<p role="alert">Wrong password.</p>${passwordForm()}`),
     ...routesOf?.(gate),
   });
   return gate;
