@@ -17,12 +17,16 @@ function standIn(name) {
   const note = `require('fs').appendFileSync(__filename + '.calls', JSON.stringify(process.argv.slice(2)) + '\\n')`;
   writeFileSync(path, `#!${process.execPath}\n${note}`);
   chmodSync(path, 0o755);
-  return () => (existsSync(`${path}.calls`) ? readFileSync(`${path}.calls`, 'utf8').trim().split('\n').map(JSON.parse) : []);
+  return () =>
+    existsSync(`${path}.calls`) ? readFileSync(`${path}.calls`, 'utf8').trim().split('\n').map(JSON.parse) : [];
 }
 
 const notifications = standIn('notify-send');
 const openings = standIn('xdg-open');
-const wbt = useWbt({ env: { PATH: `${programs}:${process.env.PATH}`, DISPLAY: ':987', WBT_NOTIFICATIONS: '' }, settings: { notifications: 'off' } });
+const wbt = useWbt({
+  env: { PATH: `${programs}:${process.env.PATH}`, DISPLAY: ':987', WBT_NOTIFICATIONS: '' },
+  settings: { notifications: 'off' },
+});
 const site = await useSite(startSite());
 const owner = await useOwnersBrowser(wbt);
 const form = site.serve('<form method="post"><label>Note <input name="note"></label><button>Save</button></form>');
@@ -36,11 +40,12 @@ beforeAll(async () => {
 });
 
 afterEach(async () => {
- await owner.closeTabs();
- expect(owner.faults).toEqual([]);
+  await owner.closeTabs();
+  expect(owner.faults).toEqual([]);
 });
 
-const askApproval = async (note) => (await agent.call('wbt_executor', { wbt: 'add_note', parameters: { note } })).request;
+const askApproval = async (note) =>
+  (await agent.call('wbt_executor', { wbt: 'add_note', parameters: { note } })).request;
 const reject = ({ id }) => wbt.operate('wbt_answer', { request_id: id, decision: 'reject' });
 const tokenOf = (tab) => tab.evaluate(() => localStorage.getItem('wbt.token'));
 const statusFor = async (token) =>
@@ -133,8 +138,13 @@ describe('signing in', () => {
     expect((await fetch(wbt.server.url, { headers: { origin: site.origin } })).status).toBe(403);
   });
 
-  test('a client that offers HTTP/2 is answered all the same', async () => {
-    const headers = { connection: 'Upgrade', upgrade: 'h2c', authorization: `Bearer ${wbt.server.credentials.owner}` };
+  test('a client that offers HTTP/2 and states no length is answered all the same', async () => {
+    const headers = {
+      connection: 'Upgrade',
+      'transfer-encoding': 'chunked',
+      upgrade: 'h2c',
+      authorization: `Bearer ${wbt.server.credentials.owner}`,
+    };
     const sent = httpRequest(`${wbt.server.url}/api/operations/sights`, { method: 'POST', headers }).end('{}');
     const [response] = await once(sent, 'response');
     expect(JSON.parse(Buffer.concat(await response.toArray()))).toEqual({ body: { sights: [] } });
@@ -199,21 +209,26 @@ test("a draft's idle page is watched by two, takes no input, and ends clearly", 
   await agent.teach('discard');
   await closed;
   await tabs[0].getByText('This page is not open').waitFor();
-  expect(site.received.map(({ path }) => path).filter((path) => [green.path, '/touched'].includes(path))).toEqual([green.path]);
+  expect(site.received.map(({ path }) => path).filter((path) => [green.path, '/touched'].includes(path))).toEqual([
+    green.path,
+  ]);
 });
 
-test.runIf(process.platform === 'linux')('new requests notify the desktop, together, and without their words', async () => {
-  expect(notifications()).toEqual([]);
-  await wbt.json('config', 'set', 'notifications', 'on');
-  const request = await askApproval('not for a locked screen');
-  await eventually(() => notifications().length > 0);
-  expect(notifications()).toEqual([
-    ['--app-name=WBT', '--', 'WBT needs your approval for a run', `add_note\nRun: wbt open ${request.id}`],
-  ]);
-  await Promise.all([1, 2, 3, 4, 5, 6].map((number) => askApproval(`note ${number}`)));
-  await eventually(() => notifications().some(([, , title]) => /WBT has \d new requests/.test(title)));
-  expect(notifications().length).toBeLessThan(4);
-});
+test.runIf(process.platform === 'linux')(
+  'new requests notify the desktop, together, and without their words',
+  async () => {
+    expect(notifications()).toEqual([]);
+    await wbt.json('config', 'set', 'notifications', 'on');
+    const request = await askApproval('not for a locked screen');
+    await eventually(() => notifications().length > 0);
+    expect(notifications()).toEqual([
+      ['--app-name=WBT', '--', 'WBT needs your approval for a run', `add_note\nRun: wbt open ${request.id}`],
+    ]);
+    await Promise.all([1, 2, 3, 4, 5, 6].map((number) => askApproval(`note ${number}`)));
+    await eventually(() => notifications().some(([, , title]) => /WBT has \d new requests/.test(title)));
+    expect(notifications().length).toBeLessThan(4);
+  },
+);
 
 test('a login is stored as a hash, outlasts a restart, and ends after 30 days', async () => {
   await wbt.json('open', '--sign-out');

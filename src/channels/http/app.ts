@@ -1,4 +1,4 @@
-import { Hono } from 'hono';
+import { Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { streamText } from 'hono/streaming';
 import type { Caller } from '../../access/caller.js';
@@ -16,11 +16,23 @@ import { addressGuard, credentialGuard, type Guarded } from './guard.js';
 
 export type McpEndpoint = (request: Request, caller: Caller) => Promise<Response>;
 
+/** The limit copies a request of unstated length, which Node's Request cannot do from the adapter's stand-in for one. */
+const withPlainRequest: MiddlewareHandler = (context, next) => {
+  const { url, method, headers } = context.req.raw;
+  if (!headers.has('content-length') && context.req.raw.body) {
+    const { body, signal } = context.req.raw;
+    const settings = { method, headers, body, signal, duplex: 'half' };
+    context.req.raw = new Request(url, settings);
+  }
+  return next();
+};
+
 /** `/mcp` is for clients. The routes under `/api` carry this package's own commands, and may change with it. */
 export function createApp(services: Services, port: number, mcp: McpEndpoint): Hono<Guarded> {
   const app = new Hono<Guarded>();
   const tooLarge = failureOf(new WbtError('too_large', REQUEST_TOO_LARGE));
   app.use(addressGuard(port));
+  app.use(withPlainRequest);
   app.use(bodyLimit({ maxSize: LIMITS.requestBodyBytes, onError: (context) => context.json(tooLarge, 413) }));
   app.route('/', consoleRoutes(services.consoleLogins));
   app.use(credentialGuard(services));
