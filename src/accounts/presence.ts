@@ -173,9 +173,10 @@ export class Presence {
   async passWall(): Promise<void> {
     const { visit } = this;
     const execution = this.plainExecution();
+    const { tab } = visit;
     visit.beginTurn(true);
     const look = async (): Promise<{ value: string | undefined; isDone: boolean }> => {
-      const value = (await visit.tab.main.call('wall'))?.words;
+      const value = (await (tab.isOpen ? tab : visit.tab).main.call('wall'))?.words;
       return { value, isDone: value === undefined };
     };
     const words = await persist(execution, look, Math.min(execution.patienceMs, PASSING_MS));

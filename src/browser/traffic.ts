@@ -1,4 +1,4 @@
-import type { BrowserContext, Request } from 'playwright-core';
+import type { BrowserContext, Frame, Request } from 'playwright-core';
 import type { Pulse } from '../base/pulse.js';
 
 /** One request that a page made for a document or for data, and how it went. */
@@ -25,13 +25,18 @@ export function isReading(method: string): boolean {
   return ['GET', 'HEAD', 'OPTIONS'].includes(method);
 }
 
-function loadsTab(request: Request): boolean {
+/** Only a pop-up's first request has no frame yet. */
+function frameOf(request: Request): Frame | undefined {
   try {
-    return request.isNavigationRequest() && request.frame().parentFrame() === null;
+    return request.frame();
   } catch {
-    // Only a pop-up's first request has no frame yet.
-    return true;
+    return undefined;
   }
+}
+
+function loadsTab(request: Request): boolean {
+  const frame = frameOf(request);
+  return !frame || (request.isNavigationRequest() && frame.parentFrame() === null);
 }
 
 /** What the pages of one visit have sent. */
@@ -58,13 +63,19 @@ export class Traffic {
     context.on('response', (response) => update(response.request(), { status: response.status() }));
     context.on('requestfinished', (request) => update(request, { done: true }));
     context.on('requestfailed', (request) => update(request, { done: true, failure: request.failure()?.errorText }));
-    context.on('page', (page) =>
+    context.on('page', (page) => {
       page.on('websocket', (socket) =>
         socket.on('framesent', () => {
           this.socketUsedAt = performance.now();
         }),
-      ),
-    );
+      );
+      // A pop-up that closes itself as it loads never reports the end of its requests. One with no answer stays in doubt.
+      page.on('close', () => {
+        for (const [request, { method, status, done }] of this.exchanges)
+          if (!done && (status !== undefined || isReading(method)) && (frameOf(request)?.page() ?? page) === page)
+            update(request, { done: true });
+      });
+    });
   }
 
   since(moment: number): Exchange[] {

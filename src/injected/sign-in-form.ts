@@ -7,7 +7,7 @@ import { documentId, hold, type Ref } from './references.js';
 import { BUTTONS, formOf, isTextEntry, PRESSABLE } from './roles.js';
 import { approvalPrompt, type CodeBoxes, codeBoxes, codePrompt, isOptional, wordsOf } from './second-factor.js';
 import * as WORDS from './sign-in-words.js';
-import { linesOf } from './text.js';
+import { linesOf, textOf } from './text.js';
 import { contains, descendants, isVisible, lineage } from './tree.js';
 
 export interface Part {
@@ -111,8 +111,10 @@ function onwardAmong(shown: readonly Element[], lines: readonly string[]): Eleme
   ].find((element) => element instanceof Element);
 }
 
-function codeOf(code: CodeBoxes, lines: readonly string[]): SignInForm['code'] {
-  return { boxes: code.fields.map(partOf), isNamed: code.isNamed, ...codePrompt(lines) };
+function codeOf(code: CodeBoxes, lines: readonly string[], pressables: readonly Element[]): SignInForm['code'] {
+  const labels = pressables.map(textOf).filter(Boolean);
+  const isSaid = (line: string): boolean => /[.。] |[.。]$/.test(line) || !labels.some((label) => line.includes(label));
+  return { boxes: code.fields.map(partOf), isNamed: code.isNamed, ...codePrompt(lines.filter(isSaid)) };
 }
 
 /** Finds the parts of any one page of an ordinary sign-in. */
@@ -167,7 +169,7 @@ export function signInForm(): SignInForm {
     documentId,
     username: username && partOf(username),
     password: password && partOf(password),
-    code: code?.fields.every(({ control }) => isOwn(control)) ? codeOf(code, lines) : undefined,
+    code: code?.fields.every(({ control }) => isOwn(control)) ? codeOf(code, lines, shown) : undefined,
     remember: ticks
       .filter(
         (field) =>

@@ -1,6 +1,7 @@
+import { TOTP } from 'otpauth';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { launcher } from '../apps/real-app.js';
-import { definitionOf, useWbt } from '../support/fixtures.js';
+import { collect, definitionOf, navigate, useWbt } from '../support/fixtures.js';
 import { APPS, LISTS } from './chores.js';
 
 const wbt = useWbt({ settings: { step_seconds: 10 } });
@@ -71,5 +72,71 @@ describe.each(Object.entries(APPS))('%s', (app, { variants, signIn, chores }) =>
     if (app === 'mlflow')
       test('create_model is done from its own labels', () =>
         teachAndRun('create_model', chores(site.url, file, variant).create_model));
+  });
+});
+
+describe.each([
+  ['gitea', '1.25', 'user/settings', 'Username'],
+  ['django', '3.2-otp', '', 'css=#user-tools strong'],
+])('a second factor: %s %s', (app, variant, path, target) => {
+  const launch = launcher(app);
+  afterAll(() => launch('down'));
+
+  async function setUp(name, secrets) {
+    const site = launch('up', variant);
+    await wbt.addAccount(name, { ...site, ...secrets });
+    await wbt.import(definitionOf(name, [navigate(site.url + path), collect('user', target)], { account: name }));
+    return site;
+  }
+  const isUser = ({ username }) => ({
+    status: 'succeeded',
+    data: { user: expect.stringMatching(new RegExp(username, 'i')) },
+  });
+
+  test('from a stored secret; ten runs across a restart sign in once', async () => {
+    const name = `${app}_stored`;
+    const site = await setUp(name);
+    const signIns = new Set();
+    for (let run = 0; run < 10; run += 1) {
+      if (run === 5) await wbt.stop();
+      expect(await wbt.run(name)).toMatchObject(isUser(site));
+      signIns.add(
+        (await wbt.operate('account_list', {})).accounts.find((account) => account.name === name).signed_in_at,
+      );
+    }
+    expect(signIns.size).toBe(1);
+  });
+
+  test('from a code given by hand, after a wrong one', async () => {
+    const name = `${app}_by_hand`;
+    const site = await setUp(name, { totp_secret: undefined });
+    const agent = await wbt.agent();
+    let run = await agent.call(name);
+    for (const code of [() => '000000', () => new TOTP({ secret: site.totp_secret }).generate()]) {
+      while (run.status === 'running')
+        run = await agent.call('wbt_run_status', { run_id: run.run_id, wait_seconds: 30 });
+      expect(run.request?.kind, run.message).toBe('code');
+      console.log(run.request.message);
+      await wbt.json('answer', run.request.id, '--code', code());
+      run = await agent.call('wbt_run_status', { run_id: run.run_id, wait_seconds: 30 });
+    }
+    expect(run).toMatchObject(isUser(site));
+  });
+});
+
+describe('HTTP Basic: mlflow 3.10-basic', () => {
+  const launch = launcher('mlflow');
+  afterAll(() => launch('down'));
+
+  test('its models are listed, and one is created', async () => {
+    const site = launch('up', '3.10-basic');
+    await wbt.addAccount('basic', site);
+    const listed = await wbt.tryOut(
+      definitionOf('basic_models', LISTS.mlflow(site.url).models.steps, { account: 'basic' }),
+    );
+    expect(listed.data?.rows, listed.message).toHaveLength(60);
+    const { steps, inputs, parameters, written, expected } = APPS.mlflow.chores(site.url, file, '3.10').create_model;
+    const made = await wbt.tryOut(definitionOf('basic_create', steps, { account: 'basic', inputs }), parameters);
+    expect([made.status, written(launch('state'))], made.message).toMatchObject(['succeeded', expected]);
   });
 });

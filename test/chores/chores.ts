@@ -70,7 +70,7 @@ export const APPS = {
   },
   gitea: {
     variants: ['1.25'],
-    signIn: (site) => ({ ...site, url: `${site.url}user/login`, username: site.username_without_totp }),
+    signIn: (site) => ({ ...site, url: `${site.url}user/login` }),
     chores: (url, file) => ({
       new_issue: {
         steps: [

@@ -92,7 +92,8 @@ describe('promise 3: a secret goes only into a visible field of its own origin',
       definitionOf('astray', [navigate(ledger.url), collect('x', 'css=h1')], { ...asLedger, origins: [other.origin] }),
     );
     ledger.routes['GET /sign-in'] = form;
-    expect(result.status).toBe('failed');
+    expect(result.request).toMatchObject({ kind: 'takeover', message: expect.stringContaining('was given nothing') });
+    await wbt.json('reject', result.request.id);
     expect(other.posts()).toEqual([]);
   });
 

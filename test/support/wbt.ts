@@ -155,9 +155,9 @@ export class Wbt {
     }
   }
 
-  async addAccount(name, { url, username, password }) {
+  async addAccount(name, { url, username, password, totp_secret }) {
     await this.json('account', 'add', name, '--url', url);
-    await this.setSecrets(name, { username, password });
+    await this.setSecrets(name, { username, password, ...(totp_secret && { totp: totp_secret }) });
   }
 
   async connect(transport, options) {
