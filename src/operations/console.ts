@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { type OwnerRequest, requestById } from '../store/requests.js';
+import { unfinishedRuns } from '../store/runs.js';
 import { operation, type Services } from './operation.js';
 
 async function knownRequest({ db }: Services, id: string): Promise<OwnerRequest> {
@@ -49,7 +50,7 @@ const consoleSignOut = operation({
 
 const requestRecord = operation({
   name: 'request_record',
-  description: 'Get one request, waiting or closed, with its screenshot.',
+  description: 'Get one request, waiting or closed, with its screenshot and the runs that wait for it.',
   input: closed({ request_id: z.string() }),
   effect: 'reads',
   who: 'owner',
@@ -58,8 +59,9 @@ const requestRecord = operation({
     const request = await knownRequest(services, request_id);
     const { answered_by, note, screenshot, expires_at } = request;
     const status = request.status === 'pending' && expires_at <= new Date() ? 'expired' : request.status;
+    const run_ids = (await unfinishedRuns(services.db, { request_id })).map(({ id }) => id);
     return {
-      body: { request: services.requests.viewOf(request), status, answered_by, note },
+      body: { request: services.requests.viewOf(request), run_ids, status, answered_by, note },
       image: screenshot ?? undefined,
     };
   },

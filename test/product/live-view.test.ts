@@ -32,7 +32,7 @@ async function ended({ run_id }) {
 
 test('a local page with a puzzle that only a person can solve is finished through the live view in a real browser, and the next run needs nobody', async () => {
   const puzzle = `<div class="captcha"><p>Prove you are human: slide the square into the gap.</p>
-    <div ${box(500, 200, 60, 60, 'background:#000')}></div><div id="piece" ${box(100, 200, 60, 60, 'background:#c80000')}></div></div>
+    <div ${box(500, 200, 60, 60, 'background:#000')}></div><div id="piece" role="button" ${box(100, 200, 60, 60, 'background:#c80000')}></div></div>
     <script>
       piece.onpointerdown = ({ pointerId }) => piece.setPointerCapture(pointerId);
       piece.onpointermove = ({ buttons, clientX }) => { if (buttons) piece.style.left = clientX - 30 + 'px'; };
@@ -70,29 +70,34 @@ describe('a page that is taken over', () => {
     `${REPORTER}<input ${box(0, 0)} oninput="saw('frame ' + this.value)">${select('frame', 0, 50)}`,
   );
   const popUp = site.serve(
-    `${REPORTER}<body style="background:#00c800"><button ${box(0, 0)} onclick="saw('pop-up').then(() => window.close())">OK</button>`,
+    `${REPORTER}<body style="background:#00c800"><div class="captcha" style="height:60px"></div><button ${box(0, 0)} onclick="saw('pop-up').then(() => window.close())">OK</button>`,
   );
-  const second = site.serve(`<body style="background:#c8c800"><div class="captcha"><p>Prove you are human.</p></div>`);
+  const second = site.serve(
+    `<body style="background:#c8c800"><div class="captcha"><button>Prove you are human</button></div>`,
+  );
+  site.routes[`POST ${second.path}`] = site.routes[`GET ${second.path}`];
   const controls = site.serve(`${REPORTER}<body style="height:3000px;background:#fff">
-    <div class="captcha" style="height:60px"><p>Prove you are human.</p></div>
+    <div class="captcha" style="height:60px"><p>Prove you are human.</p>
     <input ${box(20, 100)} oninput="saw('text ' + this.value)" onkeydown="if (event.key === 'Enter') saw('enter')">
     <input ${box(240, 100)} oninput="saw('next ' + this.value)">
     ${select('select', 20, 160)}
     <button ${box(460, 100)} onclick="saw('confirm ' + confirm('Sure <b>now</b>?')); saw('prompt ' + prompt('Name?', 'nobody'))">Ask</button>
     <button ${box(460, 160)} onclick="window.open('${popUp.path}', '', 'width=500,height=400')">Open</button>
-    <a ${box(460, 220)} href="${second.path}">On</a>
+    <form method="post" action="${second.path}"><button ${box(460, 220)}>On</button></form>
     <iframe ${box(700, 100, 300, 300, 'border:0')} src="${frame.url.replace('127.0.0.1', 'localhost')}"></iframe>
     <div ${box(20, 420, 80, 80, 'background:#c80000')} draggable="true" ondragstart="event.dataTransfer.setData('text', 'card')"></div>
     <div ${box(300, 420, 80, 80, 'background:#888')} ondragover="event.preventDefault()" ondrop="saw('drop ' + event.dataTransfer.getData('text'))"></div>
     <input type="range" ${box(440, 420)} value="0" onchange="saw('slider ' + this.value)">
-    <button ${box(630, 560, 20, 20)} onclick="saw('tap')"></button>
+    <button ${box(630, 560, 20, 20)} onclick="saw('tap')"></button></div>
     <script>onscroll = () => saw(scrollY > 0 ? 'scrolled' : 'top');</script>`);
   let run;
   let tab;
   let view;
 
   beforeAll(async () => {
-    run = await waitingRun('controls', [navigate(controls.url), collect('count', 'In stock')]);
+    run = await waitingRun('controls', [navigate(controls.url), collect('count', 'In stock')], {
+      origins: [`http://localhost:${site.port}`],
+    });
     tab = await owner.open(run.request.id, { permissions: ['clipboard-read', 'clipboard-write'] });
     view = await liveView(tab);
   });
@@ -174,11 +179,12 @@ describe('a page that is taken over', () => {
     await sees('top');
   });
 
-  test('goes back and reloads', async () => {
+  test('reloads without sending a form again, and goes back', async () => {
     await view.click(470, 230);
     await view.shows(600, 600, [200, 200, 0]);
     await tab.getByRole('button', { name: 'Reload' }).click();
     await eventually(() => site.received.filter(({ path }) => path === second.path).length === 2);
+    expect(second.sent()).toHaveLength(1);
     await tab.getByRole('button', { name: 'Back' }).click();
     await view.shows(60, 460, [200, 0, 0]);
   });

@@ -14,7 +14,7 @@ export async function useOwnersBrowser(wbt) {
 
   async function signedOut(options) {
     const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
-    context.setDefaultTimeout(60_000);
+    context.setDefaultTimeout(30_000);
     context.on('weberror', (error) => faults.push(error.error().message));
     context.on('console', (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()));
     return context.newPage();

@@ -106,7 +106,6 @@ export class Steering {
     const entry = entries[currentIndex - stepsBack];
     if (!entry?.url.startsWith('http') || !this.isAllowed()) return;
     if (stepsBack > 0) await this.tab.goBackTo(entry.id);
-    else if (entry.transitionType === 'form_submit') await cdp.send('Page.navigate', { url: entry.url });
-    else await cdp.send('Page.reload');
+    else await cdp.send('Page.navigate', { url: entry.url });
   }
 }

@@ -1,9 +1,11 @@
 import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
 import { KINDS, titleOf } from '../answers/kinds.js';
 import type { BodyOf } from '../server/types.js';
 import { useQuery } from '../server/use-query.js';
 import { Page } from '../ui/page.js';
 import { Notice, Pending } from '../ui/states.js';
+import { RequestRows } from './inbox.js';
 import { RunProgress } from './run-progress.js';
 
 const INBOX = { name: 'Inbox', path: '/' };
@@ -29,8 +31,22 @@ function Fate({ request, status, answered_by, note }: BodyOf<'request_record'>):
   );
 }
 
+function StillWaiting(): JSX.Element | null {
+  const requests = useQuery('wbt_requests', {}, ['requests']).reply?.body.requests ?? [];
+  if (requests.length === 0) return null;
+  return (
+    <>
+      <h2>Waiting for you</h2>
+      <RequestRows requests={requests} />
+    </>
+  );
+}
+
 export function RequestPage({ id }: { id: string }): JSX.Element {
   const query = useQuery('request_record', { request_id: id }, ['requests', 'runs']);
+  // A run lets go of a request once that is closed, which is just when its fate is of interest.
+  const runId = useRef<string | undefined>(undefined);
+  runId.current ??= query.reply?.body.request.run_id ?? query.reply?.body.run_ids[0];
   if (!query.reply) {
     return (
       <Page title="Request" parent={INBOX}>
@@ -49,11 +65,12 @@ export function RequestPage({ id }: { id: string }): JSX.Element {
       ) : (
         <>
           <Fate {...body} />
-          {request.run_id && <RunProgress id={request.run_id} seenRequest={id} />}
+          {runId.current && <RunProgress id={runId.current} />}
           <details class="asked">
             <summary>What was asked</summary>
             <p class="message">{request.message}</p>
           </details>
+          <StillWaiting />
         </>
       )}
     </Page>

@@ -17,7 +17,7 @@ export function WatchPage({ id }: { id: string }): JSX.Element {
           Its work has ended, or has not begun. If it opens, it appears here.
         </Empty>
       )}
-      {id.startsWith('run_') && <RunProgress id={id} />}
+      {id.startsWith('run_') && <RunProgress id={id} isWatched />}
     </Page>
   );
 }
