@@ -1,5 +1,5 @@
 import type { RequestView } from '../requests/requests.js';
-import { addGrant, allowOrigins, endProvisionalGrants } from '../store/permissions.js';
+import { addGrant, allowOrigins } from '../store/permissions.js';
 import type { RequestKind } from '../store/records.js';
 import type { OwnerRequest } from '../store/requests.js';
 import type { Call } from './operation.js';
@@ -26,11 +26,7 @@ export function howToGoOn(runId: string | undefined): string {
 /** Allows a request's origins and, if it names an account, lets its draft use that there. */
 export async function permit({ services, caller }: Call, request: OwnerRequest): Promise<void> {
   const { origins = [], account, draft_id, plan } = request.subject;
-  if (request.kind === 'grant' && account !== undefined && plan) {
-    const earlier = await services.accounts.find(account);
-    if (earlier && plan.browser === 'own') await endProvisionalGrants(services.db, earlier.id);
-    await services.accounts.put(account, plan);
-  }
+  if (request.kind === 'grant' && account !== undefined && plan) await services.accounts.put(account, plan);
   const granted = account !== undefined && draft_id ? await services.accounts.get(account) : undefined;
   await services.db.transaction(async (db) => {
     await services.requests.close(db, request, 'approved', caller.name);

@@ -4,16 +4,13 @@ import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { approveChange } from '../requests/changes.js';
 import { approveRun, cancelExpired, reject } from '../runs/decisions.js';
-import { type Answered, howToGoOn, permit, STILL_WAITS } from './answers.js';
-import { answerWithSealed, approveSealed } from './sealed.js';
-import { inTurnOf } from './storing.js';
-
-export { permit };
-
 import type { RequestKind } from '../store/records.js';
 import type { OwnerRequest } from '../store/requests.js';
+import { type Answered, howToGoOn, permit, STILL_WAITS } from './answers.js';
 import { type Call, operation, type Reply } from './operation.js';
 import { deadlineFor, waitSeconds } from './runs.js';
+import { answerWithSealed, approveSealed } from './sealed.js';
+import { inTurnOf } from './storing.js';
 
 type Approval = (call: Call, request: OwnerRequest, edits: Record<string, unknown>) => Promise<void>;
 

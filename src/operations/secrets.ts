@@ -7,8 +7,6 @@ import { formPage } from '../requests/secret-forms.js';
 import { operation } from './operation.js';
 import { accountFor, checkSecrets, inTurnOf, letGoOn, requestsMetBy, secretRequests, storeSecrets } from './storing.js';
 
-export { secretRequests };
-
 export const secretDestination = operation({
   name: 'secret_destination',
   description: "Say which origin an account's secrets would be stored for, and which requests that would answer.",

@@ -6,13 +6,26 @@ import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { findBrowser } from '../../src/browser/executable.js';
 import { collect, definitionOf, navigate, useSite, useWbt } from '../support/fixtures.js';
+import { CREDENTIALS, codeForm, puzzle, startGatehouse } from '../support/gatehouse.js';
 import { filesHolding, holds } from '../support/leaks.js';
 import { startLedger } from '../support/ledger.js';
 import { readSeal, sealByHand, token } from '../support/sealer.js';
+import { page as pageOf } from '../support/site.js';
 import { eventually } from '../support/wbt.js';
 
 const wbt = useWbt();
 const ledger = await useSite(startLedger());
+const coded = await useSite(
+  startGatehouse((site) => ({
+    'POST /in': pageOf(codeForm()),
+    'POST /code': (request) =>
+      request.fields.code === '012345'
+        ? site.admit(request)
+        : pageOf(codeForm('<p role="alert">That code is not valid.</p>')),
+  })),
+);
+const puzzling = await useSite(startGatehouse(() => ({ 'POST /in': pageOf(puzzle('')) })));
+const [moving, provider] = [await useSite(startGatehouse()), await useSite(startGatehouse())];
 const right = [ledger.username, ledger.password];
 const SEED = 'JBSWY3DPEHPK3PXPJBSWY3DP';
 const said = [];
@@ -45,6 +58,14 @@ async function chore(account, secrets) {
   if (secrets) await wbt.operate('secret_set', { account, origin: ledger.origin, ...secrets });
   const definition = definitionOf(account, [navigate(ledger.url), collect('heading', 'css=h1')], { account });
   await wbt.operate('import', { definition });
+}
+
+async function gateChore(account, site) {
+  await wbt.operate('account_add', { name: account, url: site.url });
+  await wbt.operate('secret_set', { account, origin: site.origin, ...CREDENTIALS });
+  await wbt.operate('import', {
+    definition: definitionOf(account, [navigate(site.url), collect('user', 'User')], { account }),
+  });
 }
 
 async function offlinePage(file, fragment = '') {
@@ -167,6 +188,25 @@ describe('promise 5: sealed text grants nothing on an existing account, and repl
     expect(ledger.signIns().slice(tried)).toMatchObject([{ fields: { password: ledger.password } }]);
     expect(await waitingIds()).toEqual([]);
   });
+
+  test('an account does not move to another origin until the owner says yes', async () => {
+    await gateChore('moving', moving);
+    moving.routes['GET /login'] = ({ redirect }) => redirect(`${provider.origin}/login`);
+    provider.routes['POST /in'] = ({ redirect }) => redirect(`${moving.origin}/back`);
+    moving.routes['GET /back'] = (request) => moving.admit(request);
+    let run = await agent.call('moving');
+    while (run.request?.kind === 'origin') {
+      await decide(run.request, 'approve');
+      run = await agent.call('wbt_run_status', { run_id: run.run_id, wait_seconds: 30 });
+    }
+    expect(readSeal(run.request.seal).origin).toBe(provider.origin);
+    const held = await pass(run.request, sealByHand(run.request.seal, ['ada', 'for the provider']));
+    expect(held.request.message).toContain(`move it from ${moving.origin} to ${provider.origin}`);
+    expect(provider.posts()).toEqual([]);
+    await decide(held.request, 'approve');
+    expect(await agent.finished(run)).toMatchObject({ data: { user: 'Ada' } });
+    expect(provider.sent('/in')).toEqual([{ u: 'ada', p: 'for the provider' }]);
+  });
 });
 
 describe('the form that the owner keeps', () => {
@@ -231,11 +271,14 @@ test('wbt_answer takes exactly one answer, and no code as a number', async () =>
 describe.each([
   ['an older protocol revision', 'old', {}],
   ['2026-07-28', 'new', { versionNegotiation: { mode: 'auto' } }],
-])('URL elicitation on %s', (_name, era, options) => {
+])('elicitation on %s', (_name, era, options) => {
   async function client(elicitation, answer, connect = (all) => wbt.agent(all)) {
     const asked = [];
     const asking = await connect({ ...options, capabilities: { elicitation } });
-    asking.client.setRequestHandler('elicitation/create', ({ params }) => asked.push(params) && answer);
+    asking.client.setRequestHandler(
+      'elicitation/create',
+      ({ params }) => asked.push(params) && ([answer].flat()[asked.length - 1] ?? { action: 'cancel' }),
+    );
     return { asked, asking };
   }
 
@@ -261,6 +304,27 @@ describe.each([
     expect(await formsOnly.asking.call('wbt_run_status', { run_id })).toMatchObject({ status: 'waiting' });
     expect([asked.length, formsOnly.asked.length]).toEqual([1, 0]);
     await decide(request, 'reject');
+  });
+
+  test('a code is a form with one box, shown again when the site refuses it', async () => {
+    await gateChore(`${era}_code`, coded);
+    const answers = ['999999', '012 345'].map((Code) => ({ action: 'accept', content: { Code } }));
+    const { asked, asking } = await client({ url: {}, form: {} }, answers);
+    expect(await asking.finished(await asking.call(`${era}_code`))).toMatchObject({ data: { user: 'Ada' } });
+    expect(asked.map(({ requestedSchema }) => Object.keys(requestedSchema.properties))).toEqual([['Code'], ['Code']]);
+    expect(coded.sent('/code').slice(-2)).toEqual([{ code: '999999' }, { code: '012345' }]);
+  });
+
+  test('a takeover is a link, and wbt_requests shows its page', async () => {
+    await gateChore(`${era}_puzzle`, puzzling);
+    const { asked, asking } = await client({ url: {}, form: {} }, { action: 'accept' });
+    const calling = asking.call(`${era}_puzzle`);
+    await eventually(() => asked.length > 0);
+    const { content, structuredContent } = await agent.client.callTool({ name: 'wbt_requests', arguments: {} });
+    const [request] = structuredContent.requests;
+    expect([request.kind, content.at(-1).type, asked[0].url]).toEqual(['takeover', 'image', request.url]);
+    await decide(request, 'reject');
+    expect(await calling).toMatchObject({ status: 'denied' });
   });
 
   test('the yes to a text that replaces a secret is a form, in the call that passed it on', async () => {
