@@ -76,7 +76,12 @@ const listSights = operation({
   command: 'open',
   async run({ services }) {
     const open = services.sights.all().filter(({ visit }) => visit.isAlive);
-    const sights = open.map(({ id, title, visit }) => ({ id, title, is_taken_over: visit.isTakenOver }));
+    const sights = open.map(({ id, title, visit }) => ({
+      id,
+      title,
+      is_taken_over: visit.isTakenOver,
+      request_id: services.summonses.all().find((summons) => summons.visit === visit)?.request.id,
+    }));
     return { body: { sights } };
   },
 });

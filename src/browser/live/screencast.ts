@@ -4,7 +4,7 @@ import { unlessClosed } from '../cdp.js';
 import type { Tab } from '../tab.js';
 
 const FRAME_GAP_MS = 40;
-const FIRST_PICTURE_MS = 700;
+const PAUSE_MS = 700;
 
 const screencasts = new WeakMap<Tab, Screencast>();
 
@@ -13,6 +13,9 @@ export class Screencast {
   latest?: Buffer;
   private readonly changed = new Pulse();
   private watchers = 0;
+  /** Since the last start. */
+  private hasFrame = false;
+  private checkTimer?: NodeJS.Timeout;
   private size?: { width: number; height: number };
 
   private constructor(private readonly tab: Tab) {
@@ -20,7 +23,10 @@ export class Screencast {
     cdp.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
       setTimeout(() => unlessClosed(cdp.send('Page.screencastFrameAck', { sessionId })), FRAME_GAP_MS);
       this.size = { width: metadata.deviceWidth, height: metadata.deviceHeight };
-      this.publish(Buffer.from(data, 'base64'));
+      const picture = Buffer.from(data, 'base64');
+      if (!this.hasFrame && this.latest?.equals(picture)) clearTimeout(this.checkTimer);
+      this.hasFrame = true;
+      this.publish(picture);
     });
   }
 
@@ -51,18 +57,33 @@ export class Screencast {
     return this.size ? { x: this.size.width / zoom, y: this.size.height / zoom } : { x: clientWidth, y: clientHeight };
   }
 
-  private start(): void {
-    unlessClosed(this.tab.main.cdp.send('Page.startScreencast', { format: 'jpeg', quality: 75 }));
-    // A tab that is idle or out of sight may never paint by itself.
-    setTimeout(async () => {
-      const picture = this.watchers > 0 && !this.latest && (await unlessClosed(this.tab.capture()));
-      if (picture && !this.latest) this.publish(picture);
-    }, FIRST_PICTURE_MS).unref();
+  private async start(): Promise<void> {
+    const { tab } = this;
+    if (this.watchers === 0 || !tab.isOpen) return;
+    this.hasFrame = false;
+    this.checkSoon();
+    unlessClosed(tab.main.cdp.send('Page.stopScreencast'));
+    await unlessClosed(tab.main.cdp.send('Page.startScreencast', { format: 'jpeg', quality: 75 }));
+  }
+
+  /**
+   * The browser drops frames when it is busy, the last one too, and refuses to start between two documents. A new
+   * start brings a new frame, so there is one whenever the pictures pause, until it shows nothing new.
+   */
+  private checkSoon(): void {
+    clearTimeout(this.checkTimer);
+    this.checkTimer = setTimeout(async () => {
+      // A tab that is out of sight may never paint by itself.
+      const picture = this.watchers > 0 && !this.hasFrame && (await unlessClosed(this.tab.capture()));
+      if (picture && !this.hasFrame) this.publish(picture);
+      await this.start();
+    }, PAUSE_MS).unref();
   }
 
   private publish(picture: Buffer): void {
-    if (this.watchers === 0) return;
+    if (this.watchers === 0 || this.latest?.equals(picture)) return;
     this.latest = picture;
+    this.checkSoon();
     this.changed.emit();
   }
 }

@@ -8,7 +8,8 @@ const WHOSE: Partial<Record<string, string>> = { run: 'A run', draft: 'Being tau
 
 export function SightsPage(): JSX.Element {
   const query = useQuery('sights', {}, ['sights', 'requests']);
-  const sights = query.reply?.body.sights;
+  // A page that waits is also shown under its request's id, and is listed as that alone.
+  const sights = query.reply?.body.sights.filter(({ id, request_id = id }) => request_id === id);
   return (
     <Page title="Watch" lead="The pages that WBT has open now.">
       {!sights && <Pending query={query} />}

@@ -11,6 +11,9 @@ export function WatchPage({ id }: { id: string }): JSX.Element {
   return (
     <Page title={sight?.title ?? 'Watch'} parent={{ name: 'All pages', path: '/watch' }} isWide>
       {!query.reply && <Pending query={query} />}
+      {sight?.request_id && !id.startsWith('run_') && (
+        <a href={`#/requests/${sight.request_id}`}>This page waits for you. See what it needs</a>
+      )}
       {sight && <LiveView id={id} />}
       {query.reply && !sight && (
         <Empty icon="eye" title="This page is not open">
