@@ -80,7 +80,7 @@ const listSights = operation({
       id,
       title,
       is_taken_over: visit.isTakenOver,
-      request_id: services.summonses.all().find((summons) => summons.visit === visit)?.request.id,
+      request_id: open.find((other) => other.visit === visit && other.id.startsWith('req_'))?.id,
     }));
     return { body: { sights } };
   },
