@@ -19,9 +19,10 @@ function waysToNotify(title: string, body: string): [string, string[]][] {
   const call = ['call', '--session', '--dest', service, '--object-path', '/org/freedesktop/Notifications'];
   // gdbus reads each argument as a GVariant, whose strings are quoted as JSON's are.
   const texts = [title, withoutMarkup(body)].map((text) => JSON.stringify(text));
+  const noExtras = ['@as []', '@a{sv} {}', 'int32 -1'];
   return [
     ['notify-send', ['--app-name=WBT', '--', title, withoutMarkup(body).replaceAll('\\', '\\\\')]],
-    ['gdbus', [...call, '--method', `${service}.Notify`, '--', '"WBT"', '0', '""', ...texts, '[]', '{}', '-1']],
+    ['gdbus', [...call, '--method', `${service}.Notify`, '"WBT"', 'uint32 0', '""', ...texts, ...noExtras]],
   ];
 }
 

@@ -228,7 +228,10 @@ describe('a page that is taken over', () => {
     await sees('scrolled');
   });
 
-  test('is given up with Reject', async () => {
+  test('is asked for again if "I have finished" comes too soon, and is given up with Reject', async () => {
+    await tab.getByRole('button', { name: 'I have finished' }).click();
+    await tab.getByText('WBT has the page again').waitFor();
+    await tab.getByRole('link', { name: /Take over a page/ }).click();
     await tab.getByRole('button', { name: 'Reject' }).click();
     await tab.getByText('Rejected').waitFor();
     expect((await ended(run)).status).toBe('denied');

@@ -83,7 +83,8 @@ describe('promise 1: the server listens on loopback, and every route checks Host
     ['GET', '/api/directory'],
     ['GET', '/api/changes'],
     ['POST', '/api/operations/wbt_list'],
-    ['GET', '/'],
+    ['GET', '/api/updates'],
+    ['GET', '/elsewhere'],
     ['OPTIONS', '/mcp'],
   ];
 

@@ -70,10 +70,11 @@ export function acceptSockets(server: Server, services: Services, port: number):
 
   async function accept(request: IncomingMessage, connection: Duplex, rest: Buffer): Promise<void> {
     const { headers, url = '' } = request;
-    if (!isOwnAddress(port, headers.host, headers.origin ?? '')) return refuse(connection, 403);
+    if (!isOwnAddress(port, headers.host, headers.origin)) return refuse(connection, 403);
     const token = tokenOf(request);
     const caller = await callerOf(services, token);
-    if (!caller?.isOwner) return refuse(connection, caller ? 403 : 401);
+    if (!caller) return refuse(connection, 401);
+    if (!caller.isOwner || !headers.origin) return refuse(connection, 403);
     const watched = /^\/api\/watch\/(\w+)$/.exec(url)?.[1];
     if (!watched && url !== '/api/updates') return refuse(connection, 404);
     sockets.handleUpgrade(request, connection, rest, (socket) => {
