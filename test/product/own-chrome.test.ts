@@ -38,6 +38,7 @@ async function tabAt(url) {
   return tab;
 }
 
+const tabsComeBackTo = (before) => expect.poll(() => chrome.addresses(), { timeout: 30_000 }).toEqual(before);
 const wasBlocked = (visit) => eventually(() => visit.turn.blocked[0]);
 
 test("the owner's tabs post, download and open pop-ups while a visit may do none of it", async () => {
@@ -61,6 +62,20 @@ test("the owner's tabs post, download and open pop-ups while a visit may do none
   expect(await chrome.tabs()).toHaveLength(4);
 });
 
+test("the owner's pop-ups never hang, whenever a visit begins or ends", async () => {
+  const tab = await tabAt(site.serve('').url);
+  const before = await chrome.addresses();
+  let isBusy = true;
+  const opening = (async () => {
+    while (isBusy) await tab.run('open().close()');
+  })();
+  for (let round = 0; round < 6; round += 1) await (await browsers.openOwn()).close();
+  isBusy = false;
+  await opening;
+  expect(await tab.run('open().close(), true')).toBe(true);
+  await tabsComeBackTo(before);
+});
+
 test('two visits keep their traffic, dialogs and pop-ups apart', async () => {
   const [first, second] = [site.serve('One'), site.serve('Two')];
   const before = await chrome.addresses();
@@ -74,7 +89,7 @@ test('two visits keep their traffic, dialogs and pop-ups apart', async () => {
   await two.close();
   expect([two.isAlive, await inPage(one, 'document.body.innerText')]).toEqual([false, 'One']);
   await one.close();
-  await eventually(async () => String(await chrome.addresses()) === String(before));
+  await tabsComeBackTo(before);
 });
 
 describe('the gate', () => {
@@ -112,7 +127,7 @@ describe('the gate', () => {
     await open(visit);
     expect((await wasBlocked(visit)).why).toBe('address');
     await visit.close();
-    await eventually(async () => String(await chrome.addresses()) === String(before));
+    await tabsComeBackTo(before);
     expect(other.received.filter(({ path }) => path === '/forbidden')).toEqual([]);
   });
 
@@ -299,5 +314,5 @@ test('stopping closes our tabs and leaves Chrome and its own', async () => {
   const before = await chrome.addresses();
   await visitAt(site.serve('').url);
   await browsers.close();
-  await eventually(async () => String(await chrome.addresses()) === String(before));
+  await tabsComeBackTo(before);
 });

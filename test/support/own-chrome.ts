@@ -73,7 +73,11 @@ export class OwnersChrome {
     await send('Page.enable');
     await eventually(() => run('location.protocol === "http:" && document.readyState === "complete"'));
     const heard = (method) => this.events.some((event) => event.sessionId === sessionId && event.method === method);
-    return { targetId, send, run, heard, close: () => this.send('Target.closeTarget', { targetId }) };
+    const close = async () => {
+      await this.send('Target.closeTarget', { targetId });
+      await eventually(async () => (await this.tabs()).every((tab) => tab.targetId !== targetId));
+    };
+    return { targetId, send, run, heard, close };
   }
 
   async stop() {

@@ -33,6 +33,8 @@ export class Connection {
   private readonly tenants = new Set<Tenant>();
   /** The pages in each new tab that is being held, by the tab's session. */
   private readonly held = new Map<string, Attachment[]>();
+  /** New tabs that slipped away as the holding ended. Their openers wait until they are let go. */
+  private readonly stalled = new Set<string>();
   private readonly sorting = new Set<Promise<unknown>>();
 
   constructor(
@@ -101,7 +103,9 @@ export class Connection {
     for (const tenant of this.tenants) if (isForAll || tenant.hasSession(about)) tenant.hear(message);
   }
 
-  private sort(tab: Attachment): void {
+  private sort(attachment: Attachment): void {
+    const { targetId } = attachment.targetInfo;
+    const tab = { ...attachment, waitingForDebugger: this.stalled.delete(targetId) || attachment.waitingForDebugger };
     const sorted = unlessClosed(this.handOver(tab)).then(() => {
       this.release(tab);
       this.sorting.delete(sorted);
@@ -110,15 +114,15 @@ export class Connection {
   }
 
   /** Only the page in a tab says who opened it. */
-  private async handOver({ sessionId, waitingForDebugger }: Attachment): Promise<void> {
+  private async handOver({ sessionId, targetInfo: { targetId }, waitingForDebugger }: Attachment): Promise<void> {
     if (!waitingForDebugger) return;
     const pages: Attachment[] = [];
     this.held.set(sessionId, pages);
-    await this.send(
-      'Target.setAutoAttach',
-      { autoAttach: true, waitForDebuggerOnStart: false, flatten: true },
-      sessionId,
-    );
+    const looking = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true };
+    if (!(await unlessClosed(this.send('Target.setAutoAttach', looking, sessionId)))) {
+      this.stalled.add(targetId);
+      await this.send('Target.attachToTarget', { targetId, flatten: true });
+    }
     for (const { targetInfo } of pages) {
       const opener = [...this.tenants].find((tenant) => tenant.hasTarget(targetInfo.openerId ?? ''));
       await opener?.takePopUp(targetInfo);

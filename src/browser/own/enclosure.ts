@@ -14,6 +14,8 @@ type Fields = Record<string, unknown>;
 const PATIENCE_MS = 5000;
 /** A service worker is shared with the owner's tabs. */
 const PARTS_OF_A_PAGE = [{ type: 'iframe' }, { type: 'worker' }];
+/** Unless it is being filmed, a tab in the background draws once a second, which stalls animations and screenshots. */
+const UNWATCHED_FILM = { maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 };
 
 /**
  * What one visit's Playwright takes for a whole browser: the tabs that the visit has opened in the owner's Chrome, and
@@ -169,6 +171,7 @@ export class Enclosure implements ConnectOverCDPTransport, Tenant {
     this.enclose(attachment);
     // A page that is loaded ahead of time would be out of the gate's sight.
     this.tell('Page.setPrerenderingAllowed', { isAllowed: false }, sessionId);
+    this.tell('Page.startScreencast', UNWATCHED_FILM, sessionId);
     if (this.ending) this.tell('Target.closeTarget', { targetId });
     this.deliver({ method: 'Target.attachedToTarget', params: attachment });
     return sessionId;

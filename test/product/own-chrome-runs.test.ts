@@ -1,0 +1,130 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { afterAll, beforeAll, expect, inject, test } from 'vitest';
+import { click, collect, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
+import { OwnersChrome } from '../support/own-chrome.js';
+import { page, startSite } from '../support/site.js';
+import { eventually } from '../support/wbt.js';
+
+const COOKIE = 'session=0123456789abcdef0123';
+const FORM = '<form method="post" action="/notes"><label>Note <input name="note"></label><button>Save</button></form>';
+const SIGN_IN = '<form method="post"><input name="username"><input type="password"><button>Log in</button></form>';
+const chrome = await new OwnersChrome(inject('scratch')).start();
+afterAll(() => chrome.stop());
+const wbt = useWbt({ env: { WBT_OWN_CHROME_FOLDER: chrome.folder }, settings: { step_seconds: 10 } });
+const inside = (body) => (request) =>
+  request.headers.cookie?.includes(COOKIE) ? page(`<a href="/out">Log out</a>${body}`) : request.redirect('/login');
+const site = await useSite(
+  startSite({
+    'GET /login': page(SIGN_IN),
+    'POST /login': ({ redirect }) => redirect('/', { 'set-cookie': `${COOKIE}; HttpOnly; Max-Age=3600` }),
+    'GET /': inside(
+      `${FORM}<a href="/" target="_blank">Window</a> <a href="/a.csv">Export</a><p id="echo">${COOKIE}</p>`,
+    ),
+    'GET /a.csv': ({ reply }) => reply(200, 'a,b', { 'content-type': 'text/csv' }),
+  }),
+);
+const elsewhere = await useSite(startSite({ 'GET /': page(FORM), 'GET /ask': page('Asking') }));
+const elsewhereOrigin = `http://localhost:${elsewhere.port}`;
+
+const chore = (name, steps, rest) => definitionOf(name, steps, { account: 'mine', ...rest });
+const noting = (note) => [fill('Note', note), submit('Save')];
+const notes = (at, note) => at.posts('/notes').filter(({ fields }) => fields.note === note);
+let theirs;
+
+async function signInByHand() {
+  theirs = await chrome.openTab(`${site.origin}/login`);
+  await theirs.run('document.forms[0].submit()');
+  await eventually(() => theirs.run('location.pathname === "/" && !!document.forms[0]'));
+}
+
+beforeAll(async () => {
+  await signInByHand();
+  await wbt.json('account', 'add', 'mine', '--url', `${site.origin}/login`, '--browser', 'own');
+});
+
+test("a run writes with the browser's login, while the owner's tabs and dialogs are undisturbed", async () => {
+  const asking = await chrome.openTab(`${elsewhereOrigin}/ask`);
+  const answer = asking.run('confirm("Really?")');
+  await eventually(() => asking.heard('Page.javascriptDialogOpening'));
+  const [before, size] = [await chrome.addresses(), await theirs.run('[innerWidth, innerHeight]')];
+  const slow = site.serve(async (request) => {
+    await theirs.run('fetch("/notes", { method: "POST", body: new URLSearchParams({ note: "theirs" }) })');
+    await theirs.run('location = "/a.csv"');
+    await eventually(() => readdirSync(chrome.downloads).includes('a.csv'));
+    return inside(FORM)(request);
+  });
+
+  const result = await wbt.tryOut(chore('note', [navigate(slow.url), ...noting('ours')]));
+  expect(result).toMatchObject({ status: 'succeeded', written: 'yes' });
+  expect(notes(site, 'ours').map(({ headers }) => headers.cookie)).toEqual([COOKIE]);
+  expect([notes(site, 'theirs').length, site.posts('/login').length]).toEqual([1, 1]);
+  await eventually(async () => String(await chrome.addresses()) === String(before));
+  expect(await theirs.run('[innerWidth, innerHeight]')).toEqual(size);
+  expect(asking.heard('Page.javascriptDialogClosed')).toBe(false);
+  await asking.send('Page.handleJavaScriptDialog', { accept: true });
+  expect(await answer).toBe(true);
+});
+
+test('two runs go at once', async () => {
+  const meeting = site.serve(async (request) => {
+    await eventually(() => site.received.filter(({ path }) => path === meeting.path).length >= 2);
+    return inside(`<h1>${request.query.get('n')}</h1>`)(request);
+  });
+  const steps = [navigate(`${meeting.url}?n={{n}}`), collect('n_seen', 'css=h1')];
+  await wbt.operate('import', { definition: chore('meet', steps, { inputs: [{ name: 'n', type: 'text' }] }) });
+  const results = await Promise.all(['one', 'two'].map((n) => wbt.run('meet', { n })));
+  expect(results.map(({ data }) => data)).toEqual([{ n_seen: 'one' }, { n_seen: 'two' }]);
+});
+
+test('a run writes in a pop-up', async () => {
+  const before = await chrome.addresses();
+  const result = await wbt.tryOut(chore('pop', [navigate(site.origin), click('Window'), ...noting('popped')]));
+  expect([result.status, notes(site, 'popped').length]).toEqual(['succeeded', 1]);
+  await eventually(async () => String(await chrome.addresses()) === String(before));
+});
+
+test('a run writes in a frame of another site, but not by a step that is no write', async () => {
+  const { url } = site.serve(inside(`<iframe src="${elsewhereOrigin}"></iframe>`));
+  const rest = { origins: [elsewhereOrigin] };
+  const written = await wbt.tryOut(chore('framed', [navigate(url), ...noting('framed')], rest));
+  expect([written.status, notes(elsewhere, 'framed').length]).toEqual(['succeeded', 1]);
+  await wbt.tryOut(chore('slip', [navigate(url), fill('Note', 'slip'), click('Save'), collect('a', 'Log out')], rest));
+  expect(notes(elsewhere, 'slip')).toEqual([]);
+});
+
+test("a run downloads, and masks the browser's cookie", async () => {
+  const before = readdirSync(chrome.downloads);
+  const steps = [
+    navigate(site.origin),
+    collect('echo', 'css=#echo'),
+    { do: 'download', name: 'file', target: 'Export' },
+  ];
+  const result = await wbt.tryOut(chore('export', steps));
+  expect(result).toMatchObject({ status: 'succeeded', data: { file: { name: 'a.csv' } } });
+  expect([readFileSync(result.data.file.path, 'utf8'), readdirSync(chrome.downloads)]).toEqual(['a,b', before]);
+  expect(JSON.stringify(result)).not.toContain(COOKIE.slice(8));
+});
+
+test('with Chrome closed a run says what to do, and after a restart it works', async () => {
+  await wbt.operate('import', { definition: chore('again', [navigate(site.origin), ...noting('again')]) });
+  await chrome.stop();
+  const failed = await wbt.run('again');
+  expect(failed).toMatchObject({ status: 'failed', written: 'no' });
+  expect(`${failed.message} ${failed.next}`).toContain('chrome://inspect/#remote-debugging');
+  await chrome.start();
+  await signInByHand();
+  expect([(await wbt.run('again')).status, notes(site, 'again').length]).toEqual(['succeeded', 1]);
+});
+
+test('stopping the server in a run leaves Chrome as it was', async () => {
+  const before = await chrome.addresses();
+  const { url } = site.serve(inside(''));
+  await wbt.operate('import', {
+    definition: chore('long', [navigate(url), { do: 'wait', seconds: 30 }, collect('a', 'Log out')]),
+  });
+  const running = wbt.run('long').catch(() => undefined);
+  await eventually(async () => (await chrome.addresses()).includes(url));
+  await wbt.stop();
+  await running;
+  await eventually(async () => String(await chrome.addresses()) === String(before));
+});
