@@ -92,6 +92,13 @@ test('two visits keep their traffic, dialogs and pop-ups apart', async () => {
   await tabsComeBackTo(before);
 });
 
+test("the loading of a link's pop-up is seen to end", async () => {
+  const { url } = site.serve('<a id="link" href="?again" target="_blank">Again</a>');
+  const visit = await visitAt(url);
+  await inPage(visit, 'link.click()');
+  await eventually(() => visit.traffic.since(0).some((exchange) => exchange.url.endsWith('?again') && exchange.done));
+});
+
 describe('the gate', () => {
   test.each([
     ['the tab', ''],

@@ -33,6 +33,7 @@ export class Enclosure implements ConnectOverCDPTransport, Tenant {
   /** These are made up here; Chrome knows nothing of them. */
   private readonly browserSessions = new Set<string>();
   private readonly waiting = new Set<string>();
+  private readonly loading = new Set<unknown>();
   private readonly changed = new Pulse();
   private readonly downloads: Downloads;
   private gate?: { sessionId?: string; params: Fields };
@@ -96,6 +97,7 @@ export class Enclosure implements ConnectOverCDPTransport, Tenant {
       if (method === 'Target.attachedToTarget') this.enclose(params as unknown as Attachment);
       if (method === 'Page.frameAttached') this.targets.add(String(params.frameId));
       this.deliver(event);
+      this.finishDocument(event);
     }
   }
 
@@ -189,6 +191,17 @@ export class Enclosure implements ConnectOverCDPTransport, Tenant {
       { source: NEW_TABS_AS_POP_UPS, worldName: 'wbt-tabs' },
       sessionId,
     );
+  }
+
+  /** A pop-up in a new process can load before that process reports to us, and its request would never seem to end. */
+  private finishDocument({ method, params = {}, sessionId }: Message): void {
+    const { requestId, loaderId, timestamp } = params;
+    if (method === 'Network.responseReceived' && params.type === 'Document') this.loading.add(requestId);
+    if (method === 'Network.loadingFinished' || method === 'Network.loadingFailed') this.loading.delete(requestId);
+    if (method !== 'Page.lifecycleEvent' || params.name !== 'DOMContentLoaded' || !this.loading.delete(loaderId))
+      return;
+    const finished = { requestId: loaderId, timestamp, encodedDataLength: 0 };
+    this.deliver({ method: 'Network.loadingFinished', params: finished, sessionId });
   }
 
   private async vacate(): Promise<void> {
