@@ -60,6 +60,40 @@ describe('promise 2: a password, token or cookie appears in no result, log, scre
     expect((await shotOf('It is something else')).equals(blank)).toBe(false);
   });
 
+  test.each([
+    ['shows it, and then refuses it in those words', 'oninput="this.type = \'text\'; shown.textContent = this.value"'],
+    ['cuts it short, so that the fill fails', 'maxlength="12" oninput="this.type = \'text\'"'],
+    [
+      'fails with it in an error',
+      'oninput="console.error(this.value); document.title = this.value; alert(this.value)"',
+    ],
+  ])('though the sign-in form %s', async (_name, behaviour) => {
+    const marks = [ledger.password, ledger.password.slice(0, 12)];
+    const pictures = [];
+    // Of the same length, so that only a leak could make the two pictures differ.
+    for (const password of [ledger.password, [...ledger.password].reverse().join('')]) {
+      const form = `<form method="post"><input name="u" aria-label="User"><input type="password" name="p" ${behaviour}><p id="shown" style="height:2em"></p><button>Sign in</button></form>`;
+      const gate = await startSite({
+        'GET /': page(form),
+        'POST /': ({ fields }) => page(`${form}<p role="alert" style="height:2em">Wrong password: ${fields.p}</p>`),
+      });
+      await wbt.addAccount('shown', { url: `${gate.origin}/`, username: 'ada', password });
+      await wbt.import(definitionOf('shown', [navigate(gate.origin), collect('x', 'css=h1')], { account: 'shown' }));
+      const { content, structuredContent: run } = await agent.client.callTool({ name: 'shown', arguments: {} });
+      const said = JSON.stringify([content[0], await wbt.json('runs', run.run_id), await wbt.json('account', 'list')]);
+      expect([run.status, marks.flatMap(spellingsOf).filter((spelling) => said.includes(spelling))]).toEqual([
+        'waiting',
+        [],
+      ]);
+      pictures.push(content[1].data);
+      await wbt.operate('wbt_run_cancel', { run_id: run.run_id });
+      await wbt.operate('account_remove', { name: 'shown' });
+      gate.close();
+    }
+    expect(pictures[0] === pictures[1]).toBe(true);
+    expect(filesHolding(marks)).toEqual([]);
+  });
+
   test('no tool takes a secret as an argument', async () => {
     const { tools } = await agent.client.listTools();
     expect(

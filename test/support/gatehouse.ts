@@ -11,16 +11,16 @@ export const codeForm = (said = '', extra = '') => `<h1>One more step</h1>${said
   <label>Verification code <input name="code" autocomplete="one-time-code"></label> ${extra}
   <button type="button">Resend code</button> <button>Verify</button></form>`;
 
-/** Three presses, on a button that jumps each time. The site hears of it in `/solved`, or the form does in a hidden field. */
+/** Three presses, on a button that jumps each time. It then fills a hidden field, and runs `whenSolved`. */
 export const puzzle = (
   whenSolved,
 ) => `<div class="captcha" style="height:120px"><p>Prove you are human: catch the dot three times.</p>
-  <button type="button" id="dot" style="position:relative">Dot</button>
+  <button type="button" id="dot" style="position:fixed;left:100px;top:600px;width:80px;height:80px;border:0;background:#c80000">Dot</button>
   <input type="hidden" name="captcha-response"></div>
   <script>let caught = 0; dot.onclick = ({ isTrusted }) => {
     if (!isTrusted) return;
     caught += 1;
-    dot.style.left = caught * 40 + 'px';
+    dot.style.left = 100 + caught * 100 + 'px';
     if (caught < 3) return;
     document.querySelector('[name=captcha-response]').value = 'caught';
     ${whenSolved};
