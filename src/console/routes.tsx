@@ -3,15 +3,11 @@ import { Inbox } from './pages/inbox.js';
 import { RequestPage } from './pages/request.js';
 import { SightsPage } from './pages/sights.js';
 import { WatchPage } from './pages/watch.js';
-import type { IconName } from './ui/icon.js';
-
-/** An entry of the navigation, with the pages under it. A pattern's group is the page's `id`. */
-export interface Section {
-  name: string;
-  icon: IconName;
-  path: string;
-  pages: [pattern: RegExp, page: (props: { id: string }) => JSX.Element][];
-}
+import { RUNS } from './runs/section.js';
+import type { Section } from './section.js';
+import { SETTINGS } from './settings/section.js';
+import { TEACH } from './teach/section.js';
+import { TOOLS } from './tools/section.js';
 
 export const SECTIONS: Section[] = [
   {
@@ -23,6 +19,10 @@ export const SECTIONS: Section[] = [
       [/^\/requests\/(\w+)$/, RequestPage],
     ],
   },
+  TOOLS,
+  TEACH,
+  RUNS,
+  SETTINGS,
   {
     name: 'Watch',
     icon: 'eye',

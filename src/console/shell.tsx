@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { path } from './location.js';
-import { routeOf, SECTIONS, type Section } from './routes.js';
+import { routeOf, SECTIONS } from './routes.js';
+import type { Section } from './section.js';
 import { signOut } from './server/client.js';
 import { followUpdates, isCutOff } from './server/updates.js';
 import { useAction } from './server/use-action.js';

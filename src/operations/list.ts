@@ -9,13 +9,13 @@ import { problem } from './problems.js';
 import { answer, listRequests } from './requests.js';
 import { executor, listRuns, runCancel, runRecord, runStatus, settle } from './runs.js';
 import { SECRET_OPERATIONS } from './secrets.js';
-import { diagnose, stop } from './server.js';
-import { creator, importWbt, review } from './teaching.js';
+import { SERVER_OPERATIONS } from './server.js';
+import { TEACHING_OPERATIONS } from './teaching.js';
 import { fieldWorkflow } from './workflow.js';
 
 /** Everything that can be asked of the server. The channels add nothing of their own. */
 export const OPERATIONS = [
-  creator,
+  ...TEACHING_OPERATIONS,
   executor,
   list,
   get,
@@ -26,8 +26,6 @@ export const OPERATIONS = [
   problem,
   manage,
   fieldWorkflow,
-  review,
-  importWbt,
   exportWbt,
   pin,
   listRevisions,
@@ -47,8 +45,7 @@ export const OPERATIONS = [
   setRights,
   revokeToken,
   ...CONSOLE_OPERATIONS,
-  diagnose,
-  stop,
+  ...SERVER_OPERATIONS,
 ] as const;
 
 type Known = (typeof OPERATIONS)[number];

@@ -14,7 +14,7 @@ async function tryKey({ vault, home }: Services): Promise<string> {
   return (await vault.key()).store === 'keyring' ? 'in the OS keyring' : `in ${home.keyFile}, which only you can read`;
 }
 
-export const diagnose = operation({
+const diagnose = operation({
   name: 'diagnose',
   description: 'Check what only the running server can: its database, its key and its display.',
   input: closed({}),
@@ -32,7 +32,7 @@ export const diagnose = operation({
   },
 });
 
-export const stop = operation({
+const stop = operation({
   name: 'stop',
   description: 'Stop the server, once writes that are under way have ended.',
   input: closed({}),
@@ -44,3 +44,5 @@ export const stop = operation({
     return { body: { stopping: true } };
   },
 });
+
+export const SERVER_OPERATIONS = [diagnose, stop] as const;

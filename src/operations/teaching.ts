@@ -7,7 +7,7 @@ import { creatorArguments } from '../teaching/guided/arguments.js';
 import { importDefinition, warningsOf } from '../teaching/import/import.js';
 import { operation } from './operation.js';
 
-export const creator = operation({
+const creator = operation({
   name: 'wbt_creator',
   description: `WBTC: teach a new web-based tool (WBT), or change one, in conversation with the person. A WBT is a website chore (send a form, or read data) that afterwards runs as one tool call. Each answer is tested at once in a live browser, and each reply's "next" says what to ask and which action follows. Never ask for a password.
 Actions: guide (the stages; call it first) · start (name, description, wbt_type, wbt_automation_mode, url) · sign_in · look (describes the page and proposes steps) · add_page (name, description) · add_steps (steps, inputs) · set · undo · test (replays, sending nothing) · publish · edit (wbt) · status (without draft_id: lists drafts) · discard.`,
@@ -21,7 +21,7 @@ Actions: guide (the stages; call it first) · start (name, description, wbt_type
   },
 });
 
-export const review = operation({
+const review = operation({
   name: 'review',
   description: 'Check a definition and say in words what it would do.',
   input: closed({ definition: z.unknown() }),
@@ -42,7 +42,7 @@ export const review = operation({
   },
 });
 
-export const importWbt = operation({
+const importWbt = operation({
   name: 'import',
   description: 'Publish a definition and allow its origins.',
   input: closed({ definition: z.unknown() }),
@@ -60,3 +60,5 @@ export const importWbt = operation({
     return { body: { id, name, revision, warnings: await warningsOf(services, definition) } };
   },
 });
+
+export const TEACHING_OPERATIONS = [creator, review, importWbt] as const;
