@@ -23,19 +23,23 @@ export const SECTIONS: Section[] = [
   TEACH,
   RUNS,
   SETTINGS,
-  {
-    name: 'Watch',
-    icon: 'eye',
-    path: '/watch',
-    pages: [
-      [/^\/watch$/, SightsPage],
-      [/^\/watch\/(\w+)$/, WatchPage],
-    ],
-  },
 ];
 
+export const WATCH: Section = {
+  name: 'Watch',
+  icon: 'eye',
+  path: '/watch',
+  pages: [
+    [/^\/watch$/, SightsPage],
+    [/^\/watch\/(\w+)$/, WatchPage],
+  ],
+};
+
+/** Beside the main navigation: at the foot of the sidebar, or in a phone's top bar. */
+export const SIDE_SECTIONS: Section[] = [WATCH];
+
 export function routeOf(path: string): { section: Section; page: JSX.Element } | undefined {
-  for (const section of SECTIONS) {
+  for (const section of [...SECTIONS, ...SIDE_SECTIONS]) {
     for (const [pattern, Screen] of section.pages) {
       const match = pattern.exec(path);
       if (match) return { section, page: <Screen key={path} id={match[1] ?? ''} /> };

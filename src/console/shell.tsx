@@ -1,17 +1,32 @@
-import type { JSX } from 'preact';
-import { useEffect } from 'preact/hooks';
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
 import { path } from './location.js';
-import { routeOf, SECTIONS } from './routes.js';
+import { routeOf, SECTIONS, SIDE_SECTIONS, WATCH } from './routes.js';
 import type { Section } from './section.js';
 import { signOut } from './server/client.js';
 import { followUpdates, isCutOff } from './server/updates.js';
-import { useAction } from './server/use-action.js';
 import { useQuery } from './server/use-query.js';
 import { useShared } from './shared-value.js';
-import { Button } from './ui/button.js';
+import { Confirmation } from './ui/dialog.js';
 import { Icon } from './ui/icon.js';
 import { Page, titleCount } from './ui/page.js';
-import { Empty, ErrorNotice, Notice } from './ui/states.js';
+import { Empty, Notice } from './ui/states.js';
+
+interface EntryProps {
+  section: Section;
+  current?: Section;
+  children: ComponentChildren;
+}
+
+function Entry({ section, current, children }: EntryProps): JSX.Element {
+  return (
+    <a class="entry" href={`#${section.path}`} aria-current={section === current ? 'page' : undefined}>
+      <Icon name={section.icon} />
+      <span class="entry-name">{section.name}</span>
+      {children}
+    </a>
+  );
+}
 
 function Navigation({ current }: { current?: Section }): JSX.Element {
   const waiting = useQuery('wbt_requests', {}, ['requests', 'runs']).reply?.body.requests.length ?? 0;
@@ -19,13 +34,40 @@ function Navigation({ current }: { current?: Section }): JSX.Element {
   return (
     <nav aria-label="Sections">
       {SECTIONS.map((section) => (
-        <a key={section.path} href={`#${section.path}`} aria-current={section === current ? 'page' : undefined}>
-          <Icon name={section.icon} />
-          {section.name}
+        <Entry key={section.path} section={section} current={current}>
           {section.path === '/' && waiting > 0 && <span class="count">{waiting}</span>}
-        </a>
+        </Entry>
       ))}
     </nav>
+  );
+}
+
+function SideEntries({ current }: { current?: Section }): JSX.Element {
+  const isPageOpen = useQuery('sights', {}, ['sights']).reply?.body.sights[0] !== undefined;
+  const [isLeaving, setLeaving] = useState(false);
+  return (
+    <div class="side-entries">
+      {SIDE_SECTIONS.map((section) => (
+        <Entry key={section.path} section={section} current={current}>
+          {section === WATCH && isPageOpen && <span class="live-dot" role="img" aria-label="(a page is open)" />}
+        </Entry>
+      ))}
+      <button type="button" class="entry" onClick={() => setLeaving(true)}>
+        <Icon name="leave" />
+        <span class="entry-name">Sign out</span>
+      </button>
+      {isLeaving && (
+        <Confirmation
+          label="Sign out"
+          question="Sign this browser out?"
+          tone="primary"
+          onConfirm={signOut}
+          onClose={() => setLeaving(false)}
+        >
+          Your tools keep working. To come back you need a new link, from <code>wbt open</code>.
+        </Confirmation>
+      )}
+    </div>
   );
 }
 
@@ -42,7 +84,6 @@ function NoSuchPage(): JSX.Element {
 export function Shell(): JSX.Element {
   const route = routeOf(useShared(path));
   const isOffline = useShared(isCutOff);
-  const leaving = useAction();
   useEffect(followUpdates, []);
   return (
     <div class="shell">
@@ -52,9 +93,7 @@ export function Shell(): JSX.Element {
           WBT
         </a>
         <Navigation current={route?.section} />
-        <Button tone="quiet" icon="leave" onClick={() => leaving.perform(signOut)}>
-          Sign out
-        </Button>
+        <SideEntries current={route?.section} />
       </header>
       <main>
         {isOffline && (
@@ -62,7 +101,6 @@ export function Shell(): JSX.Element {
             What you see may be out of date. Start it with <code>wbt open</code>; this page connects again by itself.
           </Notice>
         )}
-        <ErrorNotice error={leaving.error} />
         {route?.page ?? <NoSuchPage />}
       </main>
     </div>

@@ -109,6 +109,7 @@ describe('signing in', () => {
     const token = await tokenOf(tab);
     const closed = once(await connect('/api/updates', token), 'close');
     await tab.getByRole('button', { name: 'Sign out' }).click();
+    await tab.getByRole('dialog').getByRole('button', { name: 'Sign out' }).click();
     await closed;
     expect([await statusFor(token), await statusFor(await tokenOf(other))]).toEqual([401, 200]);
 

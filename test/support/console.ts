@@ -23,7 +23,7 @@ export async function useOwnersBrowser(wbt) {
   async function open(id, options) {
     const page = await signedOut(options);
     await page.goto((await wbt.operate('console_link', { id })).url);
-    await page.getByRole('navigation').waitFor();
+    await page.getByRole('navigation', { name: 'Sections' }).waitFor();
     return page;
   }
 

@@ -11,11 +11,13 @@ interface Props {
   lead?: ComponentChildren;
   parent?: { name: string; path: string };
   isWide?: boolean;
+  /** Buttons beside the heading. */
+  actions?: ComponentChildren;
   children: ComponentChildren;
 }
 
 /** The frame of every screen. Arriving moves the keyboard's focus to its heading. */
-export function Page({ title, lead, parent, isWide, children }: Props): JSX.Element {
+export function Page({ title, lead, parent, isWide, actions, children }: Props): JSX.Element {
   const heading = useRef<HTMLHeadingElement>(null);
   const count = useShared(titleCount);
   useEffect(() => {
@@ -38,6 +40,7 @@ export function Page({ title, lead, parent, isWide, children }: Props): JSX.Elem
           {title}
         </h1>
         {lead && <p class="lead">{lead}</p>}
+        {actions && <div class="actions">{actions}</div>}
       </div>
       {children}
     </div>

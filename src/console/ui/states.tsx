@@ -19,7 +19,8 @@ export function Loading({ label = 'Loading' }: { label?: string }): JSX.Element 
   );
 }
 
-export function Empty({ icon, title, children }: Worded & { icon: IconName }): JSX.Element {
+export function Empty(props: Worded & { icon: IconName; actions?: ComponentChildren }): JSX.Element {
+  const { icon, title, actions, children } = props;
   return (
     <div class="card empty">
       <span class="tile">
@@ -27,6 +28,7 @@ export function Empty({ icon, title, children }: Worded & { icon: IconName }): J
       </span>
       <h2>{title}</h2>
       <p>{children}</p>
+      {actions && <div class="actions">{actions}</div>}
     </div>
   );
 }

@@ -1,0 +1,112 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useId } from 'preact/hooks';
+
+interface Labelled {
+  label: string;
+  hint?: ComponentChildren;
+  error?: string;
+  disabled?: boolean;
+}
+
+/** What ties a control to its label, hint and error. */
+export interface ControlTies {
+  id: string;
+  'aria-describedby'?: string;
+  'aria-invalid'?: true;
+}
+
+export function Field(props: Labelled & { children(ties: ControlTies): JSX.Element }): JSX.Element {
+  const { label, hint, error, children } = props;
+  const id = useId();
+  const note = error ?? hint;
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      {children({ id, 'aria-describedby': note ? `${id}-note` : undefined, 'aria-invalid': error ? true : undefined })}
+      {note && (
+        <span id={`${id}-note`} class={error ? 'hint wrong' : 'hint'}>
+          {note}
+        </span>
+      )}
+    </div>
+  );
+}
+
+interface TextProps extends Labelled {
+  value: string;
+  onChange(value: string): void;
+  type?: 'text' | 'password' | 'url' | 'number' | 'search' | 'date' | 'time';
+  placeholder?: string;
+  required?: boolean;
+  pattern?: string;
+  min?: number;
+  max?: number;
+  autocomplete?: string;
+}
+
+export function TextField({ label, hint, error, onChange, type = 'text', ...rest }: TextProps): JSX.Element {
+  const plain = { type, autocomplete: 'off', autocapitalize: 'none', spellcheck: false, ...rest } as object;
+  return (
+    <Field label={label} hint={hint} error={error}>
+      {(ties) => <input {...ties} {...plain} onInput={(event) => onChange(event.currentTarget.value)} />}
+    </Field>
+  );
+}
+
+interface SelectProps<Value extends string> extends Labelled {
+  value: Value;
+  options: readonly (readonly [value: Value, words: string])[];
+  onChange(value: Value): void;
+}
+
+export function SelectField<Value extends string>(props: SelectProps<Value>): JSX.Element {
+  const { label, hint, error, disabled, value, options, onChange } = props;
+  return (
+    <Field label={label} hint={hint} error={error}>
+      {(ties) => (
+        <select
+          {...ties}
+          value={value}
+          disabled={disabled}
+          onChange={(event) => onChange(event.currentTarget.value as Value)}
+        >
+          {options.map(([option, words]) => (
+            <option key={option} value={option}>
+              {words}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+}
+
+interface CheckProps extends Omit<Labelled, 'error'> {
+  checked: boolean;
+  onChange(checked: boolean): void;
+  /** Makes it a radio button of this group. */
+  group?: string;
+}
+
+export function CheckField({ label, hint, disabled, checked, onChange, group }: CheckProps): JSX.Element {
+  const id = useId();
+  const kind: object = group ? { type: 'radio', name: group } : { type: 'checkbox' };
+  return (
+    <div class="check">
+      <input
+        {...kind}
+        id={id}
+        checked={checked}
+        disabled={disabled}
+        aria-describedby={hint ? `${id}-note` : undefined}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
+      <label for={id}>{label}</label>
+      {hint && (
+        <span id={`${id}-note`} class="hint">
+          {hint}
+        </span>
+      )}
+    </div>
+  );
+}
