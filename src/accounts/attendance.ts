@@ -79,6 +79,7 @@ export class Attendance {
     if (known) await endProvisionalGrants(db, known.id);
     visit.isTakenOver = kind === 'takeover';
     visit.changed.emit();
+    if (visit.isTakenOver) await visit.retryUnloadedFrames();
     if (visit.isTakenOver && (visit.isOwn || visit.isVisible)) await unlessClosed(visit.tab.bringToFront());
     const summons = await summonses.raise({ kind, client: waiter.client, message, subject, screenshot }, visit, place);
     let isMet = false;

@@ -75,8 +75,8 @@ function newTurn(mayPost: boolean, dialogAnswer?: Turn['dialogAnswer']): Turn {
 export class Visit implements Gatekeeper, TabOwner {
   readonly changed = new Pulse();
   readonly frameIds = new Set<string>();
-  /** The origins of frames that were not allowed to load. */
-  readonly unloadedFrames = new Set<string>();
+  /** The addresses that frames were not allowed to load, by frame id. */
+  readonly unloadedFrames = new Map<string, string>();
   readonly redactor = new Redactor();
   readonly traffic: Traffic;
   rules: Rules = UNUSED;
@@ -177,7 +177,7 @@ export class Visit implements Gatekeeper, TabOwner {
     if (!mayLoad || (isDocument && !isReading(method) && !turn.mayPost)) {
       const isTop = this.isTop(frameId);
       turn.blocked.push({ why: mayLoad ? 'post' : 'address', url, isTop });
-      if (!mayLoad && !isTop) this.unloadedFrames.add(new URL(url).origin);
+      if (!mayLoad && !isTop) this.unloadedFrames.set(frameId, url);
       this.changed.emit();
       return false;
     }
@@ -187,6 +187,15 @@ export class Visit implements Gatekeeper, TabOwner {
     const mayWrite = !isReading(method) || (isDocument && turn.requests === 1);
     if (turn.isWrite && mayWrite) await this.singleSend?.clearTheWay(request);
     return true;
+  }
+
+  /** A puzzle can be in a frame that only a person may see. */
+  async retryUnloadedFrames(): Promise<void> {
+    const { main, url: referrer } = this.tab;
+    const frames = [...this.unloadedFrames];
+    this.unloadedFrames.clear();
+    const loads = frames.map(([frameId, url]) => main.cdp.send('Page.navigate', { frameId, url, referrer }));
+    await Promise.allSettled(loads.map(this.bounded));
   }
 
   async meet(request: ChallengedRequest): Promise<Credentials | 'person' | undefined> {

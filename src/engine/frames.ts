@@ -32,7 +32,7 @@ export async function survey<T>(
 
 /** The origins of the frames that were left out of the last survey. */
 export async function foreignFrames({ visit, host }: Execution): Promise<string[]> {
-  const origins = new Set(visit.unloadedFrames);
+  const origins = new Set([...visit.unloadedFrames.values()].map((url) => new URL(url).origin));
   for (const frame of await visit.tab.frames()) {
     if (originOf(frame.origin) && !(await host.mayAct(frame.origin))) origins.add(frame.origin);
   }

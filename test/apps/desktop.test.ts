@@ -2,13 +2,15 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { findProgram } from '../../src/base/programs.js';
 import { collect, definitionOf, navigate, useSite, useWbt } from '../support/fixtures.js';
+import { CREDENTIALS, cookieOf, puzzle, startGatehouse } from '../support/gatehouse.js';
 import { startLedger } from '../support/ledger.js';
+import { page } from '../support/site.js';
 import { eventually } from '../support/wbt.js';
 
-const PROGRAMS = ['Xvfb', 'xwininfo', 'dbus-daemon', 'dbus-send', 'gnome-keyring-daemon'];
+const PROGRAMS = ['Xvfb', 'xwininfo', 'xdotool', 'dbus-daemon', 'dbus-send', 'gnome-keyring-daemon'];
 const ledger = await useSite(startLedger());
 // On a real desktop the server would rightly find the person's own display instead of this one.
 const hasOtherDisplay = existsSync('/tmp/.X11-unix') && readdirSync('/tmp/.X11-unix').length > 0;
@@ -20,6 +22,7 @@ describe.runIf(canRun)('a server that an MCP client starts with a bare environme
   const bus = `unix:path=${runtime}/bus`;
   const started = [];
   let display;
+  const windows = () => execFileSync('xwininfo', ['-display', display, '-root', '-tree'], { encoding: 'utf8' });
 
   beforeAll(async () => {
     mkdirSync(runtime, { mode: 0o700 });
@@ -50,7 +53,6 @@ describe.runIf(canRun)('a server that an MCP client starts with a bare environme
     expect((await wbt.json('doctor')).checks).toContainEqual({ name: 'key', ok: true, seen: 'in the OS keyring' });
     expect(existsSync(join(wbt.home, 'vault.key'))).toBe(false);
 
-    const windows = () => execFileSync('xwininfo', ['-display', display, '-root', '-tree'], { encoding: 'utf8' });
     await agent.teach('start', {
       name: 'seen',
       description: 'Seen.',
@@ -63,6 +65,39 @@ describe.runIf(canRun)('a server that an MCP client starts with a bare environme
     await agent.teach('add_steps', { steps: [collect('heading', 'css=h1')] });
     await agent.teach('publish');
     await eventually(() => !windows().includes('Test site'));
+  });
+
+  test('a puzzle is finished in a real window, and the next run needs nobody', async () => {
+    // The page tells where on the screen its dot is, as a person would see.
+    const seen = `<script>setInterval(() => {
+      const { left, top } = dot.getBoundingClientRect();
+      document.title = ['Dot', caught, screenX + left + 40, screenY + outerHeight - innerHeight + top + 40].join(' ');
+    }, 50)</script>`;
+    const wall = page(puzzle("fetch('/solved', { method: 'POST' }).then(() => location.reload())") + seen);
+    const gate = await startGatehouse(({ isIn }) => ({
+      'GET /home': (request) => {
+        if (!isIn(request)) return request.redirect('/login');
+        return cookieOf(request, 'pass') ? page('<p>User: Ada</p><a href="/out">Sign out</a>') : wall;
+      },
+      'POST /solved': ({ reply }) => reply(200, '', { 'set-cookie': 'pass=1' }),
+    }));
+    onTestFinished(() => gate.close());
+    await wbt.operate('account_add', { name: 'guarded', url: gate.url });
+    await wbt.operate('secret_set', { account: 'guarded', origin: gate.origin, ...CREDENTIALS });
+    const run = await wbt.tryOut(
+      definitionOf('guarded', [navigate(gate.url), collect('user', 'User')], { account: 'guarded' }),
+    );
+    expect(run.request.message).toContain('wbt account login guarded');
+
+    const login = wbt.json('account', 'login', 'guarded');
+    for (const caught of [0, 1, 2]) {
+      const [, x, y] = await eventually(() => new RegExp(`Dot ${caught} (\\d+) (\\d+)`).exec(windows()));
+      execFileSync('xdotool', ['mousemove', x, y, 'click', '1'], { env: { ...process.env, DISPLAY: display } });
+    }
+    expect((await login).message).toContain('Signed in');
+    const ada = { status: 'succeeded', data: { user: 'Ada' } };
+    expect([await (await wbt.agent()).finished(run), await wbt.run('guarded')]).toMatchObject([ada, ada]);
+    expect([gate.sent('/solved').length, await wbt.json('requests')]).toEqual([1, []]);
   });
 
   test('after a rotation and a restart, the key is read back and the login made in the window works hidden', async () => {

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { afterAll, beforeAll, expect, inject, test } from 'vitest';
+import { afterAll, beforeAll, expect, inject, onTestFinished, test } from 'vitest';
 import { click, collect, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { OwnersChrome } from '../support/own-chrome.js';
 import { page, startSite } from '../support/site.js';
@@ -103,6 +103,23 @@ test("a run downloads, and masks the browser's cookie", async () => {
   expect(result).toMatchObject({ status: 'succeeded', data: { file: { name: 'a.csv' } } });
   expect([readFileSync(result.data.file.path, 'utf8'), readdirSync(chrome.downloads)]).toEqual(['a,b', before]);
   expect(JSON.stringify(result)).not.toContain(COOKIE.slice(8));
+});
+
+test('when the sign-in fails in our browser, the creator offers this one and goes on with the same draft', async () => {
+  const picky = await startSite({
+    'GET /': ({ headers }) => page(headers.cookie ? FORM : 'This browser is not supported.'),
+  });
+  onTestFinished(() => picky.close());
+  const agent = await wbt.agent();
+  const about = { description: 'Save a note.', wbt_type: 'submitting_form', wbt_automation_mode: 'autonomous' };
+  const { draft_id } = await agent.teach('start', { name: 'picky', url: picky.origin, ...about });
+  expect(await agent.create('sign_in')).toMatchObject({ ok: false, next: expect.stringContaining('browser "own"') });
+  const { request } = await agent.create('sign_in', { browser: 'own' });
+  expect(request.message).toContain('own Chrome');
+  expect(await agent.teach('sign_in', { browser: 'own' })).toMatchObject({ draft_id });
+  await agent.teach('add_steps', { steps: noting('taught') });
+  expect(notes(picky, 'taught').map(({ headers }) => headers.cookie)).toEqual([COOKIE]);
+  await agent.teach('discard');
 });
 
 test('with Chrome closed a run says what to do, and after a restart it works', async () => {

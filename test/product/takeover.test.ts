@@ -130,6 +130,22 @@ describe('in the middle of a chore', () => {
     expect(sent()).toEqual([{ note: 'Hello there', 'captcha-response': 'caught' }]);
   });
 
+  test("a puzzle in a neighbour's frame is loaded for the owner alone", async () => {
+    const neighbour = await gatehouse(() => ({ 'GET /widget': page(puzzle("parent.postMessage('caught', '*')")) }));
+    const { url, sent } = site.serve(
+      form(`<input type="hidden" name="captcha-response">
+        <iframe title="captcha" src="${neighbour.origin}/widget" style="position:fixed;left:0;top:0;width:450px;height:700px;border:0"></iframe>
+        <script>onmessage = ({ data }) => { document.forms[0]['captcha-response'].value = data }</script>`).replace(
+        '<form',
+        '<form style="margin-left:460px"',
+      ),
+    );
+    const run = await wbt.tryOut(definitionOf('framed', save(url, 'Hello there')));
+    await asOwner(run, catchDot);
+    expect((await agent.finished(run)).status).toBe('succeeded');
+    expect(sent()).toEqual([{ note: 'Hello there', 'captcha-response': 'caught' }]);
+  });
+
   test("a form is not sent after the owner's no", async () => {
     const { url, sent } = site.serve(form(puzzle('')));
     const run = await wbt.tryOut(definitionOf('refused', save(url, 'Hello there')));
