@@ -12,4 +12,6 @@ if (args.length > 0) {
 } else {
   wbt('serve', '--background');
   wbt('setup');
+  console.log();
+  wbt('open');
 }

@@ -1,11 +1,14 @@
 import { WbtError } from '../base/errors.js';
 import { RIGHTS, type Right } from '../store/records.js';
+import type { Way } from './addresses.js';
 
 /** Who is asking. An agent is never the owner, whatever its rights. */
 export interface Caller {
   name: string;
   isOwner: boolean;
   rights: readonly Right[];
+  /** The signed-in browser, when the owner speaks through the console. */
+  browser?: { id: string; way: Way };
 }
 
 export const OWNER: Caller = { name: 'owner', isOwner: true, rights: RIGHTS };
@@ -22,6 +25,15 @@ export function requireRight(caller: Caller, right: Right): void {
       ? 'Only the owner decides. Show them the request, and ask them to run its command in a terminal.'
       : `The owner can give it with "wbt token rights ${caller.name} ${[...caller.rights, right].join(',')}".`;
   throw new WbtError('forbidden', `The client "${caller.name}" does not have the right "${right}".`, next);
+}
+
+export function isRemote(caller: Caller): boolean {
+  return caller.browser?.way === 'tunnel';
+}
+
+export function requireAtComputer(caller: Caller): void {
+  if (!isRemote(caller)) return;
+  throw new WbtError('forbidden', 'This cannot be done through the tunnel.', 'Do it at the computer that WBT runs on.');
 }
 
 /** A client as the owner knows it, to begin a sentence with. */

@@ -8,6 +8,8 @@ import {
   putConsoleLogin,
 } from '../store/console-logins.js';
 import type { Db } from '../store/database.js';
+import type { Addresses, Way } from './addresses.js';
+import { browserInWords } from './browser-names.js';
 import { hashOf } from './clients.js';
 
 const LINK_MS = 5 * 60 * 1000;
@@ -21,38 +23,46 @@ export class ConsoleLogins {
 
   constructor(
     private readonly db: Db,
-    private readonly url: string,
+    private readonly addresses: Addresses,
   ) {}
 
   /** The code is in the fragment, which a browser sends to nobody. */
-  invite(path: string): { url: string; expires_at: string } {
+  invite(path: string, way: Way): { url: string; expires_at: string } {
     for (const [hash, endsAt] of this.codes) if (endsAt <= Date.now()) this.codes.delete(hash);
     const code = newCredential();
     const endsAt = Date.now() + LINK_MS;
-    this.codes.set(hashOf(code), endsAt);
-    return { url: `${this.url}/#${path}?login=${code}`, expires_at: new Date(endsAt).toISOString() };
+    this.codes.set(this.boundHash(code, way), endsAt);
+    return { url: `${this.addresses.of(way)}/#${path}?login=${code}`, expires_at: new Date(endsAt).toISOString() };
   }
 
   /** Spends a code. A browser that is signed in already keeps its token, for another 30 days. */
-  async admit(code: string, label: string, heldToken?: string): Promise<string> {
-    const endsAt = this.codes.get(hashOf(code)) ?? 0;
-    this.codes.delete(hashOf(code));
+  async admit(code: string, way: Way, userAgent: string, heldToken?: string): Promise<string> {
+    const codeHash = this.boundHash(code, way);
+    const endsAt = this.codes.get(codeHash) ?? 0;
+    this.codes.delete(codeHash);
     if (endsAt <= Date.now())
       throw new WbtError('unauthorized', 'This link has been used or has expired.', '"wbt open" makes a new one.');
-    const held = await this.identify(heldToken);
+    const held = await this.identify(heldToken, way);
     const token = held && heldToken ? heldToken : newCredential();
-    const login = held ?? { id: newId('login'), token_hash: hashOf(token), label, created_at: new Date() };
+    const through = way === 'tunnel' ? `, through ${new URL(this.addresses.of(way)).host}` : '';
+    const login = held ?? {
+      id: newId('login'),
+      token_hash: this.boundHash(token, way),
+      label: browserInWords(userAgent) + through,
+      created_at: new Date(),
+    };
     await putConsoleLogin(this.db, { ...login, expires_at: new Date(Date.now() + LOGIN_MS) });
     return token;
   }
 
-  async identify(token: string | undefined): Promise<ConsoleLogin | undefined> {
-    return token === undefined ? undefined : consoleLoginByHash(this.db, hashOf(token));
+  async identify(token: string | undefined, way: Way): Promise<ConsoleLogin | undefined> {
+    return token === undefined ? undefined : consoleLoginByHash(this.db, this.boundHash(token, way));
   }
 
-  async end(id: string): Promise<void> {
-    await deleteConsoleLogins(this.db, id);
+  async end(id: string): Promise<number> {
+    const count = await deleteConsoleLogins(this.db, id);
     this.ended.emit();
+    return count;
   }
 
   async endAll(): Promise<number> {
@@ -60,5 +70,10 @@ export class ConsoleLogins {
     const count = await deleteConsoleLogins(this.db);
     this.ended.emit();
     return count;
+  }
+
+  /** A credential is good at one address only: whoever gets a tunnel's old name can read what browsers kept under it. */
+  private boundHash(credential: string, way: Way): string {
+    return hashOf(JSON.stringify([way, way === 'tunnel' && this.addresses.public, credential]));
   }
 }

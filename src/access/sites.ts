@@ -3,6 +3,7 @@ import { originOf, type Reach, reachOf, reachOfAddress } from '../base/origin.js
 import type { Rules } from '../browser/visit.js';
 import type { Db } from '../store/database.js';
 import { allowOrigins, isOriginAllowed } from '../store/permissions.js';
+import type { Addresses } from './addresses.js';
 
 /** Where a WBT may go. `origins` is asked each time, as a draft's list grows. */
 export interface Bounds extends Pick<Rules, 'mayLoad' | 'mayConnect'> {
@@ -15,11 +16,11 @@ export interface Bounds extends Pick<Rules, 'mayLoad' | 'mayConnect'> {
 export class Sites {
   constructor(
     private readonly db: Db,
-    private readonly serverPort: number,
+    private readonly addresses: Addresses,
   ) {}
 
-  reach(origin: string): Promise<Reach> {
-    return reachOf(origin, this.serverPort);
+  async reach(origin: string): Promise<Reach> {
+    return this.addresses.isPublicName(origin) ? 'forbidden' : reachOf(origin, this.addresses.port);
   }
 
   async refuseForbidden(origins: readonly string[]): Promise<void> {
@@ -59,7 +60,7 @@ export class Sites {
         const origin = originOf(url);
         return origin !== undefined && ((await isOpen(origin)) || mayReach(await this.reach(origin)));
       },
-      mayConnect: (address, port) => mayReach(reachOfAddress(address, port, this.serverPort)),
+      mayConnect: (address, port) => mayReach(reachOfAddress(address, port, this.addresses.port)),
     };
   }
 }

@@ -1,12 +1,18 @@
+import { existsSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { z } from 'zod';
 import { explain, WbtError } from './errors.js';
 import { createHome, type Home, readIfPresent, writeWhole } from './home.js';
+import { publicUrlSchema } from './public-url.js';
 import { closed, parse } from './schema.js';
 
 const wholeNumber = (least: number, most: number): z.ZodCoercedNumber => z.coerce.number().int().min(least).max(most);
 
 export const settingsSchema = closed({
   port: wholeNumber(0, 65_535).default(7428).describe('The port on 127.0.0.1; 0 picks a free one. Read at start.'),
+  public_url: publicUrlSchema
+    .default('')
+    .describe('The https address of your own tunnel to the console; empty for none.'),
   browser: z.string().default('').describe('The path of Chrome or Chromium; empty to search for one.'),
   own_chrome_folder: z
     .string()
@@ -47,14 +53,29 @@ export const settingsSchema = closed({
 export type Settings = z.output<typeof settingsSchema>;
 export type SettingName = keyof Settings;
 
+export const SETTING_NAMES = Object.keys(settingsSchema.shape) as SettingName[];
+
 export const SETTING_VARIABLES: Partial<Record<SettingName, string>> = {
   port: 'WBT_PORT',
+  public_url: 'WBT_PUBLIC_URL',
   browser: 'WBT_BROWSER',
   own_chrome_folder: 'WBT_OWN_CHROME_FOLDER',
   window: 'WBT_WINDOW',
   notifications: 'WBT_NOTIFICATIONS',
   key_store: 'WBT_KEY_STORE',
 };
+
+/** The environment variable that is set for a setting, and so counts for more than what is stored. */
+export function overridingVariable(name: SettingName): string | undefined {
+  const variable = SETTING_VARIABLES[name];
+  return variable && process.env[variable] ? variable : undefined;
+}
+
+export function existingFolder(given: string): string {
+  const path = resolve(given);
+  if (existsSync(path) && statSync(path).isDirectory()) return path;
+  throw new WbtError('invalid_arguments', `${path} is not a folder.`);
+}
 
 function stored(home: Home): Record<string, unknown> {
   try {
@@ -77,7 +98,10 @@ export function readSettings(home: Home): Settings {
   try {
     return parse(settingsSchema, given, 'invalid_arguments');
   } catch (error) {
-    const next = `Mend it in ${home.settingsFile} or in its WBT_ environment variable.`;
+    const variables = SETTING_NAMES.filter(
+      (name) => !settingsSchema.shape[name].safeParse(given[name]).success,
+    ).flatMap((name) => overridingVariable(name) ?? []);
+    const next = `Mend it in ${variables.join(' and ') || home.settingsFile}.`;
     throw new WbtError('invalid_arguments', `A setting is wrong. ${explain(error)}`, next);
   }
 }

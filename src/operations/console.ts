@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import { requireAtComputer } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { type OwnerRequest, requestById } from '../store/requests.js';
 import { unfinishedRuns } from '../store/runs.js';
+import { signedInBrowsers } from '../store/signed-in-browsers.js';
 import { operation, type Services } from './operation.js';
 
 async function knownRequest({ db }: Services, id: string): Promise<OwnerRequest> {
@@ -27,24 +29,46 @@ const consoleLink = operation({
       .regex(/^[a-z]+_[\da-f]+$/, 'This must be the id of a request, a run or a draft.')
       .optional()
       .describe('The request, run or draft to land on.'),
+    phone: z.boolean().optional().describe('Make it for the tunnel in the setting public_url.'),
   }),
   effect: 'records',
   who: 'owner',
   command: 'open',
-  async run({ services }, { id }) {
-    return { body: services.consoleLogins.invite(await pathOf(services, id)) };
+  async run({ services, caller }, { id, phone }) {
+    if (!phone) requireAtComputer(caller);
+    const invitation = services.consoleLogins.invite(await pathOf(services, id), phone ? 'tunnel' : 'local');
+    return { body: { ...invitation, public_url: services.addresses.public } };
+  },
+});
+
+const consoleBrowsers = operation({
+  name: 'console_browsers',
+  description: 'List the browsers that are signed in to the console, newest first.',
+  input: closed({}),
+  effect: 'reads',
+  who: 'owner',
+  command: 'open',
+  async run({ services, caller }) {
+    const browsers = (await signedInBrowsers(services.db)).map(({ id, label, created_at, expires_at }) => ({
+      id,
+      label,
+      created_at: created_at.toISOString(),
+      expires_at: expires_at.toISOString(),
+      is_current: id === caller.browser?.id,
+    }));
+    return { body: { browsers } };
   },
 });
 
 const consoleSignOut = operation({
   name: 'console_sign_out',
-  description: 'Sign every browser out of the console, and void the links that have not been used.',
-  input: closed({}),
+  description: 'Sign one browser out of the console; or every browser, which also voids the unused links.',
+  input: closed({ id: z.string().optional() }),
   effect: 'records',
   who: 'owner',
   command: 'open',
-  async run({ services }) {
-    return { body: { signed_out: await services.consoleLogins.endAll() } };
+  async run({ services: { consoleLogins } }, { id }) {
+    return { body: { signed_out: await (id === undefined ? consoleLogins.endAll() : consoleLogins.end(id)) } };
   },
 });
 
@@ -86,4 +110,4 @@ const listSights = operation({
   },
 });
 
-export const CONSOLE_OPERATIONS = [consoleLink, consoleSignOut, requestRecord, listSights] as const;
+export const CONSOLE_OPERATIONS = [consoleLink, consoleBrowsers, consoleSignOut, requestRecord, listSights] as const;

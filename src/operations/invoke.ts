@@ -33,7 +33,9 @@ export async function invoke(call: Call, name: string, args: unknown): Promise<R
     const operation = (OPERATIONS as readonly Operation[]).find((candidate) => candidate.name === name);
     if (!operation) throw new WbtError('not_found', `There is no tool "${name}".`, 'List the tools again.');
     requireAllowed(operation, call.caller);
-    return await operation.run(call, parse(operation.input, tidied(args), 'invalid_arguments'));
+    const reply = await operation.run(call, parse(operation.input, tidied(args), 'invalid_arguments'));
+    if (operation.who === 'owner' && operation.effect === 'records') call.services.ownerChanged.emit();
+    return reply;
   } catch (error) {
     if (error instanceof WbtError) return failureOf(error);
     const { log, home } = call.services;

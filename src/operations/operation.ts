@@ -1,16 +1,23 @@
 import type { z } from 'zod';
+import type { Addresses } from '../access/addresses.js';
 import type { Caller } from '../access/caller.js';
 import type { Clients } from '../access/clients.js';
 import type { ConsoleLogins } from '../access/console-logins.js';
 import type { OwnerLogins } from '../accounts/owner-logins.js';
+import type { Pulse } from '../base/pulse.js';
 import type { SecretForms } from '../requests/secret-forms.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
 import type { RunServices } from '../runs/services.js';
 import type { Right } from '../store/records.js';
 import type { Creator } from '../teaching/guided/creator.js';
 import type { Workflows } from '../teaching/workflow/workflows.js';
+import type { Practice } from './practice.js';
 
 export interface Services extends RunServices {
+  addresses: Addresses;
+  /** The owner has changed something: an account, a token, a setting. */
+  ownerChanged: Pulse;
+  practice: Practice;
   clients: Clients;
   consoleLogins: ConsoleLogins;
   forms: SecretForms;

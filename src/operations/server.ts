@@ -1,9 +1,13 @@
+import { requireAtComputer } from '../access/caller.js';
 import { hasDisplay } from '../base/desktop.js';
 import { finding } from '../base/finding.js';
 import { VERSION } from '../base/installation.js';
 import { closed } from '../base/schema.js';
 import { writeMeta } from '../store/meta.js';
+import { CONFIG_OPERATIONS } from './config.js';
 import { operation, type Services } from './operation.js';
+import { PRACTICE_OPERATIONS } from './practice.js';
+import { SETUP_OPERATIONS } from './setup.js';
 
 async function tryDatabase({ db, home, catalog }: Services): Promise<string> {
   await writeMeta(db, 'last_check', { at: new Date().toISOString() });
@@ -39,10 +43,17 @@ const stop = operation({
   effect: 'records',
   who: 'owner',
   command: 'stop',
-  async run({ services }) {
+  async run({ services, caller }) {
+    requireAtComputer(caller);
     services.stopServer();
     return { body: { stopping: true } };
   },
 });
 
-export const SERVER_OPERATIONS = [diagnose, stop] as const;
+export const SERVER_OPERATIONS = [
+  diagnose,
+  stop,
+  ...CONFIG_OPERATIONS,
+  ...SETUP_OPERATIONS,
+  ...PRACTICE_OPERATIONS,
+] as const;

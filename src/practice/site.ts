@@ -16,6 +16,8 @@ export interface PracticeSite {
   close(): void;
 }
 
+type Beginning = Partial<Pick<PracticeSite, 'password' | 'orders'>> & { port?: number };
+
 const COOKIE = 'practice_session';
 
 function errorsOf({
@@ -70,6 +72,7 @@ function shop({ username, password, orders }: Omit<PracticeSite, 'url' | 'close'
   app.post('/orders/new', async (context) => {
     const form = Object.fromEntries(new URLSearchParams(await context.req.text()));
     const errors = errorsOf(form);
+    if (orders.some(({ reference }) => reference === form.reference)) errors.reference = 'This reference is taken.';
     if (Object.keys(errors).length > 0) return context.html(formPage(form, errors), 422);
     const { reference = '', customer = '', due = '', quantity, urgent } = form;
     orders.push({ reference, customer, due, quantity: Number(quantity), urgent: urgent !== undefined });
@@ -80,10 +83,14 @@ function shop({ username, password, orders }: Omit<PracticeSite, 'url' | 'close'
 }
 
 /** A small order book behind a sign-in, on loopback, that keeps nothing. */
-export async function startPracticeSite(): Promise<PracticeSite> {
-  const state = { username: 'demo', password: randomUUID(), orders: [] };
+export async function startPracticeSite({
+  port = 0,
+  password = randomUUID(),
+  orders = [],
+}: Beginning = {}): Promise<PracticeSite> {
+  const state = { username: 'demo', password, orders };
   const server = createServer(getRequestListener(shop(state).fetch, { overrideGlobalObjects: false }));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   const close = (): void => {
     server.close();
     server.closeAllConnections();

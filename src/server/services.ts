@@ -1,4 +1,6 @@
+import { unwatchFile, watchFile } from 'node:fs';
 import { destination, pino } from 'pino';
+import { Addresses } from '../access/addresses.js';
 import { Clients } from '../access/clients.js';
 import { ConsoleLogins } from '../access/console-logins.js';
 import { Sites } from '../access/sites.js';
@@ -7,6 +9,7 @@ import { Logins } from '../accounts/logins.js';
 import { OwnerLogins } from '../accounts/owner-logins.js';
 import { explain } from '../base/errors.js';
 import type { Home } from '../base/home.js';
+import { Pulse } from '../base/pulse.js';
 import { readSettings, type Settings } from '../base/settings.js';
 import { Turns } from '../base/turns.js';
 import { Browsers } from '../browser/browsers.js';
@@ -14,6 +17,7 @@ import { Sights } from '../browser/sights.js';
 import { Catalog } from '../catalog/catalog.js';
 import { watchToolLimit } from '../catalog/tool-limit.js';
 import type { Services } from '../operations/operation.js';
+import { KeptPracticeSite } from '../practice/kept-site.js';
 import { withdrawOutdatedChanges } from '../requests/changes.js';
 import { notifyOfRequests } from '../requests/notifications.js';
 import { Requests } from '../requests/requests.js';
@@ -41,18 +45,19 @@ export async function openServices(
     destination({ dest: home.log, sync: true, mode: 0o600 }),
   );
   const settings = (): Settings => readSettings(home);
+  const addresses = new Addresses(port, settings);
   const database = await openDatabase(home.database);
   const { db } = database;
   const browsers = new Browsers(settings, (error) =>
     log.warn({ error: explain(error) }, 'No window could be opened, so the browser is hidden.'),
   );
   const vault = new Vault(db, home, settings);
-  const sites = new Sites(db, port);
+  const sites = new Sites(db, addresses);
   const catalog = new Catalog(db);
   const forms = new SecretForms(db, home, vault, (error) =>
     log.warn({ error: explain(error) }, 'No form could be offered for a secret.'),
   );
-  const requests = new Requests(db, () => `http://127.0.0.1:${port}`, forms);
+  const requests = new Requests(db, () => addresses.public ?? addresses.local, forms);
   const sights = new Sights();
   const summonses = new Summonses(db, requests, sights);
   const accounts = new Accounts(db, vault, sites, summonses);
@@ -74,13 +79,16 @@ export async function openServices(
   const dispatcher = new Dispatcher(core);
   const ownerLogins = new OwnerLogins(core);
   const creator = new Creator(core);
-  const consoleLogins = new ConsoleLogins(db, `http://127.0.0.1:${port}`);
+  const consoleLogins = new ConsoleLogins(db, addresses);
   const stopNotifying = notifyOfRequests(requests, settings, (error) =>
     log.warn({ error: explain(error) }, 'The desktop could not be notified.'),
   );
   const workflows = new Workflows(dispatcher);
+  const practice = new KeptPracticeSite(core);
+  const ownerChanged = new Pulse();
 
   await catalog.load();
+  await practice.resume().catch((error) => log.warn({ error: explain(error) }, 'The practice site did not start.'));
   await recover(dispatcher);
   await cancelOutdated(dispatcher);
   await upkeep(dispatcher);
@@ -91,11 +99,17 @@ export async function openServices(
   await forms.refresh();
   requests.changed.listen(() => void forms.refresh());
   const stopWatching = watchToolLimit(home.settingsFile, settings, () => catalog.changed.emit());
+  const noteChange = (): void => ownerChanged.emit();
+  watchFile(home.settingsFile, { interval: 1000, persistent: false }, noteChange);
+  consoleLogins.ended.listen(noteChange);
   const timer = setInterval(() => logged(upkeep(dispatcher)), UPKEEP_MS).unref();
 
   return {
     services: {
       ...core,
+      addresses,
+      ownerChanged,
+      practice,
       forms,
       dispatcher,
       creator,
@@ -108,12 +122,14 @@ export async function openServices(
     async close() {
       clearInterval(timer);
       stopWatching();
+      unwatchFile(home.settingsFile, noteChange);
       stopNotifying();
       await dispatcher.stop();
       await ownerLogins.close();
       await creator.close();
       await workflows.close();
       await browsers.close();
+      practice.close();
       await forms.close();
       await database.close();
     },

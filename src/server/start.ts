@@ -69,11 +69,11 @@ export async function startServer(home: Home): Promise<ServerFile | undefined> {
     services.log.error({ error: headline(error) }, 'An error was not handled.'),
   );
 
-  answer = getRequestListener(createApp(services, port, createMcpEndpoint(services)).fetch, {
+  answer = getRequestListener(createApp(services, createMcpEndpoint(services)).fetch, {
     overrideGlobalObjects: false,
   });
   acceptSockets(server, services, port);
-  const running = { url: `http://127.0.0.1:${port}`, pid: process.pid, credentials: services.clients.local };
+  const running = { url: services.addresses.local, pid: process.pid, credentials: services.clients.local };
   writeServerFile(home, running);
   services.log.info({ url: running.url, version: VERSION }, 'The server is ready.');
   return running;

@@ -65,7 +65,9 @@ beforeAll(async () => {
 
 test('"npm start" in a fresh clone installs, leaves the server running and says how to connect', slow, async () => {
   try {
-    expect(await run(source, 'npm', 'start')).toMatch(/WBT is running at http:\/\/127\.0\.0\.1:\d+.*Claude Code/s);
+    expect(await run(source, 'npm', 'start')).toMatch(
+      /WBT is running at http:\/\/127\.0\.0\.1:\d+.*Claude Code.*\/#\/\?login=/s,
+    );
   } finally {
     expect(await run(source, 'npm', 'start', '--', 'stop')).toContain('The server has stopped.');
   }

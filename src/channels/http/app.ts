@@ -12,7 +12,7 @@ import { invoke } from '../../operations/invoke.js';
 import type { Services } from '../../operations/operation.js';
 import { listTools } from '../../operations/tools.js';
 import { consoleRoutes } from './console-routes.js';
-import { addressGuard, credentialGuard, type Guarded } from './guard.js';
+import { addressGuard, credentialGuard, type Guarded, tunnelGuard } from './guard.js';
 
 export type McpEndpoint = (request: Request, caller: Caller) => Promise<Response>;
 
@@ -28,14 +28,15 @@ const withPlainRequest: MiddlewareHandler = (context, next) => {
 };
 
 /** `/mcp` is for clients. The routes under `/api` carry this package's own commands, and may change with it. */
-export function createApp(services: Services, port: number, mcp: McpEndpoint): Hono<Guarded> {
+export function createApp(services: Services, mcp: McpEndpoint): Hono<Guarded> {
   const app = new Hono<Guarded>();
   const tooLarge = failureOf(new WbtError('too_large', REQUEST_TOO_LARGE));
-  app.use(addressGuard(port));
+  app.use(addressGuard(services.addresses));
   app.use(withPlainRequest);
-  app.use(bodyLimit({ maxSize: LIMITS.requestBodyBytes, onError: (context) => context.json(tooLarge, 413) }));
-  app.route('/', consoleRoutes(services.consoleLogins));
+  app.route('/', consoleRoutes(services));
+  app.use(tunnelGuard);
   app.use(credentialGuard(services));
+  app.use(bodyLimit({ maxSize: LIMITS.requestBodyBytes, onError: (context) => context.json(tooLarge, 413) }));
 
   app.all('/mcp', (context) => mcp(context.req.raw, context.var.caller));
   app.get('/api/health', (context) => context.json({ pid: process.pid, version: VERSION }));

@@ -1,11 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
 import { z } from 'zod';
-import type { ConsoleLogins } from '../../access/console-logins.js';
 import { WbtError } from '../../base/errors.js';
 import { packageFile } from '../../base/installation.js';
 import { failureOf } from '../../operations/failure.js';
-import { bearerOf } from './guard.js';
+import type { Services } from '../../operations/operation.js';
+import { bearerOf, type Guarded } from './guard.js';
 
 const FILES = [
   { path: '/', name: 'index.html', type: 'text/html' },
@@ -37,29 +38,32 @@ const HEADERS = {
   'cache-control': 'no-cache',
 };
 
+const ADMISSION_BYTES = 1024;
 const admission = z.object({ code: z.string() }).catch({ code: '' });
 
 /** What a browser can reach before it is signed in: the console's files, and the way in and out. */
-export function consoleRoutes(logins: ConsoleLogins): Hono {
-  const routes = new Hono();
+export function consoleRoutes({ consoleLogins: logins, ownerChanged }: Services): Hono<Guarded> {
+  const routes = new Hono<Guarded>();
   for (const { path, name, type } of FILES) {
     routes.get(path, async (context) => {
       const content = await readFile(packageFile(`dist/console/${name}`), 'utf8');
       return context.body(content, 200, { ...HEADERS, 'content-type': `${type}; charset=utf-8` });
     });
   }
-  routes.post('/api/login', async (context) => {
+  routes.post('/api/login', bodyLimit({ maxSize: ADMISSION_BYTES }), async (context) => {
     const { code } = admission.parse(await context.req.json().catch(() => undefined));
-    const label = context.req.header('user-agent')?.slice(0, 200) ?? '';
+    const userAgent = context.req.header('user-agent') ?? '';
     try {
-      return context.json({ token: await logins.admit(code, label, bearerOf(context)) });
+      const token = await logins.admit(code, context.var.way, userAgent, bearerOf(context));
+      ownerChanged.emit();
+      return context.json({ token });
     } catch (error) {
       if (error instanceof WbtError) return context.json(failureOf(error).body, 401);
       throw error;
     }
   });
   routes.delete('/api/login', async (context, next) => {
-    const login = await logins.identify(bearerOf(context));
+    const login = await logins.identify(bearerOf(context), context.var.way);
     if (!login) return next();
     await logins.end(login.id);
     return context.json({ signed_out: true });

@@ -1,14 +1,31 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import type { Context, MiddlewareHandler } from 'hono';
+import type { Addresses, Way } from '../../access/addresses.js';
 import { type Caller, OWNER } from '../../access/caller.js';
 import { WbtError } from '../../base/errors.js';
 import { failureOf } from '../../operations/failure.js';
 import type { Services } from '../../operations/operation.js';
 
 export interface Guarded {
-  Variables: { caller: Caller };
+  Variables: { way: Way; caller: Caller };
 }
 
-/** The exact Host defeats DNS rebinding, and the exact Origin keeps other pages on this machine out. */
+const FORWARDING_HEADERS = ['forwarded', 'x-forwarded-for', 'x-forwarded-host', 'x-forwarded-proto'];
+
+/** The exact Host defeats DNS rebinding, and the exact Origin keeps other pages out. */
+export function wayIn(addresses: Addresses, headers: IncomingHttpHeaders): Way | undefined {
+  const { host, origin } = headers;
+  const isFrom = (page: string): boolean => origin === undefined || origin === page;
+  if (host === `127.0.0.1:${addresses.port}` || host === `localhost:${addresses.port}`) {
+    // A tunnel that rewrites the Host would make all of the internet look local.
+    const isDisguised = FORWARDING_HEADERS.some((name) => name in headers) && addresses.public !== undefined;
+    return isFrom(`http://${host}`) && !isDisguised ? 'local' : undefined;
+  }
+  const tunnel = addresses.public;
+  const isEncrypted = !/^http\b/.test(String(headers['x-forwarded-proto']));
+  return tunnel && `https://${host}` === tunnel && isFrom(tunnel) && isEncrypted ? 'tunnel' : undefined;
+}
+
 export function isOwnAddress(port: number, host: string | undefined, origin: string | undefined): boolean {
   const isOwnHost = host === `127.0.0.1:${port}` || host === `localhost:${port}`;
   return isOwnHost && (origin === undefined || origin === `http://${host}`);
@@ -18,24 +35,46 @@ export function bearerOf(context: Context): string | undefined {
   return /^Bearer +(\S+)$/i.exec(context.req.header('authorization') ?? '')?.[1];
 }
 
-export async function callerOf(services: Services, token: string | undefined): Promise<Caller | undefined> {
+/** Through the tunnel, only a browser that signed in through it is anybody. */
+export async function callerOf(
+  { clients, consoleLogins }: Services,
+  token: string | undefined,
+  way: Way = 'local',
+): Promise<Caller | undefined> {
   if (token === undefined) return undefined;
-  return (await services.clients.identify(token)) ?? ((await services.consoleLogins.identify(token)) && OWNER);
+  const client = way === 'local' ? await clients.identify(token) : undefined;
+  if (client) return client;
+  const login = await consoleLogins.identify(token, way);
+  return login && { ...OWNER, browser: { id: login.id, way } };
 }
 
 /** Stands before every route. */
-export function addressGuard(port: number): MiddlewareHandler {
+export function addressGuard(addresses: Addresses): MiddlewareHandler<Guarded> {
   return async (context, next) => {
-    if (isOwnAddress(port, context.req.header('host'), context.req.header('origin'))) return next();
-    const message = `This server answers only as http://127.0.0.1:${port}, and to no other page.`;
-    return context.json(failureOf(new WbtError('forbidden', message)).body, 403);
+    const way = wayIn(addresses, context.req.header());
+    if (way) {
+      context.set('way', way);
+      return next();
+    }
+    const error = new WbtError(
+      'forbidden',
+      `This server answers only as ${addresses.local} or at its public_url, and to no other page.`,
+      'A tunnel must be reached by https at the address in the setting public_url, and pass the Host header on unchanged.',
+    );
+    return context.json(failureOf(error).body, 403);
   };
 }
+
+/** The tunnel is for the console, which needs no route but that of the operations. */
+export const tunnelGuard: MiddlewareHandler<Guarded> = async (context, next) => {
+  if (context.var.way === 'local' || context.req.path.startsWith('/api/operations/')) return next();
+  return context.json(failureOf(new WbtError('not_found', 'Only the console is served at this address.')).body, 404);
+};
 
 /** Stands before every route but the console's own files and the one that takes its one-time code. */
 export function credentialGuard(services: Services): MiddlewareHandler<Guarded> {
   return async (context, next) => {
-    const caller = await callerOf(services, bearerOf(context));
+    const caller = await callerOf(services, bearerOf(context), context.var.way);
     if (!caller) {
       const error = new WbtError(
         'unauthorized',

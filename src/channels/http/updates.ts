@@ -2,7 +2,7 @@ import type { WebSocket } from 'ws';
 import type { Pulse } from '../../base/pulse.js';
 import type { Services } from '../../operations/operation.js';
 
-export type Topic = 'requests' | 'runs' | 'catalog' | 'sights';
+export type Topic = 'requests' | 'runs' | 'catalog' | 'sights' | 'settings';
 
 const GATHER_MS = 50;
 
@@ -13,6 +13,7 @@ export function sendUpdates(services: Services, socket: WebSocket): void {
     ['runs', services.dispatcher.changed],
     ['catalog', services.catalog.changed],
     ['sights', services.sights.changed],
+    ['settings', services.ownerChanged],
   ];
   const changed = new Set<Topic>();
   const flush = (): void => {

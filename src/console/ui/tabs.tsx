@@ -17,7 +17,7 @@ export function Tabs({ label, tabs, current }: Props): JSX.Element {
   return (
     <nav ref={strip} class="tabs" aria-label={label}>
       {tabs.map(([name, path]) => (
-        <a key={path} href={`#${path}`} aria-current={path === current ? 'page' : undefined}>
+        <a key={path} class="tab" href={`#${path}`} aria-current={path === current ? 'page' : undefined}>
           {name}
         </a>
       ))}

@@ -1,10 +1,11 @@
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { WbtError } from '../../../base/errors.js';
 import type { Home } from '../../../base/home.js';
 import {
+  existingFolder,
+  overridingVariable,
   readSettings,
-  SETTING_VARIABLES,
+  SETTING_NAMES,
   type SettingName,
   settingsSchema,
   writeSetting,
@@ -13,22 +14,14 @@ import { suggestion } from '../../../base/text.js';
 import type { Commands } from '../context.js';
 import { columns, remark, show } from '../output.js';
 
-const NAMES = Object.keys(settingsSchema.shape) as SettingName[];
-
 function settingNamed(name: string): SettingName {
-  const known = NAMES.find((candidate) => candidate === name);
+  const known = SETTING_NAMES.find((candidate) => candidate === name);
   if (known) return known;
   throw new WbtError(
     'invalid_arguments',
-    `There is no setting "${name}".${suggestion(name, NAMES)}`,
+    `There is no setting "${name}".${suggestion(name, SETTING_NAMES)}`,
     '"wbt config" lists them.',
   );
-}
-
-function existingFolder(given: string): string {
-  const path = resolve(given);
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
-  throw new WbtError('invalid_arguments', `${path} is not a folder.`);
 }
 
 function valueFor(name: SettingName, words: string[]): unknown {
@@ -41,8 +34,8 @@ function valueFor(name: SettingName, words: string[]): unknown {
 
 function change(home: Home, name: SettingName, value: unknown): void {
   writeSetting(home, name, value);
-  const variable = SETTING_VARIABLES[name];
-  if (variable && process.env[variable]) remark(`${variable} is set, and counts for more than this setting.`);
+  const variable = overridingVariable(name);
+  if (variable) remark(`${variable} is set, and counts for more than this setting.`);
   if (name === 'port') remark('It takes effect at the next start; "wbt stop" ends the running server.');
   const now = readSettings(home)[name];
   show({ [name]: now }, `${name} = ${JSON.stringify(now)}`);
@@ -55,7 +48,7 @@ export const configCommands: Commands = (program, { home }) => {
     .description('show every setting')
     .action(() => {
       const settings = readSettings(home);
-      const rows = NAMES.map((name) => [
+      const rows = SETTING_NAMES.map((name) => [
         name,
         JSON.stringify(settings[name]),
         settingsSchema.shape[name].description ?? '',

@@ -1,11 +1,11 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { stdioEntry } from '../../../access/mcp-clients.js';
 import { homeAt } from '../../../base/home.js';
 import { readSettings, writeSetting } from '../../../base/settings.js';
 import { Link } from '../../../link/link.js';
 import type { Commands } from '../context.js';
-import { stdioEntry } from '../mcp-clients.js';
 import { harmless, show, wantsJson } from '../output.js';
 import { stopServer } from './server.js';
 
@@ -20,7 +20,7 @@ export const demoCommand: Commands = (program, context) => {
       writeSetting(home, 'browser', browser);
       writeSetting(home, 'window', window);
       // The demo's server must take neither the owner's port nor a place in their keyring.
-      Object.assign(process.env, { WBT_PORT: '0', WBT_KEY_STORE: 'file' });
+      Object.assign(process.env, { WBT_PORT: '0', WBT_KEY_STORE: 'file', WBT_PUBLIC_URL: '' });
       const cleanUp = async (): Promise<void> => {
         await stopServer(home);
         rmSync(home.root, { recursive: true, force: true });

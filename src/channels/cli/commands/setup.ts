@@ -2,13 +2,13 @@ import { lstatSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { Option } from 'commander';
+import { instructionsFor, MCP_CLIENTS, shellWord } from '../../../access/mcp-clients.js';
 import { WbtError } from '../../../base/errors.js';
 import { finding } from '../../../base/finding.js';
 import { type Home, readIfPresent, writeWhole } from '../../../base/home.js';
 import { ENTRY_FILE } from '../../../base/installation.js';
 import { findProgram, foldersOnPath } from '../../../base/programs.js';
 import type { Commands } from '../context.js';
-import { MCP_CLIENTS, shellWord } from '../mcp-clients.js';
 import { EXIT, show } from '../output.js';
 import { agrees, hasTerminal } from '../questions.js';
 
@@ -26,7 +26,7 @@ interface Offer {
   question: string;
   isCalledFor: boolean;
   instructions: string;
-  carryOut(): string;
+  carryOut(): string | Promise<string>;
 }
 
 const LAUNCHER_MARK = '# Written by "wbt setup".';
@@ -61,13 +61,13 @@ function offersFor(home: Home): Offer[] {
     instructions: `Run:\n${shellWord(process.execPath)} ${shellWord(ENTRY_FILE)} setup --path`,
     carryOut: putOnPath,
   };
-  const clients = MCP_CLIENTS.map(({ name, title, isInstalled, instructions, connect }) => ({
-    name,
-    title,
-    question: `Connect ${title}?`,
-    isCalledFor: isInstalled(),
-    instructions: instructions(home),
-    carryOut: () => connect(home),
+  const clients = MCP_CLIENTS.map((client) => ({
+    name: client.name,
+    title: client.title,
+    question: `Connect ${client.title}?`,
+    isCalledFor: client.isInstalled(),
+    instructions: instructionsFor(client, home),
+    carryOut: () => client.connect(home),
   }));
   return [command, ...clients];
 }

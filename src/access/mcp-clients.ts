@@ -1,20 +1,28 @@
-import { spawnSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
-import { WbtError } from '../../base/errors.js';
-import { type Home, readIfPresent, writeWhole } from '../../base/home.js';
-import { ENTRY_FILE } from '../../base/installation.js';
-import { findProgram } from '../../base/programs.js';
+import { headline, WbtError } from '../base/errors.js';
+import { type Home, readIfPresent, writeWhole } from '../base/home.js';
+import { ENTRY_FILE } from '../base/installation.js';
+import { findProgram } from '../base/programs.js';
 
 export interface McpClient {
   name: string;
   title: string;
   isInstalled(): boolean;
-  /** What a person would do by hand. */
-  instructions(home: Home): string;
-  connect(home: Home): string;
+  /** Where its lines go. Without a file, they are a command. */
+  file?(): string;
+  lines(home: Home): string;
+  connect(home: Home): Promise<string>;
+}
+
+const COMMAND_MS = 30_000;
+
+/** What a person would do by hand. */
+export function instructionsFor({ file, lines }: McpClient, home: Home): string {
+  return `${file ? `Add to ${file()}` : 'Run'}:\n${lines(home)}`;
 }
 
 /** Full paths and the home, since a client starts its servers without the shell's environment. */
@@ -59,9 +67,9 @@ function byFile(name: string, title: string, path: () => string, key: string, ex
     name,
     title,
     isInstalled: () => existsSync(dirname(path())),
-    instructions: (home) =>
-      `Add to ${path()}:\n${JSON.stringify({ [key]: { wbt: { ...extra, ...stdioEntry(home) } } })}`,
-    connect(home) {
+    file: path,
+    lines: (home) => JSON.stringify({ [key]: { wbt: { ...extra, ...stdioEntry(home) } } }),
+    async connect(home) {
       addToFile(path(), key, { ...extra, ...stdioEntry(home) });
       return `${title} is connected, in ${path()}. Restart it.`;
     },
@@ -72,19 +80,28 @@ function claudeArguments(home: Home): string[] {
   return ['mcp', 'add-json', '--scope', 'user', 'wbt', JSON.stringify({ type: 'stdio', ...stdioEntry(home) })];
 }
 
+/** What the program complained of, if it failed. */
+function complaintOf(program: string, args: string[]): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    execFile(program, args, { timeout: COMMAND_MS }, (error, _stdout, stderr) =>
+      resolve(error ? stderr.trim() || headline(error) : undefined),
+    ).stdin?.end();
+  });
+}
+
 const claudeCode: McpClient = {
   name: 'claude-code',
   title: 'Claude Code',
   isInstalled: () => findProgram('claude') !== undefined,
-  instructions: (home) => `Run:\n${['claude', ...claudeArguments(home)].map(shellWord).join(' ')}`,
-  connect(home) {
+  lines: (home) => ['claude', ...claudeArguments(home)].map(shellWord).join(' '),
+  async connect(home) {
+    const byHand = instructionsFor(claudeCode, home);
     const claude = findProgram('claude');
-    if (!claude) throw new WbtError('not_found', 'The "claude" command is not on PATH.', claudeCode.instructions(home));
+    if (!claude) throw new WbtError('not_found', 'The "claude" command is not on PATH.', byHand);
     // It refuses to add a name that it has.
-    spawnSync(claude, ['mcp', 'remove', '--scope', 'user', 'wbt']);
-    const { status, stderr } = spawnSync(claude, claudeArguments(home), { encoding: 'utf8' });
-    if (status !== 0)
-      throw new WbtError('conflict', `Claude Code refused: ${stderr.trim()}`, claudeCode.instructions(home));
+    await complaintOf(claude, ['mcp', 'remove', '--scope', 'user', 'wbt']);
+    const complaint = await complaintOf(claude, claudeArguments(home));
+    if (complaint) throw new WbtError('conflict', `Claude Code refused: ${complaint}`, byHand);
     return 'Claude Code is connected. Start a new conversation there.';
   },
 };
@@ -100,3 +117,8 @@ export const MCP_CLIENTS: McpClient[] = [
   byFile('cursor', 'Cursor', () => join(homedir(), '.cursor', 'mcp.json'), 'mcpServers'),
   byFile('vscode', 'VS Code', () => join(settingsFolder(), 'Code', 'User', 'mcp.json'), 'servers', { type: 'stdio' }),
 ];
+
+/** The form that most other clients take. */
+export function commonLines(home: Home): string {
+  return JSON.stringify({ mcpServers: { wbt: stdioEntry(home) } });
+}

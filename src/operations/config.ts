@@ -1,0 +1,89 @@
+import { homedir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
+import { z } from 'zod';
+import { isRemote, requireAtComputer } from '../access/caller.js';
+import { WbtError } from '../base/errors.js';
+import { closed } from '../base/schema.js';
+import {
+  existingFolder,
+  overridingVariable,
+  SETTING_NAMES,
+  type SettingName,
+  settingsSchema,
+  writeSetting,
+} from '../base/settings.js';
+import { unique } from '../base/text.js';
+import { findBrowser } from '../browser/executable.js';
+import { operation } from './operation.js';
+
+/** These say which programs run, which files can be reached, and who can reach the server. */
+const AT_THE_COMPUTER: SettingName[] = [
+  'port',
+  'public_url',
+  'browser',
+  'own_chrome_folder',
+  'key_store',
+  'network',
+  'upload_folders',
+  'download_folder',
+];
+
+/** The server has no working folder that would mean anything to the owner. */
+function fullPath(given: string): string {
+  const path = /^~(\/|$)/.test(given) ? join(homedir(), given.slice(1)) : given;
+  if (isAbsolute(path)) return path;
+  throw new WbtError('invalid_arguments', `Give the full path of "${given}", starting with / or ~.`);
+}
+
+async function checked(name: SettingName, value: unknown, folders: readonly string[]): Promise<unknown> {
+  if (name === 'upload_folders' && Array.isArray(value)) {
+    // One that has gone from the disk must not keep the others from being changed.
+    return unique(value.map((given) => (folders.includes(given) ? given : existingFolder(fullPath(String(given))))));
+  }
+  if (typeof value !== 'string' || value === '') return value;
+  if (name === 'browser') return findBrowser(value.includes('/') ? fullPath(value) : value);
+  if (name === 'own_chrome_folder') return existingFolder(fullPath(value));
+  return name === 'download_folder' ? fullPath(value) : value;
+}
+
+const listSettings = operation({
+  name: 'config_list',
+  description: 'Give every setting and its default, and say which of them cannot be changed from here.',
+  input: closed({}),
+  effect: 'reads',
+  who: 'owner',
+  command: 'config list',
+  async run({ services: { settings, home, addresses }, caller }) {
+    const variables = SETTING_NAMES.flatMap((name) => {
+      const variable = overridingVariable(name);
+      return variable ? [{ name, variable }] : [];
+    });
+    return {
+      body: {
+        home: home.root,
+        url: addresses.local,
+        settings: settings(),
+        defaults: settingsSchema.parse({}),
+        variables,
+        locked: isRemote(caller) ? AT_THE_COMPUTER : [],
+      },
+    };
+  },
+});
+
+const setSetting = operation({
+  name: 'config_set',
+  description: 'Change one setting. Without a value, it returns to its default.',
+  input: closed({ name: z.enum(SETTING_NAMES), value: z.unknown().optional() }),
+  effect: 'records',
+  who: 'owner',
+  command: 'config set',
+  async run({ services: { settings, home }, caller }, { name, value }) {
+    if (AT_THE_COMPUTER.includes(name)) requireAtComputer(caller);
+    const folders = name === 'upload_folders' ? settings().upload_folders : [];
+    writeSetting(home, name, await checked(name, value, folders));
+    return { body: { name, value: settings()[name] } };
+  },
+});
+
+export const CONFIG_OPERATIONS = [listSettings, setSetting] as const;

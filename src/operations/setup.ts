@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { requireAtComputer } from '../access/caller.js';
+import { commonLines, MCP_CLIENTS } from '../access/mcp-clients.js';
+import { WbtError } from '../base/errors.js';
+import { closed } from '../base/schema.js';
+import { operation } from './operation.js';
+
+const listSetups = operation({
+  name: 'setup_list',
+  description: 'List the MCP clients that WBT knows, with the lines that connect each.',
+  input: closed({}),
+  effect: 'reads',
+  who: 'owner',
+  command: 'setup',
+  async run({ services: { home } }) {
+    const clients = MCP_CLIENTS.map(({ name, title, isInstalled, file, lines }) => ({
+      name,
+      title,
+      is_installed: isInstalled(),
+      file: file?.(),
+      lines: lines(home),
+    }));
+    return { body: { clients, other_lines: commonLines(home) } };
+  },
+});
+
+const connectClient = operation({
+  name: 'setup_connect',
+  description: "Add WBT to an MCP client's own settings.",
+  input: closed({ name: z.string() }),
+  effect: 'records',
+  who: 'owner',
+  command: 'setup',
+  async run({ services: { home }, caller }, { name }) {
+    requireAtComputer(caller);
+    const client = MCP_CLIENTS.find((known) => known.name === name);
+    if (!client) throw new WbtError('not_found', `There is no client "${name}".`, '"wbt setup --print" lists them.');
+    return { body: { name, message: await client.connect(home) } };
+  },
+});
+
+export const SETUP_OPERATIONS = [listSetups, connectClient] as const;
