@@ -8,6 +8,7 @@ import type { Section } from './section.js';
 import { SETTINGS } from './settings/section.js';
 import { TEACH } from './teach/section.js';
 import { TOOLS } from './tools/section.js';
+import { WELCOME } from './welcome/welcome.js';
 
 export const SECTIONS: Section[] = [
   {
@@ -36,7 +37,7 @@ export const WATCH: Section = {
 };
 
 /** Beside the main navigation: at the foot of the sidebar, or in a phone's top bar. */
-export const SIDE_SECTIONS: Section[] = [WATCH];
+export const SIDE_SECTIONS: Section[] = [WATCH, WELCOME];
 
 export function routeOf(path: string): { section: Section; page: JSX.Element } | undefined {
   for (const section of [...SECTIONS, ...SIDE_SECTIONS]) {

@@ -10,7 +10,8 @@ import { useShared } from './shared-value.js';
 import { Confirmation } from './ui/dialog.js';
 import { Icon } from './ui/icon.js';
 import { Page, titleCount } from './ui/page.js';
-import { Empty, Notice } from './ui/states.js';
+import { Empty, Loading, Notice } from './ui/states.js';
+import { useFirstVisit } from './welcome/first-visit.js';
 
 interface EntryProps {
   section: Section;
@@ -84,6 +85,7 @@ function NoSuchPage(): JSX.Element {
 export function Shell(): JSX.Element {
   const route = routeOf(useShared(path));
   const isOffline = useShared(isCutOff);
+  const isDeciding = useFirstVisit();
   useEffect(followUpdates, []);
   return (
     <div class="shell">
@@ -101,7 +103,7 @@ export function Shell(): JSX.Element {
             What you see may be out of date. Start it with <code>wbt open</code>; this page connects again by itself.
           </Notice>
         )}
-        {route?.page ?? <NoSuchPage />}
+        {isDeciding ? <Loading /> : (route?.page ?? <NoSuchPage />)}
       </main>
     </div>
   );

@@ -139,6 +139,48 @@ describe('signing in', () => {
     expect((await fetch(wbt.server.url, { headers: { origin: site.origin } })).status).toBe(403);
   });
 
+  test('in a browser, the console loads only its own files, runs no text as code, and shows in no frame', async () => {
+    const tab = await owner.signedOut();
+    const origins = new Set();
+    tab.on('request', (request) => origins.add(new URL(request.url()).origin));
+    await tab.goto((await wbt.operate('console_link', {})).url);
+    for (const name of ['Tools', 'Teach', 'Runs', 'Settings', 'Watch', 'Get started']) {
+      await tab.getByRole('banner').getByRole('link', { name }).click();
+      await tab.getByRole('heading', { level: 1 }).waitFor();
+    }
+    expect([[...origins], owner.faults]).toEqual([[wbt.server.url], []]);
+
+    const refused = await tab.evaluate(async (outside) => {
+      const directives = new Set();
+      const append = (tag, properties) => document.body.append(Object.assign(document.createElement(tag), properties));
+      const attempts = [
+        () => fetch(outside),
+        () => append('img', { src: outside }),
+        () => append('link', { rel: 'stylesheet', href: outside }),
+        () => append('iframe', { src: outside }),
+        () => append('script', { src: outside }),
+        () => append('div', { innerHTML: '<b>text</b>' }),
+      ];
+      await new Promise((resolve) => {
+        addEventListener('securitypolicyviolation', ({ effectiveDirective }) => {
+          if (directives.add(effectiveDirective).size === 5) resolve();
+        });
+        Promise.allSettled(attempts.map(async (attempt) => attempt()));
+      });
+      return [[...directives].sort(), document.querySelector('body > div > b')];
+    }, `${site.origin}/outside`);
+    expect(refused).toEqual([
+      ['connect-src', 'frame-src', 'img-src', 'require-trusted-types-for', 'style-src-elem'],
+      null,
+    ]);
+    expect(site.received.map(({ path }) => path)).not.toContain('/outside');
+
+    await tab.goto(site.serve(`<iframe src="${wbt.server.url}/"></iframe>`).url);
+    expect(await tab.frames()[1].evaluate(() => location.protocol)).toBe('chrome-error:');
+    await owner.closeTabs();
+    owner.faults.length = 0;
+  });
+
   test('a client that offers HTTP/2 and states no length is answered all the same', async () => {
     const headers = {
       connection: 'Upgrade',

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
-import { afterAll } from 'vitest';
+import { join } from 'node:path';
+import { afterAll, expect } from 'vitest';
 import { launch } from '../../dist/browser/launch.js';
 import { eventually } from './wbt.js';
 
@@ -24,6 +25,7 @@ export async function useOwnersBrowser(wbt) {
     const page = await signedOut(options);
     await page.goto((await wbt.operate('console_link', { id })).url);
     await page.getByRole('navigation', { name: 'Sections' }).waitFor();
+    await page.getByRole('heading', { level: 1 }).waitFor();
     return page;
   }
 
@@ -35,6 +37,19 @@ export async function accessibilityViolations(page) {
   await page.evaluate(createRequire(import.meta.url)('axe-core').source);
   const { violations } = await page.evaluate('axe.run()');
   return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+}
+
+/** Checks a screen with axe, and that it fits a phone. With SHOTS set to a folder, it saves a picture at each width. */
+export async function inspectScreen(page, name) {
+  const size = page.viewportSize();
+  expect(await accessibilityViolations(page), name).toEqual([]);
+  for (const width of new Set([size.width, PHONE.viewport.width])) {
+    await page.setViewportSize({ ...size, width });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(width);
+    const { SHOTS } = process.env;
+    if (SHOTS) await page.screenshot({ path: join(SHOTS, `${name}-${width}.png`), fullPage: true });
+  }
+  await page.setViewportSize(size);
 }
 
 /** The live view in a console page, once it shows a picture. `at` turns a point of the site into one of the screen. */

@@ -3,6 +3,8 @@ import { useEffect } from 'preact/hooks';
 import type { CallError } from '../server/client.js';
 import { ErrorNotice } from '../ui/states.js';
 
+const isTunnelled = location.protocol === 'https:';
+
 export function SignedOut({ error }: { error?: CallError }): JSX.Element {
   useEffect(() => {
     document.title = 'Sign in · WBT';
@@ -14,7 +16,13 @@ export function SignedOut({ error }: { error?: CallError }): JSX.Element {
         <h1>Sign in to WBT</h1>
         <ErrorNotice error={error} />
         <p>Run this in a terminal on the computer where WBT is installed:</p>
-        <code class="command">wbt open</code>
+        <code class="command">{isTunnelled ? 'wbt open --phone' : 'wbt open'}</code>
+        {isTunnelled && (
+          <p>
+            Then scan its QR code, or open its link here. The console on that computer shows one too, under Settings,
+            Devices.
+          </p>
+        )}
         <p class="lead">It signs this browser in for 30 days, and brings you to the page that you wanted.</p>
       </div>
     </main>

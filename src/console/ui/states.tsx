@@ -45,11 +45,17 @@ export function Notice({ tone, title, children }: Worded & { tone: Tone }): JSX.
   );
 }
 
+/** The server quotes the commands that it advises. */
+function WithCommands({ text }: { text: string }): JSX.Element {
+  const parts = text.split(/"(wbt [^"]+)"/);
+  return <>{parts.map((part, index) => (index % 2 === 1 ? <code key={part}>{part}</code> : part))}</>;
+}
+
 export function ErrorNotice({ error }: { error?: CallError }): JSX.Element | null {
   if (!error) return null;
   return (
     <Notice tone="bad" title={error.message}>
-      {error.next}
+      {error.next && <WithCommands text={error.next} />}
     </Notice>
   );
 }
