@@ -128,7 +128,7 @@ CREATE TABLE "runs" (
 	"dry_run" boolean DEFAULT false NOT NULL,
 	"submitted" jsonb NOT NULL,
 	"submitted_hash" text NOT NULL,
-	"parameters" jsonb NOT NULL,
+	"parameters" json NOT NULL,
 	"parameters_hash" text NOT NULL,
 	"status" text NOT NULL,
 	"written" text DEFAULT 'no' NOT NULL,
@@ -136,7 +136,7 @@ CREATE TABLE "runs" (
 	"records_before" integer,
 	"checkpoint" jsonb,
 	"request_id" text,
-	"result" jsonb,
+	"result" json,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"wrote_at" timestamp with time zone,
 	"finished_at" timestamp with time zone

@@ -20,6 +20,7 @@ export interface Publication {
   learnt: Learnt;
   author: string;
   untested: boolean;
+  needs_repair?: string | null;
   alongside?: Alongside;
 }
 
@@ -94,7 +95,7 @@ export class Catalog {
     );
   }
 
-  publish({ id, definition, learnt, author, untested, alongside }: Publication): Promise<Wbt> {
+  publish({ id, definition, learnt, author, untested, needs_repair = null, alongside }: Publication): Promise<Wbt> {
     return this.turns.take('', async () => {
       this.requireFreeName(definition.name, id);
       const earlier = this.withId.get(id);
@@ -104,7 +105,7 @@ export class Catalog {
         revision: (earlier?.revision ?? 0) + 1,
         definition,
         untested,
-        needs_repair: null,
+        needs_repair,
         last_success_at: earlier?.last_success_at ?? null,
         last_change: this.feed.nextNumber,
         publish_change: this.feed.nextNumber,

@@ -1,4 +1,5 @@
 import { WbtError } from '../base/errors.js';
+import type { Definition } from '../definition/definition.js';
 import type { Db } from '../store/database.js';
 import { type Revision, revisionRow, type Wbt } from '../store/wbts.js';
 import type { Alongside, Catalog } from './catalog.js';
@@ -41,4 +42,22 @@ export async function restoreRevision(
 ): Promise<Wbt> {
   const { definition, learnt, untested } = await requireRestorable(shelves, wbt, number);
   return shelves.catalog.publish({ id: wbt.id, definition, learnt, author, untested, alongside });
+}
+
+/** The steps stay as they are, and so does what is known of their health. */
+export async function changeMode(
+  { db, catalog }: Shelves,
+  wbt: Wbt,
+  wbt_automation_mode: Definition['wbt_automation_mode'],
+  author: string,
+): Promise<Wbt> {
+  if (wbt.definition.wbt_automation_mode === wbt_automation_mode) return wbt;
+  const { id, needs_repair } = wbt;
+  const { definition, learnt, untested } = await requireRevision(db, wbt, wbt.revision);
+  const alongside = async (): Promise<void> => {
+    if (catalog.find(id)?.revision !== wbt.revision)
+      throw new WbtError('conflict', `${wbt.name} has just been changed.`, 'Look at it again.');
+  };
+  const changed = { ...definition, wbt_automation_mode };
+  return catalog.publish({ id, definition: changed, learnt, author, untested, needs_repair, alongside });
 }

@@ -5,9 +5,9 @@ import { LIMITS } from '../base/limits.js';
 import { closed } from '../base/schema.js';
 import { detailsOf } from '../catalog/describe.js';
 import { changesPage, searchPage } from '../catalog/listing.js';
-import { requireRevision, restoreRevision } from '../catalog/revisions.js';
+import { changeMode, requireRevision, restoreRevision } from '../catalog/revisions.js';
 import { toolLimit } from '../catalog/tool-limit.js';
-import { asWritten } from '../definition/definition.js';
+import { asWritten, definitionSchema } from '../definition/definition.js';
 import { revisionsOf } from '../store/wbts.js';
 import { operation } from './operation.js';
 
@@ -119,6 +119,20 @@ export const revert = operation({
     const wbt = services.catalog.get(args.wbt);
     const { id, name, revision } = await restoreRevision(services, wbt, args.revision, caller.name);
     return { body: { id, name, revision } };
+  },
+});
+
+export const setMode = operation({
+  name: 'mode',
+  description: "Say whether an agent's runs of a WBT wait for approval. A change is a new revision.",
+  input: closed({ wbt: nameOrId, wbt_automation_mode: definitionSchema.shape.wbt_automation_mode }),
+  effect: 'records',
+  who: 'owner',
+  command: 'mode',
+  async run({ services, caller }, { wbt, wbt_automation_mode }) {
+    const changed = await changeMode(services, services.catalog.get(wbt), wbt_automation_mode, caller.name);
+    const { id, name, revision, untested } = changed;
+    return { body: { id, name, revision, wbt_automation_mode, untested: untested || undefined } };
   },
 });
 

@@ -1,4 +1,6 @@
-import { readFile, stat } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
 import { pathOfKept } from '../access/files.js';
 import { WbtError } from '../base/errors.js';
@@ -6,17 +8,22 @@ import { mediaTypeOf, sizeInWords } from '../base/file-names.js';
 import { LIMITS } from '../base/limits.js';
 import { closed } from '../base/schema.js';
 import { quote } from '../base/text.js';
+import { GIVEN_FILE_ID, putFilePart } from '../runs/given-files.js';
 import { operation } from './operation.js';
 
 export const runFile = operation({
   name: 'run_file',
   description: 'Give a file that a run has downloaded.',
-  input: closed({ run_id: z.string(), name: z.string() }),
+  input: closed({
+    run_id: z.string(),
+    name: z.string(),
+    offset: z.int().min(0).optional().describe('For the owner: one part of it, from this byte on.'),
+  }),
   effect: 'reads',
   who: 'run',
   isResource: true,
   command: false,
-  async run({ services: { dispatcher, home, settings } }, { run_id, name }) {
+  async run({ services: { dispatcher, home, settings }, caller }, { run_id, name, offset }) {
     const run = await dispatcher.get(run_id);
     const path = await pathOfKept(home, run.id, name);
     if (path === undefined) {
@@ -24,10 +31,31 @@ export const runFile = operation({
       throw new WbtError('not_found', `The run ${run.id} has no file ${quote(name)}.`, next);
     }
     const { size } = await stat(path);
-    if (size > LIMITS.resourceBytes) {
+    const start = caller.isOwner ? offset : undefined;
+    if (size > LIMITS.resourceBytes && start === undefined) {
       const message = `${quote(name)} has ${sizeInWords(size)}, and at most ${sizeInWords(LIMITS.resourceBytes)} can be sent.`;
       throw new WbtError('too_large', message, `It is on the owner's computer, at ${path}`);
     }
-    return { body: { mimeType: mediaTypeOf(name), blob: await readFile(path, 'base64') } };
+    const part = await buffer(createReadStream(path, { start, end: (start ?? 0) + LIMITS.resourceBytes - 1 }));
+    return { body: { mimeType: mediaTypeOf(name), blob: part.toString('base64') } };
+  },
+});
+
+export const putFile = operation({
+  name: 'file_put',
+  description: "Keep a file, sent in parts, for one of the owner's runs to upload. Gives its path.",
+  input: closed({
+    name: z.string().min(1).max(1000),
+    blob: z.base64(),
+    file_id: z.string().regex(GIVEN_FILE_ID).optional().describe('From the first part.'),
+    offset: z.int().min(0).optional(),
+  }),
+  effect: 'records',
+  who: 'owner',
+  command: 'run',
+  async run({ services }, { name, blob, file_id, offset = 0 }) {
+    return {
+      body: await putFilePart(services.home, { name, content: Buffer.from(blob, 'base64'), id: file_id, offset }),
+    };
   },
 });

@@ -1,13 +1,16 @@
 import type { z } from 'zod';
 import { addAccount, listAccounts, loginAccount, removeAccount } from './accounts.js';
-import { exportWbt, get, list, listRevisions, pin, remove, revert } from './catalog.js';
+import { exportWbt, get, list, listRevisions, pin, remove, revert, setMode } from './catalog.js';
 import { createToken, listTokens, revokeToken, setRights } from './clients.js';
 import { CONSOLE_OPERATIONS } from './console.js';
-import { runFile } from './files.js';
+import { putFile, runFile } from './files.js';
 import { manage } from './manage.js';
-import { problem } from './problems.js';
+import { outline } from './outline.js';
+import { approvalTrial, runStart } from './owner-runs.js';
+import { listProblems, problem } from './problems.js';
 import { answer, listRequests } from './requests.js';
-import { executor, listRuns, runCancel, runRecord, runStatus, settle } from './runs.js';
+import { listRuns, runCsv, runRecord } from './run-records.js';
+import { executor, runCancel, runStatus, settle } from './runs.js';
 import { SECRET_OPERATIONS } from './secrets.js';
 import { SERVER_OPERATIONS } from './server.js';
 import { TEACHING_OPERATIONS } from './teaching.js';
@@ -31,9 +34,16 @@ export const OPERATIONS = [
   listRevisions,
   revert,
   remove,
+  setMode,
+  outline,
+  runStart,
+  approvalTrial,
   listRuns,
   runRecord,
+  runCsv,
   runFile,
+  putFile,
+  listProblems,
   settle,
   addAccount,
   loginAccount,

@@ -1,15 +1,31 @@
 import { z } from 'zod';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
+import type { Values } from '../definition/inputs.js';
+import { entryOf, type HistoryEntry } from '../runs/history.js';
 import { openProblem, requireProblem, resolveProblem } from '../runs/problems.js';
 import type { Db } from '../store/database.js';
-import { addEvent, eventsOf, latestProblems, type Problem } from '../store/problems.js';
-import { runsOfProblem } from '../store/runs.js';
-import { operation } from './operation.js';
+import { addEvent, eventsOf, type Problem, pageOfProblems } from '../store/problems.js';
+import { type Run, runsOfProblem } from '../store/runs.js';
+import { operation, type Reply } from './operation.js';
 
 const LISTED = 50;
 
-function summaryOf({ id, text, status, opened_by, solution_summary, created_at }: Problem): Record<string, unknown> {
+interface Summary extends Pick<Problem, 'text' | 'status' | 'opened_by'> {
+  problem_id: string;
+  solution_summary?: string;
+  created_at: string;
+}
+
+interface ProblemRecord extends Summary {
+  data?: Values;
+  runs: (Pick<Run, 'wbt' | 'status' | 'written'> & { run_id: string })[];
+  events: HistoryEntry[];
+}
+
+type Answer = Summary | ProblemRecord | { problems: Summary[] };
+
+function summaryOf({ id, text, status, opened_by, solution_summary, created_at }: Problem): Summary {
   return {
     problem_id: id,
     text,
@@ -20,18 +36,12 @@ function summaryOf({ id, text, status, opened_by, solution_summary, created_at }
   };
 }
 
-async function recordOf(db: Db, id: string): Promise<Record<string, unknown>> {
+async function recordOf(db: Db, id: string): Promise<ProblemRecord> {
   const problem = await requireProblem(db, id);
   const runs = (await runsOfProblem(db, id))
     .reverse()
     .map(({ id: run_id, wbt, status, written }) => ({ run_id, wbt, status, written }));
-  const events = (await eventsOf(db, id)).map(({ at, actor, kind, run_id, detail }) => ({
-    at: at.toISOString(),
-    actor,
-    kind,
-    run_id: run_id ?? undefined,
-    ...detail,
-  }));
+  const events = (await eventsOf(db, id)).map(entryOf);
   return { ...summaryOf(problem), data: problem.data ?? undefined, runs, events };
 }
 
@@ -52,8 +62,9 @@ export const problem = operation({
   effect: 'records',
   who: 'run',
   command: false,
-  async run({ services: { db }, caller }, { action, problem_id, text }) {
-    if (action === 'list') return { body: { problems: (await latestProblems(db, LISTED)).map(summaryOf) } };
+  async run({ services: { db, dispatcher }, caller }, { action, problem_id, text }): Promise<Reply<Answer>> {
+    if (action === 'list')
+      return { body: { problems: (await pageOfProblems(db, {}, LISTED, 0)).problems.map(summaryOf) } };
     if (action === 'get') return { body: await recordOf(db, required('problem_id', problem_id)) };
     const words = required('text', text);
     const id = await db.transaction(async (transaction) => {
@@ -64,6 +75,25 @@ export const problem = operation({
         await addEvent(transaction, { problem_id: known, actor: caller.name, kind: 'note', detail: { text: words } });
       return known;
     });
+    dispatcher.changed.emit();
     return { body: summaryOf(await requireProblem(db, id)) };
+  },
+});
+
+export const listProblems = operation({
+  name: 'problems',
+  description: 'List problems, the latest first.',
+  input: closed({
+    status: z.enum(['open', 'resolved']).optional(),
+    q: z.string().max(200).optional().describe('Text in the problem or its solution.'),
+    limit: z.int().min(1).max(10_000).optional(),
+    offset: z.int().min(0).optional(),
+  }),
+  effect: 'reads',
+  who: 'owner',
+  command: 'problems',
+  async run({ services }, { status, q, limit = 20, offset = 0 }) {
+    const { problems, total } = await pageOfProblems(services.db, { status, text: q }, limit, offset);
+    return { body: { problems: problems.map(summaryOf), total } };
   },
 });

@@ -8,12 +8,11 @@ import { cancelExpired, cancelRun } from '../runs/decisions.js';
 import { paged } from '../runs/paging.js';
 import { isFailure, type RunResult, resultOf } from '../runs/result.js';
 import { checkAgain, settleByHand } from '../runs/settlement.js';
-import { eventsOf } from '../store/problems.js';
 import { requestById } from '../store/requests.js';
-import { latestRuns, type Run, screenshotOf } from '../store/runs.js';
+import { type Run, screenshotOf } from '../store/runs.js';
 import { type Call, operation, type Reply } from './operation.js';
 
-const runId = z.string().describe('From the call that began the run.');
+export const runId = z.string().describe('From the call that began the run.');
 
 export const idempotencyKey = z
   .string()
@@ -30,7 +29,7 @@ export function deadlineFor({ signal }: Call, seconds = Number.POSITIVE_INFINITY
   return new Deadline(Math.min(seconds * 1000, LIMITS.callMs), signal);
 }
 
-async function replyFor(
+export async function replyFor(
   { services, caller }: Call,
   run: Run,
   extra: { cursor?: string; isRepeat?: boolean } = {},
@@ -94,6 +93,7 @@ export const executor = operation({
     await cancelExpired(services.dispatcher);
     const { run, isRepeat } = await admit(services, caller, order);
     if (!isRepeat && run.status === 'queued') services.dispatcher.start(run);
+    else services.dispatcher.changed.emit();
     return replyFor(call, await services.dispatcher.follow(run.id, deadline), { isRepeat });
   },
 });
@@ -137,46 +137,6 @@ export const runCancel = operation({
     const { dispatcher } = call.services;
     await cancelRun(dispatcher, run_id, call.caller);
     return replyFor(call, await dispatcher.follow(run_id, deadlineFor(call)));
-  },
-});
-
-export const listRuns = operation({
-  name: 'runs',
-  description: 'List the latest runs.',
-  input: closed({ wbt: z.string().optional(), limit: z.int().min(1).max(10_000).optional() }),
-  effect: 'reads',
-  who: 'owner',
-  command: 'runs',
-  async run({ services }, { wbt, limit = 20 }) {
-    const runs = await latestRuns(services.db, limit, wbt === undefined ? undefined : services.catalog.get(wbt).id);
-    const listed = runs.map((run) => {
-      const { data: _data, next: _next, ...result } = resultOf(run);
-      return { ...result, client: run.client, parameters: run.parameters, created_at: run.created_at.toISOString() };
-    });
-    return { body: { runs: listed } };
-  },
-});
-
-export const runRecord = operation({
-  name: 'run_record',
-  description: 'Give a run with its parameters, step log and screenshot.',
-  input: closed({ run_id: runId }),
-  effect: 'reads',
-  who: 'owner',
-  command: 'runs',
-  async run(call, { run_id }) {
-    const { db, dispatcher } = call.services;
-    const run = await dispatcher.get(run_id);
-    const events = (await eventsOf(db, run.problem_id)).filter(
-      (event) => event.run_id === run.id && event.kind === 'step',
-    );
-    const { body, image } = await replyFor(call, run);
-    const { client, parameters, revision } = run;
-    const steps = events.map(({ detail }) => detail);
-    return {
-      body: { ...body, client, revision, parameters, created_at: run.created_at.toISOString(), steps },
-      image: image ?? (await screenshotOf(db, run.id)),
-    };
   },
 });
 

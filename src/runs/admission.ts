@@ -19,6 +19,8 @@ import {
   writesAfter,
 } from '../store/runs.js';
 import type { Wbt } from '../store/wbts.js';
+import { givenFile } from './given-files.js';
+import { parametersInWords } from './parameter-words.js';
 import { openProblem, reopenProblem } from './problems.js';
 import { recordEnd, recordEvent } from './record.js';
 import type { RunServices } from './services.js';
@@ -29,6 +31,8 @@ export interface Order {
   key?: string;
   problemId?: string;
   isDry: boolean;
+  /** Its key was made up for it, and so is no sign that a second write is meant. */
+  isWary?: boolean;
 }
 
 export interface Admitted {
@@ -39,7 +43,10 @@ export interface Admitted {
 const REPEAT_WINDOW_MS = 5 * 60 * 1000;
 
 export function uploadsOf({ home, settings }: RunServices, isOwner: boolean): UploadCheck {
-  return (path) => uploadCheck(home, isOwner ? undefined : settings().upload_folders)(path);
+  return async (path) => {
+    const given = isOwner ? await givenFile(home, path) : undefined;
+    return given ? { path: given } : uploadCheck(home, isOwner ? undefined : settings().upload_folders)(path);
+  };
 }
 
 export async function checkParameters(
@@ -72,15 +79,10 @@ export async function resentRun(
   return undefined;
 }
 
-function parametersInWords({ inputs }: Definition, values: Values): string {
-  const given = inputs.filter(({ name }) => valueNamed(values, name) !== undefined);
-  return given.map(({ name }) => `${name} = ${JSON.stringify(values[name])}`).join(', ') || 'no parameters';
-}
-
 async function askApproval({ requests }: RunServices, db: Db, run: Run, definition: Definition): Promise<Run> {
   const act = run.dry_run ? 'preview (fill in, but not send)' : 'run';
   const where = `${run.site}${definition.account ? ` as "${definition.account}"` : ''}`;
-  const message = `${clientInWords(run.client)} wants to ${act} ${run.wbt} on ${where}, with ${parametersInWords(definition, run.parameters)}.`;
+  const message = `${clientInWords(run.client)} wants to ${act} ${run.wbt} on ${where}, with ${parametersInWords(definition.inputs, run.parameters)}.`;
   const subject = { run_id: run.id, wbt: run.wbt, revision: run.revision ?? undefined, parameters: run.parameters };
   const request = await requests.ask({ kind: 'approval', topic: run.id, client: run.client, message, subject }, db);
   return updateRun(db, run.id, { status: 'waiting', request_id: request.id });
@@ -108,7 +110,8 @@ export async function admit(services: RunServices, caller: Caller, order: Order)
       const message = `This key was used for other parameters, in run ${holder.id}. Use a new key for a new write.`;
       errors.push({ field: 'idempotency_key', message });
     }
-    const mayBeResend = key === undefined && !isDry && errors.length === 0 && definition.wbt_type === 'submitting_form';
+    const isUnmarked = key === undefined || order.isWary;
+    const mayBeResend = isUnmarked && !isDry && errors.length === 0 && definition.wbt_type === 'submitting_form';
     const earlier = mayBeResend ? await resentRun(db, wbt.id, hash, (run) => run.site === site) : undefined;
     if (earlier) return { run: earlier, isRepeat: true };
     if ((await countUnfinished(db)) >= LIMITS.waitingRuns) {

@@ -1,7 +1,7 @@
 import { type Caller, OWNER } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
 import { fingerprint } from '../base/json.js';
-import { errorsInWords } from '../definition/parameters.js';
+import { errorsInWords, type FieldError } from '../definition/parameters.js';
 import type { Db } from '../store/database.js';
 import type { Outcome } from '../store/records.js';
 import { closeRequest, expireRequests, type OwnerRequest } from '../store/requests.js';
@@ -21,18 +21,17 @@ function announce({ changed, services }: Dispatcher): void {
   services.requests.changed.emit();
 }
 
-async function applyEdits(
+/** A run's parameters with changes. Its files come from where its own caller's may. */
+export async function checkEdits(
   dispatcher: Dispatcher,
   run: Run,
   caller: Caller,
   edits: Record<string, unknown>,
-): Promise<Run['parameters']> {
+): Promise<{ values: Run['parameters']; errors: FieldError[] }> {
   const definition = await dispatcher.definitionOf(run);
-  if (!definition || Object.keys(edits).length === 0) return run.parameters;
+  if (!definition || Object.keys(edits).length === 0) return { values: run.parameters, errors: [] };
   const uploads = uploadsOf(dispatcher.services, run.client === OWNER.name && caller.isOwner);
-  const { values, errors } = await checkParameters(definition, { ...run.parameters, ...edits }, uploads);
-  if (errors.length > 0) throw new WbtError('invalid_arguments', errorsInWords(errors), 'The request still waits.');
-  return values;
+  return checkParameters(definition, { ...run.parameters, ...edits }, uploads);
 }
 
 /** An approval is for one run, its revision and its parameters; it is used up in the act of queueing that run. */
@@ -44,7 +43,8 @@ export async function approveRun(
 ): Promise<void> {
   const { services } = dispatcher;
   const run = await dispatcher.get(request.subject.run_id ?? '');
-  const parameters = await applyEdits(dispatcher, run, caller, edits);
+  const { values: parameters, errors } = await checkEdits(dispatcher, run, caller, edits);
+  if (errors.length > 0) throw new WbtError('invalid_arguments', errorsInWords(errors), 'The request still waits.');
   const queued = await services.db.transaction(async (db) => {
     if (services.catalog.find(run.wbt_id)?.revision !== run.revision) {
       throw new WbtError('conflict', `${run.wbt} has changed since this was asked.`, 'The agent must call it again.');

@@ -49,6 +49,7 @@ export class Dispatcher {
   /** The run belongs to the server from here on, whatever becomes of its caller. */
   start(run: Run): void {
     this.inBackground(run, (definition, signal) => this.perform(run.id, definition, signal));
+    this.changed.emit();
   }
 
   /** Runs a task for a run when its turn has come, unless one is under way already. */
@@ -140,6 +141,7 @@ export class Dispatcher {
       (await this.get(id, db)).status === 'queued' ? updateRun(db, id, { status: 'running' }) : undefined,
     );
     if (!run) return;
+    this.changed.emit();
     const performance = new Performance(services, definition, run, signal, waiterFor(this, run));
     const entry = this.active.get(id);
     if (entry) entry.hasWritten = () => performance.run.writes.length > 0;

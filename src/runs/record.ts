@@ -52,6 +52,7 @@ export async function recordEnd(db: Db, run: Run, outcome: Outcome, actor = SERV
   const { status, message, verified, data } = outcome;
   const ended = await updateRun(db, run.id, { status, result: outcome, finished_at: new Date() });
   await recordEvent(db, ended, actor, 'result', { status, message, written: ended.written, verified });
-  if (status === 'succeeded') await resolveProblem(db, run.problem_id, solutionOf(ended, outcome), actor, data);
+  if (status === 'succeeded' && !run.dry_run)
+    await resolveProblem(db, run.problem_id, solutionOf(ended, outcome), actor, data);
   return ended;
 }

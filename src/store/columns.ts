@@ -1,3 +1,4 @@
+import { or, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import { customType, timestamp } from 'drizzle-orm/pg-core';
 
 /** PostgreSQL refuses NUL and lone surrogates, and pages have both. They become U+FFFD, so that no record is lost. */
@@ -7,15 +8,24 @@ export const text = customType<{ data: string }>({
   toDriver: (value) => value.replace(/\0|\p{Surrogate}/gu, '\ufffd'),
 });
 
+function storable(value: object): string {
+  return JSON.stringify(value).replace(/\\(\\|u0000|ud[89a-f][\da-f]{2})/g, (match) =>
+    match === '\\\\' ? match : '\ufffd',
+  );
+}
+
 /** For objects and lists only: a jsonb string that looks like a number does not survive the driver. */
-export const jsonb = customType<{ data: object; driverData: string }>({
-  dataType: () => 'jsonb',
-  toDriver: (value) =>
-    JSON.stringify(value).replace(/\\(\\|u0000|ud[89a-f][\da-f]{2})/g, (match) =>
-      match === '\\\\' ? match : '\ufffd',
-    ),
-});
+export const jsonb = customType<{ data: object; driverData: string }>({ dataType: () => 'jsonb', toDriver: storable });
+
+/** Unlike jsonb it keeps the order of keys, which is that of a table's columns and of a form's fields. */
+export const json = customType<{ data: object; driverData: string }>({ dataType: () => 'json', toDriver: storable });
 
 export function moment(): ReturnType<typeof timestamp<'date'>> {
   return timestamp({ withTimezone: true, mode: 'date' });
+}
+
+/** Whether any of the columns contains the text, in any case. Without a text there is no condition. */
+export function holdsText(wanted: string | undefined, ...columns: SQLWrapper[]): SQL | undefined {
+  const words = wanted?.replace(/\0|\p{Surrogate}/gu, '').trim();
+  return words ? or(...columns.map((column) => sql`strpos(lower((${column})::text), lower(${words})) > 0`)) : undefined;
 }

@@ -1,4 +1,5 @@
 import { and, desc, eq, lt } from 'drizzle-orm';
+import { holdsText } from './columns.js';
 import type { Db } from './database.js';
 import { problemEvents, problems } from './schema.js';
 
@@ -14,8 +15,18 @@ export async function problemById(db: Db, id: string): Promise<Problem | undefin
   return problem;
 }
 
-export function latestProblems(db: Db, limit: number): Promise<Problem[]> {
-  return db.select().from(problems).orderBy(desc(problems.created_at)).limit(limit);
+export async function pageOfProblems(
+  db: Db,
+  { status, text }: { status?: Problem['status']; text?: string },
+  limit: number,
+  offset: number,
+): Promise<{ problems: Problem[]; total: number }> {
+  const condition = and(
+    status && eq(problems.status, status),
+    holdsText(text, problems.text, problems.solution_summary),
+  );
+  const latestFirst = db.select().from(problems).where(condition).orderBy(desc(problems.created_at), problems.id);
+  return { problems: await latestFirst.limit(limit).offset(offset), total: await db.$count(problems, condition) };
 }
 
 export async function updateProblem(db: Db, id: string, change: Partial<Problem>): Promise<void> {
@@ -28,6 +39,11 @@ export async function addEvent(db: Db, event: typeof problemEvents.$inferInsert)
 
 export function eventsOf(db: Db, problemId: string): Promise<ProblemEvent[]> {
   return db.select().from(problemEvents).where(eq(problemEvents.problem_id, problemId)).orderBy(problemEvents.id);
+}
+
+export function eventsOfRun(db: Db, run: { id: string; problem_id: string }): Promise<ProblemEvent[]> {
+  const condition = and(eq(problemEvents.problem_id, run.problem_id), eq(problemEvents.run_id, run.id));
+  return db.select().from(problemEvents).where(condition).orderBy(problemEvents.id);
 }
 
 export async function deleteStepEvents(db: Db, before: Date): Promise<void> {

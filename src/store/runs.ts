@@ -1,4 +1,5 @@
-import { and, desc, eq, gt, isNotNull, isNull, lt, ne, or, type SQL } from 'drizzle-orm';
+import { and, desc, eq, gt, inArray, isNotNull, isNull, lt, ne, notInArray, or, type SQL, sql } from 'drizzle-orm';
+import { holdsText } from './columns.js';
 import type { Db } from './database.js';
 import { runs, screenshots } from './schema.js';
 
@@ -32,6 +33,36 @@ export async function runById(db: Db, id: string): Promise<Run | undefined> {
 
 export function latestRuns(db: Db, limit: number, wbtId?: string): Promise<Run[]> {
   return select(db, wbtId === undefined ? undefined : eq(runs.wbt_id, wbtId), limit);
+}
+
+export const RUN_GROUPS = ['unfinished', 'in_doubt', 'succeeded', 'went_wrong', 'previews', 'stopped'] as const;
+export type RunGroup = (typeof RUN_GROUPS)[number];
+
+const GROUP_CONDITIONS: Record<RunGroup, SQL | undefined> = {
+  unfinished: isUnfinished,
+  in_doubt: and(isNotNull(runs.finished_at), or(eq(runs.written, 'maybe'), eq(runs.status, 'unknown'))),
+  succeeded: eq(runs.status, 'succeeded'),
+  went_wrong: and(
+    isNotNull(runs.finished_at),
+    notInArray(runs.status, ['succeeded', 'previewed', 'denied', 'cancelled']),
+  ),
+  previews: eq(runs.dry_run, true),
+  stopped: inArray(runs.status, ['denied', 'cancelled']),
+};
+
+export async function pageOfRuns(
+  db: Db,
+  { wbtId, group, text }: { wbtId?: string; group?: RunGroup; text?: string },
+  limit: number,
+  offset: number,
+): Promise<{ runs: Run[]; total: number }> {
+  const condition = and(
+    wbtId === undefined ? undefined : eq(runs.wbt_id, wbtId),
+    group && GROUP_CONDITIONS[group],
+    holdsText(text, runs.id, runs.wbt, runs.client, runs.parameters, sql`${runs.result} ->> 'message'`),
+  );
+  const latestFirst = db.select().from(runs).where(condition).orderBy(desc(runs.created_at), runs.id);
+  return { runs: await latestFirst.limit(limit).offset(offset), total: await db.$count(runs, condition) };
 }
 
 export function runsOfProblem(db: Db, problemId: string): Promise<Run[]> {

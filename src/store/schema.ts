@@ -5,7 +5,7 @@ import type { Values } from '../definition/inputs.js';
 import type { Learnt } from '../definition/learnt.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
 import type { Written } from '../engine/verdict.js';
-import { jsonb, moment, text } from './columns.js';
+import { json, jsonb, moment, text } from './columns.js';
 import type {
   BrowserChoice,
   Checkpoint,
@@ -199,7 +199,7 @@ export const runs = pgTable(
     /** As the caller gave them; `parameters` has the defaults and the owner's edits. */
     submitted: jsonb().$type<Record<string, unknown>>().notNull(),
     submitted_hash: text().notNull(),
-    parameters: jsonb().$type<Values>().notNull(),
+    parameters: json().$type<Values>().notNull(),
     parameters_hash: text().notNull(),
     status: text().$type<RunStatus>().notNull(),
     written: text().$type<Written>().notNull().default('no'),
@@ -208,7 +208,7 @@ export const runs = pgTable(
     records_before: integer(),
     checkpoint: jsonb().$type<Checkpoint>(),
     request_id: text().references(() => requests.id),
-    result: jsonb().$type<Outcome>(),
+    result: json().$type<Outcome>(),
     created_at: moment().notNull().defaultNow(),
     wrote_at: moment(),
     finished_at: moment(),

@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs';
+import { Argument } from 'commander';
 import { explain, systemCode, WbtError } from '../../../base/errors.js';
 import { LIMITS } from '../../../base/limits.js';
 import { clip, squeeze } from '../../../base/text.js';
@@ -147,6 +148,16 @@ export const catalogCommands: Commands = (program, { link }) => {
     .action(async (name: string, earlier: string) => {
       const restored = await link.call('revert', { wbt: name, revision: revisionNumber(earlier) });
       show(restored, `Revision ${earlier} of ${restored.name} was restored, as revision ${restored.revision}.`);
+    });
+
+  program
+    .command('mode <name>')
+    .description("say whether an agent's runs of a WBT wait for your approval")
+    .addArgument(new Argument('<mode>').choices(['supervised', 'autonomous']))
+    .action(async (name: string, mode: WbtSummary['wbt_automation_mode']) => {
+      const changed = await link.call('mode', { wbt: name, wbt_automation_mode: mode });
+      const once = changed.untested && mode === 'autonomous' ? ' once a run has succeeded' : '';
+      show(changed, `${changed.name} is ${mode}${once}, as revision ${changed.revision}.`);
     });
 
   program

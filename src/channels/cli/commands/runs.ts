@@ -6,11 +6,11 @@ import { isKeptFile } from '../../../base/kept-file.js';
 import { clip, squeeze } from '../../../base/text.js';
 import { valueAsText } from '../../../definition/inputs.js';
 import type { Link } from '../../../link/link.js';
+import { asCsv } from '../../../runs/csv.js';
 import type { RunResult } from '../../../runs/result.js';
 import { collectOption, parametersFrom } from '../assignments.js';
 import { attendTo } from '../attending.js';
 import type { Commands } from '../context.js';
-import { asCsv } from '../csv.js';
 import { columns, EXIT, remark, show } from '../output.js';
 import { hasTerminal } from '../questions.js';
 
@@ -143,9 +143,9 @@ export const runCommands: Commands = (program, { link }) => {
         if (csv) return showResult(record, csv);
         const steps = record.steps.map(({ ok, step_id, ms, seen }) => [
           ok ? '  ok' : '  FAILED',
-          String(step_id),
+          step_id,
           `${ms} ms`,
-          String(seen),
+          seen,
         ]);
         show(record, [
           `${record.wbt}, for ${record.client}, with ${JSON.stringify(record.parameters)}`,
@@ -155,6 +155,17 @@ export const runCommands: Commands = (program, { link }) => {
         return saveScreenshot(link, run_id, screenshot);
       },
     );
+
+  program
+    .command('problems')
+    .description('list the latest problems')
+    .option('--open', 'only those that are not resolved')
+    .option('--limit <number>', 'how many', Number)
+    .action(async ({ open, limit }: { open?: boolean; limit?: number }) => {
+      const { problems } = await link.call('problems', { status: open ? 'open' : undefined, limit });
+      const rows = problems.map(({ problem_id, status, text }) => [problem_id, status, clip(squeeze(text), 80)]);
+      show(problems, problems.length > 0 ? columns(rows) : 'There are no such problems.');
+    });
 
   program
     .command('cancel <run_id>')

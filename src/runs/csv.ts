@@ -1,7 +1,7 @@
-import { WbtError } from '../../base/errors.js';
-import { isRecord } from '../../base/json.js';
-import { unique } from '../../base/text.js';
-import { type Parameter, type Values, valueAsText, valueNamed } from '../../definition/inputs.js';
+import { WbtError } from '../base/errors.js';
+import { isRecord } from '../base/json.js';
+import { unique } from '../base/text.js';
+import { type Parameter, type Values, valueAsText, valueNamed } from '../definition/inputs.js';
 
 /** A spreadsheet runs a text that starts with one of these as a formula, unless an apostrophe comes first. */
 const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;

@@ -1,0 +1,55 @@
+import { quote } from '../base/text.js';
+import { type Definition, originsOf } from '../definition/definition.js';
+import { type Input, isRequired } from '../definition/inputs.js';
+import { stepInWords } from '../definition/sentences.js';
+import { isWrite, type Step } from '../definition/steps.js';
+
+export interface OutlinedStep {
+  id: string;
+  words: string;
+  description?: string;
+  writes: boolean;
+  /** Of a loop. */
+  steps?: OutlinedStep[];
+}
+
+/** A definition as its owner reads it. */
+export interface Outline
+  extends Pick<Definition, 'name' | 'description' | 'wbt_type' | 'wbt_automation_mode' | 'account'> {
+  origins: string[];
+  inputs: Input[];
+  pages: { name: string; description?: string; steps: OutlinedStep[] }[];
+  verify: OutlinedStep[];
+}
+
+/** One sentence for one step: a loop's is without the steps inside it. */
+export function ownWordsOf(step: Step): string {
+  if (step.do === 'each') return stepInWords({ ...step, steps: [] }).replace(/: (?= |$)/, '');
+  const { text, url } = (step.do === 'submit' && step.expect) || {};
+  const signs = [text && `the words ${quote(text)}`, url && `an address with ${quote(url)}`].filter(Boolean);
+  return `${stepInWords(step)}${signs.length > 0 ? `, and expect ${signs.join(' and ')}` : ''}`;
+}
+
+function outlined(step: Step): OutlinedStep {
+  const steps = step.do === 'each' ? step.steps.map(outlined) : undefined;
+  return { id: step.id, words: ownWordsOf(step), description: step.description, writes: isWrite(step), steps };
+}
+
+function spelledOut(input: Input): Input {
+  return { ...input, required: isRequired(input), inputs: input.inputs?.map(spelledOut) };
+}
+
+export function outlineOf(definition: Definition): Outline {
+  const { name, description, wbt_type, wbt_automation_mode, account } = definition;
+  return {
+    name,
+    description,
+    wbt_type,
+    wbt_automation_mode,
+    account,
+    origins: originsOf(definition),
+    inputs: definition.inputs.map(spelledOut),
+    pages: definition.pages.map((page) => ({ ...page, steps: page.steps.map(outlined) })),
+    verify: definition.verify.map(outlined),
+  };
+}

@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import { WbtError } from '../base/errors.js';
+import { fingerprint } from '../base/json.js';
+import { closed } from '../base/schema.js';
+import { differencesBetween } from '../catalog/differences.js';
+import { outlineOf } from '../catalog/outline.js';
+import { requireRevision } from '../catalog/revisions.js';
+import { type Definition, originsOf, stepsOf } from '../definition/definition.js';
+import { parseDefinition } from '../definition/parse.js';
+import { draftRow } from '../store/drafts.js';
+import type { OwnerRequest } from '../store/requests.js';
+import { asDraft } from '../teaching/guided/draft.js';
+import { inputsUsedBy } from '../teaching/guided/examples.js';
+import { decodeText, readJson } from '../teaching/import/definition-text.js';
+import { warningsOf } from '../teaching/import/import.js';
+import { revisionNumber } from './catalog.js';
+import { operation, type Services } from './operation.js';
+
+interface Subject {
+  definition: Definition;
+  /** What it is compared with. */
+  earlier?: Definition;
+  untested: boolean;
+  /** Of a file: what `import` takes, and what is odd about it. */
+  written?: unknown;
+  warnings?: string[];
+}
+
+async function ofRevision(
+  { db, catalog }: Services,
+  name: string,
+  number?: number,
+  against?: number,
+): Promise<Subject> {
+  const wbt = catalog.get(name);
+  const { definition, untested } = await requireRevision(db, wbt, number ?? wbt.revision);
+  const earlier = against === undefined ? undefined : await requireRevision(db, wbt, against);
+  return { definition, untested, earlier: earlier?.definition };
+}
+
+/** Only what has the request's fingerprint is given, so the owner reads exactly what a yes would publish. */
+async function ofPublication({ db, catalog }: Services, { subject }: OwnerRequest): Promise<Subject> {
+  const row = await draftRow(db, subject.draft_id ?? '');
+  if (row) {
+    const { work, wbt_id } = asDraft(row).state;
+    const inputs = inputsUsedBy(work.definition, [...stepsOf(work.definition), ...work.definition.verify]);
+    const definition = { ...work.definition, inputs, pages: work.definition.pages.filter(({ steps }) => steps[0]) };
+    const untested = [false, true].find((guess) => fingerprint([definition, guess]) === subject.fingerprint);
+    if (untested !== undefined) return { definition, untested, earlier: catalog.find(wbt_id)?.definition };
+  }
+  throw new WbtError('conflict', 'The draft has changed since this was asked.', 'The agent must ask again.');
+}
+
+async function ofRequest(services: Services, id: string): Promise<Subject> {
+  const request = await services.requests.waiting(id);
+  if (request.kind === 'publish') return ofPublication(services, request);
+  const { run_id, wbt_id, revision, change } = request.subject;
+  if (change?.action === 'restore') return ofRevision(services, wbt_id ?? '', change.revision, revision);
+  const concerned = run_id === undefined ? wbt_id : (await services.dispatcher.get(run_id)).wbt_id;
+  if (concerned === undefined) throw new WbtError('not_found', `Request ${id} is not about a WBT.`);
+  return ofRevision(services, concerned, revision);
+}
+
+async function ofFile(services: Services, base64: string): Promise<Subject> {
+  const written = readJson(decodeText(Buffer.from(base64, 'base64')));
+  const definition = parseDefinition(written);
+  await services.sites.refuseForbidden(originsOf(definition));
+  const earlier = services.catalog.find(definition.name)?.definition;
+  return { definition, earlier, untested: false, written, warnings: await warningsOf(services, definition) };
+}
+
+const input = closed({
+  wbt: z.string().optional().describe('Its name or id.'),
+  revision: revisionNumber.optional(),
+  against: revisionNumber.optional().describe('The revision to compare it with.'),
+  request_id: z.string().optional().describe('A request to run, publish, restore or remove a WBT.'),
+  file: z.base64().optional().describe('The bytes of a definition file.'),
+});
+
+function subjectOf(services: Services, args: z.output<typeof input>): Promise<Subject> {
+  const { wbt, revision, against, request_id, file } = args;
+  if ([wbt, request_id, file].filter((source) => source !== undefined).length !== 1)
+    throw new WbtError('invalid_arguments', 'Give exactly one of "wbt", "request_id" and "file".');
+  if (wbt !== undefined) return ofRevision(services, wbt, revision, against);
+  return request_id === undefined ? ofFile(services, file ?? '') : ofRequest(services, request_id);
+}
+
+export const outline = operation({
+  name: 'outline',
+  description: 'Say in sentences what a WBT, a request or a file would do, and how it differs from what it replaces.',
+  input,
+  effect: 'reads',
+  who: 'owner',
+  command: 'show',
+  async run({ services }, args) {
+    const { definition, earlier, untested, written, warnings } = await subjectOf(services, args);
+    const differences = earlier && differencesBetween(earlier, definition);
+    return { body: { ...outlineOf(definition), untested, differences, definition: written, warnings } };
+  },
+});

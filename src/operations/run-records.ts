@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { closed } from '../base/schema.js';
+import { ownWordsOf } from '../catalog/outline.js';
+import { stepsOf } from '../definition/definition.js';
+import { asCsv } from '../runs/csv.js';
+import { entryOf, loggedStepOf } from '../runs/history.js';
+import { canBeSettled } from '../runs/read-back.js';
+import { resultOf } from '../runs/result.js';
+import { eventsOfRun } from '../store/problems.js';
+import { pageOfRuns, RUN_GROUPS, type Run, screenshotOf } from '../store/runs.js';
+import { operation } from './operation.js';
+import { replyFor, runId } from './runs.js';
+
+interface Particulars extends Pick<Run, 'client' | 'parameters' | 'revision' | 'dry_run'> {
+  created_at: string;
+  finished_at?: string;
+}
+
+function particularsOf({ client, parameters, revision, dry_run, created_at, finished_at }: Run): Particulars {
+  const times = { created_at: created_at.toISOString(), finished_at: finished_at?.toISOString() };
+  return { client, parameters, revision, dry_run, ...times };
+}
+
+export const listRuns = operation({
+  name: 'runs',
+  description: 'List runs, the latest first.',
+  input: closed({
+    wbt: z.string().optional(),
+    only: z.enum(RUN_GROUPS).optional(),
+    q: z.string().max(200).optional().describe("Text in the WBT's name, the client's, the parameters or the message."),
+    limit: z.int().min(1).max(10_000).optional(),
+    offset: z.int().min(0).optional(),
+  }),
+  effect: 'reads',
+  who: 'owner',
+  command: 'runs',
+  async run({ services }, { wbt, only, q, limit = 20, offset = 0 }) {
+    const wbtId = wbt === undefined ? undefined : services.catalog.get(wbt).id;
+    const { runs, total } = await pageOfRuns(services.db, { wbtId, group: only, text: q }, limit, offset);
+    const listed = runs.map((run) => {
+      const { data: _data, next: _next, ...result } = resultOf(run);
+      return { ...result, ...particularsOf(run) };
+    });
+    return { body: { runs: listed, total } };
+  },
+});
+
+export const runRecord = operation({
+  name: 'run_record',
+  description: 'Give a run with its parameters, step log, history and screenshot.',
+  input: closed({ run_id: runId }),
+  effect: 'reads',
+  who: 'owner',
+  command: 'runs',
+  async run(call, { run_id }) {
+    const { db, dispatcher, catalog } = call.services;
+    const run = await dispatcher.get(run_id);
+    const events = await eventsOfRun(db, run);
+    const definition = await dispatcher.definitionOf(run);
+    const { body, image } = await replyFor(call, run);
+    const steps = events.filter(({ kind }) => kind === 'step').map(loggedStepOf);
+    const planned = definition ? stepsOf(definition) : [];
+    const ahead = planned.slice(planned.findIndex(({ id }) => id === steps.at(-1)?.step_id) + 1);
+    const wbt = catalog.find(run.wbt_id);
+    return {
+      body: {
+        ...body,
+        ...particularsOf(run),
+        site: run.site,
+        wbt_type: definition?.wbt_type,
+        /** The WBT as it is now, unless it has been removed. */
+        current: wbt && { name: wbt.name, revision: wbt.revision },
+        can_read_back: definition !== undefined && canBeSettled(definition, run),
+        steps,
+        steps_ahead: ahead.map((step) => ({ step_id: step.id, words: ownWordsOf(step) })),
+        history: events.filter(({ kind }) => kind !== 'step').map(entryOf),
+      },
+      image: image ?? (await screenshotOf(db, run.id)),
+    };
+  },
+});
+
+export const runCsv = operation({
+  name: 'run_csv',
+  description: 'Give a list that a run has collected as CSV, with all its rows.',
+  input: closed({ run_id: runId, list: z.string().optional().describe('Its name, if there are several.') }),
+  effect: 'reads',
+  who: 'owner',
+  command: 'runs',
+  async run({ services }, { run_id, list }) {
+    const { result } = await services.dispatcher.get(run_id);
+    return { body: { csv: asCsv(result?.data ?? {}, list) } };
+  },
+});
