@@ -69,7 +69,7 @@ export const runRecord = operation({
         site: run.site,
         wbt_type: definition?.wbt_type,
         /** The WBT as it is now, unless it has been removed. */
-        current: wbt && { name: wbt.name, revision: wbt.revision },
+        current: wbt && { id: wbt.id, name: wbt.name },
         can_read_back: definition !== undefined && canBeSettled(definition, run),
         steps,
         steps_ahead: ahead.map((step) => ({ step_id: step.id, words: ownWordsOf(step) })),

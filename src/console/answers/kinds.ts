@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import type { RequestKind, RequestView } from '../server/types.js';
 import type { IconName } from '../ui/icon.js';
+import { ApprovalAnswer } from './approval.js';
 import { CodeAnswer } from './code.js';
-import { type AnswerProps, DecisionAnswer } from './decision.js';
+import { type AnswerProps, ChangeAnswer, DecisionAnswer } from './decision.js';
 import { SecretAnswer } from './secret.js';
 import { TakeoverAnswer } from './takeover.js';
 
@@ -15,12 +16,12 @@ interface Kind {
 }
 
 export const KINDS: Record<RequestKind, Kind> = {
-  approval: { title: 'Approve a run', icon: 'play', Answer: DecisionAnswer, done: 'Approved' },
-  change: { title: 'Approve a change', icon: 'tool', Answer: DecisionAnswer, done: 'Approved' },
+  approval: { title: 'Approve a run', icon: 'play', Answer: ApprovalAnswer, done: 'Approved' },
+  change: { title: 'Approve a change', icon: 'tool', Answer: ChangeAnswer, done: 'Approved' },
   code: { title: 'Enter a sign-in code', icon: 'code', Answer: CodeAnswer, done: 'The code was passed on' },
   grant: { title: 'Lend an account', icon: 'user', Answer: DecisionAnswer, done: 'Approved' },
   origin: { title: 'Allow a site', icon: 'globe', Answer: DecisionAnswer, done: 'Approved' },
-  publish: { title: 'Publish a tool', icon: 'tool', Answer: DecisionAnswer, done: 'Approved' },
+  publish: { title: 'Publish a tool', icon: 'tool', Answer: ChangeAnswer, done: 'Approved' },
   secret: { title: 'Store a password', icon: 'lock', Answer: SecretAnswer, done: 'Stored, encrypted' },
   takeover: { title: 'Take over a page', icon: 'pointer', Answer: TakeoverAnswer, done: 'WBT has the page again' },
 };

@@ -1,10 +1,17 @@
 import type { JSX } from 'preact';
+import { wishOf } from '../answers/decision.js';
 import { KINDS, titleOf } from '../answers/kinds.js';
 import type { RequestView } from '../server/types.js';
 import { useQuery } from '../server/use-query.js';
+import { actorInWords, valueInWords } from '../tools/words.js';
 import { Page } from '../ui/page.js';
 import { Row, Rows } from '../ui/rows.js';
 import { Empty, Pending } from '../ui/states.js';
+
+function detailOf(request: RequestView): string {
+  if (request.kind !== 'approval') return wishOf(request) ?? request.message;
+  return `${actorInWords(request.client)} asks. ${valueInWords(request.parameters).slice(0, 400)}`;
+}
 
 export function RequestRows({ requests }: { requests: RequestView[] }): JSX.Element {
   return (
@@ -15,7 +22,7 @@ export function RequestRows({ requests }: { requests: RequestView[] }): JSX.Elem
           path={`/requests/${request.id}`}
           icon={KINDS[request.kind].icon}
           title={titleOf(request)}
-          detail={request.message}
+          detail={detailOf(request)}
         />
       ))}
     </Rows>

@@ -1,0 +1,46 @@
+import type { JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import type { Query } from '../server/use-query.js';
+import type { RunRecord } from '../tools/types.js';
+import { LinkButton } from '../ui/button.js';
+import { Notice, Pending } from '../ui/states.js';
+import { Collected } from './collected.js';
+import { Outcome, RunActions } from './outcome.js';
+import { Screenshot } from './screenshot.js';
+import { isInDoubt } from './words.js';
+
+interface Props {
+  query: Query<RunRecord>;
+  isWatched?: boolean;
+  /** The form above it no longer has the values of this run. */
+  isOutdated?: boolean;
+  /** It has just been asked for, and is brought into view. */
+  isNew?: boolean;
+}
+
+/** A run in short, under whatever began it. */
+export function RunCard({ query, isWatched, isOutdated, isNew }: Props): JSX.Element {
+  const card = useRef<HTMLElement>(null);
+  const hasReply = query.reply !== undefined;
+  useEffect(() => {
+    if (isNew && !query.reply?.body.errors) card.current?.scrollIntoView({ block: 'nearest' });
+  }, [hasReply]);
+  if (!query.reply) return <Pending query={query} />;
+  const { body: run, image } = query.reply;
+  return (
+    <>
+      <section ref={card} class="card stack" aria-label={run.dry_run ? 'The preview' : 'The run'}>
+        {isOutdated && <Notice tone="warning" title="You have changed the values since." />}
+        <Outcome run={run} />
+        {image && run.finished_at && <Screenshot image={image} isPreview={run.status === 'previewed'} />}
+        <div class="actions">
+          <RunActions run={run} isWatched={isWatched} onChange={query.retry} />
+          <LinkButton path={`/runs/${run.run_id}`} tone={isInDoubt(run) ? 'primary' : 'plain'}>
+            {isInDoubt(run) ? 'Settle it' : 'See the details'}
+          </LinkButton>
+        </div>
+      </section>
+      <Collected run={run} />
+    </>
+  );
+}
