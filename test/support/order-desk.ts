@@ -46,7 +46,7 @@ export async function startOrderDesk() {
       return page(desk.entryForm);
     },
     'POST /entry': ({ fields, drop }) =>
-      fields.title.startsWith('lost') ? void drop() : page('<p role="status">The entry was saved.</p>'),
+      fields.words.startsWith('lost') ? void drop() : page('<p role="status">The entry was saved.</p>'),
     'GET /entries': () =>
       page(
         `<table><tr><th>Title<th>State</tr>${desk.listed.map((title) => `<tr><td>${title}<td>Kept</tr>`).join('')}</table>`,
@@ -59,9 +59,9 @@ export async function startOrderDesk() {
     ...site,
     listed: [],
     entryForm:
-      '<form method="post"><label>Title <input name="title"></label><button id="go" name="go">Save</button></form>',
+      '<form method="post"><label>Title <input name="words"></label><button id="go" name="go">Save</button></form>',
     orders: (reference) => site.posts('/order').flatMap(({ fields }) => (fields.reference === reference ? fields : [])),
-    entries: (title) => site.posts('/entry').filter(({ fields }) => fields.title === title).length,
+    entries: (title) => site.posts('/entry').filter(({ fields }) => fields.words === title).length,
     order: definitionOf(
       'add_order',
       steps('/order', [
