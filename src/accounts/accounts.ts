@@ -141,7 +141,8 @@ export class Accounts {
   /** What a sign-in has to ask for. An account that the owner signs in to by hand needs nothing. */
   async missingSecrets(account: Account): Promise<SecretName[]> {
     const stored = await secretNames(this.db, account.id);
-    return account.by_hand ? [] : CREDENTIALS.filter((name) => !stored.includes(name));
+    const needed: readonly SecretName[] = account.sign_in.password_only ? ['password'] : CREDENTIALS;
+    return account.by_hand ? [] : needed.filter((name) => !stored.includes(name));
   }
 
   async setSecret(account: Account, name: StoredSecret, secret: Secret): Promise<void> {

@@ -112,7 +112,7 @@ export class Signing implements Porter {
     const { options, presence } = this;
     try {
       if (!options.isContinued) await this.open(recipe);
-      if (this.has('username')) await dialogue.takeSteps();
+      if (this.has('password')) await dialogue.takeSteps();
       await dialogue.conduct(Boolean(options.mayBeSignedIn || recipe.http_auth));
     } catch (error) {
       const isFirstMeeting = error instanceof PasswordElsewhere && !this.standing.account.signed_in_at;

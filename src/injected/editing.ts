@@ -1,6 +1,6 @@
 import type { DatePart } from './date-parts.js';
 import { editorIn } from './faces.js';
-import { secretBoxes } from './field-state.js';
+import { isMasked, secretBoxes } from './field-state.js';
 import { guardTyping } from './guards.js';
 import { itemsOf, moverOf } from './list-pairs.js';
 import { fieldAt, GONE, heldBy, hold, type Ref } from './references.js';
@@ -69,7 +69,7 @@ export function leaveFocus(): Ref | undefined {
 function typeAtOnce(ref: Ref, origin: string, text: string, isPassword: boolean): string | undefined {
   const box = editable(ref);
   if (self.origin !== origin || !(box instanceof HTMLInputElement) || !isVisible(box)) return undefined;
-  if (!selectContent(ref) || (isPassword && box.type !== 'password')) return undefined;
+  if (!selectContent(ref) || (isPassword && !isMasked(box))) return undefined;
   if (isPassword) secretBoxes.add(box);
   document.execCommand('insertText', false, text);
   return box.value;

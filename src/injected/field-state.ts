@@ -68,7 +68,15 @@ export interface FieldState {
 export const secretBoxes = new WeakSet<Element>();
 
 export function isSecretBox(element: Element): boolean {
-  return secretBoxes.has(element) || element.matches('input[type=password]');
+  return secretBoxes.has(element) || isMasked(element);
+}
+
+export function isMasked(element: Element): boolean {
+  if (!(element instanceof HTMLInputElement)) return false;
+  return (
+    element.type === 'password' ||
+    /disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'))
+  );
 }
 
 function isTicked(control: Element): boolean {

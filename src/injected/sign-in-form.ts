@@ -7,8 +7,8 @@ import { documentId, hold, type Ref } from './references.js';
 import { BUTTONS, formOf, isTextEntry, PRESSABLE } from './roles.js';
 import { approvalPrompt, type CodeBoxes, codeBoxes, codePrompt, isOptional, wordsOf } from './second-factor.js';
 import * as WORDS from './sign-in-words.js';
-import { linesOf, textOf } from './text.js';
-import { contains, descendants, isVisible, lineage } from './tree.js';
+import { linesOf, ownText, textOf } from './text.js';
+import { closest, contains, descendants, isVisible, lineage } from './tree.js';
 
 export interface Part {
   ref: Ref;
@@ -34,6 +34,8 @@ export interface SignInForm<Box = Part> {
   provider?: Box;
   /** The answer to a question on the way, such as "Stay signed in?". */
   onward?: Box;
+  /** "Not now", to an offer on a short page. */
+  skip?: Box;
   approval?: { words: string; number?: string };
   passkey?: string;
   puzzle?: Puzzle;
@@ -92,13 +94,36 @@ function passwordAmong(passwords: readonly Field[], shown: readonly Element[]): 
   return lone.find(signsIn) ?? lone[0];
 }
 
+/** It shows who is signing in. An empty box may be read-only just until it has the focus, to put off autofill. */
+function isSettled({ control }: Field): boolean {
+  return control.matches(':disabled') || (isTextEntry(control) && control.readOnly && control.value !== '');
+}
+
+function isProvider(element: Element): boolean {
+  return says(WORDS.PROVIDER)(element) && !says(WORDS.OWN_WAY)(element);
+}
+
 function buttonAmong(own: readonly Element[], isForCode: boolean): Element | undefined {
-  const buttons = own.filter((element) => element.matches(BUTTONS) && !(isForCode && says(WORDS.NOT_CONFIRM)(element)));
+  const asides = [WORDS.PASSKEY, isForCode ? WORDS.NOT_CONFIRM : WORDS.ASIDE];
+  const fitting = own.filter((element) => !isProvider(element) && !asides.some((words) => says(words)(element)));
+  const buttons = fitting.filter((element) => element.matches(BUTTONS));
   const submits = buttons.find((element) => 'type' in element && element.type === 'submit' && formOf(element));
-  const worded = [WORDS.SIGN_IN, WORDS.GO_ON, ...(isForCode ? [WORDS.CONFIRM] : [])].map((words) =>
+  const worded = [WORDS.SIGN_IN, WORDS.GO_ON, isForCode ? WORDS.CONFIRM : WORDS.SIGN_IN_AND_MORE].map((words) =>
     buttons.find(says(words)),
   );
-  return worded.find(Boolean) ?? submits ?? (isForCode ? undefined : own.find(says(WORDS.SIGN_IN)));
+  // A tab above the boxes can say the same as the button below them.
+  return worded.find(Boolean) ?? submits ?? (isForCode ? undefined : fitting.findLast(says(WORDS.SIGN_IN)));
+}
+
+/** Text that is dressed as a button, and is none. */
+function isMakeshift(element: Element): boolean {
+  if (!WORDS.SIGN_IN.test(fold(ownText(element))) || closest(element, PRESSABLE)) return false;
+  return getComputedStyle(element).cursor === 'pointer' || element.matches('a, [onclick], [tabindex="0"]');
+}
+
+function entranceAmong(shown: readonly Element[]): Element | undefined {
+  const isOwnWay = (element: Element): boolean => says(WORDS.PROVIDER)(element) && !isProvider(element);
+  return shown.find(isOwnWay) ?? shown.find(says(WORDS.SIGN_IN));
 }
 
 function onwardAmong(shown: readonly Element[], lines: readonly string[]): Element | undefined {
@@ -125,7 +150,8 @@ export function signInForm(): SignInForm {
   const [shortest] = prompts;
   const lines = unique(prompts.flat());
   const pressables = pool.filter((element) => element.matches(PRESSABLE));
-  const shown = pressables.filter(isVisible);
+  const makeshifts = pool.length <= MOST_ELEMENTS ? pool.filter(isMakeshift) : [];
+  const shown = [...pressables, ...makeshifts].filter(isVisible);
   const boxes = fields.filter(
     (field) =>
       isTextEntry(field.control) &&
@@ -149,9 +175,7 @@ export function signInForm(): SignInForm {
   const isOwn = isWithin(holder);
   const before = others.filter(
     (field) =>
-      isOwn(field.control) &&
-      !field.control.matches('[readonly], :disabled') &&
-      (!password || boxes.indexOf(field) < boxes.indexOf(password)),
+      isOwn(field.control) && !isSettled(field) && (!password || boxes.indexOf(field) < boxes.indexOf(password)),
   );
   const button = buttonAmong(shown.filter(isOwn), code !== undefined && !password);
   const saysSignIn = button !== undefined && says(WORDS.SIGN_IN)(button);
@@ -159,10 +183,9 @@ export function signInForm(): SignInForm {
     password !== undefined || (!code && button !== undefined && (saysSignIn || says(WORDS.GO_ON)(button)));
   const username = asksName ? (before.findLast((field) => named.includes(field)) ?? before.at(-1)) : undefined;
   const canSignOut = pressables.some((element) => WORDS.SIGN_OUT.test(element.textContent?.trim() ?? ''));
-  const providers = canSignOut
-    ? []
-    : shown.filter((element) => says(WORDS.PROVIDER)(element) && !says(WORDS.PASSKEY)(element));
+  const providers = canSignOut ? [] : shown.filter((element) => isProvider(element) && !says(WORDS.PASSKEY)(element));
   const ticks = unique(fields.flatMap((field) => [field, ...field.members]));
+  const isQuestion = shortest !== undefined && shortest.length <= FEW_LINES;
   const isBare = boxes.length === 0;
   const passkey = isBare ? lines.find((line) => WORDS.PASSKEY.test(line)) : undefined;
   return {
@@ -181,15 +204,14 @@ export function signInForm(): SignInForm {
     button: pressablePart(button),
     saysSignIn,
     canSignOut,
-    entrance: canSignOut
-      ? undefined
-      : pressablePart(shown.find((element) => element !== button && says(WORDS.SIGN_IN)(element))),
+    entrance: canSignOut ? undefined : pressablePart(entranceAmong(shown.filter((element) => element !== button))),
     provider: pressablePart(providers.length === 1 ? providers[0] : undefined),
     onward: isBare && lines.length > 0 ? pressablePart(onwardAmong(shown, lines)) : undefined,
+    skip: isQuestion && !canSignOut ? pressablePart(shown.find(says(WORDS.NOT_NOW))) : undefined,
     approval: isBare ? approvalPrompt(lines) : undefined,
     passkey: passkey && clip(passkey, 200),
     puzzle: (holder && puzzleWithin(holder)) ?? wall(),
-    isQuestion: shortest !== undefined && shortest.length <= FEW_LINES,
+    isQuestion,
     hasControls: fields.length > 0 || shown.some((element) => element.matches(BUTTONS)),
     saysExpired: lines.some((line) => line.length < 200 && WORDS.EXPIRED.test(line)),
     isOnTheWayIn: WORDS.ON_THE_WAY_IN.test(`${location.pathname} ${location.hash.split('?')[0]} ${document.title}`),

@@ -14,6 +14,16 @@ const SIGN_IN_VERBS = [
 ].join('|');
 
 export const SIGN_IN = whole(SIGN_IN_VERBS);
+/** "Sign in to your account", "Log in now". */
+export const SIGN_IN_AND_MORE = anyOf(`^(${SIGN_IN_VERBS})(?!\\p{L})`);
+/** Buttons of a sign-in form that lead somewhere else. */
+export const ASIDE = anyOf(
+  'forgot|reset|register|sign[- ]?up|create .*account|cancel|^(back|show|hide)\\b|\\bhelp\\b|magic link',
+  'vergessen|registrier|abbrechen|oublié|inscri|annuler|olvid|esquec|dimentic|vergeten',
+);
+/** "Continue with email", beside the providers. */
+export const OWN_WAY =
+  /(with|using|via|use|mit|avec|con|com|met) (my |your |an? )?(e-?mail|user ?name|password|passwort|credentials|correo)/i;
 export const SIGN_OUT = anyOf(
   'log ?(out|off)|sign[- ]?out|abmelden|ausloggen|d[ée]connexion|se déconnecter|cerrar sesi[oó]n|^sair$|^esci$',
   'uitloggen|logga ut|wyloguj|выйти|ログアウト|退出登录|로그아웃',

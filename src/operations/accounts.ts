@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { signInOrigin } from '../accounts/accounts.js';
 import { closed } from '../base/schema.js';
 import { nameSchema } from '../definition/names.js';
+import { withFindings } from '../engine/sign-in/opening.js';
 import { type Account, deleteAccount } from '../store/accounts.js';
 import { BROWSER_CHOICES } from '../store/records.js';
 import { type Call, operation } from './operation.js';
@@ -40,7 +41,7 @@ export const addAccount = operation({
     const seen = found?.labels.password_field !== undefined || found?.way === 'http_auth' ? found.origin : undefined;
     const origin = password_origin ?? seen ?? earlier?.origin ?? found?.origin ?? site;
     const account = await accounts.put(name, {
-      sign_in: { ...recipe, http_auth: found?.way === 'http_auth' || undefined },
+      sign_in: found ? withFindings(recipe, found) : recipe,
       origin,
       origins: [...(earlier?.origins ?? []), ...(found?.origins ?? [])],
       browser,

@@ -42,11 +42,13 @@ const REFUSALS: Record<SealingError['reason'], [string, string]> = {
   ],
 };
 
-async function open({ vault }: Services, request: OwnerRequest, text: string): Promise<Opened> {
-  const { account: name = '', origins: [origin = ''] = [] } = request.subject;
+async function open({ vault, accounts }: Services, request: OwnerRequest, text: string): Promise<Opened> {
+  const { account: name = '', origins: [origin = ''] = [], plan } = request.subject;
   try {
     const credentials = await vault.openSealed({ origin, requestId: request.id }, text);
     checkSecrets(credentials);
+    if (!credentials.username && !(plan ?? (await accounts.find(name)))?.sign_in.password_only)
+      throw new WbtError('invalid_arguments', 'The site asks for a user name too. Nothing was changed.', STILL_WAITS);
     return { request, name, origin, credentials, sealed: await tidySealed(text) };
   } catch (error) {
     if (!(error instanceof SealingError)) throw error;

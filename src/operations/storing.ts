@@ -60,7 +60,7 @@ export async function storeSecrets(
   await endProvisionalGrants(db, account.id);
   for (const name of SECRET_NAMES) {
     const value = given[name];
-    if (value !== undefined) await accounts.setSecret(account, name, new Secret(value));
+    if (value) await accounts.setSecret(account, name, new Secret(value));
   }
 }
 

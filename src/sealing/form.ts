@@ -41,7 +41,7 @@ function revealButton(input: HTMLInputElement): HTMLButtonElement {
 }
 
 function fillIn(form: HTMLFormElement, seal: Seal, options: FormOptions): void {
-  const username = box({ required: true });
+  const username = box({ placeholder: 'Leave empty if the site asks for none' });
   const password = box({ required: true, type: 'password' });
   const totp = box({ type: 'password', pattern: '\\s*([oO][tT][pP].+|[A-Za-z2-7 =\\-]{16,})\\s*' });
   totp.title = 'The key beside the QR code, or its otpauth:// link; not a six-digit code.';
@@ -68,7 +68,6 @@ function fillIn(form: HTMLFormElement, seal: Seal, options: FormOptions): void {
     alert.textContent = '';
     try {
       const credentials = { username: username.value.trim(), password: password.value, totp: totp.value.trim() };
-      if (!credentials.username) throw new Error('The user name is empty.');
       await options.onSealed(await sealCredentials(seal, credentials));
       form.reset();
     } catch (error) {

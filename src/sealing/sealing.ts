@@ -4,6 +4,7 @@ import { type Bytes, fromBase32, fromToken, joined, SealingError, toBase32, toTo
 /** The construction of docs/sealing.md, for the browser and the server alike. */
 
 export interface Credentials {
+  /** Empty for a site that asks for a password alone. */
   username: string;
   password: string;
   totp?: string;
@@ -89,8 +90,8 @@ export async function tidySealed(text: string): Promise<string> {
 }
 
 function credentialsIn(plain: ArrayBuffer): Credentials | undefined {
-  const isValue = (value: unknown): boolean =>
-    typeof value === 'string' && value !== '' && value.length <= LONGEST_VALUE;
+  const isValue = (value: unknown, index: number): boolean =>
+    typeof value === 'string' && (value !== '' || index === 0) && value.length <= LONGEST_VALUE;
   try {
     const values = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(plain));
     if (!Array.isArray(values) || values.length < 2 || values.length > 3 || !values.every(isValue)) return undefined;

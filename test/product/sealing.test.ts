@@ -123,6 +123,7 @@ describe('an account that does not exist yet', () => {
       [sealByHand(other.seal, right), 'another request'],
       [sealByHand(request.seal, right, { origin: 'https://other.example' }), 'another request, site'],
       [sealByHand(request.seal, { password: ledger.password }), 'does not hold'],
+      [sealByHand(request.seal, ['', ledger.password]), 'a user name too'],
       [sealByHand(request.seal, [...right, '123456']), 'not a TOTP secret'],
     ])
       expect(await pass(request, sealed)).toMatchObject({ isError: true, message: expect.stringContaining(words) });

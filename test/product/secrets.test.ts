@@ -81,17 +81,14 @@ describe('promise 2: a password, token or cookie appears in no result, log, scre
       await wbt.import(definitionOf('shown', [navigate(gate.origin), collect('x', 'css=h1')], { account: 'shown' }));
       const { content, structuredContent: run } = await agent.client.callTool({ name: 'shown', arguments: {} });
       const said = JSON.stringify([content[0], await wbt.json('runs', run.run_id), await wbt.json('account', 'list')]);
-      expect([run.status, marks.flatMap(spellingsOf).filter((spelling) => said.includes(spelling))]).toEqual([
-        'waiting',
-        [],
-      ]);
+      expect([run.status, holds(Buffer.from(said), marks)]).toEqual(['waiting', false]);
       pictures.push(content[1].data);
       await wbt.operate('wbt_run_cancel', { run_id: run.run_id });
       await wbt.operate('account_remove', { name: 'shown' });
       gate.close();
     }
     expect(pictures[0] === pictures[1]).toBe(true);
-    expect(filesHolding(marks)).toEqual([]);
+    expect(filesHolding(wbt.home, marks)).toEqual([]);
   });
 
   test('no tool takes a secret as an argument', async () => {

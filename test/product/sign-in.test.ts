@@ -300,6 +300,16 @@ describe('other ways in', () => {
     expect(await agent.call('basic')).toMatchObject(ADA);
   });
 
+  test('a site that asks for a password alone needs no user name', async () => {
+    const gate = await gatehouse(() => ({ 'GET /login': page(passwordForm().replace(/<label>User.*?<\/label>/, '')) }));
+    const { origin, missing } = await wbt.operate('account_add', { name: 'lone', url: gate.url });
+    await wbt.operate('secret_set', { account: 'lone', origin, password: CREDENTIALS.password });
+    const run = await wbt.tryOut(
+      definitionOf('lone', [navigate(gate.url), collect('user', 'User')], { account: 'lone' }),
+    );
+    expect([missing, run, gate.sent('/in')]).toMatchObject([['password'], ADA, [{ p: CREDENTIALS.password }]]);
+  });
+
   test('a refusal comes with a picture that a client can show', async () => {
     await setUp('wrong', await gatehouse(), { ...CREDENTIALS, password: 'not the one' });
     const { content, structuredContent } = await agent.client.callTool({ name: 'wrong', arguments: {} });

@@ -25,7 +25,9 @@ export async function askSecret(name: SecretName, origin: string): Promise<strin
 
 /** Asks for both secrets and stores them together, so that a run that waits does not try half of a new pair. */
 export async function askCredentials(link: Link, account: string, origin: string): Promise<BodyOf<'secret_set'>> {
-  const username = await askSecret('username', origin);
+  const { text } = await import('@clack/prompts');
+  const message = `Your user name at ${origin}`;
+  const username = answered(await text({ message, placeholder: 'Empty, if it asks for none' })) || undefined;
   const password = await askSecret('password', origin);
   return link.call('secret_set', { account, origin, username, password });
 }

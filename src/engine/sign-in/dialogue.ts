@@ -110,6 +110,7 @@ export class Dialogue {
   private async look(): Promise<Look> {
     const { execution, given, last } = this;
     const page = await readWithNames(execution, this.recipe, given);
+    if (given.password && page.skip && !this.tried.has(page.origin + page.skip.label)) page.onward ??= page.skip;
     const isAway = !(await this.porter.isHome(execution.visit.tab.main.origin));
     const complaint = last ? complaintsSince(last.snapshot, await takeSnapshot(execution)) : '';
     return { page, stage: stageOf(page, given, isAway), complaint };
@@ -232,6 +233,8 @@ export class Dialogue {
     const { page } = look;
     if (!porter.has('password')) return this.leaveToOwner('The site asks you to sign in.');
     if (page.origin !== porter.passwordOrigin) throw new PasswordElsewhere(page.origin, porter.passwordOrigin);
+    if (given.password && !look.complaint && page.documentId === this.last?.documentId && !hasSent(execution))
+      throw new StepFailure('broken', 'The form was filled in, but no way was found to send it.');
     if (given.password && !this.isPasswordCleared(look)) throw this.refusal(look.complaint);
     // Asked for first, so that the password does not stand in the page for as long as the owner takes.
     const pieces = page.code && (await this.obtainCode(look, page.code.boxes));

@@ -109,3 +109,10 @@ export async function findSignIn(execution: Execution, recipe: SignInRecipe): Pr
   };
   return { way: username || password ? 'form' : 'by_hand', origin, origins, labels };
 }
+
+/** The recipe, with what an anonymous look has shown of the way in. */
+export function withFindings(recipe: SignInRecipe, { way, labels }: FoundSignIn): SignInRecipe {
+  if (way === 'http_auth') return { ...recipe, http_auth: true };
+  const isPasswordOnly = labels.password_field !== undefined && labels.username_field === undefined;
+  return isPasswordOnly ? { ...recipe, password_only: true } : recipe;
+}

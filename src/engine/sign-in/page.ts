@@ -18,7 +18,7 @@ export function peeking(execution: Execution): Execution {
 
 function inFrame(frame: Frame, form: SignInForm): SignInPage {
   const boxOf = (part: Part): Box => ({ ...part, frame });
-  const { username, password, button, entrance, provider, onward, code } = form;
+  const { username, password, button, entrance, provider, onward, skip, code } = form;
   return {
     ...form,
     origin: frame.origin,
@@ -28,6 +28,7 @@ function inFrame(frame: Frame, form: SignInForm): SignInPage {
     entrance: entrance && boxOf(entrance),
     provider: provider && boxOf(provider),
     onward: onward && boxOf(onward),
+    skip: skip && boxOf(skip),
     remember: form.remember.map(boxOf),
     code: code && { ...code, boxes: code.boxes.map(boxOf) },
   };

@@ -15,6 +15,8 @@ export interface SignInRecipe {
   steps?: Step[];
   /** The site asks through HTTP authentication, and has no form. */
   http_auth?: boolean;
+  /** Its form asks for a password alone. */
+  password_only?: boolean;
 }
 
 export function secretOf(step: Step): (typeof SECRETS_OF_STEPS)[number] | undefined {

@@ -9,7 +9,7 @@ import { nameFrom } from '../../../definition/names.js';
 import { withIds } from '../../../definition/steps.js';
 import { StepFailure } from '../../../engine/failure.js';
 import { whereabouts } from '../../../engine/frames.js';
-import type { FoundSignIn } from '../../../engine/sign-in/opening.js';
+import { type FoundSignIn, withFindings } from '../../../engine/sign-in/opening.js';
 import type { SignInRecipe } from '../../../engine/sign-in/recipe.js';
 import type { Account } from '../../../store/accounts.js';
 import type { AccountPlan } from '../../../store/records.js';
@@ -122,9 +122,9 @@ async function planFor(
   const sign_in = recipeFrom(args, { url: startUrl });
   const site = signInOrigin(sign_in.url);
   if (args.browser === 'own') return { sign_in, origin: site, origins: [], browser: 'own', by_hand: true };
-  const { way, origin, origins } = await testBoxes(lesson, definition, sign_in);
-  if (way === 'http_auth') sign_in.http_auth = true;
-  return { sign_in, origin: signInOrigin(origin), origins, by_hand: way === 'by_hand' };
+  const found = await testBoxes(lesson, definition, sign_in);
+  const { way, origin, origins } = found;
+  return { sign_in: withFindings(sign_in, found), origin: signInOrigin(origin), origins, by_hand: way === 'by_hand' };
 }
 
 /** Unless the caller is the owner, this ends in a request. */
