@@ -6,7 +6,10 @@ import { createHome, type Home, readIfPresent, writeWhole } from './home.js';
 import { publicUrlSchema } from './public-url.js';
 import { closed, parse } from './schema.js';
 
-const wholeNumber = (least: number, most: number): z.ZodCoercedNumber => z.coerce.number().int().min(least).max(most);
+function wholeNumber(least: number, most: number): z.ZodCoercedNumber {
+  const error = `This must be a whole number from ${least} to ${most}.`;
+  return z.coerce.number({ error }).min(least, { error, abort: true }).max(most, { error, abort: true }).int({ error });
+}
 
 export const settingsSchema = closed({
   port: wholeNumber(0, 65_535).default(7428).describe('The port on 127.0.0.1; 0 picks a free one. Read at start.'),

@@ -11,6 +11,7 @@ import { CREDENTIALS, codeForm, startGatehouse } from '../support/gatehouse.js';
 import { filesHolding, holds } from '../support/leaks.js';
 import { page } from '../support/site.js';
 import { startTunnel } from '../support/tunnel.js';
+import { eventually } from '../support/wbt.js';
 
 const SEED = 'JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP';
 const user = mkdtempSync(join(inject('scratch'), 'user-'));
@@ -136,11 +137,10 @@ test('an account is added, refused, mended, signed in with a code and with a key
   await press(tab, 'Save');
   await see(tab, 'With a password and an authenticator key');
   await press(tab, 'Sign in now');
-  await see(tab, 'Signing in…');
+  await eventually(() => gate.sessions.size === 2);
   await see(tab, 'Signed in. Now at');
   await inspectScreen(tab, 'account-signed-in');
   expect(gate.sent('/in').map(({ p }) => p)).toEqual(['not the one', CREDENTIALS.password, CREDENTIALS.password]);
-  expect(gate.sessions.size).toBe(2);
   expect(await box(tab, 'Password').inputValue()).toBe('');
   expect(holds((await Promise.all(replies)).join(), [CREDENTIALS.password, SEED])).toBe(false);
   expect(filesHolding(wbt.home, [CREDENTIALS.password, SEED])).toEqual([]);
@@ -213,7 +213,7 @@ test('settings are checked and saved, and a change from the command line wipes n
   await tab.getByRole('button', { name: /^Remove / }).waitFor();
   await box(tab, 'Runs at once').fill('99');
   await box(tab, 'Runs at once').press('Enter');
-  await see(tab, /32/);
+  await see(tab, 'a whole number from 1 to 32');
   await box(tab, 'Runs at once').fill('2');
   await wbt.json('config', 'set', 'keep_days', '7');
   await expect.poll(() => box(tab, 'Days to keep records').inputValue(), { timeout: 30_000 }).toBe('7');

@@ -4,7 +4,12 @@ import { Page } from '../ui/page.js';
 import { Row, Rows } from '../ui/rows.js';
 import { Badge, Empty, Pending } from '../ui/states.js';
 
-const WHOSE: Partial<Record<string, string>> = { run: 'A run', draft: 'Being taught', req: 'Waits for you' };
+const WHOSE: Partial<Record<string, string>> = {
+  run: 'A run',
+  draft: 'Being taught',
+  login: 'A sign-in',
+  req: 'Waits for you',
+};
 
 export function SightsPage(): JSX.Element {
   const query = useQuery('sights', {}, ['sights', 'requests']);

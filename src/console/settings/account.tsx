@@ -128,6 +128,10 @@ export function AccountPage({ id: name }: { id: string }): JSX.Element {
   const waiting = useQuery('wbt_requests', {}, ['requests']).reply?.body.requests ?? [];
   const requests = waiting.filter((request) => request.account === name);
   const asked = requests.find(({ kind }) => kind === 'takeover' || kind === 'code');
+  function signInAtTop(): void {
+    scrollTo(0, 0);
+    signingIn.begin(false);
+  }
   const Answer = asked && KINDS[asked.kind].Answer;
   return (
     <Page title={name} parent={ACCOUNTS} isWide={asked?.kind === 'takeover'}>
@@ -139,7 +143,7 @@ export function AccountPage({ id: name }: { id: string }): JSX.Element {
         <div class="stack" hidden={asked !== undefined}>
           {requests.map((request) => request.kind === 'secret' && <AlsoAnswered key={request.id} request={request} />)}
           <Standing account={account} signingIn={signingIn} />
-          {account.browser !== 'own' && <Secrets account={account} onComplete={() => signingIn.begin(false)} />}
+          {account.browser !== 'own' && <Secrets account={account} onComplete={signInAtTop} />}
           <Removal name={name} />
         </div>
       )}

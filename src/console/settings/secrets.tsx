@@ -30,10 +30,11 @@ interface Props {
 export function Secrets({ account, onComplete }: Props): JSX.Element {
   const [typed, setTyped] = useState<Partial<Record<SecretName, string>>>({});
   // The site that was on the screen when the typing began. The server stores nothing if the account has moved since.
-  const [typedFor, setTypedFor] = useState<string>();
+  const [typedFor, setTypedFor] = useState(account.origin);
   const [isSaved, setSaved] = useState(false);
   const { isBusy, error, perform } = useAction();
-  const origin = typedFor ?? account.origin;
+  const hasTyped = Object.values(typed).some(Boolean);
+  const origin = hasTyped ? typedFor : account.origin;
   const isFirst = account.missing.length > 0;
 
   function type(name: SecretName, value: string): void {
@@ -47,7 +48,6 @@ export function Secrets({ account, onComplete }: Props): JSX.Element {
     perform(async () => {
       const { body } = await ask('secret_set', { account: account.name, origin, ...typed });
       setTyped({});
-      setTypedFor(undefined);
       setSaved(true);
       if (isFirst && body.missing.length === 0 && body.answered.length === 0) onComplete();
     });
@@ -77,7 +77,7 @@ export function Secrets({ account, onComplete }: Props): JSX.Element {
         <ErrorNotice error={error} />
         {isSaved && <Notice tone="good" title="Stored, encrypted" />}
         <div class="actions">
-          <Button type="submit" tone="primary" disabled={isBusy || !Object.values(typed).some(Boolean)}>
+          <Button type="submit" tone="primary" disabled={isBusy || !hasTyped}>
             {isFirst ? 'Save and sign in' : 'Save'}
           </Button>
         </div>

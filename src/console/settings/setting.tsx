@@ -29,6 +29,7 @@ export function Setting(props: { config: Config; name: SettingName; wording: Wor
   const stored = String(config.settings[name]);
   const [draft, setDraft] = useState<string>();
   const [saved, setSaved] = useState<string>();
+  const [sent, setSent] = useState<string>();
   const { isBusy, error, perform } = useAction();
   useEffect(() => {
     if (saved !== stored) setSaved(undefined);
@@ -40,6 +41,7 @@ export function Setting(props: { config: Config; name: SettingName; wording: Wor
   function save(event: Event): void {
     event.preventDefault();
     if (!isChanged) return;
+    setSent(draft);
     perform(async () => {
       const { body } = await ask('config_set', { name, value: draft.trim() || undefined });
       setSaved(String(body.value));
@@ -50,7 +52,7 @@ export function Setting(props: { config: Config; name: SettingName; wording: Wor
   const field = {
     label: wording.label,
     hint: lock ?? wording.hint,
-    error: isChanged ? error?.message.replace(`${name}: `, '') : undefined,
+    error: draft === sent ? error?.message.replace(`${name}: `, '') : undefined,
     disabled: lock !== undefined,
     value: draft ?? current,
     onChange: setDraft,

@@ -15,11 +15,9 @@ export function Panel({ title, lead, aside, children }: Props): JSX.Element {
   return (
     <section class="card stack" aria-labelledby={id}>
       <div class="panel-head">
-        <div>
-          <h2 id={id}>{title}</h2>
-          {lead && <p class="lead">{lead}</p>}
-        </div>
+        <h2 id={id}>{title}</h2>
         {aside}
+        {lead && <p class="lead">{lead}</p>}
       </div>
       {children}
     </section>
