@@ -203,7 +203,7 @@ describe('the inbox', () => {
     await tab.getByRole('link', { name: /Approve a run/ }).waitFor();
     expect(await accessibilityViolations(tab)).toEqual([]);
     await tab.getByRole('link', { name: /Approve a run/ }).click();
-    await tab.getByText(note, { exact: true }).waitFor();
+    expect(await tab.getByRole('textbox', { name: 'Note', exact: true }).inputValue()).toBe(note);
     expect(await accessibilityViolations(tab)).toEqual([]);
     await tab.getByRole('button', { name: 'Approve' }).click();
     await tab.getByText('succeeded').waitFor();
