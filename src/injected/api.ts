@@ -22,6 +22,9 @@ import { holdsElement, isOfThisDocument } from './kinship.js';
 import { linesOfForm } from './lines.js';
 import { isPagerOff, pagerOfList } from './lists/pager.js';
 import { namesOfLists, pinRow, readList, scrollList } from './lists/reading.js';
+import { sampleOfList } from './lists/naming.js';
+import { isSameThing, namingsOf } from './naming.js';
+import { frameAt, holdThingAt, revealThing, scrollAt, thingAt, things } from './things.js';
 import { assign, nudge, selectOptions } from './native.js';
 import { nearMisses } from './near-misses.js';
 import { forgetRefusals } from './notices.js';
@@ -67,6 +70,15 @@ export const api = {
   namesOfLists,
   linesOfForm,
   overview,
+  frameAt,
+  thingAt,
+  holdThingAt,
+  things,
+  revealThing,
+  scrollAt,
+  namingsOf,
+  isSameThing,
+  sampleOfList,
   recordWith,
   snapshot,
   pageLines,

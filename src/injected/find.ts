@@ -68,7 +68,7 @@ export interface Finding {
 
 const MOST_MATCHES = 50;
 
-function isSameAction(first: Element, second: Element): boolean {
+export function isSameAction(first: Element, second: Element): boolean {
   if (first instanceof HTMLAnchorElement && second instanceof HTMLAnchorElement) {
     const leadsSomewhere = /^(?!#?$|javascript:)/i.test(first.getAttribute('href') ?? '');
     return leadsSomewhere && first.href === second.href && !first.onclick && !first.hasAttribute('onclick');
@@ -164,7 +164,7 @@ export function rowInWords(row: Element): string {
   return clip(partsOfRow(row).join(' · '), 160);
 }
 
-function placeOf(element: Element): string | undefined {
+export function placeOf(element: Element): string | undefined {
   const row = closest(element, TABLE_ROWS);
   const name = element.getAttribute('name');
   if (row) return rowInWords(row) || !name ? `in the row ${quote(rowInWords(row))}` : `named ${quote(name)}`;

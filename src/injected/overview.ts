@@ -104,7 +104,7 @@ function tableOverview(table: Element): TableOverview[] {
 }
 
 /** The tick boxes of a list's rows are reached through `row`, and are not one field. */
-function isRowSelector({ members, type, control }: Field): boolean {
+export function isRowSelector({ members, type, control }: Field): boolean {
   const table = closest(control, TABLES);
   if (type === 'checkbox' && table && !formOf(control) && headingsOf(table).length > 0) return true;
   const rows = new Set(members.map(({ control }) => closest(control, TABLE_ROWS)));

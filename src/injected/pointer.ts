@@ -27,7 +27,7 @@ addEventListener(
   true,
 );
 
-function elementAt({ x, y }: Point): Element | undefined {
+export function elementAt({ x, y }: Point): Element | undefined {
   let element = document.elementFromPoint(x, y);
   for (let inner = element?.shadowRoot?.elementFromPoint(x, y); inner && inner !== element; ) {
     element = inner;

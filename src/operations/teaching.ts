@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { WbtError } from '../base/errors.js';
+import { pointAtThing, thingsOnPage } from '../teaching/guided/pointing/point.js';
+import { recordOf } from '../teaching/guided/record.js';
 import { closed } from '../base/schema.js';
 import { definitionInWords } from '../catalog/describe.js';
 import { originsOf } from '../definition/definition.js';
@@ -18,6 +21,64 @@ Actions: guide (the stages; call it first) · start (name, description, wbt_type
   async run({ services, caller }, args) {
     const { image, ...body } = await services.creator.handle(caller, args);
     return { body, image, isError: body.error !== undefined };
+  },
+});
+
+const draftRecord = operation({
+  name: 'draft_record',
+  description: "Get one of the owner's drafts, with its steps in words.",
+  input: closed({ draft_id: z.string() }),
+  effect: 'reads',
+  who: 'owner',
+  command: 'open',
+  async run({ services, caller }, { draft_id }) {
+    return { body: await recordOf(services.db, await services.creator.ownDraft(caller, draft_id)) };
+  },
+});
+
+const draftThings = operation({
+  name: 'draft_things',
+  description: "List the fields, buttons, links, tables and values on a draft's page.",
+  input: closed({ draft_id: z.string(), q: z.string().trim().max(200).default('').describe('Words that they must hold.') }),
+  effect: 'reads',
+  who: 'owner',
+  command: 'open',
+  async run({ services }, { draft_id, q }) {
+    return { body: { things: await services.creator.onPage(draft_id, (execution) => thingsOnPage(execution, q)) } };
+  },
+});
+
+const fraction = z.number().min(0).max(1);
+
+const draftPoint = operation({
+  name: 'draft_point',
+  description: "Say which steps can be made of one thing on a draft's page, with the targets that find it.",
+  input: closed({
+    draft_id: z.string(),
+    at: closed({ x: fraction, y: fraction }).optional().describe('A point, in fractions of the live picture.'),
+    ref: z.string().optional().describe('In place of a point: a thing from draft_things.'),
+    step_id: z.string().optional().describe('A step that is to have the thing as its target.'),
+  }),
+  effect: 'reads',
+  who: 'owner',
+  command: 'open',
+  async run({ services }, { draft_id, ...indication }) {
+    if ((indication.at === undefined) === (indication.ref === undefined))
+      throw new WbtError('invalid_arguments', 'Give one of "at" and "ref".');
+    const body = await services.creator.onPage(draft_id, (execution, definition) => pointAtThing(execution, definition, indication));
+    return { body };
+  },
+});
+
+const draftRepair = operation({
+  name: 'draft_repair',
+  description: "Begin a draft that mends a broken run's step, testing with that run's parameters; or give the one that is open.",
+  input: closed({ run_id: z.string() }),
+  effect: 'records',
+  who: 'owner',
+  command: 'open',
+  async run({ services }, { run_id }) {
+    return { body: { draft_id: (await services.creator.repair(run_id)).id } };
   },
 });
 
@@ -61,4 +122,4 @@ const importWbt = operation({
   },
 });
 
-export const TEACHING_OPERATIONS = [creator, review, importWbt] as const;
+export const TEACHING_OPERATIONS = [creator, draftRecord, draftThings, draftPoint, draftRepair, review, importWbt] as const;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Thing } from '../../injected/things.js';
 
 /** Fractions of the picture's width and height, so that the size at which it is shown does not matter. */
 const place = { x: z.number().min(0).max(1), y: z.number().min(0).max(1) };
@@ -32,14 +33,24 @@ const inputSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('close_pop_up') }),
 ]);
 
+/** Over a draft's page: scroll by so much, and say what lies here. */
+const glanceSchema = z.object({
+  type: z.literal('glance'),
+  ...place,
+  deltaX: z.number().default(0),
+  deltaY: z.number().default(0),
+});
+
 const messageSchema = z.union([
   inputSchema,
+  glanceSchema,
   z.object({ type: z.literal('dialog'), isAccepted: z.boolean(), text: text.optional() }),
   /** The last picture has been drawn, so the next may come. */
   z.object({ type: z.literal('drawn') }),
 ]);
 
 export type Input = z.output<typeof inputSchema>;
+export type Glance = z.output<typeof glanceSchema>;
 export type WatcherMessage = z.input<typeof messageSchema>;
 
 export interface PageState {
@@ -50,8 +61,14 @@ export interface PageState {
   dialog?: { type: string; message: string; defaultValue: string };
 }
 
+/** The answer to a glance. Its box is in fractions of the picture. */
+export interface Outline {
+  type: 'outline';
+  thing?: Thing;
+}
+
 /** What a watcher is told, besides the pictures, which are JPEGs in binary messages. */
-export type Report = PageState | { type: 'ended' };
+export type Report = PageState | Outline | { type: 'ended' };
 
 /** Why a message is not understood is never said: the reason would quote what was typed. */
 export function readMessage(json: string): z.output<typeof messageSchema> | undefined {

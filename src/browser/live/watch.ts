@@ -2,6 +2,7 @@ import type { Sights } from '../sights.js';
 import type { Tab } from '../tab.js';
 import type { Visit } from '../visit.js';
 import { type PageState, type Report, readMessage } from './messages.js';
+import { Pointing } from './pointing.js';
 import { Screencast } from './screencast.js';
 import { Steering } from './steering.js';
 
@@ -9,6 +10,8 @@ export interface Watcher {
   tell(report: Report): void;
   show(picture: Buffer): void;
   dismiss(): void;
+  /** Whether the page is one that the watcher is teaching on, and no step is under way in it. */
+  mayPoint(): boolean;
 }
 
 interface Followed {
@@ -25,6 +28,10 @@ const LOOK_MS = 500;
 export class Watch {
   private readonly visit?: Visit;
   private readonly cleanUps: (() => void)[] = [];
+  private readonly pointing = new Pointing(
+    () => (this.watcher.mayPoint() ? this.shown?.tab : undefined),
+    (outline) => this.shown && this.watcher.tell(this.shown.redactor.clean(outline)),
+  );
   private followed?: Followed;
   private toldState?: string;
   private sentPicture?: Buffer;
@@ -53,6 +60,8 @@ export class Watch {
     if (message.type === 'drawn') {
       this.isDrawing = false;
       this.sendPicture();
+    } else if (message.type === 'glance') {
+      this.pointing.take(message);
     } else if (message.type === 'dialog') {
       if (this.shown?.isTakenOver) this.shown.dialog?.answer(message.isAccepted, message.text);
     } else if (message.type !== 'close_pop_up' || this.shown?.isInPopUp) {

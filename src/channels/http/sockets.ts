@@ -59,6 +59,7 @@ function showPage(services: Services, socket: WebSocket, id: string): void {
     tell: (report) => socket.send(JSON.stringify(report)),
     show: (picture) => socket.send(picture),
     dismiss: () => socket.close(),
+    mayPoint: () => services.creator.restingBench(id) !== undefined,
   });
   socket.on('message', (data) => watch.hear(String(data)));
   socket.on('close', () => watch.stop());

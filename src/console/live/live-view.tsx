@@ -1,10 +1,11 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useCallback, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { IconButton } from '../ui/button.js';
 import { Badge, Loading } from '../ui/states.js';
 import { forwardKeyboard } from './keyboard.js';
 import { forwardMouse } from './mouse.js';
 import { PageDialog } from './page-dialog.js';
+import { Outline, type Pointer, usePointing } from './pointing.js';
 import { forwardTouch } from './touch.js';
 import { useLivePage } from './use-live-page.js';
 import { Viewport } from './viewport.js';
@@ -26,16 +27,25 @@ function Address({ url = '' }: { url?: string }): JSX.Element {
   );
 }
 
+interface Props {
+  id: string;
+  /** Makes a click choose an element, and not act on it. */
+  pointer?: Pointer;
+  /** Shown once the page has closed. */
+  children?: ComponentChildren;
+}
+
 /** The page that is open under the id of a run, draft or request. It takes input while the page is taken over. */
-export function LiveView({ id }: { id: string }): JSX.Element {
+export function LiveView({ id, pointer, children }: Props): JSX.Element {
   const frame = useRef<HTMLElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const keys = useRef<HTMLTextAreaElement>(null);
   const viewport = useRef<Viewport | undefined>(undefined);
   const [dragsAtOnce, setDragsAtOnce] = useState(false);
   const draw = useCallback((picture: ImageBitmap) => viewport.current?.draw(picture), []);
-  const { phase, state, send } = useLivePage(id, draw);
+  const { phase, state, outlined, send } = useLivePage(id, draw);
   const isYours = phase === 'live' && state?.isTakenOver === true;
+  const isPointing = phase === 'live' && !isYours && pointer?.isReady === true;
   const dialog = phase === 'ended' ? undefined : state?.dialog;
   const focusKeys = (): void => keys.current?.focus({ preventScroll: true });
 
@@ -50,8 +60,10 @@ export function LiveView({ id }: { id: string }): JSX.Element {
     return () => listening.abort();
   }, [isYours, dragsAtOnce, send]);
 
+  const isOver = usePointing(isPointing ? viewport.current : undefined, send, pointer);
+
   return (
-    <div class={isYours ? 'card live yours' : 'card live'} data-phase={phase}>
+    <div class={isYours ? 'card live yours' : 'card live'} data-phase={phase} data-pointing={isPointing || undefined}>
       <div class="live-bar">
         {isYours && <IconButton icon="back" label="Back" onClick={() => send({ type: 'back' })} />}
         {isYours && <IconButton icon="reload" label="Reload" onClick={() => send({ type: 'reload' })} />}
@@ -72,24 +84,32 @@ export function LiveView({ id }: { id: string }): JSX.Element {
         />
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a zoomed picture is scrolled with the keyboard */}
         <section ref={frame} class="live-frame" aria-label="The live page" tabIndex={0}>
-          <canvas ref={canvas} />
+          <div class="live-picture">
+            <canvas ref={canvas} />
+            {isOver && outlined && <Outline thing={outlined} />}
+            {pointer?.chosen && <Outline thing={pointer.chosen} isChosen />}
+          </div>
         </section>
         {dialog && <PageDialog key={JSON.stringify(dialog)} dialog={dialog} send={send} />}
         {!dialog && phase !== 'live' && (
           <div class="live-cover">
             <div class="card stack">
               {phase === 'ended' ? <p role="status">This page has closed.</p> : <Loading label="Connecting" />}
+              {phase === 'ended' && children}
             </div>
           </div>
         )}
       </div>
       <div class="live-bar live-tools">
-        {phase === 'live' && (
+        {isPointing && <Badge tone="good">Pointing</Badge>}
+        {phase === 'live' && !isPointing && (
           <Badge tone={isYours ? 'good' : 'neutral'}>{isYours ? 'You have control' : 'Watching'}</Badge>
         )}
         <p class="live-hint">
           {isYours && <span class="for-mouse">Click and type as in any page. Shift+Esc gives the keyboard back.</span>}
           {isYours && <span class="for-touch">Tap to click, swipe to scroll, hold to drag, pinch to zoom.</span>}
+          {isPointing && <span class="for-mouse">A click chooses an element. It does nothing on the site.</span>}
+          {isPointing && <span class="for-touch">Tap to choose, swipe to scroll, pinch to zoom.</span>}
         </p>
         {isYours && (
           <span class="for-touch">

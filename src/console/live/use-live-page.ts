@@ -4,9 +4,13 @@ import type { PageState, Report, WatcherMessage } from '../server/types.js';
 
 export type Send = (message: WatcherMessage) => void;
 
+export type Outlined = NonNullable<Extract<Report, { type: 'outline' }>['thing']>;
+
 export interface LivePage {
   phase: 'connecting' | 'live' | 'ended';
   state?: PageState;
+  /** What lies under the pointer, on a page that is pointed at. */
+  outlined?: Outlined;
   send: Send;
 }
 
@@ -14,6 +18,7 @@ export interface LivePage {
 export function useLivePage(id: string, draw: (picture: ImageBitmap) => void): LivePage {
   const [phase, setPhase] = useState<LivePage['phase']>('connecting');
   const [state, setState] = useState<PageState>();
+  const [outlined, setOutlined] = useState<Outlined>();
   const socket = useRef<LastingSocket | undefined>(undefined);
   const send = useCallback<Send>((message) => socket.current?.send(message), []);
 
@@ -32,6 +37,7 @@ export function useLivePage(id: string, draw: (picture: ImageBitmap) => void): L
     function hear(report: Report): void {
       hasEnded = report.type === 'ended';
       if (report.type === 'state') setState(report);
+      else if (report.type === 'outline') setOutlined(report.thing);
       else setPhase('ended');
     }
     // It goes on trying after the end, since a draft's page comes back under the same id.
@@ -42,5 +48,5 @@ export function useLivePage(id: string, draw: (picture: ImageBitmap) => void): L
     return socket.current.close;
   }, [id, draw, send]);
 
-  return { phase, state, send };
+  return { phase, state, outlined, send };
 }

@@ -24,11 +24,11 @@ export class Viewport {
   }
 
   draw(picture: ImageBitmap): void {
-    const { canvas } = this;
+    const { canvas, frame } = this;
     const { width, height } = picture;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    canvas.style.setProperty('--aspect', String(width / height));
-    canvas.style.setProperty('--natural-width', `${width}px`);
+    frame.style.setProperty('--aspect', String(width / height));
+    frame.style.setProperty('--natural-width', `${width}px`);
     canvas.getContext('2d')?.drawImage(picture, 0, 0);
   }
 
@@ -42,7 +42,7 @@ export class Viewport {
   zoomBy(factor: number, around: ScreenPoint = this.middle()): void {
     const { x, y } = this.placeOf(around);
     this.zoom = clamp(this.zoom * factor, 1, Math.max(1, (this.zoom * LARGEST_SCALE) / this.scale));
-    this.canvas.style.setProperty('--zoom', String(this.zoom));
+    this.frame.style.setProperty('--zoom', String(this.zoom));
     const { left, top, width, height } = this.canvas.getBoundingClientRect();
     this.frame.scrollBy(left + x * width - around.clientX, top + y * height - around.clientY);
   }

@@ -12,7 +12,7 @@ const ACTIONS = {
   guide: [[], []],
   start: [['name', 'description', 'wbt_type', 'wbt_automation_mode', 'url'], ['account']],
   edit: [['wbt'], []],
-  look: [[], ['screenshot']],
+  look: [[], ['screenshot', 'before']],
   sign_in: [
     [],
     ['account', 'url', 'browser', 'username_field', 'password_field', 'remember_field', 'code_field', 'steps'],
@@ -110,7 +110,7 @@ export const creatorArguments = closed({
   before: z
     .string()
     .optional()
-    .describe('add_steps: put the steps before the step with this id, instead of at the end.'),
+    .describe('add_steps: put the steps before the step with this id, instead of at the end. look: at the page before it.'),
   origins: z
     .array(originSchema)
     .optional()

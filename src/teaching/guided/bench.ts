@@ -59,7 +59,8 @@ export class Bench {
         waiter: this.pause,
         signal: abort.signal,
       };
-      const wantsWindow = lesson.services.settings().window !== 'never';
+      // The owner has the page in the console, where a click cannot act on the site unrecorded.
+      const wantsWindow = !lesson.caller.isOwner && lesson.services.settings().window !== 'never';
       const presence = await visitLive(lesson, account, () => this.origins, wantsWindow, extra);
       this.open = { presence, execution: presence.execution({}), identity, abort };
       this.restart(definition);

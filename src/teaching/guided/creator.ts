@@ -1,10 +1,12 @@
-import type { Caller } from '../../access/caller.js';
+import { type Caller, OWNER } from '../../access/caller.js';
 import { Pause } from '../../accounts/pause.js';
 import { Deadline } from '../../base/deadline.js';
 import { WbtError } from '../../base/errors.js';
 import { fingerprint } from '../../base/json.js';
 import { LIMITS } from '../../base/limits.js';
-import { stepsOf } from '../../definition/definition.js';
+import type { Execution } from '../../engine/execution.js';
+import { draftToRepair } from './repair.js';
+import { type Definition, stepsOf } from '../../definition/definition.js';
 import type { RunServices } from '../../runs/services.js';
 import { draftRow } from '../../store/drafts.js';
 import type { OwnerRequest } from '../../store/requests.js';
@@ -54,6 +56,8 @@ export class Creator {
   private readonly benches = new Shelf<Bench>();
   /** By draft: the calls that had to return before their work was done. Repeating one, or `status`, gives its reply. */
   private readonly late = new Map<string, CallUnderWay>();
+  /** By draft: how many calls are under way or wait for their turn. */
+  private readonly calls = new Map<string, number>();
 
   constructor(private readonly services: RunServices) {}
 
@@ -105,6 +109,25 @@ export class Creator {
     });
   }
 
+  /** The browser of one of the owner's drafts, between two calls. */
+  restingBench(id: string): Bench | undefined {
+    const bench = this.benches.get(id);
+    return bench?.isOpen && bench.pause.client === OWNER.name && !this.calls.has(id) ? bench : undefined;
+  }
+
+  /** Reads the page of one of the owner's drafts, with no step running meanwhile. */
+  async onPage<T>(id: string, read: (execution: Execution, definition: Definition) => Promise<T>): Promise<T> {
+    const { state } = await this.ownDraft(OWNER, id);
+    const bench = this.restingBench(id);
+    if (!bench) throw new WbtError('conflict', 'The page of this draft is busy, or has been closed.', 'Wait for it, or open it again.');
+    return this.benches.turns.take(id, () => read(this.benches.keep(id, bench).execution, state.work.definition));
+  }
+
+  /** One at a time, so that asking twice gives one draft. */
+  repair(runId: string): Promise<Draft> {
+    return this.benches.turns.take(runId, () => draftToRepair(this.services, OWNER, runId));
+  }
+
   close(): Promise<void> {
     return this.benches.closeAll();
   }
@@ -122,7 +145,16 @@ export class Creator {
       bench.interrupt();
       await Promise.allSettled([earlier?.reply]);
     }
-    return { id, call, bench, reply: benches.turns.take(id, () => this.perform(caller, id, bench, action, args)) };
+    return { id, call, bench, reply: this.inTurn(id, () => this.perform(caller, id, bench, action, args)) };
+  }
+
+  private inTurn(id: string, call: () => Promise<CreatorReply>): Promise<CreatorReply> {
+    const { calls } = this;
+    calls.set(id, (calls.get(id) ?? 0) + 1);
+    return this.benches.turns.take(id, call).finally(() => {
+      calls.set(id, (calls.get(id) ?? 1) - 1);
+      if (calls.get(id) === 0) calls.delete(id);
+    });
   }
 
   private async listDrafts(caller: Caller): Promise<CreatorReply> {
@@ -145,7 +177,7 @@ export class Creator {
     return this.ownDraft(caller, args.draft_id);
   }
 
-  private async ownDraft(caller: Caller, id: string | undefined): Promise<Draft> {
+  async ownDraft(caller: Caller, id: string | undefined): Promise<Draft> {
     const row = id === undefined ? undefined : await draftRow(this.services.db, id);
     if (!row || row.client !== caller.name || !['open', 'published'].includes(row.status)) throw noSuchDraft(id);
     return asDraft(row);

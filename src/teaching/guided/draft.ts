@@ -1,7 +1,9 @@
 import { WbtError } from '../../base/errors.js';
 import { newId } from '../../base/ids.js';
 import type { Definition } from '../../definition/definition.js';
-import type { Values } from '../../definition/inputs.js';
+import type { WrittenStep } from '../../definition/steps.js';
+import type { Checkpoint } from '../../store/records.js';
+import type { Input, Values } from '../../definition/inputs.js';
 import type { Learnt } from '../../definition/learnt.js';
 import type { Evidence } from '../../engine/evidence.js';
 import type { Db } from '../../store/database.js';
@@ -35,6 +37,18 @@ export interface Sent {
   collected?: Values;
 }
 
+/** The broken run that a draft is to mend. */
+export interface Repair {
+  run_id: string;
+  step_id: string;
+  message: string;
+  candidates: string[];
+  /** Where the run's last write led, which is the way past that write. */
+  checkpoint?: Checkpoint;
+  /** With the examples that the run's parameters stand in for until publishing. */
+  inputs: Input[];
+}
+
 export interface DraftState {
   wbt_id: string;
   /** The revision that is being edited. */
@@ -42,6 +56,9 @@ export interface DraftState {
   work: Work;
   history: Work[];
   sent: Record<string, Sent>;
+  /** The steps that found the record of the last test submission. */
+  proposal?: WrittenStep[];
+  repair?: Repair;
 }
 
 export interface Draft extends DraftRow {

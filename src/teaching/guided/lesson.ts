@@ -1,5 +1,6 @@
 import type { Caller } from '../../access/caller.js';
 import type { ErrorCode } from '../../base/errors.js';
+import type { FieldError } from '../../definition/parameters.js';
 import type { StepFailure } from '../../engine/failure.js';
 import type { RequestView } from '../../requests/requests.js';
 import type { RunServices } from '../../runs/services.js';
@@ -22,6 +23,16 @@ export interface Ending extends Record<string, unknown> {
   error?: ErrorCode;
   message?: string;
   request?: RequestView;
+  /** The call goes on, and `status` waits for its reply. */
+  running?: true;
+  nearest?: string[];
+  candidates?: string[];
+  errors?: FieldError[];
+  /** Of `look`: the page asks for a sign-in, or offers one. */
+  sign_in?: 'form' | 'entrance';
+  /** Of `look`: the page is still the form, and not the one that a run would have come to. */
+  after_unsent_submit?: true;
+  drafts?: { draft_id: string; name: string; steps: number; used_at: string }[];
   next: string;
   /** A JPEG in base64; it travels beside the reply, not in it. */
   image?: string;

@@ -4,7 +4,7 @@ import { type Definition, stepsOf } from '../../definition/definition.js';
 import { isWrite } from '../../definition/steps.js';
 import type { RunServices } from '../../runs/services.js';
 import { openDraftRows } from '../../store/drafts.js';
-import { learntOf } from '../../store/wbts.js';
+import { learntOf, type Wbt } from '../../store/wbts.js';
 import { checkedName } from './actions/set.js';
 import type { CreatorArguments } from './arguments.js';
 import { asDraft, type Draft, type Mark, newDraft, saveDraft } from './draft.js';
@@ -40,8 +40,8 @@ export async function draftToStart(services: RunServices, caller: Caller, args: 
 }
 
 /** The steps of a published revision count as passed until they are changed. */
-export async function draftToEdit(services: RunServices, caller: Caller, nameOrId: string): Promise<Draft> {
-  const { id, revision, definition, untested } = services.catalog.get(nameOrId);
+export async function draftOfWbt(services: RunServices, caller: Caller, wbt: Wbt): Promise<Draft> {
+  const { id, revision, definition, untested } = wbt;
   const steps = [...stepsOf(definition), ...definition.verify];
   const marks = Object.fromEntries(
     steps.map((step): [string, Mark] => [step.id, untested && isWrite(step) ? 'skipped' : 'passed']),
@@ -54,7 +54,16 @@ export async function draftToEdit(services: RunServices, caller: Caller, nameOrI
     isFirstPageNamed: true,
     isEdit: true,
   };
-  const draft = newDraft(caller.name, { wbt_id: id, base_revision: revision, work });
+  return newDraft(caller.name, { wbt_id: id, base_revision: revision, work });
+}
+
+/** The owner comes back to an edit by its address, and so goes on with the one that is open. */
+export async function draftToEdit(services: RunServices, caller: Caller, nameOrId: string): Promise<Draft> {
+  const wbt = services.catalog.get(nameOrId);
+  const isOfWbt = ({ state }: Draft): boolean => state.wbt_id === wbt.id && state.base_revision === wbt.revision && !state.repair;
+  const begun = caller.isOwner ? (await openDrafts(services, caller)).find(isOfWbt) : undefined;
+  if (begun) return begun;
+  const draft = await draftOfWbt(services, caller, wbt);
   await saveDraft(services.db, draft);
   return draft;
 }

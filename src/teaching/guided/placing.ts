@@ -4,6 +4,8 @@ import { isWrite, type Step, unnested, type WrittenStep, withIds } from '../../d
 import { referencesIn } from '../../definition/template.js';
 import type { CreatorArguments } from './arguments.js';
 import type { Work } from './draft.js';
+import type { Lesson } from './lesson.js';
+import { landingAfter } from './replay.js';
 
 export interface Placed {
   added: Step[];
@@ -12,17 +14,22 @@ export interface Placed {
   change: string;
 }
 
+export function noSuchStep(id: string): WbtError {
+  return new WbtError('not_found', `The draft has no step ${id}.`, 'Action "status" lists its steps with their ids.');
+}
+
 export function stepsBefore(definition: Definition, step: Step | undefined, fallback: number): Step[] {
   const steps = stepsOf(definition);
   return steps.slice(0, step ? steps.indexOf(step) : fallback);
 }
 
 /** The browser then still shows the form, which is not the page that a run would be on. */
-export function isAfterUnsentWrite({ definition, submissions }: Work, step: Step): boolean {
-  const last = stepsBefore(definition, step, 0).findLast(
+export function endsInUnsentWrite(lesson: Lesson, work: Work, steps: readonly Step[]): boolean {
+  const last = steps.findLast(
     (earlier) => isWrite(earlier) || earlier.do === 'navigate' || earlier.do === 'click',
   );
-  return last !== undefined && isWrite(last) && !Object.hasOwn(submissions, last.id);
+  if (!last || !isWrite(last)) return false;
+  return !Object.hasOwn(work.submissions, last.id) && !landingAfter(lesson, work, last).url;
 }
 
 /** Order 12 must not be found in a row whose quantity is 12, so a row by parameter keeps the column it was taught in. */
@@ -77,12 +84,7 @@ export function place(work: Work, given: CreatorArguments): Placed {
 
   const isAnchor = ({ id }: Step): boolean => id === anchor;
   const page = definition.pages.find(({ steps }) => steps.some(isAnchor));
-  if (!page)
-    throw new WbtError(
-      'not_found',
-      `The draft has no step ${anchor}.`,
-      'Action "status" lists its steps with their ids.',
-    );
+  if (!page) throw noSuchStep(anchor);
   const at = all.findIndex(isAnchor);
   const removed = page.steps.splice(page.steps.findIndex(isAnchor), replaced === undefined ? 0 : 1, ...added);
   for (const { id } of removed) {

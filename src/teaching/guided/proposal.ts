@@ -4,7 +4,8 @@ import { fold } from '../../base/text.js';
 import { type Definition, stepsOf } from '../../definition/definition.js';
 import { type Input, valueAsText } from '../../definition/inputs.js';
 import { nameFrom } from '../../definition/names.js';
-import type { WrittenStep } from '../../definition/steps.js';
+import { isGathering, type WrittenStep } from '../../definition/steps.js';
+import type { FieldState } from '../../injected/field-state.js';
 import type { FieldOverview, Overview, TableOverview } from '../../injected/overview.js';
 
 export interface Proposal {
@@ -16,14 +17,14 @@ export interface Proposal {
 const MOST_FIXED_OPTIONS = 25;
 const MOST_VALUES = 12;
 
-export function choicesOf({ options, mechanism }: FieldOverview): string[] {
+export function choicesOf({ options, mechanism }: FieldState): string[] {
   // A scripted dropdown holds only what it has loaded so far.
   return mechanism === 'listbox'
     ? []
     : options.filter(({ disabled, value }) => !disabled && value !== '').map(({ label }) => label);
 }
 
-function inputTypeOf({ type, kind, mechanism, value, makesChips }: FieldOverview): Input['type'] {
+function inputTypeOf({ type, kind, mechanism, value, makesChips }: FieldState): Input['type'] {
   if (kind === 'range' || mechanism === 'slider') return 'number';
   if (makesChips || (type === 'dropdown' && Array.isArray(value))) return 'choices';
   if (kind === 'number' || kind === 'time') return kind;
@@ -39,8 +40,8 @@ function inputTypeOf({ type, kind, mechanism, value, makesChips }: FieldOverview
 }
 
 /** Gives each label a name that is still free. */
-function namer({ inputs, pages }: Pick<Definition, 'inputs' | 'pages'>): (label: string) => string {
-  const collected = pages.flatMap(({ steps }) => steps).flatMap((step) => (step.do === 'collect' ? [step.name] : []));
+export function namer({ inputs, pages }: Pick<Definition, 'inputs' | 'pages'>): (label: string) => string {
+  const collected = pages.flatMap(({ steps }) => steps).flatMap((step) => (isGathering(step) ? [step.name] : []));
   const taken = new Set([...inputs.map(({ name }) => name), ...collected]);
   return (label) => {
     const base = nameFrom(label) || 'field';
@@ -48,6 +49,18 @@ function namer({ inputs, pages }: Pick<Definition, 'inputs' | 'pages'>): (label:
     for (let number = 2; taken.has(name); number += 1) name = `${base}_${number}`;
     taken.add(name);
     return name;
+  };
+}
+
+export function inputFor(field: FieldState, name: string, label: string): Input {
+  const options = choicesOf(field);
+  const isNeeded = field.required && (field.value === false || valueAsText(field.value) === '');
+  return {
+    name,
+    type: inputTypeOf(field),
+    description: label,
+    options: options.length > 0 && options.length <= MOST_FIXED_OPTIONS ? options : undefined,
+    required: isNeeded ? undefined : false,
   };
 }
 
@@ -62,15 +75,7 @@ function proposeFields(
     if (field.target === undefined) continue;
     const label = field.lines && typeof field.target === 'string' ? field.target : field.label;
     const name = nameFor(label);
-    const options = choicesOf(field);
-    const isNeeded = field.required && (field.value === false || valueAsText(field.value) === '');
-    inputs.push({
-      name,
-      type: inputTypeOf(field),
-      description: label,
-      options: options.length > 0 && options.length <= MOST_FIXED_OPTIONS ? options : undefined,
-      required: isNeeded ? undefined : false,
-    });
+    inputs.push(inputFor(field, name, label));
     steps.push({ do: 'fill', target: field.target, value: `{{${prefix}${name}}}` });
   }
   return { inputs, steps };
@@ -130,7 +135,7 @@ function proposeCollecting(page: Overview, definition: Definition): Proposal | u
 }
 
 /** A code such as 0150 or 1042 is safer as text, so only a figure with decimals or a currency counts as a number. */
-function typeOfSample(text: string): 'date' | 'number' | undefined {
+export function typeOfSample(text: string): 'date' | 'number' | undefined {
   if (readDate(text).length > 0) return 'date';
   return readNumber(text).length > 0 && /\p{Sc}|\d[.,]\d\d\)?$/u.test(text) ? 'number' : undefined;
 }

@@ -4,6 +4,7 @@ import { isWrite, type Step } from '../../definition/steps.js';
 import { SignedOut, StepFailure } from '../../engine/failure.js';
 import { open } from '../../engine/steps/navigate.js';
 import { requireSignedIn } from '../../engine/waiting.js';
+import type { Checkpoint } from '../../store/records.js';
 import type { Sent, Work } from './draft.js';
 import { requireExamples } from './examples.js';
 import { type Check, FailedCheck, type Lesson } from './lesson.js';
@@ -18,11 +19,23 @@ export function sentFor({ draft }: Lesson, work: Work, step: Step): Sent | undef
   return draft.state.sent[work.submissions[step.id] ?? ''];
 }
 
+/** The page that a write has led to, and what had been collected by then. */
+type Landing = Pick<Checkpoint, 'url' | 'collected'>;
+
+export function landingOf(sent: Sent | undefined): Landing {
+  return { url: sent?.evidence?.returnUrl, collected: sent?.collected ?? {} };
+}
+
+export function landingAfter(lesson: Lesson, work: Work, step: Step): Landing {
+  const sent = sentFor(lesson, work, step);
+  const checkpoint = lesson.draft.state.repair?.checkpoint;
+  return !sent && checkpoint?.after_step_id === step.id ? checkpoint : landingOf(sent);
+}
+
 /** Opens the page that a test submission led to; false when there is none to go back to. */
-export async function returnTo({ bench }: Lesson, work: Work, sent: Sent | undefined): Promise<boolean> {
-  const url = sent?.evidence?.returnUrl;
+export async function returnTo({ bench }: Lesson, work: Work, { url, collected }: Landing): Promise<boolean> {
   if (!url) return false;
-  bench.restart(work.definition, sent.collected);
+  bench.restart(work.definition, collected);
   bench.execution.visit.beginTurn(false);
   await open(bench.execution, url);
   await requireSignedIn(bench.execution);
@@ -51,7 +64,7 @@ export async function walk(
     try {
       const { seen, write } = await lesson.bench.run(lesson, work.definition, step);
       checks.push({ ...check, ok: true, seen });
-      if (write) footing = (await returnTo(lesson, work, sentFor(lesson, work, step))) ? 'firm' : 'unsure';
+      if (write) footing = (await returnTo(lesson, work, landingAfter(lesson, work, step))) ? 'firm' : 'unsure';
     } catch (error) {
       if (!isPageFailure(error)) throw error;
       if (footing === 'firm')
@@ -66,9 +79,9 @@ export async function walk(
 export async function reach(lesson: Lesson, work: Work, steps: readonly Step[]): Promise<void> {
   const { bench } = lesson;
   if (bench.isAt(work.definition, steps)) return;
-  const lastSent = steps.findLast((step) => sentFor(lesson, work, step)?.evidence?.returnUrl);
+  const lastSent = steps.findLast((step) => landingAfter(lesson, work, step).url);
   bench.restart(work.definition);
-  if (lastSent) await returnTo(lesson, work, sentFor(lesson, work, lastSent));
+  if (lastSent) await returnTo(lesson, work, landingAfter(lesson, work, lastSent));
   const { checks, failure } = await walk(lesson, work, steps.slice(lastSent ? steps.indexOf(lastSent) + 1 : 0));
   const failed = checks.at(-1);
   if (failure && failed) {

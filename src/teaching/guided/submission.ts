@@ -12,7 +12,7 @@ import { type Run, runById, runsWithParameters } from '../../store/runs.js';
 import { type Sent, saveDraft, type Work } from './draft.js';
 import { examplesOf, inputsUsedBy } from './examples.js';
 import type { Lesson } from './lesson.js';
-import { returnTo } from './replay.js';
+import { landingOf, returnTo } from './replay.js';
 
 export interface Submission {
   /** Absent when the step's condition passed it over. */
@@ -71,7 +71,7 @@ async function judgeAgain(lesson: Lesson, work: Work, step: Step, sent: Sent, ru
   if (verdict.status !== 'succeeded' && run.written === 'yes' && (!expected || !sent.evidence)) verdict = settled;
   if (verdict.status !== 'succeeded') return verdict;
   if (run.written !== 'yes') await lesson.services.db.transaction((db) => endTestSubmission(db, run, verdict));
-  await returnTo(lesson, work, sent);
+  await returnTo(lesson, work, landingOf(sent));
   return verdict;
 }
 

@@ -5,10 +5,10 @@ import { stepInWords } from '../../../definition/sentences.js';
 import { isWrite, type Step } from '../../../definition/steps.js';
 import { requireSignedIn } from '../../../engine/waiting.js';
 import { afterRefusedSubmit, nextFor } from '../advice.js';
-import { commit, copyOf, type Work } from '../draft.js';
+import { commit, copyOf, saveDraft, type Work } from '../draft.js';
 import { mergeInputs, requireExamples, requireSound } from '../examples.js';
 import { type Action, type Ending, FailedCheck, type Lesson } from '../lesson.js';
-import { isAfterUnsentWrite, pinColumn, place, stepsBefore } from '../placing.js';
+import { endsInUnsentWrite, pinColumn, place, stepsBefore } from '../placing.js';
 import { isPageFailure, reach, sentFor } from '../replay.js';
 import { submitOnce } from '../submission.js';
 import { proposeVerify } from '../verify-proposal.js';
@@ -25,7 +25,7 @@ interface Trial {
 async function tryStep(lesson: Lesson, trial: Trial, step: Step, skipSubmit: boolean): Promise<void> {
   const { work } = trial;
   const check = { step_id: step.id, tested: stepInWords(step) };
-  if (step.do !== 'navigate' && step.do !== 'click' && isAfterUnsentWrite(work, step)) {
+  if (step.do !== 'navigate' && step.do !== 'click' && endsInUnsentWrite(lesson, work, stepsBefore(work.definition, step, 0))) {
     work.marks[step.id] = 'skipped';
     lesson.checks.push({
       ...check,
@@ -109,6 +109,8 @@ async function offerVerify(lesson: Lesson, { work, added, kept, runId }: Trial):
     url && work.definition.verify.length === 0 ? await proposeVerify(lesson, work.definition, url) : undefined;
   const told = runId ? 'Tell the person that the form was really sent, and what the site said. ' : '';
   if (!verify) return { ok: true, run_id: runId, next: `${told}${nextFor(work)}` };
+  lesson.draft.state.proposal = verify;
+  await saveDraft(lesson.services.db, lesson.draft);
   const next = `${told}Ask whether that is the end of the chore. If it is not, call add_page and go on. If it is, offer to have every run prove its write: the steps in "proposal" found the new record, so call set with them as verify. Then publish.`;
   return { ok: true, run_id: runId, proposal: { verify }, next };
 }

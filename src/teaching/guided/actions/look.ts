@@ -8,6 +8,8 @@ import type { FieldOverview, Overview } from '../../../injected/overview.js';
 import { nextFor, REAL_TEST } from '../advice.js';
 import { copyOf } from '../draft.js';
 import type { Action, Lesson } from '../lesson.js';
+import { enterLoop, holderOf } from '../loop-entry.js';
+import { endsInUnsentWrite, noSuchStep, stepsBefore } from '../placing.js';
 import { choicesOf, type Proposal, propose } from '../proposal.js';
 import { reach } from '../replay.js';
 
@@ -71,13 +73,18 @@ function adviceOn({ inputs, steps = [] }: Proposal): string {
   return `If this is not the right page, add the click that leads on. Otherwise ask the person which fields they fill in, and with what. Then add_steps with those steps and inputs from "proposal", giving each input an "example"; a value that never changes can stand in its step instead.${submit}`;
 }
 
-export const look: Action = async (lesson, { screenshot }) => {
+export const look: Action = async (lesson, { screenshot, before }) => {
   const { bench, draft } = lesson;
   const work = copyOf(draft);
   const { definition } = work;
+  const all = stepsOf(definition);
+  const holder = before === undefined ? undefined : holderOf(all, before);
+  if (before !== undefined && !holder) throw noSuchStep(before);
+  const steps = stepsBefore(definition, holder, all.length);
   await bench.prepare(lesson, work);
   await bench.presence.signedIn(async () => {
-    await reach(lesson, work, stepsOf(definition));
+    await reach(lesson, work, steps);
+    if (holder && before) await enterLoop(lesson, work, holder, before);
     await requireSignedIn(bench.execution);
   });
   await bench.presence.save();
@@ -99,10 +106,12 @@ export const look: Action = async (lesson, { screenshot }) => {
     ),
   };
   const image = screenshot ? await bench.presence.screenshot() : undefined;
-  if ((await signInShown(bench.execution)) === 'form') {
+  const sign_in = await signInShown(bench.execution);
+  if (sign_in === 'form') {
     return {
       ok: true,
       page,
+      sign_in,
       image,
       next: 'This is a sign-in page. Call sign_in, and never ask for the password in the chat.',
     };
@@ -115,6 +124,8 @@ export const look: Action = async (lesson, { screenshot }) => {
   return {
     ok: true,
     page,
+    sign_in: definition.account === undefined ? sign_in : undefined,
+    after_unsent_submit: endsInUnsentWrite(lesson, work, steps) || undefined,
     proposal,
     image,
     next: proposal ? adviceOn(proposal) : `Nothing here can be proposed. ${nextFor(work)}`,

@@ -12,15 +12,18 @@ import type { Db } from '../../../store/database.js';
 import { endGrants } from '../../../store/permissions.js';
 import type { Wbt } from '../../../store/wbts.js';
 import { nextFor } from '../advice.js';
-import { type Draft, markOf, saveDraft, type Work } from '../draft.js';
+import { type Draft, type DraftState, markOf, saveDraft, type Work } from '../draft.js';
 import { inputsUsedBy } from '../examples.js';
 import type { Action, Ending, Lesson } from '../lesson.js';
 import { askOwner } from '../permission.js';
 import { test } from './test.js';
 
 /** An input that no step uses would be taken from a caller and silently not entered. */
-function finished({ definition }: Work): Definition {
-  const inputs = inputsUsedBy(definition, [...stepsOf(definition), ...definition.verify]);
+function finished({ work: { definition }, repair }: DraftState): Definition {
+  const inputs = inputsUsedBy(definition, [...stepsOf(definition), ...definition.verify]).map((input) => {
+    const taught = repair?.inputs.find(({ name, type }) => name === input.name && type === input.type);
+    return taught ? { ...input, example: taught.example } : input;
+  });
   return { ...definition, inputs, pages: definition.pages.filter(({ steps }) => steps.length > 0) };
 }
 
@@ -30,7 +33,7 @@ function isUntested(work: Work): boolean {
 
 /** Of all that the owner is shown, so that an approval holds for nothing else. */
 export function publicationFingerprint({ state }: Draft): string {
-  return fingerprint([finished(state.work), isUntested(state.work)]);
+  return fingerprint([finished(state), isUntested(state.work)]);
 }
 
 function requireCurrent({ catalog }: RunServices, { state }: Draft): void {
@@ -47,7 +50,7 @@ export function publishDraft(services: RunServices, draft: Draft, alongside?: (d
   const { wbt_id: id, work } = draft.state;
   return services.catalog.publish({
     id,
-    definition: finished(work),
+    definition: finished(draft.state),
     learnt: work.learnt,
     author: draft.client,
     untested: isUntested(work),
@@ -105,7 +108,7 @@ export const publish: Action = async (lesson, args) => {
   if (stepsOf(draft.state.work.definition).some(({ id }) => markOf(draft.state.work, id) === 'untested'))
     await test(lesson, args);
 
-  const definition = finished(draft.state.work);
+  const definition = finished(draft.state);
   const earlier = services.catalog.find(draft.state.wbt_id)?.definition;
   if (earlier && draft.state.history.length === 0) {
     throw new WbtError(

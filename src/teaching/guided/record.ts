@@ -1,0 +1,71 @@
+import { type Definition, originsOf } from '../../definition/definition.js';
+import type { Input } from '../../definition/inputs.js';
+import { stepInWords } from '../../definition/sentences.js';
+import { isWrite, type Step, type WrittenStep } from '../../definition/steps.js';
+import type { Written } from '../../engine/verdict.js';
+import type { Db } from '../../store/database.js';
+import { runById } from '../../store/runs.js';
+import { type Draft, type Mark, markOf, type Repair, type Work } from './draft.js';
+import { inputsUsedBy } from './examples.js';
+
+export interface StepRecord {
+  step: Step;
+  words: string;
+  test: Mark;
+  is_write: boolean;
+  inner: StepRecord[];
+}
+
+/** A draft as a person is shown it. */
+export interface DraftRecord extends Pick<Definition, 'name' | 'description' | 'wbt_type' | 'wbt_automation_mode' | 'account' | 'origins'> {
+  draft_id: string;
+  is_published: boolean;
+  is_edit: boolean;
+  is_changed: boolean;
+  sites: string[];
+  inputs: Input[];
+  /** Those of `inputs` that no step uses, and that publishing drops. */
+  unused: string[];
+  pages: { name: string; description?: string; steps: StepRecord[] }[];
+  verify: StepRecord[];
+  proposed_verify?: { step: WrittenStep; words: string }[];
+  /** What its tests have sent to the site. */
+  submissions: { run_id: string; written: Written; message?: string }[];
+  repair?: Pick<Repair, 'run_id' | 'step_id' | 'message' | 'candidates'>;
+}
+
+function recordOfStep(work: Work, step: Step, test = markOf(work, step.id)): StepRecord {
+  const inner = step.do === 'each' ? step.steps.map((other) => recordOfStep(work, other, test)) : [];
+  const words = step.do === 'each' ? stepInWords({ ...step, steps: [] }).replace(/: $/, '') : stepInWords(step);
+  return { step, words, test, is_write: isWrite(step), inner };
+}
+
+export async function recordOf(db: Db, { id, status, state }: Draft): Promise<DraftRecord> {
+  const { work, repair, proposal } = state;
+  const { definition } = work;
+  const { name, description, wbt_type, wbt_automation_mode, account, origins, inputs, pages, verify } = definition;
+  const records = (steps: readonly Step[]): StepRecord[] => steps.map((step) => recordOfStep(work, step));
+  const used = inputsUsedBy(definition, [...pages.flatMap(({ steps }) => steps), ...verify]);
+  const runs = await Promise.all(Object.values(state.sent).map(({ run_id }) => runById(db, run_id)));
+  const isProposed = verify.length === 0 && Object.keys(work.submissions).length > 0;
+  return {
+    draft_id: id,
+    is_published: status === 'published',
+    is_edit: work.isEdit ?? false,
+    is_changed: state.history.length > 0,
+    name,
+    description,
+    wbt_type,
+    wbt_automation_mode,
+    account,
+    origins,
+    sites: originsOf(definition),
+    inputs,
+    unused: inputs.filter((input) => !used.includes(input)).map((input) => input.name),
+    pages: pages.map((page) => ({ ...page, steps: records(page.steps) })),
+    verify: records(verify),
+    proposed_verify: isProposed ? proposal?.map((step) => ({ step, words: stepInWords(step) })) : undefined,
+    submissions: runs.flatMap((run) => (run ? { run_id: run.id, written: run.written, message: run.result?.message } : [])),
+    repair: repair && { run_id: repair.run_id, step_id: repair.step_id, message: repair.message, candidates: repair.candidates },
+  };
+}
