@@ -20,11 +20,10 @@ import { find } from './find.js';
 import { endTyping, holdForms } from './guards.js';
 import { holdsElement, isOfThisDocument } from './kinship.js';
 import { linesOfForm } from './lines.js';
+import { sampleOfList } from './lists/naming.js';
 import { isPagerOff, pagerOfList } from './lists/pager.js';
 import { namesOfLists, pinRow, readList, scrollList } from './lists/reading.js';
-import { sampleOfList } from './lists/naming.js';
 import { isSameThing, namingsOf } from './naming.js';
-import { frameAt, holdThingAt, revealThing, scrollAt, thingAt, things } from './things.js';
 import { assign, nudge, selectOptions } from './native.js';
 import { nearMisses } from './near-misses.js';
 import { forgetRefusals } from './notices.js';
@@ -50,6 +49,7 @@ import { effectOfClick, effectOfKey, isForm, isSearchBox, senderOf } from './sen
 import { signInForm } from './sign-in-form.js';
 import { mainHeading, pageLines, snapshot } from './snapshot.js';
 import { recordWith } from './tables.js';
+import { frameAt, holdThingAt, revealThing, scrollAt, thingAt, things } from './things.js';
 
 /** All that the engine can ask of a page. It lives in an isolated world, out of reach of the page's scripts. */
 export const api = {

@@ -2,10 +2,12 @@ import { bare, fold, unique } from '../base/text.js';
 import type { LongTarget } from '../definition/target.js';
 import { namesOf } from './candidates.js';
 import { type FieldState, isSecretBox, stateOf } from './field-state.js';
+import { type Field, fieldsAmong } from './fields.js';
 import { isSameAction } from './find.js';
 import { labelledAmong, valuesLabelled } from './labelled-values.js';
 import { type ListNaming, listNamingOf } from './lists/naming.js';
 import { codesOf, declaredLabels, type Names, nameWithoutBadge } from './names.js';
+import { lastingNameOf } from './overview.js';
 import { type Held, heldBy, hold, type Ref } from './references.js';
 import { LINKS, NAVIGATION, PRESSABLE, roleOf, TICKABLE } from './roles.js';
 import { headingAbove } from './sections.js';
@@ -40,6 +42,8 @@ export interface Namings extends Thing {
   own: Naming;
   /** Of a tick box or radio button: its whole question. */
   group?: Naming;
+  /** Of a field in a row of several: its name in every row. */
+  inLines?: string;
   value?: Naming;
   list?: ListNaming;
   /** The texts that its row alone has. */
@@ -131,6 +135,13 @@ function rowKeysOf(element: Element, pool: readonly Element[]): RowKey[] {
   });
 }
 
+/** A list's rows have a tick box each, and a form's lines have fields under headings. */
+function isInLine({ face }: Field): boolean {
+  const row = closest(face, RECORDS);
+  if (!row) return false;
+  return fieldsAmong(descendants(row)).length > 1 || (headingOver(face) !== undefined && !face.matches(TICKABLE));
+}
+
 export function namingsOf(ref: Ref): Namings {
   const held = heldBy(ref);
   const { element, field } = held;
@@ -149,6 +160,7 @@ export function namingsOf(ref: Ref): Namings {
     // The label of a row's tick box, where it has one, names the record.
     own: isTick ? { ...own, inRow: [{ role: roleOf(field?.control ?? element) }, ...own.inRow] } : own,
     group: whole,
+    inLines: field && isInLine(field) ? lastingNameOf(field) : undefined,
     value: field ? (whole ?? own) : valueNaming(element, pool),
     list: field || closest(element, NAVIGATION) ? undefined : listNamingOf(element),
     rowKeys: rowKeysOf(element, pool),

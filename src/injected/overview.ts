@@ -125,7 +125,7 @@ function gridAmong(fields: readonly Field[]): Field[][] {
 }
 
 /** "Mon 12 Jan" is called "Mon", which it still is next week. */
-function lastingNameOf({ names, face }: Field): string {
+export function lastingNameOf({ names, face }: Field): string {
   const name = bare(headingOver(face) ?? bestName(names));
   const [word = ''] = name.match(/\p{L}+/u) ?? [];
   return gist(word) === gist(name) ? word : name;

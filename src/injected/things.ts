@@ -153,7 +153,8 @@ export function things(sought: string): ListedThing[] {
   const fields = withoutMembers(fieldsAmong(pool)).flatMap((field) =>
     isRowSelector(field) && field.members.length > 0 ? field.members : [field],
   );
-  const shown = (selector: string): Element[] => pool.filter((element) => element.matches(selector) && isVisible(element));
+  const shown = (selector: string): Element[] =>
+    pool.filter((element) => element.matches(selector) && isVisible(element));
   const values = labelledAmong(pool);
   const isLoose = (element: Element): boolean =>
     says(ownText(element)) &&

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { WbtError } from '../base/errors.js';
-import { pointAtThing, thingsOnPage } from '../teaching/guided/pointing/point.js';
-import { recordOf } from '../teaching/guided/record.js';
 import { closed } from '../base/schema.js';
 import { definitionInWords } from '../catalog/describe.js';
 import { originsOf } from '../definition/definition.js';
 import { parseDefinition, parseLearnt } from '../definition/parse.js';
 import { creatorArguments } from '../teaching/guided/arguments.js';
+import { pointAtThing, thingsOnPage } from '../teaching/guided/pointing/point.js';
+import { recordOf } from '../teaching/guided/record.js';
 import { importDefinition, warningsOf } from '../teaching/import/import.js';
 import { operation } from './operation.js';
 
@@ -39,7 +39,10 @@ const draftRecord = operation({
 const draftThings = operation({
   name: 'draft_things',
   description: "List the fields, buttons, links, tables and values on a draft's page.",
-  input: closed({ draft_id: z.string(), q: z.string().trim().max(200).default('').describe('Words that they must hold.') }),
+  input: closed({
+    draft_id: z.string(),
+    q: z.string().trim().max(200).default('').describe('Words that they must hold.'),
+  }),
   effect: 'reads',
   who: 'owner',
   command: 'open',
@@ -65,14 +68,17 @@ const draftPoint = operation({
   async run({ services }, { draft_id, ...indication }) {
     if ((indication.at === undefined) === (indication.ref === undefined))
       throw new WbtError('invalid_arguments', 'Give one of "at" and "ref".');
-    const body = await services.creator.onPage(draft_id, (execution, definition) => pointAtThing(execution, definition, indication));
+    const body = await services.creator.onPage(draft_id, (execution, definition) =>
+      pointAtThing(execution, definition, indication),
+    );
     return { body };
   },
 });
 
 const draftRepair = operation({
   name: 'draft_repair',
-  description: "Begin a draft that mends a broken run's step, testing with that run's parameters; or give the one that is open.",
+  description:
+    "Begin a draft that mends a broken run's step, testing with that run's parameters; or give the one that is open.",
   input: closed({ run_id: z.string() }),
   effect: 'records',
   who: 'owner',
@@ -122,4 +128,12 @@ const importWbt = operation({
   },
 });
 
-export const TEACHING_OPERATIONS = [creator, draftRecord, draftThings, draftPoint, draftRepair, review, importWbt] as const;
+export const TEACHING_OPERATIONS = [
+  creator,
+  draftRecord,
+  draftThings,
+  draftPoint,
+  draftRepair,
+  review,
+  importWbt,
+] as const;

@@ -110,7 +110,9 @@ export const creatorArguments = closed({
   before: z
     .string()
     .optional()
-    .describe('add_steps: put the steps before the step with this id, instead of at the end. look: at the page before it.'),
+    .describe(
+      'add_steps: put the steps before the step with this id, instead of at the end. look: at the page before it.',
+    ),
   origins: z
     .array(originSchema)
     .optional()

@@ -4,9 +4,8 @@ import { Deadline } from '../../base/deadline.js';
 import { WbtError } from '../../base/errors.js';
 import { fingerprint } from '../../base/json.js';
 import { LIMITS } from '../../base/limits.js';
-import type { Execution } from '../../engine/execution.js';
-import { draftToRepair } from './repair.js';
 import { type Definition, stepsOf } from '../../definition/definition.js';
+import type { Execution } from '../../engine/execution.js';
 import type { RunServices } from '../../runs/services.js';
 import { draftRow } from '../../store/drafts.js';
 import type { OwnerRequest } from '../../store/requests.js';
@@ -26,6 +25,7 @@ import { asDraft, type Draft, noSuchDraft } from './draft.js';
 import { HOW_TO, STAGES } from './guide.js';
 import type { Action, CreatorReply } from './lesson.js';
 import { draftToEdit, draftToStart, openDrafts } from './opening.js';
+import { draftToRepair } from './repair.js';
 import { replyTo, waitingFor } from './reply.js';
 
 const ACTIONS: Record<Exclude<ActionName, 'guide'>, Action> = {
@@ -119,7 +119,12 @@ export class Creator {
   async onPage<T>(id: string, read: (execution: Execution, definition: Definition) => Promise<T>): Promise<T> {
     const { state } = await this.ownDraft(OWNER, id);
     const bench = this.restingBench(id);
-    if (!bench) throw new WbtError('conflict', 'The page of this draft is busy, or has been closed.', 'Wait for it, or open it again.');
+    if (!bench)
+      throw new WbtError(
+        'conflict',
+        'The page of this draft is busy, or has been closed.',
+        'Wait for it, or open it again.',
+      );
     return this.benches.turns.take(id, () => read(this.benches.keep(id, bench).execution, state.work.definition));
   }
 

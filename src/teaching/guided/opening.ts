@@ -60,7 +60,8 @@ export async function draftOfWbt(services: RunServices, caller: Caller, wbt: Wbt
 /** The owner comes back to an edit by its address, and so goes on with the one that is open. */
 export async function draftToEdit(services: RunServices, caller: Caller, nameOrId: string): Promise<Draft> {
   const wbt = services.catalog.get(nameOrId);
-  const isOfWbt = ({ state }: Draft): boolean => state.wbt_id === wbt.id && state.base_revision === wbt.revision && !state.repair;
+  const isOfWbt = ({ state }: Draft): boolean =>
+    state.wbt_id === wbt.id && state.base_revision === wbt.revision && !state.repair;
   const begun = caller.isOwner ? (await openDrafts(services, caller)).find(isOfWbt) : undefined;
   if (begun) return begun;
   const draft = await draftOfWbt(services, caller, wbt);

@@ -25,9 +25,7 @@ export function stepsBefore(definition: Definition, step: Step | undefined, fall
 
 /** The browser then still shows the form, which is not the page that a run would be on. */
 export function endsInUnsentWrite(lesson: Lesson, work: Work, steps: readonly Step[]): boolean {
-  const last = steps.findLast(
-    (earlier) => isWrite(earlier) || earlier.do === 'navigate' || earlier.do === 'click',
-  );
+  const last = steps.findLast((earlier) => isWrite(earlier) || earlier.do === 'navigate' || earlier.do === 'click');
   if (!last || !isWrite(last)) return false;
   return !Object.hasOwn(work.submissions, last.id) && !landingAfter(lesson, work, last).url;
 }

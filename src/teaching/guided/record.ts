@@ -17,7 +17,8 @@ export interface StepRecord {
 }
 
 /** A draft as a person is shown it. */
-export interface DraftRecord extends Pick<Definition, 'name' | 'description' | 'wbt_type' | 'wbt_automation_mode' | 'account' | 'origins'> {
+export interface DraftRecord
+  extends Pick<Definition, 'name' | 'description' | 'wbt_type' | 'wbt_automation_mode' | 'account' | 'origins'> {
   draft_id: string;
   is_published: boolean;
   is_edit: boolean;
@@ -65,7 +66,14 @@ export async function recordOf(db: Db, { id, status, state }: Draft): Promise<Dr
     pages: pages.map((page) => ({ ...page, steps: records(page.steps) })),
     verify: records(verify),
     proposed_verify: isProposed ? proposal?.map((step) => ({ step, words: stepInWords(step) })) : undefined,
-    submissions: runs.flatMap((run) => (run ? { run_id: run.id, written: run.written, message: run.result?.message } : [])),
-    repair: repair && { run_id: repair.run_id, step_id: repair.step_id, message: repair.message, candidates: repair.candidates },
+    submissions: runs.flatMap((run) =>
+      run ? { run_id: run.id, written: run.written, message: run.result?.message } : [],
+    ),
+    repair: repair && {
+      run_id: repair.run_id,
+      step_id: repair.step_id,
+      message: repair.message,
+      candidates: repair.candidates,
+    },
   };
 }

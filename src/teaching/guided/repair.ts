@@ -26,8 +26,13 @@ export async function draftToRepair(services: RunServices, caller: Caller, runId
   const wbt = catalog.find(run.wbt_id);
   if (!wbt) throw new WbtError('not_found', `${run.wbt} has been removed.`);
   if (fingerprint(failedStep(wbt.definition, run) ?? null) !== fingerprint(step))
-    throw new WbtError('conflict', 'The step that failed has been changed since this run.', `Run ${wbt.name} again to see whether it works now.`);
-  const isForRun = ({ state }: Draft): boolean => state.repair?.run_id === runId && state.base_revision === wbt.revision;
+    throw new WbtError(
+      'conflict',
+      'The step that failed has been changed since this run.',
+      `Run ${wbt.name} again to see whether it works now.`,
+    );
+  const isForRun = ({ state }: Draft): boolean =>
+    state.repair?.run_id === runId && state.base_revision === wbt.revision;
   const begun = (await openDrafts(services, caller)).find(isForRun);
   if (begun) return begun;
 

@@ -25,7 +25,11 @@ interface Trial {
 async function tryStep(lesson: Lesson, trial: Trial, step: Step, skipSubmit: boolean): Promise<void> {
   const { work } = trial;
   const check = { step_id: step.id, tested: stepInWords(step) };
-  if (step.do !== 'navigate' && step.do !== 'click' && endsInUnsentWrite(lesson, work, stepsBefore(work.definition, step, 0))) {
+  if (
+    step.do !== 'navigate' &&
+    step.do !== 'click' &&
+    endsInUnsentWrite(lesson, work, stepsBefore(work.definition, step, 0))
+  ) {
     work.marks[step.id] = 'skipped';
     lesson.checks.push({
       ...check,

@@ -2,16 +2,19 @@ import { clip } from '../../../base/text.js';
 import type { CellType } from '../../../definition/columns.js';
 import type { Definition } from '../../../definition/definition.js';
 import type { Input } from '../../../definition/inputs.js';
+import { nameFrom } from '../../../definition/names.js';
 import { targetInWords } from '../../../definition/target.js';
 import { survey } from '../../../engine/frames.js';
 import { queryOf } from '../../../engine/locate.js';
+import type { FieldState } from '../../../injected/field-state.js';
 import type { ListNaming } from '../../../injected/lists/naming.js';
 import type { Naming, Namings } from '../../../injected/naming.js';
 import { choicesOf, inputFor, namer, typeOfSample } from '../proposal.js';
-import { literal, type Pointed, type Way, waysTo } from './ways.js';
+import { literal, type Pointed, type Way, wayInLines, waysTo } from './ways.js';
 
 /** `fill` sets a field, or a group of tick boxes as a whole; `tick` sets one box of such a group. */
-export type Use = 'fill' | 'tick' | 'click' | 'submit' | 'download' | 'value' | 'list' | 'table';
+export type Use =
+  'fill' | 'tick' | 'line' | 'add_line' | 'click' | 'hover' | 'submit' | 'download' | 'value' | 'list' | 'table';
 
 export interface ColumnOffer {
   find: string;
@@ -31,24 +34,46 @@ export interface Offer {
   /** All that the field offers now; an input keeps only a short list. */
   options?: string[];
   isSearch?: boolean;
+  /** The form has no other line, so something must make them. */
+  isOnlyLine?: boolean;
   columns?: ColumnOffer[];
 }
 
 const MOST_OPTIONS = 500;
 const SAYS_SAVE = /^(save|submit|send|create|confirm|publish|post|update|delete|place|pay|book)\b/i;
 
+/** One who points at a field means to give it, whether or not the site insists. */
+function inputOffer(field: FieldState, name: string, label: string): Pick<Offer, 'input' | 'options'> {
+  const input: Input = { ...inputFor(field, name, label), required: undefined };
+  return {
+    input: field.mechanism === 'tick' ? { ...input, type: 'boolean', example: true } : input,
+    options: choicesOf(field).slice(0, MOST_OPTIONS),
+  };
+}
+
 async function fieldOffer(pointed: Pointed, use: Use, naming: Naming): Promise<Offer[]> {
   const { field, label } = naming;
   if (!field || field.locked) return [];
-  const input = inputFor(field, pointed.freeName(label), label);
-  const isTick = field.mechanism === 'tick';
   return [
     {
       use,
       ways: await waysTo(pointed, naming, 'field'),
-      input: isTick ? { ...input, type: 'boolean', required: undefined, example: true } : { ...input, required: undefined },
-      options: choicesOf(field).slice(0, MOST_OPTIONS),
+      ...inputOffer(field, pointed.freeName(label), label),
       isSearch: field.isSearch && field.type === 'text_box',
+    },
+  ];
+}
+
+async function lineOffer(pointed: Pointed, { own, inLines }: Namings): Promise<Offer[]> {
+  const found = inLines && own.field && !own.field.locked ? await wayInLines(pointed, own, inLines) : undefined;
+  if (!found || !inLines || !own.field) return [];
+  return [
+    {
+      use: 'line',
+      ways: [found.way],
+      name: pointed.freeName('lines'),
+      ...inputOffer(own.field, nameFrom(inLines) || 'field', inLines),
+      isOnlyLine: found.lines === 1,
     },
   ];
 }
@@ -56,19 +81,33 @@ async function fieldOffer(pointed: Pointed, use: Use, naming: Naming): Promise<O
 async function valueOffer(pointed: Pointed, naming: Naming | undefined): Promise<Offer[]> {
   if (!naming) return [];
   const ways = await waysTo(pointed, naming, 'value');
-  return [{ use: 'value', ways, name: pointed.freeName(naming.label || 'value'), as: typeOfSample(ways[0]?.sample ?? '') }];
+  return [
+    { use: 'value', ways, name: pointed.freeName(naming.label || 'value'), as: typeOfSample(ways[0]?.sample ?? '') },
+  ];
 }
 
-async function listOffer(pointed: Pointed, { own }: Namings, list: ListNaming, use: 'list' | 'table'): Promise<Offer[]> {
+async function listOffer(
+  pointed: Pointed,
+  { own }: Namings,
+  list: ListNaming,
+  use: 'list' | 'table',
+): Promise<Offer[]> {
   const { execution, frame } = pointed;
   for (const target of list.finds.map(literal)) {
     const { find, css } = queryOf(target, 'value', {});
     const query = { find, css, columns: [], isWhole: use === 'list' && !list.isTable };
-    const answers = await survey(execution, (other) => other.call('sampleOfList', query, other === frame ? own.ref : undefined));
+    const answers = await survey(execution, (other) =>
+      other.call('sampleOfList', query, other === frame ? own.ref : undefined),
+    );
     const sample = answers.find(({ answer }) => answer.own)?.answer.own;
     if (!sample || answers.reduce((sum, { answer }) => sum + answer.count, 0) !== 1) continue;
     const keyFor = namer({ inputs: [], pages: [] });
-    const all = sample.columns.map(({ find, sample }) => ({ find, name: keyFor(find), as: typeOfSample(sample), sample: clip(sample, 60) }));
+    const all = sample.columns.map(({ find, sample }) => ({
+      find,
+      name: keyFor(find),
+      as: typeOfSample(sample),
+      sample: clip(sample, 60),
+    }));
     const columns = use === 'table' ? all : all.filter(({ find }) => list.isTable && find === list.column);
     const isEmpty = columns.length < (use === 'table' ? 1 : Number(list.isTable));
     const name = pointed.freeName((use === 'list' && list.column) || (use === 'list' ? 'items' : 'rows'));
@@ -83,7 +122,8 @@ async function pressOffers(pointed: Pointed, namings: Namings, { wbt_type }: Def
   const click: Offer = { use: 'click', ways: await waysTo(pointed, own, 'click') };
   if (kind === 'field') return [click];
   const download: Offer = { ...click, use: 'download', name: pointed.freeName(own.label || 'file') };
-  const plain = leadsToFile ? [download, click] : [click, download];
+  const rare = (['hover', 'add_line'] as const).map((use) => ({ ...click, use }));
+  const plain = leadsToFile ? [download, click, ...rare] : [click, download, ...rare];
   if (wbt_type === 'getting_data') return plain;
   const submit: Offer = { use: 'submit', ways: await waysTo(pointed, own, 'submit') };
   const effect = await pointed.frame.call('effectOfClick', own.ref);
@@ -98,10 +138,15 @@ export async function offersFor(pointed: Pointed, namings: Namings, definition: 
     ...(await fieldOffer(pointed, 'fill', group ?? own)),
     ...(group ? await fieldOffer(pointed, 'tick', own) : []),
   ];
+  const lines = await lineOffer(pointed, namings);
+  // A row that has words of its own is a record to change, and not a blank line to fill.
+  const entries = pointed.rowKeys.length > 0 ? [...fields, ...lines] : [...lines, ...fields];
   const presses = await pressOffers(pointed, namings, definition);
-  const lists = list ? [...(await listOffer(pointed, namings, list, 'table')), ...(await listOffer(pointed, namings, list, 'list'))] : [];
+  const lists = list
+    ? [...(await listOffer(pointed, namings, list, 'table')), ...(await listOffer(pointed, namings, list, 'list'))]
+    : [];
   const data = [...(kind === 'table' ? [] : await valueOffer(pointed, value)), ...lists];
   const isForPressing = kind === 'button' || kind === 'link';
-  const offers = isForPressing ? [...presses, ...data] : [...fields, ...data, ...presses];
+  const offers = isForPressing ? [...presses, ...data] : [...entries, ...data, ...presses];
   return offers.filter(({ ways }) => ways.length > 0);
 }

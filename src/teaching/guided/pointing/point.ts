@@ -64,7 +64,11 @@ async function onLivePage<T>({ visit }: Execution, work: Promise<T>): Promise<T>
   }
 }
 
-async function examine(execution: Execution, definition: Definition, { at, ref = '', step_id }: Indication): Promise<Found> {
+async function examine(
+  execution: Execution,
+  definition: Definition,
+  { at, ref = '', step_id }: Indication,
+): Promise<Found> {
   const handle = at ? await handleAt(execution, at) : await handleOf(execution, ref);
   if (!handle || 'origin' in handle) return { offers: [], other_site: handle?.origin };
   const { frame } = handle;

@@ -31,10 +31,12 @@ export function replacementOf(step: Step, offers: readonly Offer[], isTick: bool
   if (!('target' in step) || step.target === undefined) return undefined;
   const uses = usesFor(step, isTick);
   const [offer] = uses.flatMap((use) => offers.filter((other) => other.use === use));
-  if (!offer) return { problem: `This step needs ${NOUNS[uses[0] ?? 'click'] ?? 'something to click'}, and this is none.` };
+  if (!offer)
+    return { problem: `This step needs ${NOUNS[uses[0] ?? 'click'] ?? 'something to click'}, and this is none.` };
   const needed = namesIn(step.target);
   const way = offer.ways.find(({ target, input }) => !input && String(namesIn(target)) === String(needed));
-  if (!way) return { problem: `This step goes by ${needed.join(' and ')}. Point at it in the row that has that value.` };
+  if (!way)
+    return { problem: `This step goes by ${needed.join(' and ')}. Point at it in the row that has that value.` };
   const mended = { ...step, target: way.target };
   return { step: mended, words: stepInWords(mended) };
 }

@@ -1,8 +1,8 @@
+import type { Frame } from '../../../browser/frame.js';
 import { type Input, isPlain, valueAsText } from '../../../definition/inputs.js';
 import { type LongTarget, longForm, type Target, targetInWords } from '../../../definition/target.js';
 import type { Execution } from '../../../engine/execution.js';
 import { type Located, search } from '../../../engine/locate.js';
-import type { Frame } from '../../../browser/frame.js';
 import type { Purpose } from '../../../injected/candidates.js';
 import type { Naming, RowKey } from '../../../injected/naming.js';
 
@@ -78,12 +78,14 @@ async function inRow(aim: Aim, { text, column }: RowKey, row = literal(text)): P
   const place = { row, column: column && literal(column) };
   const targets = aim.naming.inRow.map((target) => written({ ...target, ...place }));
   const byRole = targets.find((target) => longForm(target).role);
-  return (await firstThatFinds(aim, targets)) ?? (byRole && counted(aim, byRole));
+  return (await firstThatFinds(aim, targets)) ?? (byRole ? counted(aim, byRole) : undefined);
 }
 
 /** The inputs and collected values that are this very text now. */
 function namesOfValue({ values }: Execution, text: string): string[] {
-  return Object.entries(values).flatMap(([name, value]) => (isPlain(value) && valueAsText(value) === text ? [name] : []));
+  return Object.entries(values).flatMap(([name, value]) =>
+    isPlain(value) && valueAsText(value) === text ? [name] : [],
+  );
 }
 
 function byNewInput(aim: Aim, text: string, label: string): { aim: Aim; input: Input; reference: string } {
@@ -94,7 +96,9 @@ function byNewInput(aim: Aim, text: string, label: string): { aim: Aim; input: I
 
 async function byKnownValues(aim: Aim): Promise<(Way | undefined)[]> {
   const { execution, rowKeys, naming, purpose } = aim;
-  const rows = rowKeys.flatMap((key) => namesOfValue(execution, key.text).map((name) => inRow(aim, key, `{{${name}}}`)));
+  const rows = rowKeys.flatMap((key) =>
+    namesOfValue(execution, key.text).map((name) => inRow(aim, key, `{{${name}}}`)),
+  );
   const own = purpose === 'click' && rows.length === 0 ? namesOfValue(execution, naming.label) : [];
   return Promise.all([...rows, ...own.map((name) => tried(aim, `{{${name}}}`))]);
 }
@@ -110,6 +114,22 @@ async function byRow(aim: Aim): Promise<(Way | undefined)[]> {
     ways.push(way && { ...way, input });
   }
   return ways;
+}
+
+/** The name by which a loop finds the field in each line of its form, and how many lines there are now. */
+export async function wayInLines(
+  pointed: Pointed,
+  naming: Naming,
+  find: string,
+): Promise<{ way: Way; lines: number } | undefined> {
+  const fields = [{ find }];
+  const lines = await pointed.frame.call('linesOfForm', fields, undefined);
+  for (const index of lines.keys()) {
+    const execution = { ...pointed.execution, line: { fields, index } };
+    const way = await tried({ ...pointed, execution, naming, purpose: 'field' }, literal(find));
+    if (way) return { way, lines: lines.length };
+  }
+  return undefined;
 }
 
 async function byPlaceOrMarkup(aim: Aim): Promise<Way | undefined> {

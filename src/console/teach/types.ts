@@ -1,0 +1,19 @@
+import type { ArgumentsOf, BodyOf } from '../server/types.js';
+
+export type CreatorCall = ArgumentsOf<'wbt_creator'>;
+export type CreatorReply = BodyOf<'wbt_creator'>;
+export type Draft = BodyOf<'draft_record'>;
+export type StepRecord = Draft['verify'][number];
+export type Step = StepRecord['step'];
+export type WrittenStep = NonNullable<CreatorCall['steps']>[number];
+export type Input = Draft['inputs'][number];
+export type Found = BodyOf<'draft_point'>;
+export type Offer = Found['offers'][number];
+export type Way = Offer['ways'][number];
+export type Indication = Pick<ArgumentsOf<'draft_point'>, 'at' | 'ref'>;
+
+/** Where the next steps go, when that is not the end. */
+export interface Place {
+  how: 'replace' | 'before';
+  id: string;
+}
