@@ -72,7 +72,7 @@ export async function startServer(home: Home): Promise<ServerFile | undefined> {
   answer = getRequestListener(createApp(services, createMcpEndpoint(services)).fetch, {
     overrideGlobalObjects: false,
   });
-  acceptSockets(server, services, port);
+  acceptSockets(server, services);
   const running = { url: services.addresses.local, pid: process.pid, credentials: services.clients.local };
   writeServerFile(home, running);
   services.log.info({ url: running.url, version: VERSION }, 'The server is ready.');

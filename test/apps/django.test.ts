@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { packageFile } from '../../src/base/installation.js';
 import { click, collect, definitionOf, fill, navigate, submit, useWbt } from '../support/fixtures.js';
+import { useOwnersBrowser } from '../support/console.js';
+import { Pupil } from '../support/pupil.js';
 import { launcher } from './real-app.js';
 
 const django = launcher('django');
@@ -199,5 +201,81 @@ describe('written by hand, through the command line', () => {
     const { totals, admin_log } = django('state');
     expect(totals[0].shipped).toBe(51);
     expect(admin_log.filter(({ action }) => action === 'change')).toMatchObject([{ object: 'ORD-0007' }]);
+  });
+});
+
+describe('taught in the console', async () => {
+  const wbt = useWbt({ settings: { step_seconds: 10 } });
+  const owner = await useOwnersBrowser(wbt);
+
+  test('"add an order" is taught by pointing alone, and run from its form', async () => {
+    const pupil = await Pupil.of(owner);
+    const { tab, twin } = pupil;
+    await pupil.start(site.url, 'Add order');
+    await pupil.sees('The site asks for a sign-in');
+    await pupil.inspect('sign-in-asked');
+    await pupil.press('Sign in');
+    await tab.getByLabel('Name for this account').fill('office');
+    await pupil.inspect('sign-in');
+    await pupil.press('Continue');
+    await tab.getByLabel('User name', { exact: true }).fill(site.username);
+    await tab.getByLabel('Password', { exact: true }).fill(site.password);
+    await pupil.inspect('secret');
+    await pupil.press('Save');
+    await pupil.sees('Signed in');
+
+    await twin.goto(site.url);
+    await twin.getByLabel('Username').fill(site.username);
+    await twin.getByLabel('Password').fill(site.password);
+    await twin.getByRole('button', { name: 'Log in' }).click();
+    for (const name of ['Orders', 'Add order']) {
+      const link = twin.locator('#content').getByRole('link', { name, exact: name === 'Orders' });
+      await pupil.add(link, `Link “${name}”`);
+      await link.click();
+    }
+    await pupil.add(twin.locator('#id_reference'), 'Field “Reference”', { Example: 'ORD-9200' });
+    await pupil.add(twin.locator('.select2-selection'), 'Field “Customer”', { Example: 'Maple Books' });
+    await pupil.point(twin.locator('#id_due'), 'Field “Due date”');
+    await pupil.answer({ Example: '2031-03-15' });
+    await pupil.inspect('field');
+    await pupil.press('Add and try');
+    await pupil.added();
+    await pupil.add(twin.locator('#id_quantity'), 'Field “Quantity”', { Example: '12' });
+    await pupil.add(twin.locator('#id_urgent'), 'Field “Urgent”');
+
+    const adder = twin.getByText('Add another Line');
+    await pupil.scrollTo(adder);
+    await pupil.hover(adder, 'Add another Line');
+    await pupil.add(adder, 'Add another Line');
+    await adder.click();
+    await pupil.add(twin.locator('#id_line_set-0-product'), 'Field “Product”', { Example: 'Bolt' });
+    await pupil.ready();
+    await pupil.press('Choose from a list');
+    await tab.getByRole('button', { name: /^Field Units/ }).click();
+    await pupil.answer({ Example: '3' });
+    await pupil.press('Add and try');
+    await pupil.added();
+
+    await pupil.press('Choose from a list');
+    await pupil.press('Button Save');
+    await pupil.press('Send a real test');
+    await pupil.inspect('real-test');
+    expect(ordersNamed('ORD-9200')).toEqual([]);
+    await pupil.press('Send it for real');
+    await pupil.added();
+    await pupil.inspect('read-back');
+    await pupil.press('Use this read-back');
+    await tab.getByRole('heading', { name: 'Read-back' }).waitFor();
+    await pupil.publish();
+    await pupil.inspect('published');
+    expect(ordersNamed('ORD-9200')).toMatchObject([
+      { customer: 'Maple Books', due: '2031-03-15', quantity: 12, urgent: 1, lines: 'Bolt x3' },
+    ]);
+
+    const order = { reference: 'ORD-9201', customer: 'Elm Cycles', due_date: '2032-11-02', quantity: 7, urgent: false };
+    const lines = [{ product: 'Nut', units: 4 }, { product: 'Bolt', units: 5 }];
+    expect(await wbt.run('add_order', { ...order, lines })).toMatchObject({ status: 'succeeded', verified: 'read_back' });
+    expect(ordersNamed('ORD-9201')).toMatchObject([{ customer: 'Elm Cycles', due: '2032-11-02', quantity: 7, urgent: 0, lines: 'Nut x4,Bolt x5' }]);
+    expect(owner.faults).toEqual([]);
   });
 });

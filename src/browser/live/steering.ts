@@ -93,19 +93,21 @@ export class Steering {
         return sendComposition(cdp, input.text, input.isFinal);
       case 'back':
       case 'reload':
-        return this.revisit(input.type === 'back' ? 1 : 0);
+        return this.revisit(input.type === 'back');
       case 'close_pop_up':
         return tab.close();
     }
   }
 
   /** Loads an address of the history anew. A true reload would post a form again. */
-  private async revisit(stepsBack: number): Promise<void> {
+  private async revisit(isBack: boolean): Promise<void> {
     const { cdp } = this.tab.main;
     const { entries, currentIndex } = await cdp.send('Page.getNavigationHistory');
-    const entry = entries[currentIndex - stepsBack];
+    const current = entries[currentIndex];
+    // A reload can leave the same address in the history twice.
+    const entry = isBack ? entries.slice(0, currentIndex).findLast(({ url }) => url !== current?.url) : current;
     if (!entry?.url.startsWith('http') || !this.isAllowed()) return;
-    if (stepsBack > 0) await this.tab.goBackTo(entry.id);
-    else await cdp.send('Page.navigate', { url: entry.url });
+    if (isBack) await this.tab.goBackTo(entry.id);
+    else await this.tab.goto(entry.url, INPUT_MS);
   }
 }

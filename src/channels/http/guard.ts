@@ -26,11 +26,6 @@ export function wayIn(addresses: Addresses, headers: IncomingHttpHeaders): Way |
   return tunnel && `https://${host}` === tunnel && isFrom(tunnel) && isEncrypted ? 'tunnel' : undefined;
 }
 
-export function isOwnAddress(port: number, host: string | undefined, origin: string | undefined): boolean {
-  const isOwnHost = host === `127.0.0.1:${port}` || host === `localhost:${port}`;
-  return isOwnHost && (origin === undefined || origin === `http://${host}`);
-}
-
 export function bearerOf(context: Context): string | undefined {
   return /^Bearer +(\S+)$/i.exec(context.req.header('authorization') ?? '')?.[1];
 }
@@ -39,7 +34,7 @@ export function bearerOf(context: Context): string | undefined {
 export async function callerOf(
   { clients, consoleLogins }: Services,
   token: string | undefined,
-  way: Way = 'local',
+  way: Way,
 ): Promise<Caller | undefined> {
   if (token === undefined) return undefined;
   const client = way === 'local' ? await clients.identify(token) : undefined;

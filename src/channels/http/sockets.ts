@@ -1,10 +1,11 @@
 import { type IncomingMessage, type Server, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
+import type { Way } from '../../access/addresses.js';
 import { headline } from '../../base/errors.js';
 import { Watch } from '../../browser/live/watch.js';
 import type { Services } from '../../operations/operation.js';
-import { callerOf, isOwnAddress } from './guard.js';
+import { callerOf, wayIn } from './guard.js';
 import { sendUpdates } from './updates.js';
 
 const PROTOCOL = 'wbt';
@@ -33,10 +34,10 @@ function answerPlainly(server: Server, request: IncomingMessage, connection: Dup
 }
 
 /** Cuts a socket whose credential has ended, or whose other end has gone without a word. */
-function supervise(services: Services, socket: WebSocket, token: string | undefined): void {
+function supervise(services: Services, socket: WebSocket, token: string | undefined, way: Way): void {
   let hasAnswered = true;
   const check = async (): Promise<void> => {
-    const caller = await callerOf(services, token).catch(() => undefined);
+    const caller = await callerOf(services, token, way).catch(() => undefined);
     if (!caller) socket.terminate();
   };
   const timer = setInterval(() => {
@@ -49,7 +50,7 @@ function supervise(services: Services, socket: WebSocket, token: string | undefi
     hasAnswered = true;
   });
   socket.on('error', () => socket.terminate());
-  socket.on('close', services.consoleLogins.ended.listen(check));
+  socket.on('close', services.ownerChanged.listen(check));
   socket.on('close', () => clearInterval(timer));
   check();
 }
@@ -66,20 +67,21 @@ function showPage(services: Services, socket: WebSocket, id: string): void {
 }
 
 /** `/api/updates` and `/api/watch/ID`. Both are for the owner alone. */
-export function acceptSockets(server: Server, services: Services, port: number): void {
+export function acceptSockets(server: Server, services: Services): void {
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MESSAGE_BYTES, handleProtocols: () => PROTOCOL });
 
   async function accept(request: IncomingMessage, connection: Duplex, rest: Buffer): Promise<void> {
     const { headers, url = '' } = request;
-    if (!isOwnAddress(port, headers.host, headers.origin)) return refuse(connection, 403);
+    const way = wayIn(services.addresses, headers);
+    if (!way) return refuse(connection, 403);
     const token = tokenOf(request);
-    const caller = await callerOf(services, token);
+    const caller = await callerOf(services, token, way);
     if (!caller) return refuse(connection, 401);
     if (!caller.isOwner || !headers.origin) return refuse(connection, 403);
     const watched = /^\/api\/watch\/(\w+)$/.exec(url)?.[1];
     if (!watched && url !== '/api/updates') return refuse(connection, 404);
     sockets.handleUpgrade(request, connection, rest, (socket) => {
-      supervise(services, socket, token);
+      supervise(services, socket, token, way);
       if (watched) showPage(services, socket, watched);
       else sendUpdates(services, socket);
     });

@@ -43,7 +43,7 @@ export function OtherStepDialog({ lesson, onClose }: DialogProps): JSX.Element {
       verb="Add and try"
       call={{ action: 'add_steps', steps: [step], ...placing(lesson.place) }}
     >
-      <SelectField label="Step" value={name} options={options} onChange={setName} />
+      <SelectField label="Step" value={name} options={options} onChange={(chosen) => setName(chosen)} />
       <TextField label={label} hint={hint} required value={text} onChange={setText} />
       {name === 'press' && (
         <CheckField label="It sends a search, and saves nothing" checked={searches} onChange={setSearches} />
