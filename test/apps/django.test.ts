@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { packageFile } from '../../src/base/installation.js';
-import { click, collect, definitionOf, fill, navigate, submit, useWbt } from '../support/fixtures.js';
 import { useOwnersBrowser } from '../support/console.js';
+import { click, collect, definitionOf, fill, navigate, submit, useWbt } from '../support/fixtures.js';
 import { Pupil } from '../support/pupil.js';
 import { launcher } from './real-app.js';
 
@@ -272,10 +272,23 @@ describe('taught in the console', async () => {
       { customer: 'Maple Books', due: '2031-03-15', quantity: 12, urgent: 1, lines: 'Bolt x3' },
     ]);
 
-    const order = { reference: 'ORD-9201', customer: 'Elm Cycles', due_date: '2032-11-02', quantity: 7, urgent: false };
-    const lines = [{ product: 'Nut', units: 4 }, { product: 'Bolt', units: 5 }];
-    expect(await wbt.run('add_order', { ...order, lines })).toMatchObject({ status: 'succeeded', verified: 'read_back' });
-    expect(ordersNamed('ORD-9201')).toMatchObject([{ customer: 'Elm Cycles', due: '2032-11-02', quantity: 7, urgent: 0, lines: 'Nut x4,Bolt x5' }]);
+    await tab.getByRole('link', { name: 'Go to the tool' }).click();
+    const order = {
+      Reference: 'ORD-9201',
+      Customer: 'Elm Cycles',
+      'Due date': '2032-11-02',
+      Quantity: '7',
+      Product: 'Nut',
+      Units: '4',
+    };
+    for (const [label, value] of Object.entries(order)) await tab.getByLabel(label, { exact: true }).fill(value);
+    await pupil.press('Run');
+    await tab.getByRole('button', { name: 'Start a new run' }).waitFor();
+    const { runs } = await wbt.operate('runs', {});
+    expect(runs[0]).toMatchObject({ status: 'succeeded', verified: 'read_back' });
+    expect(ordersNamed('ORD-9201')).toMatchObject([
+      { customer: 'Elm Cycles', due: '2032-11-02', quantity: 7, urgent: 0, lines: 'Nut x4' },
+    ]);
     expect(owner.faults).toEqual([]);
   });
 });

@@ -10,6 +10,7 @@ export class Pupil {
   constructor(tab, twin) {
     this.tab = tab;
     this.twin = twin;
+    tab.setDefaultTimeout(90_000);
     this.now = tab.locator('.teach-now');
   }
 

@@ -1,9 +1,12 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { goTo } from '../location.js';
+import { valueInWords } from '../tools/words.js';
 import { Button, IconButton } from '../ui/button.js';
 import { Facts } from '../ui/facts.js';
 import { Panel } from '../ui/panel.js';
 import { type About, ModeField, NameFields } from './about-fields.js';
+import { Discard } from './discard.js';
 import { ChangeDialog, type DialogProps } from './form.js';
 import { asSent, InputDetails, InputExample, TYPE_WORDS, TypeField } from './input-fields.js';
 import { SignInDialog } from './sign-in.js';
@@ -16,13 +19,8 @@ interface Entry {
   rows?: Input;
 }
 
-export function exampleInWords({ example = [], default: fallback, inputs }: Input): string {
-  const inLine = inputs?.map(exampleInWords).filter(Boolean);
-  const wordsOf = (value: unknown): string => {
-    if (typeof value === 'boolean') return value ? 'Yes' : 'No';
-    return typeof value === 'object' && value ? Object.values(value).map(wordsOf).join(', ') : String(value ?? '');
-  };
-  return wordsOf(example) || wordsOf(fallback ?? inLine);
+export function exampleInWords({ example, default: fallback, inputs = [] }: Input): string {
+  return valueInWords(example ?? fallback) || inputs.map(exampleInWords).filter(Boolean).join(', ');
 }
 
 function InputDialog({ lesson, onClose, entry: { input: first, rows } }: DialogProps & { entry: Entry }): JSX.Element {
@@ -120,6 +118,7 @@ export function AboutPanel({ lesson }: { lesson: Lesson }): JSX.Element {
         <Button disabled={isBusy} onClick={() => show('sign_in')}>
           {draft.account ? 'Use another account' : 'Use an account'}
         </Button>
+        <Discard id={draft.draft_id} name={draft.name} onDone={() => goTo('/teach')} />
       </div>
       {shown === 'about' && <AboutDialog lesson={lesson} onClose={close} />}
       {shown === 'sign_in' && <SignInDialog lesson={lesson} onClose={close} />}

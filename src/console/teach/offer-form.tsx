@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { labelOf } from '../tools/words.js';
 import { Button } from '../ui/button.js';
 import { Confirmation } from '../ui/dialog.js';
 import { Facts } from '../ui/facts.js';
@@ -39,7 +40,7 @@ function RealTest({ draft, onSend, onClose }: { draft: Draft; onSend(): void; on
     >
       <div class="stack">
         <p>The site saves it as if you had sent it yourself, and WBT cannot take that back. It is sent once.</p>
-        <Facts facts={used.map((input) => [input.name, exampleInWords(input) || undefined])} />
+        <Facts facts={used.map((input) => [labelOf(input.name), exampleInWords(input) || undefined])} />
       </div>
     </Confirmation>
   );

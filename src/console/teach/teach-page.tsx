@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useQuery } from '../server/use-query.js';
+import { counted } from '../tools/words.js';
 import { Page } from '../ui/page.js';
 import { Panel } from '../ui/panel.js';
 import { Pending } from '../ui/states.js';
@@ -21,7 +22,7 @@ function Unfinished(): JSX.Element | null {
             <div>
               <a href={`#/teach/${draft_id}`}>{name}</a>
               <p class="hint">
-                {steps === 1 ? '1 step' : `${steps} steps`}, last opened <Time at={used_at} />
+                {counted(steps, 'step')}, last opened <Time at={used_at} />
               </p>
             </div>
             <Discard id={draft_id} name={name} onDone={query.retry} />

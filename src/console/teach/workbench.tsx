@@ -1,13 +1,11 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { LiveView } from '../live/live-view.js';
-import { goTo } from '../location.js';
 import { Button, LinkButton } from '../ui/button.js';
 import { Page } from '../ui/page.js';
 import { Empty } from '../ui/states.js';
 import { Asked } from './asked.js';
 import { ChoicePanel } from './choice.js';
-import { Discard } from './discard.js';
 import { Guidance } from './guidance.js';
 import { AboutPanel, InputsPanel } from './inputs.js';
 import { ReadBackPanel, SubmissionsPanel } from './read-back.js';
@@ -49,7 +47,6 @@ function Finishing({ lesson }: { lesson: Lesson }): JSX.Element {
   const { draft, isBusy, act } = lesson;
   return (
     <>
-      <Discard id={draft.draft_id} name={draft.name} onDone={() => goTo('/teach')} />
       <Button icon="undo" disabled={isBusy || !draft.is_changed} onClick={() => act('Undoing', { action: 'undo' })}>
         Undo
       </Button>
