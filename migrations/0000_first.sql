@@ -96,7 +96,7 @@ CREATE TABLE "requests" (
 	"topic" text NOT NULL,
 	"client" text NOT NULL,
 	"message" text NOT NULL,
-	"subject" jsonb NOT NULL,
+	"subject" json NOT NULL,
 	"screenshot" text,
 	"note" text,
 	"answered_by" text,

@@ -7,10 +7,11 @@ import {
   pageSummary,
 } from '../definition/contract.js';
 import { type Definition, originsOf } from '../definition/definition.js';
-import { type Input, isRequired } from '../definition/inputs.js';
+import type { Input } from '../definition/inputs.js';
 import { outputSchemaOf } from '../definition/output.js';
 import { stepInWords } from '../definition/sentences.js';
 import type { Wbt } from '../store/wbts.js';
+import { spelledOut } from './outline.js';
 import { type HealthStatus, healthStatusOf, modeOf } from './state.js';
 
 /** What a client needs to decide whether a WBT solves its problem, and to call it. */
@@ -48,7 +49,7 @@ export function summaryOf(wbt: Wbt): WbtSummary {
     pinned: wbt.pin_change !== null || undefined,
     account: definition.account,
     health: healthOf(wbt),
-    inputs: definition.inputs.map((input) => ({ ...input, required: isRequired(input) })),
+    inputs: definition.inputs.map(spelledOut),
     outputs: outputsOf(definition),
     pages: definition.pages.map((page) => pageSummary(page, definition.inputs)),
   };

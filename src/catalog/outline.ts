@@ -1,6 +1,7 @@
 import { quote } from '../base/text.js';
 import { type Definition, originsOf } from '../definition/definition.js';
 import { type Input, isRequired } from '../definition/inputs.js';
+import { fitValue } from '../definition/parameters.js';
 import { stepInWords } from '../definition/sentences.js';
 import { isWrite, type Step } from '../definition/steps.js';
 
@@ -35,8 +36,11 @@ function outlined(step: Step): OutlinedStep {
   return { id: step.id, words: ownWordsOf(step), description: step.description, writes: isWrite(step), steps };
 }
 
-function spelledOut(input: Input): Input {
-  return { ...input, required: isRequired(input), inputs: input.inputs?.map(spelledOut) };
+/** With its default as a run would take it: `true` for "yes", and a date as YYYY-MM-DD. */
+export function spelledOut(input: Input): Input {
+  const fitted = input.default === undefined ? undefined : fitValue(input, input.default);
+  const fallback = fitted && 'value' in fitted ? (fitted.value as Input['default']) : input.default;
+  return { ...input, required: isRequired(input), default: fallback, inputs: input.inputs?.map(spelledOut) };
 }
 
 export function outlineOf(definition: Definition): Outline {

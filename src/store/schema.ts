@@ -155,7 +155,7 @@ export const requests = pgTable(
     topic: text().notNull(),
     client: text().notNull(),
     message: text().notNull(),
-    subject: jsonb().$type<RequestSubject>().notNull(),
+    subject: json().$type<RequestSubject>().notNull(),
     /** A JPEG in base64, of the page that it is about. It is dropped when the request is closed. */
     screenshot: text(),
     note: text(),

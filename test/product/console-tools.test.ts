@@ -235,7 +235,9 @@ test('collected rows are shown as text, and downloaded whole as CSV and JSON, wi
 test('an unknown is checked again, and another is settled by hand', async () => {
   const definition = { ...desk.entry, name: 'add_checked', verify: desk.readBack };
   const lost = await wbt.tryOut(definition, { title: 'lost 1' });
-  await visit('/runs?only=in_doubt');
+  await visit('/');
+  await link(/add_checked/).waitFor();
+  await inspect('inbox-doubt');
   await link(/add_checked/).click();
   await button('Check again').click();
   await shows('WBT still cannot tell');
@@ -249,7 +251,7 @@ test('an unknown is checked again, and another is settled by hand', async () => 
   await visit(`/runs/${run_id}`);
   await shows('WBT cannot look this one up');
   await confirm('It was not saved');
-  await shows('Nothing was saved.');
+  await shows('Nothing was saved, on your word.');
   expect(await wbt.operate('run_record', { run_id })).toMatchObject({ status: 'failed', written: 'no' });
   expect([desk.entries('lost 1'), desk.entries('lost 2')]).toEqual([1, 1]);
 });
@@ -283,12 +285,13 @@ test('a run can be stopped; a healed one says what changed, and a broken one lea
   expect(await link('Repair this step').getAttribute('href')).toBe(`#/teach/repair/${broken.run_id}`);
   await shows('Not reached');
   await inspect('run-broken');
-  await link('The tool').click();
+  await button('Start a new run from this one').click();
+  expect(await field('Title').inputValue()).toBe('broken');
   await eventually(async () => (await link('Repair it').getAttribute('href')).endsWith(broken.run_id));
 });
 
 test('a tool is read, made supervised, taken back, pinned, exported and removed', async () => {
-  await visit('/tools/add_order?tab=steps');
+  await visit('/tools/add_order?tab=about');
   await shows('Set "Count" to This row: Count');
   await inspect('tool-steps');
   expect(await link('Edit').getAttribute('href')).toBe('#/teach/edit/add_order');
@@ -321,7 +324,9 @@ test('a tool is read, made supervised, taken back, pinned, exported and removed'
   await confirm('Go back to this', 'Go back');
   expect((await wbt.operate('export', { wbt: 'add_entry' })).pages).toEqual(exported.pages);
 
+  expect(await wbt.json('mode', 'add_checked', 'supervised')).toMatchObject({ revision: 2 });
   await visit('/tools/add_checked?tab=manage');
+  await shows('Mode: supervised');
   await confirm('Remove');
   await link(/add_order/).waitFor();
   expect((await agent.call('wbt_get', { wbt: 'add_checked' })).error).toBe('not_found');
@@ -329,13 +334,19 @@ test('a tool is read, made supervised, taken back, pinned, exported and removed'
   await shows('There is no tool of this name');
 });
 
-test("an agent's wishes to visit, publish and restore are read in sentences", async () => {
+test("an agent's wishes to visit, borrow an account, publish and restore are read in sentences", async () => {
   const about = { name: 'visit', description: 'Look.', wbt_type: 'getting_data', wbt_automation_mode: 'autonomous' };
   await visit(`/requests/${(await agent.create('start', { ...about, url: elsewhere.origin })).request.id}`);
   await shows('Who asks');
   await inspect('request-origin');
   await button('Reject').click();
   await shows('Rejected');
+
+  await wbt.operate('account_add', { name: 'desk', url: `${desk.origin}/entry`, by_hand: true });
+  const borrowing = await agent.create('start', { ...about, url: `${desk.origin}/stock`, account: 'desk' });
+  await visit(`/requests/${borrowing.request.id}`);
+  await shows('signed in as you');
+  await inspect('request-grant');
 
   await agent.teach('edit', { wbt: 'add_entry' });
   await agent.teach('add_steps', { step_id: 's2', steps: [fill('Title', 'Fixed words')], skip_submit: true });
@@ -377,6 +388,7 @@ test('runs are filtered and paged, and a problem takes notes', async () => {
   await button('Open').click();
   await link(/Order bolts/).waitFor();
   await inspect('problems');
+  expect((await wbt.json('problems', '--open', '--limit', '1'))[0].problem_id).toBe(problem_id);
   await link(/Order bolts/).click();
   await field('A note').fill('Ask for the date.');
   await agent.call('wbt_problem', { action: 'note', problem_id, text: 'The date is missing.' });

@@ -76,7 +76,7 @@ export async function startOrderDesk() {
           { name: 'reference', type: 'text', description: 'The number on the order slip', example: 'ORD-1' },
           { name: 'remark', type: 'text', required: false },
           { name: 'price', type: 'number', default: 5 },
-          { name: 'urgent', type: 'boolean', default: false },
+          { name: 'urgent', type: 'boolean', default: 'no' },
           { name: 'due', type: 'date' },
           { name: 'hour', type: 'time', required: false },
           { name: 'carrier', type: 'choice', options: ['Post', 'Courier'] },

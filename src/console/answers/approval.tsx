@@ -19,6 +19,8 @@ import { Time } from '../ui/time.js';
 import type { AnswerProps } from './decision.js';
 import { Verdicts } from './verdicts.js';
 
+const ROWS_RECALLED = 3;
+
 interface Editing {
   /** Only what the owner has changed: the rest goes out exactly as it was asked for. */
   edits: Entries;
@@ -26,10 +28,11 @@ interface Editing {
 }
 
 function Changed({ input, asked, onUndo }: { input: Input; asked: unknown; onUndo(): void }): JSX.Element {
-  const was = input.type === 'rows' && Array.isArray(asked) ? counted(asked.length, 'row') : valueInWords(asked);
+  const isLong = input.type === 'rows' && Array.isArray(asked) && asked.length > ROWS_RECALLED;
+  const was = isLong ? counted(asked.length, 'row') : valueInWords(asked);
   return (
     <p class="changed">
-      <span>Changed by you. It was {was ? <q>{was}</q> : 'empty'}.</span>
+      <span class="message">Changed by you. It was: {was || 'empty'}</span>
       <Button tone="quiet" icon="undo" aria-label={`Undo the change to ${labelOf(input.name)}`} onClick={onUndo}>
         Undo
       </Button>
@@ -41,6 +44,7 @@ function ApprovalForm({ request, outline }: { request: RequestView; outline: Out
   const { id: request_id, parameters: asked = {} } = request;
   const [{ edits, preview }, change] = useKept<Editing>(`approval.${request_id}`, () => ({ edits: {} }));
   const [refusals, setRefusals] = useState(NO_ERRORS);
+  const [earlierPreview] = useState(preview);
   const previewing = useAction();
   const query = useRun(preview?.runId);
   const isPreviewing = previewing.isBusy || (preview !== undefined && !query.error && !query.reply?.body.finished_at);
@@ -91,7 +95,12 @@ function ApprovalForm({ request, outline }: { request: RequestView; outline: Out
         </InputsForm>
       </Panel>
       {preview && (
-        <RunCard key={preview.runId} query={query} isOutdated={preview.edits !== JSON.stringify(edits)} isNew />
+        <RunCard
+          key={preview.runId}
+          query={query}
+          isOutdated={preview.edits !== JSON.stringify(edits)}
+          isNew={preview.runId !== earlierPreview?.runId}
+        />
       )}
     </>
   );

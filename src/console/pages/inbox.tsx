@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { wishOf } from '../answers/decision.js';
 import { KINDS, titleOf } from '../answers/kinds.js';
+import { RunRows } from '../results/run-rows.js';
 import type { RequestView } from '../server/types.js';
 import { useQuery } from '../server/use-query.js';
 import { actorInWords, valueInWords } from '../tools/words.js';
@@ -32,15 +33,25 @@ export function RequestRows({ requests }: { requests: RequestView[] }): JSX.Elem
 export function Inbox(): JSX.Element {
   const query = useQuery('wbt_requests', {}, ['requests', 'runs']);
   const requests = query.reply?.body.requests;
+  const doubtful = useQuery('runs', { only: 'in_doubt', limit: 5 }, ['runs']).reply?.body;
   return (
     <Page title="Inbox" lead="Everything that waits for you, oldest first.">
       {!requests && <Pending query={query} />}
-      {requests?.length === 0 && (
+      {requests?.length === 0 && !doubtful?.total && (
         <Empty icon="check" title="Nothing waits for you">
           When a run needs an approval, a code or a hand with a page, it appears here.
         </Empty>
       )}
       {requests?.[0] && <RequestRows requests={requests} />}
+      {doubtful?.runs[0] && (
+        <>
+          <div class="spread">
+            <h2>Runs that may or may not have saved</h2>
+            {doubtful.total > doubtful.runs.length && <a href="#/runs?only=in_doubt">All {doubtful.total}</a>}
+          </div>
+          <RunRows runs={doubtful.runs} />
+        </>
+      )}
     </Page>
   );
 }

@@ -22,14 +22,24 @@ interface Props {
 export function RunCard({ query, isWatched, isOutdated, isNew }: Props): JSX.Element {
   const card = useRef<HTMLElement>(null);
   const hasReply = query.reply !== undefined;
+  const hasEnded = query.reply?.body.finished_at !== undefined;
   useEffect(() => {
-    if (isNew && !query.reply?.body.errors) card.current?.scrollIntoView({ block: 'nearest' });
-  }, [hasReply]);
+    // The button that began it has been disabled or is gone. Whoever has moved on to a field stays there.
+    const isTyping = document.activeElement?.matches('input, textarea, select');
+    if (!isNew || isTyping || query.reply?.body.errors) return;
+    card.current?.focus({ preventScroll: true });
+    card.current?.scrollIntoView({ block: 'nearest' });
+  }, [hasReply, hasEnded]);
   if (!query.reply) return <Pending query={query} />;
   const { body: run, image } = query.reply;
   return (
     <>
-      <section ref={card} class="card stack" aria-label={run.dry_run ? 'The preview' : 'The run'}>
+      <section
+        ref={card}
+        class="card stack run-card"
+        tabIndex={-1}
+        aria-label={run.dry_run ? 'The preview' : 'The run'}
+      >
         {isOutdated && <Notice tone="warning" title="You have changed the values since." />}
         <Outcome run={run} />
         {image && run.finished_at && <Screenshot image={image} isPreview={run.status === 'previewed'} />}

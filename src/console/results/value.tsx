@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useAction } from '../server/use-action.js';
-import { saveRunFile } from '../tools/transfer.js';
+import { chosenFileName, saveRunFile } from '../tools/transfer.js';
 import { isEntries } from '../tools/types.js';
 import { valueInWords } from '../tools/words.js';
 import { Button } from '../ui/button.js';
@@ -17,7 +17,7 @@ function isKeptFile(value: unknown): value is KeptFile {
 
 /** What a value is searched and sorted by. */
 export function textOf(value: unknown): string {
-  return isKeptFile(value) ? value.name : valueInWords(value);
+  return isKeptFile(value) ? value.name : (chosenFileName(valueInWords(value)) ?? valueInWords(value));
 }
 
 function FileButton({ file: { name, bytes, uri = '' } }: { file: KeptFile }): JSX.Element {
@@ -39,5 +39,5 @@ function FileButton({ file: { name, bytes, uri = '' } }: { file: KeptFile }): JS
 
 /** One value of a run, as text; a downloaded file as a button that saves it. */
 export function Value({ value }: { value: unknown }): JSX.Element {
-  return isKeptFile(value) ? <FileButton file={value} /> : <span class="message">{valueInWords(value)}</span>;
+  return isKeptFile(value) ? <FileButton file={value} /> : <span class="message">{textOf(value)}</span>;
 }

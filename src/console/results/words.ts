@@ -31,13 +31,15 @@ export function isInDoubt({ finished_at, written, status }: RunSummary): boolean
 }
 
 /** What became of the site, and how WBT knows. */
-export function evidenceOf({ status, written, writes, verified, wbt_type }: RunRecord): string {
+export function evidenceOf({ status, written, writes, verified, wbt_type, history }: RunRecord): string {
   if (written === 'maybe')
     return 'The form went out, and the site may or may not have saved it. Do not send it again yet.';
   if (written === 'yes' && status !== 'succeeded')
-    return 'A part of it was saved before it stopped. Running it again would save that part twice.';
-  if (written === 'yes') return verified ? PROOFS[verified] : 'It was saved, on your word.';
-  if (writes) return 'Nothing was saved.';
+    return 'Something was saved before it stopped. Running it again would save that twice.';
+  if (verified && written === 'yes') return PROOFS[verified];
+  const ending = history.findLast(({ kind }) => kind === 'result');
+  const source = ending?.actor === 'owner' && status !== 'cancelled' && status !== 'denied' ? ', on your word' : '';
+  if (writes) return `${written === 'yes' ? 'It was saved' : 'Nothing was saved'}${source}.`;
   return wbt_type === 'getting_data' ? 'This tool only reads, so it sent no form.' : 'Nothing was sent.';
 }
 

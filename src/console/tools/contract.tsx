@@ -18,7 +18,7 @@ export function Contract({ tool }: { tool: Tool }): JSX.Element {
   const { inputs, outputs } = tool;
   return (
     <>
-      <Panel title="About it">
+      <Panel title="In short">
         <Terms outline={outline} />
       </Panel>
       <Panel title="What it takes" lead={inputs.length === 0 && 'Nothing: it always does the same.'}>

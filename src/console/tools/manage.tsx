@@ -67,7 +67,7 @@ function Pin({ tool }: { tool: Tool }): JSX.Element {
       {isLeftOut && <Notice tone="warning" title="Their list is full of earlier pins, so this one is not on it yet." />}
       <ErrorNotice error={error} />
       <div class="actions">
-        <Button icon="pin" aria-busy={isBusy} onClick={() => perform(toggle)}>
+        <Button icon="pin" aria-busy={isBusy} onClick={({ detail: clicks }) => clicks < 2 && perform(toggle)}>
           {tool.pinned ? 'Unpin' : 'Pin'}
         </Button>
       </div>

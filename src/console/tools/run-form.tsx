@@ -32,6 +32,7 @@ export function prefill(toolId: string, entries: Entries): void {
 export function RunForm({ tool }: { tool: Tool }): JSX.Element {
   const [{ key, entries, attempt }, change] = useKept(`form.${tool.id}`, freshFilling);
   const [firstRevision] = useState(tool.revision);
+  const [earlierAttempt] = useState(attempt);
   const [refusals, setRefusals] = useState(NO_ERRORS);
   const [uploads, setUploads] = useState(0);
   const { isBusy, error, perform } = useAction();
@@ -48,7 +49,7 @@ export function RunForm({ tool }: { tool: Tool }): JSX.Element {
   async function start(how: { dry_run?: boolean; again?: boolean }): Promise<void> {
     const idempotency_key = how.again ? `${key} after ${attempt?.runId}` : key;
     const problem_id = run?.client === 'owner' && run.status !== 'succeeded' ? run.problem_id : undefined;
-    change(() => ({}));
+    change(() => ({ key }));
     const order = { wbt: tool.id, revision: tool.revision, parameters, idempotency_key, problem_id, ...how };
     const { run_id, repeated, errors } = (await ask('run_start', order)).body;
     setRefusals(errors);
@@ -57,21 +58,21 @@ export function RunForm({ tool }: { tool: Tool }): JSX.Element {
 
   return (
     <Uploads.Provider value={(step) => setUploads((count) => count + step)}>
-      <div class="card stack">
-        {tool.revision !== firstRevision && !isSpent && (
-          <Notice tone="warning" title="This tool has just been changed">
-            What you entered is kept. Look it over before you run it.
-          </Notice>
-        )}
-        <InputsForm
-          inputs={tool.inputs}
-          values={parameters}
-          errors={run?.errors ?? refusals}
-          disabled={isUnderWay || isSpent}
-          onChange={(name, value) => change((last) => ({ entries: { ...last.entries, [name]: value } }))}
-        >
-          <ErrorNotice error={error} />
-          {!isSpent && (
+      {!isSpent && (
+        <div class="card stack">
+          {tool.revision !== firstRevision && (
+            <Notice tone="warning" title="This tool has just been changed">
+              What you entered is kept. Look it over before you run it.
+            </Notice>
+          )}
+          <InputsForm
+            inputs={tool.inputs}
+            values={parameters}
+            errors={run?.errors ?? refusals}
+            disabled={isUnderWay || uploads > 0}
+            onChange={(name, value) => change((last) => ({ entries: { ...last.entries, [name]: value } }))}
+          >
+            <ErrorNotice error={error} />
             <div class="actions">
               <Button tone="primary" icon="play" disabled={isHeld} onClick={ifWhole(() => perform(() => start({})))}>
                 Run
@@ -85,9 +86,9 @@ export function RunForm({ tool }: { tool: Tool }): JSX.Element {
                 {writes ? 'A preview fills in the site’s form and stops before sending it.' : 'This only reads.'}
               </span>
             </div>
-          )}
-        </InputsForm>
-      </div>
+          </InputsForm>
+        </div>
+      )}
       {attempt?.isRepeat && (
         <Notice tone="warning" title="Nothing was sent now">
           An earlier run has these same values. It is shown below.
@@ -98,7 +99,14 @@ export function RunForm({ tool }: { tool: Tool }): JSX.Element {
           Look at the latest runs below before you send another.
         </Notice>
       )}
-      {attempt && !isKeySpent && <RunCard key={attempt.runId} query={query} isOutdated={attempt.sent !== sent} isNew />}
+      {attempt && !isKeySpent && (
+        <RunCard
+          key={attempt.runId}
+          query={query}
+          isOutdated={attempt.sent !== sent}
+          isNew={attempt !== earlierAttempt}
+        />
+      )}
       {(isSpent || (attempt?.isRepeat && isUnderWay)) && (
         <div class="actions">
           <Button tone="primary" icon="plus" onClick={() => change(() => freshFilling())}>

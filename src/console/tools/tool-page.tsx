@@ -52,7 +52,7 @@ function RepairNotice({ tool }: { tool: Tool }): JSX.Element {
 
 const TABS = [
   { key: '', name: 'Run', Screen: Running },
-  { key: 'steps', name: 'How it works', Screen: Contract },
+  { key: 'about', name: 'About', Screen: Contract },
   { key: 'revisions', name: 'Revisions', Screen: Revisions },
   { key: 'manage', name: 'Manage', Screen: Manage },
 ] as const;

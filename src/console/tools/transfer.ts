@@ -50,3 +50,8 @@ export async function sendFile(file: File): Promise<string> {
     file_id = body.file_id;
   }
 }
+
+/** The name of a file that `sendFile` has sent, from its path. */
+export function chosenFileName(path: string): string | undefined {
+  return /[/\\]files[/\\]given_[\da-f]{16}[/\\]([^/\\]+)$/.exec(path)?.[1];
+}

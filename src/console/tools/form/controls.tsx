@@ -12,8 +12,16 @@ export interface ControlProps {
   onChange(value: unknown): void;
 }
 
-function labelled({ input, error }: ControlProps): { label: string; hint?: string; error?: string } {
-  return { label: labelFor(input), hint: hintFor(input) || undefined, error };
+/** What the control itself cannot show: which day a date is, and that an empty value is sent and not left out. */
+function readingOf({ input, value }: ControlProps): string {
+  if (value === '' || (Array.isArray(value) && value.length === 0)) return 'The site’s field is emptied.';
+  const day = input.type === 'date' && typeof value === 'string' ? new Date(`${value}T12:00`) : undefined;
+  return day?.getTime() ? `${day.toLocaleDateString('en-GB', { dateStyle: 'full' })}.` : '';
+}
+
+function labelled(props: ControlProps): { label: string; hint?: string; error?: string } {
+  const { input, error } = props;
+  return { label: labelFor(input), hint: `${readingOf(props)} ${hintFor(input)}`.trim() || undefined, error };
 }
 
 /** A one-line box would drop the line breaks of a value, and hide the end of a long one from whoever approves it. */
@@ -92,11 +100,12 @@ function listOf(value: unknown): string[] {
   return [value ?? []].flat().map(String);
 }
 
-export function ChoicesControl({ input, value, error, onChange }: ControlProps): JSX.Element {
+export function ChoicesControl(props: ControlProps): JSX.Element {
+  const { input, value, error, onChange } = props;
   const id = useId();
   const chosen = listOf(value);
   const options = [...new Set([...(input.options ?? []), ...chosen])];
-  const note = error ?? hintFor(input);
+  const note = error ?? labelled(props).hint;
   function toggle(toggled: string, isOn: boolean): void {
     const next = options.filter((option) => (option === toggled ? isOn : chosen.includes(option)));
     onChange(next.length === 0 && isOptional(input) ? null : next);

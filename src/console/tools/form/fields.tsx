@@ -78,7 +78,11 @@ function RowsControl({
         <fieldset key={index} class="form-row" aria-label={`${labelOf(name)}, row ${index + 1}`}>
           <div class="spread">
             <span class="hint">Row {index + 1}</span>
-            <IconButton icon="trash" label={`Remove row ${index + 1}`} onClick={() => remove(index)} />
+            <IconButton
+              icon="trash"
+              label={`Remove row ${index + 1}`}
+              onClick={({ detail: clicks }) => clicks < 2 && remove(index)}
+            />
           </div>
           <Fields
             inputs={inputs}
@@ -109,7 +113,9 @@ export function Fields({ inputs, values, errors, onChange, remarkOn }: FieldsPro
         const props = {
           input,
           value: entryNamed(values, input.name),
-          error: own.map(({ message }) => message).join(' ') || undefined,
+          error:
+            own.map(({ message }) => message.replace(/^This is required:.*/s, 'This is required.')).join(' ') ||
+            undefined,
           onChange: (value: unknown) => onChange(input.name, value),
         };
         return (

@@ -4,7 +4,7 @@ import { CallError } from '../../server/client.js';
 import { useAction } from '../../server/use-action.js';
 import { Button } from '../../ui/button.js';
 import { Field } from '../../ui/fields.js';
-import { sendFile } from '../transfer.js';
+import { chosenFileName, sendFile } from '../transfer.js';
 import { valueInWords } from '../words.js';
 import type { ControlProps } from './controls.js';
 import { hintFor, labelFor } from './entries.js';
@@ -32,7 +32,7 @@ export function FileControl({ input, value, error, onChange }: ControlProps): JS
     currentTarget.value = '';
   }
   const path = valueInWords(value);
-  const chosenName = /[/\\]given_[\da-f]+[/\\](.+)$/.exec(path)?.[1];
+  const chosenName = count && chosenFileName(path);
   return (
     <Field label={labelFor(input)} hint={`${hintFor(input)} ${where}`} error={sending.error?.message ?? error}>
       {(ties) => (
