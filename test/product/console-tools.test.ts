@@ -272,10 +272,10 @@ test('a run can be stopped; a healed one says what changed, and a broken one lea
   expect(desk.entries('stopped')).toBe(0);
 
   const taught = desk.entryForm;
-  desk.entryForm = taught.replace('Title ', 'Titles ');
+  desk.entryForm = taught.replace('Title ', 'Heading ');
   const healed = await wbt.run('add_entry', { title: 'healed' });
   await visit(`/runs/${healed.run_id}`);
-  await shows('“Title” is now “Titles”');
+  await shows('“Title” is now “Heading”');
   await inspect('run-healed');
 
   desk.entryForm = '<h1>The day book has moved</h1>';
