@@ -316,7 +316,7 @@ test('a tool is read, made supervised, taken back, pinned, exported and removed'
   const latest = tab.getByRole('region', { name: 'Revision 3' }).getByRole('paragraph');
   await latest.nth(3).waitFor();
   expect((await latest.allTextContents()).slice(1)).toEqual([
-    'Details differSet "Title" to Title',
+    'AdjustedSet "Title" to Title',
     'RemovedSubmit with "Save"',
     'AddedSubmit with "Keep"',
   ]);

@@ -36,7 +36,9 @@ function Remarks({ title, lines = [] }: { title: string; lines?: string[] }): JS
 /** How a run stands, and how WBT knows. */
 export function Outcome({ run }: { run: RunRecord }): JSX.Element {
   const { status, finished_at, errors, candidates, preview, complete, steps_ahead } = run;
-  const isOnlyErrors = status === 'invalid_input' && errors?.length;
+  const isOnlyErrors =
+    ['invalid_input', 'validation_error'].includes(status) &&
+    errors?.some(({ message }) => run.message.endsWith(message));
   const tone = run.written === 'no' ? 'neutral' : STATUSES[isInDoubt(run) ? 'unknown' : status].tone;
   return (
     <>

@@ -45,7 +45,7 @@ export function evidenceOf({ status, written, writes, verified, wbt_type, histor
 
 /** The server names a step by its id and sentence, which the timeline shows better. */
 export function messageOf({ message }: Pick<RunSummary, 'message'>): string {
-  return message.replace(/^Step [\w.-]+ \((.*?)\): /s, '$1: ');
+  return message.replace(/^Step [\w.-]+ \(.*?\): /s, '');
 }
 
 export function durationInWords(ms: number): string {

@@ -21,14 +21,14 @@ const TYPES: Record<Input['type'], string> = {
 const CHANGES: Record<NonNullable<Outline['differences']>[number]['change'], [word: string, tone: Tone]> = {
   added: ['Added', 'good'],
   removed: ['Removed', 'bad'],
-  adjusted: ['Details differ', 'warning'],
+  adjusted: ['Adjusted', 'warning'],
 };
 
 export function Terms({ outline }: { outline: Outline }): JSX.Element {
   const { wbt_type, wbt_automation_mode, untested, account, origins } = outline;
   const { name, meaning } = MODES[wbt_automation_mode];
-  const isHeldBack = untested && wbt_automation_mode === 'autonomous';
-  const proviso = isHeldBack ? ' Not all of it has been tried, so it stays supervised until a run succeeds.' : '';
+  const until = wbt_automation_mode === 'autonomous' ? ', so it stays supervised until a run succeeds' : '';
+  const proviso = untested ? ` Not all of it has been tried${until}.` : '';
   return (
     <Facts
       facts={[

@@ -113,7 +113,7 @@ export function ChoicesControl(props: ControlProps): JSX.Element {
   return (
     <fieldset class="stack" aria-describedby={note ? id : undefined} data-wrong={error ? '' : undefined}>
       <legend>{labelFor(input)}</legend>
-      <div class="choices">
+      <div class="option-boxes">
         {options.map((option) => (
           <CheckField
             key={option}
