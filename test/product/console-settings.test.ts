@@ -170,9 +170,11 @@ test('the owner signs in by hand, in the live view', async () => {
 
 test('a client is connected, and a token is shown once, loses a right and is revoked', async () => {
   const tab = await openAt('/settings/clients?client=cursor');
+  const lines = await tab.locator('.copy-box code').innerText();
+  await inspectScreen(tab, 'clients');
   await confirm(tab, 'Connect it for me', 'Connect');
   const written = JSON.parse(readFileSync(join(user, '.cursor/mcp.json'), 'utf8'));
-  expect(JSON.parse(await tab.locator('.copy-box code').innerText())).toEqual(written);
+  expect(JSON.parse(lines)).toEqual(written);
   expect((await wbt.cli(['setup', '--print'])).stdout).toContain(JSON.stringify(written));
 
   await press(tab, 'New token');
@@ -181,7 +183,7 @@ test('a client is connected, and a token is shown once, loses a right and is rev
   await inspectScreen(tab, 'token-new');
   await press(tab, 'Create');
   await see(tab, 'May run tools, teach tools and answer in your name');
-  await inspectScreen(tab, 'clients');
+  await inspectScreen(tab, 'token-made');
   await tab.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   await press(tab, 'Copy the token');
   await see(tab, 'Copied');

@@ -21,10 +21,10 @@ const laidOut = (json: string): string => JSON.stringify(JSON.parse(json), null,
 function Instructions({ setup: { name, title, is_installed, file, lines } }: { setup: Setup }): JSX.Element {
   const [message, setMessage] = useState<string>();
   const connect = async (): Promise<void> => setMessage((await ask('setup_connect', { name })).body.message);
+  if (message) return <Notice tone="good" title={message} />;
   return (
     <>
-      {message && <Notice tone="good" title={message} />}
-      {is_installed && !message && (
+      {is_installed && (
         <div class="spread">
           <p>{title} is on this computer.</p>
           <ConfirmButton

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { ask } from '../server/client.js';
 import { useAction } from '../server/use-action.js';
 import { useQuery } from '../server/use-query.js';
@@ -101,8 +101,10 @@ function NewToken({ onMade, onClose }: { onMade(made: Made): void; onClose(): vo
 
 function ShownOnce({ made: { name, token }, onDone }: { made: Made; onDone(): void }): JSX.Element {
   const url = useQuery('config_list', {}, []).reply?.body.url;
+  const place = useRef<HTMLDivElement>(null);
+  useEffect(() => place.current?.querySelector('button')?.focus(), []);
   return (
-    <div class="stack shown-once">
+    <div ref={place} class="stack shown-once">
       <Notice tone="good" title={`The token for “${name}” is ready`}>
         Copy it now. It is shown only this once.
       </Notice>
