@@ -16,7 +16,7 @@ async function knownRequest({ db }: Services, id: string): Promise<OwnerRequest>
 async function pathOf(services: Services, id: string | undefined): Promise<string> {
   if (id === undefined) return '/';
   if (id.startsWith('req_')) return `/requests/${(await knownRequest(services, id)).id}`;
-  if (id.startsWith('run_')) await services.dispatcher.get(id);
+  if (id.startsWith('run_') && (await services.dispatcher.get(id)).finished_at) return `/runs/${id}`;
   return `/watch/${id}`;
 }
 

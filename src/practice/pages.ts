@@ -18,14 +18,23 @@ function page(title: string, body: Html): Html {
 <meta charset="utf-8">
 <title>${title}</title>
 <style>
-  body { font: 16px/1.5 system-ui, sans-serif; max-width: 42rem; margin: 2rem auto; padding: 0 1rem; color: #1d2733 }
-  nav { display: flex; gap: 1rem; border-bottom: 1px solid #ccd; padding-bottom: .5rem }
-  p > label:first-child { display: inline-block; width: 8rem }
-  input, select, button { font: inherit; padding: .25rem .5rem }
-  table { border-collapse: collapse; width: 100% }
-  th, td { text-align: left; padding: .4rem; border-bottom: 1px solid #ccd }
+  html { font: clamp(15px, 2.1vw, 27px)/1.5 system-ui, sans-serif; color: #26302b; background: #faf7f0 }
+  body { margin: 0; padding: 0 7vw 2rem }
+  nav { display: flex; gap: 1.5rem; margin: 0 -7vw; padding: .7rem 7vw; background: #1f5c47 }
+  nav a { color: #fff; font-weight: 600; text-decoration: none }
+  nav a:last-child { margin-left: auto }
+  h1 { margin: 1.2rem 0 .8rem; font-size: 1.6rem }
+  a { color: #1f5c47 }
+  p { margin: .8rem 0 }
+  label[for] { display: inline-block; width: 8rem }
+  input, select, button { box-sizing: border-box; padding: .35rem .6rem; border: 2px solid #8d968f; border-radius: .35rem; background: #fff; font: inherit }
+  input:not([type=checkbox]), select { width: 15rem }
+  [type=checkbox] { width: .9rem; height: .9rem }
+  button { padding-inline: 1.4rem; border-color: #1f5c47; background: #1f5c47; color: #fff; font-weight: 600 }
+  table { border-collapse: collapse; width: 100%; margin-top: 1rem }
+  th, td { text-align: left; padding: .4rem; border-bottom: 2px solid #ddd8ca }
   .error { color: #b00020 }
-  .success { background: #e3f6e5; padding: .5rem }
+  .success { background: #dcf2df; padding: .5rem .8rem; border-radius: .35rem }
 </style>
 ${body}`;
 }

@@ -6,7 +6,7 @@ import { TOTP } from 'otpauth';
 import { encode, renderUnicodeCompact } from 'uqr';
 import { afterEach, describe, expect, inject, test } from 'vitest';
 import { inspectScreen, liveView, PHONE, useOwnersBrowser } from '../support/console.js';
-import { definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
+import { collect, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { CREDENTIALS, codeForm, startGatehouse } from '../support/gatehouse.js';
 import { filesHolding, holds } from '../support/leaks.js';
 import { page } from '../support/site.js';
@@ -28,6 +28,7 @@ const gate = await useSite(
         : own.admit(request),
   })),
 );
+const plain = await useSite(startGatehouse());
 const keyed = await useSite(
   startGatehouse((own) => ({
     'GET /login': page(`<h1>Sign in</h1><form method="post" action="/key">
@@ -74,9 +75,9 @@ test('the first visit offers the practice shop, whose tools work, also after its
   await see(tab, 'practice_add_order');
   await inspectScreen(tab, 'welcome-running');
   const { site } = await wbt.operate('practice_get', {});
-  expect(await tab.getByRole('link', { name: 'Teach one yourself' }).getAttribute('href')).toContain(
-    encodeURIComponent(site.form_url),
-  );
+  await follow(tab, 'Teach one yourself');
+  expect(await box(tab, 'Address').inputValue()).toBe(site.form_url);
+  expect(await box(tab, 'Account').inputValue()).toBe('practice');
   await tab.goto(wbt.server.url);
   await see(tab, 'Nothing waits for you');
 
@@ -90,6 +91,7 @@ test('the first visit offers the practice shop, whose tools work, also after its
   const moved = await wbt.run('practice_orders');
   squatter.close();
   expect([moved.data.orders.length, heard]).toEqual([3, []]);
+  expect((await wbt.operate('console_link', { id: moved.run_id })).url).toContain(`#/runs/${moved.run_id}?`);
 
   const later = await openAt('/welcome');
   const { url } = (await wbt.operate('practice_get', {})).site;
@@ -145,12 +147,39 @@ test('an account is added, refused, mended, signed in with a code and with a key
   expect(holds((await Promise.all(replies)).join(), [CREDENTIALS.password, SEED])).toBe(false);
   expect(filesHolding(wbt.home, [CREDENTIALS.password, SEED])).toEqual([]);
 
+  await follow(tab, 'Change');
+  await tab.getByText('Help WBT find the form').click();
+  await box(tab, 'Label of the user name box').fill('No such box');
+  await press(tab, 'Continue');
+  await see(tab, 'Check the address');
+  await inspectScreen(tab, 'account-change');
+  await box(tab, 'Label of the user name box').fill('User name');
+  await press(tab, 'Continue');
+  await see(tab, 'With a password and an authenticator key');
+
   await press(tab, 'Remove this account');
   await inspectScreen(tab, 'account-remove');
   await tab.keyboard.press('Escape');
   expect((await wbt.operate('account_list', {})).accounts).toHaveLength(1);
   await confirm(tab, 'Remove this account', 'Remove');
   await see(tab, 'No accounts yet');
+});
+
+test('a password that a run waits for is stored on the account page, which says what that agrees to', async () => {
+  await wbt.operate('account_add', { name: 'shop', url: plain.url });
+  const run = await wbt.tryOut(
+    definitionOf('who', [navigate(plain.url), collect('user', 'User')], { account: 'shop' }),
+  );
+  const tab = await openAt('/settings/accounts/shop');
+  await see(tab, 'also says yes to this request');
+  await tab.getByRole('link', { name: 'who', exact: true }).waitFor();
+  await inspectScreen(tab, 'account-asked');
+  await box(tab, 'User name').fill(CREDENTIALS.username);
+  await box(tab, 'Password').fill(CREDENTIALS.password);
+  await tab.getByRole('button', { name: 'Save and sign in' }).dblclick();
+  await see(tab, /^Signed in$/);
+  await eventually(async () => (await wbt.operate('wbt_run_status', { run_id: run.run_id })).status === 'succeeded');
+  expect(plain.posts()).toHaveLength(1);
 });
 
 test('the owner signs in by hand, in the live view', async () => {
@@ -343,7 +372,7 @@ describe("behind the owner's tunnel", () => {
 
   test('no WBT may go to the public address, not even one that was allowed there before', async () => {
     const visiting = (name, url) => ({
-      definition: definitionOf(name, [navigate(url), { do: 'collect', name: 'title', target: 'css=title' }]),
+      definition: definitionOf(name, [navigate(url), collect('title', 'css=title')]),
     });
     await wbt.operate('config_set', { name: 'public_url' });
     await wbt.operate('import', visiting('earlier', tunnel.origin));

@@ -96,7 +96,7 @@ function Removal({ name }: { name: string }): JSX.Element {
     <>
       {users.length > 0 && (
         <Panel title="Used by">
-          <ul class="chips">
+          <ul class="tool-links">
             {users.map((wbt) => (
               <li key={wbt.name}>
                 <a href={`#/tools/${wbt.name}`}>{wbt.name}</a>

@@ -54,7 +54,7 @@ function Connecting({ clients, other_lines }: BodyOf<'setup_list'>): JSX.Element
   const setup = clients.find(({ name }) => name === chosen);
   return (
     <>
-      <fieldset class="choices" aria-label="Your assistant">
+      <fieldset class="filter-chips" aria-label="Your assistant">
         {[...clients, OTHER].map(({ name, title }) => (
           <Button key={name} aria-pressed={name === (setup ?? OTHER).name} onClick={() => choose(name)}>
             {title}
