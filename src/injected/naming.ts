@@ -9,7 +9,7 @@ import { type ListNaming, listNamingOf } from './lists/naming.js';
 import { codesOf, declaredLabels, type Names, nameWithoutBadge } from './names.js';
 import { lastingNameOf } from './overview.js';
 import { type Held, heldBy, hold, type Ref } from './references.js';
-import { LINKS, NAVIGATION, PRESSABLE, roleOf, TICKABLE } from './roles.js';
+import { BUTTONS, LINKS, NAVIGATION, PRESSABLE, roleOf, TICKABLE } from './roles.js';
 import { headingAbove } from './sections.js';
 import { selectorFor } from './selector.js';
 import { CELLS, headingOver, isHeaderRow, RECORDS, rowsWith, TABLE_ROWS } from './tables.js';
@@ -52,6 +52,7 @@ export interface Namings extends Thing {
 
 const LONGEST_NAME = 120;
 const MOST_ROW_KEYS = 10;
+const COMMANDS = `${BUTTONS}, label, a:is([href='#'], [href^=javascript], :not([href]))`;
 
 function usable(texts: readonly (string | undefined)[]): string[] {
   return unique(texts.flatMap((text) => (text?.trim() && text.length <= LONGEST_NAME ? [bare(text)] : [])));
@@ -122,11 +123,14 @@ function valueNaming(hit: Element, pool: readonly Element[]): Naming | undefined
   return { ...naming, inRow: [...naming.inRow.filter(({ find }) => find), ...inCard] };
 }
 
-function rowKeysOf(element: Element, pool: readonly Element[]): RowKey[] {
+function rowKeysOf({ element, field }: Held, pool: readonly Element[]): RowKey[] {
   const row = closest(element, TABLE_ROWS) ?? closest(element, RECORDS);
   if (!row || closest(row, NAVIGATION) || isHeaderRow(row)) return [];
+  // The "Remove" of a form's only line is in no other row, and names no record for all that.
+  const isCommand = (part: Element): boolean =>
+    field !== undefined && !field.control.matches(TICKABLE) && closest(part, COMMANDS) !== undefined;
   const parts = descendants(row).filter(
-    (part) => hasWords(ownText(part)) && textOf(part).length <= LONGEST_NAME && isVisible(part),
+    (part) => hasWords(ownText(part)) && !isCommand(part) && textOf(part).length <= LONGEST_NAME && isVisible(part),
   );
   const keys = parts.slice(0, MOST_ROW_KEYS).map((part) => ({ text: textOf(part), column: headingOver(part) }));
   return keys.filter(({ text, column }, index) => {
@@ -163,7 +167,7 @@ export function namingsOf(ref: Ref): Namings {
     inLines: field && isInLine(field) ? lastingNameOf(field) : undefined,
     value: field ? (whole ?? own) : valueNaming(element, pool),
     list: field || closest(element, NAVIGATION) ? undefined : listNamingOf(element),
-    rowKeys: rowKeysOf(element, pool),
+    rowKeys: rowKeysOf(held, pool),
   };
 }
 

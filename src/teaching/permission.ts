@@ -71,8 +71,9 @@ export function requestSecrets(
   const origin = plan?.origin ?? account.origin;
   const others = plan?.origins.filter((other) => other !== origin && !origins.includes(other)) ?? [];
   const through = others.length > 0 ? ` The sign-in also passes through ${others.join(', ')}.` : '';
-  const grant = applicant.caller.isOwner ? '' : ` That also agrees to this: ${wishInWords(applicant, name, origins)}`;
-  const message = `${reason} ${secretsWanted(name, origin)}${through}${grant}`;
+  const message = applicant.caller.isOwner
+    ? `${reason} Give your user name and password for ${origin}.${through}`
+    : `${reason} ${secretsWanted(name, origin)}${through} That also agrees to this: ${wishInWords(applicant, name, origins)}`;
   const subject = { account: name, origins: unique([origin, ...origins]), plan };
   return raiseRequest(applicant, { kind: 'secret', topic: `${name} ${subject.origins}`, message, subject, screenshot });
 }

@@ -282,12 +282,14 @@ describe('taught in the console', async () => {
       Units: '4',
     };
     for (const [label, value] of Object.entries(order)) await tab.getByLabel(label, { exact: true }).fill(value);
+    await pupil.press('Add a row');
+    await tab.getByLabel('Product', { exact: true }).last().fill('Bolt');
+    await tab.getByLabel('Units', { exact: true }).last().fill('5');
     await pupil.press('Run');
     await tab.getByRole('button', { name: 'Start a new run' }).waitFor();
-    const { runs } = await wbt.operate('runs', {});
-    expect(runs[0]).toMatchObject({ status: 'succeeded', verified: 'read_back' });
+    expect((await wbt.operate('runs', {})).runs[0]).toMatchObject({ status: 'succeeded', verified: 'read_back' });
     expect(ordersNamed('ORD-9201')).toMatchObject([
-      { customer: 'Elm Cycles', due: '2032-11-02', quantity: 7, urgent: 0, lines: 'Nut x4' },
+      { customer: 'Elm Cycles', due: '2032-11-02', quantity: 7, urgent: 0, lines: 'Nut x4,Bolt x5' },
     ]);
     expect(owner.faults).toEqual([]);
   });

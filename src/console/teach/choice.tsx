@@ -54,7 +54,9 @@ function Replacing(props: Props & { replacement: NonNullable<Found['replacement'
           tone="primary"
           disabled={lesson.isBusy}
           onClick={() =>
-            isRepair ? send('Testing the repair', call, { action: 'publish' }) : send('Trying the step', call)
+            isRepair
+              ? send('Testing the repair', call, { action: 'test' }, { action: 'publish' })
+              : send('Trying the step', call)
           }
         >
           {isRepair ? 'Repair and publish' : 'Use it for this step'}

@@ -208,7 +208,7 @@ export function DataFields(props: PlanProps): JSX.Element {
     <>
       {use === 'value' && <p class="teach-quoted">{plan.way.sample || 'It is empty now.'}</p>}
       <div class="teach-pair">
-        <NameField label="Name in the result" value={plan.name} onChange={(name) => change({ name })} />
+        <NameField label="Result name" value={plan.name} onChange={(name) => change({ name })} />
         {use === 'value' && (
           <SelectField<Plan['as']>
             label="Type"

@@ -15,7 +15,7 @@ const REWORDINGS: [RegExp, string][] = [
   [/, in run run_\w+,/, ','],
   [/run run_\w+/, 'an earlier test'],
   [/, the first \{.*[}…]\./, '.'],
-  [/(Now at ".*") \(https?:\S+\)/, '$1'],
+  [/" \(https?:\S+\)/g, '"'],
   [/\btext_box\b/g, 'box'],
   [/\brich_text\b/g, 'text editor'],
   [/\bmulti_selection_checkboxes\b/g, 'choice'],

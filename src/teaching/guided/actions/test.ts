@@ -1,10 +1,18 @@
 import { stepsOf } from '../../../definition/definition.js';
 import { isWrite } from '../../../definition/steps.js';
+import type { Checkpoint } from '../../../store/records.js';
 import { nextFor } from '../advice.js';
-import { copyOf, markOf, saveDraft } from '../draft.js';
+import { copyOf, markOf, saveDraft, type Work } from '../draft.js';
 import { type Action, FailedCheck } from '../lesson.js';
-import { walk } from '../replay.js';
+import { returnTo, walk } from '../replay.js';
 import { testVerify } from '../verification.js';
+
+/** A broken run's write may have changed the pages before it, so a repair is tested from where that write led. */
+function stepsDoneAt(work: Work, checkpoint: Checkpoint | undefined): number {
+  const steps = stepsOf(work.definition);
+  const count = checkpoint?.url ? steps.findIndex(({ id }) => id === checkpoint.after_step_id) + 1 : 0;
+  return steps.slice(0, count).some(({ id }) => markOf(work, id) === 'untested') ? 0 : count;
+}
 
 /** Goes through the whole draft from its first step, sending nothing, and marks each step by what it saw. */
 export const test: Action = async (lesson) => {
@@ -12,10 +20,13 @@ export const test: Action = async (lesson) => {
   const work = copyOf(draft);
   const { definition } = work;
   const steps = stepsOf(definition);
+  const checkpoint = draft.state.repair?.checkpoint;
+  const done = stepsDoneAt(work, checkpoint);
   await bench.prepare(lesson, work);
-  const { checks, failure } = await bench.presence.signedIn(() => {
+  const { checks, failure } = await bench.presence.signedIn(async () => {
     bench.restart(definition);
-    return walk(lesson, work, steps);
+    if (done > 0 && checkpoint) await returnTo(lesson, work, checkpoint);
+    return walk(lesson, work, steps.slice(done));
   });
   lesson.checks.push(...checks);
   for (const step of steps) {

@@ -1,4 +1,4 @@
-import { clip } from '../../../base/text.js';
+import { clip, quote } from '../../../base/text.js';
 import type { CellType } from '../../../definition/columns.js';
 import type { Definition } from '../../../definition/definition.js';
 import type { Input } from '../../../definition/inputs.js';
@@ -44,7 +44,13 @@ const SAYS_SAVE = /^(save|submit|send|create|confirm|publish|post|update|delete|
 
 /** One who points at a field means to give it, whether or not the site insists. */
 function inputOffer(field: FieldState, name: string, label: string): Pick<Offer, 'input' | 'options'> {
-  const input: Input = { ...inputFor(field, name, label), required: undefined };
+  const isShown =
+    typeof field.value === 'string' && field.value !== '' && field.type !== 'date' && field.mechanism !== 'listbox';
+  const input: Input = {
+    ...inputFor(field, name, label),
+    required: undefined,
+    example: isShown ? field.value : undefined,
+  };
   return {
     input: field.mechanism === 'tick' ? { ...input, type: 'boolean', example: true } : input,
     options: choicesOf(field).slice(0, MOST_OPTIONS),
@@ -59,7 +65,7 @@ async function fieldOffer(pointed: Pointed, use: Use, naming: Naming): Promise<O
       use,
       ways: await waysTo(pointed, naming, 'field'),
       ...inputOffer(field, pointed.freeName(label), label),
-      isSearch: field.isSearch && field.type === 'text_box',
+      isSearch: field.type === 'text_box' && (await pointed.frame.call('isSearchBox', naming.ref)),
     },
   ];
 }
@@ -111,7 +117,23 @@ async function listOffer(
     const columns = use === 'table' ? all : all.filter(({ find }) => list.isTable && find === list.column);
     const isEmpty = columns.length < (use === 'table' ? 1 : Number(list.isTable));
     const name = pointed.freeName((use === 'list' && list.column) || (use === 'list' ? 'items' : 'rows'));
-    return isEmpty ? [] : [{ use, ways: [{ target, words: targetInWords(target) }], name, columns }];
+    return isEmpty
+      ? []
+      : [
+          {
+            use,
+            ways: [
+              {
+                target,
+                words: all.some(({ find }) => find === target)
+                  ? `the table with the column ${quote(target)}`
+                  : targetInWords(target),
+              },
+            ],
+            name,
+            columns,
+          },
+        ];
   }
   return [];
 }

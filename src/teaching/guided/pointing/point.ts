@@ -36,11 +36,14 @@ async function handleAt({ visit, host }: Execution, at: Point): Promise<Handle |
   const [spot, outer] = await spotsAt(visit.tab, at);
   if (!spot) return undefined;
   const { frame, point, inner } = spot;
-  // A frame that was kept from loading has no origin of its own.
-  const origin = originOf(inner ?? frame.origin) ?? originOf(outer?.inner ?? '');
-  if (origin && !(await host.mayAct(origin))) return { origin };
-  const ref = (await host.mayAct(frame.origin)) ? await frame.call('holdThingAt', point) : undefined;
-  return ref === undefined ? undefined : { frame, ref };
+  const isOwn = inner === undefined && (await host.mayAct(frame.origin));
+  const ref = isOwn ? await frame.call('holdThingAt', point) : undefined;
+  if (ref !== undefined) return { frame, ref };
+  // A frame that was kept from loading is blank, and only its address says whose it is.
+  for (const origin of [frame.origin, inner ?? outer?.inner ?? ''].map((url) => originOf(url))) {
+    if (origin && !(await host.mayAct(origin))) return { origin };
+  }
+  return undefined;
 }
 
 async function handleOf(execution: Execution, ref: string): Promise<Handle> {

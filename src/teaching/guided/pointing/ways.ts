@@ -144,9 +144,9 @@ export async function waysTo(pointed: Pointed, naming: Naming, purpose: Purpose)
   const known = await byKnownValues(aim);
   const spoken = await firstThatFinds(aim, naming.spoken.map(written));
   const rows = await byRow(aim);
-  // A field's own label says more than the row that it stands in.
-  const isSpokenFirst = purpose === 'field' && naming.field?.mechanism !== 'tick';
-  const ways = (isSpokenFirst ? [spoken, ...known, ...rows] : [...known, spoken, ...rows]).flatMap((way) => way ?? []);
+  // In a table of records, a name that is alone on the page today is one record's, or will have twins tomorrow.
+  const isInRecord = pointed.rowKeys.some(({ column }) => column !== undefined);
+  const ways = [...known, ...(isInRecord ? [...rows, spoken] : [spoken, ...rows])].flatMap((way) => way ?? []);
   const last = spoken ? undefined : await byPlaceOrMarkup(aim);
   return last ? [...ways, last] : ways;
 }
