@@ -5,7 +5,7 @@ import { valueNamed } from '../definition/inputs.js';
 import { isWrite } from '../definition/steps.js';
 import { holdsPage } from '../requests/summons.js';
 import type { Outcome } from '../store/records.js';
-import { requestById } from '../store/requests.js';
+import { awaitedRequests } from '../store/requests.js';
 import { type Run, unfinishedRuns, writesAfter } from '../store/runs.js';
 import type { Dispatcher } from './dispatcher.js';
 import { noteHealth } from './health.js';
@@ -79,9 +79,9 @@ export async function settleByHand(
 export async function recover(dispatcher: Dispatcher): Promise<void> {
   const { db, requests } = dispatcher.services;
   await requests.withdraw(holdsPage);
+  const lostPages = new Set((await awaitedRequests(db)).filter(holdsPage).map(({ id }) => id));
   for (const run of await unfinishedRuns(db)) {
-    const request = run.status === 'waiting' ? await requestById(db, run.request_id ?? '') : undefined;
-    if (request && !holdsPage(request)) continue;
+    if (run.status === 'waiting' && !lostPages.has(run.request_id ?? '')) continue;
     if (run.written === 'no') {
       await dispatcher.end(run, {
         status: 'failed',

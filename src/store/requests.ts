@@ -1,7 +1,7 @@
-import { and, desc, eq, gt, lte } from 'drizzle-orm';
+import { and, desc, eq, gt, inArray, lte } from 'drizzle-orm';
 import type { Db } from './database.js';
 import type { RequestStatus } from './records.js';
-import { requests } from './schema.js';
+import { requests, runs } from './schema.js';
 
 export type OwnerRequest = typeof requests.$inferSelect;
 
@@ -32,6 +32,12 @@ export function pendingRequests(db: Db): Promise<OwnerRequest[]> {
     .from(requests)
     .where(and(isPending, gt(requests.expires_at, new Date())))
     .orderBy(requests.created_at);
+}
+
+/** The requests that runs wait for, answered or not. */
+export function awaitedRequests(db: Db): Promise<OwnerRequest[]> {
+  const awaited = db.select({ id: runs.request_id }).from(runs).where(eq(runs.status, 'waiting'));
+  return db.select().from(requests).where(inArray(requests.id, awaited));
 }
 
 /** False when it was no longer pending, or is past its time: a request is answered once. */
