@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { packageFile } from '../../src/base/installation.js';
 import { useOwnersBrowser } from '../support/console.js';
 import { click, collect, definitionOf, fill, navigate, submit, useWbt } from '../support/fixtures.js';
@@ -207,6 +207,17 @@ describe('written by hand, through the command line', () => {
 describe('taught in the console', async () => {
   const wbt = useWbt({ settings: { step_seconds: 10 } });
   const owner = await useOwnersBrowser(wbt);
+  afterEach(async () => {
+    await owner.closeTabs();
+    expect(owner.faults).toEqual([]);
+  });
+
+  async function signInTwin(twin, url) {
+    await twin.goto(url);
+    await twin.getByLabel('Username').fill(site.username);
+    await twin.getByLabel('Password').fill(site.password);
+    await twin.getByRole('button', { name: 'Log in' }).click();
+  }
 
   test('"add an order" is taught by pointing alone, and run from its form', async () => {
     const pupil = await Pupil.of(owner);
@@ -224,10 +235,7 @@ describe('taught in the console', async () => {
     await pupil.press('Save');
     await pupil.sees('Signed in');
 
-    await twin.goto(site.url);
-    await twin.getByLabel('Username').fill(site.username);
-    await twin.getByLabel('Password').fill(site.password);
-    await twin.getByRole('button', { name: 'Log in' }).click();
+    await signInTwin(twin, site.url);
     for (const name of ['Orders', 'Add order']) {
       const link = twin.locator('#content').getByRole('link', { name, exact: name === 'Orders' });
       await pupil.add(link, `Link “${name}”`);
@@ -291,6 +299,40 @@ describe('taught in the console', async () => {
     expect(ordersNamed('ORD-9201')).toMatchObject([
       { customer: 'Elm Cycles', due: '2032-11-02', quantity: 7, urgent: 0, lines: 'Nut x4,Bolt x5' },
     ]);
-    expect(owner.faults).toEqual([]);
+  });
+
+  const order = { customer: 'Elm Cycles', due_date: '2032-01-05', quantity: 2, lines: [{ product: 'Nut', units: 1 }] };
+
+  test("an agent's run is approved with an edit", async () => {
+    const agent = await wbt.agent();
+    const run = await agent.call('add_order', { ...order, reference: 'ORD-9202' });
+    expect(run.request?.kind, run.message).toBe('approval');
+    const tab = await owner.open(run.request.id);
+    await tab.getByLabel('Quantity', { exact: true }).fill('20');
+    await tab.getByRole('button', { name: 'Approve', exact: true }).click();
+    expect(await agent.finished(run)).toMatchObject({ status: 'succeeded', verified: 'read_back' });
+    expect(ordersNamed('ORD-9202')).toMatchObject([{ quantity: 20, due: '2032-01-05', lines: 'Nut x1' }]);
+  });
+
+  test('a step that names a field which is not there is repaired by pointing', async () => {
+    const { id, revision, ...taught } = await wbt.operate('export', { wbt: 'add_order' });
+    const steps = taught.pages.flatMap((page) => page.steps);
+    const at = steps.findIndex(({ target }) => target === 'Quantity');
+    Object.assign(steps[at], { target: 'Number of pallets', learnt: undefined });
+    await wbt.operate('import', { definition: { ...taught, name: 'add_pallets' } });
+    const run = await wbt.run('add_pallets', { ...order, reference: 'ORD-9203' });
+    expect(run).toMatchObject({ status: 'broken', step_id: steps[at].id, written: 'no' });
+
+    const pupil = await Pupil.of(owner);
+    await pupil.visit(`/runs/${run.run_id}`);
+    await pupil.tab.getByRole('link', { name: 'Repair this step' }).click();
+    await signInTwin(pupil.twin, `${site.url}office/order/add/`);
+    await pupil.point(pupil.twin.locator('#id_quantity'), 'Field “Quantity”');
+    await pupil.inspect('repair-django');
+    await pupil.press('Repair and publish');
+    await pupil.sees('add_pallets is repaired and published');
+    expect(ordersNamed('ORD-9203')).toEqual([]);
+    expect(await wbt.run('add_pallets', { ...order, reference: 'ORD-9203' })).toMatchObject({ status: 'succeeded' });
+    expect(ordersNamed('ORD-9203')).toMatchObject([{ quantity: 2 }]);
   });
 });

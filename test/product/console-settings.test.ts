@@ -183,18 +183,18 @@ test('a password that a run waits for is stored on the account page, which says 
 });
 
 test('the owner signs in by hand, in the live view', async () => {
-  const tab = await openAt(`/settings/new-account?name=bank&url=${keyed.url}`, { colorScheme: 'dark' });
+  const tab = await openAt(`/settings/new-account?name=bank&url=${keyed.url}`);
   await tab.getByLabel('I sign in by hand').check();
   await press(tab, 'Continue');
   await press(tab, 'Sign in by hand');
   const view = await liveView(tab);
-  await inspectScreen(tab, 'account-by-hand-dark');
+  await inspectScreen(tab, 'account-by-hand');
   await view.click(600, 250);
   await see(tab, 'Signed in. Now at');
   expect(keyed.sessions.size).toBe(1);
   await follow(tab, 'Accounts');
   await tab.getByRole('link', { name: /bank.*Signed in/ }).waitFor();
-  await inspectScreen(tab, 'accounts-dark');
+  await inspectScreen(tab, 'accounts');
 });
 
 test('a client is connected, and a token is shown once, loses a right and is revoked', async () => {

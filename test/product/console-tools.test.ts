@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { afterEach, beforeAll, expect, test } from 'vitest';
-import { accessibilityViolations, useOwnersBrowser } from '../support/console.js';
+import { inspectScreen, useOwnersBrowser } from '../support/console.js';
 import { fill, submit, useSite, useWbt } from '../support/fixtures.js';
 import { HOSTILE, ROWS, STATEMENT, startOrderDesk } from '../support/order-desk.js';
 import { startSite } from '../support/site.js';
@@ -31,14 +31,10 @@ async function downloaded(control) {
   return readFileSync(await download.path());
 }
 
-/** The screen passes axe, has made no element of a page's text, and fits a phone. */
+/** Also that no element was made of a page's text. */
 async function inspect(screen) {
-  await tab.getByText('Loading…').first().waitFor({ state: 'detached' });
-  expect([screen, await accessibilityViolations(tab)]).toEqual([screen, []]);
+  await inspectScreen(tab, screen);
   expect(await tab.locator('main b, main img[src=x]').count()).toBe(0);
-  await tab.setViewportSize({ width: 390, height: 844 });
-  expect([screen, await tab.evaluate(() => document.documentElement.scrollWidth)]).toEqual([screen, 390]);
-  await tab.setViewportSize({ width: 1280, height: 900 });
 }
 
 beforeAll(async () => {

@@ -4,7 +4,7 @@ import { request as httpRequest } from 'node:http';
 import { join } from 'node:path';
 import { afterEach, beforeAll, describe, expect, inject, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { accessibilityViolations, liveView, PHONE, useOwnersBrowser } from '../support/console.js';
+import { inspectScreen, liveView, PHONE, useOwnersBrowser } from '../support/console.js';
 import { definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { startSite } from '../support/site.js';
 import { eventually } from '../support/wbt.js';
@@ -70,7 +70,7 @@ describe('signing in', () => {
     await tab.goto(request.url);
     await tab.getByText('wbt open').waitFor();
     expect(await tab.content()).not.toContain('private words');
-    expect(await accessibilityViolations(tab)).toEqual([]);
+    await inspectScreen(tab, 'signed-out');
 
     const other = await tab.context().newPage();
     await other.goto((await wbt.json('open')).url);
@@ -201,21 +201,20 @@ describe('the inbox', () => {
     const note = '<img src=x><b>bold</b>';
     await askApproval(note);
     await tab.getByRole('link', { name: /Approve a run/ }).waitFor();
-    expect(await accessibilityViolations(tab)).toEqual([]);
+    await inspectScreen(tab, 'inbox-one');
     await tab.getByRole('link', { name: /Approve a run/ }).click();
     expect(await tab.getByRole('textbox', { name: 'Note', exact: true }).inputValue()).toBe(note);
-    expect(await accessibilityViolations(tab)).toEqual([]);
+    await inspectScreen(tab, 'approval-plain');
     await tab.getByRole('button', { name: 'Approve' }).click();
     await tab.getByText('succeeded').waitFor();
     expect(form.sent()).toEqual([{ note }]);
   });
 
-  test('a request is rejected on a phone, in the dark', async () => {
+  test('a request is rejected on a phone', async () => {
     const request = await askApproval('x'.repeat(300));
-    const tab = await owner.open(request.id, { ...PHONE, colorScheme: 'dark' });
+    const tab = await owner.open(request.id, PHONE);
     await tab.getByRole('button', { name: 'Reject' }).waitFor();
-    expect(await tab.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-    expect(await accessibilityViolations(tab)).toEqual([]);
+    await inspectScreen(tab, 'approval-long');
     await tab.getByRole('button', { name: 'Reject' }).tap();
     await tab.getByText('denied').waitFor();
     expect(form.sent()).toHaveLength(1);
@@ -235,7 +234,7 @@ test("a draft's idle page is watched by two, takes no input, and ends clearly", 
   await tabs[1].getByRole('link', { name: /stock/ }).click();
   for (const tab of tabs) await (await liveView(tab)).shows(600, 400, [0, 200, 0]);
   await tabs[0].getByText(green.path).waitFor();
-  expect(await accessibilityViolations(tabs[0])).toEqual([]);
+  await inspectScreen(tabs[0], 'watch');
 
   const socket = await connect(`/api/watch/${draft_id}`, await tokenOf(tabs[0]));
   const inputs = [

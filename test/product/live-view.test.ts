@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { accessibilityViolations, liveView, PHONE, useOwnersBrowser } from '../support/console.js';
+import { inspectScreen, liveView, PHONE, useOwnersBrowser } from '../support/console.js';
 import { collect, definitionOf, navigate, useSite, useWbt } from '../support/fixtures.js';
 import { CREDENTIALS, codeForm, cookieOf, startGatehouse } from '../support/gatehouse.js';
 import { page, startSite } from '../support/site.js';
@@ -47,7 +47,7 @@ test('a local page with a puzzle that only a person can solve is finished throug
   const tab = await owner.open(run.request.id, { viewport: { width: 1000, height: 760 } });
   const view = await liveView(tab);
   await view.shows(130, 230, [200, 0, 0]);
-  expect(await accessibilityViolations(tab)).toEqual([]);
+  await inspectScreen(tab, 'takeover');
   await tab.mouse.move(...(await view.at(130, 230)));
   await tab.mouse.down();
   await tab.mouse.move(...(await view.at(530, 230)), { steps: 8 });
@@ -248,14 +248,14 @@ test('a password and then a code are given in the console', async () => {
   const tab = await owner.open(run.request.id);
   await tab.getByLabel('User name').fill(CREDENTIALS.username);
   await tab.getByLabel('Password').fill(CREDENTIALS.password);
-  expect(await accessibilityViolations(tab)).toEqual([]);
+  await inspectScreen(tab, 'request-secret');
   const answered = tab.waitForRequest('**/wbt_answer');
   await tab.getByRole('button', { name: 'Save' }).click();
   expect((await answered).postData()).not.toContain('sesame');
 
   await tab.getByRole('link', { name: /Enter a sign-in code/ }).click();
   await tab.getByAltText('The page that asks for the code').waitFor();
-  expect(await accessibilityViolations(tab)).toEqual([]);
+  await inspectScreen(tab, 'request-code');
   await tab.getByRole('textbox', { name: 'Code' }).fill('?');
   await tab.keyboard.press('Enter');
   await tab.getByRole('alert').getByText('A code is 3 to 40').waitFor();

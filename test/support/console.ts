@@ -33,23 +33,33 @@ export async function useOwnersBrowser(wbt) {
   return { signedOut, open, closeTabs, faults };
 }
 
-export async function accessibilityViolations(page) {
+async function accessibilityViolations(page) {
   await page.evaluate(createRequire(import.meta.url)('axe-core').source);
   const { violations } = await page.evaluate('axe.run()');
   return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 }
 
-/** Checks a screen with axe, and that it fits a phone. With SHOTS set to a folder, it saves a picture at each width. */
+/**
+ * Checks with axe, and that nothing sticks out: at the page's size in the light, and at a phone's in the dark.
+ * With SHOTS set to a folder, it saves a picture of each.
+ */
 export async function inspectScreen(page, name) {
+  const { SHOTS } = process.env;
   const size = page.viewportSize();
-  expect(await accessibilityViolations(page), name).toEqual([]);
-  for (const width of new Set([size.width, PHONE.viewport.width])) {
-    await page.setViewportSize({ ...size, width });
-    expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(width);
-    const { SHOTS } = process.env;
-    if (SHOTS) await page.screenshot({ path: join(SHOTS, `${name}-${width}.png`), fullPage: true });
+  await page.getByText('Loading…').first().waitFor({ state: 'detached' });
+  for (const [viewport, colorScheme] of [
+    [PHONE.viewport, 'dark'],
+    [size, 'light'],
+  ]) {
+    const screen = `${name}-${viewport.width}-${colorScheme}`;
+    await page.setViewportSize(viewport);
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    expect.soft(await accessibilityViolations(page), screen).toEqual([]);
+    expect
+      .soft(await page.evaluate(() => document.documentElement.scrollWidth), screen)
+      .toBeLessThanOrEqual(viewport.width);
+    if (SHOTS) await page.screenshot({ path: join(SHOTS, `${screen}.png`), fullPage: true });
   }
-  await page.setViewportSize(size);
 }
 
 /** The live view in a console page, once it shows a picture. `at` turns a point of the site into one of the screen. */

@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import { expect } from 'vitest';
-import { accessibilityViolations, liveView } from './console.js';
+import { inspectScreen, liveView } from './console.js';
 
 /**
  * The Teach section as a person uses it. A test cannot see the live picture, so it keeps a twin of the site's page, at
@@ -100,17 +99,7 @@ export class Pupil {
     await this.sees(/ is published/);
   }
 
-  /** With `SHOTS` naming a folder, it also leaves pictures there, for a desktop and a phone. */
-  async inspect(name) {
-    const { tab } = this;
-    expect(await accessibilityViolations(tab), name).toEqual([]);
-    if (!process.env.SHOTS) return;
-    const size = tab.viewportSize();
-    await tab.screenshot({ path: join(process.env.SHOTS, `${name}-${size.width}.png`) });
-    await tab.setViewportSize({ width: 390, height: 844 });
-    await tab.emulateMedia({ colorScheme: 'dark' });
-    await tab.screenshot({ path: join(process.env.SHOTS, `${name}-390-dark.png`), fullPage: true });
-    await tab.emulateMedia({ colorScheme: 'light' });
-    await tab.setViewportSize(size);
+  inspect(name) {
+    return inspectScreen(this.tab, `teach-${name}`);
   }
 }
