@@ -21,7 +21,12 @@ interface EntryProps {
 
 function Entry({ section, current, children }: EntryProps): JSX.Element {
   return (
-    <a class="entry" href={`#${section.path}`} aria-current={section === current ? 'page' : undefined}>
+    <a
+      class="entry"
+      href={`#${section.path}`}
+      title={section.name}
+      aria-current={section === current ? 'page' : undefined}
+    >
       <Icon name={section.icon} />
       <span class="entry-name">{section.name}</span>
       {children}
@@ -30,7 +35,9 @@ function Entry({ section, current, children }: EntryProps): JSX.Element {
 }
 
 function Navigation({ current }: { current?: Section }): JSX.Element {
-  const waiting = useQuery('wbt_requests', {}, ['requests', 'runs']).reply?.body.requests.length ?? 0;
+  const requests = useQuery('wbt_requests', {}, ['requests', 'runs']).reply?.body.requests.length ?? 0;
+  const doubts = useQuery('runs', { only: 'in_doubt', limit: 1 }, ['runs']).reply?.body.total ?? 0;
+  const waiting = requests + doubts;
   useEffect(() => titleCount.set(waiting), [waiting]);
   return (
     <nav aria-label="Sections">
@@ -53,7 +60,7 @@ function SideEntries({ current }: { current?: Section }): JSX.Element {
           {section === WATCH && isPageOpen && <span class="live-dot" role="img" aria-label="(a page is open)" />}
         </Entry>
       ))}
-      <button type="button" class="entry" onClick={() => setLeaving(true)}>
+      <button type="button" class="entry" title="Sign out" onClick={() => setLeaving(true)}>
         <Icon name="leave" />
         <span class="entry-name">Sign out</span>
       </button>
@@ -92,7 +99,7 @@ export function Shell(): JSX.Element {
       <header class="masthead">
         <a class="brand" href="#/">
           <img src="/icon.svg" alt="" width={28} height={28} />
-          WBT
+          <span class="entry-name">WBT</span>
         </a>
         <Navigation current={route?.section} />
         <SideEntries current={route?.section} />

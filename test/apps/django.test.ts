@@ -301,7 +301,13 @@ describe('taught in the console', async () => {
     ]);
   });
 
-  const order = { customer: 'Elm Cycles', due_date: '2032-01-05', quantity: 2, lines: [{ product: 'Nut', units: 1 }] };
+  const order = {
+    customer: 'Elm Cycles',
+    due_date: '2032-01-05',
+    quantity: 2,
+    urgent: false,
+    lines: [{ product: 'Nut', units: 1 }],
+  };
 
   test("an agent's run is approved with an edit", async () => {
     const agent = await wbt.agent();

@@ -233,6 +233,7 @@ test('an unknown is checked again, and another is settled by hand', async () => 
   const lost = await wbt.tryOut(definition, { title: 'lost 1' });
   await visit('/');
   await link(/add_checked/).waitFor();
+  await eventually(async () => (await tab.title()).startsWith('(1)'));
   await inspect('inbox-doubt');
   await link(/add_checked/).click();
   await button('Check again').click();

@@ -248,6 +248,7 @@ test('a password and then a code are given in the console', async () => {
   const tab = await owner.open(run.request.id);
   await tab.getByLabel('User name').fill(CREDENTIALS.username);
   await tab.getByLabel('Password').fill(CREDENTIALS.password);
+  await tab.getByText(`Give your user name and password for ${gate.origin}.`).waitFor();
   await inspectScreen(tab, 'request-secret');
   const answered = tab.waitForRequest('**/wbt_answer');
   await tab.getByRole('button', { name: 'Save' }).click();

@@ -4,6 +4,7 @@ import { sealingForm } from '../../sealing/form.js';
 import { ask } from '../server/client.js';
 import { Notice } from '../ui/states.js';
 import type { AnswerProps } from './decision.js';
+import { messageOf } from './message.js';
 import { Verdicts } from './verdicts.js';
 
 function SealingForm({ id, seal }: { id: string; seal: string }): JSX.Element {
@@ -18,10 +19,10 @@ function SealingForm({ id, seal }: { id: string; seal: string }): JSX.Element {
 }
 
 export function SecretAnswer({ request }: AnswerProps): JSX.Element {
-  const { id, seal, message, command } = request;
+  const { id, seal, command } = request;
   return (
     <div class="card stack">
-      <p class="message">{message}</p>
+      <p class="message">{messageOf(request)}</p>
       {seal ? (
         <SealingForm id={id} seal={seal} />
       ) : (

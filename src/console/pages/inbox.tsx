@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { wishOf } from '../answers/decision.js';
 import { KINDS, titleOf } from '../answers/kinds.js';
+import { messageOf } from '../answers/message.js';
 import { RunRows } from '../results/run-rows.js';
 import type { RequestView } from '../server/types.js';
 import { useQuery } from '../server/use-query.js';
@@ -10,7 +11,7 @@ import { Row, Rows } from '../ui/rows.js';
 import { Empty, Pending } from '../ui/states.js';
 
 function detailOf(request: RequestView): string {
-  if (request.kind !== 'approval') return wishOf(request) ?? request.message;
+  if (request.kind !== 'approval') return wishOf(request) ?? messageOf(request);
   return `${actorInWords(request.client)} asks. ${valueInWords(request.parameters).slice(0, 400)}`;
 }
 

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { KINDS } from '../answers/kinds.js';
+import { messageOf } from '../answers/message.js';
 import { replacePath } from '../location.js';
 import { ask } from '../server/client.js';
 import type { RequestView } from '../server/types.js';
@@ -82,7 +83,7 @@ function Standing({ account, signingIn }: { account: Account; signingIn: Signing
 function AlsoAnswered({ request }: { request: RequestView }): JSX.Element {
   return (
     <Notice tone="warning" title="Saving a password or signing in also says yes to this request">
-      <p class="message">{request.message}</p>
+      <p class="message">{messageOf(request)}</p>
       <a href={`#/requests/${request.id}`}>Open the request</a>
     </Notice>
   );

@@ -31,7 +31,7 @@ function InputDialog({ lesson, onClose, entry: { input: first, rows } }: DialogP
     <ChangeDialog
       lesson={lesson}
       onClose={onClose}
-      title={`The input ${input.name}`}
+      title={`The input “${input.name}”`}
       verb="Save"
       call={{ action: 'set', inputs: [asSent(whole)] }}
     >

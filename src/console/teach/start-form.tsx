@@ -84,7 +84,7 @@ export function StartForm(): JSX.Element {
             value={account}
             onChange={setAccount}
             options={[
-              ['', 'None yet: sign in later if the site asks'],
+              ['', 'None, or sign in later'],
               ...accounts.map(({ name, origin }) => [name, `${name} (${origin})`] as const),
             ]}
           />

@@ -114,5 +114,5 @@ export async function each(execution: Execution, step: StepOf<'each'>, runStep: 
   } finally {
     Object.assign(execution, { values, item, line });
   }
-  return `Done for ${elements.length} of ${name}.`;
+  return `Done for each of ${name}, ${elements.length} in all.`;
 }
