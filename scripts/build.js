@@ -11,14 +11,20 @@ await import('./build-form.js');
 
 await import('./build-console.js');
 
-// The code that runs in pages is one script. It is written last, so that its presence means a whole build.
-await build({
+await import('./build-extension.js');
+
+const forPages = {
   absWorkingDir: root,
-  entryPoints: ['src/injected/api.ts'],
-  outfile: 'dist/injected/bundle.js',
   bundle: true,
   format: 'iife',
   globalName: 'injected',
   target: 'chrome120',
   minify: true,
+};
+await build({
+  ...forPages,
+  entryPoints: ['src/injected/recorder/recorder.ts'],
+  outfile: 'dist/injected/recorder-bundle.js',
 });
+// This is written last, so that its presence means a whole build.
+await build({ ...forPages, entryPoints: ['src/injected/api.ts'], outfile: 'dist/injected/bundle.js' });

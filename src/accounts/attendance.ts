@@ -41,9 +41,10 @@ export class SettledElsewhere extends SignedOut {}
 const LOOK_MS = 400;
 const LONGEST_QUEUE_MS = 7 * 24 * 60 * 60 * 1000;
 
-function howToHelp({ kind, place, subject: { account } }: Need, { isOwn, isVisible }: Visit): string {
+function howToHelp({ kind, place, subject: { account, demonstration } }: Need, { isOwn, isVisible }: Visit): string {
   if (kind === 'code') return 'Give the code, and the sign-in goes on.';
   if (kind === 'origin') return '';
+  if (demonstration === 'live_view') return 'The page is in the live view.';
   if (isOwn || isVisible)
     return `The page is open in ${isOwn ? 'your Chrome' : 'a window'}; WBT notices when you are done.`;
   const window = account && place !== 'form' ? `, or in a window with "wbt account login ${account}"` : '';

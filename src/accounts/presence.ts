@@ -51,6 +51,8 @@ export interface Purpose {
   waiter?: Waiter;
   /** With no account: whose cookies are kept once the owner has solved a puzzle. */
   passHolder?: string;
+  /** Opens a tab that the owner has lent, in place of a browser. */
+  borrow?(): Promise<Visit>;
 }
 
 const MOST_PUZZLES = 3;
@@ -92,7 +94,7 @@ export class Presence {
     const { logins } = services;
     const pass = account ? undefined : logins.passes.get(passHolder);
     const login = account?.browser === 'managed' ? await logins.saved(account) : pass;
-    const visit = await logins.visitWith(account, login, wantsWindow);
+    const visit = await (purpose.borrow?.() ?? logins.visitWith(account, login, wantsWindow));
     const standing = account && new Standing(services, visit, account, login);
     await standing?.maskSecrets().catch(async (error) => {
       await visit.close();

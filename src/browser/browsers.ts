@@ -1,13 +1,18 @@
 import type { Browser } from 'playwright-core';
+import type { Deadline } from '../base/deadline.js';
 import { hasDisplay, missingDesktopVariables } from '../base/desktop.js';
+import { WbtError } from '../base/errors.js';
 import type { Settings } from '../base/settings.js';
 import { reportDownloads } from './catcher.js';
 import { type Cdp, unlessClosed } from './cdp.js';
+import { ExtensionLink, RETURN_MS } from './extension/link.js';
+import { ExtensionRelay } from './extension/relay.js';
 import { guardRequests } from './gate.js';
 import { launch } from './launch.js';
 import { withoutSessions } from './login.js';
 import { connectThroughPort } from './own/debugging-port.js';
 import { OwnChrome } from './own/own-chrome.js';
+import type { Transport } from './own/transport.js';
 import { Relay } from './relay.js';
 import { type Login, Visit } from './visit.js';
 
@@ -25,11 +30,13 @@ const VIEWPORT = { width: 1280, height: 900 };
 /** The hidden browser and the visible one. Each starts when needed, again after a crash, and closes when idle. */
 export class Browsers {
   private readonly running = new Map<boolean, Promise<Running>>();
-  private readonly own = new OwnChrome((deadline) => connectThroughPort(this.settings().own_chrome_folder, deadline));
+  readonly extension = new ExtensionLink();
+  private readonly own = new OwnChrome((deadline) => this.reachOwn(deadline));
 
   constructor(
     private readonly settings: () => Settings,
     private readonly onNoWindow: (error: unknown) => void,
+    private readonly hasExtension: () => Promise<boolean>,
   ) {}
 
   /** `wantsWindow` is a wish: with no working display, the visit is hidden. */
@@ -56,6 +63,20 @@ export class Browsers {
     this.running.clear();
     await this.own.close();
     await Promise.all(all.map((running) => unlessClosed(running.then(({ browser }) => browser.close()))));
+  }
+
+  /** The extension comes first, since Chrome asks nothing about it. One that is paired may need a moment to come back. */
+  private async reachOwn(deadline: Deadline): Promise<Transport> {
+    const { extension } = this;
+    if (extension.isConnected) return new ExtensionRelay(extension);
+    try {
+      return await connectThroughPort(this.settings().own_chrome_folder, deadline);
+    } catch (error) {
+      if (!(await this.hasExtension())) throw error;
+      if (await extension.whenConnected(deadline.within(RETURN_MS))) return new ExtensionRelay(extension);
+      const next = 'Open Chrome, see at chrome://extensions that WBT is turned on, and try again.';
+      throw new WbtError('browser_unavailable', 'Your Chrome is closed, or its WBT extension does not answer.', next);
+    }
   }
 
   private async openIn(isVisible: boolean, login?: Login): Promise<Visit> {

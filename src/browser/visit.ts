@@ -254,7 +254,7 @@ export class Visit implements Gatekeeper, TabOwner {
     await unlessClosed(this.context.close());
   }
 
-  protected get openTabs(): Tab[] {
+  get openTabs(): Tab[] {
     return this.tabs.filter((tab) => tab.isOpen);
   }
 

@@ -73,7 +73,14 @@ export function note(execution: Execution, step: Step, { description, healed }: 
   const general = (text: string | undefined): string | undefined =>
     given.some((value) => caseless(text ?? '').includes(caseless(value))) ? undefined : text;
   const { section, before, after } = description;
-  const kept = { ...description, section: general(section), before: general(before), after: general(after), target };
+  // An empty section is one whose name is not known, as opposed to none.
+  const kept = {
+    ...description,
+    section: section && (general(section) ?? ''),
+    before: general(before),
+    after: general(after),
+    target,
+  };
   if (step.id !== '__proto__') memory.learnt[step.id] = visit.redactor.clean(kept);
   if (healed) execution.asides.push(`What was ${quote(healed.was)} is now ${quote(healed.now)}.`);
 }

@@ -13,7 +13,7 @@ export interface SentRequest {
 /** Statuses with which a server says that it did not act. 408 and 409 can follow an attempt that did. */
 const REFUSALS = [400, 401, 403, 404, 405, 406, 411, 412, 413, 414, 415, 419, 422, 429];
 
-function siteOf(url: string): string {
+export function siteOf(url: string): string {
   return URL.canParse(url) ? new URL(url).hostname.split('.').slice(-2).join('.') : '';
 }
 

@@ -85,7 +85,7 @@ export function isInSameSection(learnt: Description, now: Sketch): boolean {
 
 /** A redesign moves an element into a new section together with its neighbours. A namesake stands there without them. */
 function hasLeftSection(learnt: Description, now: Sketch, { sections, sectionsOf }: Surroundings): boolean {
-  if (learnt.section === now.section) return false;
+  if (learnt.section === now.section || learnt.section === '') return false;
   const isSamePage = learnt.page === now.page;
   const isNested = learnt.section === undefined || now.outer?.includes(learnt.section);
   if (isNested) {

@@ -57,7 +57,7 @@ function effectOfPressing(element: Element): Effect {
   return isLink || isTextEntry(pressed) || pressed.matches('summary, [role=tab]') ? 'harmless' : 'unclear';
 }
 
-function effectOfEnter(focused: Element): Effect {
+export function effectOfEnter(focused: Element): Effect {
   if (focused.matches(PRESSABLE)) return effectOfPressing(focused);
   const form = formOf(focused);
   if (!form) return searches(focused) ? 'search' : 'unclear';

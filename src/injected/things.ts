@@ -45,7 +45,7 @@ const MOST_OF_A_KIND = 60;
 let lately: { fields: Field[]; at: number } | undefined;
 
 /** A pointer that moves asks many times a second. */
-function fieldsNow(mayBeStale: boolean): Field[] {
+export function fieldsNow(mayBeStale: boolean): Field[] {
   if (!lately || !mayBeStale || performance.now() - lately.at > FIELDS_FRESH_MS)
     lately = { fields: fieldsAmong(descendants(document.body ?? document)), at: performance.now() };
   return lately.fields;
@@ -76,7 +76,12 @@ export function groupOf({ control }: Field): Field | undefined {
 
 function heldAt(point: Point, mayBeStale: boolean): Held | undefined {
   const hit = elementAt(point);
-  if (!hit || hit.matches('html, body')) return undefined;
+  return hit && heldOf(hit, mayBeStale);
+}
+
+/** The field or the control that an element is part of, or else itself. */
+export function heldOf(hit: Element, mayBeStale = false): Held | undefined {
+  if (hit.matches('html, body')) return undefined;
   const field = fieldUnder(hit, fieldsNow(mayBeStale));
   if (field) return { element: field.face, field };
   // Slotted text is hit as its host, which holds the button that draws it.

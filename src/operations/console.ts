@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { requireAtComputer } from '../access/caller.js';
+import { OWNER, requireAtComputer } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
+import { draftRow } from '../store/drafts.js';
 import { type OwnerRequest, requestById } from '../store/requests.js';
 import { unfinishedRuns } from '../store/runs.js';
 import { signedInBrowsers } from '../store/signed-in-browsers.js';
@@ -17,7 +18,8 @@ async function pathOf(services: Services, id: string | undefined): Promise<strin
   if (id === undefined) return '/';
   if (id.startsWith('req_')) return `/requests/${(await knownRequest(services, id)).id}`;
   if (id.startsWith('run_') && (await services.dispatcher.get(id)).finished_at) return `/runs/${id}`;
-  return `/watch/${id}`;
+  const isOwnDraft = id.startsWith('drf_') && (await draftRow(services.db, id))?.client === OWNER.name;
+  return `/${isOwnDraft ? 'teach' : 'watch'}/${id}`;
 }
 
 const consoleLink = operation({

@@ -5,6 +5,7 @@ import { VERSION } from '../base/installation.js';
 import { closed } from '../base/schema.js';
 import { writeMeta } from '../store/meta.js';
 import { CONFIG_OPERATIONS } from './config.js';
+import { extensionInWords, pairExtension } from './extension.js';
 import { operation, type Services } from './operation.js';
 import { PRACTICE_OPERATIONS } from './practice.js';
 import { SETUP_OPERATIONS } from './setup.js';
@@ -31,6 +32,7 @@ const diagnose = operation({
       await finding('database', () => tryDatabase(services)),
       await finding('key', () => tryKey(services)),
       await finding('window', async () => (isShown ? 'teaching is shown in a window' : 'teaching runs hidden')),
+      await finding('extension', () => extensionInWords(services)),
     ];
     return { body: { version: VERSION, findings } };
   },
@@ -53,6 +55,7 @@ const stop = operation({
 export const SERVER_OPERATIONS = [
   diagnose,
   stop,
+  pairExtension,
   ...CONFIG_OPERATIONS,
   ...SETUP_OPERATIONS,
   ...PRACTICE_OPERATIONS,

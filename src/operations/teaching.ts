@@ -3,17 +3,20 @@ import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { definitionInWords } from '../catalog/describe.js';
 import { originsOf } from '../definition/definition.js';
+import { nameSchema } from '../definition/names.js';
 import { parseDefinition, parseLearnt } from '../definition/parse.js';
 import { creatorArguments } from '../teaching/guided/arguments.js';
 import { pointAtThing, thingsOnPage } from '../teaching/guided/pointing/point.js';
 import { recordOf } from '../teaching/guided/record.js';
 import { importDefinition, warningsOf } from '../teaching/import/import.js';
+import { playback } from '../teaching/import/playback.js';
+import { readRecorderFile } from '../teaching/import/recorder-file.js';
 import { operation } from './operation.js';
 
 const creator = operation({
   name: 'wbt_creator',
   description: `WBTC: teach a new web-based tool (WBT), or change one, in conversation with the person. A WBT is a website chore (send a form, or read data) that afterwards runs as one tool call. Each answer is tested at once in a live browser, and each reply's "next" says what to ask and which action follows. Never ask for a password.
-Actions: guide (the stages; call it first) · start (name, description, wbt_type, wbt_automation_mode, url) · sign_in · look (describes the page and proposes steps) · add_page (name, description) · add_steps (steps, inputs) · set · undo · test (replays, sending nothing) · publish · edit (wbt) · status (without draft_id: lists drafts) · discard.`,
+Actions: guide (the stages; call it first) · start (name, description, wbt_type, wbt_automation_mode, url) · demonstrate (url; the person does the chore once in a browser, in place of start and the steps) · sign_in · look (describes the page and proposes steps) · add_page (name, description) · add_steps (steps, inputs) · set · undo · test (replays, sending nothing) · publish · edit (wbt) · status (without draft_id: lists drafts) · discard.`,
   input: creatorArguments,
   effect: 'acts',
   who: 'teach',
@@ -128,6 +131,24 @@ const importWbt = operation({
   },
 });
 
+const importRecording = operation({
+  name: 'import_recording',
+  description: "Play a file of Chrome's DevTools Recorder up to its first write, and make a draft of it.",
+  input: closed({ recording: z.unknown(), account: nameSchema.optional() }),
+  effect: 'acts',
+  who: 'owner',
+  command: 'import',
+  async run({ services, caller }, { recording, account }) {
+    const file = readRecorderFile(recording);
+    const { image: _image, ...body } = await services.creator.handle(
+      caller,
+      { action: 'demonstrate', url: file.url, account },
+      playback(file),
+    );
+    return { body };
+  },
+});
+
 export const TEACHING_OPERATIONS = [
   creator,
   draftRecord,
@@ -136,4 +157,5 @@ export const TEACHING_OPERATIONS = [
   draftRepair,
   review,
   importWbt,
+  importRecording,
 ] as const;

@@ -3,6 +3,7 @@ import { destination, pino } from 'pino';
 import { Addresses } from '../access/addresses.js';
 import { Clients } from '../access/clients.js';
 import { ConsoleLogins } from '../access/console-logins.js';
+import { Pairings } from '../access/pairings.js';
 import { Sites } from '../access/sites.js';
 import { Accounts } from '../accounts/accounts.js';
 import { Logins } from '../accounts/logins.js';
@@ -28,6 +29,7 @@ import { Dispatcher } from '../runs/dispatcher.js';
 import { recover } from '../runs/settlement.js';
 import { upkeep } from '../runs/upkeep.js';
 import { openDatabase } from '../store/database.js';
+import { attendToExtension } from '../teaching/extension-desk.js';
 import { Creator } from '../teaching/guided/creator.js';
 import { Workflows } from '../teaching/workflow/workflows.js';
 import { Vault } from '../vault/vault.js';
@@ -48,9 +50,13 @@ export async function openServices(
   const addresses = new Addresses(port, settings);
   const database = await openDatabase(home.database);
   const { db } = database;
-  const browsers = new Browsers(settings, (error) =>
-    log.warn({ error: explain(error) }, 'No window could be opened, so the browser is hidden.'),
+  const pairings = new Pairings(db, port);
+  const browsers = new Browsers(
+    settings,
+    (error) => log.warn({ error: explain(error) }, 'No window could be opened, so the browser is hidden.'),
+    () => pairings.exist(),
   );
+  const { extension } = browsers;
   const vault = new Vault(db, home, settings);
   const sites = new Sites(db, addresses);
   const catalog = new Catalog(db);
@@ -84,6 +90,7 @@ export async function openServices(
     log.warn({ error: explain(error) }, 'The desktop could not be notified.'),
   );
   const workflows = new Workflows(dispatcher);
+  attendToExtension({ ...core, extension, creator, workflows, consoleUrl: addresses.local });
   const practice = new KeptPracticeSite(core);
   const ownerChanged = new Pulse();
 
@@ -117,6 +124,8 @@ export async function openServices(
       ownerLogins,
       clients: new Clients(db),
       consoleLogins,
+      pairings,
+      extension,
       stopServer,
     },
     async close() {

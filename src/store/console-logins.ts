@@ -1,4 +1,4 @@
-import { and, eq, gt, lte } from 'drizzle-orm';
+import { and, eq, gt, like, lte } from 'drizzle-orm';
 import type { Db } from './database.js';
 import { consoleLogins } from './schema.js';
 
@@ -24,4 +24,12 @@ export async function deleteConsoleLogins(db: Db, id?: string): Promise<number> 
     .where(id === undefined ? undefined : eq(consoleLogins.id, id))
     .returning({ id: consoleLogins.id });
   return deleted.length;
+}
+
+/** Those whose id has this prefix. */
+export function consoleLoginsNamed(db: Db, prefix: string): Promise<ConsoleLogin[]> {
+  return db
+    .select()
+    .from(consoleLogins)
+    .where(like(consoleLogins.id, `${prefix}%`));
 }

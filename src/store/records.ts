@@ -39,6 +39,8 @@ export interface RequestSubject {
   draft_id?: string;
   account?: string;
   origins?: string[];
+  /** Of a `takeover` in which the owner shows a chore: where they do so. */
+  demonstration?: 'window' | 'live_view';
   /** For an account that does not exist yet, or that is to change. */
   plan?: AccountPlan;
   /** Of the draft that the owner was shown. */

@@ -12,7 +12,7 @@ export function visitLive(
   account: Account | undefined,
   origins: () => readonly string[],
   wantsWindow: boolean,
-  extra: Pick<Purpose, 'sight' | 'waiter' | 'signal'> = {},
+  extra: Pick<Purpose, 'sight' | 'waiter' | 'signal' | 'borrow'> = {},
 ): Promise<Presence> {
   return Presence.begin(services, {
     account,

@@ -14,6 +14,7 @@ import { runCommands } from './commands/runs.js';
 import { secretCommands } from './commands/secrets.js';
 import { serverCommands } from './commands/server.js';
 import { setupCommand } from './commands/setup.js';
+import { teachCommands } from './commands/teach.js';
 import { tokenCommands } from './commands/tokens.js';
 import type { Commands, Launchers } from './context.js';
 import { EXIT, showError, wantsJson } from './output.js';
@@ -25,6 +26,7 @@ const COMMANDS: Commands[] = [
   serverCommands,
   doctorCommand,
   configCommands,
+  teachCommands,
   catalogCommands,
   runCommands,
   requestCommands,

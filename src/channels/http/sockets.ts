@@ -5,11 +5,13 @@ import type { Way } from '../../access/addresses.js';
 import { headline } from '../../base/errors.js';
 import { Watch } from '../../browser/live/watch.js';
 import type { Services } from '../../operations/operation.js';
+import { isFromExtension, serveExtension } from './extension.js';
 import { callerOf, wayIn } from './guard.js';
 import { sendUpdates } from './updates.js';
 
 const PROTOCOL = 'wbt';
 const MESSAGE_BYTES = 512 * 1024;
+const RELAYED_BYTES = 64 * 1024 * 1024;
 const CHECK_MS = 30_000;
 
 /** A browser can set no header on a WebSocket but its list of protocols, so the token is the second of those. */
@@ -66,12 +68,18 @@ function showPage(services: Services, socket: WebSocket, id: string): void {
   socket.on('close', () => watch.stop());
 }
 
-/** `/api/updates` and `/api/watch/ID`. Both are for the owner alone. */
+/** `/api/updates` and `/api/watch/ID` are for the owner alone, and `/api/extension` for a paired extension. */
 export function acceptSockets(server: Server, services: Services): void {
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MESSAGE_BYTES, handleProtocols: () => PROTOCOL });
+  // Screenshots and large tables come this way.
+  const extensionSockets = new WebSocketServer({ noServer: true, maxPayload: RELAYED_BYTES });
 
   async function accept(request: IncomingMessage, connection: Duplex, rest: Buffer): Promise<void> {
     const { headers, url = '' } = request;
+    if (url === '/api/extension') {
+      if (!isFromExtension(services.addresses, headers)) return refuse(connection, 403);
+      return extensionSockets.handleUpgrade(request, connection, rest, (socket) => serveExtension(services, socket));
+    }
     const way = wayIn(services.addresses, headers);
     if (!way) return refuse(connection, 403);
     const token = tokenOf(request);

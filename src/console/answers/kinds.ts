@@ -26,7 +26,8 @@ export const KINDS: Record<RequestKind, Kind> = {
   takeover: { title: 'Take over a page', icon: 'pointer', Answer: TakeoverAnswer, done: 'WBT has the page again' },
 };
 
-export function titleOf({ kind, wbt, account }: RequestView): string {
+export function titleOf({ kind, wbt, account, demonstration }: RequestView): string {
+  if (demonstration) return 'Show the chore';
   const about = wbt ?? account;
   return about ? `${KINDS[kind].title}: ${about}` : KINDS[kind].title;
 }

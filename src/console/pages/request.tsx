@@ -26,7 +26,12 @@ function Fate({ request, status, answered_by, note }: BodyOf<'request_record'>):
   return (
     <Notice tone="good" title={wasNoticed ? 'WBT saw that you have finished' : KINDS[request.kind].done}>
       {byOther}
-      {request.draft_id && 'Tell your assistant to go on.'}
+      {request.draft_id &&
+        (request.client === 'owner' ? (
+          <a href={`#/teach/${request.draft_id}`}>Go on with the draft</a>
+        ) : (
+          'Tell your assistant to go on.'
+        ))}
     </Notice>
   );
 }

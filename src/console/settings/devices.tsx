@@ -6,6 +6,7 @@ import { ConfirmButton } from '../ui/dialog.js';
 import { Panel } from '../ui/panel.js';
 import { Badge, Pending } from '../ui/states.js';
 import { timeInWords } from '../ui/time.js';
+import { ExtensionPanel } from './extension.js';
 import { Entry, SettingsFrame } from './frame.js';
 import { Phone } from './phone.js';
 
@@ -17,7 +18,11 @@ function Browsers({ browsers }: BodyOf<'console_browsers'>): JSX.Element {
           <Entry
             key={id}
             title={label}
-            detail={`Signed in ${timeInWords(created_at)}. Ends ${timeInWords(expires_at)}.`}
+            detail={
+              id.startsWith('extension_')
+                ? `Paired ${timeInWords(created_at)}.`
+                : `Signed in ${timeInWords(created_at)}. Ends ${timeInWords(expires_at)}.`
+            }
           >
             {is_current ? (
               <Badge tone="good">This browser</Badge>
@@ -56,6 +61,7 @@ export function DevicesPage(): JSX.Element {
     <SettingsFrame tab="/settings/devices">
       {browsers &&
         (config.reply ? <Phone config={config.reply.body} browsers={browsers} /> : <Pending query={config} />)}
+      <ExtensionPanel />
       {browsers ? <Browsers browsers={browsers} /> : <Pending query={signedIn} />}
     </SettingsFrame>
   );

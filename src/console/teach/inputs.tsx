@@ -4,6 +4,7 @@ import { goTo } from '../location.js';
 import { valueInWords } from '../tools/words.js';
 import { Button, IconButton } from '../ui/button.js';
 import { Facts } from '../ui/facts.js';
+import { CheckField, TextField } from '../ui/fields.js';
 import { Panel } from '../ui/panel.js';
 import { type About, ModeField, NameFields } from './about-fields.js';
 import { Discard } from './discard.js';
@@ -12,6 +13,7 @@ import { asSent, InputDetails, InputExample, TYPE_WORDS, TypeField } from './inp
 import { SignInDialog } from './sign-in.js';
 import type { Input } from './types.js';
 import type { Lesson } from './use-lesson.js';
+import { asName } from './wording.js';
 
 /** An input, or one of those that each line of `rows` has. */
 interface Entry {
@@ -25,19 +27,41 @@ export function exampleInWords({ example, default: fallback, inputs = [] }: Inpu
 
 function InputDialog({ lesson, onClose, entry: { input: first, rows } }: DialogProps & { entry: Entry }): JSX.Element {
   const [input, setInput] = useState(first);
+  const [isConstant, setConstant] = useState(false);
   const inputs = rows?.inputs?.map((other) => (other.name === input.name ? input : other));
   const whole = rows ? { ...rows, inputs, example: undefined } : input;
   return (
     <ChangeDialog
       lesson={lesson}
       onClose={onClose}
-      title={`The input “${input.name}”`}
+      title={`The input “${first.name}”`}
       verb="Save"
-      call={{ action: 'set', inputs: [asSent(whole)] }}
+      call={{
+        action: 'set',
+        inputs: [asSent(whole)],
+        rename: input.name === first.name ? undefined : { [first.name]: input.name },
+        constants: isConstant ? [input.name] : undefined,
+      }}
     >
+      {!rows && (
+        <TextField
+          label="Name"
+          required
+          value={input.name}
+          onChange={(name) => setInput({ ...input, name: asName(name) })}
+        />
+      )}
       <TypeField input={input} onChange={setInput} />
       <InputExample input={input} onChange={setInput} />
-      <InputDetails input={input} onChange={setInput} />
+      {!rows && (
+        <CheckField
+          label="Always use the example"
+          hint="It is then no input any more."
+          checked={isConstant}
+          onChange={setConstant}
+        />
+      )}
+      {!isConstant && <InputDetails input={input} onChange={setInput} />}
     </ChangeDialog>
   );
 }

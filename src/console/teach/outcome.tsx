@@ -24,6 +24,7 @@ const TITLES: Partial<Record<Outcome['action'], string>> = {
   sign_in: 'Signed in',
   test: 'The test passed. Nothing was sent.',
   set: 'Saved',
+  demonstrate: 'The steps were worked out and tried. Nothing was sent again.',
 };
 
 export function OutcomeNotice({ action, reply }: Outcome): JSX.Element {

@@ -11,7 +11,7 @@ import { type About, ModeField, NameFields } from './about-fields.js';
 import { Asked } from './asked.js';
 import { Form } from './form.js';
 import { Refusal } from './outcome.js';
-import type { CreatorReply, Draft } from './types.js';
+import type { CreatorCall, CreatorReply, Draft } from './types.js';
 import { useCreator } from './use-creator.js';
 
 const KINDS: [Draft['wbt_type'], label: string, hint: string][] = [
@@ -39,23 +39,17 @@ export function StartForm(): JSX.Element {
   const account = chosenAccount ?? givenAccount;
   const onChange = (part: Partial<About>): void => setAbout({ ...about, ...part });
 
-  async function start(): Promise<void> {
+  async function begin(how: CreatorCall): Promise<void> {
     setRefusal(undefined);
-    const reply = await call({
-      action: 'start',
-      ...about,
-      wbt_type: kind,
-      url: inFull(url),
-      account: account || undefined,
-    });
-    if (reply.ok) goTo(`/teach/${reply.draft_id}`);
+    const reply = await call({ ...how, url: inFull(url), account: account || undefined });
+    if (reply.ok || reply.evidence) goTo(`/teach/${reply.draft_id}`);
     else setRefusal(reply);
   }
 
   if (waiting) return <Asked key={waiting.requestId} {...waiting} />;
   return (
     <Panel title="A new tool">
-      <Form onSubmit={() => perform(start)}>
+      <Form onSubmit={() => perform(() => begin({ action: 'start', ...about, wbt_type: kind }))}>
         <TextField
           label="Address"
           hint="The page on which the chore begins."
@@ -64,6 +58,18 @@ export function StartForm(): JSX.Element {
           value={url}
           onChange={setUrl}
         />
+        <div class="actions">
+          <Button
+            icon="play"
+            disabled={isBusy || url.trim() === ''}
+            onClick={() => perform(() => begin({ action: 'demonstrate' }))}
+          >
+            Do it once
+          </Button>
+          <span class="hint">
+            WBT watches, and works out the rest. Or fill in what follows, and point at each step.
+          </span>
+        </div>
         <NameFields about={about} onChange={onChange} />
         <fieldset class="stack">
           <legend>The chore is to</legend>
@@ -94,7 +100,7 @@ export function StartForm(): JSX.Element {
         {error && <Notice tone="bad" title={error.message.replace(/^(name|url): /, '')} />}
         <div class="actions">
           <Button type="submit" tone="primary" disabled={isBusy}>
-            {isBusy ? 'Opening the site…' : 'Start teaching'}
+            {isBusy ? 'Working…' : 'Start teaching'}
           </Button>
         </div>
       </Form>

@@ -6,6 +6,7 @@ import { Page } from '../ui/page.js';
 import { Empty } from '../ui/states.js';
 import { Asked } from './asked.js';
 import { ChoicePanel } from './choice.js';
+import { DemonstrationPanel } from './demonstration.js';
 import { Guidance } from './guidance.js';
 import { AboutPanel, InputsPanel } from './inputs.js';
 import { ReadBackPanel, SubmissionsPanel } from './read-back.js';
@@ -100,6 +101,7 @@ export function Workbench({ first }: { first: Draft }): JSX.Element {
           ) : (
             <Guidance lesson={lesson} choose={choose} />
           )}
+          <DemonstrationPanel lesson={lesson} />
           <ReadBackPanel lesson={lesson} />
           <StepsPanel lesson={lesson} />
           <InputsPanel lesson={lesson} />

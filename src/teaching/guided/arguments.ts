@@ -3,7 +3,7 @@ import { WbtError } from '../../base/errors.js';
 import { closed } from '../../base/schema.js';
 import { definitionSchema, originSchema } from '../../definition/definition.js';
 import { inputSchema } from '../../definition/inputs.js';
-import { nameSchema } from '../../definition/names.js';
+import { nameSchema, valueNameSchema } from '../../definition/names.js';
 import { STEP_KINDS, stepSchema } from '../../definition/steps.js';
 import { BROWSER_CHOICES } from '../../store/records.js';
 
@@ -19,7 +19,8 @@ const ACTIONS = {
   ],
   add_page: [['name'], ['description']],
   add_steps: [['steps'], ['inputs', 'skip_submit', 'step_id', 'before']],
-  set: [[], ['name', 'description', 'wbt_automation_mode', 'inputs', 'origins', 'verify']],
+  set: [[], ['name', 'description', 'wbt_automation_mode', 'inputs', 'origins', 'verify', 'rename', 'constants']],
+  demonstrate: [[], ['url', 'account']],
   undo: [[], []],
   test: [[], []],
   publish: [[], []],
@@ -81,10 +82,10 @@ export const creatorArguments = closed({
     .string()
     .trim()
     .optional()
-    .describe('start: where the chore begins. sign_in: the sign-in page, if not the current one.'),
+    .describe('start, demonstrate: where the chore begins. sign_in: the sign-in page, if not the current one.'),
   account: nameSchema
     .optional()
-    .describe('start, sign_in: a short name for the login at this site, like office. WBTs share it.'),
+    .describe('start, sign_in, demonstrate: a short name for the login at this site, like office. WBTs share it.'),
   wbt: z.string().optional().describe('edit: name or id of the published WBT.'),
   screenshot: z.boolean().optional().describe('look: add a picture of the page.'),
   browser: z
@@ -117,6 +118,11 @@ export const creatorArguments = closed({
     .array(originSchema)
     .optional()
     .describe("set: further sites that it may act on, such as an embedded form's."),
+  rename: z
+    .record(z.string(), valueNameSchema)
+    .meta({ description: 'set: new names for inputs, as {"old":"new"}.', outline: { type: 'object' } })
+    .optional(),
+  constants: z.array(z.string()).optional().describe('set: inputs whose example every run is to use.'),
   verify: steps('set: steps that find the saved record again: a navigate, then check steps.'),
 });
 

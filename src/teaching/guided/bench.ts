@@ -45,7 +45,11 @@ export class Bench {
   }
 
   /** Checks the caller's permission for this definition, and has a browser ready for it. */
-  async prepare(lesson: Lesson, { definition, learnt }: Pick<Work, 'definition' | 'learnt'>): Promise<void> {
+  async prepare(
+    lesson: Lesson,
+    { definition, learnt }: Pick<Work, 'definition' | 'learnt'>,
+    isForPerson = false,
+  ): Promise<void> {
     this.memory.learnt = learnt;
     const account = await requireAccess(lesson, definition);
     this.origins = originsWith(account, definition);
@@ -60,7 +64,9 @@ export class Bench {
         signal: abort.signal,
       };
       // The owner has the page in the console, where a click cannot act on the site unrecorded.
-      const wantsWindow = !lesson.caller.isOwner && lesson.services.settings().window !== 'never';
+      const wantsWindow =
+        (isForPerson ? !lesson.caller.browser : !lesson.caller.isOwner) &&
+        lesson.services.settings().window !== 'never';
       const presence = await visitLive(lesson, account, () => this.origins, wantsWindow, extra);
       this.open = { presence, execution: presence.execution({}), identity, abort };
       this.restart(definition);

@@ -9,6 +9,7 @@ import type { Execution } from '../../engine/execution.js';
 import type { RunServices } from '../../runs/services.js';
 import { draftRow } from '../../store/drafts.js';
 import type { OwnerRequest } from '../../store/requests.js';
+import { demonstrate } from '../demonstration/demonstrate.js';
 import { keepGrantsInUse } from '../permission.js';
 import { Shelf } from '../shelf.js';
 import { addSteps } from './actions/add-steps.js';
@@ -24,7 +25,7 @@ import { Bench } from './bench.js';
 import { asDraft, type Draft, noSuchDraft } from './draft.js';
 import { HOW_TO, STAGES } from './guide.js';
 import type { Action, CreatorReply } from './lesson.js';
-import { draftToEdit, draftToStart, openDrafts } from './opening.js';
+import { draftToEdit, draftToName, draftToStart, openDrafts } from './opening.js';
 import { draftToRepair } from './repair.js';
 import { replyTo, waitingFor } from './reply.js';
 
@@ -37,6 +38,7 @@ const ACTIONS: Record<Exclude<ActionName, 'guide'>, Action> = {
   add_steps: addSteps,
   set,
   undo,
+  demonstrate,
   test,
   publish,
   status,
@@ -47,6 +49,7 @@ interface CallUnderWay {
   id: string;
   /** A digest of the caller and the arguments. */
   call: string;
+  isDemonstration: boolean;
   bench: Bench;
   reply: Promise<CreatorReply>;
 }
@@ -61,7 +64,8 @@ export class Creator {
 
   constructor(private readonly services: RunServices) {}
 
-  async handle(caller: Caller, args: CreatorArguments): Promise<CreatorReply> {
+  /** `inPlace` is done in place of the action's own work, for a demonstration that was made elsewhere. */
+  async handle(caller: Caller, args: CreatorArguments, inPlace?: Action): Promise<CreatorReply> {
     checkArguments(args);
     const { action } = args;
     if (action === 'guide') {
@@ -74,7 +78,7 @@ export class Creator {
       };
     }
     if (action === 'status' && args.draft_id === undefined) return this.listDrafts(caller);
-    const call = await this.joinOrBegin(caller, args, ACTIONS[action]);
+    const call = await this.joinOrBegin(caller, args, inPlace ?? ACTIONS[action]);
     const { id, bench, reply } = call;
     this.late.delete(id);
     const { result, request } = await bench.pause.follow(reply, new Deadline(LIMITS.callMs));
@@ -145,12 +149,20 @@ export class Creator {
     const { id } = await this.draftFor(caller, args);
     const earlier = late.get(id);
     if (earlier && (action === status || (action === look && earlier.bench.pause.request))) return earlier;
+    if (earlier?.isDemonstration && action === demonstrate) return earlier;
+    if (earlier?.bench.pause.request?.subject.demonstration && action !== discard)
+      throw new WbtError(
+        'conflict',
+        'The person is still showing the chore.',
+        'Action "status" gives the draft when they are done.',
+      );
     const bench = benches.get(id) ?? new Bench(new Pause(this.services.db, caller.name));
     if (bench.pause.request) {
       bench.interrupt();
       await Promise.allSettled([earlier?.reply]);
     }
-    return { id, call, bench, reply: this.inTurn(id, () => this.perform(caller, id, bench, action, args)) };
+    const reply = this.inTurn(id, () => this.perform(caller, id, bench, action, args));
+    return { id, call, isDemonstration: action === demonstrate, bench, reply };
   }
 
   private inTurn(id: string, call: () => Promise<CreatorReply>): Promise<CreatorReply> {
@@ -179,6 +191,8 @@ export class Creator {
   private async draftFor(caller: Caller, args: CreatorArguments): Promise<Draft> {
     if (args.action === 'start') return draftToStart(this.services, caller, args);
     if (args.action === 'edit') return draftToEdit(this.services, caller, args.wbt ?? '');
+    if (args.action === 'demonstrate' && args.draft_id === undefined)
+      return draftToName(this.services, caller, args.url);
     return this.ownDraft(caller, args.draft_id);
   }
 
@@ -206,7 +220,10 @@ export class Creator {
         `To change it, call edit with wbt "${wbt.name}".`,
       );
     }
-    if (draft.state.work.definition.pages.length === 0 && ![start, status, discard].includes(action)) {
+    if (
+      draft.state.work.definition.pages.length === 0 &&
+      !['start', 'demonstrate', 'status', 'discard'].includes(args.action)
+    ) {
       throw new WbtError('conflict', 'The address of this draft has not been opened yet.', 'Repeat the start call.');
     }
     await keepGrantsInUse(services.db, draft);

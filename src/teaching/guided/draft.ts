@@ -26,6 +26,19 @@ export interface Work {
   change?: string;
   /** Of the call that made this version, if it sent something: a client may resend a call whose reply it lost. */
   writingCall?: string;
+  demonstration?: Demonstration;
+}
+
+/** What is kept of the latest demonstration. The recording itself is not. */
+export interface Demonstration {
+  url: string;
+  /** It saved or collected something. */
+  isWhole: boolean;
+  evidence: string[];
+  notes: string[];
+  /** Where its write led. */
+  landing?: string;
+  isUnchecked?: true;
 }
 
 /** A test submission that went out. No undo forgets it. */
@@ -59,6 +72,10 @@ export interface DraftState {
   /** The steps that found the record of the last test submission. */
   proposal?: WrittenStep[];
   repair?: Repair;
+  /** Its name and its type are stand-ins, until a demonstration gives them. */
+  isUnnamed?: true;
+  /** A digest of the values of each write that a person has demonstrated. */
+  demonstrated?: string[];
 }
 
 export interface Draft extends DraftRow {

@@ -1,4 +1,5 @@
 import { WbtError } from '../../base/errors.js';
+import { fingerprint } from '../../base/json.js';
 import { refusal } from '../../base/schema.js';
 import type { Definition } from '../../definition/definition.js';
 import { type Input, isRequired, type Values } from '../../definition/inputs.js';
@@ -21,6 +22,15 @@ function lacksExample(input: Input): boolean {
 /** The values that teaching tests with. */
 export function examplesOf({ inputs }: Definition): Values {
   return fitParameters(inputs, Object.fromEntries(inputs.map((input) => [input.name, exampleOf(input)]))).values;
+}
+
+/** Equal for the same values, whatever their inputs are called. */
+export function digestOfValues(values: Values): string {
+  return fingerprint(
+    Object.values(values)
+      .map((value) => JSON.stringify(value))
+      .sort(),
+  );
 }
 
 export function inputsUsedBy(definition: Definition, steps: readonly Step[]): Input[] {

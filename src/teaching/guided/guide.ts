@@ -51,6 +51,7 @@ export const STAGES: Stage[] = [
 ];
 
 export const HOW_TO: string[] = [
+  'If the person would rather show the chore than describe it, call demonstrate with url (and account, if they have one for the site). They do it once in a browser, and the reply is a tested draft to improve and publish.',
   'Ask one question at a time, in plain words, and tell the person what each test saw. Every reply has "next": follow it.',
   'A target is what a person would say: a label, a placeholder, visible text, an id or a name. For one of several use {"find":"Edit","row":"{{reference}}"}, {"find":"City","within":"Billing"} or {"find":"Add","nth":2}.',
   'A value that changes from run to run is an input: write "{{name}}" in the step, and declare it in "inputs" with an example, which is what the test uses.',

@@ -39,6 +39,30 @@ export async function draftToStart(services: RunServices, caller: Caller, args: 
   return draft;
 }
 
+export function freeWbtName({ catalog }: RunServices, base: string): string {
+  let name = base;
+  for (let count = 2; catalog.find(name); count += 1) name = `${base}_${count}`;
+  return name;
+}
+
+/** For a demonstration, which gives it its name. A call that is repeated after a wait takes up the same draft. */
+export async function draftToName(services: RunServices, caller: Caller, url: string | undefined): Promise<Draft> {
+  const waits = ({ state: { work } }: Draft): boolean =>
+    work.demonstration?.isUnchecked === true && work.demonstration.url === url;
+  const begun = url === undefined ? undefined : (await openDrafts(services, caller)).find(waits);
+  if (begun) return begun;
+  const named = {
+    action: 'start',
+    name: freeWbtName(services, 'new_tool'),
+    description: 'A chore.',
+    wbt_type: 'submitting_form',
+  } as const;
+  const draft = await draftToStart(services, caller, named);
+  draft.state.isUnnamed = true;
+  await saveDraft(services.db, draft);
+  return draft;
+}
+
 /** The steps of a published revision count as passed until they are changed. */
 export async function draftOfWbt(services: RunServices, caller: Caller, wbt: Wbt): Promise<Draft> {
   const { id, revision, definition, untested } = wbt;

@@ -5,7 +5,7 @@ import { isWrite, type Step, type WrittenStep } from '../../definition/steps.js'
 import type { Written } from '../../engine/verdict.js';
 import type { Db } from '../../store/database.js';
 import { runById } from '../../store/runs.js';
-import { type Draft, type Mark, markOf, type Repair, type Work } from './draft.js';
+import { type Demonstration, type Draft, type Mark, markOf, type Repair, type Work } from './draft.js';
 import { inputsUsedBy } from './examples.js';
 
 export interface StepRecord {
@@ -32,6 +32,7 @@ export interface DraftRecord
   proposed_verify?: { step: WrittenStep; words: string }[];
   /** What its tests have sent to the site. */
   submissions: { run_id: string; written: Written; message?: string }[];
+  demonstration?: Pick<Demonstration, 'evidence' | 'notes'>;
   repair?: Pick<Repair, 'run_id' | 'step_id' | 'message' | 'candidates'>;
 }
 
@@ -48,7 +49,8 @@ export async function recordOf(db: Db, { id, status, state }: Draft): Promise<Dr
   const records = (steps: readonly Step[]): StepRecord[] => steps.map((step) => recordOfStep(work, step));
   const used = inputsUsedBy(definition, [...pages.flatMap(({ steps }) => steps), ...verify]);
   const runs = await Promise.all(Object.values(state.sent).map(({ run_id }) => runById(db, run_id)));
-  const isProposed = verify.length === 0 && Object.keys(work.submissions).length > 0;
+  const isProposed =
+    verify.length === 0 && (Object.keys(work.submissions).length > 0 || work.demonstration !== undefined);
   return {
     draft_id: id,
     is_published: status === 'published',
@@ -69,6 +71,7 @@ export async function recordOf(db: Db, { id, status, state }: Draft): Promise<Dr
     submissions: runs.flatMap((run) =>
       run ? { run_id: run.id, written: run.written, message: run.result?.message } : [],
     ),
+    demonstration: work.demonstration && { evidence: work.demonstration.evidence, notes: work.demonstration.notes },
     repair: repair && {
       run_id: repair.run_id,
       step_id: repair.step_id,

@@ -10,7 +10,7 @@ import { expectationOf } from '../../engine/write.js';
 import { beginTestSubmission, endTestSubmission } from '../../runs/test-submission.js';
 import { type Run, runById, runsWithParameters } from '../../store/runs.js';
 import { type Sent, saveDraft, type Work } from './draft.js';
-import { examplesOf, inputsUsedBy } from './examples.js';
+import { digestOfValues, examplesOf, inputsUsedBy } from './examples.js';
 import type { Lesson } from './lesson.js';
 import { landingOf, returnTo } from './replay.js';
 
@@ -47,6 +47,11 @@ function valuesOf({ definition }: Work): Run['parameters'] {
 async function refuseOldValues({ services, draft }: Lesson, work: Work): Promise<void> {
   const own = Object.values(draft.state.sent).map(({ run_id }) => run_id);
   const values = valuesOf(work);
+  if (draft.state.demonstrated?.includes(digestOfValues(values)))
+    throw new StepFailure(
+      'failed',
+      `The demonstration has sent these very values, so nothing was sent now. ${OTHER_WAYS}`,
+    );
   const [earlier] = (await runsWithParameters(services.db, draft.state.wbt_id, fingerprint(values))).filter(
     ({ id }) => !own.includes(id),
   );

@@ -91,7 +91,9 @@ export const workflowKeys = {
   url: textOrNone
     .refine((url) => url === undefined || isAddress(url), `This must be ${ADDRESS}.`)
     .describe('The page to open first.'),
-  tab_id: textOrNone.describe('From an earlier result, to go on with that page as it is.'),
+  tab_id: textOrNone.describe(
+    'From an earlier result, to go on with that page as it is; or "lent", for the tab that the person has lent in their Chrome.',
+  ),
   account: textOrNone.describe("One of the owner's accounts, to be signed in as."),
 };
 

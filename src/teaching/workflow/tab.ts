@@ -1,14 +1,23 @@
 import type { Waiter } from '../../accounts/attendance.js';
 import type { Presence } from '../../accounts/presence.js';
+import { WbtError } from '../../base/errors.js';
 import { newId } from '../../base/ids.js';
 import { originOf } from '../../base/origin.js';
 import { MASK, Secret } from '../../base/secret.js';
 import { quote } from '../../base/text.js';
+import type { Visit } from '../../browser/visit.js';
 import type { Execution } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
+import type { Account } from '../../store/accounts.js';
 import { visitLive } from '../live-visit.js';
 import { type Applicant, requireOrigins, withOwnOrigin } from '../permission.js';
 import { Guesses } from './guesses.js';
+
+/** A tab of the owner's own Chrome, which they have lent for one site. */
+export interface Loan {
+  origin: string;
+  open(): Promise<Visit>;
+}
 
 /** A client's browser, which keeps its page and what was filled in from one call to the next. */
 export class WorkflowTab {
@@ -28,6 +37,7 @@ export class WorkflowTab {
   constructor(
     readonly client: string,
     readonly account: string | undefined,
+    private readonly loan?: Loan,
   ) {}
 
   get presence(): Presence {
@@ -48,16 +58,17 @@ export class WorkflowTab {
   }
 
   get origin(): string | undefined {
-    return this.isOpen ? originOf(this.presence.visit.tab.url) : undefined;
+    return this.isOpen ? originOf(this.presence.visit.tab.url) : this.loan?.origin;
   }
 
   async prepare(applicant: Applicant, origins: readonly string[], signal: AbortSignal): Promise<void> {
     if (this.isClosed) throw new StepFailure('failed', 'The tab was closed.');
-    const account = await requireOrigins(applicant, this.account, origins);
+    const account = await this.requireOrigins(applicant, origins);
     this.origins = withOwnOrigin(account, origins);
     if (!this.open) {
       const wantsWindow = applicant.services.settings().window !== 'never';
       const presence = await visitLive(applicant, account, () => this.origins, wantsWindow, {
+        borrow: this.loan?.open,
         sight: { id: this.id, title: 'Field workflow' },
         waiter: { client: this.client, waitsFor: async (request) => this.waiter?.waitsFor(request) },
       });
@@ -67,10 +78,22 @@ export class WorkflowTab {
     this.presence.visit.rules.signal = signal;
   }
 
+  /** Every other site has the owner's logins too, so a lent tab stays where it was lent. */
+  async requireOrigins(applicant: Applicant, origins: readonly string[]): Promise<Account | undefined> {
+    const { loan } = this;
+    if (loan && origins.some((origin) => origin !== loan.origin))
+      throw new WbtError(
+        'forbidden',
+        `This tab was lent for ${loan.origin} alone.`,
+        'Ask the person to lend a tab of the other site.',
+      );
+    return requireOrigins(applicant, this.account, origins);
+  }
+
   /** Takes in an origin that the site has led to, if the caller may go there. */
   async widen(applicant: Applicant, origin = this.origin): Promise<void> {
     if (origin === undefined || this.origins.includes(origin)) return;
-    await requireOrigins(applicant, this.account, [origin]);
+    await this.requireOrigins(applicant, [origin]);
     this.origins.push(origin);
   }
 

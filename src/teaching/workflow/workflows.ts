@@ -10,17 +10,19 @@ import { type RunResult, resultOf } from '../../runs/result.js';
 import { waiterFor } from '../../runs/waiter.js';
 import type { WorkflowReport } from '../../store/records.js';
 import { requestById } from '../../store/requests.js';
-import { howToAnswer, requireOrigins, WaitsForOwner } from '../permission.js';
+import { howToAnswer, WaitsForOwner } from '../permission.js';
 import { MOST_KEPT, Shelf } from '../shelf.js';
 import { applicantFor } from './access.js';
 import { beginRun, earlierRun, orderOf } from './admission.js';
 import type { WorkflowArguments } from './arguments.js';
 import { FieldMemory } from './field.js';
 import { WorkflowPerformance } from './performance.js';
-import { WorkflowTab } from './tab.js';
+import { type Loan, WorkflowTab } from './tab.js';
 
 /** A call that waits for the owner before anything is done has no run yet. */
 export type WorkflowResult = WorkflowReport & Partial<RunResult> & Pick<RunResult, 'status' | 'written'>;
+
+const LENT = 'lent';
 
 const NOTHING_YET = {
   field_filled: false,
@@ -57,6 +59,8 @@ export class Workflows {
   /** The tabs that were opened by a call that has not ended. The shelf cannot close those to make room. */
   private readonly opening = new Set<WorkflowTab>();
   private readonly memory = new FieldMemory();
+  /** It is the tab of the first client that asks for it. */
+  private lent?: { loan: Loan; tab?: WorkflowTab };
 
   constructor(private readonly dispatcher: Dispatcher) {}
 
@@ -77,8 +81,20 @@ export class Workflows {
     return this.tabs.closeAll();
   }
 
+  /** Returns the function that ends the loan. */
+  lend(loan: Loan): () => void {
+    const lent: Workflows['lent'] = { loan };
+    this.lent = lent;
+    return () => {
+      if (this.lent === lent) this.lent = undefined;
+      void lent.tab?.close();
+    };
+  }
+
   private ownTab(caller: Caller, id: string | undefined): WorkflowTab | undefined {
-    const tab = id === undefined ? undefined : this.tabs.get(id);
+    const { lent } = this;
+    if (id === LENT && lent) lent.tab ??= new WorkflowTab(caller.name, undefined, lent.loan);
+    const tab = id === LENT ? lent?.tab : this.tabs.get(id ?? '');
     return tab?.client === caller.name && !tab.isClosed ? tab : undefined;
   }
 
@@ -91,6 +107,12 @@ export class Workflows {
     // A resend is answered even though its tab has since been closed, or has gone where it may not act.
     const resent = tab_id === undefined ? undefined : await earlierRun(services.db, order, tab);
     if (resent) return { run: resent, isRepeat: true };
+    if (!tab && tab_id === LENT)
+      throw new WbtError(
+        'not_found',
+        'No tab is lent to you.',
+        "Ask the person to lend one, in the pop-up of WBT's Chrome extension.",
+      );
     if (!tab) {
       const message = `You have no open tab ${quote(tab_id ?? '')}. A tab is closed when it lies idle, when many are open, and when the server stops.`;
       throw new WbtError('not_found', message, 'Call again with url and no tab_id, and fill the earlier fields again.');
@@ -101,7 +123,7 @@ export class Workflows {
     }
     const origins = originsOf(args, tab);
     const applicant = await applicantFor(services, caller, tab.account);
-    await requireOrigins(applicant, tab.account, origins);
+    await tab.requireOrigins(applicant, origins);
     const admitted = await services.db.transaction(async (db): Promise<Admitted> => {
       const earlier = await earlierRun(db, order, tab);
       if (earlier) return { run: earlier, isRepeat: true };

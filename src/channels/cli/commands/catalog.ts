@@ -7,9 +7,11 @@ import type { WbtSummary } from '../../../catalog/describe.js';
 import type { Input } from '../../../definition/inputs.js';
 import type { Link } from '../../../link/link.js';
 import { decodeText, readJson } from '../../../teaching/import/definition-text.js';
+import { isRecorderFile } from '../../../teaching/import/recorder-file.js';
 import type { Commands } from '../context.js';
 import { columns, EXIT, remark, show } from '../output.js';
 import { agrees, hasTerminal } from '../questions.js';
+import { followToDraft } from './teach.js';
 
 const FILE_PROBLEMS: Record<string, string> = {
   ENOENT: 'There is no such file.',
@@ -29,13 +31,9 @@ async function readDefinition(path: string): Promise<unknown> {
   return readJson(decodeText(Buffer.concat(chunks)));
 }
 
-async function reviewFile(
-  link: Link,
-  path: string,
-): Promise<{ definition: unknown; words: string; replaces?: number }> {
+async function orNotImported<T>(path: string, work: Promise<T>): Promise<T> {
   try {
-    const definition = await readDefinition(path);
-    return { definition, ...(await link.call('review', { definition })) };
+    return await work;
   } catch (error) {
     const code = error instanceof WbtError ? error.code : 'not_found';
     throw new WbtError(code, `${path} was not imported.\n${FILE_PROBLEMS[systemCode(error) ?? ''] ?? explain(error)}`);
@@ -103,10 +101,17 @@ export const catalogCommands: Commands = (program, { link }) => {
 
   program
     .command('import <file>')
-    .description('publish a definition file, and allow the sites that it names')
+    .description('publish a definition file and allow its sites, or make a draft of a Chrome DevTools Recorder file')
     .option('--yes', 'do not ask')
-    .action(async (path: string, { yes }: { yes?: boolean }) => {
-      const { definition, words, replaces } = await reviewFile(link, path);
+    .option('--account <name>', 'for a Recorder file: the account to be signed in as, if the site has several')
+    .action(async (path: string, { yes, account }: { yes?: boolean; account?: string }) => {
+      const definition = await orNotImported(path, readDefinition(path));
+      if (isRecorderFile(definition))
+        return orNotImported(
+          path,
+          followToDraft(link, () => link.call('import_recording', { recording: definition, account })),
+        );
+      const { words, replaces } = await orNotImported(path, link.call('review', { definition }));
       const question = replaces ? `Publish it in place of revision ${replaces}?` : 'Publish it?';
       if (!yes && !hasTerminal) {
         const next = 'Nothing was published. Read the steps, then run it again with --yes.';

@@ -1,30 +1,39 @@
 import { WbtError } from '../../../base/errors.js';
 import { originOf } from '../../../base/origin.js';
 import { closed, parse } from '../../../base/schema.js';
-import { stepsOf } from '../../../definition/definition.js';
+import { type Definition, stepsOf } from '../../../definition/definition.js';
 import { wbtNameSchema } from '../../../definition/names.js';
 import { unnested, withIds } from '../../../definition/steps.js';
 import { nextFor } from '../advice.js';
 import { commit, copyOf } from '../draft.js';
-import { mergeInputs, requireSound } from '../examples.js';
+import { digestOfValues, examplesOf, mergeInputs, requireSound } from '../examples.js';
 import type { Action } from '../lesson.js';
 import { requireAccess } from '../permission.js';
+import { makeConstant, renameInput } from '../reshaping.js';
 import { testVerify } from '../verification.js';
 
 export function checkedName(name: string | undefined): string {
   return parse(closed({ name: wbtNameSchema }), { name }, 'invalid_arguments').name;
 }
 
-export const set: Action = async (lesson, { name, description, wbt_automation_mode, inputs, origins, verify }) => {
+export const set: Action = async (lesson, args) => {
+  const { name, description, wbt_automation_mode, inputs, origins, verify, rename, constants } = args;
   const { services, draft, bench } = lesson;
-  const changed = Object.entries({ name, description, wbt_automation_mode, inputs, origins, verify }).flatMap(
-    ([key, value]) => (value ? [key] : []),
-  );
+  const changed = Object.entries({
+    name,
+    description,
+    wbt_automation_mode,
+    inputs,
+    origins,
+    verify,
+    rename,
+    constants,
+  }).flatMap(([key, value]) => (value ? [key] : []));
   if (changed.length === 0) {
     throw new WbtError(
       'invalid_arguments',
       '"set" needs something to set.',
-      'Give name, description, wbt_automation_mode, inputs, origins or verify.',
+      'Give name, description, wbt_automation_mode, inputs, rename, constants, origins or verify.',
     );
   }
   const work = copyOf(draft);
@@ -40,7 +49,16 @@ export const set: Action = async (lesson, { name, description, wbt_automation_mo
     ? withIds(verify, new Set(unnested(stepsOf(definition)).map(({ id }) => id)))
     : definition.verify;
   for (const { id } of verify ? definition.verify : []) delete work.learnt[id];
-  mergeInputs(definition, inputs);
+  const reshape = (changed: Definition): void => {
+    for (const [from, to] of Object.entries(rename ?? {})) renameInput(changed, from, to);
+    mergeInputs(changed, inputs);
+    for (const constant of constants ?? []) makeConstant(changed, constant);
+  };
+  // The proposed read-back names the inputs too.
+  const proposed = structuredClone({ ...definition, verify: withIds(draft.state.proposal ?? [], new Set()) });
+  for (const changed of [definition, proposed]) reshape(changed);
+  const wasDemonstrated = draft.state.demonstrated?.includes(digestOfValues(examplesOf(draft.state.work.definition)));
+  if (wasDemonstrated && constants && !inputs) draft.state.demonstrated?.push(digestOfValues(examplesOf(definition)));
   requireSound(definition);
   if (origins) {
     await requireAccess(lesson, definition);
@@ -51,6 +69,8 @@ export const set: Action = async (lesson, { name, description, wbt_automation_mo
     await testVerify(lesson, work);
   }
   const message = `Set ${changed.join(', ')}.`;
+  draft.state.proposal &&= proposed.verify.map(({ id: _id, ...step }) => step);
+  if (name !== undefined) draft.state.isUnnamed = undefined;
   await commit(services.db, draft, work, message);
   return {
     ok: true,

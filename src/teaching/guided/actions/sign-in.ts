@@ -107,7 +107,7 @@ async function testBoxes(lesson: Lesson, definition: Definition, recipe: SignInR
   }
 }
 
-async function freeName({ services }: Lesson, origin: string): Promise<string> {
+export async function freeAccountName(services: Lesson['services'], origin: string): Promise<string> {
   const base = nameFrom(new URL(origin).hostname.replace(/^www\./, '')) || 'site';
   const taken = (await services.accounts.all()).map(({ name }) => name);
   return [base, ...taken.map((_name, index) => `${base}_${index + 2}`)].find((name) => !taken.includes(name)) ?? base;
@@ -136,7 +136,7 @@ async function proposeAccount(
 ): Promise<Account> {
   const plan = await planFor(lesson, definition, args, startUrl);
   const site = siteOf(plan);
-  const name = args.account ?? (await freeName(lesson, site));
+  const name = args.account ?? (await freeAccountName(lesson.services, site));
   const origins = unique([site, ...originsOf(definition)]);
   const applicant = applicantOf(lesson);
   if (plan.by_hand) await requestAccount(applicant, name, origins, plan);

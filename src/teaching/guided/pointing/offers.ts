@@ -40,7 +40,8 @@ export interface Offer {
 }
 
 const MOST_OPTIONS = 500;
-const SAYS_SAVE = /^(save|submit|send|create|confirm|publish|post|update|delete|place|pay|book)\b/i;
+export const SAYS_SAVE =
+  /^(save|submit|send|create|confirm|publish|post|update|delete|remove|approve|place|pay|book|speichern|senden|enregistrer|envoyer|guardar|enviar)\b/i;
 
 /** One who points at a field means to give it, whether or not the site insists. */
 function inputOffer(field: FieldState, name: string, label: string): Pick<Offer, 'input' | 'options'> {

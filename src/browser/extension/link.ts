@@ -1,0 +1,104 @@
+import { Deadline } from '../../base/deadline.js';
+import { Pulse } from '../../base/pulse.js';
+import type { Fields, FromExtension, Greeting, Note, Order, ToExtension } from './messages.js';
+
+export interface Line {
+  send(message: ToExtension): void;
+  close(): void;
+}
+
+/** A worker that Chrome has stopped is woken by an alarm within 30 seconds. */
+export const RETURN_MS = 35_000;
+
+/** The way to the paired extension. Its worker comes and goes, and each time connects anew. */
+export class ExtensionLink {
+  readonly changed = new Pulse();
+  /** The tabs that somebody here is using. The extension is told to let go of any other. */
+  readonly claimed = new Set<number>();
+  userAgent = '';
+  private line?: Line;
+  private epoch = '';
+  private lastNumber = 0;
+  private lastId = 0;
+  private readonly replies = new Map<number, (reply: { result?: Fields; error?: string }) => void>();
+  private readonly listeners = new Set<(note: Note) => void>();
+
+  get isConnected(): boolean {
+    return this.line !== undefined;
+  }
+
+  /** One extension at a time: the first keeps its place. */
+  connect(line: Line, { epoch, agent, tabs }: Extract<Greeting, { type: 'credential' }>): boolean {
+    if (this.line && epoch !== this.epoch) return false;
+    if (this.line) this.disconnect(this.line);
+    if (epoch !== this.epoch) this.lastNumber = 0;
+    Object.assign(this, { line, epoch, userAgent: agent });
+    for (const tabId of tabs) if (!this.claimed.has(tabId)) this.release(tabId);
+    for (const tabId of this.claimed)
+      if (!tabs.includes(tabId) && this.lastNumber === 0) this.pass({ type: 'gone', tabId });
+    this.changed.emit();
+    return true;
+  }
+
+  disconnect(line: Line): void {
+    if (line !== this.line) return;
+    this.line = undefined;
+    line.close();
+    for (const reply of this.replies.values()) reply({ error: 'The browser has been closed.' });
+    this.replies.clear();
+    this.changed.emit();
+  }
+
+  hear(message: FromExtension): void {
+    if (message.type === 'reply') {
+      this.replies.get(message.id)?.(message);
+      this.replies.delete(message.id);
+      return;
+    }
+    const { number } = message;
+    if (number === undefined || number > this.lastNumber) this.pass(message);
+    if (number === undefined) return;
+    this.lastNumber = Math.max(this.lastNumber, number);
+    this.tell({ type: 'acknowledge', number });
+  }
+
+  /** Returns the function that stops listening. */
+  listen(listener: (note: Note) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  tell(message: ToExtension): void {
+    this.line?.send(message);
+  }
+
+  /** With a callback, a reply keeps its place among the events. */
+  post(order: Order, onReply: (reply: { result?: Fields; error?: string }) => void): void {
+    if (!this.line) {
+      onReply({ error: 'The browser has been closed.' });
+      return;
+    }
+    this.lastId += 1;
+    this.replies.set(this.lastId, onReply);
+    this.line.send({ ...order, id: this.lastId });
+  }
+
+  ask(order: Order): Promise<Fields> {
+    return new Promise((resolve, reject) =>
+      this.post(order, ({ result = {}, error }) => (error === undefined ? resolve(result) : reject(new Error(error)))),
+    );
+  }
+
+  release(tabId: number): void {
+    this.claimed.delete(tabId);
+    this.post({ type: 'release', tabId }, () => undefined);
+  }
+
+  whenConnected(deadline = new Deadline(RETURN_MS)): Promise<boolean> {
+    return this.changed.until(deadline, () => this.isConnected, Boolean);
+  }
+
+  private pass(note: Note): void {
+    for (const listener of [...this.listeners]) listener(note);
+  }
+}

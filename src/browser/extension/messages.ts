@@ -1,0 +1,40 @@
+/** What the server and the Chrome extension say to each other. They ship together, so this is no public format. */
+
+/** `run` tabs are opened by the server. The other two are the owner's, and are only ever let go, never closed. */
+export type Role = 'run' | 'taught' | 'lent';
+
+export interface Place {
+  tabId: number;
+  /** Of a frame from another site. */
+  sessionId?: string;
+}
+
+export type Fields = Record<string, unknown>;
+
+/** The server proves itself first, so that whoever takes its port gets neither the token nor a tab. */
+export type Greeting =
+  | { type: 'challenge'; nonce: string }
+  | { type: 'credential'; token: string; epoch: string; agent: string; tabs: number[] };
+export type Welcome = { type: 'proofs'; proofs: string[] } | { type: 'welcome'; token?: string };
+
+export type Note =
+  | ({ type: 'event'; method: string; params: Fields } & Place)
+  | { type: 'opened'; tabId: number; openerId: number }
+  | { type: 'gone'; tabId: number }
+  | { type: 'teach' | 'stop' | 'lend'; tabId: number };
+
+/** The notes of a taught tab have a `number`, and are sent again until that is acknowledged. */
+export type FromExtension =
+  (Note & { number?: number }) | { type: 'reply'; id: number; result?: Fields; error?: string };
+
+export type Order =
+  ({ type: 'command'; method: string; params: Fields } & Place) | { type: 'open' } | { type: 'release'; tabId: number };
+
+export interface Status {
+  waiting: { message: string; url: string }[];
+  /** Of the last thing that the owner asked for in the pop-up. */
+  news?: { message: string; url?: string };
+}
+
+export type ToExtension =
+  (Order & { id: number }) | { type: 'acknowledge'; number: number } | ({ type: 'status' } & Status);

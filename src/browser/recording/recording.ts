@@ -1,0 +1,138 @@
+import { readFileSync } from 'node:fs';
+import { Deadline } from '../../base/deadline.js';
+import { packageFile } from '../../base/installation.js';
+import { originOf } from '../../base/origin.js';
+import { Pulse } from '../../base/pulse.js';
+import { BINDING, type Mode, type PageReport, WORLD } from '../../injected/recorder/reports.js';
+import { type Cdp, unlessClosed } from '../cdp.js';
+import { mayWrite } from './requests.js';
+
+/** What the browser did. `typed` is an address that no page asked for. */
+export type BrowserReport =
+  | { type: 'arrival'; url: string; how: 'page' | 'typed' | 'history' | 'reload' }
+  | { type: 'request'; method: string; url: string; isDocument: boolean }
+  | { type: 'dialog'; isAccepted: boolean }
+  | { type: 'download' }
+  | { type: 'frame_load' };
+
+export type Entry = (PageReport | BrowserReport) & { tab: string };
+
+interface FrameTree {
+  frame: { id: string };
+  childFrames?: FrameTree[];
+}
+
+const MOST_ENTRIES = 20_000;
+const ANSWER_MS = 3000;
+
+function installation(): string {
+  const bundle = readFileSync(packageFile('dist/injected/recorder-bundle.js'), 'utf8');
+  return `globalThis.recorder ??= (() => { ${bundle}; return injected; })(); globalThis.recorder.setMode('record')`;
+}
+
+function frameIdsOf({ frame, childFrames = [] }: FrameTree): string[] {
+  return [frame.id, ...childFrames.flatMap(frameIdsOf)];
+}
+
+/** The evidence of one demonstration, from whichever browser. It is kept in memory alone. */
+export class Recording {
+  readonly entries: Entry[] = [];
+  readonly changed = new Pulse();
+  isDone = false;
+  private readonly sessions = new Set<Cdp>();
+
+  /** Records in all the frames of a session: a tab's own, or that of a frame from another site. */
+  async listenTo(cdp: Cdp, tab: string, isTop: boolean): Promise<void> {
+    if (this.sessions.has(cdp)) return;
+    this.sessions.add(cdp);
+    cdp.on('Runtime.bindingCalled', ({ name, payload }) => {
+      if (name === BINDING) this.hear(tab, JSON.parse(payload));
+    });
+    cdp.on('Network.requestWillBeSent', ({ request: { method, url, postData: body }, type, frameId }) => {
+      const isDocument = type === 'Document';
+      if (isDocument && frameId !== tab) this.note(tab, { type: 'frame_load' });
+      if (!['Document', 'XHR', 'Fetch'].includes(type ?? '') || !mayWrite({ method, url, isDocument, body })) return;
+      this.note(tab, { type: 'request', method, url: url.replace(/[?#].*/s, ''), isDocument });
+    });
+    cdp.on('Page.javascriptDialogClosed', ({ result }) => this.note(tab, { type: 'dialog', isAccepted: result }));
+    cdp.on('Page.downloadWillBegin', () => this.note(tab, { type: 'download' }));
+    if (isTop) this.followAddress(cdp, tab);
+    const [{ frameTree }] = await Promise.all([
+      cdp.send('Page.getFrameTree'),
+      cdp.send('Page.enable'),
+      cdp.send('Runtime.enable'),
+      cdp.send('Network.enable'),
+      // Only the isolated world is given this, so no script of the page can report anything.
+      cdp.send('Runtime.addBinding', { name: BINDING, executionContextName: WORLD }),
+    ]);
+    if (isTop)
+      this.note(tab, { type: 'arrival', url: frameTree.frame.url + (frameTree.frame.urlFragment ?? ''), how: 'page' });
+    await cdp.send('Page.addScriptToEvaluateOnNewDocument', {
+      source: installation(),
+      worldName: WORLD,
+      runImmediately: true,
+    });
+  }
+
+  /** Each frame reports what it has not yet, and takes the mode. */
+  async setMode(mode: Mode): Promise<void> {
+    async function tell(cdp: Cdp): Promise<void> {
+      const { frameTree } = await cdp.send('Page.getFrameTree');
+      const told = frameIdsOf(frameTree).map(async (frameId) => {
+        const { executionContextId } = await cdp.send('Page.createIsolatedWorld', { frameId, worldName: WORLD });
+        await cdp.send('Runtime.evaluate', {
+          expression: `recorder.setMode('${mode}')`,
+          contextId: executionContextId,
+        });
+      });
+      await Promise.allSettled(told);
+    }
+    await new Deadline(ANSWER_MS).attempt(Promise.all([...this.sessions].map((cdp) => unlessClosed(tell(cdp)))));
+  }
+
+  async finish(): Promise<Entry[]> {
+    await this.setMode('off');
+    this.sessions.clear();
+    return [...this.entries];
+  }
+
+  private hear(tab: string, report: PageReport): void {
+    if (report.type !== 'mode') this.note(tab, report);
+    else if (report.mode === 'off') this.end();
+    else void this.setMode(report.mode);
+  }
+
+  end(): void {
+    this.isDone = true;
+    this.changed.emit();
+  }
+
+  private note(tab: string, report: PageReport | BrowserReport): void {
+    if (report.type === 'arrival' && !originOf(report.url)) return;
+    if (this.entries.length < MOST_ENTRIES) this.entries.push({ ...report, tab });
+    else this.end();
+  }
+
+  private followAddress(cdp: Cdp, tab: string): void {
+    let how: Extract<BrowserReport, { type: 'arrival' }>['how'] = 'page';
+    let isAsked = false;
+    const arrive = (frameId: string, url: string): void => {
+      if (frameId !== tab) return;
+      this.note(tab, { type: 'arrival', url, how });
+      [how, isAsked] = ['page', false];
+    };
+    cdp.on('Page.frameRequestedNavigation', ({ frameId }) => {
+      isAsked ||= frameId === tab;
+    });
+    cdp.on('Page.frameStartedNavigating', ({ frameId, navigationType }) => {
+      if (frameId !== tab) return;
+      // A pop-up's first address is its opener's doing.
+      const isFirst = !this.entries.some((entry) => entry.tab === tab && entry.type === 'arrival');
+      if (navigationType.startsWith('history')) how = 'history';
+      else if (isAsked || isFirst) how = 'page';
+      else how = navigationType.startsWith('reload') ? 'reload' : 'typed';
+    });
+    cdp.on('Page.frameNavigated', ({ frame }) => arrive(frame.id, frame.url + (frame.urlFragment ?? '')));
+    cdp.on('Page.navigatedWithinDocument', ({ frameId, url }) => arrive(frameId, url));
+  }
+}

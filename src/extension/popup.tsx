@@ -1,0 +1,110 @@
+import { type JSX, render } from 'preact';
+import { loadPairing, loadState, type State, type Wish } from './state.js';
+
+const OUT_OF_REACH: Record<State['connection'], string | undefined> = {
+  connected: undefined,
+  connecting: 'Connecting…',
+  no_server: 'WBT is not running. "wbt open" starts it.',
+  unknown_here: 'WBT no longer knows this extension. Unpair it, and pair it again.',
+};
+
+let problem: string | undefined;
+
+async function wish(what: Wish): Promise<void> {
+  problem = (await chrome.runtime.sendMessage<Wish, string | undefined>(what)) ?? undefined;
+  await draw();
+}
+
+function PairingForm(): JSX.Element {
+  function pair(event: SubmitEvent): void {
+    event.preventDefault();
+    void wish({ type: 'pair', code: String(new FormData(event.target as HTMLFormElement).get('code')) });
+  }
+  return (
+    <form onSubmit={pair}>
+      <p>
+        Run <code>wbt extension</code>, or look under Settings, Devices in the console.
+      </p>
+      <label>
+        Pairing code
+        <input name="code" required autocomplete="off" spellcheck={false} />
+      </label>
+      <button type="submit" class="primary">
+        Pair
+      </button>
+    </form>
+  );
+}
+
+function TabControls({ state, tabId }: { state: State; tabId: number }): JSX.Element {
+  const role = state.roles[tabId];
+  const button = (type: 'teach' | 'stop' | 'lend' | 'take_back', label: string, tone?: string): JSX.Element => (
+    <button type="button" class={tone} onClick={() => wish({ type, tabId })}>
+      {label}
+    </button>
+  );
+  if (role === 'run') return <p>WBT is at work in this tab.</p>;
+  if (role === 'taught') return button('stop', 'Stop Teach Mode', 'primary');
+  if (role === 'lent') {
+    return (
+      <>
+        <p>Tell your assistant to use the lent tab. It can fill in and send forms there, as you.</p>
+        {button('take_back', 'Take this tab back', 'primary')}
+      </>
+    );
+  }
+  return (
+    <>
+      {button('teach', 'Start Teach Mode in this tab', 'primary')}
+      {button('lend', 'Lend this tab to my assistant')}
+    </>
+  );
+}
+
+function Paired({ state, tabId }: { state: State; tabId?: number }): JSX.Element {
+  const { waiting, news } = state.status;
+  const outOfReach = OUT_OF_REACH[state.connection];
+  const link = (url: string, words: string): JSX.Element => (
+    <a href={url} target="_blank" rel="noreferrer">
+      {words}
+    </a>
+  );
+  return (
+    <>
+      {outOfReach && <p role="status">{outOfReach}</p>}
+      {tabId !== undefined && (!outOfReach || state.roles[tabId]) && <TabControls state={state} tabId={tabId} />}
+      {news && <p role="status">{news.url ? link(news.url, news.message) : news.message}</p>}
+      {!outOfReach && <h2>{waiting.length > 0 ? 'Waiting for you' : 'Nothing waits for you'}</h2>}
+      {waiting.length > 0 && (
+        <ul>
+          {waiting.map(({ url, message }) => (
+            <li key={url}>{link(url, message)}</li>
+          ))}
+        </ul>
+      )}
+      <button type="button" class="quiet" onClick={() => wish({ type: 'unpair' })}>
+        Unpair
+      </button>
+    </>
+  );
+}
+
+async function draw(): Promise<void> {
+  const [pairing, state, [tab]] = await Promise.all([
+    loadPairing(),
+    loadState(),
+    chrome.tabs.query({ active: true, currentWindow: true }),
+  ]);
+  render(
+    <main>
+      <h1>WBT</h1>
+      {pairing?.token.startsWith('wbt_') ? <Paired state={state} tabId={tab?.id} /> : <PairingForm />}
+      {problem && <p role="alert">{problem}</p>}
+    </main>,
+    document.body,
+  );
+}
+
+chrome.storage.onChanged.addListener(draw);
+chrome.tabs.onActivated.addListener(draw);
+void draw().then(() => wish({ type: 'wake' }));

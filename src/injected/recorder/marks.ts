@@ -1,0 +1,39 @@
+import { clip } from '../../base/text.js';
+import { itemsAround } from '../lists/cards.js';
+import { sampleOfList } from '../lists/naming.js';
+import type { Namings } from '../naming.js';
+import { heldBy } from '../references.js';
+import { snapshot } from '../snapshot.js';
+import { linesOf, textOf } from '../text.js';
+import { aimAt, soughtBy } from './aims.js';
+import type { Mark } from './reports.js';
+
+function listAround({ list, own }: Namings): Mark['list'] {
+  if (!list) return undefined;
+  const [item] = list.isTable ? [] : itemsAround(heldBy(own.ref).element);
+  const hasParts = list.isTable || (item !== undefined && linesOf(item).length > 1);
+  for (const target of list.finds) {
+    const { count, own: sample } = sampleOfList({ ...soughtBy(target), columns: [], isWhole: !hasParts }, own.ref);
+    if (count !== 1 || !sample) continue;
+    const columns = sample.columns.map(({ find, sample: text }) => ({ find, sample: clip(text, 60) }));
+    return { target, columns: hasParts ? columns : [] };
+  }
+  return undefined;
+}
+
+/** What was pointed at with "collect this" or "this proves it worked". */
+export function markOf(purpose: Mark['purpose'], namings: Namings): Mark {
+  const { value, own } = namings;
+  const held = heldBy((value ?? own).ref);
+  const text = clip(typeof value?.field?.value === 'string' ? value.field.value : textOf(held.element), 300);
+  const message = snapshot().notices.find((notice) => notice.tone !== 'plain' && text && notice.text.includes(text));
+  const aim = value && aimAt(value, namings, 'value');
+  return {
+    type: 'mark',
+    purpose,
+    text: clip(message?.text ?? text, 300),
+    isMessage: message !== undefined,
+    value: aim && { ...aim, isLabelled: aim.target !== undefined && value.spoken.includes(aim.target) },
+    list: purpose === 'collect' ? listAround(namings) : undefined,
+  };
+}

@@ -1,0 +1,103 @@
+import { clip } from '../../base/text.js';
+import { documentId } from '../references.js';
+import { heldOf } from '../things.js';
+import { Bar } from './bar.js';
+import { Gestures } from './gestures.js';
+import { BINDING, type Mode, type PageReport, type Report } from './reports.js';
+
+/**
+ * Runs in an isolated world of every frame. A script can raise trusted `input`, `change` and `submit` events, so a report
+ * begins only with a trusted pointer, key, `beforeinput` or drop, and values are read from the fields themselves.
+ */
+
+const REST_MS = 250;
+const LONGEST_UNREST_MS = 1500;
+const MOVING_KEYS = ['Tab', 'Shift', 'Escape'];
+const OF_A_CLICK = ['mousedown', 'pointerup', 'mouseup', 'click', 'touchstart', 'touchend'];
+
+let mode: Mode = 'record';
+let isSwallowing = false;
+let timer: number | undefined;
+let restlessSince: number | undefined;
+
+function report(body: Report): void {
+  const whole: PageReport = { ...body, document: documentId, origin: self.origin };
+  (Reflect.get(globalThis, BINDING) as ((json: string) => void) | undefined)?.(JSON.stringify(whole));
+}
+
+const gestures = new Gestures(report);
+const bar = new Bar(self === top, choose);
+
+export function setMode(next: Mode): void {
+  if (mode !== 'off') gestures.catchUp();
+  mode = next;
+  bar.show(mode);
+}
+
+function choose(next: Mode): void {
+  setMode(next);
+  report({ type: 'mode', mode: next });
+}
+
+function catchUpSoon(): void {
+  restlessSince ??= performance.now();
+  if (performance.now() - restlessSince > LONGEST_UNREST_MS) return;
+  clearTimeout(timer);
+  timer = window.setTimeout(() => {
+    restlessSince = undefined;
+    setMode(mode);
+  }, REST_MS);
+}
+
+function swallow(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+function listen<Name extends keyof WindowEventMap>(
+  name: Name,
+  hear: (event: WindowEventMap[Name], target: Element) => void,
+): void {
+  function filtered(event: WindowEventMap[Name]): void {
+    const [target] = event.composedPath();
+    if (mode !== 'off' && event.isTrusted && target instanceof Element && target !== bar.host) hear(event, target);
+  }
+  addEventListener(name, filtered, { capture: true, passive: false });
+}
+
+function mark(target: Element, purpose: 'collect' | 'proof'): void {
+  const made = gestures.mark(target, purpose);
+  if (!made) return;
+  choose('record');
+  bar.say(`Noted: ${clip(made.text, 60)}`);
+}
+
+listen('pointerdown', (event, target) => {
+  isSwallowing = mode !== 'record';
+  if (isSwallowing) swallow(event);
+  if (mode === 'collect' || mode === 'proof') mark(target, mode);
+  else if (event.button < 2) gestures.press(target, mode === 'hold');
+  catchUpSoon();
+});
+for (const name of OF_A_CLICK) listen(name as 'click', (event) => isSwallowing && swallow(event));
+listen('pointermove', (_event, target) => {
+  if (mode === 'collect' || mode === 'proof') bar.frame(heldOf(target, true)?.element);
+});
+listen('keydown', (event, target) => {
+  const { key, ctrlKey, metaKey, repeat, isComposing } = event;
+  isSwallowing = false;
+  if (mode === 'hold') swallow(event);
+  if (key === 'Escape' && mode !== 'record') choose('record');
+  else if (key === 'Enter' && !repeat && !isComposing)
+    gestures.enter(target, ctrlKey || metaKey ? 'Control+Enter' : key, mode === 'hold');
+  else if (key === ' ' && !heldOf(target, true)?.field) gestures.press(target, false);
+  else if (!MOVING_KEYS.includes(key)) gestures.type(target);
+  catchUpSoon();
+});
+for (const name of ['beforeinput', 'drop'] as const) listen(name, (_event, target) => gestures.type(target));
+for (const name of ['input', 'change'] as const) listen(name, catchUpSoon);
+addEventListener('beforeunload', () => setMode(mode));
+addEventListener('blur', () => setMode(mode));
+addEventListener('DOMContentLoaded', () => setMode(mode));
+new MutationObserver(catchUpSoon).observe(document, { childList: true, subtree: true });
+catchUpSoon();

@@ -1,0 +1,27 @@
+import { requireAtComputer } from '../access/caller.js';
+import { packageFile } from '../base/installation.js';
+import { closed } from '../base/schema.js';
+import { operation, type Services } from './operation.js';
+
+function howToLoad(): string {
+  return `At chrome://extensions, turn on Developer mode, press "Load unpacked" and choose ${packageFile('dist/extension')}.`;
+}
+
+export async function extensionInWords({ extension, pairings }: Services): Promise<string> {
+  if (extension.isConnected) return 'connected';
+  if (await pairings.exist()) return 'paired, and not connected now';
+  return `optional, and not paired. ${howToLoad()} "wbt extension" then prints the code that pairs it.`;
+}
+
+export const pairExtension = operation({
+  name: 'extension_pair',
+  description: 'Make a code that pairs the Chrome extension, once, within ten minutes.',
+  input: closed({}),
+  effect: 'records',
+  who: 'owner',
+  command: 'extension',
+  async run({ services, caller }) {
+    requireAtComputer(caller);
+    return { body: { ...services.pairings.invite(), how_to_load: howToLoad() } };
+  },
+});

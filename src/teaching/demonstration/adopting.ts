@@ -1,0 +1,69 @@
+import { WbtError } from '../../base/errors.js';
+import { originsOf, stepsOf } from '../../definition/definition.js';
+import { isWrite, withIds } from '../../definition/steps.js';
+import { commit, copyOf, type Work } from '../guided/draft.js';
+import { digestOfValues, examplesOf } from '../guided/examples.js';
+import type { Lesson } from '../guided/lesson.js';
+import { freeWbtName } from '../guided/opening.js';
+import { compare } from './comparing.js';
+import type { Interpretation } from './interpret.js';
+
+function takeSteps({ services, draft }: Lesson, work: Work, meaning: Interpretation): void {
+  const { definition } = work;
+  const taken = new Set<string>();
+  definition.pages = meaning.pages.map(({ name, steps }) => ({ name, steps: withIds(steps, taken) }));
+  definition.verify = withIds(meaning.verify, taken);
+  definition.inputs = meaning.inputs;
+  if (meaning.name) definition.wbt_type = stepsOf(definition).some(isWrite) ? 'submitting_form' : 'getting_data';
+  if (draft.state.isUnnamed && meaning.name && meaning.description) {
+    Object.assign(definition, { name: freeWbtName(services, meaning.name), description: meaning.description });
+    draft.state.isUnnamed = undefined;
+  }
+  Object.assign(work, { learnt: {}, submissions: {}, isFirstPageNamed: true });
+}
+
+/** The first demonstration gives a draft its steps, and a further one is compared with them. Nothing is tested yet. */
+export async function adopt(
+  lesson: Lesson,
+  meaning: Interpretation,
+  url: string,
+  accountOf: () => Promise<string | undefined>,
+): Promise<void> {
+  const { services, draft } = lesson;
+  const work = copyOf(draft);
+  const { definition } = work;
+  const earlier = work.demonstration;
+  const notes = [...meaning.notes];
+  if (meaning.pages.flatMap(({ steps }) => steps).length < 2)
+    throw new WbtError(
+      'conflict',
+      ['The demonstration had no step to keep.', ...notes.slice(0, -1)].join(' '),
+      'Call demonstrate again.',
+    );
+  const isFurther = earlier?.isWhole === true && meaning.name !== undefined;
+  if (isFurther) notes.push(...compare(definition, meaning));
+  else takeSteps(lesson, work, meaning);
+  definition.account = await accountOf();
+  definition.origins.push(...meaning.origins.filter((origin) => !originsOf(definition).includes(origin)));
+  work.marks = {};
+  work.demonstration = {
+    url,
+    isWhole: meaning.name !== undefined,
+    evidence: meaning.evidence,
+    notes,
+    landing: isFurther ? earlier.landing : meaning.landing,
+    isUnchecked: true,
+  };
+  if (meaning.landing)
+    draft.state.demonstrated = [
+      ...(draft.state.demonstrated ?? []),
+      digestOfValues(examplesOf({ ...definition, inputs: meaning.inputs })),
+      digestOfValues(examplesOf(definition)),
+    ];
+  await commit(
+    services.db,
+    draft,
+    work,
+    isFurther ? 'Compared a further demonstration.' : 'Took the steps of a demonstration.',
+  );
+}

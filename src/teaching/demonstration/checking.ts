@@ -1,0 +1,48 @@
+import { stepsOf } from '../../definition/definition.js';
+import { isWrite } from '../../definition/steps.js';
+import { outline } from '../guided/actions/bookkeeping.js';
+import { test } from '../guided/actions/test.js';
+import { saveDraft } from '../guided/draft.js';
+import { type Ending, FailedCheck, type Lesson } from '../guided/lesson.js';
+import { testVerify } from '../guided/verification.js';
+import { proposeVerify } from '../guided/verify-proposal.js';
+
+const REVIEW =
+  'Show the person the draft and any "notes". Improve the name, the description and the inputs from "evidence": set takes "rename", "constants" for values that never change, and "inputs". A second demonstrate shows which values vary.';
+
+async function check(lesson: Lesson): Promise<FailedCheck | undefined> {
+  const { state } = lesson.draft;
+  try {
+    await test(lesson, { action: 'test' });
+    await testVerify(lesson, state.work);
+  } catch (error) {
+    if (error instanceof FailedCheck) return error;
+    throw error;
+  }
+  const { definition, demonstration } = state.work;
+  if (demonstration?.landing && definition.verify.length === 0)
+    state.proposal = await proposeVerify(lesson, definition, demonstration.landing);
+  return undefined;
+}
+
+/** Tries a demonstrated draft on the live site, up to each write. The draft keeps its steps however that ends. */
+export async function checkDemonstration(lesson: Lesson): Promise<Ending> {
+  const { services, draft } = lesson;
+  const failed = await check(lesson);
+  const { work, proposal } = draft.state;
+  if (work.demonstration) work.demonstration.isUnchecked = undefined;
+  await saveDraft(services.db, draft);
+  const sent = stepsOf(work.definition).some(isWrite) ? ' The write was not sent again.' : '';
+  const verify = work.definition.verify.length === 0 ? proposal : undefined;
+  const offer = verify ? ' The steps in "proposal" found the saved record: set them as verify.' : '';
+  return {
+    ok: !failed,
+    message: `The demonstration is now the draft's steps. ${failed ? 'One of them did not pass on the live site.' : 'They were tried on the live site.'}${sent}`,
+    draft: outline(work),
+    evidence: work.demonstration?.evidence,
+    notes: work.demonstration?.notes,
+    proposal: verify && { verify },
+    nearest: failed?.failure.details.nearest,
+    next: failed ? `Do not demonstrate again for this. ${failed.next}` : `${REVIEW}${offer} Then publish.`,
+  };
+}

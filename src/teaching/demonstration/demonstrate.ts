@@ -1,0 +1,106 @@
+import { homesOf } from '../../accounts/accounts.js';
+import { learnTokens } from '../../accounts/logins.js';
+import { WbtError } from '../../base/errors.js';
+import { originOf } from '../../base/origin.js';
+import { unlessClosed } from '../../browser/cdp.js';
+import { recordVisit } from '../../browser/recording/in-visit.js';
+import type { Recording } from '../../browser/recording/recording.js';
+import { stepsOf } from '../../definition/definition.js';
+import { urlProblem } from '../../definition/rules.js';
+import { renderUrl } from '../../definition/template.js';
+import { open } from '../../engine/steps/navigate.js';
+import { requireSignedIn } from '../../engine/waiting.js';
+import { freeAccountName } from '../guided/actions/sign-in.js';
+import { copyOf, saveDraft } from '../guided/draft.js';
+import { examplesOf } from '../guided/examples.js';
+import type { Action, Ending, Lesson } from '../guided/lesson.js';
+import { adopt } from './adopting.js';
+import { checkDemonstration } from './checking.js';
+import { type Interpretation, interpret } from './interpret.js';
+
+const INVITATION =
+  'Do the chore once, as you always do; what you save is really saved. The bar at the foot of the page marks data or proof, and ends it with "Done".';
+
+/** The owner's only account at the site. An agent names the one that it wants. */
+async function obviousAccount({ services, caller }: Lesson, url: string): Promise<string | undefined> {
+  const accounts = caller.isOwner ? await services.accounts.all() : [];
+  const [only, other] = accounts.filter((account) => homesOf(account).includes(originOf(url) ?? ''));
+  return other ? undefined : only?.name;
+}
+
+/** Brings the draft's browser to where the chore begins. `url` is for a draft that has no first step yet. */
+export async function goToStart(lesson: Lesson, url: string | undefined, account: string | undefined): Promise<string> {
+  const { services, draft, bench } = lesson;
+  const work = copyOf(draft);
+  const { definition } = work;
+  const [first] = stepsOf(definition);
+  const address = url ?? (first?.do === 'navigate' ? renderUrl(first.url, examplesOf(definition)) : undefined) ?? '';
+  const problem = urlProblem(address);
+  if (problem)
+    throw new WbtError('invalid_arguments', `url: ${problem}`, 'Give the address at which the chore begins.');
+  if (!first)
+    definition.pages = [
+      { name: 'Start', steps: [{ do: 'navigate', id: 's1', url: address.replaceAll('{{', '\\{{') }] },
+    ];
+  definition.account = account ?? definition.account ?? (await obviousAccount(lesson, address));
+  await bench.close();
+  await bench.prepare(lesson, work, true);
+  await bench.widen(lesson, definition, originOf(address));
+  const { presence } = bench;
+  if (definition.account === undefined)
+    await presence.passing(() => presence.visit.tab.goto(address, presence.visit.rules.replyMs));
+  else await presence.signedIn(() => open(bench.execution, address).then(() => requireSignedIn(bench.execution)));
+  draft.state.work = work;
+  await saveDraft(services.db, draft);
+  return address;
+}
+
+/** The login that the person has made is kept, with no password. */
+async function accountFor(lesson: Lesson, { signIn }: Interpretation, url: string): Promise<string | undefined> {
+  const { services, draft, bench } = lesson;
+  const { visit, standing } = bench.presence;
+  if (!signIn) return draft.state.work.definition.account;
+  if (standing) return standing.saveNewLogin().then(() => standing.account.name);
+  const origin = originOf(url) ?? '';
+  const plan = { sign_in: { url }, origin, origins: signIn, by_hand: true, allow_http: origin.startsWith('http:') };
+  const account = await services.accounts.put(await freeAccountName(services, origin), plan);
+  await services.logins.save(account, await visit.login());
+  return account.name;
+}
+
+/** Makes a draft of a recording in the draft's own browser, and tries it. */
+export async function learnFrom(
+  lesson: Lesson,
+  recording: Recording,
+  url: string,
+  { notes = [] as string[], wasSent = true } = {},
+): Promise<Ending> {
+  const { draft, bench } = lesson;
+  const { visit } = bench.presence;
+  learnTokens(visit.redactor, await unlessClosed(visit.login()));
+  const onlyReads = !draft.state.isUnnamed && draft.state.work.definition.wbt_type === 'getting_data';
+  const meaning = interpret(visit.redactor.clean(recording.entries), onlyReads);
+  const known = { ...meaning, notes: [...notes, ...meaning.notes], landing: wasSent ? meaning.landing : undefined };
+  await adopt(lesson, known, url, () => accountFor(lesson, meaning, url)).finally(() => bench.close());
+  return checkDemonstration(lesson);
+}
+
+export const demonstrate: Action = async (lesson, { url, account }) => {
+  // The test can wait for the owner, and the call is then repeated.
+  if (lesson.draft.state.work.demonstration?.isUnchecked) return checkDemonstration(lesson);
+  const address = await goToStart(lesson, url, account);
+  const { visit, attendance } = lesson.bench.presence;
+  visit.beginTurn(true);
+  const demonstration = visit.isVisible ? ('window' as const) : ('live_view' as const);
+  const subject = { draft_id: lesson.draft.id, origins: [originOf(address) ?? ''], demonstration };
+  const recording = await recordVisit(visit, (growing) =>
+    attendance.summon({
+      kind: 'takeover',
+      why: INVITATION,
+      place: 'form',
+      subject,
+      isOver: async () => growing.isDone,
+    }),
+  );
+  return learnFrom(lesson, recording, address);
+};

@@ -1,0 +1,46 @@
+import type { Expectation, WrittenStep } from '../../definition/steps.js';
+import type { Mark } from '../../injected/recorder/reports.js';
+import { literal } from '../guided/pointing/ways.js';
+import { type Deed, isOf } from './deeds.js';
+import { type Scene, stepsOfDeed } from './steps.js';
+
+export interface Proof {
+  expect?: Expectation;
+  verify: WrittenStep[];
+}
+
+const SHORTEST_EXPECTATION = 4;
+
+function checkOf({ contract }: Scene, { value, text }: Mark): WrittenStep | undefined {
+  const equals = contract.valueShownAs(text) ?? (/\d/.test(text) ? undefined : literal(text));
+  const row = value?.rows.find((key) => contract.referenceTo(key.text));
+  if (value && row) return { do: 'check', target: contract.targetOf(value), equals };
+  if (value?.isLabelled && equals) return { do: 'check', target: contract.targetOf({ ...value, rows: [] }), equals };
+  const echo = contract.referenceTo(text);
+  return echo ? { do: 'check', target: echo } : undefined;
+}
+
+/** What the person pointed at after a write. A message is what to expect; a record is what to read back. */
+export function proofOf(scene: Scene, write: Deed, later: readonly Deed[]): Proof {
+  const proof: Proof = { verify: [] };
+  const landing = scene.contract.addressOf(write.arrivals.at(-1) ?? write.address, false);
+  // An address with a number in it is this record's own page, which the next record will not be on.
+  let canReturn = !/[/=]\d+([/&#?]|$)/.test(landing.replace(/^\w+:\/\/[^/]+/, ''));
+  let way: WrittenStep[] = [{ do: 'navigate', url: landing }];
+  let isOnLanding = true;
+  for (const deed of later) {
+    if (!isOf(deed, 'mark')) {
+      if (isOf(deed, 'arrival')) [way, canReturn] = [[], true];
+      const typed = isOf(deed, 'touch') && scene.contract.referenceTo(String(deed.readings[0]?.field.value));
+      if (typed) way.push({ do: 'fill', target: scene.contract.targetOf(deed.act.aim), value: typed });
+      else way.push(...stepsOfDeed(scene, deed));
+      isOnLanding = false;
+      continue;
+    }
+    const check = canReturn && !deed.act.isMessage ? checkOf(scene, deed.act) : undefined;
+    const text = scene.contract.lastingPartOf(deed.act.text);
+    if (check) proof.verify.push(...way.splice(0), check);
+    else if (isOnLanding && text.length >= SHORTEST_EXPECTATION) proof.expect = { text };
+  }
+  return proof;
+}

@@ -1,0 +1,124 @@
+import { OWNER } from '../access/caller.js';
+import { homesOf } from '../accounts/accounts.js';
+import { headline, WbtError } from '../base/errors.js';
+import { originOf } from '../base/origin.js';
+import { clip } from '../base/text.js';
+import type { ExtensionLink } from '../browser/extension/link.js';
+import type { Note, Status } from '../browser/extension/messages.js';
+import { ExtensionRelay } from '../browser/extension/relay.js';
+import { infoOfTab, recordTab } from '../browser/extension/taught-tab.js';
+import { OwnChrome } from '../browser/own/own-chrome.js';
+import type { RunServices } from '../runs/services.js';
+import { adopt } from './demonstration/adopting.js';
+import { checkDemonstration } from './demonstration/checking.js';
+import { interpret } from './demonstration/interpret.js';
+import { freeAccountName } from './guided/actions/sign-in.js';
+import type { Creator } from './guided/creator.js';
+import type { Action } from './guided/lesson.js';
+import type { Workflows } from './workflow/workflows.js';
+
+interface Parts extends RunServices {
+  extension: ExtensionLink;
+  creator: Creator;
+  workflows: Workflows;
+  consoleUrl: string;
+}
+
+const MOST_WAITING = 10;
+
+class ExtensionDesk {
+  private news?: Status['news'];
+
+  constructor(private readonly parts: Parts) {}
+
+  async attend({ type, tabId }: Extract<Note, { type: 'teach' | 'stop' | 'lend' }>): Promise<void> {
+    const { extension, sites } = this.parts;
+    extension.claimed.add(tabId);
+    try {
+      await this.say(undefined);
+      const { url } = await infoOfTab(extension, tabId);
+      const origin = originOf(url);
+      if (!origin) throw new WbtError('invalid_arguments', 'This tab shows no website.');
+      await sites.allow([origin]);
+      await (type === 'teach' ? this.teach(tabId, url, origin) : this.lend(tabId, origin));
+    } catch (error) {
+      extension.release(tabId);
+      await Promise.allSettled([this.say({ message: headline(error) })]);
+    }
+  }
+
+  /** The tool is to run where it was shown, with the logins that this Chrome has. */
+  private async accountAt(url: string, origin: string): Promise<string> {
+    const { accounts } = this.parts;
+    const known = (await accounts.all()).find(
+      (account) => account.browser === 'own' && homesOf(account).includes(origin),
+    );
+    const plan = {
+      sign_in: { url },
+      origin,
+      origins: [],
+      browser: 'own' as const,
+      by_hand: true,
+      allow_http: origin.startsWith('http:'),
+    };
+    return (known ?? (await accounts.put(await freeAccountName(this.parts, origin), plan))).name;
+  }
+
+  private async teach(tabId: number, url: string, origin: string): Promise<void> {
+    const { extension, creator, consoleUrl } = this.parts;
+    const meaning = interpret((await recordTab(extension, tabId)).entries, false);
+    await this.say({ message: 'WBT is trying the steps in a tab of its own. It sends nothing.' });
+    const learn: Action = async (lesson) => {
+      await adopt(lesson, meaning, url, () => this.accountAt(url, origin));
+      return checkDemonstration(lesson).finally(() => lesson.bench.close());
+    };
+    let reply = await creator.handle(OWNER, { action: 'demonstrate' }, learn);
+    const { draft_id } = reply;
+    while (reply.running) reply = await creator.handle(OWNER, { action: 'status', draft_id });
+    if (reply.error) {
+      await creator.handle(OWNER, { action: 'discard', draft_id });
+      throw new WbtError(reply.error, reply.message ?? '');
+    }
+    const message = reply.ok ? 'The draft is ready for you to review.' : 'The draft needs your hand at one step.';
+    await this.say({ message, url: `${consoleUrl}/#/teach/${draft_id}` });
+  }
+
+  private async lend(tabId: number, origin: string): Promise<void> {
+    const { extension, workflows } = this.parts;
+    const chrome = new OwnChrome(async () => new ExtensionRelay(extension, tabId));
+    const end = workflows.lend({ origin, open: () => chrome.open() });
+    const finish = (): void => {
+      for (const stop of stops) stop();
+      end();
+      extension.release(tabId);
+      void chrome.close();
+    };
+    const stops = [
+      extension.listen((note) => (note.type === 'lend' || (note.type === 'gone' && note.tabId === tabId)) && finish()),
+      extension.changed.listen(() => extension.isConnected || finish()),
+    ];
+  }
+
+  private say(news: Status['news']): Promise<void> {
+    this.news = news;
+    return this.tellStatus();
+  }
+
+  async tellStatus(): Promise<void> {
+    const { extension, requests } = this.parts;
+    if (!extension.isConnected) return;
+    const views = (await requests.pending()).slice(0, MOST_WAITING).map((request) => requests.viewOf(request));
+    const waiting = views.map(({ message, url }) => ({ message: clip(message, 140), url }));
+    extension.tell({ type: 'status', waiting, news: this.news });
+  }
+}
+
+/** Does what the owner asks for in the extension's pop-up, and keeps that up to date. */
+export function attendToExtension(parts: Parts): void {
+  const { extension, requests } = parts;
+  const desk = new ExtensionDesk(parts);
+  const update = (): void => void Promise.allSettled([desk.tellStatus()]);
+  extension.changed.listen(update);
+  requests.changed.listen(update);
+  extension.listen((note) => (note.type === 'teach' || note.type === 'lend') && desk.attend(note));
+}

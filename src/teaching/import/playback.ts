@@ -1,0 +1,133 @@
+import { WbtError } from '../../base/errors.js';
+import { originOf } from '../../base/origin.js';
+import { recordVisit } from '../../browser/recording/in-visit.js';
+import type { Recording } from '../../browser/recording/recording.js';
+import { mayWrite } from '../../browser/recording/requests.js';
+import { settle } from '../../browser/settle.js';
+import type { Execution } from '../../engine/execution.js';
+import { StepFailure } from '../../engine/failure.js';
+import { survey } from '../../engine/frames.js';
+import { type Located, search } from '../../engine/locate.js';
+import { clickOn, pointAt } from '../../engine/pointing.js';
+import { runStep } from '../../engine/run-step.js';
+import { persist } from '../../engine/waiting.js';
+import { goToStart, learnFrom } from '../demonstration/demonstrate.js';
+import { SAYS_SEARCH } from '../demonstration/writes.js';
+import type { Action, Lesson } from '../guided/lesson.js';
+import { SAYS_SAVE } from '../guided/pointing/offers.js';
+import { literal } from '../guided/pointing/ways.js';
+import type { FileStep, RecorderFile } from './recorder-file.js';
+
+/** Plays a Recorder's file as a demonstration. It ends at the first write, which the recorder notes and the site never gets. */
+
+async function locate(
+  execution: Execution,
+  { targets, type }: FileStep,
+): Promise<{ found: Located; target: FileStep['targets'][number] }> {
+  async function look(): Promise<{ value: Awaited<ReturnType<typeof locate>> | undefined; isDone: boolean }> {
+    for (const target of targets) {
+      const [found, twin] = (await search(execution, target, type === 'change' ? 'field' : 'click')).matches;
+      if (found && !twin) return { value: { found, target }, isDone: true };
+    }
+    return { value: undefined, isDone: false };
+  }
+  const located = await persist(execution, look);
+  if (!located) throw new StepFailure('broken', 'Its element is not on the page.');
+  return located;
+}
+
+async function change(execution: Execution, step: FileStep): Promise<void> {
+  const { tab } = execution.visit;
+  const { value = '' } = step;
+  const { found, target } = await locate(execution, step);
+  const { frame, ref } = found;
+  const { isSecret, own } = await frame.call('namingsOf', ref);
+  if (isSecret)
+    throw new StepFailure('broken', 'It types a password. If the site asks for a sign-in, give it an account first.');
+  await frame.call('focus', ref);
+  // The recorder follows only a field that has had a real key.
+  await tab.press('Control');
+  if (!own.field?.takesTyping || own.field.kind === 'date' || own.field.mechanism === 'select') {
+    await runStep(execution, { do: 'fill', id: 'played', target, value: literal(value) });
+    return;
+  }
+  await tab.press('ControlOrMeta+a');
+  await (value === '' ? tab.press('Delete') : tab.insertText(value));
+}
+
+async function wouldWrite(
+  execution: Execution,
+  step: FileStep,
+  found: Located | undefined,
+  hasTyped: boolean,
+): Promise<boolean> {
+  if (!found) {
+    const effects = await survey(execution, (frame) => frame.call('effectOfKey', step.key ?? ''));
+    return effects.some(({ answer }) => answer === 'post');
+  }
+  const { name, kind } = await found.frame.call('namingsOf', found.ref);
+  if (kind === 'field' || SAYS_SEARCH.test(name)) return false;
+  return (
+    (await found.frame.call('effectOfClick', found.ref)) === 'post' ||
+    (SAYS_SAVE.test(name) && (hasTyped || !/^create\b/i.test(name)))
+  );
+}
+
+/** True if the step was a write. */
+async function play(lesson: Lesson, recording: Recording, step: FileStep, hasTyped: boolean): Promise<boolean> {
+  const { bench, draft } = lesson;
+  const { execution } = bench;
+  const { visit } = execution;
+  const found = ['click', 'doubleClick', 'hover'].includes(step.type)
+    ? (await locate(execution, step)).found
+    : undefined;
+  const isPress = step.type === 'keyDown' || (found !== undefined && step.type !== 'hover');
+  let isWrite = isPress && (await wouldWrite(execution, step, found, hasTyped));
+  const searches = found !== undefined && SAYS_SEARCH.test((await found.frame.call('namingsOf', found.ref)).name);
+  visit.beginTurn(searches, 'accept');
+  visit.rules.withholdsWrites = (request) => {
+    const isHeld = !searches && mayWrite(request);
+    isWrite ||= isHeld && isPress;
+    return isHeld;
+  };
+  if (isWrite) await recording.setMode('hold');
+  await bench.widen(lesson, draft.state.work.definition, originOf(step.url ?? step.leadsTo ?? ''));
+  if (step.type === 'navigate') await visit.tab.goto(step.url ?? '', visit.rules.replyMs);
+  else if (step.type === 'change') await change(execution, step);
+  else if (!found) await visit.tab.press(step.key ?? '');
+  else if (step.type === 'hover') await pointAt(execution, found, found.summary);
+  else await clickOn(execution, found, found.summary);
+  await settle(visit, 300);
+  return isWrite || visit.turn.blocked.some(({ why }) => why === 'post');
+}
+
+export function playback({ url, steps, hadSignIn, notes }: RecorderFile): Action {
+  return async (lesson, { account }) => {
+    await goToStart(lesson, url, account);
+    if (hadSignIn && lesson.draft.state.work.definition.account === undefined) {
+      const next = `Add one with "wbt account add NAME --url ${url}", or name yours with --account. Then import it again.`;
+      throw new WbtError('conflict', 'The recording signs in, and WBT has no one account for that site.', next);
+    }
+    const said = [...notes];
+    const recording = await recordVisit(lesson.bench.presence.visit, async (growing) => {
+      for (const [index, step] of steps.entries()) {
+        const hasTyped = steps.slice(0, index).some(({ type }) => type === 'change');
+        const isWrite = await play(lesson, growing, step, hasTyped).catch((error) => {
+          if (!(error instanceof StepFailure)) throw error;
+          throw new WbtError(
+            'invalid_definition',
+            `Step ${step.number} could not be played. ${error.message}`,
+            'Nothing was sent.',
+          );
+        });
+        const next = steps[index + 1];
+        if (isWrite && next)
+          said.push(
+            `Step ${step.number} saves, so the steps from ${next.number} on could not be played. Add what you need of them by pointing.`,
+          );
+        if (isWrite) return;
+      }
+    });
+    return learnFrom(lesson, recording, url, { notes: said, wasSent: false });
+  };
+}

@@ -1,0 +1,297 @@
+import { beforeAll, expect, test } from 'vitest';
+import { click, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
+import { CREDENTIALS, codeForm, startGatehouse } from '../support/gatehouse.js';
+import { demonstrated, reachableBrowser, stepsIn } from '../support/person.js';
+import { page, startSite } from '../support/site.js';
+
+const browser = await reachableBrowser();
+const wbt = useWbt({ env: { WBT_BROWSER: browser.path } });
+const site = await useSite(startSite());
+const other = await useSite(startSite());
+let agent;
+
+beforeAll(async () => {
+  agent = await wbt.agent();
+});
+
+async function shown(args, show) {
+  const reply = await demonstrated(agent, browser, typeof args === 'string' ? { url: args } : args, show);
+  expect(reply.ok, JSON.stringify(reply, null, 1)).toBe(true);
+  return reply;
+}
+
+async function publishAndRun(parameters) {
+  const { wbt: tool } = await agent.teach('publish');
+  return wbt.run(tool.name, parameters);
+}
+
+const TRIP = `<h1>Book a trip</h1><p id="lead">Fill in the form.</p>
+  <nav><button type="button" id="menu" onclick="items.hidden = !items.hidden">Menu</button>
+    <div id="items" hidden style="position:absolute;left:600px"><a href="/help">Help</a></div> <a href="/help">Rules</a></nav>
+  <form method="post">
+    <p><label>Traveller <input name="who" required></label>
+    <p><label>Nights <input name="nights" type="number" value="1"></label> <label>Total <input name="total"></label>
+    <p><label>Class <select name="class"><option>Economy<option>Business</select></label>
+    <div><span id="to">Destination</span> <div role="combobox" aria-labelledby="to" id="box" tabindex="0" style="border:1px solid;width:200px;height:22px"></div>
+      <ul role="listbox" id="list" hidden style="position:absolute;background:#fff"><li role="option">Oslo<li role="option">Rome</ul>
+      <input type="hidden" name="to"></div>
+    <div><label>Leaving on <input name="day" placeholder="YYYY-MM-DD"></label> <a href="#" id="opener">Calendar</a></div>
+    <p><label><input type="checkbox" name="insured"> Insured</label> <label><input type="checkbox" name="meal"> Meal</label>
+    <fieldset><legend>Seat</legend><label><input type="radio" name="seat" value="w">Window</label><label><input type="radio" name="seat" value="a">Aisle</label></fieldset>
+    <button>Book</button></form>
+  <div id="days" hidden style="position:fixed;left:500px;top:200px;background:#fff"><a href="#" id="later">Later</a> <a href="#">14</a> <a href="#">15</a></div>
+  <script>const form = document.forms[0]; let month = 3;
+    box.onclick = () => { list.hidden = !list.hidden };
+    list.onclick = ({ target }) => { box.textContent = form.to.value = target.textContent; list.hidden = true };
+    document.getElementById('opener').onclick = () => { days.hidden = false; return false };
+    days.onclick = ({ target }) => { if (target === later) month += 1; else { form.day.value = '2031-0' + month + '-' + target.textContent; days.hidden = true } return false };
+    form.nights.oninput = () => { form.total.value = form.nights.value * 80 };
+  </script>`;
+
+test('slips, wrong turns and corrections leave no trace, and a widget is one field', async () => {
+  site.routes['GET /help'] = page('<h1>Help</h1><a href="/help?more">More</a>');
+  const trip = site.serve(TRIP, ({ fields }) => page(`<p role="status">Trip 4711 for ${fields.who} was booked.</p>`));
+  const reply = await shown(trip.url, async (person) => {
+    await person.follow('Rules');
+    await person.page.goBack();
+    await person.click('#lead');
+    await person.click('#menu');
+    await person.click('#menu');
+    await person.page.mouse.wheel(0, 200);
+    await person.type('[name=nights]', '30');
+    await person.choose('[name=class]', 'Bu');
+    for (const city of ['Oslo', 'Rome']) {
+      await person.click('#box');
+      await person.click(`text=${city}`);
+    }
+    await person.click('#opener');
+    await person.click('#later');
+    await person.click('#days >> text=15');
+    await person.click('[name=meal]');
+    await person.click('[name=meal]');
+    await person.click('text=Insured');
+    await person.click('text=Window');
+    await person.click('text=Aisle');
+    await person.click('button:text("Book")');
+    await person.type('[name=who]', 'Adx');
+    await person.press('Backspace');
+    await person.press('a');
+    await person.type('[name=nights]', '3');
+    await person.send('button:text("Book")');
+    await person.mark('This proves it worked', '[role=status]');
+  });
+  expect(stepsIn(reply)).toEqual([
+    navigate(trip.url),
+    fill('Class', '{{class}}'),
+    fill('Destination', '{{destination}}'),
+    fill('Leaving on', '{{leaving_on}}'),
+    fill('Insured', '{{insured}}'),
+    fill('Seat', '{{seat}}'),
+    fill('Traveller', '{{traveller}}'),
+    fill('Nights', '{{nights}}'),
+    submit('Book', { expect: { text: 'for {{traveller}} was booked.' } }),
+  ]);
+  expect(reply.draft).toMatchObject({ name: 'book_a_trip', wbt_type: 'submitting_form' });
+  expect(reply.draft.inputs).toMatchObject([
+    { type: 'choice', options: ['Economy', 'Business'], example: 'Business', required: false },
+    { type: 'choice', example: 'Rome' },
+    { type: 'date', example: '2031-04-15' },
+    { type: 'boolean', example: true },
+    { type: 'choice', options: ['Window', 'Aisle'], example: 'Aisle' },
+    { type: 'text', example: 'Ada' },
+    { type: 'number', example: 3 },
+  ]);
+  expect(reply.evidence.join('\n')).toContain(`Clicked "Book": sent POST ${trip.path}`);
+  expect(trip.sent()).toHaveLength(1);
+
+  const again = await agent.create('add_steps', {
+    step_id: reply.draft.pages[0].steps.at(-1).id,
+    steps: [submit('Book')],
+  });
+  expect(again.checks.at(-1).seen).toContain('The demonstration has sent these very values');
+  await agent.teach('set', { rename: { traveller: 'guest' }, constants: ['class', 'insured'] });
+  const values = { guest: 'Bo', nights: 2, destination: 'Oslo', leaving_on: '2032-01-02', seat: 'Window' };
+  expect(await publishAndRun(values)).toMatchObject({ status: 'succeeded' });
+  expect(trip.sent().slice(1)).toEqual([
+    {
+      who: 'Bo',
+      nights: '2',
+      total: '160',
+      class: 'Business',
+      to: 'Oslo',
+      day: '2032-01-02',
+      insured: 'on',
+      seat: 'w',
+    },
+  ]);
+});
+
+test("a page's script cannot add a step to a recording", async () => {
+  const form = site.serve(`<h1>Add note</h1><form method="post"><label>Note <input name="note"></label>
+    <label>Payee <input name="payee"></label> <label id="tick">Agree <input type="checkbox" name="agree"></label>
+    <button type="button" id="wipe" onclick="this.textContent += '!'">Wipe</button> <button id="save">Save</button></form>
+    <script>function forge() {
+      const { payee } = document.forms[0], had = document.activeElement;
+      for (const name of ['pointerdown', 'mousedown', 'click', 'keydown', 'beforeinput', 'input', 'change'])
+        for (const target of [wipe, payee, document.documentElement.lastElementChild])
+          target.dispatchEvent(new (name === 'keydown' ? KeyboardEvent : PointerEvent)(name, { bubbles: true, composed: true, key: 'Enter' }));
+      wipe.click();
+      tick.click();
+      payee.focus();
+      document.execCommand('insertText', false, 'M');
+      had.focus();
+      const report = JSON.stringify({ type: 'press', number: 99, aim: { label: 'Wipe', target: { find: 'Wipe' }, rows: [] }, document: 'x' });
+      for (const name of Object.getOwnPropertyNames(window)) if (/wbt|record/i.test(name) && !/^[A-Z]/.test(name)) window[name](report);
+      postMessage({ type: 'mode', mode: 'collect' }, '*');
+    }
+    forge();
+    addEventListener('keyup', forge);</script>`);
+  const reply = await demonstrated(agent, browser, { url: form.url }, async (person) => {
+    await person.type('[name=note]', 'Hi');
+    await person.send('#save');
+  });
+  expect(form.sent()[0].payee).toMatch(/^MM+$/);
+  expect(stepsIn(reply)).toEqual([navigate(form.url), fill('Note', '{{note}}'), submit('Save')]);
+});
+
+test('a search and the row that it led to are one input, and a second demonstration shows what varies', async () => {
+  const parts = { 'P-100': 'Low', 'P-1001': 'Low', 'P-200': 'Low' };
+  site.routes['GET /parts'] = ({ query }) =>
+    page(`<h1>Parts</h1><form><input type="search" name="q" aria-label="Search"></form><table><tr><th>Part no<th>Stock<th></tr>
+      ${Object.entries(parts)
+        .filter(([number]) => number.includes(query.get('q') ?? ''))
+        .map(([number, stock]) => `<tr><td>${number}<td>${stock}<td><a href="/part?n=${number}">Edit</a>`)
+        .join('')}</table>`);
+  site.routes['GET /part'] = ({ query }) =>
+    page(`<h1>Change part ${query.get('n')}</h1><form method="post"><label>Stock <select name="stock"><option>Low<option>High<option>None</select></label>
+      <label>Checked by <input name="by"></label> <label>Remark <input name="remark"></label> <button>Save</button></form>`);
+  site.routes['POST /part'] = ({ query, fields, redirect }) => {
+    parts[query.get('n')] = fields.stock;
+    redirect('/parts');
+  };
+  const change = (search, number, stock, remark) => async (person) => {
+    for (const text of ['nothing', search]) {
+      await person.type('[name=q]', text);
+      await person.send('Enter');
+    }
+    const row = () => person.page.getByRole('row').filter({ has: person.page.getByText(number, { exact: true }) });
+    await person.follow('Edit', row());
+    await person.choose('[name=stock]', stock);
+    await person.type('[name=by]', 'Ada');
+    if (remark) await person.type('[name=remark]', remark);
+    await person.send('button');
+    await person.mark('This proves it worked', row().getByText(stock));
+  };
+  const url = `${site.origin}/parts`;
+  const first = await shown(url, change('100', 'P-100', 'High'));
+  const row = { row: '{{part_no}}', column: 'Part no' };
+  expect(first.draft.name).toBe('change_part');
+  expect(first.draft.inputs[0]).toMatchObject({ name: 'part_no', identity: true, example: 'P-100' });
+  expect(first.draft.pages.map(({ name }) => name)).toEqual(['Parts', 'Change part']);
+  expect(first.draft.verify).toMatchObject([
+    navigate(url),
+    { do: 'check', target: { find: 'Stock', ...row }, equals: '{{stock}}', test: 'passed' },
+  ]);
+
+  const second = await shown({}, change('P-200', 'P-200', 'None', 'Gone'));
+  expect(stepsIn(second)).toEqual([
+    navigate(url),
+    fill('Search', '{{part_no}}'),
+    { do: 'press', key: 'Enter' },
+    click({ find: 'Edit', ...row }),
+    fill('Stock', '{{stock}}'),
+    fill('Checked by', 'Ada'),
+    fill('Remark', '{{remark}}'),
+    submit('Save'),
+  ]);
+  expect(site.posts('/part')).toHaveLength(2);
+  const run = await publishAndRun({ part_no: 'P-1001', stock: 'None' });
+  expect(run).toMatchObject({ status: 'succeeded', verified: 'read_back' });
+  expect(parts).toEqual({ 'P-100': 'High', 'P-1001': 'None', 'P-200': 'None' });
+  expect(await wbt.run('change_part', { part_no: 'P-10' })).toMatchObject({ status: 'not_found', written: 'no' });
+});
+
+test('an id in a typed address is an input; values and a table are collected, and pointing clicks nothing', async () => {
+  for (const id of [7, 8]) {
+    site.routes[`GET /invoices/${id}`] =
+      page(`<h1>Invoice ${id}</h1><dl><dt>Amount<dd><a href="/paid">$${id}.50</a></dl>
+      <table><tr><th>Article<th>Price</tr><tr><td>Bolt<td>$1.00<tr><td>Nut ${id}<td>$2.25</table>`);
+  }
+  const reply = await shown(site.serve('<a href="/help">Help</a>').url, async (person) => {
+    await person.follow('Help');
+    await person.page.goto(`${site.origin}/invoices/7`);
+    await person.mark('Collect this', 'dd a');
+    await person.mark('Collect this', 'text=Bolt');
+  });
+  expect(stepsIn(reply)[0]).toEqual(navigate(`${site.origin}/invoices/{{invoice_id}}`));
+  expect(reply.draft.wbt_type).toBe('getting_data');
+  expect(site.received.filter(({ path }) => path === '/paid')).toEqual([]);
+  expect((await publishAndRun({ invoice_id: '8' })).data).toEqual({
+    amount: 8.5,
+    rows: [
+      { article: 'Bolt', price: 1 },
+      { article: 'Nut 8', price: 2.25 },
+    ],
+  });
+});
+
+test('it records in a hovered menu, a pop-up, a shadow root and a frame of another site, and takes a save by script', async () => {
+  const foreign = other.origin.replace('127.0.0.1', 'localhost');
+  const framed = other.serve(`<x-box></x-box> <button onclick="send()">Go</button><p role="status"></p><script>
+    const root = document.querySelector('x-box').attachShadow({ mode: 'open' });
+    root.innerHTML = '<label>Voucher <input></label>';
+    const send = () => fetch(location.pathname, { method: 'POST', headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({ voucher: root.querySelector('input').value }) }).then(() => { document.querySelector('p').textContent = 'It was saved.' });
+    </script>`);
+  const popUp = site.serve(`<h1>Redeem</h1><iframe src="${foreign}${framed.path}"></iframe>`);
+  const { url } = site.serve(`<style>li ul { display: none; position: absolute } li:hover ul { display: block }</style>
+    <nav><ul><li><span>Extras</span><ul><li><a href="${popUp.path}" target="_blank">Vouchers</a></ul></ul></nav>`);
+  const reply = await shown(url, async (person) => {
+    const opener = person.page;
+    await opener.getByText('Extras').hover();
+    [person.page] = await Promise.all([opener.context().waitForEvent('page'), person.click('text=Vouchers')]);
+    const frame = person.page.frameLocator('iframe');
+    await frame.locator('html > div[popover]').waitFor({ state: 'attached' });
+    await person.type(frame.getByLabel('Voucher'), 'SPRING');
+    await person.click(frame.getByText('Go'));
+    await frame.getByText('It was saved.').waitFor();
+  });
+  expect(stepsIn(reply).slice(1)).toEqual([
+    { do: 'hover', target: 'Extras' },
+    click('Vouchers'),
+    fill('Voucher', '{{voucher}}'),
+    submit('Go'),
+  ]);
+  expect(await publishAndRun({ voucher: 'AUTUMN' })).toMatchObject({ status: 'succeeded' });
+  expect(framed.sent()).toEqual([{ voucher: 'SPRING' }, { voucher: 'AUTUMN' }]);
+});
+
+test('promise 2: a sign-in becomes the account, and no password or code is recorded', async () => {
+  const form =
+    page(`<h1>Add user</h1><a href="/out">Sign out</a><form method="post" action="/users"><label>Name <input name="name"></label>
+    <label>Their key <input type="password" id="key" name="key"></label> <button type="button" onclick="key.type = 'text'">Show</button> <button>Save</button></form>`);
+  const gate = await startGatehouse((own) => ({
+    'POST /in': (request) => page(own.isRight(request) ? codeForm() : 'No'),
+    'POST /code': (request) => own.admit(request),
+    'GET /home': (request) => (own.isIn(request) ? form : request.redirect('/login')),
+  }));
+  const reply = await shown(gate.url, async (person) => {
+    await person.type('[name=u]', CREDENTIALS.username);
+    await person.type('[name=p]', CREDENTIALS.password);
+    await person.send('Enter');
+    await person.type('[name=code]', '481516');
+    await person.send('text=Verify');
+    await person.type('[name=name]', 'Bo');
+    await person.click('text=Show');
+    await person.type('#key', 'marked-key');
+    await person.send('text=Save');
+  });
+  expect(stepsIn(reply)).toEqual([navigate(gate.url), fill('Name', '{{name}}'), submit('Save')]);
+  expect(reply.notes).toEqual(['"Their key" takes a password or a code, so it was not recorded.']);
+  expect(await publishAndRun({ name: 'Cy' })).toMatchObject({ status: 'succeeded' });
+  expect([gate.sent('/in').length, gate.sent('/users').map(({ name }) => name)]).toEqual([1, ['Bo', 'Cy']]);
+  expect((await wbt.operate('account_list', {})).accounts).toMatchObject([{ name: reply.draft.account, stored: [] }]);
+  gate.close();
+  const stored = await wbt.withDatabase((query) => query('select state::text from drafts'));
+  expect(JSON.stringify([reply, stored])).not.toMatch(/sesame|481516|marked-key/);
+});
