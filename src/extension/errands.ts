@@ -41,9 +41,9 @@ export class Errands {
     if (tabId !== undefined && role && params) this.note({ type: 'event', tabId, sessionId, method, params });
   }
 
-  async hearNewTab({ id: tabId, openerTabId: openerId }: chrome.tabs.Tab): Promise<void> {
+  async hearPopUp(tabId: number, openerId: number): Promise<void> {
     const role = this.roleOf(openerId);
-    if (tabId === undefined || openerId === undefined || !role || this.roleOf(tabId)) return;
+    if (!role || this.roleOf(tabId)) return;
     await this.attach(tabId, role);
     this.note({ type: 'opened', tabId, openerId });
   }

@@ -16,7 +16,10 @@ chrome.debugger.onEvent.addListener((source, method, params) =>
   whenReady((errands) => errands.hearEvent(source, method, { ...params })),
 );
 chrome.debugger.onDetach.addListener(({ tabId }) => whenReady((errands) => errands.forget(tabId)));
-chrome.tabs.onCreated.addListener((tab) => whenReady((errands) => errands.hearNewTab(tab)));
+// A new tab's own `openerTabId` names the tab that was in front, whichever opened it.
+chrome.webNavigation.onCreatedNavigationTarget.addListener(({ tabId, sourceTabId }) =>
+  whenReady((errands) => errands.hearPopUp(tabId, sourceTabId)),
+);
 chrome.runtime.onMessage.addListener((wish: Wish, _sender, reply) => {
   ready.then((errands) => errands.grant(wish)).then(reply, (error: Error) => reply(error.message));
   return true;

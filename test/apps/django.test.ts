@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { packageFile } from '../../src/base/installation.js';
 import { useOwnersBrowser } from '../support/console.js';
+import { useChromeWithExtension } from '../support/extension.js';
 import { click, collect, definitionOf, fill, navigate, submit, useWbt } from '../support/fixtures.js';
+import { demonstrated, reachableBrowser, stepsIn } from '../support/person.js';
 import { Pupil } from '../support/pupil.js';
 import { launcher } from './real-app.js';
 
@@ -340,5 +342,123 @@ describe('taught in the console', async () => {
     expect(ordersNamed('ORD-9203')).toEqual([]);
     expect(await wbt.run('add_pallets', { ...order, reference: 'ORD-9203' })).toMatchObject({ status: 'succeeded' });
     expect(ordersNamed('ORD-9203')).toMatchObject([{ quantity: 2 }]);
+  });
+});
+
+describe('taught by doing it once', async () => {
+  const browser = await reachableBrowser();
+  const wbt = useWbt({
+    settings: { step_seconds: 10, own_chrome_folder: '/nonexistent' },
+    env: { WBT_BROWSER: browser.path },
+  });
+  const extension = await useChromeWithExtension(wbt);
+  const order = {
+    reference: 'ORD-9301',
+    customer: 'Elm Cycles',
+    due_date: '2032-11-02',
+    quantity: 7,
+    lines: [
+      { product: 'Nut', units: 4 },
+      { product: 'Bolt', units: 5 },
+    ],
+  };
+
+  test('"add an order", with slips and corrections', async () => {
+    await wbt.addAccount('office', site);
+    const agent = await wbt.agent();
+    let day;
+    const reply = await demonstrated(agent, browser, { url: site.url, account: 'office' }, async (person) => {
+      const { page } = person;
+      await person.follow('Customers');
+      await page.goBack();
+      await person.follow('Orders');
+      await person.click('#content h1');
+      await person.send('#content a.addlink');
+      await person.type('#id_reference', 'ORD-9003');
+      for (const name of ['Elm Cycles', 'Maple Books']) {
+        await person.click('.select2-selection');
+        await page.keyboard.type(name.slice(0, 7));
+        await person.click(page.getByRole('option', { name }).and(page.locator('li')));
+      }
+      await person.click('#calendarlink0');
+      await person.click('#calendarbox0 .calendarnav-next');
+      await person.click(page.locator('#calendarin0').getByText('15', { exact: true }));
+      day = await page.inputValue('#id_due');
+      await person.type('#id_quantity', '-');
+      await person.press('Backspace');
+      await person.click('#id_urgent');
+      await person.click('text=Add another Line');
+      await person.type('#id_line_set-0-product', 'Bolt');
+      await person.type('#id_line_set-0-units', '3');
+      await person.send('[name=_save]');
+      await person.type('#id_quantity', '12');
+      await person.type('#id_reference', 'ORD-9300');
+      await person.send('[name=_save]');
+      await person.mark('This proves it worked', '.messagelist li');
+    });
+    expect(reply.ok, JSON.stringify(reply)).toBe(true);
+    expect(stepsIn(reply).map((step) => step.target ?? step.do)).toEqual([
+      'navigate',
+      'Orders',
+      'Add order',
+      'Customer',
+      'Due date',
+      'Urgent',
+      'each',
+      'Quantity',
+      'Reference',
+      'Save',
+    ]);
+    expect(ordersNamed('ORD-9300')).toMatchObject([
+      { customer: 'Maple Books', due: day, quantity: 12, urgent: 1, lines: 'Bolt x3' },
+    ]);
+    await agent.teach('set', { verify: reply.proposal.verify });
+    await agent.teach('publish');
+    expect(await wbt.run('add_order', order)).toMatchObject({ status: 'succeeded', verified: 'read_back' });
+    expect(ordersNamed('ORD-9301')).toMatchObject([
+      { customer: 'Elm Cycles', due: '2032-11-02', quantity: 7, urgent: 0, lines: 'Nut x4,Bolt x5' },
+    ]);
+  });
+
+  test('"change an order found by search", through the extension, with its worker stopped half-way', async () => {
+    await extension.pair();
+    const draft_id = await extension.inTab(site.url, async (desk) => {
+      const { person, press } = desk;
+      await person.type('#id_username', site.username);
+      await person.type('#id_password', site.password);
+      await person.send('Enter');
+      await press('Start Teach Mode');
+      await person.placeOfBar('Done');
+      await person.follow('Orders');
+      for (const text of ['ORD-9999', 'ORD-0011']) {
+        await person.type('#searchbar', text);
+        await person.send('Enter');
+      }
+      await extension.stopWorker();
+      await person.follow('ORD-0011');
+      await person.type('#id_quantity', '410');
+      await person.press('Backspace');
+      await person.send('[name=_save]');
+      return extension.draftOf(desk);
+    });
+    const { name, inputs, pages } = await wbt.operate('draft_record', { draft_id });
+    expect({ name, inputs }, JSON.stringify(pages)).toMatchObject({
+      name: 'change_order',
+      inputs: [
+        { name: 'reference', identity: true },
+        { name: 'quantity', type: 'number', example: 41 },
+      ],
+    });
+    await wbt.operate('wbt_creator', { action: 'publish', draft_id });
+    const changed = () =>
+      django('state')
+        .admin_log.filter(({ action }) => action === 'change')
+        .map(({ object }) => object);
+    const before = changed();
+    expect(await wbt.run('change_order', { reference: 'ORD-9301', quantity: 99 })).toMatchObject({
+      status: 'succeeded',
+    });
+    expect(ordersNamed('ORD-9301')).toMatchObject([{ quantity: 99 }]);
+    expect([before.filter((object) => object === 'ORD-0011').length, changed()]).toEqual([1, [...before, 'ORD-9301']]);
   });
 });

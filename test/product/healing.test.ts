@@ -217,3 +217,12 @@ test('teaching learns too, and one edit repairs a step that could not heal', asy
   expect((await agent.call('taught', { idempotency_key: 'b' })).status).toBe('succeeded');
   expect(served.sent().at(-1)).toEqual({ qty: '3', cost: '5' });
 });
+
+test("a button under a heading that names the run's record is still itself in the next run for that record", async () => {
+  const { url, sent } = site.serve(
+    `<h1>Change part P-100</h1><form method="post">${QUANTITY}<button>Save</button></form>`,
+  );
+  const steps = [navigate(`${url}?part={{part}}`), ...STEPS];
+  await wbt.tryOut(definitionOf('same_record', steps, { inputs: [{ name: 'part', type: 'text' }] }), { part: 'P-100' });
+  expect([(await wbt.run('same_record', { part: 'P-100' })).status, sent().length]).toEqual(['succeeded', 2]);
+});

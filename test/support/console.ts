@@ -33,7 +33,7 @@ export async function useOwnersBrowser(wbt) {
   return { signedOut, open, closeTabs, faults };
 }
 
-async function accessibilityViolations(page) {
+export async function accessibilityViolations(page) {
   await page.evaluate(createRequire(import.meta.url)('axe-core').source);
   const { violations } = await page.evaluate('axe.run()');
   return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);

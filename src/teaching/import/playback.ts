@@ -48,7 +48,8 @@ async function change(execution: Execution, step: FileStep): Promise<void> {
   // The recorder follows only a field that has had a real key.
   await tab.press('Control');
   if (!own.field?.takesTyping || own.field.kind === 'date' || own.field.mechanism === 'select') {
-    await runStep(execution, { do: 'fill', id: 'played', target, value: literal(value) });
+    const label = own.field?.options.find((option) => option.value === value)?.label;
+    await runStep(execution, { do: 'fill', id: 'played', target, value: literal(label ?? value) });
     return;
   }
   await tab.press('ControlOrMeta+a');

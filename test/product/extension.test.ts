@@ -1,0 +1,167 @@
+import { expect, test } from 'vitest';
+import { WebSocket } from 'ws';
+import { accessibilityViolations } from '../support/console.js';
+import { useChromeWithExtension } from '../support/extension.js';
+import { click, collect, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
+import { CREDENTIALS, startGatehouse } from '../support/gatehouse.js';
+import { page, startSite } from '../support/site.js';
+import { eventually } from '../support/wbt.js';
+
+const wbt = useWbt({ settings: { own_chrome_folder: '/nonexistent' } });
+const other = await useSite(startSite());
+const FORM = `<h1>Add note</h1><a href="/out">Sign out</a><form method="post" action="/notes"><label>Title <input name="title"></label>
+  <label>Text <input name="text"></label> <label><input type="checkbox" name="pinned"> Pinned</label> <button>Save</button></form>`;
+const gate = await useSite(
+  startGatehouse((own) => ({
+    'GET /home': (request) =>
+      own.isIn(request) ? page('<a href="/new">New note</a> <a href="/out">Sign out</a>') : request.redirect('/login'),
+    'GET /new': (request) => (own.isIn(request) ? page(FORM) : request.redirect('/login')),
+  })),
+);
+const { chrome, origin, inTab, stopWorker, pair, draftOf } = await useChromeWithExtension(wbt);
+let account;
+
+/** What the server says to a socket, until it hangs up. */
+async function heardBy(from, ...messages) {
+  const socket = new WebSocket(`${wbt.server.url.replace('http', 'ws')}/api/extension`, { origin: from });
+  const heard = [];
+  const next = () => messages.length > 0 && socket.send(JSON.stringify(messages.shift()));
+  socket.on('open', next).on('message', (data) => heard.push(JSON.parse(data).type) && next());
+  socket.on('error', ({ message }) => heard.push(message));
+  await new Promise((resolve) => socket.on('close', resolve));
+  return heard;
+}
+
+test('it is paired by a code that works once, and a web page or an unpaired extension is refused', async () => {
+  const { checks } = await wbt.json('doctor');
+  expect(checks.at(-1)).toMatchObject({ name: 'extension', ok: true, seen: expect.stringContaining('Load unpacked') });
+  await inTab('about:blank', async ({ popUp, press }) => {
+    await popUp.getByLabel('Pairing code').fill(`${new URL(wbt.server.url).port}-00000-00000-00000-00000`);
+    await press('Pair');
+    await popUp.getByText('That code has been used or has expired.').waitFor();
+    expect(await accessibilityViolations(popUp)).toEqual([]);
+  });
+  const code = await pair();
+  const greeting = (token) => [
+    { type: 'challenge', nonce: 'n' },
+    { type: 'credential', token, epoch: 'e', agent: '', tabs: [] },
+  ];
+  for (const token of [code, wbt.server.credentials.owner])
+    expect(await heardBy(origin, ...greeting(token))).toEqual(['proofs']);
+  const { code: unused } = await wbt.json('extension');
+  for (const from of [gate.origin, wbt.server.url, undefined])
+    expect(await heardBy(from, ...greeting(unused))).toEqual(['Unexpected server response: 403']);
+});
+
+test("a chore is recorded in the owner's tab through two stops of the worker, and runs there with their login", async () => {
+  const draft_id = await inTab(gate.url, async (desk) => {
+    const { person, press } = desk;
+    await press('Start Teach Mode');
+    await person.placeOfBar('Done');
+    await person.type('[name=u]', CREDENTIALS.username);
+    await person.type('[name=p]', CREDENTIALS.password);
+    await person.send('Enter');
+    await stopWorker();
+    await person.follow('New note');
+    await person.type('[name=title]', 'First');
+    await stopWorker();
+    await person.type('[name=text]', 'Hello');
+    await person.click('[name=pinned]');
+    await person.send('button');
+    const id = await draftOf(desk);
+    expect(await person.page.locator('html > div').count()).toBe(0);
+    return id;
+  });
+  const draft = await wbt.operate('draft_record', { draft_id });
+  expect(draft.pages.flatMap(({ steps }) => steps).map(({ step: { id, ...step }, test }) => [step, test])).toEqual([
+    [navigate(gate.url), 'passed'],
+    [click('New note'), 'passed'],
+    [fill('Title', '{{title}}'), 'passed'],
+    [fill('Text', '{{text}}'), 'passed'],
+    [fill('Pinned', '{{pinned}}'), 'passed'],
+    [submit('Save'), 'skipped'],
+  ]);
+  account = draft.account;
+  await wbt.operate('wbt_creator', { action: 'publish', draft_id });
+  const before = await chrome.addresses();
+  expect(await wbt.run('add_note', { title: 'Second', text: 'Bye' })).toMatchObject({ status: 'succeeded' });
+  expect(gate.sent('/notes')).toEqual([
+    { title: 'First', text: 'Hello', pinned: 'on' },
+    { title: 'Second', text: 'Bye' },
+  ]);
+  expect(gate.sent('/in')).toHaveLength(1);
+  await expect.poll(() => chrome.addresses(), { timeout: 20_000 }).toEqual(before);
+  expect(wbt.browserPids()).toEqual([]);
+});
+
+test('a run through it follows a pop-up, fills a frame of another site, uploads, and posts only in a write', async () => {
+  const foreign = other.origin.replace('127.0.0.1', 'localhost');
+  const framed = other.serve(
+    '<form method="post" enctype="multipart/form-data"><label>Card <input name="card"></label><label>Scan <input type="file" name="scan"></label><button>Pay</button></form>',
+  );
+  const popUp = gate.serve(`<p>Total: 12</p><iframe src="${foreign}${framed.path}"></iframe>`);
+  const { url } = gate.serve(`<a href="${popUp.path}" target="_blank">Checkout</a>`);
+  const steps = [
+    navigate(url),
+    click('Checkout'),
+    collect('total', 'Total'),
+    fill('Card', '42'),
+    fill('Scan', wbt.file('a.txt', 'A')),
+  ];
+  const rest = { account, origins: [foreign] };
+  const clicked = await wbt.tryOut(definitionOf('click_pay', [...steps, click('Pay'), submit('Pay')], rest));
+  expect([clicked.status, framed.sent()], clicked.message).toEqual(['broken', []]);
+  expect(clicked.message).toContain('tried to post a form');
+  const paid = await wbt.tryOut(definitionOf('pay', [...steps, submit('Pay')], rest));
+  expect(paid, paid.message).toMatchObject({ status: 'succeeded', data: { total: '12' } });
+  expect(framed.sent()).toEqual([{ card: '42', scan: 'a.txt: A' }]);
+});
+
+test('a lent tab takes field workflows on its own site, until it is taken back; the pop-up shows what waits', async () => {
+  const agent = await wbt.agent();
+  const use = (args) =>
+    agent.call('wbt_execute_field_workflow', { tab_id: 'lent', field_name: 'Title', field_value: 'Lent', ...args });
+  expect((await use()).message).toBe('No tab is lent to you.');
+  const url = `${gate.origin}/new`;
+  await inTab(url, async ({ person, popUp, press }) => {
+    await person.type('[name=text]', 'By hand');
+    await press('Lend this tab');
+    await popUp.getByText('Tell your assistant').waitFor();
+  });
+  expect(await eventually(async () => (await use()).field_filled)).toBe(true);
+  expect((await use({ url: other.origin })).message).toBe(`This tab was lent for ${gate.origin} alone.`);
+  expect(await use({ actions: [{ type: 'submit' }] })).toMatchObject({ status: 'succeeded', written: 'yes' });
+  expect(gate.sent('/notes').at(-1)).toEqual({ title: 'Lent', text: 'By hand' });
+
+  await wbt.operate('mode', { wbt: 'pay', wbt_automation_mode: 'supervised' });
+  const { request } = await agent.call('pay');
+  await inTab(`${gate.origin}/notes`, async ({ person, popUp, press }) => {
+    expect(await popUp.getByRole('listitem').getByRole('link').getAttribute('href')).toBe(request.url);
+    expect(await accessibilityViolations(popUp)).toEqual([]);
+    await press('Take this tab back');
+    await popUp.getByRole('button', { name: 'Lend this tab' }).waitFor();
+    expect(await person.page.getByRole('status').innerText()).toContain('Saved');
+  });
+  await eventually(async () => (await use()).message === 'No tab is lent to you.');
+});
+
+test('a run after a restart of the server waits for it to come back, and signing it out ends the pairing', async () => {
+  wbt.env.WBT_PORT = new URL(wbt.server.url).port;
+  await wbt.stop();
+  expect(await wbt.run('add_note', { title: 'Third' })).toMatchObject({ status: 'succeeded' });
+  await wbt.json('open', '--sign-out');
+  await inTab('about:blank', async ({ popUp }) => {
+    await eventually(
+      async () =>
+        (await popUp.reload()) &&
+        popUp
+          .getByText('WBT no longer knows this extension')
+          .waitFor({ timeout: 2000 })
+          .then(
+            () => true,
+            () => false,
+          ),
+    );
+  });
+  expect(await wbt.run('add_note', { title: 'Fourth' })).toMatchObject({ status: 'failed', written: 'no' });
+});

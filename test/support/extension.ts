@@ -1,0 +1,71 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { afterAll, expect, inject } from 'vitest';
+import { packageFile } from '../../dist/base/installation.js';
+import { OwnersChrome } from './own-chrome.js';
+import { Person } from './person.js';
+import { eventually } from './wbt.js';
+
+/** A Chromium with the extension loaded, and its owner. WBT is not told of its debugging port, which is the test's. */
+export async function useChromeWithExtension(wbt) {
+  const args = [
+    '--headless',
+    '--window-size=1280,1000',
+    '--remote-debugging-port=0',
+    `--load-extension=${packageFile('dist/extension')}`,
+  ];
+  const chrome = await new OwnersChrome(inject('scratch')).start({ args });
+  afterAll(() => chrome.stop());
+  const worker = async () =>
+    (await chrome.send('Target.getTargets')).targetInfos.find(({ url }) => url.endsWith('/worker.js'));
+  const origin = (await eventually(worker)).url.replace('/worker.js', '');
+  const [port] = readFileSync(join(chrome.folder, 'DevToolsActivePort'), 'utf8').split('\n');
+
+  /** Uses a tab, with the pop-up beside it. Between two uses the test has no hand on any page. */
+  async function inTab(url, use) {
+    const { targetId } = await chrome.send('Target.createTarget', { url: `${origin}/popup.html` });
+    const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
+    const [context] = browser.contexts();
+    context.setDefaultTimeout(60_000);
+    context.on('dialog', () => undefined);
+    const popUp = await eventually(() => context.pages().find((page) => page.url().startsWith(origin)));
+    const tab = context.pages().find((page) => page.url() === url) ?? (await context.newPage());
+    if (tab.url() !== url) await tab.goto(url);
+    await tab.bringToFront();
+    // A tab in the background gets few frames, so the pop-up's buttons are pressed by keyboard.
+    const press = (name) => popUp.getByRole('button', { name }).press('Enter');
+    try {
+      return await use({ person: new Person(tab), popUp, press });
+    } finally {
+      await browser.close();
+      await chrome.send('Target.closeTarget', { targetId });
+    }
+  }
+
+  async function stopWorker() {
+    const { targetId } = await worker();
+    expect(await chrome.send('Target.closeTarget', { targetId })).toEqual({ success: true });
+    await eventually(async () => (await wbt.operate('diagnose', {})).findings.at(-1).seen.includes('not connected'));
+  }
+
+  async function pair() {
+    const { code } = await wbt.json('extension');
+    await inTab('about:blank', async ({ popUp, press }) => {
+      await popUp.getByLabel('Pairing code').fill(code);
+      await press('Pair');
+      await popUp.getByText('Nothing waits for you').waitFor();
+    });
+    return code;
+  }
+
+  /** Ends Teach Mode, and gives the id of the draft. */
+  async function draftOf({ popUp, press }) {
+    await press('Stop Teach Mode');
+    const link = popUp.getByRole('link', { name: /^The draft/ });
+    await link.waitFor({ timeout: 120_000 });
+    return /drf_\w+/.exec(await link.getAttribute('href'))[0];
+  }
+
+  return { chrome, origin, inTab, stopWorker, pair, draftOf };
+}
