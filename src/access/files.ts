@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { constants, createReadStream } from 'node:fs';
-import { chmod, copyFile, lstat, mkdir, mkdtemp, readdir, rm } from 'node:fs/promises';
+import { chmod, copyFile, lstat, mkdir, readdir, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { headline, systemCode, WbtError } from '../base/errors.js';
@@ -17,6 +17,9 @@ interface FileServices {
 }
 
 const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
+const INBOX = 'inbox';
+
+const inboxesInUse = new Set<string>();
 
 function desktopDownloads(): string {
   const folders = readIfPresent(join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'user-dirs.dirs'));
@@ -70,12 +73,14 @@ export function filePlaceOf({ home, settings }: FileServices, run?: { id: string
   const folder = join(home.files, run?.id ?? newId('trial'));
   return {
     async withInbox(use) {
-      await mkdir(home.files, PRIVATE_FOLDER);
-      const inbox = await mkdtemp(join(home.files, 'inbox-'));
+      const name = newId(INBOX);
+      inboxesInUse.add(name);
       try {
-        return await use(inbox);
+        await mkdir(join(home.files, name), PRIVATE_FOLDER);
+        return await use(join(home.files, name));
       } finally {
-        await rm(inbox, { recursive: true, force: true, maxRetries: 3 });
+        inboxesInUse.delete(name);
+        await removeInboxes(home);
       }
     },
     async keep(source, wanted, isForOwner) {
@@ -88,6 +93,14 @@ export function filePlaceOf({ home, settings }: FileServices, run?: { id: string
       return { name, bytes: size, ...(run && { uri: fileUri(run.id, name) }), path: saved ?? kept };
     },
   };
+}
+
+/** Not only the last one: the browser can make an inbox anew for a download that was cancelled as it began. */
+async function removeInboxes(home: Home): Promise<void> {
+  for (const name of await namesIn(home.files)) {
+    if (name.startsWith(`${INBOX}_`) && !inboxesInUse.has(name))
+      await rm(join(home.files, name), { recursive: true, force: true, maxRetries: 3 });
+  }
 }
 
 async function namesIn(folder: string): Promise<string[]> {

@@ -377,8 +377,8 @@ describe('taught by doing it once', async () => {
       await person.type('#id_reference', 'ORD-9003');
       for (const name of ['Elm Cycles', 'Maple Books']) {
         await person.click('.select2-selection');
-        await page.keyboard.type(name.slice(0, 7));
-        await person.click(page.getByRole('option', { name }).and(page.locator('li')));
+        await person.type('.select2-search__field', name.slice(0, 7));
+        await person.click(page.locator('.select2-results li').filter({ hasText: name }));
       }
       await person.click('#calendarlink0');
       await person.click('#calendarbox0 .calendarnav-next');

@@ -46,7 +46,7 @@ describe('gitea', () => {
       await person.type('#issue_title', 'Printer jams');
       await person.send(page.getByRole('button', { name: 'Create Issue' }));
     });
-    const run = await wbt.run(name, { title: 'Lamp out', leave_a_comment: 'In the hall.', labels: ['question'] });
+    const run = await wbt.run(name, { title: 'Lamp out', leave_a_comment: 'In the hall.', labels: 'question' });
     expect(run, run.message).toMatchObject({ status: 'succeeded' });
     expect(launch('state').new_issues).toMatchObject([
       { title: 'Printer jams', body: 'On the second floor.', labels: 'bug' },
@@ -59,8 +59,13 @@ describe('mediawiki', () => {
   const launch = launcher('mediawiki');
   afterAll(() => launch('down'));
 
-  test('its short pages are listed', async () => {
-    const name = await taught({ url: launch('up').url }, async (person) => {
+  test('its short pages are listed, after a sign-in on the way', async () => {
+    const { url, username, password } = launch('up');
+    const name = await taught({ url }, async (person) => {
+      await person.follow('Log in');
+      await person.type('#wpName1', username);
+      await person.type('#wpPassword1', password);
+      await person.send('Enter');
       await person.follow('Special pages');
       await person.follow('Long pages');
       await person.page.goBack();

@@ -99,6 +99,7 @@ test('a form with every type of input outlasts updates and a reload, and reaches
   await inspect('tool-preview');
   expect(desk.posts()).toEqual([]);
   await button('Run').click();
+  await shows('Please correct: Reference');
   await shows(`Reference: It is taken ${HOSTILE}`);
   expect(await field('Reference').getAttribute('aria-invalid')).toBe('true');
   await inspect('tool-refused');

@@ -1,16 +1,20 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
+import { liveView, useOwnersBrowser } from '../support/console.js';
 import { click, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { CREDENTIALS, codeForm, startGatehouse } from '../support/gatehouse.js';
-import { demonstrated, reachableBrowser, stepsIn } from '../support/person.js';
+import { demonstrated, Person, reachableBrowser, stepsIn } from '../support/person.js';
+import { Pupil } from '../support/pupil.js';
 import { page, startSite } from '../support/site.js';
+import { eventually } from '../support/wbt.js';
 
 const browser = await reachableBrowser();
 const wbt = useWbt({ env: { WBT_BROWSER: browser.path } });
 const site = await useSite(startSite());
 const other = await useSite(startSite());
+const owner = await useOwnersBrowser(wbt);
 let agent;
 
-beforeAll(async () => {
+beforeEach(async () => {
   agent = await wbt.agent();
 });
 
@@ -294,4 +298,113 @@ test('promise 2: a sign-in becomes the account, and no password or code is recor
   gate.close();
   const stored = await wbt.withDatabase((query) => query('select state::text from drafts'));
   expect(JSON.stringify([reply, stored])).not.toMatch(/sesame|481516|marked-key/);
+});
+
+test('a guided and a demonstrated tool for one chore send the site the same request', async () => {
+  const trip = site.serve(TRIP);
+  const values = {
+    traveller: 'Cy',
+    nights: 5,
+    destination: 'Oslo',
+    leaving_on: '2032-01-02',
+    insured: true,
+    seat: 'Window',
+  };
+  await shown(trip.url, async (person) => {
+    await person.type('[name=who]', 'Ada');
+    await person.type('[name=nights]', '3');
+    await person.click('#box');
+    await person.click('text=Rome');
+    await person.type('[name=day]', '2031-03-15');
+    await person.click('text=Insured');
+    await person.click('text=Aisle');
+    await person.send('button:text("Book")');
+  });
+  expect(await publishAndRun(values)).toMatchObject({ status: 'succeeded' });
+
+  const chore = {
+    name: 'guided_trip',
+    description: 'Book.',
+    wbt_type: 'submitting_form',
+    wbt_automation_mode: 'supervised',
+  };
+  await agent.teach('start', { ...chore, url: trip.url });
+  const { proposal } = await agent.teach('look');
+  const inputs = proposal.inputs.map((input) => ({ ...input, example: values[input.name], required: false }));
+  await agent.teach('add_steps', { steps: proposal.steps.filter((step) => step.do === 'fill'), inputs });
+  await agent.teach('add_steps', { steps: [submit('Book')], skip_submit: true });
+  expect(await publishAndRun(values)).toMatchObject({ status: 'succeeded' });
+  const [, fromDemonstration, fromGuide] = site.posts(trip.path);
+  expect(fromGuide.body).toContain('who=Cy&nights=5');
+  expect(fromDemonstration).toEqual(fromGuide);
+});
+
+test('in the console it is shown in the live view, reviewed and published', async () => {
+  const form = site.serve(
+    '<h1>Add note</h1><form method="post"><label>Note <input name="note"></label> <label>Team <input name="team"></label> <button>Save</button></form>',
+  );
+  const pupil = await Pupil.of(owner);
+  const { tab } = pupil;
+  await pupil.visit(`/teach?url=${encodeURIComponent(form.url)}`);
+  await pupil.press('Do it once');
+  const view = await liveView(tab);
+  // The test cannot see the picture, so it asks the page itself where things are.
+  const sight = await Person.at(browser.url);
+  async function clickInView(selector) {
+    const { x, y } = await sight.locate(selector).boundingBox();
+    await view.click(x + 8, y + 8);
+  }
+  for (const [name, text] of Object.entries({ note: 'First', team: 'Red' })) {
+    await clickInView(`[name=${name}]`);
+    await tab.keyboard.type(text);
+  }
+  await pupil.inspect('demonstrating');
+  await clickInView('button');
+  await sight.locate('[role=status]').waitFor();
+  await view.click(...(await sight.placeOfBar('Done')));
+  await sight.leave();
+
+  await pupil.press('Edit note');
+  await tab.getByLabel('Name', { exact: true }).fill('Remark');
+  await tab.getByLabel('A run may leave it out').uncheck();
+  await pupil.press('Save');
+  await pupil.press('Edit team');
+  await tab.getByLabel('Always use the example').check();
+  await pupil.press('Save');
+  await pupil.sees('Set "Team" to "Red"');
+  await pupil.ready();
+  await tab.getByText('What WBT saw').click();
+  await pupil.inspect('demonstrated');
+  await pupil.publish();
+  expect(await wbt.run('add_note')).toMatchObject({ status: 'invalid_input' });
+  expect(await wbt.run('add_note', { remark: 'Second' })).toMatchObject({ status: 'succeeded' });
+  expect(form.sent()).toEqual([
+    { note: 'First', team: 'Red' },
+    { note: 'Second', team: 'Red' },
+  ]);
+  expect(owner.faults).toEqual([]);
+});
+
+test('wbt teach waits for the demonstration and prints the draft; one with no step is an error', async () => {
+  const { url } = site.serve('<h1>Account</h1><p>Balance: $5.00</p>');
+  async function teach(show) {
+    const teaching = wbt.cli(['teach', url]);
+    await eventually(async () =>
+      (await wbt.operate('wbt_requests', {})).requests.some(({ demonstration }) => demonstration),
+    );
+    const person = await Person.at(browser.url);
+    await show(person);
+    await person.bar('Done');
+    await person.leave();
+    return teaching;
+  }
+  expect(await teach((person) => person.click('h1'))).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('no step to keep'),
+  });
+  const { code, stdout } = await teach((person) => person.mark('Collect this', 'p'));
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/^get_balance\(\)\n.*\n {2}2\. Read "Balance".*#\/teach\/drf_/s),
+  ]);
 });

@@ -70,6 +70,7 @@ test("a chore is recorded in the owner's tab through two stops of the worker, an
     await person.send('button');
     const id = await draftOf(desk);
     expect(await person.page.locator('html > div').count()).toBe(0);
+    await person.page.goto(gate.url);
     return id;
   });
   const draft = await wbt.operate('draft_record', { draft_id });

@@ -24,6 +24,10 @@ function inFull(address: string): string {
   return /^[a-z]+:\/\//i.test(address.trim()) ? address.trim() : `https://${address.trim()}`;
 }
 
+function isShowing({ request }: CreatorReply): boolean {
+  return request?.demonstration !== undefined;
+}
+
 export function StartForm(): JSX.Element {
   const [givenUrl] = useParameter('url');
   const [givenAccount] = useParameter('account');
@@ -41,8 +45,8 @@ export function StartForm(): JSX.Element {
 
   async function begin(how: CreatorCall): Promise<void> {
     setRefusal(undefined);
-    const reply = await call({ ...how, url: inFull(url), account: account || undefined });
-    if (reply.ok || reply.evidence) goTo(`/teach/${reply.draft_id}`);
+    const reply = await call({ ...how, url: inFull(url), account: account || undefined }, isShowing);
+    if (reply.ok || isShowing(reply)) goTo(`/teach/${reply.draft_id}`);
     else setRefusal(reply);
   }
 

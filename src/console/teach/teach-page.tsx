@@ -35,7 +35,10 @@ function Unfinished(): JSX.Element | null {
 
 export function TeachPage(): JSX.Element {
   return (
-    <Page title="Teach" lead="Show WBT a chore once, by pointing at the page. From then on it is a tool.">
+    <Page
+      title="Teach"
+      lead="Show WBT a chore once, by doing it or by pointing at the page. From then on it is a tool."
+    >
       <Unfinished />
       <StartForm />
     </Page>

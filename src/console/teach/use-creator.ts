@@ -11,7 +11,7 @@ export interface Waiting {
 export interface Creator {
   waiting?: Waiting;
   /** Follows a call to its end, through whatever the owner is asked on the way. */
-  call(args: CreatorCall): Promise<CreatorReply>;
+  call(args: CreatorCall, isFarEnough?: (reply: CreatorReply) => boolean): Promise<CreatorReply>;
 }
 
 export function useCreator(): Creator {
@@ -24,9 +24,9 @@ export function useCreator(): Creator {
     [],
   );
 
-  async function call(args: CreatorCall): Promise<CreatorReply> {
+  async function call(args: CreatorCall, isFarEnough?: (reply: CreatorReply) => boolean): Promise<CreatorReply> {
     let { body } = await ask('wbt_creator', args);
-    while (isShown.current && (body.running || body.request)) {
+    while (isShown.current && (body.running || body.request) && !isFarEnough?.(body)) {
       const { request, draft_id } = body;
       if (request) await new Promise<void>((onClosed) => setWaiting({ requestId: request.id, onClosed }));
       setWaiting(undefined);

@@ -79,6 +79,15 @@ export function useLesson(first: Draft): Lesson {
     return calls.length;
   }
 
+  /** A demonstration that began before this screen was opened gives its own reply first. */
+  async function arrive(place: Place | undefined): Promise<CreatorReply> {
+    const look = (): Promise<CreatorReply> => attempt({ action: 'look', before: place?.id });
+    const reply = await look();
+    if (!reply.evidence) return reply;
+    change({ outcome: { action: 'demonstrate', reply } });
+    return look();
+  }
+
   async function work(doing: string, calls: readonly CreatorCall[], wanted: Place | undefined): Promise<boolean> {
     if (isUnderWay.current) return false;
     isUnderWay.current = true;
@@ -89,7 +98,7 @@ export function useLesson(first: Draft): Lesson {
       const isReplaced = calls.slice(0, done).some(({ step_id }) => step_id !== undefined && step_id === wanted?.id);
       const place = !isReplaced && recordsOf(draft).some(({ step }) => step.id === wanted?.id) ? wanted : undefined;
       change({ place });
-      if (!draft.is_published) change({ arrival: await attempt({ action: 'look', before: place?.id }) });
+      if (!draft.is_published) change({ arrival: await arrive(place) });
       // After a reload, a call from before it may have ended only now.
       if (calls.length === 0) await refresh();
     } catch (error) {

@@ -87,7 +87,7 @@ export function Workbench({ first }: { first: Draft }): JSX.Element {
     onScroll: noteMove,
   };
   return (
-    <Page title={titleOf(draft)} parent={TEACH_HOME} isWide actions={<Finishing lesson={lesson} />}>
+    <Page title={titleOf(draft)} parent={TEACH_HOME} isWide actions={!waiting && <Finishing lesson={lesson} />}>
       {waiting && <Asked key={waiting.requestId} {...waiting} />}
       <div class="teach" hidden={waiting !== undefined} data-busy={isBusy}>
         <div class="teach-page">

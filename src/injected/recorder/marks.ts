@@ -1,4 +1,4 @@
-import { clip } from '../../base/text.js';
+import { clip, fold } from '../../base/text.js';
 import { itemsAround } from '../lists/cards.js';
 import { sampleOfList } from '../lists/naming.js';
 import type { Namings } from '../naming.js';
@@ -21,6 +21,12 @@ function listAround({ list, own }: Namings): Mark['list'] {
   return undefined;
 }
 
+/** The words before an item of a list are the item before it, and no label. */
+function isNeighbour(words: string, element: Element): boolean {
+  const items = itemsAround(element);
+  return items.length > 2 && items.some((item) => fold(textOf(item)) === fold(words));
+}
+
 /** What was pointed at with "collect this" or "this proves it worked". */
 export function markOf(purpose: Mark['purpose'], namings: Namings): Mark {
   const { value, own } = namings;
@@ -33,7 +39,11 @@ export function markOf(purpose: Mark['purpose'], namings: Namings): Mark {
     purpose,
     text: clip(message?.text ?? text, 300),
     isMessage: message !== undefined,
-    value: aim && { ...aim, isLabelled: aim.target !== undefined && value.spoken.includes(aim.target) },
+    value: aim && {
+      ...aim,
+      isLabelled:
+        aim.target !== undefined && value.spoken.includes(aim.target) && !isNeighbour(value.label, held.element),
+    },
     list: purpose === 'collect' ? listAround(namings) : undefined,
   };
 }

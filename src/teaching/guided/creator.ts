@@ -149,7 +149,7 @@ export class Creator {
     const { id } = await this.draftFor(caller, args);
     const earlier = late.get(id);
     if (earlier && (action === status || (action === look && earlier.bench.pause.request))) return earlier;
-    if (earlier?.isDemonstration && action === demonstrate) return earlier;
+    if (earlier?.isDemonstration && [demonstrate, look].includes(action)) return earlier;
     if (earlier?.bench.pause.request?.subject.demonstration && action !== discard)
       throw new WbtError(
         'conflict',
