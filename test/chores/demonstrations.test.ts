@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { launcher } from '../apps/real-app.js';
 import { useWbt } from '../support/fixtures.js';
-import { demonstrated, reachableBrowser, stepsIn } from '../support/person.js';
+import { demonstrated, reachableBrowser } from '../support/person.js';
 
 const browser = await reachableBrowser();
 const wbt = useWbt({ settings: { step_seconds: 10 }, env: { WBT_BROWSER: browser.path } });
@@ -9,15 +9,6 @@ const wbt = useWbt({ settings: { step_seconds: 10 }, env: { WBT_BROWSER: browser
 async function taught(args, show) {
   const agent = await wbt.agent();
   const reply = await demonstrated(agent, browser, args, show);
-  console.log(
-    JSON.stringify([
-      reply.draft?.name,
-      reply.draft?.description,
-      reply.draft && stepsIn(reply),
-      reply.draft?.inputs,
-      reply.notes,
-    ]),
-  );
   expect(reply.ok, JSON.stringify(reply)).toBe(true);
   return (await agent.teach('publish')).wbt.name;
 }

@@ -36,6 +36,8 @@ async function bundle() {
     bundle: true,
     minify: true,
     jsx: 'automatic',
+    // The project's own settings would compile these pages for Preact.
+    tsconfigRaw: '{}',
     loader: Object.fromEntries(['.png', '.svg', '.woff', '.woff2'].map((extension) => [extension, 'dataurl'])),
     define: {
       'process.env.NODE_ENV': '"production"',

@@ -91,9 +91,11 @@ export function Workbench({ first }: { first: Draft }): JSX.Element {
       {waiting && <Asked key={waiting.requestId} {...waiting} />}
       <div class="teach" hidden={waiting !== undefined} data-busy={isBusy}>
         <div class="teach-page">
-          <LiveView id={draft.draft_id} pointer={pointer}>
-            {!isBusy && <Button onClick={() => lesson.moveTo(place)}>Open it again</Button>}
-          </LiveView>
+          {!waiting && (
+            <LiveView id={draft.draft_id} pointer={pointer}>
+              {!isBusy && <Button onClick={() => lesson.moveTo(place)}>Open it again</Button>}
+            </LiveView>
+          )}
         </div>
         <div class="stack">
           {choice ? (

@@ -27,6 +27,8 @@ const SAID_MS = 2500;
 /** The recorder's controls. They lie outside the body, in a closed shadow root, where no page script and no finder sees them. */
 export class Bar {
   readonly host = document.createElement('div');
+  /** Lets the end of a long page be scrolled clear of the bar. */
+  private readonly room = document.createElement('div');
   private readonly outline = document.createElement('div');
   private readonly status = document.createElement('p');
   private readonly buttons = new Map<Mode, HTMLButtonElement>();
@@ -44,6 +46,7 @@ export class Bar {
     this.outline.hidden = true;
     root.append(this.outline);
     if (!hasControls) return;
+    this.room.style.cssText = 'all: initial !important; display: block !important; height: 72px !important';
     const bar = Object.assign(document.createElement('div'), { className: 'bar', role: 'toolbar', ariaLabel: 'WBT' });
     const button = (textContent: string, act: () => void): HTMLButtonElement =>
       Object.assign(document.createElement('button'), {
@@ -70,11 +73,15 @@ export class Bar {
 
   /** Also puts it back, if the page has removed it. */
   show(mode: Mode): void {
-    const { host } = this;
+    const { host, room } = this;
     if (mode !== this.mode || !this.status.textContent) this.status.textContent = PROMPTS[mode] ?? 'WBT is recording';
     if (mode !== this.mode) this.frame(undefined);
     this.mode = mode;
     for (const [other, button] of this.buttons) if (other !== 'off') button.ariaPressed = String(other === mode);
+    const { scrollHeight = 0, clientHeight = 0 } = document.scrollingElement ?? {};
+    const needsRoom = mode !== 'off' && this.buttons.size > 0 && scrollHeight > clientHeight;
+    if (!needsRoom) room.remove();
+    else if (!room.isConnected) document.documentElement.append(room);
     if (mode === 'off') host.remove();
     else if (!host.isConnected && document.body) {
       document.documentElement.append(host);

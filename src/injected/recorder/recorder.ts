@@ -1,6 +1,8 @@
 import { clip } from '../../base/text.js';
+import { editorIn } from '../faces.js';
 import { documentId } from '../references.js';
 import { heldOf } from '../things.js';
+import { selectAll } from '../tree.js';
 import { Bar } from './bar.js';
 import { Gestures } from './gestures.js';
 import { BINDING, type Mode, type PageReport, type Report } from './reports.js';
@@ -20,7 +22,13 @@ let isSwallowing = false;
 let timer: number | undefined;
 let restlessSince: number | undefined;
 
+/** A frame that is one rich text field of the page around it, which records it. */
+function isEditor(): boolean {
+  return frameElement !== null && editorIn(frameElement) !== undefined;
+}
+
 function report(body: Report): void {
+  if (isEditor()) return;
   const whole: PageReport = { ...body, document: documentId, origin: self.origin };
   (Reflect.get(globalThis, BINDING) as ((json: string) => void) | undefined)?.(JSON.stringify(whole));
 }
@@ -30,6 +38,7 @@ const bar = new Bar(self === top, choose);
 
 export function setMode(next: Mode): void {
   if (mode !== 'off') gestures.catchUp();
+  listenInEditors();
   mode = next;
   bar.show(mode);
 }
@@ -63,6 +72,20 @@ function listen<Name extends keyof WindowEventMap>(
     if (mode !== 'off' && event.isTrusted && target instanceof Element && target !== bar.host) hear(event, target);
   }
   addEventListener(name, filtered, { capture: true, passive: false });
+}
+
+function hearEditor({ isTrusted, currentTarget }: Event): void {
+  const frame = (currentTarget as Window).frameElement;
+  if (isTrusted && frame && mode === 'record') gestures.type(frame);
+  catchUpSoon();
+}
+
+/** An editor writes its frame anew as it starts, which removes every listener. */
+function listenInEditors(): void {
+  for (const frame of selectAll('iframe')) {
+    const view = editorIn(frame)?.ownerDocument.defaultView;
+    for (const name of ['pointerdown', 'keydown', 'beforeinput']) view?.addEventListener(name, hearEditor, true);
+  }
 }
 
 function mark(target: Element, purpose: 'collect' | 'proof'): void {

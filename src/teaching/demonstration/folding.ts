@@ -1,3 +1,4 @@
+import { caseless } from '../../base/text.js';
 import { valueAsText } from '../../definition/inputs.js';
 import type { FieldState } from '../../injected/field-state.js';
 import type { Press, Touch } from '../../injected/recorder/reports.js';
@@ -12,6 +13,10 @@ function isWidget({ mechanism, makesChips }: FieldState): boolean {
 
 function holdsSomething({ value }: FieldState): boolean {
   return valueAsText(value) !== '';
+}
+
+function labelsOf(deeds: readonly Deed[]): string[] {
+  return deeds.flatMap(({ act }) => ('aim' in act ? caseless(act.aim.label) : []));
 }
 
 function isDifferent(one: FieldState, other: FieldState): boolean {
@@ -30,10 +35,20 @@ function partsOf(touch: Deed<Touch>, later: readonly Deed[]): Deed[] {
   const inner = later.slice(0, end < 0 ? undefined : end);
   if (isWidget(touch.act.field) && !touch.act.isBeside) return inner;
   // By a text box, a button or Enter can be the chore's next step. It is the field's only if it gave it a value.
-  const setters = touch.readings
-    .filter(({ field }) => holdsSomething(field))
-    .map(({ during }) => inner.indexOf(during));
-  return inner.slice(0, Math.max(-1, ...setters) + 1);
+  const given = touch.readings.filter(({ field }) => holdsSomething(field));
+  const isSuggestion = (deed: Deed): boolean =>
+    !touch.act.isBeside && given.some(({ field }) => labelsOf([deed]).includes(caseless(valueAsText(field.value))));
+  const last = inner.findLastIndex((deed) => isSuggestion(deed) || given.some(({ during }) => during === deed));
+  return inner.slice(0, last + 1);
+}
+
+/** A dropdown can show several choices as one text. The options that were clicked tell that from one with a comma. */
+function withChoicesApart(field: FieldState, parts: readonly Deed[]): FieldState {
+  const { value, mechanism } = field;
+  const items = mechanism === 'listbox' && typeof value === 'string' ? value.split(', ') : [];
+  const clicked = labelsOf(parts);
+  const isSeveral = items.length > 1 && items.some((item) => clicked.includes(caseless(item)));
+  return isSeveral ? { ...field, value: items } : field;
 }
 
 function finalState(touch: Deed<Touch>, parts: readonly Deed[], next: Deed | undefined): FieldState | undefined {
@@ -42,7 +57,7 @@ function finalState(touch: Deed<Touch>, parts: readonly Deed[], next: Deed | und
   // Some dropdowns take their value only as the next click closes them.
   const late = readings.find(({ during, field }) => during === next && holdsSomething(field));
   const state = (own ?? (isWidget(act.field) && !act.isBeside ? late : undefined))?.field;
-  return state && isDifferent(state, act.field) ? state : undefined;
+  return state && isDifferent(state, act.field) ? withChoicesApart(state, parts) : undefined;
 }
 
 /** A menu can look like a dropdown. With no value taken, opening it was a click. */
