@@ -1,5 +1,5 @@
 import { OWNER } from '../access/caller.js';
-import { homesOf } from '../accounts/accounts.js';
+import { homesOf, signInOrigin } from '../accounts/accounts.js';
 import { headline, WbtError } from '../base/errors.js';
 import { originOf } from '../base/origin.js';
 import { clip } from '../base/text.js';
@@ -43,33 +43,30 @@ class ExtensionDesk {
       await (type === 'teach' ? this.teach(tabId, url, origin) : this.lend(tabId, origin));
     } catch (error) {
       extension.release(tabId);
-      await Promise.allSettled([this.say({ message: headline(error) })]);
+      await Promise.allSettled([
+        this.say({ message: [headline(error), error instanceof WbtError && error.next].filter(Boolean).join(' ') }),
+      ]);
     }
   }
 
-  /** The tool is to run where it was shown, with the logins that this Chrome has. */
-  private async accountAt(url: string, origin: string): Promise<string> {
+  /** The tool is to run where it was shown, with the logins that this Chrome has. The account is made once there is a draft. */
+  private async accountMaker(url: string, origin: string): Promise<() => Promise<string>> {
     const { accounts } = this.parts;
     const known = (await accounts.all()).find(
       (account) => account.browser === 'own' && homesOf(account).includes(origin),
     );
-    const plan = {
-      sign_in: { url },
-      origin,
-      origins: [],
-      browser: 'own' as const,
-      by_hand: true,
-      allow_http: origin.startsWith('http:'),
-    };
-    return (known ?? (await accounts.put(await freeAccountName(this.parts, origin), plan))).name;
+    if (known) return async () => known.name;
+    const plan = { sign_in: { url }, origin: signInOrigin(url), origins: [], browser: 'own' as const, by_hand: true };
+    return async () => (await accounts.put(await freeAccountName(this.parts, origin), plan)).name;
   }
 
   private async teach(tabId: number, url: string, origin: string): Promise<void> {
     const { extension, creator, consoleUrl } = this.parts;
+    const accountOf = await this.accountMaker(url, origin);
     const meaning = interpret((await recordTab(extension, tabId)).entries, false);
     await this.say({ message: 'WBT is trying the steps in a tab of its own. It sends nothing.' });
     const learn: Action = async (lesson) => {
-      await adopt(lesson, meaning, url, () => this.accountAt(url, origin));
+      await adopt(lesson, meaning, url, accountOf);
       return checkDemonstration(lesson).finally(() => lesson.bench.close());
     };
     let reply = await creator.handle(OWNER, { action: 'demonstrate' }, learn);

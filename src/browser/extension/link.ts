@@ -29,13 +29,12 @@ export class ExtensionLink {
 
   /** One extension at a time: the first keeps its place. */
   connect(line: Line, { epoch, agent, tabs }: Extract<Greeting, { type: 'credential' }>): boolean {
-    if (this.line && epoch !== this.epoch) return false;
+    const isSameBrowser = epoch === this.epoch;
+    if (this.line && !isSameBrowser) return false;
     if (this.line) this.disconnect(this.line);
-    if (epoch !== this.epoch) this.lastNumber = 0;
-    Object.assign(this, { line, epoch, userAgent: agent });
+    Object.assign(this, { line, epoch, userAgent: agent, lastNumber: isSameBrowser ? this.lastNumber : 0 });
+    for (const tabId of isSameBrowser ? [] : [...this.claimed]) this.pass({ type: 'gone', tabId });
     for (const tabId of tabs) if (!this.claimed.has(tabId)) this.release(tabId);
-    for (const tabId of this.claimed)
-      if (!tabs.includes(tabId) && this.lastNumber === 0) this.pass({ type: 'gone', tabId });
     this.changed.emit();
     return true;
   }

@@ -78,13 +78,9 @@ export class Bar {
     if (mode !== this.mode) this.frame(undefined);
     this.mode = mode;
     for (const [other, button] of this.buttons) if (other !== 'off') button.ariaPressed = String(other === mode);
-    const { scrollHeight = 0, clientHeight = 0 } = document.scrollingElement ?? {};
-    const needsRoom = mode !== 'off' && this.buttons.size > 0 && scrollHeight > clientHeight;
-    if (!needsRoom) room.remove();
-    else if (!room.isConnected) document.documentElement.append(room);
-    if (mode === 'off') host.remove();
+    if (mode === 'off') for (const part of [host, room]) part.remove();
     else if (!host.isConnected && document.body) {
-      document.documentElement.append(host);
+      document.documentElement.append(room, host);
       host.showPopover();
     }
   }

@@ -5,7 +5,7 @@ import { commit, copyOf, type Work } from '../guided/draft.js';
 import { digestOfValues, examplesOf } from '../guided/examples.js';
 import type { Lesson } from '../guided/lesson.js';
 import { freeWbtName } from '../guided/opening.js';
-import { compare } from './comparing.js';
+import { compare, isSameChore } from './comparing.js';
 import type { Interpretation } from './interpret.js';
 
 function takeSteps({ services, draft }: Lesson, work: Work, meaning: Interpretation): void {
@@ -33,14 +33,14 @@ export async function adopt(
   const work = copyOf(draft);
   const { definition } = work;
   const earlier = work.demonstration;
-  const notes = [...meaning.notes];
+  const { notes } = meaning;
   if (meaning.pages.flatMap(({ steps }) => steps).length < 2)
     throw new WbtError(
       'conflict',
       ['The demonstration had no step to keep.', ...notes.slice(0, -1)].join(' '),
       'Call demonstrate again.',
     );
-  const isFurther = earlier?.isWhole === true && meaning.name !== undefined;
+  const isFurther = earlier?.isWhole === true && isSameChore(definition, meaning);
   if (isFurther) notes.push(...compare(definition, meaning));
   else takeSteps(lesson, work, meaning);
   definition.account = await accountOf();

@@ -73,6 +73,15 @@ function addFurtherFields(definition: Definition, second: Interpretation, steps:
   }
 }
 
+/** Whether both end in the same write, or read the same thing. Any other demonstration replaces the steps. */
+export function isSameChore(definition: Definition, second: Interpretation): boolean {
+  function endOf(steps: readonly WrittenStep[]): string {
+    const step = steps.findLast(isWrite) ?? steps.at(-1);
+    return JSON.stringify([step?.do, step && 'target' in step && step.target && longForm(step.target).find]);
+  }
+  return endOf(stepsOf(definition)) === endOf(second.pages.flatMap(({ steps }) => steps));
+}
+
 /** Changes the definition, and says what the person should know of that. */
 export function compare(definition: Definition, second: Interpretation): string[] {
   const steps = second.pages.flatMap((page) => page.steps);

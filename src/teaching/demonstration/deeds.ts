@@ -36,6 +36,11 @@ export function isOf<Type extends Act['type']>(
   return deed?.act.type === type;
 }
 
+/** Those that a page showed in a document of its own count as new, although an earlier try had the same. */
+export function newErrorsOf({ before, outcome, arrivals }: Deed): string[] {
+  return outcome?.errors.filter((text) => arrivals.length > 0 || !before?.errors.includes(text)) ?? [];
+}
+
 function noteEffect(deed: Deed, entry: BrowserReport): void {
   if (entry.type === 'arrival') deed.arrivals.push(entry.url);
   if (entry.type === 'request') deed.requests.push(entry);

@@ -10,6 +10,7 @@ import { urlProblem } from '../../definition/rules.js';
 import { renderUrl } from '../../definition/template.js';
 import { open } from '../../engine/steps/navigate.js';
 import { requireSignedIn } from '../../engine/waiting.js';
+import { isSafeForSecrets } from '../../vault/vault.js';
 import { freeAccountName } from '../guided/actions/sign-in.js';
 import { copyOf, saveDraft } from '../guided/draft.js';
 import { examplesOf } from '../guided/examples.js';
@@ -56,13 +57,19 @@ export async function goToStart(lesson: Lesson, url: string | undefined, account
 }
 
 /** The login that the person has made is kept, with no password. */
-async function accountFor(lesson: Lesson, { signIn }: Interpretation, url: string): Promise<string | undefined> {
+async function accountFor(lesson: Lesson, { signIn, notes }: Interpretation, url: string): Promise<string | undefined> {
   const { services, draft, bench } = lesson;
   const { visit, standing } = bench.presence;
   if (!signIn) return draft.state.work.definition.account;
   if (standing) return standing.saveNewLogin().then(() => standing.account.name);
   const origin = originOf(url) ?? '';
-  const plan = { sign_in: { url }, origin, origins: signIn, by_hand: true, allow_http: origin.startsWith('http:') };
+  if (!isSafeForSecrets({ origin, allow_http: false })) {
+    notes.push(
+      `The site is not encrypted, so no account was made. "wbt account add NAME --url ${url} --allow-http" makes one.`,
+    );
+    return undefined;
+  }
+  const plan = { sign_in: { url }, origin, origins: signIn, by_hand: true };
   const account = await services.accounts.put(await freeAccountName(services, origin), plan);
   await services.logins.save(account, await visit.login());
   return account.name;
@@ -81,7 +88,7 @@ export async function learnFrom(
   const onlyReads = !draft.state.isUnnamed && draft.state.work.definition.wbt_type === 'getting_data';
   const meaning = interpret(visit.redactor.clean(recording.entries), onlyReads);
   const known = { ...meaning, notes: [...notes, ...meaning.notes], landing: wasSent ? meaning.landing : undefined };
-  await adopt(lesson, known, url, () => accountFor(lesson, meaning, url)).finally(() => bench.close());
+  await adopt(lesson, known, url, () => accountFor(lesson, known, url)).finally(() => bench.close());
   return checkDemonstration(lesson);
 }
 

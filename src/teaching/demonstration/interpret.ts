@@ -4,7 +4,7 @@ import type { Entry } from '../../browser/recording/recording.js';
 import type { Input } from '../../definition/inputs.js';
 import { isGathering, isWrite, type WrittenStep } from '../../definition/steps.js';
 import { Contract } from './contract.js';
-import { type Deed, deedsOf, isOf } from './deeds.js';
+import { type Deed, deedsOf, isOf, newErrorsOf } from './deeds.js';
 import { evidenceOf } from './evidence.js';
 import { folded } from './folding.js';
 import { headingOf, namesFor } from './naming.js';
@@ -90,8 +90,8 @@ export function interpret(entries: readonly Entry[], onlyReads: boolean): Interp
   if (submit?.do === 'submit') submit.expect = expect;
   if (deeds.some(isProof) && !expect && verify.length === 0)
     notes.push('What was pointed at as proof would not hold for another record, so it is not used.');
-  if (write?.outcome?.errors.length)
-    notes.push(`After the last save the page said ${quote(write.outcome.errors[0] ?? '')}.`);
+  const [complaint] = write ? newErrorsOf(write) : [];
+  if (complaint) notes.push(`After the last save the page said ${quote(complaint)}.`);
   const result = write ?? deeds.findLast((deed) => isCollecting(deed) || (isOf(deed, 'press') && deed.act.leadsToFile));
   if (!result) notes.push('Nothing was saved or collected, so the chore is not whole yet.');
   const isList = steps.some((step) => step.do === 'collect' && (step.as === 'list' || step.as === 'table'));

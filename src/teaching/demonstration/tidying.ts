@@ -1,6 +1,6 @@
 import { fingerprint } from '../../base/json.js';
 import type { Aim } from '../../injected/recorder/reports.js';
-import { type Deed, isOf } from './deeds.js';
+import { type Deed, isOf, newErrorsOf } from './deeds.js';
 import { isSearching, postsOf } from './writes.js';
 
 /** Leaves out what the person did not mean: stray clicks, wrong turns, and whatever they corrected. */
@@ -85,10 +85,14 @@ function isRetried(write: Deed, earlier: readonly Deed[], later: readonly Deed[]
   if (!next || isOf(write, 'touch') || isOf(next, 'touch') || next.before?.heading !== write.before?.heading)
     return false;
   const between = later.slice(0, later.indexOf(next));
-  const isRefused = postsOf(write).length === 0 || (write.outcome?.errors.length ?? 0) > 0;
+  const isRefused = newErrorsOf(write).length > 0;
   const filled = new Set(earlier.map(keyOf));
   const isCorrected = between.every((deed) => !isOf(deed, 'touch') || filled.has(keyOf(deed)));
-  return placeOf(next) === placeOf(write) && (isRefused || (isCorrected && keyOf(next) === keyOf(write)));
+  const isSameButton = keyOf(next) === keyOf(write);
+  // The browser's own check of a form sends nothing and leaves no message in the page.
+  const wasStopped =
+    postsOf(write).length === 0 && (isSameButton || ('effect' in write.act && write.act.effect === 'post'));
+  return placeOf(next) === placeOf(write) && (isRefused || wasStopped || (isCorrected && isSameButton));
 }
 
 /** A field keeps its last value. A search that was made anew goes with all that it led to. */
