@@ -20,13 +20,25 @@ afterAll(() => browsers.close());
 async function recorded(url, steps) {
   const visit = await browsers.open(false);
   visit.rules = openRules();
+  // Tall enough that the recorder's bar lies below the form.
+  await visit.tab.main.cdp.send('Emulation.setDeviceMetricsOverride', {
+    width: 1280,
+    height: 1600,
+    deviceScaleFactor: 1,
+    mobile: false,
+  });
   await visit.tab.goto(url, 30_000);
   const execution = newExecution(visit, { mayAct: async () => true, beforeWrite: async () => 'send' }, {}, 5000);
   const { entries } = await recordVisit(visit, async () => {
     for (const step of steps) {
       const show = () => runStep(execution, { ...step, id: 'shown' });
-      // Recording holds each click up, and a list can redraw under it. A person would click again.
-      await show().catch((error) => (step.do === 'fill' ? show() : Promise.reject(error)));
+      // Recording holds each click up, and a list can redraw or open late under it. A person would click beside it and try again.
+      await show().catch(async (error) => {
+        if (step.do !== 'fill') throw error;
+        await visit.tab.movePointer({ x: 5, y: 5 });
+        await visit.tab.clickAtPointer({});
+        await show();
+      });
     }
   });
   await visit.close();

@@ -97,7 +97,10 @@ test('config checks what it is given', async () => {
 
 test('doctor checks browser, port, database and key, and says what to do about a failure', async () => {
   const { ok, checks } = await wbt.json('doctor');
-  expect([ok, checks.map(({ name }) => name)]).toEqual([true, ['browser', 'port', 'database', 'key', 'window']]);
+  expect([ok, checks.map(({ name }) => name)]).toEqual([
+    true,
+    ['browser', 'port', 'database', 'key', 'window', 'extension'],
+  ]);
   const { code, stdout } = await wbt.cli(['doctor'], { env: { WBT_BROWSER: '/no/such/chrome' } });
   expect({ code, stdout }).toEqual({ code: 1, stdout: expect.stringMatching(/FAILED +browser.*Correct WBT_BROWSER/) });
 });

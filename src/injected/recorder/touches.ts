@@ -65,7 +65,7 @@ export class Touches {
       const { field, state: earlier } = touched;
       const isSame = (other: Field): boolean => other.type === field.type && identityOf(other) === earlier.identity;
       const now = field.control.isConnected ? field : fieldsNow(true).find(isSame);
-      if (!now || holdsSecret(now)) return false;
+      if (!now || isSecretBox(now.control)) return false;
       touched.state = stateOf(now);
       return JSON.stringify(touched.state.value) !== JSON.stringify(earlier.value);
     });

@@ -7,6 +7,8 @@ import { saysSave } from './writes.js';
 
 /** Makes one deed of all that went into setting a field: the clicks in its dropdown or calendar, and every keystroke. */
 
+const CONFIRMERS = ['ok', 'done', 'apply'];
+
 function isWidget({ mechanism, makesChips }: FieldState): boolean {
   return makesChips || ['listbox', 'date', 'dateParts', 'listPair'].includes(mechanism);
 }
@@ -34,11 +36,12 @@ function partsOf(touch: Deed<Touch>, later: readonly Deed[]): Deed[] {
   const end = later.findIndex((deed) => deed.within !== touch || goesBeyond(deed, touch.act));
   const inner = later.slice(0, end < 0 ? undefined : end);
   if (isWidget(touch.act.field) && !touch.act.isBeside) return inner;
-  // By a text box, a button or Enter can be the chore's next step. It is the field's only if it gave it a value.
+  // By a text box, a button or Enter can be the chore's next step. It is the field's only if it gave or confirmed its value.
   const given = touch.readings.filter(({ field }) => holdsSomething(field));
-  const isSuggestion = (deed: Deed): boolean =>
-    !touch.act.isBeside && given.some(({ field }) => labelsOf([deed]).includes(caseless(valueAsText(field.value))));
-  const last = inner.findLastIndex((deed) => isSuggestion(deed) || given.some(({ during }) => during === deed));
+  const endings = given.flatMap(({ field }) => [caseless(valueAsText(field.value)), ...CONFIRMERS]);
+  const endsPopUp = (deed: Deed): boolean =>
+    !touch.act.isBeside && labelsOf([deed]).some((label) => endings.includes(label));
+  const last = inner.findLastIndex((deed) => endsPopUp(deed) || given.some(({ during }) => during === deed));
   return inner.slice(0, last + 1);
 }
 
