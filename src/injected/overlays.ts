@@ -4,7 +4,7 @@ import { coverOf } from './pointer.js';
 import { heldBy, hold, type Ref } from './references.js';
 import { formOf, PRESSABLE } from './roles.js';
 import { classesOf } from './shells.js';
-import { textOf } from './text.js';
+import { linesOf, textOf } from './text.js';
 import { contains, drawnInside, isVisible, lineage, selectAll } from './tree.js';
 
 /** Cookie banners, tours and announcements that lie over a target, and the button that closes one and agrees to nothing. */
@@ -27,8 +27,13 @@ const NEUTRAL = [
 /** These can be a yes to a question, so they close only what is known to be a notice. */
 const ACKNOWLEDGING = /^(ok|okay|got it|ok,? got it|understood|i understand|done|verstanden)!?$/;
 
+const CONSENTING = /^(accept|allow|agree|i agree|alle akzeptieren|akzeptieren|(tout )?accepter|aceptar|accetta)\b/;
+
+function isLayer(box: Element): boolean {
+  return /fixed|absolute|sticky/.test(getComputedStyle(box).position);
+}
+
 function layersOver(element: Element, cover: Element | undefined): Element[] {
-  const isLayer = (box: Element): boolean => /fixed|absolute|sticky/.test(getComputedStyle(box).position);
   const own = (cover ? lineage(cover) : []).filter(
     (box) => !contains(box, element) && (isLayer(box) || box.matches(DIALOGS)),
   );
@@ -42,6 +47,19 @@ function layersOver(element: Element, cover: Element | undefined): Element[] {
 function nameOf(button: Element): string {
   const name = bestName({ ...namesOfPressable(button), codes: [] });
   return name || (/close|dismiss/i.test(classesOf(button)) ? 'close' : '');
+}
+
+/** A button that sends a banner away. `consentTo` is how a cookie banner begins, if the button agrees to it. */
+export function dismissalBy(button: Element): { consentTo?: string } | undefined {
+  const layer = lineage(button).findLast(
+    (box) => box.matches(DIALOGS) || (isLayer(box) && !box.querySelector('main, h1')),
+  );
+  if (!layer || layer === button) return undefined;
+  const [name, text] = [fold(nameOf(button)), textOf(layer)];
+  const sentence = linesOf(layer).find((line) => /cookie/i.test(line) && line.length > name.length);
+  if (sentence && CONSENTING.test(name)) return { consentTo: sentence.slice(0, 60) };
+  const patterns = [...NEUTRAL.slice(sentence ? 0 : 1), ...(TOPICS.test(text) ? [ACKNOWLEDGING] : [])];
+  return patterns.some((pattern) => pattern.test(name)) ? {} : undefined;
 }
 
 /** `isUnprovoked`: nothing has been entered yet, so the overlay cannot be an answer to that. */

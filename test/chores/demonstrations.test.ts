@@ -73,3 +73,30 @@ describe('mediawiki', () => {
     ]);
   });
 });
+
+describe('mlflow', () => {
+  const launch = launcher('mlflow');
+  afterAll(() => launch('down'));
+
+  test('a model is created in a dialog and then tagged, in two writes', async () => {
+    const name = await taught({ url: `${launch('up', '3.1').url}#/models` }, async (person) => {
+      const { page } = person;
+      await person.click(page.getByRole('dialog').getByRole('button', { name: 'Close' }));
+      await person.click(page.getByRole('button', { name: 'Create Model' }));
+      await person.type(page.getByRole('dialog').getByRole('textbox'), 'churn-2031');
+      await person.click(page.getByRole('button', { name: 'Create', exact: true }));
+      await page.waitForURL(/churn-2031/);
+      await person.click(page.getByText('Tags', { exact: true }));
+      await person.type(page.getByPlaceholder('Name'), 'owner');
+      await person.type(page.getByPlaceholder('Value'), 'alice');
+      await person.click(page.getByRole('button', { name: 'Add', exact: true }));
+      await page.getByRole('cell', { name: 'alice' }).waitFor();
+    });
+    const run = await wbt.run(name, { model_name: 'churn-2032', tag_name: 'team', tag_value: 'red' });
+    expect([name, run.status], run.message).toEqual(['create_model', 'succeeded']);
+    expect(launch('state').model_tags).toMatchObject([
+      { model: 'churn-2031', key: 'owner' },
+      { model: 'churn-2032', key: 'team', value: 'red' },
+    ]);
+  });
+});

@@ -1,7 +1,7 @@
 import { beforeEach, expect, test } from 'vitest';
 import { liveView, useOwnersBrowser } from '../support/console.js';
 import { click, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
-import { CREDENTIALS, codeForm, startGatehouse } from '../support/gatehouse.js';
+import { CREDENTIALS, codeForm, passwordForm, startGatehouse } from '../support/gatehouse.js';
 import { demonstrated, Person, reachableBrowser, stepsIn } from '../support/person.js';
 import { Pupil } from '../support/pupil.js';
 import { page, startSite } from '../support/site.js';
@@ -407,4 +407,67 @@ test('wbt teach waits for the demonstration and prints the draft; one with no st
     0,
     expect.stringMatching(/^get_balance\(\)\n.*\n {2}2\. Read "Balance".*#\/teach\/drf_/s),
   ]);
+});
+
+test('a sign-in form beside the chore and a heartbeat are no part of it, and a line that had values is not a new one', async () => {
+  const line = (n, item = '') =>
+    `<tr><td><input name="item${n}" value="${item}"><td><input name="count${n}" value="${item && 1}">`;
+  const basket =
+    site.serve(`<aside>${passwordForm()}</aside><h1>Basket</h1><p id="lead">Your things.</p><form method="post">
+    <table><tr><th>Article<th>Count</tr>${line(1, 'Bolt')}${line(2)}${line(3)}</table><button id="order">Order</button></form>
+    <script>const beat = () => fetch('/beat', { method: 'POST' }); beat(); setInterval(beat, 200)</script>`);
+  const reply = await shown(site.serve(`<a href="${basket.path}">Basket</a>`).url, async (person) => {
+    await person.follow('Basket');
+    await person.page.waitForRequest('**/beat');
+    await person.click('#lead');
+    await person.page.waitForRequest('**/beat');
+    await person.type('[name=count1]', '5');
+    await person.type('[name=item2]', 'Nut');
+    await person.type('[name=count2]', '2');
+    await person.send('#order');
+  });
+  expect([reply.draft.account, stepsIn(reply).map((step) => step.do)]).toEqual([
+    undefined,
+    ['navigate', 'click', 'fill', 'each', 'submit'],
+  ]);
+  const lines = [
+    { article: 'Pin', count: '3' },
+    { article: 'Cog', count: '4' },
+  ];
+  expect(await publishAndRun({ count: '9', lines })).toMatchObject({ status: 'succeeded' });
+  expect(basket.sent()[1]).toEqual({
+    item1: 'Bolt',
+    count1: '9',
+    item2: 'Pin',
+    count2: '3',
+    item3: 'Cog',
+    count3: '4',
+  });
+});
+
+test('a link that saves by GET is the write, and neither the test nor the search for its record follows it again', async () => {
+  site.routes['GET /remove'] = page('<h1>Notes</h1><p role="status">The note was removed.</p>');
+  const { url } = site.serve('<h1>Notes</h1><label>Reason <input></label> <a href="/remove?note=old">Remove note</a>');
+  const reply = await shown(url, async (person) => {
+    await person.type('input', 'Outdated');
+    await person.follow('Remove note');
+  });
+  expect(stepsIn(reply).at(-1)).toEqual(submit('Remove note'));
+  expect(site.received.filter(({ path }) => path === '/remove')).toHaveLength(1);
+});
+
+test('closing a notice is no step, and accepting cookies is one only while the banner shows', async () => {
+  const layer = (top, html) => `<div style="position:fixed;top:${top}px;background:#eee">${html}</div>`;
+  const chore = '<h1>Account</h1><p>Balance: $5.00</p>';
+  const { url, path } =
+    site.serve(`${chore}${layer(300, '<p>Welcome back.</p><button onclick="this.parentNode.remove()">Close</button>')}
+    ${layer(500, `<p>We use cookies here.</p><button onclick="fetch('/consent', { method: 'POST' }); this.parentNode.remove()">Accept all</button>`)}`);
+  const reply = await shown(url, async (person) => {
+    await person.click('text=Close');
+    await person.click('text=Accept all');
+    await person.mark('Collect this', 'text=Balance');
+  });
+  expect(stepsIn(reply).slice(1, -1)).toEqual([click('Accept all', { when: { text: 'We use cookies here.' } })]);
+  site.routes[`GET ${path}`] = page(chore);
+  expect((await publishAndRun()).data).toEqual({ balance: 5 });
 });

@@ -53,5 +53,5 @@ export function lineOf({ own, inLines, rowKeys }: Namings): Touch['line'] {
   const fields = [{ find: inLines }];
   const lines = linesOfForm(fields);
   const index = lines.findIndex((_line, at) => finds(own, 'field', { find: inLines }, { fields, index: at }));
-  return index < 0 ? undefined : { find: inLines, index, count: lines.length };
+  return index < 0 ? undefined : { find: inLines, index, count: lines.length, isBlank: lines[index]?.isBlank ?? false };
 }

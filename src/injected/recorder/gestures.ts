@@ -2,6 +2,7 @@ import { stateOf } from '../field-state.js';
 import type { Field } from '../fields.js';
 import { bestName } from '../names.js';
 import { namingsOf } from '../naming.js';
+import { dismissalBy } from '../overlays.js';
 import { type Held, hold } from '../references.js';
 import { PRESSABLE } from '../roles.js';
 import { effectOfClick, effectOfEnter, isSearchBox } from '../sending.js';
@@ -11,7 +12,7 @@ import { aimAt, lineOf } from './aims.js';
 import { markOf } from './marks.js';
 import type { Mark, Report } from './reports.js';
 import { Scenery } from './scenery.js';
-import { fieldBeside, holdsSecret, noteSecretBoxes, type Touched, Touches } from './touches.js';
+import { fieldBeside, holdsSecret, isOfSignInForm, noteSecretBoxes, type Touched, Touches } from './touches.js';
 
 const WITH_POP_UPS = ['text', 'listbox', 'date', 'dateParts', 'listPair'];
 
@@ -59,6 +60,8 @@ export class Gestures {
     if (!held || held.field) return;
     const pressed = pressedPart(held);
     const { element } = pressed;
+    // A password that the browser has filled in is never touched.
+    if (this.isSignIn && isOfSignInForm(element)) this.report({ type: 'secret', label: '' });
     const isControl = element.matches(PRESSABLE) || showsHand(element);
     const beside = isControl && !this.hostOf(hit) ? fieldBeside(element) : undefined;
     if (beside && !holdsSecret(beside)) this.touch(beside, hit, true);
@@ -76,6 +79,7 @@ export class Gestures {
       effect: effectOfClick(namings.own.ref),
       isControl,
       leadsToFile: namings.leadsToFile,
+      dismissal: dismissalBy(element),
       hover: menu && aimAt(menu.own, menu, 'click'),
       isHeld,
     });
@@ -127,7 +131,7 @@ export class Gestures {
   }
 
   private touch(member: Field, hit: Element, isBeside: boolean): void {
-    if (this.isSignIn || holdsSecret(member)) {
+    if (holdsSecret(member) || (this.isSignIn && isOfSignInForm(member.control))) {
       this.report({ type: 'secret', label: bestName(member.names) });
       return;
     }

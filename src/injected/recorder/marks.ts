@@ -31,7 +31,11 @@ function isNeighbour(words: string, element: Element): boolean {
 export function markOf(purpose: Mark['purpose'], namings: Namings): Mark {
   const { value, own } = namings;
   const held = heldBy((value ?? own).ref);
-  const text = clip(typeof value?.field?.value === 'string' ? value.field.value : textOf(held.element), 300);
+  const whole = typeof value?.field?.value === 'string' ? value.field.value : textOf(held.element);
+  const text = clip(
+    value?.label && whole.startsWith(`${value.label}:`) ? whole.slice(value.label.length + 1).trim() : whole,
+    300,
+  );
   const message = snapshot().notices.find((notice) => notice.tone !== 'plain' && text && notice.text.includes(text));
   const aim = value && aimAt(value, namings, 'value');
   return {

@@ -36,6 +36,7 @@ export interface Press extends Gesture {
   /** It is a link or a button, or the pointer says that it can be clicked. */
   isControl: boolean;
   leadsToFile: boolean;
+  dismissal?: { consentTo?: string };
   /** The pointer had to rest there for the element to show. */
   hover?: Aim;
   isHeld: boolean;
@@ -57,7 +58,7 @@ export interface Touch extends Gesture {
   isSearch: boolean;
   /** Only a control beside the field was pressed, such as a calendar's button. */
   isBeside: boolean;
-  line?: { find: string; index: number; count: number };
+  line?: { find: string; index: number; count: number; isBlank: boolean };
 }
 
 export interface Mark {

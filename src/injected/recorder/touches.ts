@@ -34,6 +34,15 @@ export function holdsSecret(field: Field): boolean {
   );
 }
 
+/** Whether it is a box or the button of the page's sign-in form. The rest of such a page can be a chore. */
+export function isOfSignInForm(element: Element): boolean {
+  const { username, password, code, remember, button } = signInForm();
+  return [username, password, button, ...remember, ...(code?.boxes ?? [])].some((part) => {
+    const held = part && heldBy(part.ref);
+    return held?.element === element || held?.field?.control === element;
+  });
+}
+
 /** A "show password" button changes a box's type, so each is noted while it is still masked. */
 export function noteSecretBoxes(): void {
   for (const { control } of fieldsNow(false)) if (isSecretBox(control)) secretBoxes.add(control);

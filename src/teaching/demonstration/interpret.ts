@@ -1,8 +1,9 @@
 import { originOf } from '../../base/origin.js';
 import { clip, quote, unique } from '../../base/text.js';
 import type { Entry } from '../../browser/recording/recording.js';
-import type { Input } from '../../definition/inputs.js';
+import { type Input, isRequired } from '../../definition/inputs.js';
 import { isGathering, isWrite, type WrittenStep } from '../../definition/steps.js';
+import { withoutBanners } from './banners.js';
 import { Contract } from './contract.js';
 import { type Deed, deedsOf, isOf, newErrorsOf } from './deeds.js';
 import { evidenceOf } from './evidence.js';
@@ -12,7 +13,7 @@ import { proofOf } from './proof.js';
 import { withoutSignIn } from './sign-ins.js';
 import { lineDeeds, loopOver, type Scene, stepsOfDeed } from './steps.js';
 import { tidied } from './tidying.js';
-import { writesAmong } from './writes.js';
+import { landingOf, withoutHeartbeats, writesAmong } from './writes.js';
 
 export interface DraftedPage {
   name: string;
@@ -68,7 +69,7 @@ function pagesOf(scene: Scene, deeds: readonly Deed[]): DraftedPage[] {
 /** From a recording to a contract and its steps, by rules alone. */
 export function interpret(entries: readonly Entry[], onlyReads: boolean): Interpretation {
   const { deeds: all, signIn, notes } = withoutSignIn(deedsOf(entries));
-  const whole = folded(all);
+  const whole = folded(withoutBanners(withoutHeartbeats(all)));
   const writes = writesAmong(whole, onlyReads);
   const meant = tidied(whole, writes);
   for (const { act } of meant.filter((deed) => !canBeFound(deed)))
@@ -92,19 +93,24 @@ export function interpret(entries: readonly Entry[], onlyReads: boolean): Interp
     notes.push('What was pointed at as proof would not hold for another record, so it is not used.');
   const [complaint] = write ? newErrorsOf(write) : [];
   if (complaint) notes.push(`After the last save the page said ${quote(complaint)}.`);
-  const result = write ?? deeds.findLast((deed) => isCollecting(deed) || (isOf(deed, 'press') && deed.act.leadsToFile));
+  const result =
+    deeds.find((deed) => writes.has(deed)) ??
+    deeds.findLast((deed) => isCollecting(deed) || (isOf(deed, 'press') && deed.act.leadsToFile));
   if (!result) notes.push('Nothing was saved or collected, so the chore is not whole yet.');
   const isList = steps.some((step) => step.do === 'collect' && (step.as === 'list' || step.as === 'table'));
   const { inputs } = scene.contract;
+  // Many apps mark no field as required, and a tool must not be able to send its form empty.
+  const [main] = write && !inputs.some(isRequired) ? inputs.filter(({ type }) => type === 'text') : [];
+  if (main) main.required = undefined;
   return {
-    ...(result && namesFor(result, inputs, isList)),
+    ...(result && namesFor(deeds.slice(0, deeds.indexOf(result)), result, inputs, isList)),
     inputs,
     pages,
     verify,
     origins: unique(
       deeds.flatMap(({ origin = '', address }) => [origin, address].flatMap((url) => (origin && originOf(url)) || [])),
     ),
-    landing: write && (write.arrivals.at(-1) ?? write.address),
+    landing: write && landingOf(write),
     signIn,
     evidence: evidenceOf(deeds, writes),
     notes,

@@ -3,6 +3,7 @@ import type { Mark } from '../../injected/recorder/reports.js';
 import { literal } from '../guided/pointing/ways.js';
 import { type Deed, isOf } from './deeds.js';
 import { type Scene, stepsOfDeed } from './steps.js';
+import { landingOf } from './writes.js';
 
 export interface Proof {
   expect?: Expectation;
@@ -23,9 +24,9 @@ function checkOf({ contract }: Scene, { value, text }: Mark): WrittenStep | unde
 /** What the person pointed at after a write. A message is what to expect; a record is what to read back. */
 export function proofOf(scene: Scene, write: Deed, later: readonly Deed[]): Proof {
   const proof: Proof = { verify: [] };
-  const landing = scene.contract.addressOf(write.arrivals.at(-1) ?? write.address, false);
+  const landing = scene.contract.addressOf(landingOf(write) ?? '', false);
   // An address with a number in it is this record's own page, which the next record will not be on.
-  let canReturn = !/[/=]\d+([/&#?]|$)/.test(landing.replace(/^\w+:\/\/[^/]+/, ''));
+  let canReturn = landing !== '' && !/[/=]\d+([/&#?]|$)/.test(landing.replace(/^\w+:\/\/[^/]+/, ''));
   let way: WrittenStep[] = [{ do: 'navigate', url: landing }];
   let isOnLanding = true;
   for (const deed of later) {

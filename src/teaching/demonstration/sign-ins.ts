@@ -9,12 +9,10 @@ export interface WithoutSignIn {
   notes: string[];
 }
 
-function isSigningIn({ before }: Deed): boolean {
-  return before?.isSignIn === true;
-}
-
 /** A sign-in belongs to the account. If it comes before any real work, the chore begins where it led. */
 export function withoutSignIn(all: readonly Deed[]): WithoutSignIn {
+  const used = all.filter((deed) => isOf(deed, 'secret') && deed.before?.isSignIn).map(({ address }) => address);
+  const isSigningIn = ({ before, address }: Deed): boolean => before?.isSignIn === true && used.includes(address);
   const labels = all.flatMap((deed) => (isOf(deed, 'secret') && !isSigningIn(deed) ? deed.act.label : []));
   const notes = unique(labels).map((label) => `${quote(label)} takes a password or a code, so it was not recorded.`);
   const plain = (deeds: readonly Deed[]): Deed[] => deeds.filter((deed) => !isOf(deed, 'secret') && !isSigningIn(deed));

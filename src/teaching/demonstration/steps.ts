@@ -14,6 +14,8 @@ export interface Scene {
   writes: ReadonlySet<Deed>;
 }
 
+const SAYS_ADD = /^\P{L}*$|\b(add|new|another|more|insert|hinzu|neue|ajout|añad|agreg)/iu;
+
 function aimOf({ act }: Deed): Aim | undefined {
   if (act.type === 'mark') return act.value;
   return 'aim' in act ? act.aim : undefined;
@@ -78,9 +80,10 @@ function collecting({ contract }: Scene, { value, list, text }: Mark, heading: s
 }
 
 function pressing({ contract, writes }: Scene, deed: Deed<Press>): WrittenStep[] {
-  const { aim, hover, leadsToFile } = deed.act;
+  const { aim, hover, leadsToFile, dismissal } = deed.act;
+  const when = dismissal?.consentTo === undefined ? undefined : { text: literal(dismissal.consentTo) };
   const hovering: WrittenStep[] = hover ? [{ do: 'hover', target: contract.targetOf(hover) }] : [];
-  const common = { target: contract.targetOf(aim), dialog: deed.dialog };
+  const common = { target: contract.targetOf(aim), dialog: deed.dialog, when };
   if (writes.has(deed) && !deed.hasDownloaded) return [...hovering, { do: 'submit', ...common }];
   const posting = { writes: postsOf(deed).some(({ isDocument }) => isDocument) ? writes.has(deed) : undefined };
   if (!deed.hasDownloaded && !leadsToFile) return [...hovering, { do: 'click', ...common, ...posting }];
@@ -107,8 +110,13 @@ export function stepsOfDeed(scene: Scene, deed: Deed): WrittenStep[] {
 
 /** The deeds that filled a form's repeated lines and made them, if there are any on this deed's page. */
 export function lineDeeds({ deeds }: Scene, deed: Deed): Deed[] {
-  const fills = deeds.filter((other) => isOf(other, 'touch') && other.act.line && other.address === deed.address);
-  const isAdder = (other: Deed): boolean => isOf(other, 'press') && fills.some(({ shownBy }) => shownBy === other);
+  const touches = deeds.filter((other) => isOf(other, 'touch')).filter(({ address }) => address === deed.address);
+  // A loop fills blank lines. One that had values is a record, and its fields are steps of their own.
+  const isInNewLine = ({ act: { line } }: Deed<Touch>): boolean =>
+    touches.some(({ act }) => act.line?.isBlank && act.line.index === line?.index);
+  const fills: Deed[] = touches.filter(isInNewLine);
+  const isAdder = (other: Deed): boolean =>
+    isOf(other, 'press') && SAYS_ADD.test(other.act.aim.label) && fills.some(({ shownBy }) => shownBy === other);
   const adders = deeds.filter(isAdder);
   const areRepeated = adders.length > 0 || fills.some((fill) => isOf(fill, 'touch') && (fill.act.line?.count ?? 0) > 1);
   return areRepeated ? deeds.filter((other) => fills.includes(other) || adders.includes(other)) : [];

@@ -111,7 +111,7 @@ function withoutCorrections(deeds: readonly Deed[], writes: Writes): Deed[] {
     }
     kept.splice(at, since.some(isSearching) || deed.act.isSearch ? kept.length : 1);
     deed.shownBy ??= earlier.shownBy;
-    deed.act.field = earlier.act.field;
+    Object.assign(deed.act, { field: earlier.act.field, line: earlier.act.line });
     if (fingerprint(deed.readings[0]?.field.value ?? null) !== fingerprint(deed.act.field.value)) kept.push(deed);
   }
   return kept;

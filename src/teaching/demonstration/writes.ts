@@ -4,7 +4,8 @@ import { type Deed, isOf } from './deeds.js';
 
 /** Which deeds saved something. A doubtful one counts as a write, since only the others are repeated in a test. */
 
-export const SAYS_SEARCH = /^(search|find|filter|look ?up|show|such|filtern|recherche|buscar|cerca|zoek)/i;
+export const SAYS_SEARCH =
+  /^(search|find|filter|look ?up|show|suchen?|filtern|rechercher?|buscar|cerca|zoeken)( \S+)?$/i;
 
 export function saysSave(deed: Deed): boolean {
   return isOf(deed, 'press') && SAYS_SAVE.test(deed.act.aim.label);
@@ -12,6 +13,25 @@ export function saysSave(deed: Deed): boolean {
 
 export function postsOf({ requests, address, origin = address }: Deed): Deed['requests'] {
   return requests.filter(({ url, isDocument }) => isDocument || [address, origin].map(siteOf).includes(siteOf(url)));
+}
+
+/** A page that posts to one address by itself, as a heartbeat does, also does so while a field is typed in. */
+export function withoutHeartbeats(deeds: readonly Deed[]): Deed[] {
+  const isIdle = (deed: Deed): boolean =>
+    isOf(deed, 'arrival') || isOf(deed, 'mark') || (isOf(deed, 'press') && deed.act.effect === 'harmless');
+  const unasked = new Set(deeds.filter(isIdle).flatMap(({ requests }) => requests.map(({ url }) => url)));
+  for (const deed of deeds) {
+    const isCommand = isOf(deed, 'enter') || (isOf(deed, 'press') && deed.act.isControl);
+    if (!isCommand) deed.requests = deed.requests.filter(({ url, isDocument }) => isDocument || !unasked.has(url));
+  }
+  return [...deeds];
+}
+
+/** Where a write led. After one by GET, opening that address could be the write again. */
+export function landingOf(write: Deed): string | undefined {
+  const [arrival] = write.arrivals.slice(-1);
+  if (arrival === undefined) return write.address;
+  return postsOf(write).length > 0 ? arrival : undefined;
 }
 
 export function isSearching(deed: Deed): boolean {
@@ -43,7 +63,8 @@ function seemsToWrite(deed: Deed, earlier: readonly Deed[], later: readonly Deed
 }
 
 /** `onlyReads` is the person's word that the chore saves nothing, so that a posted form is a query. */
-export function writesAmong(deeds: readonly Deed[], onlyReads: boolean): Set<Deed> {
+export function writesAmong(all: readonly Deed[], onlyReads: boolean): Set<Deed> {
+  const deeds = all.filter((deed) => !isOf(deed, 'press') || !deed.act.dismissal);
   const sure = new Set(deeds.filter((deed) => writesByItself(deed, onlyReads)));
   const writes = new Set(sure);
   for (const [index, deed] of onlyReads ? [] : deeds.entries()) {
