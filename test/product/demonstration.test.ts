@@ -1,6 +1,6 @@
 import { beforeEach, expect, test } from 'vitest';
 import { liveView, useOwnersBrowser } from '../support/console.js';
-import { click, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
+import { click, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { CREDENTIALS, codeForm, passwordForm, startGatehouse } from '../support/gatehouse.js';
 import { demonstrated, Person, reachableBrowser, stepsIn } from '../support/person.js';
 import { Pupil } from '../support/pupil.js';
@@ -470,4 +470,27 @@ test('closing a notice is no step, and accepting cookies is one only while the b
   expect(stepsIn(reply).slice(1, -1)).toEqual([click('Accept all', { when: { text: 'We use cookies here.' } })]);
   site.routes[`GET ${path}`] = page(chore);
   expect((await publishAndRun()).data).toEqual({ balance: 5 });
+});
+
+test('a download and an accepted question are kept, and closing the page ends the demonstration', async () => {
+  site.routes['GET /report'] = ({ reply }) =>
+    reply(200, 'a,b', { 'content-type': 'text/csv', 'content-disposition': 'attachment; filename=r.csv' });
+  const form = site.serve(`<h1>Reports</h1><a href="/report">Export</a>
+    <form method="post" onsubmit="return confirm('Sure?')"><button>Archive all</button></form>`);
+  agent.draftId = undefined;
+  await wbt.import(definitionOf('allow_site', [navigate(form.url), submit('Archive all')]));
+  const { request } = await agent.create('demonstrate', { url: form.url });
+  expect((await agent.create('undo')).message).toBe('The person is still showing the chore.');
+  const person = await Person.at(browser.url);
+  await Promise.all([person.page.waitForResponse('**/report'), person.click('text=Export')]);
+  person.page.once('dialog', (dialog) => dialog.accept());
+  await person.send('button');
+  await person.page.close();
+  await person.leave();
+  await agent.call('wbt_requests', { request_id: request.id, wait_seconds: 30 });
+  expect(stepsIn(await agent.teach('status')).slice(1)).toEqual([
+    { do: 'download', name: 'export', target: 'Export' },
+    submit('Archive all', { dialog: 'accept' }),
+  ]);
+  expect(form.sent()).toHaveLength(1);
 });

@@ -61,7 +61,7 @@ async function accountFor(lesson: Lesson, { signIn, notes }: Interpretation, url
   const { services, draft, bench } = lesson;
   const { visit, standing } = bench.presence;
   if (!signIn) return draft.state.work.definition.account;
-  if (standing) return standing.saveNewLogin().then(() => standing.account.name);
+  if (standing) return unlessClosed(standing.saveNewLogin()).then(() => standing.account.name);
   const origin = originOf(url) ?? '';
   if (!isSafeForSecrets({ origin, allow_http: false })) {
     notes.push(
@@ -71,7 +71,8 @@ async function accountFor(lesson: Lesson, { signIn, notes }: Interpretation, url
   }
   const plan = { sign_in: { url }, origin, origins: signIn, by_hand: true };
   const account = await services.accounts.put(await freeAccountName(services, origin), plan);
-  await services.logins.save(account, await visit.login());
+  const login = await unlessClosed(visit.login());
+  if (login) await services.logins.save(account, login);
   return account.name;
 }
 
@@ -100,14 +101,12 @@ export const demonstrate: Action = async (lesson, { url, account }) => {
   visit.beginTurn(true);
   const demonstration = visit.isVisible ? ('window' as const) : ('live_view' as const);
   const subject = { draft_id: lesson.draft.id, origins: [originOf(address) ?? ''], demonstration };
-  const recording = await recordVisit(visit, (growing) =>
-    attendance.summon({
-      kind: 'takeover',
-      why: INVITATION,
-      place: 'form',
-      subject,
-      isOver: async () => growing.isDone,
-    }),
-  );
+  const recording = await recordVisit(visit, async (growing) => {
+    const isOver = async (): Promise<boolean> => growing.isDone;
+    // Closing the window is as good as "Done".
+    await attendance
+      .summon({ kind: 'takeover', why: INVITATION, place: 'form', subject, isOver })
+      .catch((error) => (visit.isAlive || visit.rules.signal?.aborted ? Promise.reject(error) : undefined));
+  });
   return learnFrom(lesson, recording, address);
 };
