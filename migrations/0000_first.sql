@@ -156,6 +156,14 @@ CREATE TABLE "secrets" (
 	CONSTRAINT "secrets_account_id_name_pk" PRIMARY KEY("account_id","name")
 );
 --> statement-breakpoint
+CREATE TABLE "shared_sites" (
+	"origin" text PRIMARY KEY NOT NULL,
+	"url" text NOT NULL,
+	"account" text,
+	"clients" jsonb,
+	"always" jsonb NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "wbts" (
 	"id" text PRIMARY KEY NOT NULL,
 	"name" text NOT NULL,
@@ -178,6 +186,7 @@ ALTER TABLE "runs" ADD CONSTRAINT "runs_problem_id_problems_id_fk" FOREIGN KEY (
 ALTER TABLE "runs" ADD CONSTRAINT "runs_request_id_requests_id_fk" FOREIGN KEY ("request_id") REFERENCES "public"."requests"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "screenshots" ADD CONSTRAINT "screenshots_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "secrets" ADD CONSTRAINT "secrets_account_id_accounts_id_fk" FOREIGN KEY ("account_id") REFERENCES "public"."accounts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "shared_sites" ADD CONSTRAINT "shared_sites_account_accounts_name_fk" FOREIGN KEY ("account") REFERENCES "public"."accounts"("name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "problem_events_problem" ON "problem_events" USING btree ("problem_id");--> statement-breakpoint
 CREATE INDEX "problem_events_steps" ON "problem_events" USING btree ("at") WHERE kind = 'step';--> statement-breakpoint
 CREATE INDEX "requests_topic" ON "requests" USING btree ("topic");--> statement-breakpoint

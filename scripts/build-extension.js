@@ -9,7 +9,9 @@ const read = (path) => JSON.parse(readFileSync(join(root, path), 'utf8'));
 rmSync(join(root, 'dist/extension'), { recursive: true, force: true });
 await build({
   absWorkingDir: root,
-  entryPoints: ['worker.ts', 'popup.tsx', 'popup.css', 'popup.html'].map((name) => `src/extension/${name}`),
+  entryPoints: ['worker.ts', 'counter.ts', 'popup.tsx', 'popup.css', 'popup.html'].map(
+    (name) => `src/extension/${name}`,
+  ),
   loader: { '.html': 'copy' },
   outdir: 'dist/extension',
   bundle: true,

@@ -16,6 +16,9 @@ export const OWNER: Caller = { name: 'owner', isOwner: true, rights: RIGHTS };
 /** Every client of `wbt mcp` goes by this name. */
 export const STDIO_CLIENT = 'stdio';
 
+/** Every agent that uses the console's WebMCP tools goes by this name. */
+export const BROWSER_CLIENT = 'webmcp';
+
 export const DEFAULT_RIGHTS: Right[] = ['run', 'teach'];
 
 export function requireRight(caller: Caller, right: Right): void {
@@ -38,5 +41,6 @@ export function requireAtComputer(caller: Caller): void {
 
 /** A client as the owner knows it, to begin a sentence with. */
 export function clientInWords(name: string): string {
+  if (name === BROWSER_CLIENT) return 'The agent in your browser';
   return name === STDIO_CLIENT ? 'Your assistant' : `The client "${name}"`;
 }

@@ -4,12 +4,15 @@ import { newCredential } from '../base/ids.js';
 import type { Db } from '../store/database.js';
 import { allClients, clientBy, deleteClient, putClient } from '../store/permissions.js';
 import type { Right } from '../store/records.js';
-import { type Caller, DEFAULT_RIGHTS, OWNER, STDIO_CLIENT } from './caller.js';
+import { BROWSER_CLIENT, type Caller, DEFAULT_RIGHTS, OWNER, STDIO_CLIENT } from './caller.js';
 
 export interface ClientSummary {
   name: string;
   rights: Right[];
 }
+
+/** The clients that need no token. */
+const BUILT_IN = [STDIO_CLIENT, BROWSER_CLIENT];
 
 export function hashOf(token: string): string {
   return createHash('sha256').update(token).digest('hex');
@@ -25,17 +28,23 @@ export class Clients {
   async identify(token: string): Promise<Caller | undefined> {
     const hash = hashOf(token);
     if (hash === hashOf(this.local.owner)) return OWNER;
-    const client = hash === hashOf(this.local.stdio) ? await this.stdio() : await clientBy(this.db, 'token_hash', hash);
+    if (hash === hashOf(this.local.stdio)) return this.builtIn(STDIO_CLIENT);
+    const client = await clientBy(this.db, 'token_hash', hash);
     return client && { name: client.name, isOwner: false, rights: client.rights };
   }
 
+  async builtIn(name: string): Promise<Caller> {
+    return { name, isOwner: false, rights: (await clientBy(this.db, 'name', name))?.rights ?? DEFAULT_RIGHTS };
+  }
+
   async list(): Promise<ClientSummary[]> {
-    const others = (await allClients(this.db)).filter(({ name }) => name !== STDIO_CLIENT);
-    return [await this.stdio(), ...others].map(({ name, rights }) => ({ name, rights }));
+    const others = (await allClients(this.db)).filter(({ name }) => !BUILT_IN.includes(name));
+    const builtIn = await Promise.all(BUILT_IN.map((name) => this.builtIn(name)));
+    return [...builtIn, ...others].map(({ name, rights }) => ({ name, rights: [...rights] }));
   }
 
   async create(name: string, rights: Right[]): Promise<string> {
-    if ([OWNER.name, STDIO_CLIENT, 'wbt'].includes(name) || (await clientBy(this.db, 'name', name))) {
+    if ([OWNER.name, ...BUILT_IN, 'wbt'].includes(name) || (await clientBy(this.db, 'name', name))) {
       throw new WbtError(
         'conflict',
         `The client name "${name}" is taken.`,
@@ -48,28 +57,27 @@ export class Clients {
   }
 
   async setRights(name: string, rights: Right[]): Promise<void> {
-    if (name !== STDIO_CLIENT) await this.require(name);
+    await this.require(name);
+    if (name === BROWSER_CLIENT && rights.includes('answer'))
+      throw new WbtError(
+        'forbidden',
+        'An agent in the browser cannot be given the right "answer".',
+        'Nothing was changed.',
+      );
     await putClient(this.db, { name, rights });
   }
 
   async revoke(name: string): Promise<void> {
-    if (name === STDIO_CLIENT) {
-      throw new WbtError(
-        'invalid_arguments',
-        'The stdio client has no token.',
-        'Take its rights with "wbt token rights stdio none".',
-      );
+    if (BUILT_IN.includes(name)) {
+      const next = `Take its rights with "wbt token rights ${name} none".`;
+      throw new WbtError('invalid_arguments', `The ${name} client has no token.`, next);
     }
     await this.require(name);
     await deleteClient(this.db, name);
   }
 
-  private async stdio(): Promise<ClientSummary> {
-    return (await clientBy(this.db, 'name', STDIO_CLIENT)) ?? { name: STDIO_CLIENT, rights: DEFAULT_RIGHTS };
-  }
-
-  private async require(name: string): Promise<void> {
-    if (await clientBy(this.db, 'name', name)) return;
+  async require(name: string): Promise<void> {
+    if (BUILT_IN.includes(name) || (await clientBy(this.db, 'name', name))) return;
     throw new WbtError('not_found', `There is no client "${name}".`, '"wbt token list" shows those there are.');
   }
 }

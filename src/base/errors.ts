@@ -9,6 +9,7 @@ export type ErrorCode =
   | 'browser_unavailable'
   | 'key_unavailable'
   | 'sign_in_failed'
+  | 'site_unavailable'
   | 'server_unavailable'
   | 'internal';
 

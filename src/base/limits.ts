@@ -6,6 +6,8 @@ export const LIMITS = {
   nestedLoops: 3,
   rows: 100_000,
   parameterBytes: MEGABYTE,
+  /** Of what a site's own tool returns. */
+  answerBytes: 5 * MEGABYTE,
   fileBytes: 200 * MEGABYTE,
   /** In base64 this stays under the 10 MB at which MCP clients drop a stdio connection. */
   resourceBytes: 7 * MEGABYTE,

@@ -2,6 +2,9 @@ import type { Browser } from 'playwright-core';
 import { WbtError } from '../base/errors.js';
 import { findBrowser } from './executable.js';
 
+/** The last switch of this name counts, so it repeats the features that Playwright turns on. */
+const FEATURES = '--enable-features=WebMCP,CDPScreenshotNewSurface,SkipListAccountsWithoutGaiaCookies';
+
 function explainLaunch(path: string, error: unknown): WbtError {
   const log = error instanceof Error ? error.message : String(error);
   const said = /\[err\] (.*(?:error|fatal|cannot|missing).*)/i.exec(log)?.[1] ?? log.split('\n')[0];
@@ -25,7 +28,7 @@ export async function launch(configuredPath: string, isVisible: boolean): Promis
       handleSIGTERM: false,
       handleSIGHUP: false,
       timeout: 30_000,
-      args: isWaylandOnly ? ['--ozone-platform=wayland'] : [],
+      args: [FEATURES, ...(isWaylandOnly ? ['--ozone-platform=wayland'] : [])],
     });
   } catch (error) {
     throw explainLaunch(executablePath, error);

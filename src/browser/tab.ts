@@ -5,6 +5,7 @@ import type { Point } from '../injected/pointer.js';
 import { type Cdp, unlessClosed } from './cdp.js';
 import type { Challenge } from './challenges.js';
 import { type Bounded, Frame } from './frame.js';
+import { PageTools } from './page-tools.js';
 import { SessionStorage } from './session-storage.js';
 
 export interface Click {
@@ -34,6 +35,7 @@ const ERROR_PAGE_MS = 2000;
 export class Tab {
   readonly main: Frame;
   readonly sessionStorage: SessionStorage;
+  readonly tools: PageTools;
   /** When the page last said that it is about to leave, until it has. */
   leavingSince?: number;
   private readonly remoteFrames = new Map<PlaywrightFrame, Promise<Cdp | undefined>>();
@@ -48,6 +50,7 @@ export class Tab {
   ) {
     this.main = new Frame(id, cdp, owner.bounded);
     this.sessionStorage = new SessionStorage(page, cdp);
+    this.tools = new PageTools(id, cdp, owner.bounded, owner.changed);
     owner.frameIds.add(id);
     const setLeaving = (frameId: string, since: number | undefined): void => {
       if (frameId === id) this.leavingSince = since;

@@ -34,7 +34,7 @@ export interface Directory {
 const DIRECTORY_PAGE = 500;
 
 /** As many as fit, and at least one. */
-function fitting<Item, Shown>(items: readonly Item[], room: Room, show: (item: Item) => Shown): Shown[] {
+export function fitting<Item, Shown>(items: readonly Item[], room: Room, show: (item: Item) => Shown): Shown[] {
   const page: Shown[] = [];
   let left = room.characters;
   for (const item of items.slice(0, room.limit)) {
@@ -49,7 +49,7 @@ function fitting<Item, Shown>(items: readonly Item[], room: Room, show: (item: I
 export async function searchPage(catalog: Catalog, { q, pattern, offset }: Search, room: Room): Promise<Listing> {
   const cursor = catalog.feed.cursor();
   const ranked = q?.trim() ? catalog.search(q) : catalog.all();
-  const found = pattern ? await matching(ranked, pattern) : ranked;
+  const found = pattern ? await matching(ranked, pattern, (wbt) => [wbt.name, wbt.definition.description]) : ranked;
   const wbts = fitting(found.slice(offset), room, summaryOf);
   const end = offset + wbts.length;
   let next = end < found.length ? `There are more: call again with offset ${end}.` : undefined;

@@ -1,7 +1,6 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { RE2JS } from 're2js';
 import { headline, WbtError } from '../base/errors.js';
-import type { Wbt } from '../store/wbts.js';
 
 const MOST_INSTRUCTIONS = 1000;
 const SLICE_MS = 20;
@@ -22,14 +21,18 @@ function compiled(pattern: string): RE2JS {
 }
 
 /** RE2 takes linear time, but a large pattern times a large catalog is still long: so it works in slices, up to a limit. */
-export async function matching(wbts: readonly Wbt[], pattern: string): Promise<Wbt[]> {
+export async function matching<Item>(
+  items: readonly Item[],
+  pattern: string,
+  textsOf: (item: Item) => string[],
+): Promise<Item[]> {
   const expression = compiled(pattern);
   if (expression.programSize() > MOST_INSTRUCTIONS) throw tooCostly();
-  const found: Wbt[] = [];
+  const found: Item[] = [];
   const start = performance.now();
   let sliceStart = start;
-  for (const wbt of wbts) {
-    if (expression.test(wbt.name) || expression.test(wbt.definition.description)) found.push(wbt);
+  for (const item of items) {
+    if (textsOf(item).some((text) => expression.test(text))) found.push(item);
     if (performance.now() - sliceStart < SLICE_MS) continue;
     if (performance.now() - start > MOST_MS) throw tooCostly();
     await letOthersRun();

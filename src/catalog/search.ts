@@ -1,4 +1,4 @@
-import MiniSearch from 'minisearch';
+import MiniSearch, { type SearchResult } from 'minisearch';
 import { unique } from '../base/text.js';
 import { pageSummary } from '../definition/contract.js';
 import type { Definition } from '../definition/definition.js';
@@ -30,6 +30,25 @@ function tellingWords(query: string): string[] {
   return telling.length > 0 ? telling : words;
 }
 
+function scored<Item>(index: MiniSearch<Item>, query: string): SearchResult[] {
+  return index.search(tellingWords(query).join(' '), {
+    prefix: (term) => term.length > 2,
+    fuzzy: 0.2,
+    boost: { name: 3, description: 2 },
+  });
+}
+
+/** Those of a few things that fit a query, the best first. A name in camel case is taken as its words. */
+export function ranked<Item extends { name: string; description: string }>(
+  items: readonly Item[],
+  query: string,
+): Item[] {
+  const index = new MiniSearch({ fields: ['name', 'description'] });
+  const asWords = (name: string): string => `${name} ${name.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')}`;
+  index.addAll(items.map(({ name, description }, id) => ({ id, name: asWords(name), description })));
+  return scored(index, query).flatMap(({ id }) => items[id] ?? []);
+}
+
 /** A BM25 index. It takes changes in between other work, so a start does not wait for it; a search does. */
 export class SearchIndex {
   private readonly index = new MiniSearch<Entry>({ fields: ['name', 'description', 'pages'], extractField: fieldOf });
@@ -44,11 +63,7 @@ export class SearchIndex {
 
   scores(query: string): { id: string; score: number }[] {
     this.catchUp(Number.POSITIVE_INFINITY);
-    return this.index.search(tellingWords(query).join(' '), {
-      prefix: (term) => term.length > 2,
-      fuzzy: 0.2,
-      boost: { name: 3, description: 2 },
-    });
+    return scored(this.index, query);
   }
 
   private catchUpSoon(): void {

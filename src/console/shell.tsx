@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { path } from './location.js';
 import { routeOf, SECTIONS, SIDE_SECTIONS, WATCH } from './routes.js';
 import type { Section } from './section.js';
@@ -11,6 +11,7 @@ import { Confirmation } from './ui/dialog.js';
 import { Icon } from './ui/icon.js';
 import { Page, titleCount } from './ui/page.js';
 import { Empty, Loading, Notice } from './ui/states.js';
+import { offerTools } from './web-mcp/offering.js';
 import { useFirstVisit } from './welcome/first-visit.js';
 
 interface EntryProps {
@@ -93,6 +94,7 @@ export function Shell(): JSX.Element {
   const route = routeOf(useShared(path));
   const isOffline = useShared(isCutOff);
   const isDeciding = useFirstVisit();
+  useLayoutEffect(offerTools, []);
   useEffect(followUpdates, []);
   return (
     <div class="shell">

@@ -34,6 +34,8 @@ const TYPE_HINTS: Partial<Record<Input['type'], string>> = {
   file: 'The full path of a file in one of the upload folders.',
 };
 
+const GATHERED = { download: 'file', call: 'json' };
+
 function typeSchema({ type, options, inputs = [] }: Input): JsonSchema {
   if (type === 'rows') return { type: 'array', items: inputSchemaOf({ inputs }) };
   if (type === 'number' || type === 'boolean') return { type };
@@ -67,7 +69,7 @@ export function inputSchemaOf({ inputs }: Pick<Definition, 'inputs'>): ObjectSch
 export function outputsOf(definition: Definition): { name: string; type: string; description?: string }[] {
   return [...stepsOf(definition), ...definition.verify].filter(isGathering).map((step) => ({
     name: step.name,
-    type: step.do === 'download' ? 'file' : (step.as ?? 'text'),
+    type: step.do === 'collect' ? (step.as ?? 'text') : GATHERED[step.do],
     description: step.description,
   }));
 }
@@ -78,6 +80,11 @@ function fieldOf(step: Step, inputs: readonly Input[]): FieldSummary[] {
     const parts = (list?.inputs ?? []).map((input) => ({ ...input, name: `item.${input.name}` }));
     const fields = step.steps.flatMap((inner) => fieldOf(inner, [...inputs, ...parts]));
     return fields.map((field) => ({ ...field, input: field.input?.replace(/^item/, `${list?.name}[]`) }));
+  }
+  if (step.do === 'call') {
+    const used = inputs.filter((input) => referencesIn(step.input).some(({ name }) => name === input.name));
+    const fields = used.map(({ name, description }): FieldSummary => ({ name, description, input: name }));
+    return step.name ? [...fields, { name: step.name, description: step.description, output: step.name }] : fields;
   }
   if (step.do !== 'fill' && !isGathering(step)) return [];
   const { find, role } = longForm(step.target);

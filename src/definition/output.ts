@@ -3,7 +3,7 @@ import { columnsOf } from './columns.js';
 import type { JsonSchema } from './contract.js';
 import { type Definition, stepsOf } from './definition.js';
 import type { Values } from './inputs.js';
-import type { Step, StepOf } from './steps.js';
+import { isGathering, type Step, type StepOf } from './steps.js';
 import { wholeReference } from './template.js';
 
 /** What a WBT returns in `data`. One schema both describes and checks it. */
@@ -52,8 +52,8 @@ function listSchema(step: StepOf<'collect'>, steps: readonly Step[]): z.ZodType 
 /** Nothing is required: a step can be skipped, and a long result comes in pages. */
 function shapeOf(steps: readonly Step[]): Shape {
   const entries = steps.flatMap((step): [string, z.ZodType][] => {
-    if (!('name' in step)) return [];
-    let schema: z.ZodType = file;
+    if (!isGathering(step)) return [];
+    let schema: z.ZodType = step.do === 'call' ? z.unknown() : file;
     if (step.do === 'collect')
       schema = step.as === 'list' || step.as === 'table' ? listSchema(step, steps) : SINGLE[step.as ?? 'text'];
     return [[step.name, (step.description ? schema.describe(step.description) : schema).optional()]];

@@ -6,7 +6,7 @@ import { type Definition, stepsOf } from './definition.js';
 import type { Input } from './inputs.js';
 import { nameFrom } from './names.js';
 import { fitValue } from './parameters.js';
-import { isGathering, isWrite, type Step, type StepOf, unnested } from './steps.js';
+import { isGathering, isWrite, mayWrite, type Step, type StepOf, unnested } from './steps.js';
 import { longForm } from './target.js';
 import { DATE_PARTS, type Reference, referencesIn, wholeReference } from './template.js';
 
@@ -19,7 +19,7 @@ interface Kind {
   inputs?: readonly (Kind & { name: string })[];
 }
 
-const NOT_IN_FORMS = ['navigate', 'collect', 'download', 'stop'];
+const NOT_IN_FORMS = ['navigate', 'collect', 'download', 'call', 'stop'];
 const ANY_PART = 'item.*';
 
 function ownReferences(step: Step): Reference[] {
@@ -51,8 +51,9 @@ function inputProblems(input: Input, earlier: readonly Input[]): string[] {
   return problems;
 }
 
-function referenceProblem({ name, part }: Reference, known: Known): string[] {
+function referenceProblem({ name, part }: Reference, known: Known, takesData: boolean): string[] {
   const type = known.get(name)?.type;
+  if (type === 'answer' || (takesData && (type === 'rows' || type === 'table'))) return [];
   if (type === undefined && name.startsWith('item.') && known.has(ANY_PART)) return [];
   if (type === undefined && /^item(\.|$)/.test(name)) {
     const parts = [...known.keys()].filter((other) => /^item(\.|$)/.test(other)).map((other) => `{{${other}}}`);
@@ -85,7 +86,9 @@ export function urlProblem(url: string): string | undefined {
   return `${quote(url)} is not a web address. Write it in full, starting with http:// or https://.`;
 }
 
-function kindCollected({ as = 'text', columns }: StepOf<'collect'>): Kind {
+function kindGathered(step: StepOf<'collect' | 'download' | 'call'>): Kind {
+  if (step.do !== 'collect') return { type: step.do === 'call' ? 'answer' : 'download' };
+  const { as = 'text', columns } = step;
   const inputs = columnsOf(columns).flatMap((column) =>
     [column.name, nameFrom(column.name)].map((name) => ({ name, type: column.as })),
   );
@@ -126,18 +129,17 @@ function loopProblems(step: StepOf<'each'>, known: Known): string[] {
   return step.steps.flatMap((inner, index) => {
     const problems = stepProblems(inner, inside, noWrite);
     if (barred.includes(inner.do)) problems.push(`A ${inner.do} step cannot stand inside this "each".`);
-    if ('name' in inner && (inner.name === 'error' || inside.has(`item.${inner.name}`)))
+    if (isGathering(inner) && (inner.name === 'error' || inside.has(`item.${inner.name}`)))
       problems.push(`The rows have a "${inner.name}" already. Choose another name.`);
     if (inner.do === 'collect' && inner.only_new) problems.push('"only_new" cannot stand inside "each".');
-    if (inner.do === 'collect') inside.set(inner.name, kindCollected(inner));
-    if (inner.do === 'download') inside.set(inner.name, { type: 'download' });
+    if (isGathering(inner)) inside.set(inner.name, kindGathered(inner));
     return problems.map((problem) => `steps[${index}]: ${problem}`);
   });
 }
 
-function stepProblems(step: Step, known: Known, mayWrite: string | true): string[] {
+function stepProblems(step: Step, known: Known, writing: string | true): string[] {
   const references = ownReferences(step.do === 'each' ? { ...step, of: '' } : step);
-  const problems = references.flatMap((reference) => referenceProblem(reference, known));
+  const problems = references.flatMap((reference) => referenceProblem(reference, known, step.do === 'call'));
   if (step.do === 'each') problems.push(...loopProblems(step, known));
   if (step.do === 'collect') problems.push(...collectProblems(step));
   if (step.do === 'navigate') {
@@ -155,7 +157,7 @@ function stepProblems(step: Step, known: Known, mayWrite: string | true): string
   if (step.writes && ['wait', 'collect', 'download', 'check', 'stop', 'hover', 'each'].includes(step.do)) {
     problems.push(`A ${step.do} step cannot write. Take "writes" away.`);
   }
-  if (isWrite(step) && mayWrite !== true) problems.push(mayWrite);
+  if (isWrite(step) && writing !== true) problems.push(writing);
   return problems;
 }
 
@@ -179,10 +181,10 @@ export function problemsOfParts(definition: Definition, placeOf = (place: string
   const ids = new Set<string>();
   const searchAdvice = 'For a search button use "click" (with "writes": false if it posts a form).';
   for (const [place, step] of placedSteps(definition)) {
-    let mayWrite: string | true = true;
-    if (definition.wbt_type === 'getting_data') mayWrite = `A getting_data WBT has no writes. ${searchAdvice}`;
-    if (place.startsWith('verify')) mayWrite = `Verify steps only read. ${searchAdvice}`;
-    const found = stepProblems(step, known, mayWrite);
+    let writing: string | true = true;
+    if (definition.wbt_type === 'getting_data') writing = `A getting_data WBT has no writes. ${searchAdvice}`;
+    if (place.startsWith('verify')) writing = `Verify steps only read. ${searchAdvice}`;
+    const found = stepProblems(step, known, writing);
     if (place.startsWith('verify') && step.do === 'download')
       found.push('Verify steps are repeated, and cannot download.');
     for (const { id } of unnested([step])) {
@@ -190,8 +192,7 @@ export function problemsOfParts(definition: Definition, placeOf = (place: string
       ids.add(id);
     }
     problems.push(...found.map((problem) => `${placeOf(place, step)}: ${problem}`));
-    if (step.do === 'collect') known.set(step.name, kindCollected(step));
-    if (step.do === 'download') known.set(step.name, { type: 'download' });
+    if (isGathering(step)) known.set(step.name, kindGathered(step));
   }
   const { verify } = definition;
   if (verify.length > 0 && !verify.some((step) => step.do === 'check' && !step.optional)) {
@@ -208,11 +209,11 @@ export function problemsOfWhole(definition: Definition): string[] {
   const steps = stepsOf(definition);
   const problems: string[] = [];
   if (steps[0]?.do !== 'navigate') problems.push('pages[0].steps[0]: The first step must be a "navigate".');
-  if (definition.wbt_type === 'submitting_form' && !steps.some(isWrite)) {
+  if (definition.wbt_type === 'submitting_form' && !steps.some(mayWrite)) {
     problems.push('pages: A submitting_form WBT needs a "submit" step, or a step with "writes": true.');
   }
   if (definition.wbt_type === 'getting_data' && !steps.some((step) => isGathering(step) || step.do === 'check')) {
-    problems.push('pages: A getting_data WBT needs a "collect" step, or a "download".');
+    problems.push('pages: A getting_data WBT needs a "collect" step, a "download", or a "call" with a "name".');
   }
   return problems;
 }

@@ -37,6 +37,8 @@ function actionInWords(step: WrittenStep): string {
     case 'check':
       if (step.equals !== undefined) return `Check that ${target} is ${quote(valueAsText(step.equals))}`;
       return `Check that ${target} ${step.contains ? `contains ${quote(step.contains)}` : 'is there'}`;
+    case 'call':
+      return `Call the site's tool ${quote(step.tool)}${step.input ? ` with ${JSON.stringify(step.input)}` : ''}${step.name ? `, and keep its answer as ${step.name}` : ''}`;
     case 'stop':
       return 'Stop';
   }
@@ -51,7 +53,8 @@ export function stepInWords(step: WrittenStep): string {
     step.unless && `unless ${conditionInWords(step.unless)}`,
     step.dialog && `(and ${step.dialog} its dialog)`,
     step.writes === true && '(this saves)',
-    step.writes === false && '(may post a form that is said not to save)',
+    step.writes === false && (step.do === 'call' ? '(said not to save)' : '(may post a form that is said not to save)'),
+    step.writes === undefined && step.do === 'call' && '(this saves, unless the site marks it read-only)',
   ];
   return parts.filter(Boolean).join(' ');
 }

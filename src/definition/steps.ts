@@ -40,6 +40,9 @@ const anyStep = {
   writes: z.boolean().optional(),
 };
 
+export const toolNameSchema = z.string().min(1).max(128);
+export const toolInputSchema = z.record(z.string(), z.unknown());
+
 const plainSteps = [
   closed({ do: z.literal('navigate'), url: text, ...anyStep }),
   closed({
@@ -99,6 +102,13 @@ const plainSteps = [
     contains: text.optional(),
     ...anyStep,
   }),
+  closed({
+    do: z.literal('call'),
+    tool: toolNameSchema,
+    input: toolInputSchema.optional(),
+    name: valueNameSchema.optional(),
+    ...anyStep,
+  }),
   closed({ do: z.literal('stop'), message: z.string().optional(), ...anyStep }),
 ] as const;
 
@@ -134,11 +144,16 @@ export function isWrite(step: WrittenStep): boolean {
   return step.do === 'submit' || step.writes === true;
 }
 
+/** Whether a call writes is the site's to say, each time, unless its step does. */
+export function mayWrite(step: WrittenStep): boolean {
+  return isWrite(step) || (step.do === 'call' && step.writes === undefined);
+}
+
 /** Whether the step puts a value into the data, under its `name`. */
 export function isGathering<Kind extends WrittenStep>(
   step: Kind,
-): step is Extract<Kind, { do: 'collect' | 'download' }> {
-  return step.do === 'collect' || step.do === 'download';
+): step is Extract<Kind, { do: 'collect' | 'download' | 'call' }> & { name: string } {
+  return step.do === 'collect' || step.do === 'download' || (step.do === 'call' && step.name !== undefined);
 }
 
 /** The steps, with those inside each loop after it. */

@@ -1,5 +1,5 @@
-import { isRecord, mapStrings } from '../base/json.js';
-import { isPlain, type Value, type Values, valueAsText, valueNamed } from './inputs.js';
+import { mapStrings } from '../base/json.js';
+import { isPlain, type Parameter, type Value, type Values, valueAsText, valueNamed } from './inputs.js';
 
 const PLACEHOLDER = /\\\{\{|\{\{([^{}]*)\}\}/g;
 const WHOLE_PLACEHOLDER = /^\{\{([^{}]*)\}\}$/;
@@ -12,7 +12,10 @@ export interface Reference {
 }
 
 function referenceOf(inside: string): Reference {
-  const [first = '', ...parts] = inside.trim().split('.');
+  const [first = '', ...parts] = inside
+    .trim()
+    .replace(/\[(\d+)\]/g, (index, digits) => (inside.trim().startsWith('item.') ? index : `.${digits}`))
+    .split('.');
   // The parts of a row are values in their own right. A heading can hold a dot, and a date among them has parts again.
   const own = parts.length > 1 && DATE_PARTS.includes(parts.at(-1) ?? '') ? parts.length - 1 : parts.length;
   const name = first === 'item' ? [first, ...parts.splice(0, own)].join('.') : first;
@@ -35,13 +38,21 @@ export function wholeReference(text: Value): Reference | undefined {
   return inside === undefined ? undefined : referenceOf(inside);
 }
 
-function lookUp({ name, part }: Reference, values: Values): Value | undefined {
+function partOf(data: unknown, key: string): unknown {
+  return typeof data === 'object' && data !== null && Object.hasOwn(data, key) ? Reflect.get(data, key) : undefined;
+}
+
+/** The value or the part of one, of whatever type. */
+export function dataAt({ name, part }: Reference, values: Values): unknown {
   const value = valueNamed(values, name);
-  const own = part !== undefined && isRecord(value) ? valueNamed(value, part) : undefined;
-  if (own !== undefined) return isPlain(own) ? own : undefined;
-  if (value === undefined || !isPlain(value)) return undefined;
   if (part === undefined) return value;
-  return valueAsText(value).split('-')[DATE_PARTS.indexOf(part)];
+  if (typeof value === 'string') return value.split('-')[DATE_PARTS.indexOf(part)];
+  return partOf(value, part) ?? part.split('.').reduce(partOf, value);
+}
+
+function lookUp(reference: Reference, values: Values): Value | undefined {
+  const value = dataAt(reference, values) as Parameter | undefined;
+  return value !== undefined && isPlain(value) ? value : undefined;
 }
 
 /** Replaces each `{{…}}` once. What comes in is never searched for further placeholders. */
@@ -61,6 +72,20 @@ export function renderValue(template: Value, values: Values): Value {
   if (typeof template !== 'string') return template;
   const whole = wholeReference(template);
   return whole ? (lookUp(whole, values) ?? '') : render(template, values);
+}
+
+/** As `render`, for all the texts of a piece of data. A lone `{{…}}` keeps its type, and is left out if it has no value. */
+export function renderData<Data>(template: Data, values: Values): Data {
+  const replaced = mapStrings(template, (text) => {
+    const whole = wholeReference(text);
+    return (whole ? dataAt(whole, values) : render(text, values)) as string;
+  });
+  return JSON.parse(JSON.stringify(replaced));
+}
+
+/** Data in which nothing is taken for a `{{…}}`. */
+export function asLiteral<Data>(data: Data): Data {
+  return mapStrings(data, (text) => text.replaceAll('{{', '\\{{'));
 }
 
 /** Hex escapes mean the same inside and outside a selector's quotes. */

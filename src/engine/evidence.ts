@@ -1,11 +1,13 @@
 import { caseless, clip, quote } from '../base/text.js';
+import type { ToolReply } from '../browser/page-tools.js';
 import { valueAsText } from '../definition/inputs.js';
 import type { Notice, Tone } from '../injected/notices.js';
 import type { Snapshot } from '../injected/snapshot.js';
-import type { Execution, Filled } from './execution.js';
+import type { Execution, Filled, ToolCall } from './execution.js';
 import { StepFailure } from './failure.js';
 import { survey } from './frames.js';
 import { type SentRequest, sentRequests } from './sent-requests.js';
+import { answerInWords } from './site-tools.js';
 
 export interface Message {
   text: string;
@@ -48,6 +50,8 @@ export interface Evidence {
   declinedDialog?: string;
   /** The texts that were filled in. They prove nothing when the page repeats them. */
   values: string[];
+  /** Of a write that is a call of the page's own tool. `words` are its answer or its error. */
+  call?: { tool: string; isForm: boolean; ending: ToolReply['kind'] | 'silent'; words: string; isText: boolean };
 }
 
 const MOST_LINES = 2000;
@@ -111,6 +115,19 @@ function fateOfForm(filled: readonly Filled[], after: Snapshot | undefined): Evi
   return kept.length * 2 >= telling.length ? 'kept' : 'cleared';
 }
 
+function evidenceOfCall({ tool, reply }: ToolCall): Evidence['call'] {
+  const output = reply?.kind === 'answered' ? reply.output : null;
+  const answer = output === null ? '' : answerInWords(output);
+  const words = reply && 'words' in reply ? clip(reply.words, 500) : answer;
+  return {
+    tool: tool.name,
+    isForm: Boolean(tool.form),
+    ending: reply?.kind ?? 'silent',
+    words,
+    isText: typeof output === 'string',
+  };
+}
+
 /** Compares the page with how it was before the click. A message that came and went is kept from `earlier`. */
 export function gatherEvidence(
   execution: Execution,
@@ -118,10 +135,11 @@ export function gatherEvidence(
   after: Snapshot | undefined,
   earlier?: Evidence,
 ): Evidence {
-  const { visit, filled } = execution;
+  const { visit, filled, call } = execution;
   const { turn } = visit;
   const exchanges = visit.traffic.since(turn.startedAt);
   const typed = filled.flatMap(({ held }) => (typeof held?.value === 'string' && held.value ? [held.value] : []));
+  typed.push(...(call?.texts ?? []));
   const values = typed.filter((value) => value.length > 2);
   const usedSocket = visit.traffic.socketUsedAt >= turn.startedAt;
   const newNotices = added(before.notices, after?.notices ?? [], noticeKey);
@@ -160,5 +178,6 @@ export function gatherEvidence(
       after?.question !== undefined && after.question !== before.question && after.documentId === before.documentId,
     declinedDialog: question && !turn.dialogAnswer ? quote(question.message) : undefined,
     values,
+    call: call && evidenceOfCall(call),
   });
 }

@@ -1,6 +1,7 @@
 import type { KeptFile } from '../base/kept-file.js';
 import type { Secret } from '../base/secret.js';
 import type { Frame } from '../browser/frame.js';
+import type { PageTool, ToolReply } from '../browser/page-tools.js';
 import type { Visit } from '../browser/visit.js';
 import type { DateOrder } from '../definition/columns.js';
 import type { Values } from '../definition/inputs.js';
@@ -23,6 +24,16 @@ export interface Handle {
 export interface FieldToSend {
   field: string;
   value: Reading;
+}
+
+/** A call of one of the page's own tools. */
+export interface ToolCall {
+  tool: PageTool;
+  input: Record<string, unknown>;
+  /** The input as a preview shows it, and the texts by which its request is known. */
+  fields: FieldToSend[];
+  texts: string[];
+  reply?: ToolReply;
 }
 
 export interface FilePlace {
@@ -111,6 +122,10 @@ export interface Execution {
   mayFallBack?: boolean;
   /** The element that a step has last found. */
   located?: Match & Handle;
+  /** What the current step calls. */
+  call?: ToolCall;
+  /** Whether a call that does not say that it writes may turn out to. */
+  mayCallWriters?: boolean;
   /** The buttons of the writes to come. A puzzle beside one of them is part of the form, and not a wall. */
   writeTargets?: Target[];
   /** The document whose puzzle the owner has dealt with. */

@@ -11,6 +11,7 @@ import { asFailure, SignedOut, StepFailure } from './failure.js';
 import { offOrigin } from './frames.js';
 import { returnToList } from './lists/returns.js';
 import { passPuzzle } from './puzzles.js';
+import { call, callWrites } from './steps/call.js';
 import { check } from './steps/check.js';
 import { click, hover } from './steps/click.js';
 import { collect } from './steps/collect.js';
@@ -45,9 +46,11 @@ const STEPS: { [Kind in Step['do']]: Preparation<Kind> } = {
   collect,
   download,
   check,
+  call,
   stop,
 };
 
+const MOVES = ['navigate', 'click', 'hover', 'press', 'fill', 'submit', 'drag', 'call'];
 const OPTIONAL_PATIENCE_MS = 1500;
 const REDRAWS = 3;
 
@@ -86,7 +89,8 @@ async function runPlain(execution: Execution, step: Step): Promise<StepReport> {
 
 async function runOnce(execution: Execution, step: Step): Promise<StepReport> {
   await passPuzzle(execution, step);
-  if (!isWrite(step)) return runPlain(execution, step);
+  execution.call = undefined;
+  if (!isWrite(step) && !(await callWrites(execution, step))) return runPlain(execution, step);
   execution.visit.beginTurn(false);
   const done = await write(execution, step, () => prepare(execution, step));
   return { seen: done.verdict?.message ?? 'Everything is ready to be sent, and nothing was.', write: done };
@@ -137,12 +141,12 @@ function lacksValue({ values }: Execution, step: Step): boolean {
   return needed.some(({ name }) => valueNamed(values, name) === undefined);
 }
 
-function noteWay(execution: Execution, step: Step, startedAt: number): void {
-  if (!['navigate', 'click', 'hover', 'press', 'fill', 'submit', 'drag'].includes(step.do) || execution.line) return;
+function noteWay(execution: Execution, step: Step, { write }: StepReport, startedAt: number): void {
+  if (!MOVES.includes(step.do) || execution.line) return;
   const { url } = execution.visit.isAlive ? execution.visit.tab : { url: '' };
   // A write is never made again, and paging is not on the way: from there it starts at the address that has been reached.
   if (step.do === 'navigate' && !step.writes) execution.way = [step];
-  else if (isWrite(step)) execution.way = [];
+  else if (write || isWrite(step)) execution.way = [];
   else if (execution.hasLeftListStart)
     execution.way = [{ do: 'navigate', id: step.id, url: url.replaceAll('{{', '\\{{') }];
   else if (execution.way.length > 0) execution.way = [...execution.way, step];
@@ -161,7 +165,7 @@ export async function runStep(execution: Execution, step: Step): Promise<StepRep
     const startedAt = performance.now();
     if (step.do === 'collect' && execution.hasLeftListStart) await returnToList(execution, execution.way, runStep);
     const report = await (step.optional ? runOptional : runSuspecting)(execution, step);
-    noteWay(execution, step, startedAt);
+    noteWay(execution, step, report, startedAt);
     const seen = [...(execution.item === undefined ? execution.asides.splice(0) : []), report.seen].join(' ');
     return visit.redactor.clean({ ...report, seen });
   } catch (error) {

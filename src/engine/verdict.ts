@@ -178,9 +178,34 @@ const pageChanged: Rule = (evidence, expected) => {
   };
 };
 
+/**
+ * A tool's answer is its confirmation, as long as its requests agree. A form that leads to a page, or that a script
+ * sends without answering, is judged by the page like any other.
+ */
+const toolReplied: Rule = (evidence, expected) => {
+  const { call, wasSilent, values, url } = evidence;
+  if (!call || (call.isForm && (['left', 'silent'].includes(call.ending) || /preventDefault/.test(call.words))))
+    return undefined;
+  const { ending, words, isText } = call;
+  const tool = `The site's tool ${quote(call.tool)}`;
+  if (ending === 'left') return unknown(`${tool} left its page without an answer, for ${url}.`);
+  if (ending === 'silent') return unknown(`${tool} did not answer.`);
+  const trouble = noReply(evidence, expected) ?? serverError(evidence, expected) ?? refusedByServer(evidence, expected);
+  if (ending === 'answered' && !(isText && saysFailure(words, values)) && words !== 'false') {
+    const message = words ? `${tool} answered: ${words}` : `${tool} ended without an error, and gave no data.`;
+    if (trouble) return { ...trouble, written: 'maybe', message: `${trouble.message} Even so: ${message}` };
+    return { status: 'succeeded', written: 'yes', verified: 'confirmation', message };
+  }
+  const message = `${tool} failed: ${quote(words)}`;
+  if (trouble) return { ...trouble, message: `${message} ${trouble.message}` };
+  if (ending === 'refused' && call.isForm && wasSilent) return refusedByForm([{ text: words, tone: 'error' }], 'no');
+  return { status: 'submit_error', written: wasSilent ? 'no' : 'maybe', message };
+};
+
 /** Doubt comes before success: each rule is asked only when none before it applied. */
 const RULES = [
   dialogDeclined,
+  toolReplied,
   noReply,
   serverError,
   refusedByServer,

@@ -72,7 +72,7 @@ export async function write(execution: Execution, step: Step, prepare: () => Pro
   const act = await prepare().catch(async (error) => {
     throw await explainRefusal(execution, error);
   });
-  const fields = await readFieldsBack(execution);
+  const fields = [...(await readFieldsBack(execution)), ...(execution.call?.fields ?? [])];
   await survey(execution, (frame) => frame.call('forgetRefusals'));
   const before = await takeSnapshot(execution);
   if (!before) throw offOrigin(visit.tab.main.origin);

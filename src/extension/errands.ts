@@ -27,6 +27,7 @@ export class Errands {
     if (wish.type === 'unpair') await this.unpair();
     await this.connect();
     if (!('tabId' in wish)) return undefined;
+    if ('url' in wish) return this.socket ? void this.send(wish) : 'WBT is not running.';
     const { type, tabId } = wish;
     if (type === 'take_back' || (type === 'stop' && !this.socket)) return void (await this.release(tabId));
     if (!this.socket) return 'WBT is not running.';

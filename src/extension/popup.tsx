@@ -1,5 +1,5 @@
 import { type JSX, render } from 'preact';
-import { loadPairing, loadState, type State, type Wish } from './state.js';
+import { loadPairing, loadState, type Offer, type State, type Wish } from './state.js';
 
 const OUT_OF_REACH: Record<State['connection'], string | undefined> = {
   connected: undefined,
@@ -8,7 +8,10 @@ const OUT_OF_REACH: Record<State['connection'], string | undefined> = {
   unknown_here: 'WBT no longer knows this extension. Unpair it, and pair it again.',
 };
 
+const OFFER_MS = 1000;
+
 let problem: string | undefined;
+let drawings = 0;
 
 async function wish(what: Wish): Promise<void> {
   problem = (await chrome.runtime.sendMessage<Wish, string | undefined>(what)) ?? undefined;
@@ -61,7 +64,31 @@ function TabControls({ state, tabId }: { state: State; tabId: number }): JSX.Ele
   );
 }
 
-function Paired({ state, tabId }: { state: State; tabId?: number }): JSX.Element {
+function Sharing({
+  state,
+  tabId,
+  offer: { tools, url },
+}: {
+  state: State;
+  tabId: number;
+  offer: Offer;
+}): JSX.Element | null {
+  const isShared = state.status.shared?.includes(new URL(url).origin);
+  if (tools === 0 && !isShared) return null;
+  return (
+    <>
+      <p>
+        This page offers {tools} {tools === 1 ? 'tool' : 'tools'}.{' '}
+        {isShared ? 'Your assistants can use them, as you.' : 'Your assistants cannot see them.'}
+      </p>
+      <button type="button" onClick={() => wish({ type: isShared ? 'unshare' : 'share', tabId, url })}>
+        {isShared ? 'Stop sharing this site' : 'Share this site'}
+      </button>
+    </>
+  );
+}
+
+function Paired({ state, tabId, offer }: { state: State; tabId?: number; offer?: Offer }): JSX.Element {
   const { waiting, news } = state.status;
   const outOfReach = OUT_OF_REACH[state.connection];
   const link = (url: string, words: string): JSX.Element => (
@@ -73,6 +100,7 @@ function Paired({ state, tabId }: { state: State; tabId?: number }): JSX.Element
     <>
       {outOfReach && <p role="status">{outOfReach}</p>}
       {tabId !== undefined && (!outOfReach || state.roles[tabId]) && <TabControls state={state} tabId={tabId} />}
+      {tabId !== undefined && offer && !outOfReach && <Sharing state={state} tabId={tabId} offer={offer} />}
       {news && <p role="status">{news.url ? link(news.url, news.message) : news.message}</p>}
       {!outOfReach && <h2>{waiting.length > 0 ? 'Waiting for you' : 'Nothing waits for you'}</h2>}
       {waiting.length > 0 && (
@@ -90,15 +118,21 @@ function Paired({ state, tabId }: { state: State; tabId?: number }): JSX.Element
 }
 
 async function draw(): Promise<void> {
+  drawings += 1;
+  const number = drawings;
   const [pairing, state, [tab]] = await Promise.all([
     loadPairing(),
     loadState(),
     chrome.tabs.query({ active: true, currentWindow: true }),
   ]);
+  // A page that has no WebMCP does not answer, and one that hangs must not hold the pop-up.
+  const asking = chrome.tabs.sendMessage<string, Offer>(tab?.id ?? 0, 'offer').catch(() => undefined);
+  const offer = await Promise.race([asking, new Promise<undefined>((resolve) => setTimeout(resolve, OFFER_MS))]);
+  if (number !== drawings) return;
   render(
     <main>
       <h1>WBT</h1>
-      {pairing?.token.startsWith('wbt_') ? <Paired state={state} tabId={tab?.id} /> : <PairingForm />}
+      {pairing?.token.startsWith('wbt_') ? <Paired state={state} tabId={tab?.id} offer={offer} /> : <PairingForm />}
       {problem && <p role="alert">{problem}</p>}
     </main>,
     document.body,
@@ -107,4 +141,6 @@ async function draw(): Promise<void> {
 
 chrome.storage.onChanged.addListener(draw);
 chrome.tabs.onActivated.addListener(draw);
+// A page has said that its tools have changed.
+chrome.runtime.onMessage.addListener(() => void draw());
 void draw().then(() => wish({ type: 'wake' }));

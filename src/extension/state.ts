@@ -20,7 +20,14 @@ export interface State {
 export type Wish =
   | { type: 'wake' | 'unpair' }
   | { type: 'pair'; code: string }
-  | { type: 'teach' | 'stop' | 'lend' | 'take_back'; tabId: number };
+  | { type: 'teach' | 'stop' | 'lend' | 'take_back'; tabId: number }
+  | { type: 'share' | 'unshare'; tabId: number; url: string };
+
+/** What a page tells of its own WebMCP tools. */
+export interface Offer {
+  tools: number;
+  url: string;
+}
 
 export async function loadState(): Promise<State> {
   const blank: State = {

@@ -1,5 +1,5 @@
 import { Errands } from './errands.js';
-import { loadState, type Wish } from './state.js';
+import { loadState, type Offer, type Wish } from './state.js';
 
 /** Chrome stops this worker when it likes, and wakes it for the listeners that are added as it starts. */
 
@@ -8,6 +8,16 @@ const ready = loadState().then((state) => new Errands(state));
 /** Events keep their order, since each waits for the same promise. */
 function whenReady(work: (errands: Errands) => unknown): void {
   void Promise.allSettled([ready.then(work)]);
+}
+
+/** Chrome takes a tab's own badge away when its page is left, and the count of waiting requests shows again. */
+function showOffer(tabId: number | undefined, tools: number): undefined {
+  if (tabId === undefined) return;
+  const text = (tools > 0 ? String(tools) : null) as string;
+  void Promise.allSettled([
+    chrome.action.setBadgeText({ tabId, text }),
+    chrome.action.setTitle({ tabId, title: tools > 0 ? `WBT: tools on this page: ${tools}` : 'WBT' }),
+  ]);
 }
 
 const connect = (): void => whenReady((errands) => errands.connect());
@@ -20,8 +30,10 @@ chrome.debugger.onDetach.addListener(({ tabId }) => whenReady((errands) => erran
 chrome.webNavigation.onCreatedNavigationTarget.addListener(({ tabId, sourceTabId }) =>
   whenReady((errands) => errands.hearPopUp(tabId, sourceTabId)),
 );
-chrome.runtime.onMessage.addListener((wish: Wish, _sender, reply) => {
-  ready.then((errands) => errands.grant(wish)).then(reply, (error: Error) => reply(error.message));
+chrome.runtime.onMessage.addListener((message: Wish | Offer, { origin, tab }, reply) => {
+  // A page's process can say how many tools it has. Only the pop-up can ask for anything.
+  if (origin !== location.origin) return showOffer(tab?.id, Number((message as Offer).tools));
+  ready.then((errands) => errands.grant(message as Wish)).then(reply, (error: Error) => reply(error.message));
   return true;
 });
 chrome.runtime.onStartup.addListener(connect);

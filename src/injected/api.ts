@@ -50,6 +50,7 @@ import { signInForm } from './sign-in-form.js';
 import { mainHeading, pageLines, snapshot } from './snapshot.js';
 import { recordWith } from './tables.js';
 import { frameAt, holdThingAt, revealThing, scrollAt, thingAt, things } from './things.js';
+import { isToolFormReady, webMcpLack } from './web-mcp.js';
 
 /** All that the engine can ask of a page. It lives in an isolated world, out of reach of the page's scripts. */
 export const api = {
@@ -136,6 +137,8 @@ export const api = {
   isSearchBox,
   holdsElement,
   isOfThisDocument,
+  webMcpLack,
+  isToolFormReady,
 };
 
 export type PageApi = typeof api;

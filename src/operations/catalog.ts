@@ -16,15 +16,19 @@ const named = closed({ wbt: nameOrId });
 
 export const revisionNumber = z.int().min(1);
 
+export const searchArguments = {
+  q: z.string().max(500).optional().describe('Words to search for; the best match comes first.'),
+  pattern: z.string().max(500).optional().describe('A regular expression for the name or description.'),
+  limit: z.int().min(1).max(200).optional(),
+  offset: z.int().min(0).optional(),
+};
+
 export const list = operation({
   name: 'wbt_list',
   description:
-    'List the web-based tools (WBTs) that have been taught, with all that is needed to choose one: stable id, description, mode, health, inputs, outputs, and pages with their fields.',
+    'List the web-based tools (WBTs) that have been taught: id, description, mode, health, inputs, outputs, pages and fields.',
   input: closed({
-    q: z.string().max(500).optional().describe('Words to search for; the best match comes first.'),
-    pattern: z.string().max(500).optional().describe('A regular expression for the name or description.'),
-    limit: z.int().min(1).max(200).optional(),
-    offset: z.int().min(0).optional(),
+    ...searchArguments,
     changed_since: z
       .string()
       .max(200)

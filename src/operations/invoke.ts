@@ -6,7 +6,17 @@ import { failureOf } from './failure.js';
 import { OPERATIONS } from './list.js';
 import type { Call, Operation, Reply } from './operation.js';
 
-const STRUCTURED_ARGUMENTS = ['parameters', 'steps', 'inputs', 'verify', 'origins', 'actions'];
+const STRUCTURED_ARGUMENTS = [
+  'parameters',
+  'steps',
+  'inputs',
+  'verify',
+  'origins',
+  'actions',
+  'input',
+  'plan',
+  'output_schema',
+];
 
 function requireAllowed({ name, who }: Operation, caller: Caller): void {
   if (caller.isOwner || who === 'anyone') return;

@@ -3,6 +3,7 @@ import { addAccount, listAccounts, loginAccount, removeAccount } from './account
 import { exportWbt, get, list, listRevisions, pin, remove, revert, setMode } from './catalog.js';
 import { createToken, listTokens, revokeToken, setRights } from './clients.js';
 import { CONSOLE_OPERATIONS } from './console.js';
+import { extractToSchema } from './extract.js';
 import { putFile, runFile } from './files.js';
 import { manage } from './manage.js';
 import { outline } from './outline.js';
@@ -13,6 +14,8 @@ import { listRuns, runCsv, runRecord } from './run-records.js';
 import { executor, runCancel, runStatus, settle } from './runs.js';
 import { SECRET_OPERATIONS } from './secrets.js';
 import { SERVER_OPERATIONS } from './server.js';
+import { SHARE_OPERATIONS } from './shares.js';
+import { SITE_TOOL_OPERATIONS } from './site-tools.js';
 import { TEACHING_OPERATIONS } from './teaching.js';
 import { fieldWorkflow } from './workflow.js';
 
@@ -29,6 +32,9 @@ export const OPERATIONS = [
   problem,
   manage,
   fieldWorkflow,
+  ...SITE_TOOL_OPERATIONS,
+  extractToSchema,
+  ...SHARE_OPERATIONS,
   exportWbt,
   pin,
   listRevisions,

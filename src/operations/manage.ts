@@ -84,7 +84,7 @@ const ACTIONS: Record<Arguments['action'], { right: Right; run: Action }> = {
 
 export const manage = operation({
   name: 'wbt_manage',
-  description: `Look after one WBT. Actions: runs (its latest runs) · export (its definition) · pin, unpin (keep it among the tools) · revisions · restore (revision; publishes that earlier one again) · remove. restore and remove wait for the owner; once they approve it is done, and the same call says so. runs, pin and unpin need the right "run", the others "teach".`,
+  description: `Look after one WBT. Actions: runs (its latest runs) · export (its definition) · pin, unpin (keep it among the tools) · revisions · restore (revision; publishes that earlier one again) · remove. restore and remove wait for the owner; once they approve it is done, and the same call says so.`,
   input,
   effect: 'records',
   who: 'anyone',

@@ -10,6 +10,8 @@ import type { ExtensionLink } from '../browser/extension/link.js';
 import type { SecretForms } from '../requests/secret-forms.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
 import type { RunServices } from '../runs/services.js';
+import type { Extractions } from '../sharing/extractions.js';
+import type { SiteCalls } from '../sharing/site-calls.js';
 import type { Right } from '../store/records.js';
 import type { Creator } from '../teaching/guided/creator.js';
 import type { Workflows } from '../teaching/workflow/workflows.js';
@@ -28,6 +30,8 @@ export interface Services extends RunServices {
   dispatcher: Dispatcher;
   creator: Creator;
   workflows: Workflows;
+  siteCalls: SiteCalls;
+  extractions: Extractions;
   ownerLogins: OwnerLogins;
   stopServer(): void;
 }
@@ -59,6 +63,8 @@ export interface Operation<
   description: string;
   input: Input;
   effect: Effect;
+  /** It opens a website, although it only reads. */
+  reachesSites?: true;
   /** The right that an agent needs. Whatever an agent may call is an MCP tool; `owner` never is. */
   who: Right | 'anyone' | 'owner';
   /** MCP offers it as a resource, and not as a tool. */

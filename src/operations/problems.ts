@@ -4,6 +4,7 @@ import { closed } from '../base/schema.js';
 import type { Values } from '../definition/inputs.js';
 import { entryOf, type HistoryEntry } from '../runs/history.js';
 import { openProblem, requireProblem, resolveProblem } from '../runs/problems.js';
+import { isHiddenFrom } from '../sharing/shares.js';
 import type { Db } from '../store/database.js';
 import { addEvent, eventsOf, type Problem, pageOfProblems } from '../store/problems.js';
 import { type Run, runsOfProblem } from '../store/runs.js';
@@ -63,8 +64,13 @@ export const problem = operation({
   who: 'run',
   command: false,
   async run({ services: { db, dispatcher }, caller }, { action, problem_id, text }): Promise<Reply<Answer>> {
-    if (action === 'list')
-      return { body: { problems: (await pageOfProblems(db, {}, LISTED, 0)).problems.map(summaryOf) } };
+    if (action === 'list') {
+      const { problems } = await pageOfProblems(db, {}, LISTED, 0);
+      const hidden = await Promise.all(problems.map(({ id }) => isHiddenFrom(db, caller, id)));
+      return { body: { problems: problems.filter((_problem, index) => !hidden[index]).map(summaryOf) } };
+    }
+    if (problem_id !== undefined && (await isHiddenFrom(db, caller, problem_id)))
+      throw new WbtError('forbidden', `Problem ${problem_id} is about a site that is not shared with you.`);
     if (action === 'get') return { body: await recordOf(db, required('problem_id', problem_id)) };
     const words = required('text', text);
     const id = await db.transaction(async (transaction) => {

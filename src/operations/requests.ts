@@ -4,6 +4,7 @@ import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { approveChange } from '../requests/changes.js';
 import { approveRun, cancelExpired, reject } from '../runs/decisions.js';
+import { allowCall } from '../sharing/consent.js';
 import type { RequestKind } from '../store/records.js';
 import type { OwnerRequest } from '../store/requests.js';
 import { type Answered, howToGoOn, permit, STILL_WAITS } from './answers.js';
@@ -17,6 +18,7 @@ type Approval = (call: Call, request: OwnerRequest, edits: Record<string, unknow
 const APPROVALS: Record<RequestKind, Approval> = {
   approval: ({ services, caller }, request, edits) => approveRun(services.dispatcher, request, caller, edits),
   change: ({ services, caller }, request) => approveChange(services, request, caller),
+  site_tool: ({ services, caller }, request) => allowCall(services.dispatcher, request, caller, false),
   origin: permit,
   grant: permit,
   publish: ({ services, caller }, request) => services.creator.approvePublication(request, caller),
@@ -62,7 +64,7 @@ export const listRequests = operation({
 export const answer = operation({
   name: 'wbt_answer',
   description:
-    'Answer a request with exactly one of "code", "sealed" and "decision". Any client may pass on a code or a sealed text that the person gave it; never ask for a password in clear. A decision is only for a client that the owner has given the "answer" right; any other must ask the owner to run the request\'s command.',
+    'Answer a request with exactly one of "code", "sealed" and "decision". Any client may pass on a code or a sealed text that the person gave it; never ask for a password in clear. A decision needs the right "answer"; without it, ask the owner to run the request\'s command.',
   input: closed({
     request_id: z.string(),
     code: z
@@ -75,7 +77,7 @@ export const answer = operation({
       .max(40_000)
       .optional()
       .describe('For a "secret" request: the text that its form gave, from "wbtsealed1" to the final "0", unchanged.'),
-    decision: z.enum(['approve', 'reject']).optional(),
+    decision: z.enum(['approve', 'always', 'reject']).optional().describe('"always" is for a "site_tool" request.'),
     parameters: z
       .record(z.string(), z.unknown())
       .optional()
@@ -95,6 +97,8 @@ export const answer = operation({
     const { kind, subject } = request;
     if (Object.keys(parameters).length > 0 && (kind !== 'approval' || decision !== 'approve'))
       throw new WbtError('invalid_arguments', 'Parameters can be changed only when a run is approved.', STILL_WAITS);
+    if (decision === 'always' && kind !== 'site_tool')
+      throw new WbtError('invalid_arguments', 'Only a tool of a shared site can be allowed "always".', STILL_WAITS);
     const { run_id } = subject;
     if (decision === 'reject') {
       await inTurnOf(subject.account ?? request_id, () => reject(services.dispatcher, request, caller, note));
@@ -103,6 +107,7 @@ export const answer = operation({
     if (sealed) return { body: await answerWithSealed(call, request, sealed) };
     if (decision && subject.sealed_for) return { body: await approveSealed(call, request) };
     if (code) await services.summonses.giveCode(request, code, caller.name);
+    else if (decision === 'always') await allowCall(services.dispatcher, request, caller, true);
     else await APPROVALS[kind](call, request, parameters);
     const caution = code ? ' If the site refuses the code, that brings a new request.' : '';
     return { body: { request_id, kind, status: 'approved', run_id, next: howToGoOn(run_id) + caution } };

@@ -12,16 +12,14 @@ import { requestById } from '../store/requests.js';
 import { type Run, screenshotOf } from '../store/runs.js';
 import { type Call, operation, type Reply } from './operation.js';
 
-export const runId = z.string().describe('From the call that began the run.');
+export const runId = z.string();
 
 export const idempotencyKey = z
   .string()
   .min(1)
   .max(200)
   .optional()
-  .describe(
-    'Any text unique to this write. A call with the same key is never sent twice; a new key sends it again on purpose.',
-  );
+  .describe('Unique to this write: the same key is never sent twice, a new one sends it again.');
 
 export const waitSeconds = z.number().min(0).optional().describe('Wait this long for a change, at most 40.');
 
@@ -71,10 +69,7 @@ export const executor = operation({
       .optional()
       .describe('Its inputs, as an object or a list of {key, value}.'),
     idempotency_key: idempotencyKey,
-    problem_id: z
-      .string()
-      .optional()
-      .describe('The problem (see wbt_problem) that this run is for; one is opened otherwise.'),
+    problem_id: z.string().optional().describe('From wbt_problem, to file the run under.'),
     dry_run: z.boolean().optional().describe('Fill in the form, and show what would be sent without sending it.'),
   }),
   effect: 'acts',

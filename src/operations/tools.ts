@@ -13,7 +13,7 @@ export interface Tool {
   description: string;
   inputSchema: ObjectSchema;
   outputSchema?: ObjectSchema;
-  annotations: { readOnlyHint: boolean; destructiveHint: boolean; idempotentHint: boolean; openWorldHint: boolean };
+  annotations: { readOnlyHint: boolean; destructiveHint: boolean; openWorldHint: boolean };
 }
 
 /** Some clients refuse a schema with these, and the limits are long to read; the server checks them all the same. */
@@ -42,18 +42,17 @@ function annotationsOf(effect: Effect, reachesSites: boolean): Tool['annotations
   return {
     readOnlyHint: effect === 'reads',
     destructiveHint: effect === 'acts',
-    idempotentHint: effect === 'reads',
     openWorldHint: reachesSites,
   };
 }
 
 export const BUILT_IN: Tool[] = (OPERATIONS as readonly Operation[])
   .filter(({ who, isResource }) => who !== 'owner' && !isResource)
-  .map(({ name, description, input, effect }) => ({
+  .map(({ name, description, input, effect, reachesSites = effect === 'acts' }) => ({
     name,
     description,
     inputSchema: plainSchema(input) as ObjectSchema,
-    annotations: annotationsOf(effect, effect === 'acts'),
+    annotations: annotationsOf(effect, reachesSites),
   }));
 
 const KEY_SCHEMA = plainSchema(idempotencyKey);
@@ -85,6 +84,11 @@ function toolOf(wbt: Wbt): Tool {
     outputSchema: outputs.length > 0 ? envelopeOf(wbt) : undefined,
     annotations: annotationsOf(isWriting ? 'acts' : 'reads', true),
   };
+}
+
+/** A page has no limit on its tools, so it offers every WBT. */
+export function everyTool({ catalog }: Pick<Services, 'catalog'>): Tool[] {
+  return [...BUILT_IN, ...catalog.all().map(toolOf)];
 }
 
 /** What agents are offered: the operations that they may call, then as many WBTs as there is room for. */

@@ -15,6 +15,7 @@ const NEEDS: Record<RequestKind, string> = {
   origin: 'leave to visit a site',
   publish: 'your approval for a new tool',
   secret: 'a password',
+  site_tool: "your approval for a site's tool",
   takeover: 'you to take over a page',
 };
 

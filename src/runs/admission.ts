@@ -40,7 +40,7 @@ export interface Admitted {
   isRepeat: boolean;
 }
 
-const REPEAT_WINDOW_MS = 5 * 60 * 1000;
+export const REPEAT_WINDOW_MS = 5 * 60 * 1000;
 
 export function uploadsOf({ home, settings }: RunServices, isOwner: boolean): UploadCheck {
   return async (path) => {
@@ -79,6 +79,16 @@ export async function resentRun(
   return undefined;
 }
 
+export async function requireRoom(db: Db): Promise<void> {
+  if ((await countUnfinished(db)) < LIMITS.waitingRuns) return;
+  throw new WbtError('too_large', `${LIMITS.waitingRuns} runs are waiting already.`, 'Try again when some have ended.');
+}
+
+export function requireSmall(parameters: object): void {
+  if (jsonBytes(parameters) > LIMITS.parameterBytes)
+    throw new WbtError('too_large', 'Parameters may be at most 1 MB.', 'Nothing was sent.');
+}
+
 async function askApproval({ requests }: RunServices, db: Db, run: Run, definition: Definition): Promise<Run> {
   const act = run.dry_run ? 'preview (fill in, but not send)' : 'run';
   const where = `${run.site}${definition.account ? ` as "${definition.account}"` : ''}`;
@@ -92,8 +102,7 @@ async function askApproval({ requests }: RunServices, db: Db, run: Run, definiti
 export async function admit(services: RunServices, caller: Caller, order: Order): Promise<Admitted> {
   const { wbt, parameters, isDry } = order;
   const { definition } = wbt;
-  if (jsonBytes(parameters) > LIMITS.parameterBytes)
-    throw new WbtError('too_large', 'Parameters may be at most 1 MB.', 'Nothing was sent.');
+  requireSmall(parameters);
   const { values, errors } = await checkParameters(definition, parameters, uploadsOf(services, caller.isOwner));
   const hash = fingerprint(values);
   const [site = ''] = originsOf(definition);
@@ -114,13 +123,7 @@ export async function admit(services: RunServices, caller: Caller, order: Order)
     const mayBeResend = isUnmarked && !isDry && errors.length === 0 && definition.wbt_type === 'submitting_form';
     const earlier = mayBeResend ? await resentRun(db, wbt.id, hash, (run) => run.site === site) : undefined;
     if (earlier) return { run: earlier, isRepeat: true };
-    if ((await countUnfinished(db)) >= LIMITS.waitingRuns) {
-      throw new WbtError(
-        'too_large',
-        `${LIMITS.waitingRuns} runs are waiting already.`,
-        'Try again when some have ended.',
-      );
-    }
+    await requireRoom(db);
 
     const run = await insertRun(db, {
       id: newId('run'),

@@ -92,7 +92,7 @@ export async function reject(
   announce(dispatcher);
 }
 
-async function endUnstarted(db: Db, run: Run, outcome: Outcome, actor: string): Promise<void> {
+export async function endUnstarted(db: Db, run: Run, outcome: Outcome, actor: string): Promise<void> {
   await recordEnd(db, run, outcome, actor);
   const isLast = run.request_id !== null && (await unfinishedRuns(db, { request_id: run.request_id })).length === 0;
   if (isLast && run.request_id) await closeRequest(db, run.request_id, 'withdrawn', actor);
@@ -119,7 +119,8 @@ export async function cancelOutdated(dispatcher: Dispatcher): Promise<void> {
   await db.transaction(async (transaction) => {
     for (const run of await unfinishedRuns(transaction)) {
       const wbt = catalog.find(run.wbt_id);
-      if (run.status !== 'waiting' || run.writes.length > 0 || wbt?.revision === run.revision) continue;
+      const isCurrent = run.revision === null || wbt?.revision === run.revision;
+      if (run.status !== 'waiting' || run.writes.length > 0 || isCurrent) continue;
       const message = `${run.wbt} was ${wbt ? 'changed' : 'removed'} while this run waited.`;
       await endUnstarted(
         transaction,

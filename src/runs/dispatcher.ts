@@ -24,6 +24,8 @@ const STOP_GRACE_MS = 10_000;
 export class Dispatcher {
   /** Emits after any change to any run. */
   readonly changed = new Pulse();
+  /** By `wbt_id`: who carries out the queued runs that have no definition. */
+  readonly performers = new Map<string, (run: Run) => unknown>();
   private readonly browserQueue = new PQueue();
   private readonly active = new Map<
     string,
@@ -41,14 +43,16 @@ export class Dispatcher {
     return run;
   }
 
-  /** Undefined for a draft's test submission, and for a field workflow. */
+  /** Undefined for a draft's test submission, a field workflow and a call of a site's tool. */
   async definitionOf({ wbt_id, revision }: Run): Promise<Definition | undefined> {
     return revision === null ? undefined : revisionOf(this.services.db, wbt_id, revision);
   }
 
   /** The run belongs to the server from here on, whatever becomes of its caller. */
   start(run: Run): void {
-    this.inBackground(run, (definition, signal) => this.perform(run.id, definition, signal));
+    const performer = this.performers.get(run.wbt_id);
+    if (performer) performer(run);
+    else this.inBackground(run, (definition, signal) => this.perform(run.id, definition, signal));
     this.changed.emit();
   }
 
@@ -120,6 +124,15 @@ export class Dispatcher {
     await new Deadline(STOP_GRACE_MS / 2).attempt(ended);
   }
 
+  /** Undefined for a run that was ended while it was queued. */
+  async begin(id: string): Promise<Run | undefined> {
+    const run = await this.services.db.transaction(async (db) =>
+      (await this.get(id, db)).status === 'queued' ? updateRun(db, id, { status: 'running' }) : undefined,
+    );
+    this.changed.emit();
+    return run;
+  }
+
   async end(run: Run, outcome: Outcome, lists: readonly CollectedList[] = []): Promise<void> {
     const ended = await this.services.db.transaction(async (db) => {
       // A run that waited with its page open can have been ended by the owner's "no".
@@ -137,11 +150,8 @@ export class Dispatcher {
 
   private async perform(id: string, definition: Definition, signal: AbortSignal): Promise<void> {
     const { services } = this;
-    const run = await services.db.transaction(async (db) =>
-      (await this.get(id, db)).status === 'queued' ? updateRun(db, id, { status: 'running' }) : undefined,
-    );
+    const run = await this.begin(id);
     if (!run) return;
-    this.changed.emit();
     const performance = new Performance(services, definition, run, signal, waiterFor(this, run));
     const entry = this.active.get(id);
     if (entry) entry.hasWritten = () => performance.run.writes.length > 0;

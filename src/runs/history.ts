@@ -15,7 +15,7 @@ export interface HistoryEntry {
   test_submission?: boolean;
   from?: Values;
   to?: Values;
-  decision?: 'approve' | 'reject';
+  decision?: 'approve' | 'always' | 'reject';
   note?: string;
   status?: FinalStatus;
   message?: string;

@@ -1,4 +1,5 @@
 import { WbtError } from '../base/errors.js';
+import { isRecord } from '../base/json.js';
 import type { Parameter, Values } from '../definition/inputs.js';
 import type { RunResult } from './result.js';
 
@@ -8,7 +9,7 @@ function sizeOf(value: unknown): number {
   return JSON.stringify(value).length + 1;
 }
 
-/** A text or list that is too long for one page goes on in the next, under the same key. A row is never cut. */
+/** A text, list or object that is too long for one page goes on in the next, under the same key. A row is never cut. */
 function pagesOf(data: Values): Values[] {
   const pages: Values[] = [];
   let page: Values = {};
@@ -21,6 +22,10 @@ function pagesOf(data: Values): Values[] {
     const isDivisible = typeof value === 'string' || Array.isArray(value);
     const size = sizeOf(name) + sizeOf(value);
     if (size > room && (size <= PAGE_CHARACTERS || !isDivisible)) turn();
+    if (size > PAGE_CHARACTERS && isRecord(value)) {
+      pages.push(...pagesOf(value).map((part) => ({ [name]: part })));
+      continue;
+    }
     if (size <= room || !isDivisible) {
       page[name] = value;
       room -= size;
@@ -42,7 +47,7 @@ function pagesOf(data: Values): Values[] {
     }
     close();
   }
-  return [...pages, page];
+  return pages.length > 0 && Object.keys(page).length === 0 ? pages : [...pages, page];
 }
 
 /** The result with one page of its data, and the cursor of the next page if there is one. */

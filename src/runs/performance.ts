@@ -15,6 +15,7 @@ import { asFailure, SignedOut, StepFailure } from '../engine/failure.js';
 import { type Memory, memoryOf } from '../engine/memory.js';
 import { runStep, type StepReport } from '../engine/run-step.js';
 import { wasTaken } from '../engine/signs.js';
+import { SITE_DATA } from '../engine/site-tools.js';
 import type { Write } from '../engine/write.js';
 import { deliveredTest } from '../store/deliveries.js';
 import type { Checkpoint, Outcome } from '../store/records.js';
@@ -100,6 +101,7 @@ export class Performance {
     if (outcome.status === 'succeeded' && fingerprint(memory.learnt) !== fingerprint(learnt))
       await putLearnt(db, wbt_id, revision ?? 0, memory.learnt);
     if (memory.healed.length > 0) outcome = { ...outcome, healed: memory.healed };
+    if (unnested(this.steps).some((step) => step.do === 'call')) outcome = { ...outcome, notice: SITE_DATA };
     return presence?.visit.redactor.clean(outcome) ?? outcome;
   }
 
@@ -139,6 +141,7 @@ export class Performance {
     execution.host.delivered = (list) => deliveredTest(this.services.db, this.run.wbt_id, list);
     execution.inputNames = this.definition.inputs.map(({ name }) => name);
     execution.writeTargets = this.steps.flatMap((step) => (isWrite(step) && 'target' in step && step.target) || []);
+    execution.mayCallWriters = this.definition.wbt_type === 'submitting_form';
     this.execution = execution;
     for (const step of this.remaining(checkpoint)) {
       this.current = step;
@@ -152,7 +155,10 @@ export class Performance {
     const names = Object.entries(execution.collected).map(([name, value]) =>
       execution.lists.has(name) ? `${name} (${[value].flat().length})` : name,
     );
-    const nothing = this.steps.some(isWrite) ? 'No write was called for, so nothing was sent.' : 'Every check passed.';
+    const nothing =
+      this.definition.wbt_type === 'submitting_form'
+        ? 'No write was called for, so nothing was sent.'
+        : 'Every check passed.';
     return this.success(
       this.run.checkpoint?.message ?? (names.length > 0 ? `Collected ${names.join(', ')}.` : nothing),
     );

@@ -2,7 +2,7 @@ import type { Presence } from '../accounts/presence.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
 import { referencesOfStep } from '../definition/rules.js';
-import { isWrite } from '../definition/steps.js';
+import { mayWrite } from '../definition/steps.js';
 import { asFailure } from '../engine/failure.js';
 import { type ReadBack, readRecordBack } from '../engine/verify.js';
 import type { Outcome } from '../store/records.js';
@@ -113,7 +113,7 @@ export async function confirmByReadBack(
 
 /** Whether a read-back could decide a run's doubtful write: it was counted before, and no write was to follow. */
 export function canBeSettled(definition: Definition, run: Run): boolean {
-  const last = stepsOf(definition).findLast(isWrite);
+  const last = stepsOf(definition).findLast(mayWrite);
   return run.records_before !== null && run.writes.some(({ step_id }) => step_id === last?.id);
 }
 

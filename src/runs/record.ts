@@ -8,7 +8,7 @@ import { resolveProblem } from './problems.js';
 /** The server's own name in a problem's history. */
 export const SERVER = 'wbt';
 
-function writtenOf(writes: readonly WriteRecord[]): Written {
+export function writtenOf(writes: readonly Pick<WriteRecord, 'written'>[]): Written {
   const states = writes.map(({ written }) => written);
   if (states.includes('maybe')) return 'maybe';
   return states.includes('yes') ? 'yes' : 'no';

@@ -2,7 +2,7 @@ import { WbtError } from '../base/errors.js';
 import { fingerprint } from '../base/json.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
 import { valueNamed } from '../definition/inputs.js';
-import { isWrite } from '../definition/steps.js';
+import { mayWrite } from '../definition/steps.js';
 import { holdsPage } from '../requests/summons.js';
 import type { Outcome } from '../store/records.js';
 import { awaitedRequests } from '../store/requests.js';
@@ -64,7 +64,7 @@ export async function settleByHand(
   actor: string,
 ): Promise<void> {
   const definition = await dispatcher.definitionOf(run);
-  const lastWrite = definition && stepsOf(definition).findLast(isWrite);
+  const lastWrite = definition && stepsOf(definition).findLast(mayWrite);
   const isWhole = !lastWrite || run.writes.some(({ step_id }) => step_id === lastWrite.id);
   const found = `The owner looked at the site: the write was ${written === 'yes' ? 'made' : 'not made'}.`;
   const outcome: Outcome =

@@ -28,11 +28,13 @@ import { cancelOutdated } from '../runs/decisions.js';
 import { Dispatcher } from '../runs/dispatcher.js';
 import { recover } from '../runs/settlement.js';
 import { upkeep } from '../runs/upkeep.js';
+import { Extractions } from '../sharing/extractions.js';
+import { SiteCalls } from '../sharing/site-calls.js';
 import { openDatabase } from '../store/database.js';
-import { attendToExtension } from '../teaching/extension-desk.js';
 import { Creator } from '../teaching/guided/creator.js';
 import { Workflows } from '../teaching/workflow/workflows.js';
 import { Vault } from '../vault/vault.js';
+import { attendToExtension } from './extension-desk.js';
 
 const UPKEEP_MS = 60_000;
 
@@ -90,9 +92,10 @@ export async function openServices(
     log.warn({ error: explain(error) }, 'The desktop could not be notified.'),
   );
   const workflows = new Workflows(dispatcher);
-  attendToExtension({ ...core, extension, creator, workflows, consoleUrl: addresses.local });
-  const practice = new KeptPracticeSite(core);
+  const siteCalls = new SiteCalls(dispatcher);
   const ownerChanged = new Pulse();
+  attendToExtension({ ...core, extension, creator, workflows, siteCalls, ownerChanged, consoleUrl: addresses.local });
+  const practice = new KeptPracticeSite(core);
 
   await catalog.load();
   await practice.resume().catch((error) => log.warn({ error: explain(error) }, 'The practice site did not start.'));
@@ -121,6 +124,8 @@ export async function openServices(
       dispatcher,
       creator,
       workflows,
+      siteCalls,
+      extractions: new Extractions(siteCalls),
       ownerLogins,
       clients: new Clients(db),
       consoleLogins,
@@ -137,6 +142,7 @@ export async function openServices(
       await ownerLogins.close();
       await creator.close();
       await workflows.close();
+      await siteCalls.pages.close();
       await browsers.close();
       practice.close();
       await forms.close();

@@ -24,7 +24,8 @@ export interface AccountPlan {
   allow_http?: boolean;
 }
 
-export type RequestKind = 'approval' | 'change' | 'code' | 'grant' | 'origin' | 'publish' | 'secret' | 'takeover';
+export type RequestKind =
+  'approval' | 'change' | 'code' | 'grant' | 'origin' | 'publish' | 'secret' | 'site_tool' | 'takeover';
 export type RequestStatus = 'pending' | 'approved' | 'rejected' | 'expired' | 'withdrawn';
 
 export type CatalogChange = { action: 'remove' } | { action: 'restore'; revision: number };
@@ -43,7 +44,9 @@ export interface RequestSubject {
   demonstration?: 'window' | 'live_view';
   /** For an account that does not exist yet, or that is to change. */
   plan?: AccountPlan;
-  /** Of the draft that the owner was shown. */
+  /** Of a `site_tool` request: the call, what the site says of the tool, and the page that offers it. */
+  call?: { tool: string; input: Record<string, unknown>; description: string; page: string; cautions: string[] };
+  /** Of the draft or the site's tool that the owner was shown. */
   fingerprint?: string;
   /** Of a `change` that would store a sealed text: the `secret` request that it answers, and the text. */
   sealed_for?: string;
@@ -113,5 +116,7 @@ export interface Outcome extends Partial<WorkflowReport> {
   candidates?: string[];
   preview?: FieldToSend[];
   healed?: Healed[];
+  /** Where a site's own tool was called. */
+  notice?: string;
   next?: string;
 }

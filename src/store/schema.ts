@@ -129,6 +129,17 @@ export const grants = pgTable(
   (table) => [primaryKey({ columns: [table.draft_id, table.account_id, table.origin] })],
 );
 
+export const sharedSites = pgTable('shared_sites', {
+  origin: text().primaryKey(),
+  /** The page that is opened for its tools. */
+  url: text().notNull(),
+  account: text().references(() => accounts.name, { onDelete: 'cascade' }),
+  /** Null for all of them. */
+  clients: jsonb().$type<string[]>(),
+  /** The tools that need no approval, each with a digest of the definition that the owner saw. */
+  always: jsonb().$type<{ tool: string; digest: string }[]>().notNull(),
+});
+
 export const clients = pgTable('clients', {
   name: text().primaryKey(),
   token_hash: text().unique(),

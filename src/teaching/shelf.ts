@@ -15,11 +15,14 @@ export class Shelf<Item extends { close(): Promise<void> }> {
 
   /** Puts it on the shelf, as the one that was used last. */
   keep(id: string, item: Item): Item {
-    const retire = (retired: string): Promise<void> => this.turns.take(retired, () => this.close(retired));
     this.forget(id);
-    this.entries.set(id, { item, timer: setTimeout(() => retire(id), IDLE_MS).unref() });
-    for (const oldest of [...this.entries.keys()].slice(0, -MOST_KEPT)) void retire(oldest);
+    this.entries.set(id, { item, timer: setTimeout(() => this.retire(id), IDLE_MS).unref() });
+    for (const oldest of [...this.entries.keys()].slice(0, -MOST_KEPT)) this.retire(oldest);
     return item;
+  }
+
+  retireAll(isConcerned: (item: Item) => boolean): void {
+    for (const [id, { item }] of this.entries) if (isConcerned(item)) this.retire(id);
   }
 
   async close(id: string): Promise<void> {
@@ -30,6 +33,10 @@ export class Shelf<Item extends { close(): Promise<void> }> {
 
   async closeAll(): Promise<void> {
     await Promise.all([...this.entries.keys()].map((id) => this.close(id)));
+  }
+
+  private retire(id: string): void {
+    void this.turns.take(id, () => this.close(id));
   }
 
   private forget(id: string): void {

@@ -1,11 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { packageFile } from '../../src/base/installation.js';
+import { agentIn } from '../support/browser-agent.js';
 import { useOwnersBrowser } from '../support/console.js';
 import { useChromeWithExtension } from '../support/extension.js';
-import { click, collect, definitionOf, fill, navigate, submit, useWbt } from '../support/fixtures.js';
+import { click, collect, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
+import { startFlights } from '../support/flights.js';
 import { demonstrated, reachableBrowser, stepsIn } from '../support/person.js';
 import { Pupil } from '../support/pupil.js';
+import { eventually } from '../support/wbt.js';
 import { launcher } from './real-app.js';
 
 const django = launcher('django');
@@ -20,8 +23,10 @@ beforeAll(() => {
 });
 afterAll(() => django('down'));
 
-describe('taught through an MCP client', () => {
+describe('taught through an MCP client', async () => {
   const wbt = useWbt({ settings: { step_seconds: 10 } });
+  const owner = await useOwnersBrowser(wbt);
+  const flights = await useSite(startFlights());
   let agent;
 
   test('"add an order" is taught, signing in on the way', async () => {
@@ -120,6 +125,38 @@ describe('taught through an MCP client', () => {
       quantity: 7,
       urgent: 0,
     });
+  });
+
+  test("a script in the console chains a WBT that calls a site's tool with both, and signing out leaves it no tools", async () => {
+    const input = { flight: '{{flight}}', passenger: 'Elm Cycles' };
+    await wbt.import(
+      definitionOf(
+        'book_flight',
+        [navigate(flights.origin), { do: 'call', tool: 'bookFlight', input, name: 'ticket' }],
+        {
+          wbt_type: 'submitting_form',
+          inputs: [{ name: 'flight', type: 'text' }],
+        },
+      ),
+    );
+    const page = await owner.open();
+    const script = agentIn(page);
+    const { booking, passenger } = (await script.call('book_flight', { flight: 'RO391' })).data.ticket;
+    const order = {
+      reference: `ORD-${booking}`,
+      customer: passenger,
+      due_date: '2031-06-15',
+      quantity: 1,
+      urgent: false,
+    };
+    expect(await script.call('add_order', order)).toMatchObject({ status: 'succeeded', verified: 'read_back' });
+    const { data } = await script.call('order_status', { reference: order.reference });
+    expect(flights.bookings('Elm Cycles')).toHaveLength(1);
+    expect(ordersNamed('ORD-PNR1')).toMatchObject([{ customer: 'Elm Cycles', status: data.status.toLowerCase() }]);
+
+    await page.getByRole('button', { name: 'Sign out' }).click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Sign out' }).click();
+    await eventually(async () => (await script.names()).length === 0);
   });
 });
 

@@ -1,6 +1,7 @@
 import { beforeEach, expect, test } from 'vitest';
 import { liveView, useOwnersBrowser } from '../support/console.js';
 import { click, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
+import { startFlights } from '../support/flights.js';
 import { CREDENTIALS, codeForm, passwordForm, startGatehouse } from '../support/gatehouse.js';
 import { demonstrated, Person, reachableBrowser, stepsIn } from '../support/person.js';
 import { Pupil } from '../support/pupil.js';
@@ -11,6 +12,7 @@ const browser = await reachableBrowser();
 const wbt = useWbt({ env: { WBT_BROWSER: browser.path } });
 const site = await useSite(startSite());
 const other = await useSite(startSite());
+const flights = await useSite(startFlights());
 const owner = await useOwnersBrowser(wbt);
 let agent;
 
@@ -127,6 +129,17 @@ test('slips, wrong turns and corrections leave no trace, and a widget is one fie
       insured: 'on',
       seat: 'w',
     },
+  ]);
+});
+
+test('the review tells of a tool that the page has for the job', async () => {
+  const reply = await shown(flights.origin, async (person) => {
+    await person.type('[name=email]', 'ana@example.com');
+    await person.send('Enter');
+  });
+  expect([reply.site_tools[0].name, reply.next]).toEqual([
+    'joinNewsletter',
+    expect.stringContaining('tools of its own'),
   ]);
 });
 

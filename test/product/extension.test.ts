@@ -3,12 +3,14 @@ import { WebSocket } from 'ws';
 import { accessibilityViolations } from '../support/console.js';
 import { useChromeWithExtension } from '../support/extension.js';
 import { click, collect, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
+import { startFlights } from '../support/flights.js';
 import { CREDENTIALS, startGatehouse } from '../support/gatehouse.js';
 import { page, startSite } from '../support/site.js';
 import { eventually } from '../support/wbt.js';
 
 const wbt = useWbt({ settings: { own_chrome_folder: '/nonexistent' } });
 const other = await useSite(startSite());
+const flights = await useSite(startFlights());
 const FORM = `<h1>Add note</h1><a href="/out">Sign out</a><form method="post" action="/notes"><label>Title <input name="title"></label>
   <label>Text <input name="text"></label> <label><input type="checkbox" name="pinned"> Pinned</label> <button>Save</button></form>`;
 const gate = await useSite(
@@ -51,6 +53,34 @@ test('it is paired by a code that works once, and a web page or an unpaired exte
   const { code: unused } = await wbt.json('extension');
   for (const from of [gate.origin, wbt.server.url, undefined])
     expect(await heardBy(from, ...greeting(unused))).toEqual(['Unexpected server response: 403']);
+});
+
+test("its icon counts a page's own tools, and a site that is shared from its pop-up is used in this Chrome", async () => {
+  const agent = await wbt.agent();
+  await inTab(`${flights.origin}/`, async ({ popUp, press }) => {
+    const badge = () =>
+      popUp.evaluate(async () => {
+        const [{ id }] = await chrome.tabs.query({ active: true, currentWindow: true });
+        return chrome.action.getBadgeText({ tabId: id });
+      });
+    await eventually(async () => (await badge()) === '5');
+    await popUp.getByText('This page offers 5 tools.').waitFor();
+    expect(await accessibilityViolations(popUp)).toEqual([]);
+    await press('Share this site');
+    await popUp.getByText('Your assistants can use them').waitFor();
+  });
+  const [{ account: shared }] = await wbt.json('site');
+  const input = { origin: 'OTP', destination: 'CDG', date: '2031-06-15' };
+  const found = await agent.call('wbt_call_site_tool', { site: flights.origin, tool: 'searchFlights', input });
+  expect(found, found.message).toMatchObject({ data: { result: { count: 1 } } });
+  const ownTabs = async () => (await chrome.addresses()).filter((url) => url.startsWith(flights.origin));
+  expect(await ownTabs()).toHaveLength(2);
+  await inTab(`${flights.origin}/?mine`, ({ popUp, press }) =>
+    press('Stop sharing this site').then(() => popUp.getByText('cannot see them').waitFor()),
+  );
+  expect(await wbt.json('site')).toEqual([]);
+  await eventually(async () => (await ownTabs()).length === 2);
+  await wbt.json('account', 'remove', shared);
 });
 
 test("a chore is recorded in the owner's tab through two stops of the worker, and runs there with their login", async () => {

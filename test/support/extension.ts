@@ -11,6 +11,7 @@ import { eventually } from './wbt.js';
 export async function useChromeWithExtension(wbt) {
   const args = [
     '--headless',
+    '--enable-features=WebMCP',
     '--window-size=1280,1000',
     '--remote-debugging-port=0',
     `--load-extension=${packageFile('dist/extension')}`,

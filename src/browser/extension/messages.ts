@@ -21,7 +21,8 @@ export type Note =
   | ({ type: 'event'; method: string; params: Fields } & Place)
   | { type: 'opened'; tabId: number; openerId: number }
   | { type: 'gone'; tabId: number }
-  | { type: 'teach' | 'stop' | 'lend'; tabId: number };
+  | { type: 'teach' | 'stop' | 'lend'; tabId: number }
+  | { type: 'share' | 'unshare'; tabId: number; url: string };
 
 /** The notes of a taught tab have a `number`, and are sent again until that is acknowledged. */
 export type FromExtension =
@@ -32,6 +33,8 @@ export type Order =
 
 export interface Status {
   waiting: { message: string; url: string }[];
+  /** The origins whose tools are shared. */
+  shared?: string[];
   /** Of the last thing that the owner asked for in the pop-up. */
   news?: { message: string; url?: string };
 }

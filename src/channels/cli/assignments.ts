@@ -9,13 +9,13 @@ export function collectOption(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-function fromJson(text: string | undefined): Record<string, unknown> {
+export function fromJson(text: string | undefined, flag = '--input'): Record<string, unknown> {
   try {
     const given = readJson(text ?? '{}');
     if (isRecord(given)) return given;
     throw new Error('It must be an object.');
   } catch (error) {
-    throw new WbtError('invalid_arguments', `--input: ${explain(error)}`, `Write it like '{"reference": "ORD-1"}'.`);
+    throw new WbtError('invalid_arguments', `${flag}: ${explain(error)}`, `Write it like '{"name": "value"}'.`);
   }
 }
 

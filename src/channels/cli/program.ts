@@ -14,6 +14,7 @@ import { runCommands } from './commands/runs.js';
 import { secretCommands } from './commands/secrets.js';
 import { serverCommands } from './commands/server.js';
 import { setupCommand } from './commands/setup.js';
+import { siteCommands } from './commands/sites.js';
 import { teachCommands } from './commands/teach.js';
 import { tokenCommands } from './commands/tokens.js';
 import type { Commands, Launchers } from './context.js';
@@ -32,6 +33,7 @@ const COMMANDS: Commands[] = [
   requestCommands,
   accountCommands,
   secretCommands,
+  siteCommands,
   tokenCommands,
 ];
 

@@ -13,6 +13,7 @@ import type { Services } from '../../operations/operation.js';
 import { listTools } from '../../operations/tools.js';
 import { consoleRoutes } from './console-routes.js';
 import { addressGuard, credentialGuard, type Guarded, tunnelGuard } from './guard.js';
+import { webMcpRoutes } from './web-mcp.js';
 
 export type McpEndpoint = (request: Request, caller: Caller) => Promise<Response>;
 
@@ -47,6 +48,7 @@ export function createApp(services: Services, mcp: McpEndpoint): Hono<Guarded> {
     const call = { services, caller: context.var.caller, signal: context.req.raw.signal };
     return context.json(await invoke(call, context.req.param('name'), args));
   });
+  app.route('/api/webmcp', webMcpRoutes(services));
   app.get('/api/changes', (context) =>
     streamText(context, async (stream) => {
       const announce = (): unknown =>

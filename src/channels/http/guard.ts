@@ -60,9 +60,9 @@ export function addressGuard(addresses: Addresses): MiddlewareHandler<Guarded> {
   };
 }
 
-/** The tunnel is for the console, which needs no route but that of the operations. */
+/** The tunnel is for the console, which needs no routes but those of the operations and of its tools. */
 export const tunnelGuard: MiddlewareHandler<Guarded> = async (context, next) => {
-  if (context.var.way === 'local' || context.req.path.startsWith('/api/operations/')) return next();
+  if (context.var.way === 'local' || /^\/api\/(operations|webmcp)\//.test(context.req.path)) return next();
   return context.json(failureOf(new WbtError('not_found', 'Only the console is served at this address.')).body, 404);
 };
 

@@ -165,10 +165,11 @@ class Exchange {
   }
 
   private async goOn({ request, reply }: Asked): Promise<Reply> {
-    const waiting = reply.body as { status?: string; run_id?: string };
+    const waiting = reply.body as { status?: string; run_id?: string; steps?: unknown };
     const isHeld = waiting.status === 'waiting' && request.draft_id === undefined;
     const run_id = request.run_id ?? (isHeld ? waiting.run_id : undefined);
-    if (run_id !== undefined)
+    // A plan has more steps than the run that waited.
+    if (run_id !== undefined && !waiting.steps)
       return this.client.backend.invoke('wbt_run_status', { run_id, wait_seconds: this.deadline.remaining / 1000 });
     const next = 'The owner has answered, and the work goes on. Repeat this same call.';
     return (

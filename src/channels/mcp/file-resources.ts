@@ -38,8 +38,12 @@ export async function readFileResource(backend: Backend, uri: string): Promise<R
 export function withFileLinks(server: Server, result: CallToolResult): CallToolResult {
   const revision = server.getNegotiatedProtocolVersion() ?? FIRST_WITH_LINKS;
   if (revision < FIRST_WITH_LINKS || !isRecord(result.structuredContent)) return result;
-  const links = filesIn(result.structuredContent.data).flatMap(({ uri, name, bytes }) =>
-    uri ? [{ type: 'resource_link' as const, uri, name, mimeType: mediaTypeOf(name), size: bytes }] : [],
+  const { data, run_id } = result.structuredContent;
+  // A site's tool can answer with something that only looks like a file of the run.
+  const links = filesIn(data).flatMap(({ uri, name, bytes }) =>
+    uri && readFileUri(uri)?.run_id === run_id
+      ? [{ type: 'resource_link' as const, uri, name, mimeType: mediaTypeOf(name), size: bytes }]
+      : [],
   );
   return { ...result, content: [...result.content, ...links.slice(0, MOST_LINKS)] };
 }

@@ -14,11 +14,22 @@ const DECISION_FIELDS: Properties = {
   Note: { type: 'string', description: 'If you reject it: why, for the agent.' },
 };
 
+const SITE_TOOL_FIELDS: Properties = {
+  ...DECISION_FIELDS,
+  Decision: {
+    type: 'string',
+    enum: ['approve', 'always', 'reject'],
+    default: 'approve',
+    description: '"always" allows this tool on this site from now on, with any input.',
+  },
+};
+
 const CODE_FIELDS: Properties = { Code: { type: 'string', description: 'The code that the site asks for.' } };
 
 export function formFor({ kind, message, parameters = {} }: RequestView): Form {
   if (kind === 'code')
     return { message, requestedSchema: { type: 'object', properties: CODE_FIELDS, required: ['Code'] } };
+  if (kind === 'site_tool') return { message, requestedSchema: { type: 'object', properties: SITE_TOOL_FIELDS } };
   const editable: Properties = {};
   for (const [name, value] of Object.entries(parameters)) {
     if (typeof value === 'string') editable[name] = { type: 'string', default: value };
@@ -46,7 +57,7 @@ export async function passOn(
   const edits = Object.entries(given).filter(([name]) => Object.hasOwn(request.parameters ?? {}, name));
   return owner.invoke('wbt_answer', {
     request_id: request.id,
-    decision: 'approve',
+    decision: Decision === 'always' ? Decision : 'approve',
     parameters: Object.fromEntries(edits),
   });
 }

@@ -12,6 +12,7 @@ import { VERSION } from '../../base/installation.js';
 import type { Directory } from '../../catalog/listing.js';
 import { failureOf } from '../../operations/failure.js';
 import type { Reply } from '../../operations/operation.js';
+import { operationFor } from '../../operations/tool-call.js';
 import type { Tool } from '../../operations/tools.js';
 import { guideAsText } from '../../teaching/guided/guide.js';
 import { withFileLinks } from './file-resources.js';
@@ -42,13 +43,6 @@ const TEACH_PROMPT = {
   arguments: [{ name: 'chore', description: 'The chore, in a sentence.', required: false }],
 };
 
-/** A WBT's own tool is the executor with its name filled in. */
-function callTool(backend: Backend, name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<Reply> {
-  if (name.startsWith('wbt_')) return backend.invoke(name, args, signal);
-  const { idempotency_key, ...parameters } = args;
-  return backend.invoke('wbt_executor', { wbt: name, parameters, idempotency_key }, signal);
-}
-
 async function withProgress<T>({ mcpReq }: ServerContext, work: Promise<T>): Promise<T> {
   const progressToken = mcpReq._meta?.progressToken;
   if (progressToken === undefined) return work;
@@ -72,7 +66,8 @@ export function createMcpServer(backend: Backend, mediate: Mediator): Server {
     tools: JSON.parse(JSON.stringify(await backend.tools())) as McpTool[],
   }));
   server.setRequestHandler('tools/call', async ({ params }, context): Promise<CallToolResult | InputRequiredResult> => {
-    const call = (): Promise<Reply> => callTool(backend, params.name, params.arguments ?? {}, context.mcpReq.signal);
+    const call = (): Promise<Reply> =>
+      backend.invoke(...operationFor(params.name, params.arguments ?? {}), context.mcpReq.signal);
     try {
       const answer = await withProgress(context, mediate(server, context, call));
       return 'body' in answer ? withFileLinks(server, toolResult(answer as Reply)) : answer;

@@ -5,6 +5,7 @@ import { ApprovalAnswer } from './approval.js';
 import { CodeAnswer } from './code.js';
 import { type AnswerProps, ChangeAnswer, DecisionAnswer } from './decision.js';
 import { SecretAnswer } from './secret.js';
+import { SiteToolAnswer } from './site-tool.js';
 import { TakeoverAnswer } from './takeover.js';
 
 interface Kind {
@@ -23,11 +24,12 @@ export const KINDS: Record<RequestKind, Kind> = {
   origin: { title: 'Allow a site', icon: 'globe', Answer: DecisionAnswer, done: 'Approved' },
   publish: { title: 'Publish a tool', icon: 'tool', Answer: ChangeAnswer, done: 'Approved' },
   secret: { title: 'Store a password', icon: 'lock', Answer: SecretAnswer, done: 'Stored, encrypted' },
+  site_tool: { title: 'Allow a site’s tool', icon: 'globe', Answer: SiteToolAnswer, done: 'Allowed' },
   takeover: { title: 'Take over a page', icon: 'pointer', Answer: TakeoverAnswer, done: 'WBT has the page again' },
 };
 
-export function titleOf({ kind, wbt, account, demonstration }: RequestView): string {
+export function titleOf({ kind, wbt, account, demonstration, call }: RequestView): string {
   if (demonstration) return 'Show the chore';
-  const about = wbt ?? account;
+  const about = wbt ?? call?.tool ?? account;
   return about ? `${KINDS[kind].title}: ${about}` : KINDS[kind].title;
 }

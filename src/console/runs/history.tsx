@@ -4,6 +4,8 @@ import { entryNamed, type RunRecord } from '../tools/types.js';
 import { actorInWords, labelOf, valueInWords } from '../tools/words.js';
 import { Time } from '../ui/time.js';
 
+const DECISIONS = { approve: 'approved it', always: 'allowed this tool always', reject: 'said no' };
+
 type Entry = RunRecord['history'][number];
 
 function editsInWords({ from = {}, to = {} }: Entry): string {
@@ -28,7 +30,7 @@ function entryInWords(entry: Entry): [what: string, detail?: string] {
     case 'edit':
       return [`${who} changed the values`, editsInWords(entry)];
     case 'decision':
-      return [`${who} ${entry.decision === 'approve' ? 'approved it' : 'said no'}`, entry.note];
+      return [`${who} ${DECISIONS[entry.decision ?? 'reject']}`, entry.note];
     case 'resolved':
       return [`${who} marked the problem as resolved`, entry.solution_summary];
     default:

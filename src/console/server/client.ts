@@ -22,7 +22,7 @@ function isFailure(body: object): body is Failure {
   return 'error' in body && 'message' in body;
 }
 
-async function send(method: string, path: string, body?: object): Promise<Response> {
+export async function send(method: string, path: string, body?: object): Promise<Response> {
   const headers = {
     'content-type': 'application/json',
     ...(token.value && { authorization: `Bearer ${token.value}` }),

@@ -4,5 +4,6 @@ export type { Topic } from '../../channels/http/updates.js';
 export type { Failure } from '../../operations/failure.js';
 export type { ArgumentsOf, BodyOf, OperationName } from '../../operations/list.js';
 export type { Reply } from '../../operations/operation.js';
+export type { Tool as AgentTool } from '../../operations/tools.js';
 export type { RequestView } from '../../requests/requests.js';
 export type { RequestKind, RequestStatus, RunStatus } from '../../store/records.js';

@@ -4,6 +4,7 @@ import { Tabs } from '../ui/tabs.js';
 
 const TABS = [
   ['Accounts', '/settings/accounts'],
+  ['Sites', '/settings/sites'],
   ['Clients', '/settings/clients'],
   ['Devices', '/settings/devices'],
   ['General', '/settings/general'],

@@ -5,6 +5,7 @@ import { AccountsPage } from './account-list.js';
 import { ClientsPage } from './clients.js';
 import { DevicesPage } from './devices.js';
 import { GeneralPage } from './general.js';
+import { SitesPage } from './sites.js';
 
 export const SETTINGS: Section = {
   name: 'Settings',
@@ -15,6 +16,7 @@ export const SETTINGS: Section = {
     [/^\/settings\/new-account$/, NewAccountPage],
     [/^\/settings\/accounts\/(\w+)$/, AccountPage],
     [/^\/settings\/accounts\/(\w+)\/change$/, ChangeAccountPage],
+    [/^\/settings\/sites$/, SitesPage],
     [/^\/settings\/clients$/, ClientsPage],
     [/^\/settings\/devices$/, DevicesPage],
     [/^\/settings\/general$/, GeneralPage],

@@ -12,7 +12,14 @@ import { ErrorNotice, Notice, Pending } from '../ui/states.js';
 import { Entry } from './frame.js';
 import { type Client, type Right, RightsFields, rightsInWords } from './rights.js';
 
-const LOCAL_CLIENT = 'stdio';
+const BUILT_IN = new Map([
+  ['stdio', 'Assistants on this computer'],
+  ['webmcp', 'Agents in this browser'],
+]);
+
+export function titleOfClient(name: string): string {
+  return BUILT_IN.get(name) ?? name;
+}
 
 interface FormProps {
   title: string;
@@ -49,13 +56,13 @@ function RightsDialog({ title, verb, rights: given, onSave, onClose, children }:
 
 function ClientEntry({ client: { name, rights } }: { client: Client }): JSX.Element {
   const [isChanging, setChanging] = useState(false);
-  const title = name === LOCAL_CLIENT ? 'Assistants on this computer' : name;
+  const title = titleOfClient(name);
   return (
     <Entry title={title} detail={rightsInWords(rights)}>
       <Button aria-label={`Rights of ${title}`} onClick={() => setChanging(true)}>
         Rights
       </Button>
-      {name !== LOCAL_CLIENT && (
+      {!BUILT_IN.has(name) && (
         <ConfirmButton
           label="Revoke"
           name={`Revoke ${name}`}

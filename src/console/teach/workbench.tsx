@@ -10,6 +10,7 @@ import { DemonstrationPanel } from './demonstration.js';
 import { Guidance } from './guidance.js';
 import { AboutPanel, InputsPanel } from './inputs.js';
 import { ReadBackPanel, SubmissionsPanel } from './read-back.js';
+import { SiteToolsPanel } from './site-tools.js';
 import { StepsPanel } from './steps.js';
 import type { Draft } from './types.js';
 import { useChoosing } from './use-choosing.js';
@@ -104,6 +105,7 @@ export function Workbench({ first }: { first: Draft }): JSX.Element {
             <Guidance lesson={lesson} choose={choose} />
           )}
           <DemonstrationPanel lesson={lesson} />
+          <SiteToolsPanel lesson={lesson} />
           <ReadBackPanel lesson={lesson} />
           <StepsPanel lesson={lesson} />
           <InputsPanel lesson={lesson} />

@@ -15,6 +15,7 @@ export const HEALTH: Record<Tool['health']['status'], { name: string; tone: Tone
 const ACTORS = new Map([
   ['owner', 'You'],
   ['stdio', 'Your assistant'],
+  ['webmcp', 'The agent in your browser'],
   ['wbt', 'WBT'],
 ]);
 

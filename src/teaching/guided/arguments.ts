@@ -33,7 +33,7 @@ export type ActionName = keyof typeof ACTIONS;
 const STEPS_HELP = `Steps, tried in order. Each has "do" and its own keys:
 {"do":"navigate","url":"https://…"}
 {"do":"click","target":"Orders"} (or "hover"; "drag" also has "to")
-{"do":"fill","target":"Due date","value":"{{due}}"} for any field: text, checkbox (true/false), dropdown, radio, several choices (a list), date or calendar, slider, rich text, file. The type is detected; "field_type" asserts it
+{"do":"fill","target":"Due date","value":"{{due}}"} for any field or widget; a checkbox takes true/false, several choices a list
 {"do":"each","of":"{{lines}}","add":"Add line","steps":[{"do":"fill","target":"Item","value":"{{item.name}}"}]} fills repeated lines from a "rows" input, each into the next blank line. "add" is the button that makes one, if any. A column "Mon 12 Jan" is the target "Mon"
 {"do":"press","key":"Enter"}
 {"do":"submit","target":"Save"} REALLY SAVES. Optional "expect":{"text":"was added"} if the site's confirmation is known
@@ -42,6 +42,7 @@ const STEPS_HELP = `Steps, tried in order. Each has "do" and its own keys:
 {"do":"each","of":"{{orders}}","steps":[{"do":"click","target":{"row":"{{item.reference}}"}},{"do":"collect",…}]} opens every collected row and comes back; what it collects joins the row
 {"do":"download","name":"invoice","target":"Download PDF"} clicks, and keeps the file that comes; "save_as":"Invoice {{number}}" also puts it in the owner's download folder
 {"do":"check","target":"Status","equals":"Open"} (or "contains", or neither: it is there)
+{"do":"call","tool":"search","input":{"q":"{{q}}"},"name":"found"} calls one of the page's "site_tools"; it REALLY SAVES unless that is read-only
 {"do":"wait","text":"Ready"}
 A target is a visible label or text, a placeholder, id or name; or {"find","within" (a section),"row" (exact text of a cell; "find" may then be a column heading, or absent),"role","nth"}. Any step may have "description", "optional":true, "dialog":"accept", "when"/"unless":{"text":…}.`;
 
@@ -52,14 +53,14 @@ const STEP_OUTLINE = {
   required: ['do'],
 };
 
-const steps = (description: string): z.ZodOptional<z.ZodArray<typeof stepSchema>> =>
+const steps = (description: string, items: object): z.ZodOptional<z.ZodArray<typeof stepSchema>> =>
   z
     .array(stepSchema)
-    .meta({ description, outline: { type: 'array', items: STEP_OUTLINE } })
+    .meta({ description, outline: { type: 'array', items } })
     .optional();
 
 const box = (what: string): z.ZodOptional<z.ZodString> =>
-  z.string().min(1).optional().describe(`sign_in: label, placeholder or id of ${what}, if it is not found by itself.`);
+  z.string().min(1).optional().describe(`sign_in: label or id of ${what}, if not found.`);
 
 export const creatorArguments = closed({
   action: z.enum(Object.keys(ACTIONS) as [ActionName]),
@@ -96,7 +97,7 @@ export const creatorArguments = closed({
   password_field: box('the password box'),
   remember_field: box('the "keep me logged in" box'),
   code_field: box('the box for a one-time code'),
-  steps: steps(STEPS_HELP),
+  steps: steps(STEPS_HELP, STEP_OUTLINE),
   inputs: z
     .array(inputSchema)
     .optional()
@@ -123,7 +124,7 @@ export const creatorArguments = closed({
     .meta({ description: 'set: new names for inputs, as {"old":"new"}.', outline: { type: 'object' } })
     .optional(),
   constants: z.array(z.string()).optional().describe('set: inputs whose example every run is to use.'),
-  verify: steps('set: steps that find the saved record again: a navigate, then check steps.'),
+  verify: steps('set: steps that find the saved record again: a navigate, then check steps.', { type: 'object' }),
 });
 
 export type CreatorArguments = z.output<typeof creatorArguments>;

@@ -2,6 +2,7 @@ import type { Pause } from '../../accounts/pause.js';
 import type { Presence } from '../../accounts/presence.js';
 import { fingerprint } from '../../base/json.js';
 import { originOf } from '../../base/origin.js';
+import type { PageTool } from '../../browser/page-tools.js';
 import type { Definition } from '../../definition/definition.js';
 import type { Values } from '../../definition/inputs.js';
 import { isWrite, type Step } from '../../definition/steps.js';
@@ -15,6 +16,7 @@ import type { Work } from './draft.js';
 import { examplesOf, inputsUsedBy } from './examples.js';
 import type { Lesson } from './lesson.js';
 import { originsWith, requireAccess } from './permission.js';
+import { toolsAt } from './site-tools.js';
 
 function trailOf(definition: Definition, steps: readonly Step[]): string {
   return fingerprint([
@@ -25,6 +27,8 @@ function trailOf(definition: Definition, steps: readonly Step[]): string {
 
 /** A draft's live browser. It remembers which steps led to its page, so that it is taken there again only when needed. */
 export class Bench {
+  /** What the pages on the way have offered, by name. */
+  readonly siteTools = new Map<string, PageTool>();
   private open?: { presence: Presence; execution: Execution; identity?: string; abort: AbortController };
   private origins: string[] = [];
   private trail?: string;
@@ -111,6 +115,7 @@ export class Bench {
   ): Promise<StepReport> {
     const { execution } = this;
     execution.host.beforeWrite = beforeWrite;
+    execution.mayCallWriters = definition.wbt_type === 'submitting_form';
     execution.inputNames = definition.inputs.map(({ name }) => name);
     this.trail = undefined;
     let report: StepReport;
@@ -121,7 +126,12 @@ export class Bench {
       report = await runStep(execution, step);
     }
     if (!isWrite(step)) await this.widen(lesson, definition, originOf(execution.visit.tab.url));
+    await this.noteTools();
     return report;
+  }
+
+  async noteTools(): Promise<void> {
+    for (const tool of await toolsAt(this.execution)) this.siteTools.set(tool.name, tool);
   }
 
   /** Ends a call that waits for the owner, so that another can have its turn. */

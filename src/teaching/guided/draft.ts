@@ -72,6 +72,8 @@ export interface DraftState {
   /** The steps that found the record of the last test submission. */
   proposal?: WrittenStep[];
   repair?: Repair;
+  /** What the site's pages offer through WebMCP, the best fit first. */
+  siteTools?: { name: string; description: string }[];
   /** Its name and its type are stand-ins, until a demonstration gives them. */
   isUnnamed?: true;
   /** A digest of the values of each write that a person has demonstrated. */

@@ -5,7 +5,7 @@ import { isWrite, type Step, type WrittenStep } from '../../definition/steps.js'
 import type { Written } from '../../engine/verdict.js';
 import type { Db } from '../../store/database.js';
 import { runById } from '../../store/runs.js';
-import { type Demonstration, type Draft, type Mark, markOf, type Repair, type Work } from './draft.js';
+import { type Demonstration, type Draft, type DraftState, type Mark, markOf, type Repair, type Work } from './draft.js';
 import { inputsUsedBy } from './examples.js';
 
 export interface StepRecord {
@@ -33,6 +33,7 @@ export interface DraftRecord
   /** What its tests have sent to the site. */
   submissions: { run_id: string; written: Written; message?: string }[];
   demonstration?: Pick<Demonstration, 'evidence' | 'notes'>;
+  site_tools?: DraftState['siteTools'];
   repair?: Pick<Repair, 'run_id' | 'step_id' | 'message' | 'candidates'>;
 }
 
@@ -72,6 +73,7 @@ export async function recordOf(db: Db, { id, status, state }: Draft): Promise<Dr
       run ? { run_id: run.id, written: run.written, message: run.result?.message } : [],
     ),
     demonstration: work.demonstration && { evidence: work.demonstration.evidence, notes: work.demonstration.notes },
+    site_tools: pages.some(({ steps }) => steps.some((step) => step.do === 'call')) ? undefined : state.siteTools,
     repair: repair && {
       run_id: repair.run_id,
       step_id: repair.step_id,

@@ -6,8 +6,10 @@ import type { OwnerRequest } from '../../store/requests.js';
 import { howToAnswer, requestSecrets, WaitsForOwner } from '../permission.js';
 import { afterFailure, OWN_CHROME } from './advice.js';
 import type { CreatorArguments } from './arguments.js';
+import { saveDraft } from './draft.js';
 import { type Action, type CreatorReply, type Ending, FailedCheck, type Lesson } from './lesson.js';
 import { applicantOf, originsWith } from './permission.js';
+import { OFFER_ADVICE, type OfferedTool, offered } from './site-tools.js';
 
 function stateOfDraft({ keptThrough, checks }: Lesson): string {
   if (keptThrough)
@@ -53,12 +55,28 @@ async function endingOf(lesson: Lesson, args: CreatorArguments, error: unknown):
   return { ok: false, message, nearest, candidates, errors, next: afterFailure(error) };
 }
 
+/** The site's own tools are named when they are first seen, and at every look. */
+async function offerOf(
+  { services, bench, draft }: Lesson,
+  { action }: CreatorArguments,
+): Promise<OfferedTool[] | undefined> {
+  const { state } = draft;
+  const found = offered([...bench.siteTools.values()], state.work.definition);
+  const tools = bench.isOpen ? bench.presence.visit.redactor.clean(found) : found;
+  if (!tools || !['start', 'look', 'add_steps', 'sign_in', 'demonstrate'].includes(action)) return undefined;
+  const isNew = tools.some(({ name }) => !state.siteTools?.some((known) => known.name === name));
+  state.siteTools = tools.map(({ name, description }) => ({ name, description }));
+  if (isNew) await saveDraft(services.db, draft);
+  return isNew || action === 'look' || action === 'demonstrate' ? tools : undefined;
+}
+
 /** Runs an action, and turns however it ends into a reply that says what to do next. */
 export async function replyTo(lesson: Lesson, action: Action, args: CreatorArguments): Promise<CreatorReply> {
   const { ok, next, image, ...rest } = await action(lesson, args).catch((error) => endingOf(lesson, args, error));
   const { bench, checks, draft } = lesson;
   if (bench.isOpen) await bench.presence.save();
-  const body = { checks, ...rest };
+  const site_tools = ok ? await offerOf(lesson, args) : undefined;
+  const body = { checks, ...rest, site_tools };
   const cleaned = bench.isOpen ? bench.presence.visit.redactor.clean(body) : body;
-  return { ok, draft_id: draft.id, ...cleaned, next, image };
+  return { ok, draft_id: draft.id, ...cleaned, next: site_tools ? `${OFFER_ADVICE} Otherwise: ${next}` : next, image };
 }

@@ -25,7 +25,13 @@ const OTHER_WAYS = 'Give the inputs new examples to send a different one, or add
 
 function buttonOf(step: Step, { bench }: Lesson): string {
   const target = 'target' in step && step.target && { ...longForm(step.target), column: undefined };
-  const named = JSON.stringify([step.do, target, 'key' in step && step.key, 'url' in step && step.url]);
+  const named = JSON.stringify([
+    step.do,
+    target,
+    'key' in step && step.key,
+    'url' in step && step.url,
+    'tool' in step && step.tool,
+  ]);
   return String(renderValue(named, bench.execution.values));
 }
 

@@ -16,16 +16,16 @@ async function waitingRequest(link: Link, id: string): Promise<RequestView | und
 async function decide(
   link: Link,
   request_id: string,
-  decision: 'approve' | 'reject',
+  decision: 'approve' | 'always' | 'reject',
   extra: { parameters?: Record<string, unknown>; note?: string } = {},
 ): Promise<void> {
   const request = await waitingRequest(link, request_id);
   const answer = await link.call('wbt_answer', { request_id, decision, ...extra });
   const follow =
-    decision === 'approve' && answer.run_id
+    decision !== 'reject' && answer.run_id
       ? `It runs now; "wbt runs ${answer.run_id}" shows how it ends.`
       : 'Tell the agent to go on.';
-  show(answer, [request?.message, decision === 'approve' ? `Approved. ${follow}` : 'Rejected.']);
+  show(answer, [request?.message, decision === 'reject' ? 'Rejected.' : `Approved. ${follow}`]);
 }
 
 async function give(link: Link, answer: ArgumentsOf<'wbt_answer'>): Promise<void> {
@@ -55,7 +55,8 @@ export const requestCommands: Commands = (program, { link }) => {
       const { requests } = await link.call('wbt_requests', {});
       const blocks = requests.map(({ id, kind, message, command, form_file, seal }) => {
         const form = form_file ? `\nIts form is ${form_file}. For a form that you keep, its seal is:\n${seal}` : '';
-        return `${id} (${kind})\n${message}${form}\nAnswer with "${command}" or "wbt reject ${id}".`;
+        const always = kind === 'site_tool' ? `, "${command} --always"` : '';
+        return `${id} (${kind})\n${message}${form}\nAnswer with "${command}"${always} or "wbt reject ${id}".`;
       });
       show(requests, blocks.join('\n\n') || 'Nothing waits for you.');
     });
@@ -64,12 +65,13 @@ export const requestCommands: Commands = (program, { link }) => {
     .command('approve <id>')
     .description('say yes to a request')
     .option('--set <key=value>', "change one of a run's parameters first; repeat it for each", collectOption)
-    .action(async (id: string, { set }: { set?: string[] }) => {
+    .option('--always', "allow a shared site's tool from now on, with any input")
+    .action(async (id: string, { set, always }: { set?: string[]; always?: boolean }) => {
       const request = await waitingRequest(link, id);
       if (request?.kind === 'secret') return answerAtTerminal(link, request);
       const inputs =
         set && request?.kind === 'approval' ? (await link.call('wbt_get', { wbt: request.wbt ?? '' })).inputs : [];
-      return decide(link, id, 'approve', { parameters: parametersFrom(inputs, set) });
+      return decide(link, id, always ? 'always' : 'approve', { parameters: parametersFrom(inputs, set) });
     });
 
   program

@@ -13,7 +13,7 @@ export const tokenCommands: Commands = (program, { link }) => {
   const token = program.command('token').description('the clients that may connect, and their rights');
   token
     .command('list', { isDefault: true })
-    .description('list the clients; "stdio" is every client of "wbt mcp"')
+    .description('list the clients; "stdio" is every client of "wbt mcp", and "webmcp" any agent in the console')
     .action(async () => {
       const { clients } = await link.call('token_list', {});
       show(clients, columns(clients.map(({ name, rights }) => [name, rights.join(',') || 'none'])));

@@ -10,6 +10,7 @@ import { mergeInputs, requireExamples, requireSound } from '../examples.js';
 import { type Action, type Ending, FailedCheck, type Lesson } from '../lesson.js';
 import { endsInUnsentWrite, pinColumn, place, stepsBefore } from '../placing.js';
 import { isPageFailure, reach, sentFor } from '../replay.js';
+import { pinWriting } from '../site-tools.js';
 import { submitOnce } from '../submission.js';
 import { proposeVerify } from '../verify-proposal.js';
 import { replaceVerifyStep } from './set.js';
@@ -40,13 +41,18 @@ async function tryStep(lesson: Lesson, trial: Trial, step: Step, skipSubmit: boo
   }
   Object.assign(lesson.bench.execution, { rowColumn: undefined, dateOrder: undefined });
   try {
+    await pinWriting(lesson.bench.execution, work.definition, step);
     if (!isWrite(step) || skipSubmit) {
       const { seen, write } = await lesson.bench.run(lesson, work.definition, step);
+      const ready =
+        step.do === 'call'
+          ? 'The tool is there and the input fits.'
+          : 'The button is there and every field holds its value.';
       work.marks[step.id] = isWrite(step) ? 'skipped' : 'passed';
       lesson.checks.push({
         ...check,
         ok: true,
-        seen: write ? 'The button is there and every field holds its value. Nothing was sent.' : seen,
+        seen: write ? `${ready} Nothing was sent.` : seen,
       });
       return;
     }

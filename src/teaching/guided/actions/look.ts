@@ -88,6 +88,7 @@ export const look: Action = async (lesson, { screenshot, before }) => {
     await requireSignedIn(bench.execution);
   });
   await bench.presence.save();
+  await bench.noteTools();
   const overview = await overviewOf(lesson);
   const { url, title, heading, messages, fields, buttons, links, tables, values } = overview;
   const page = {

@@ -111,6 +111,7 @@ export const start: Action = async (lesson, { url = '', account }) => {
   const { visit } = bench.execution;
   page.name = clip(visit.redactor.clean((await visit.tab.main.call('whereabouts')).name), 100) || page.name;
   work.marks[step.id] = 'passed';
+  await bench.noteTools();
   if (!isAtProvider) bench.arriveAt(definition, [step]);
   draft.state.work = work;
   await saveDraft(services.db, draft);

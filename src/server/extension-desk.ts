@@ -1,7 +1,8 @@
 import { OWNER } from '../access/caller.js';
 import { homesOf, signInOrigin } from '../accounts/accounts.js';
-import { headline, WbtError } from '../base/errors.js';
+import { explain, WbtError } from '../base/errors.js';
 import { originOf } from '../base/origin.js';
+import type { Pulse } from '../base/pulse.js';
 import { clip } from '../base/text.js';
 import type { ExtensionLink } from '../browser/extension/link.js';
 import type { Note, Status } from '../browser/extension/messages.js';
@@ -9,18 +10,22 @@ import { ExtensionRelay } from '../browser/extension/relay.js';
 import { infoOfTab, recordTab } from '../browser/extension/taught-tab.js';
 import { OwnChrome } from '../browser/own/own-chrome.js';
 import type { RunServices } from '../runs/services.js';
-import { adopt } from './demonstration/adopting.js';
-import { checkDemonstration } from './demonstration/checking.js';
-import { interpret } from './demonstration/interpret.js';
-import { freeAccountName } from './guided/actions/sign-in.js';
-import type { Creator } from './guided/creator.js';
-import type { Action } from './guided/lesson.js';
-import type { Workflows } from './workflow/workflows.js';
+import type { SiteCalls } from '../sharing/site-calls.js';
+import { allShares } from '../store/shared-sites.js';
+import { adopt } from '../teaching/demonstration/adopting.js';
+import { checkDemonstration } from '../teaching/demonstration/checking.js';
+import { interpret } from '../teaching/demonstration/interpret.js';
+import { freeAccountName } from '../teaching/guided/actions/sign-in.js';
+import type { Creator } from '../teaching/guided/creator.js';
+import type { Action } from '../teaching/guided/lesson.js';
+import type { Workflows } from '../teaching/workflow/workflows.js';
 
 interface Parts extends RunServices {
   extension: ExtensionLink;
   creator: Creator;
   workflows: Workflows;
+  siteCalls: SiteCalls;
+  ownerChanged: Pulse;
   consoleUrl: string;
 }
 
@@ -43,10 +48,23 @@ class ExtensionDesk {
       await (type === 'teach' ? this.teach(tabId, url, origin) : this.lend(tabId, origin));
     } catch (error) {
       extension.release(tabId);
-      await Promise.allSettled([
-        this.say({ message: [headline(error), error instanceof WbtError && error.next].filter(Boolean).join(' ') }),
-      ]);
+      await Promise.allSettled([this.say({ message: explain(error) })]);
     }
+  }
+
+  /** A site that is shared from here is used in this Chrome, with the logins that it has. */
+  async setSharing({ type, url }: Extract<Note, { type: 'share' | 'unshare' }>): Promise<void> {
+    const { siteCalls, sites, ownerChanged } = this.parts;
+    const origin = originOf(url) ?? '';
+    try {
+      await sites.refuseForbidden([origin]);
+      if (type === 'unshare') await siteCalls.unshare(origin);
+      else await siteCalls.share({ url, account: await (await this.accountMaker(url, origin))() });
+      this.news = undefined;
+    } catch (error) {
+      this.news = { message: explain(error) };
+    }
+    ownerChanged.emit();
   }
 
   /** The tool is to run where it was shown, with the logins that this Chrome has. The account is made once there is a draft. */
@@ -102,20 +120,23 @@ class ExtensionDesk {
   }
 
   async tellStatus(): Promise<void> {
-    const { extension, requests } = this.parts;
+    const { extension, requests, db } = this.parts;
     if (!extension.isConnected) return;
     const views = (await requests.pending()).slice(0, MOST_WAITING).map((request) => requests.viewOf(request));
     const waiting = views.map(({ message, url }) => ({ message: clip(message, 140), url }));
-    extension.tell({ type: 'status', waiting, news: this.news });
+    const shared = (await allShares(db)).map(({ origin }) => origin);
+    extension.tell({ type: 'status', waiting, shared, news: this.news });
   }
 }
 
 /** Does what the owner asks for in the extension's pop-up, and keeps that up to date. */
 export function attendToExtension(parts: Parts): void {
-  const { extension, requests } = parts;
+  const { extension, requests, ownerChanged } = parts;
   const desk = new ExtensionDesk(parts);
   const update = (): void => void Promise.allSettled([desk.tellStatus()]);
   extension.changed.listen(update);
   requests.changed.listen(update);
+  ownerChanged.listen(update);
+  extension.listen((note) => (note.type === 'share' || note.type === 'unshare') && desk.setSharing(note));
   extension.listen((note) => (note.type === 'teach' || note.type === 'lend') && desk.attend(note));
 }

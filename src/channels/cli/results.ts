@@ -1,0 +1,67 @@
+import { sizeInWords } from '../../base/file-names.js';
+import { isKeptFile } from '../../base/kept-file.js';
+import { valueAsText } from '../../definition/inputs.js';
+import type { Link } from '../../link/link.js';
+import { asCsv } from '../../runs/csv.js';
+import type { RunResult } from '../../runs/result.js';
+import { attendTo } from './attending.js';
+import { columns, EXIT, remark, show } from './output.js';
+import { hasTerminal } from './questions.js';
+
+/** Following a run at the terminal, and showing how it ended. */
+
+function adviceFor({ run_id, written, repeated, status, request, next }: RunResult): string | undefined {
+  if (request) return `${request.message}\nAnswer with "${request.command}".`;
+  if (written === 'maybe')
+    return `It may have been saved. Look at the site, then run "wbt settle ${run_id} --written yes" or "--written no".`;
+  if (repeated)
+    return 'This is an earlier run; nothing was sent now. To send the same again, add --key with a new word.';
+  return status === 'succeeded' ? next : undefined;
+}
+
+export function resultInWords(result: RunResult): (string | false | undefined)[] {
+  const { status, message, written, verified, data = {}, preview = [], candidates = [], run_id } = result;
+  const values = [...Object.entries(data), ...preview.map(({ field, value }) => [field, value] as const)];
+  return [
+    `${status}: ${message}`,
+    values.length > 0 &&
+      columns(
+        values.map(([name, value]) => [
+          `  ${name}`,
+          isKeptFile(value) ? `${value.path} (${sizeInWords(value.bytes)})` : valueAsText(value),
+        ]),
+      ),
+    candidates.length > 0 && `On the page:\n${candidates.map((candidate) => `  ${candidate}`).join('\n')}`,
+    `Written: ${written}${verified ? ` (${verified.replace('_', ' ')})` : ''}. Run ${run_id}.`,
+    adviceFor(result),
+  ];
+}
+
+/** Only the rows go to standard output. */
+function showCsv({ status, message, data, complete }: RunResult, list: string | true): void {
+  if (status !== 'succeeded' || complete === false) remark(`${status}: ${message}`);
+  if (status === 'succeeded') process.stdout.write(asCsv(data ?? {}, list === true ? undefined : list));
+}
+
+export function showResult(result: RunResult, csv?: string | true): void {
+  if (csv) showCsv(result, csv);
+  else show(result, resultInWords(result));
+  if (result.status === 'waiting') process.exitCode = EXIT.waitsForOwner;
+  else if (result.status !== 'succeeded' && result.status !== 'previewed') process.exitCode = EXIT.failure;
+}
+
+export async function toItsEnd(link: Link, first: RunResult): Promise<RunResult> {
+  let result = first;
+  let attended: string | undefined;
+  while (['queued', 'running', 'waiting'].includes(result.status)) {
+    const { request } = result;
+    if (request && (['approval', 'site_tool'].includes(request.kind) || !hasTerminal)) break;
+    if (request && request.id !== attended) await attendTo(link, request);
+    attended = request?.id;
+    result = {
+      ...(await link.call('wbt_run_status', { run_id: first.run_id, wait_seconds: 40 })),
+      repeated: first.repeated,
+    };
+  }
+  return result;
+}

@@ -1,0 +1,139 @@
+import { headline } from '../../base/errors.js';
+import { fingerprint, jsonBytes, mapStrings } from '../../base/json.js';
+import { checkerOf, type Mismatch, UnusableSchema } from '../../base/json-schema.js';
+import { LIMITS } from '../../base/limits.js';
+import { clip, quote } from '../../base/text.js';
+import type { PageTool, ToolReply } from '../../browser/page-tools.js';
+import { settle } from '../../browser/settle.js';
+import { type Parameter, valueAsText, valueNamed } from '../../definition/inputs.js';
+import { errorsInWords } from '../../definition/parameters.js';
+import type { Step, StepOf } from '../../definition/steps.js';
+import { dataAt, referencesIn, renderData } from '../../definition/template.js';
+import type { Execution, Preparation, ToolCall } from '../execution.js';
+import { StepFailure } from '../failure.js';
+import { answerInWords, toolNamed, toolsOfPage, understood } from '../site-tools.js';
+import { persist } from '../waiting.js';
+import { aftermath } from './click.js';
+
+/** An optional input may be left out. A part that an earlier answer lacks may not, or the call would mean something else. */
+export function inputOf({ input = {} }: Pick<StepOf<'call'>, 'input'>, values: Execution['values']): ToolCall['input'] {
+  for (const reference of referencesIn(input)) {
+    const whole = valueNamed(values, reference.name);
+    if (whole === undefined || dataAt(reference, values) !== undefined) continue;
+    throw new StepFailure(
+      'not_found',
+      `${reference.name} has no part "${reference.part}". It is ${answerInWords(whole)}`,
+    );
+  }
+  return renderData(input, values);
+}
+
+/** The browser checks nothing. A key that the schema does not list would be dropped in silence, so it is refused. */
+async function requireFit({ name, inputSchema }: PageTool, input: object): Promise<void> {
+  const isPlain =
+    'properties' in inputSchema && !['allOf', 'anyOf', 'oneOf', '$ref', 'if'].some((key) => key in inputSchema);
+  let errors: Mismatch[];
+  try {
+    errors = (await checkerOf(isPlain ? { additionalProperties: false, ...inputSchema } : inputSchema))(input);
+  } catch (error) {
+    if (!(error instanceof UnusableSchema)) throw error;
+    throw new StepFailure(
+      'failed',
+      `The input of ${quote(name)} cannot be checked against its schema: ${error.message}.`,
+    );
+  }
+  if (errors.length > 0)
+    throw new StepFailure('invalid_input', `The input does not fit ${quote(name)}. ${errorsInWords(errors)}`, {
+      errors,
+    });
+}
+
+/** Whether a call has to be treated as a write: the site's mark decides, unless the step does. */
+export async function callWrites(execution: Execution, step: Step): Promise<boolean> {
+  if (step.do !== 'call' || step.writes !== undefined || (await toolNamed(execution, step.tool)).isReadOnly)
+    return false;
+  if (execution.mayCallWriters && execution.item === undefined) return true;
+  const message = `The site does not mark ${quote(step.tool)} as read-only, and nothing may be saved here. If it only searches or filters, give the step "writes": false.`;
+  throw new StepFailure('broken', message);
+}
+
+/** The browser only fills in such a form. Whoever let the call through has agreed to send it. */
+async function sendForm(execution: Execution, name: string): Promise<void> {
+  const { tab } = execution.visit;
+  const attempt = async (): Promise<{ value: boolean; isDone: boolean }> => {
+    const value = !tab.tools.reply && (await tab.main.call('isToolFormReady', name));
+    return { value, isDone: value || tab.tools.reply !== undefined };
+  };
+  if (await persist(execution, attempt)) await tab.press('Enter');
+}
+
+async function invoke(execution: Execution, { tool, input }: ToolCall): Promise<ToolReply | undefined> {
+  const { visit } = execution;
+  const { tab } = visit;
+  const isSame = (other: PageTool): boolean => fingerprint(other) === fingerprint(tool);
+  if (!(await toolsOfPage(execution)).some(isSame))
+    throw new StepFailure('failed', `The page changed its tool ${quote(tool.name)} just before it was called.`);
+  visit.turn.hasActed = true;
+  try {
+    await tab.tools.invoke(tool.name, input);
+  } catch (error) {
+    if (!/Tool not found/.test(headline(error))) throw error;
+    return { kind: 'refused', words: 'The page has withdrawn the tool.' };
+  }
+  if (tool.form === 'filled') await sendForm(execution, tool.name);
+  const isOver = (): boolean =>
+    !tab.isOpen || tab.tools.reply !== undefined || visit.turn.blocked.some(({ isTop }) => isTop);
+  await visit.changed.until(visit.deadline(visit.rules.replyMs), isOver, Boolean);
+  return tab.isOpen ? tab.tools.reply : { kind: 'left' };
+}
+
+function keep({ values, collected }: Execution, { name }: StepOf<'call'>, output: unknown): void {
+  if (name === undefined) return;
+  const bounded = jsonBytes(output) > LIMITS.answerBytes ? `${JSON.stringify(output).slice(0, 10_000)}…` : output;
+  values[name] = bounded as Parameter;
+  collected[name] = bounded as Parameter;
+}
+
+/** What a call that is no write has come to. */
+async function reading(execution: Execution, step: StepOf<'call'>, { tool, reply }: ToolCall): Promise<string> {
+  const called = `The site's tool ${quote(tool.name)}`;
+  if (!reply) throw new StepFailure('failed', `${called} did not answer.`);
+  if ('words' in reply) {
+    await settle(execution.visit);
+    const status = reply.kind === 'refused' && tool.form ? 'validation_error' : 'failed';
+    throw new StepFailure(status, `${called} failed: ${quote(reply.words)}`);
+  }
+  const place = await aftermath(execution, step);
+  if (reply.kind === 'left') {
+    const message = `${called} left its page without an answer. ${place}`;
+    if (step.name === undefined) return message;
+    throw new StepFailure('failed', message);
+  }
+  if (jsonBytes(reply.output) > LIMITS.answerBytes)
+    throw new StepFailure('failed', `${called} answered with more than 5 MB.`);
+  return `${called} answered: ${answerInWords(reply.output)}`;
+}
+
+function callOf(tool: PageTool, input: ToolCall['input']): ToolCall {
+  const texts: string[] = [];
+  mapStrings(input, (text) => String(texts.push(text)));
+  const fields = Object.entries(input).map(([field, value]) => ({
+    field,
+    value: clip(valueAsText(value as Parameter), 2000),
+  }));
+  return { tool, input, fields, texts: texts.filter(Boolean) };
+}
+
+export const call: Preparation<'call'> = async (execution, step) => {
+  const { visit } = execution;
+  const made = callOf(await toolNamed(execution, step.tool), inputOf(step, execution.values));
+  await requireFit(made.tool, made.input);
+  execution.call = made;
+  return async () => {
+    const reply = await invoke(execution, made);
+    made.reply = reply && visit.redactor.clean(understood(reply));
+    const seen = visit.turn.isWrite ? '' : await reading(execution, step, made);
+    if (made.reply?.kind === 'answered') keep(execution, step, made.reply.output);
+    return seen;
+  };
+};

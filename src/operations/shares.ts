@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { WbtError } from '../base/errors.js';
+import { closed } from '../base/schema.js';
+import { quote } from '../base/text.js';
+import { toolNameSchema } from '../definition/steps.js';
+import { requireShare } from '../sharing/shares.js';
+import { allShares, type Share, setAlways } from '../store/shared-sites.js';
+import { operation } from './operation.js';
+import { siteArgument } from './site-tools.js';
+
+interface ShareSummary {
+  site: string;
+  url: string;
+  account?: string;
+  /** Absent for all of them. */
+  clients?: string[];
+  always: string[];
+}
+
+function summaryOf({ origin, url, account, clients, always }: Share): ShareSummary {
+  return {
+    site: origin,
+    url,
+    account: account ?? undefined,
+    clients: clients ?? undefined,
+    always: always.map(({ tool }) => tool),
+  };
+}
+
+const listShares = operation({
+  name: 'site_list',
+  description: 'List the sites whose own tools are shared with agents.',
+  input: closed({}),
+  effect: 'reads',
+  who: 'owner',
+  command: 'site list',
+  run: async ({ services }) => ({ body: { sites: (await allShares(services.db)).map(summaryOf) } }),
+});
+
+const shareSite = operation({
+  name: 'site_share',
+  description: "Share a site's own tools, or change how they are shared.",
+  input: closed({
+    url: z.string().trim().max(2000).describe('The page that offers them.'),
+    account: z.union([z.string(), z.literal(false)]).optional(),
+    clients: z.array(z.string()).max(100).optional().describe('An empty list is all of them.'),
+  }),
+  effect: 'records',
+  who: 'owner',
+  command: 'site share',
+  async run({ services }, sharing) {
+    for (const client of sharing.clients ?? []) await services.clients.require(client);
+    return { body: summaryOf(await services.siteCalls.share(sharing)) };
+  },
+});
+
+const unshareSite = operation({
+  name: 'site_unshare',
+  description: 'Stop sharing a site, and forget what was always allowed there.',
+  input: closed({ site: siteArgument }),
+  effect: 'records',
+  who: 'owner',
+  command: 'site unshare',
+  async run({ services, caller }, { site }) {
+    const { origin } = await requireShare(services.db, caller, site);
+    await services.siteCalls.unshare(origin);
+    return { body: { site: origin, shared: false } };
+  },
+});
+
+const askAgain = operation({
+  name: 'site_ask',
+  description: 'Take back an "always", so that the tool asks again.',
+  input: closed({ site: siteArgument, tool: toolNameSchema }),
+  effect: 'records',
+  who: 'owner',
+  command: 'site ask',
+  async run({ services, caller }, { site, tool }) {
+    const { origin, always } = await requireShare(services.db, caller, site);
+    if (!always.some((entry) => entry.tool === tool))
+      throw new WbtError(
+        'not_found',
+        `No tool ${quote(tool)} is always allowed on ${origin}.`,
+        '"wbt site" shows those that are.',
+      );
+    await services.db.transaction((db) => setAlways(db, origin, tool));
+    return { body: summaryOf(await requireShare(services.db, caller, site)) };
+  },
+});
+
+export const SHARE_OPERATIONS = [listShares, shareSite, unshareSite, askAgain] as const;
