@@ -26,6 +26,7 @@ export function SiteToolAnswer({ request }: AnswerProps): JSX.Element {
       <Verdicts request={request} approval="Allow once" takesNote>
         <ConfirmButton
           label="Always allow"
+          tone="plain"
           question={`Always allow “${call?.tool}”?`}
           onConfirm={() => ask('wbt_answer', { request_id: id, decision: 'always' })}
         >

@@ -39,6 +39,7 @@ function SharedSite({ share, onChange }: { share: Share; onChange(): void }): JS
             <Entry key={tool} title={tool} detail="Always allowed">
               <ConfirmButton
                 label="Ask again"
+                tone="plain"
                 name={`Ask again for ${tool}`}
                 question={`Have “${tool}” ask again?`}
                 onConfirm={() => ask('site_ask', { site, tool })}

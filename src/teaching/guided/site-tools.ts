@@ -24,16 +24,29 @@ export async function toolsAt(execution: Execution): Promise<PageTool[]> {
   return reading.status === 'fulfilled' ? reading.value : [];
 }
 
-/** Those that fit the chore best come first. */
+/** Those that write as the chore does come first, and then those whose words and parameters fit it. */
+function bestFirst(tools: readonly PageTool[], definition: Definition): PageTool[] {
+  const words = [definition, ...definition.inputs].map(({ name, description = '' }) => `${name} ${description}`);
+  const described = tools.map((tool) => ({
+    tool,
+    name: tool.name,
+    description: [tool.description, ...Object.keys(tool.inputSchema.properties ?? {})].join(' '),
+  }));
+  const fitting = ranked(described, words.join(' ')).map(({ tool }) => tool);
+  const misfit = (tool: PageTool): number => Number(tool.isReadOnly !== (definition.wbt_type === 'getting_data'));
+  return [...new Set([...fitting, ...tools])].sort((one, other) => misfit(one) - misfit(other));
+}
+
 export function offered(tools: readonly PageTool[], definition: Definition): OfferedTool[] | undefined {
   if (tools.length === 0 || everyStepOf(definition).some((step) => step.do === 'call')) return undefined;
-  const words = [definition, ...definition.inputs].map(({ name, description = '' }) => `${name} ${description}`);
-  return [...new Set([...ranked(tools, words.join(' ')), ...tools])].slice(0, MOST_TOOLS).map((tool) => ({
-    name: tool.name,
-    description: clip(squeeze(tool.description), 300),
-    read_only: tool.isReadOnly,
-    input_schema: JSON.stringify(tool.inputSchema).length <= SCHEMA_CHARACTERS ? tool.inputSchema : undefined,
-  }));
+  return bestFirst(tools, definition)
+    .slice(0, MOST_TOOLS)
+    .map((tool) => ({
+      name: tool.name,
+      description: clip(squeeze(tool.description), 300),
+      read_only: tool.isReadOnly,
+      input_schema: JSON.stringify(tool.inputSchema).length <= SCHEMA_CHARACTERS ? tool.inputSchema : undefined,
+    }));
 }
 
 export const OFFER_ADVICE =
