@@ -26,6 +26,8 @@ async function loginIn(tab: Tab): Promise<Login> {
 
 /** A visit in the owner's own Chrome. Its login is the profile's, which is read for masking and never changed. */
 export class OwnVisit extends Visit {
+  private isClosed = false;
+
   constructor(
     context: BrowserContext,
     browser: Cdp,
@@ -53,7 +55,13 @@ export class OwnVisit extends Visit {
     return this.clear();
   }
 
+  /** Playwright learns that a page has closed only a moment after it has. */
+  override get isAlive(): boolean {
+    return !this.isClosed && super.isAlive;
+  }
+
   override close(): Promise<void> {
+    this.isClosed = true;
     return this.enclosure.end();
   }
 }

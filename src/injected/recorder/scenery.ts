@@ -23,10 +23,16 @@ function stateOf(element: Element): string {
   return `${Number(isMarked)}${STATES.map((name) => element.getAttribute(name) ?? '').join('')}`;
 }
 
+function isNewIn(shown: ReadonlyMap<Element, number>, box: Element): boolean {
+  return !shown.has(box) && shown.has(parentOf(box) ?? box);
+}
+
 /** What the page shows, and after which gesture each part of it appeared. */
 export class Scenery {
   private shown = new Map<Element, number>();
   private lastLoss = 0;
+  /** What opened while the pointer rested on its title: a look can come between the hovering and the click. */
+  private readonly hovered = new WeakSet<Element>();
 
   look(gesture: number): View {
     const elements = descendants(document.body ?? document).filter((element) =>
@@ -34,6 +40,9 @@ export class Scenery {
     );
     const earlier = this.shown;
     this.shown = new Map(elements.map((element) => [element, earlier.get(element) ?? gesture]));
+    for (const box of elements.filter((element) => isNewIn(earlier, element))) {
+      if (box.previousElementSibling?.matches(':hover:not(:focus-within)')) this.hovered.add(box);
+    }
     if ([...earlier].some(([element, since]) => since < gesture && !this.shown.has(element))) this.lastLoss = gesture;
     const fresh = elements.filter((element) => this.shown.get(element) === gesture && element.textContent?.trim());
     const { lines, notices, heading, asksForSignIn } = snapshot();
@@ -70,9 +79,9 @@ export class Scenery {
     return lineage(element).some((box) => (this.shown.get(box) ?? -1) >= gesture && floats(box));
   }
 
-  /** The title of a menu that holds the element and was not there at the last look, so that hovering has opened it. */
+  /** The title of a menu that holds the element and that hovering has opened, since the last look or before it. */
   hoveredTitleOf(element: Element): Element | undefined {
-    const menu = lineage(element).findLast((box) => !this.shown.has(box) && this.shown.has(parentOf(box) ?? box));
+    const menu = lineage(element).findLast((box) => isNewIn(this.shown, box) || this.hovered.has(box));
     return menu && floats(menu) ? (menu.previousElementSibling ?? undefined) : undefined;
   }
 }

@@ -24,17 +24,21 @@ export async function toolsAt(execution: Execution): Promise<PageTool[]> {
   return reading.status === 'fulfilled' ? reading.value : [];
 }
 
-/** Those that write as the chore does come first, and then those whose words and parameters fit it. */
+function bare(name: string): string {
+  return name.toLowerCase().replace(/[-_]/g, '');
+}
+
+/** First those that write if the chore does, then those that take its inputs, then those whose words fit it. */
 function bestFirst(tools: readonly PageTool[], definition: Definition): PageTool[] {
-  const words = [definition, ...definition.inputs].map(({ name, description = '' }) => `${name} ${description}`);
-  const described = tools.map((tool) => ({
-    tool,
-    name: tool.name,
-    description: [tool.description, ...Object.keys(tool.inputSchema.properties ?? {})].join(' '),
-  }));
-  const fitting = ranked(described, words.join(' ')).map(({ tool }) => tool);
-  const misfit = (tool: PageTool): number => Number(tool.isReadOnly !== (definition.wbt_type === 'getting_data'));
-  return [...new Set([...fitting, ...tools])].sort((one, other) => misfit(one) - misfit(other));
+  const { inputs, wbt_type } = definition;
+  const words = [definition, ...inputs].map(({ name, description = '' }) => `${name} ${description}`);
+  const kind = (tool: PageTool): number => Number(tool.isReadOnly === (wbt_type === 'getting_data'));
+  const taken = ({ inputSchema }: PageTool): number =>
+    Object.keys(inputSchema.properties ?? {}).filter((key) => inputs.some(({ name }) => bare(name) === bare(key)))
+      .length;
+  return [...new Set([...ranked(tools, words.join(' ')), ...tools])].sort(
+    (one, other) => kind(other) - kind(one) || taken(other) - taken(one),
+  );
 }
 
 export function offered(tools: readonly PageTool[], definition: Definition): OfferedTool[] | undefined {
