@@ -68,6 +68,15 @@ CREATE TABLE "meta" (
 	"value" jsonb NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "notices" (
+	"id" bigserial PRIMARY KEY NOT NULL,
+	"recipient" text NOT NULL,
+	"kind" text NOT NULL,
+	"subject_id" text NOT NULL,
+	"message_id" integer,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "problem_events" (
 	"id" bigserial PRIMARY KEY NOT NULL,
 	"problem_id" text NOT NULL,
@@ -87,6 +96,11 @@ CREATE TABLE "problems" (
 	"solution_summary" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"resolved_at" timestamp with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "recipients" (
+	"name" text PRIMARY KEY NOT NULL,
+	"address" text NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "requests" (
@@ -179,6 +193,7 @@ CREATE TABLE "wbts" (
 --> statement-breakpoint
 ALTER TABLE "grants" ADD CONSTRAINT "grants_draft_id_drafts_id_fk" FOREIGN KEY ("draft_id") REFERENCES "public"."drafts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "grants" ADD CONSTRAINT "grants_account_id_accounts_id_fk" FOREIGN KEY ("account_id") REFERENCES "public"."accounts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "notices" ADD CONSTRAINT "notices_recipient_recipients_name_fk" FOREIGN KEY ("recipient") REFERENCES "public"."recipients"("name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "problem_events" ADD CONSTRAINT "problem_events_problem_id_problems_id_fk" FOREIGN KEY ("problem_id") REFERENCES "public"."problems"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "problem_events" ADD CONSTRAINT "problem_events_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "revisions" ADD CONSTRAINT "revisions_wbt_id_wbts_id_fk" FOREIGN KEY ("wbt_id") REFERENCES "public"."wbts"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint

@@ -19,6 +19,9 @@ export const STDIO_CLIENT = 'stdio';
 /** Every agent that uses the console's WebMCP tools goes by this name. */
 export const BROWSER_CLIENT = 'webmcp';
 
+/** The assistant behind `wbt ask`. */
+export const ASSISTANT_CLIENT = 'ask';
+
 export const DEFAULT_RIGHTS: Right[] = ['run', 'teach'];
 
 export function requireRight(caller: Caller, right: Right): void {
@@ -42,5 +45,6 @@ export function requireAtComputer(caller: Caller): void {
 /** A client as the owner knows it, to begin a sentence with. */
 export function clientInWords(name: string): string {
   if (name === BROWSER_CLIENT) return 'The agent in your browser';
+  if (name === ASSISTANT_CLIENT) return "WBT's assistant";
   return name === STDIO_CLIENT ? 'Your assistant' : `The client "${name}"`;
 }

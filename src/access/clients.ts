@@ -4,7 +4,7 @@ import { newCredential } from '../base/ids.js';
 import type { Db } from '../store/database.js';
 import { allClients, clientBy, deleteClient, putClient } from '../store/permissions.js';
 import type { Right } from '../store/records.js';
-import { BROWSER_CLIENT, type Caller, DEFAULT_RIGHTS, OWNER, STDIO_CLIENT } from './caller.js';
+import { ASSISTANT_CLIENT, BROWSER_CLIENT, type Caller, DEFAULT_RIGHTS, OWNER, STDIO_CLIENT } from './caller.js';
 
 export interface ClientSummary {
   name: string;
@@ -12,7 +12,7 @@ export interface ClientSummary {
 }
 
 /** The clients that need no token. */
-const BUILT_IN = [STDIO_CLIENT, BROWSER_CLIENT];
+const BUILT_IN = [STDIO_CLIENT, BROWSER_CLIENT, ASSISTANT_CLIENT];
 
 export function hashOf(token: string): string {
   return createHash('sha256').update(token).digest('hex');
@@ -58,12 +58,8 @@ export class Clients {
 
   async setRights(name: string, rights: Right[]): Promise<void> {
     await this.require(name);
-    if (name === BROWSER_CLIENT && rights.includes('answer'))
-      throw new WbtError(
-        'forbidden',
-        'An agent in the browser cannot be given the right "answer".',
-        'Nothing was changed.',
-      );
+    if ([BROWSER_CLIENT, ASSISTANT_CLIENT].includes(name) && rights.includes('answer'))
+      throw new WbtError('forbidden', `The ${name} client cannot be given the right "answer".`, 'Nothing was changed.');
     await putClient(this.db, { name, rights });
   }
 

@@ -10,6 +10,7 @@ export type ErrorCode =
   | 'key_unavailable'
   | 'sign_in_failed'
   | 'site_unavailable'
+  | 'model_unavailable'
   | 'server_unavailable'
   | 'internal';
 

@@ -11,6 +11,17 @@ function wholeNumber(least: number, most: number): z.ZodCoercedNumber {
   return z.coerce.number({ error }).min(least, { error, abort: true }).max(most, { error, abort: true }).int({ error });
 }
 
+/** Empty, or a web address without a closing slash. */
+function serviceUrl(example: string): z.ZodType<string, string> {
+  return z
+    .string()
+    .trim()
+    .refine((given) => given === '' || (/^https?:\/\/[^@?#\s]+$/.test(given) && URL.canParse(given)), {
+      error: `This must be a web address with no user name or query, as in ${example}.`,
+    })
+    .transform((given) => given.replace(/\/+$/, ''));
+}
+
 export const settingsSchema = closed({
   port: wholeNumber(0, 65_535).default(7428).describe('The port on 127.0.0.1; 0 picks a free one. Read at start.'),
   public_url: publicUrlSchema
@@ -51,6 +62,13 @@ export const settingsSchema = closed({
     .describe('For how many days screenshots, step logs and the files of runs are kept.'),
   listed_tools: wholeNumber(0, 1000).default(25).describe('How many WBTs are listed as tools of their own.'),
   parallel_runs: wholeNumber(1, 32).default(4).describe('How many runs may use the browser at once.'),
+  model_url: serviceUrl('http://127.0.0.1:11434/v1')
+    .default('')
+    .describe('The OpenAI-compatible address of a model for the assistant; empty for none.'),
+  model: z.string().trim().default('').describe('The name of the model at that address.'),
+  telegram_api: serviceUrl('http://127.0.0.1:8081')
+    .default('')
+    .describe("Another Bot API server; empty for Telegram's own."),
 });
 
 export type Settings = z.output<typeof settingsSchema>;
@@ -66,6 +84,9 @@ export const SETTING_VARIABLES: Partial<Record<SettingName, string>> = {
   window: 'WBT_WINDOW',
   notifications: 'WBT_NOTIFICATIONS',
   key_store: 'WBT_KEY_STORE',
+  model_url: 'WBT_MODEL_URL',
+  model: 'WBT_MODEL',
+  telegram_api: 'WBT_TELEGRAM_API',
 };
 
 /** The environment variable that is set for a setting, and so counts for more than what is stored. */

@@ -24,6 +24,11 @@ export function fold(text: string): string {
   return bare(caseless(text)).replace(/[’‘]/g, "'");
 }
 
+/** Pages and agents write much of what the owner is shown, and must not steer a terminal or turn a line around. */
+export function harmless(text: string): string {
+  return text.replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+}
+
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;
   // Cutting at a space keeps half a secret from slipping past the redactor.

@@ -4,7 +4,7 @@ import type { Home } from '../base/home.js';
 import { jsonBytes } from '../base/json.js';
 import { LIMITS, REQUEST_TOO_LARGE } from '../base/limits.js';
 import type { Directory } from '../catalog/listing.js';
-import { failureOf, isFailure } from '../operations/failure.js';
+import { failureOf, orThrow } from '../operations/failure.js';
 import type { ArgumentsOf, BodyOf, OperationName } from '../operations/list.js';
 import type { Reply } from '../operations/operation.js';
 import type { Tool } from '../operations/tools.js';
@@ -39,10 +39,7 @@ export class Link {
 
   /** As `invoke`, with types, and with an error in the call thrown. */
   async ask<Name extends OperationName>(name: Name, args: ArgumentsOf<Name>): Promise<Reply<BodyOf<Name>>> {
-    const reply = await this.invoke(name, args);
-    if (reply.isError && isFailure(reply.body))
-      throw new WbtError(reply.body.error, reply.body.message, reply.body.next);
-    return reply as Reply<BodyOf<Name>>;
+    return orThrow(await this.invoke(name, args));
   }
 
   async call<Name extends OperationName>(name: Name, args: ArgumentsOf<Name>): Promise<BodyOf<Name>> {

@@ -16,7 +16,7 @@ import { unique } from '../base/text.js';
 import { findBrowser } from '../browser/executable.js';
 import { operation } from './operation.js';
 
-/** These say which programs run, which files can be reached, and who can reach the server. */
+/** These say which programs run, which files can be reached, who can reach the server and whom it talks to. */
 const AT_THE_COMPUTER: SettingName[] = [
   'port',
   'public_url',
@@ -26,6 +26,8 @@ const AT_THE_COMPUTER: SettingName[] = [
   'network',
   'upload_folders',
   'download_folder',
+  'model_url',
+  'telegram_api',
 ];
 
 /** The server has no working folder that would mean anything to the owner. */

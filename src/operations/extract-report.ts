@@ -8,6 +8,7 @@ import { writtenOf } from '../runs/record.js';
 import { isFailure, type RunResult } from '../runs/result.js';
 import type { Progress } from '../sharing/extraction.js';
 import { detailsOf, readTools, type ToolDetails } from '../sharing/listing.js';
+import type { Plan } from '../sharing/plan.js';
 import type { Share } from '../store/shared-sites.js';
 import type { Ending } from '../teaching/guided/lesson.js';
 import type { Call } from './operation.js';
@@ -19,6 +20,9 @@ export interface ExtractionResult extends Partial<Omit<RunResult, 'wbt' | 'write
   steps: (Pick<RunResult, 'run_id' | 'status' | 'written' | 'repeated'> & { tool: string })[];
   tools?: ToolDetails[];
   saved?: Ending;
+  /** For a goal: the model's last plan, and how often it was repaired. */
+  plan?: Plan;
+  repairs?: number;
 }
 
 const ROOM_FOR_TOOLS = { limit: 50, characters: 11_000 };
@@ -30,14 +34,9 @@ export const STILL_RUNNING: ExtractionResult = {
   next: 'Repeat this same call: it waits for the result, and runs nothing again.',
 };
 
-async function toolsFor(
-  { services, caller }: Call,
-  share: Share,
-  deadline: Deadline,
-): Promise<ToolDetails[] | undefined> {
-  const [reading] = await Promise.allSettled([readTools(services.siteCalls.pages, share, caller, deadline)]);
-  if (reading.status === 'rejected') return undefined;
-  return fitting(reading.value, ROOM_FOR_TOOLS, (tool) => detailsOf(share, tool, 300));
+export async function toolsOf({ services, caller }: Call, share: Share, deadline: Deadline): Promise<ToolDetails[]> {
+  const tools = await readTools(services.siteCalls.pages, share, caller, deadline);
+  return fitting(tools, ROOM_FOR_TOOLS, (tool) => detailsOf(share, tool, 300));
 }
 
 function faultOf({ made, failure, mismatches }: Progress): Partial<ExtractionResult> | undefined {
@@ -88,5 +87,6 @@ export async function reportOn(
   if (whole.written === 'maybe' || whole.status === 'denied') return failed;
   const next =
     'Repair the plan with "tools", and call again. Keep the steps that wrote as they are: they are not run again.';
-  return { ...failed, tools: await toolsFor(call, share, deadline), next };
+  const [reading] = await Promise.allSettled([toolsOf(call, share, deadline)]);
+  return { ...failed, tools: reading.status === 'fulfilled' ? reading.value : undefined, next };
 }

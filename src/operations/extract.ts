@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { requireRight } from '../access/caller.js';
+import type { Deadline } from '../base/deadline.js';
 import { WbtError } from '../base/errors.js';
 import { fingerprint } from '../base/json.js';
 import { checkerOf, UnusableSchema } from '../base/json-schema.js';
@@ -11,12 +12,14 @@ import { requireSmall } from '../runs/admission.js';
 import { cancelExpired } from '../runs/decisions.js';
 import { isFailure } from '../runs/result.js';
 import type { Extraction } from '../sharing/extraction.js';
-import { callsOf, definitionOf, planSchema, requireSoundPlan } from '../sharing/plan.js';
+import { callsOf, definitionOf, type Plan, planSchema, requireSoundPlan } from '../sharing/plan.js';
 import { savePlan } from '../sharing/saving.js';
 import { requireShare } from '../sharing/shares.js';
+import type { Share } from '../store/shared-sites.js';
 import { examplesOf, requireExamples } from '../teaching/guided/examples.js';
+import { pursueGoal } from './extract-goal.js';
 import { type ExtractionResult, reportOn, STILL_RUNNING } from './extract-report.js';
-import { operation, type Reply } from './operation.js';
+import { type Call, operation, type Reply } from './operation.js';
 import { deadlineFor, idempotencyKey } from './runs.js';
 import { siteArgument } from './site-tools.js';
 
@@ -41,64 +44,76 @@ async function checkOf(schema: Record<string, unknown>): Promise<Extraction['che
   };
 }
 
+const input = closed({
+  site: siteArgument,
+  plan: planSchema.optional().meta({
+    description:
+      'Like [{"tool":"search","input":{"q":"x"},"name":"found"},{"tool":"details","input":{"id":"{{found.items.0.id}}"}}].',
+    outline: OBJECTS,
+  }),
+  goal: z.string().trim().min(1).max(2000).optional().describe("In place of plan: for the owner's model to plan."),
+  output_schema: z.record(z.string(), z.unknown()),
+  save_as: wbtNameSchema.optional().describe('If it works, save it as a WBT of this name.'),
+  description: definitionSchema.shape.description.optional().describe('Of that WBT.'),
+  inputs: z
+    .array(inputSchema)
+    .meta({ description: 'Of that WBT, as in wbt_creator. {{name}} in the plan is its "example".', outline: OBJECTS })
+    .optional(),
+  idempotency_key: idempotencyKey.describe('A new one runs the writes of a plan that worked again.'),
+});
+
+interface Trial extends Omit<z.output<typeof input>, 'plan'> {
+  share: Share;
+  check: Extraction['check'];
+  deadline: Deadline;
+}
+
+async function tryPlan(call: Call, { share, check, deadline, ...args }: Trial, plan: Plan): Promise<ExtractionResult> {
+  const { services, caller } = call;
+  const { save_as, description, inputs = [], idempotency_key: key } = args;
+  const calls = callsOf(plan);
+  const definition = definitionOf(share, calls, inputs);
+  requireSoundPlan(definition);
+  requireExamples(definition, calls);
+  await cancelExpired(services.dispatcher);
+  const values = examplesOf(definition);
+  const extraction = { caller, site: share.origin, calls, values, check, key, isSaving: Boolean(save_as) };
+  const progress = await services.extractions.follow(fingerprint([caller.name, args, plan]), extraction, deadline);
+  const body = progress ? await reportOn(call, share, progress, deadline) : STILL_RUNNING;
+  if (!progress || !save_as || body.status !== 'succeeded') return body;
+  const tried = calls.map((step, index) =>
+    progress.made[index]?.run.written === 'no' ? step : { ...step, writes: true },
+  );
+  const worked = definitionOf(share, tried, inputs);
+  const saved = await savePlan(services.creator, caller, {
+    ...worked,
+    name: save_as,
+    description: description ?? worked.description,
+  });
+  return { ...body, saved, next: [body.next, saved.next].filter(Boolean).join(' ') };
+}
+
 export const extractToSchema = operation({
   name: 'wbt_extract',
   description:
     "Call a shared site's tools in order, and check the last answer against a JSON Schema. On a mismatch you get the errors and the tools: call again with the plan repaired. A step that wrote is not run again.",
-  input: closed({
-    site: siteArgument,
-    plan: planSchema.meta({
-      description:
-        'Like [{"tool":"search","input":{"q":"x"},"name":"found"},{"tool":"details","input":{"id":"{{found.items.0.id}}"}}].',
-      outline: OBJECTS,
-    }),
-    output_schema: z.record(z.string(), z.unknown()),
-    save_as: wbtNameSchema.optional().describe('If it works, save it as a WBT of this name.'),
-    description: definitionSchema.shape.description.optional().describe('Of that WBT.'),
-    inputs: z
-      .array(inputSchema)
-      .meta({ description: 'Of that WBT, as in wbt_creator. {{name}} in the plan is its "example".', outline: OBJECTS })
-      .optional(),
-    idempotency_key: idempotencyKey.describe('A new one runs the writes of a plan that worked again.'),
-  }),
+  input,
   effect: 'acts',
   who: 'run',
   command: 'site extract',
-  async run(call, args): Promise<Reply<ExtractionResult>> {
+  async run(call, { plan, ...args }): Promise<Reply<ExtractionResult>> {
     const { services, caller } = call;
-    const { site, plan, output_schema, save_as, description, inputs = [], idempotency_key: key } = args;
     const deadline = deadlineFor(call);
-    requireSmall(args);
-    if (save_as) requireRight(caller, 'teach');
-    if (save_as) services.catalog.requireFreeName(save_as, '');
-    const share = await requireShare(services.db, caller, site);
-    const calls = callsOf(plan);
-    const definition = definitionOf(share, calls, inputs);
-    requireSoundPlan(definition);
-    requireExamples(definition, calls);
-    const check = await checkOf(output_schema);
-    await cancelExpired(services.dispatcher);
-    const extraction = {
-      caller,
-      site: share.origin,
-      calls,
-      values: examplesOf(definition),
-      check,
-      key,
-      isSaving: Boolean(save_as),
-    };
-    const progress = await services.extractions.follow(fingerprint([caller.name, args]), extraction, deadline);
-    const body = progress ? await reportOn(call, share, progress, deadline) : STILL_RUNNING;
-    if (!progress || !save_as || body.status !== 'succeeded') return { body, isError: isFailure(body.status) };
-    const tried = calls.map((step, index) =>
-      progress.made[index]?.run.written === 'no' ? step : { ...step, writes: true },
-    );
-    const worked = definitionOf(share, tried, inputs);
-    const saved = await savePlan(services.creator, caller, {
-      ...worked,
-      name: save_as,
-      description: description ?? worked.description,
-    });
-    return { body: { ...body, saved, next: [body.next, saved.next].filter(Boolean).join(' ') } };
+    if ((plan === undefined) === (args.goal === undefined))
+      throw new WbtError('invalid_arguments', 'Give exactly one of "plan" and "goal".');
+    requireSmall({ plan, ...args });
+    if (args.save_as) requireRight(caller, 'teach');
+    if (args.save_as) services.catalog.requireFreeName(args.save_as, '');
+    const share = await requireShare(services.db, caller, args.site);
+    const trial = { ...args, share, check: await checkOf(args.output_schema), deadline };
+    const body = plan
+      ? await tryPlan(call, trial, plan)
+      : await pursueGoal(call, { share, args, deadline, tryPlan: (proposed) => tryPlan(call, trial, proposed) });
+    return { body, isError: isFailure(body.status) };
   },
 });

@@ -1,4 +1,4 @@
-import type { ErrorCode, WbtError } from '../base/errors.js';
+import { type ErrorCode, WbtError } from '../base/errors.js';
 import type { Reply } from './operation.js';
 
 /** The body of a reply to a call that could not be carried out. */
@@ -15,4 +15,10 @@ export function failureOf({ code, message, next }: WbtError): Reply<Failure> {
 
 export function isFailure(body: object): body is Failure {
   return 'error' in body && 'message' in body;
+}
+
+/** The reply, unless it says that the call could not be carried out. */
+export function orThrow<Body extends object>(reply: Reply): Reply<Body> {
+  if (reply.isError && isFailure(reply.body)) throw new WbtError(reply.body.error, reply.body.message, reply.body.next);
+  return reply as Reply<Body>;
 }

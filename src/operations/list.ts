@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { addAccount, listAccounts, loginAccount, removeAccount } from './accounts.js';
+import { ASSISTANT_OPERATIONS } from './ask.js';
 import { exportWbt, get, list, listRevisions, pin, remove, revert, setMode } from './catalog.js';
 import { createToken, listTokens, revokeToken, setRights } from './clients.js';
 import { CONSOLE_OPERATIONS } from './console.js';
@@ -17,6 +18,8 @@ import { SERVER_OPERATIONS } from './server.js';
 import { SHARE_OPERATIONS } from './shares.js';
 import { SITE_TOOL_OPERATIONS } from './site-tools.js';
 import { TEACHING_OPERATIONS } from './teaching.js';
+import { TELEGRAM_OPERATIONS } from './telegram.js';
+import { WEBHOOK_OPERATIONS } from './webhook.js';
 import { fieldWorkflow } from './workflow.js';
 
 /** Everything that can be asked of the server. The channels add nothing of their own. */
@@ -60,6 +63,9 @@ export const OPERATIONS = [
   listTokens,
   setRights,
   revokeToken,
+  ...ASSISTANT_OPERATIONS,
+  ...TELEGRAM_OPERATIONS,
+  ...WEBHOOK_OPERATIONS,
   ...CONSOLE_OPERATIONS,
   ...SERVER_OPERATIONS,
 ] as const;

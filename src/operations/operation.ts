@@ -4,13 +4,17 @@ import type { Caller } from '../access/caller.js';
 import type { Clients } from '../access/clients.js';
 import type { ConsoleLogins } from '../access/console-logins.js';
 import type { Pairings } from '../access/pairings.js';
+import type { TelegramLink } from '../access/telegram-link.js';
+import type { Webhook } from '../access/webhook.js';
 import type { OwnerLogins } from '../accounts/owner-logins.js';
+import type { Assistant } from '../assistant/assistant.js';
 import type { Pulse } from '../base/pulse.js';
 import type { ExtensionLink } from '../browser/extension/link.js';
 import type { SecretForms } from '../requests/secret-forms.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
 import type { RunServices } from '../runs/services.js';
 import type { Extractions } from '../sharing/extractions.js';
+import type { Planner } from '../sharing/planner.js';
 import type { SiteCalls } from '../sharing/site-calls.js';
 import type { Right } from '../store/records.js';
 import type { Creator } from '../teaching/guided/creator.js';
@@ -32,6 +36,10 @@ export interface Services extends RunServices {
   workflows: Workflows;
   siteCalls: SiteCalls;
   extractions: Extractions;
+  planner: Planner;
+  assistant: Assistant;
+  telegram: TelegramLink;
+  webhook: Webhook;
   ownerLogins: OwnerLogins;
   stopServer(): void;
 }

@@ -1,5 +1,6 @@
 import { requireAtComputer } from '../access/caller.js';
 import { hasDisplay } from '../base/desktop.js';
+import { WbtError } from '../base/errors.js';
 import { finding } from '../base/finding.js';
 import { VERSION } from '../base/installation.js';
 import { closed } from '../base/schema.js';
@@ -19,6 +20,13 @@ async function tryKey({ vault, home }: Services): Promise<string> {
   return (await vault.key()).store === 'keyring' ? 'in the OS keyring' : `in ${home.keyFile}, which only you can read`;
 }
 
+async function tryTelegram({ telegram }: Services): Promise<string> {
+  const { bot, paired_with, problem } = await telegram.status();
+  if (problem) throw new WbtError('site_unavailable', problem);
+  if (!bot) return 'not set up; "wbt telegram" does that';
+  return paired_with ? `@${bot} is paired` : `@${bot} is not paired; "wbt telegram" does that`;
+}
+
 const diagnose = operation({
   name: 'diagnose',
   description: 'Check what only the running server can: its database, its key and its display.',
@@ -33,6 +41,7 @@ const diagnose = operation({
       await finding('key', () => tryKey(services)),
       await finding('window', async () => (isShown ? 'teaching is shown in a window' : 'teaching runs hidden')),
       await finding('extension', () => extensionInWords(services)),
+      await finding('telegram', () => tryTelegram(services)),
     ];
     return { body: { version: VERSION, findings } };
   },

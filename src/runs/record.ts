@@ -1,5 +1,6 @@
 import type { Written } from '../engine/verdict.js';
 import type { Db } from '../store/database.js';
+import { addNotices } from '../store/notices.js';
 import { addEvent, type ProblemEvent } from '../store/problems.js';
 import type { Outcome, WriteRecord } from '../store/records.js';
 import { type NewRun, type Run, updateRun } from '../store/runs.js';
@@ -52,6 +53,7 @@ export async function recordEnd(db: Db, run: Run, outcome: Outcome, actor = SERV
   const { status, message, verified, data } = outcome;
   const ended = await updateRun(db, run.id, { status, result: outcome, finished_at: new Date() });
   await recordEvent(db, ended, actor, 'result', { status, message, written: ended.written, verified });
+  await addNotices(db, 'run', run.id);
   if (status === 'succeeded' && !run.dry_run)
     await resolveProblem(db, run.problem_id, solutionOf(ended, outcome), actor, data);
   return ended;

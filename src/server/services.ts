@@ -1,13 +1,17 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { destination, pino } from 'pino';
 import { Addresses } from '../access/addresses.js';
+import { ASSISTANT_CLIENT } from '../access/caller.js';
 import { Clients } from '../access/clients.js';
 import { ConsoleLogins } from '../access/console-logins.js';
 import { Pairings } from '../access/pairings.js';
 import { Sites } from '../access/sites.js';
+import { TelegramLink } from '../access/telegram-link.js';
+import { Webhook } from '../access/webhook.js';
 import { Accounts } from '../accounts/accounts.js';
 import { Logins } from '../accounts/logins.js';
 import { OwnerLogins } from '../accounts/owner-logins.js';
+import { Assistant } from '../assistant/assistant.js';
 import { explain } from '../base/errors.js';
 import type { Home } from '../base/home.js';
 import { Pulse } from '../base/pulse.js';
@@ -17,7 +21,12 @@ import { Browsers } from '../browser/browsers.js';
 import { Sights } from '../browser/sights.js';
 import { Catalog } from '../catalog/catalog.js';
 import { watchToolLimit } from '../catalog/tool-limit.js';
+import { attendToTelegram } from '../channels/telegram/attending.js';
+import { sendWebhooks } from '../channels/webhook/sender.js';
+import { Model } from '../model/model.js';
+import { callAs } from '../operations/agent-call.js';
 import type { Services } from '../operations/operation.js';
+import { listTools } from '../operations/tools.js';
 import { KeptPracticeSite } from '../practice/kept-site.js';
 import { withdrawOutdatedChanges } from '../requests/changes.js';
 import { notifyOfRequests } from '../requests/notifications.js';
@@ -29,6 +38,7 @@ import { Dispatcher } from '../runs/dispatcher.js';
 import { recover } from '../runs/settlement.js';
 import { upkeep } from '../runs/upkeep.js';
 import { Extractions } from '../sharing/extractions.js';
+import { Planner } from '../sharing/planner.js';
 import { SiteCalls } from '../sharing/site-calls.js';
 import { openDatabase } from '../store/database.js';
 import { Creator } from '../teaching/guided/creator.js';
@@ -82,6 +92,7 @@ export async function openServices(
     requests,
     sights,
     summonses,
+    model: new Model(settings, (origin) => vault.releaseOwn('model_key', origin)),
     writeTurns: new Turns(),
   };
   const dispatcher = new Dispatcher(core);
@@ -114,26 +125,43 @@ export async function openServices(
   consoleLogins.ended.listen(noteChange);
   const timer = setInterval(() => logged(upkeep(dispatcher)), UPKEEP_MS).unref();
 
-  return {
-    services: {
-      ...core,
-      addresses,
-      ownerChanged,
-      practice,
-      forms,
-      dispatcher,
-      creator,
-      workflows,
-      siteCalls,
-      extractions: new Extractions(siteCalls),
-      ownerLogins,
-      clients: new Clients(db),
-      consoleLogins,
-      pairings,
-      extension,
-      stopServer,
+  const assistant = new Assistant(dispatcher, {
+    tools: async () => listTools(services),
+    async call(tool, input, signal) {
+      const result = await callAs(services, ASSISTANT_CLIENT, [tool, input], signal);
+      signal.throwIfAborted();
+      return result;
     },
+  });
+  const services: Services = {
+    ...core,
+    addresses,
+    ownerChanged,
+    practice,
+    forms,
+    dispatcher,
+    creator,
+    workflows,
+    siteCalls,
+    extractions: new Extractions(siteCalls),
+    ownerLogins,
+    clients: new Clients(db),
+    consoleLogins,
+    pairings,
+    extension,
+    planner: new Planner(core.model),
+    assistant,
+    telegram: new TelegramLink(db, vault, settings),
+    webhook: new Webhook(db, vault, sites),
+    stopServer,
+  };
+  const channels = [attendToTelegram(services), sendWebhooks(services)];
+
+  return {
+    services,
     async close() {
+      await Promise.all(channels.map((stop) => stop()));
+      assistant.close();
       clearInterval(timer);
       stopWatching();
       unwatchFile(home.settingsFile, noteChange);

@@ -28,6 +28,8 @@ export type RequestKind =
   'approval' | 'change' | 'code' | 'grant' | 'origin' | 'publish' | 'secret' | 'site_tool' | 'takeover';
 export type RequestStatus = 'pending' | 'approved' | 'rejected' | 'expired' | 'withdrawn';
 
+export type RecipientName = 'telegram' | 'webhook';
+
 export type CatalogChange = { action: 'remove' } | { action: 'restore'; revision: number };
 
 export interface RequestSubject {

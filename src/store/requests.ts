@@ -1,5 +1,6 @@
 import { and, desc, eq, gt, inArray, lte } from 'drizzle-orm';
 import type { Db } from './database.js';
+import { addNotices } from './notices.js';
 import type { RequestStatus } from './records.js';
 import { requests, runs } from './schema.js';
 
@@ -7,8 +8,11 @@ export type OwnerRequest = typeof requests.$inferSelect;
 
 const isPending = eq(requests.status, 'pending');
 
-export async function insertRequest(db: Db, request: OwnerRequest): Promise<void> {
-  await db.insert(requests).values(request);
+export function insertRequest(database: Db, request: OwnerRequest): Promise<void> {
+  return database.transaction(async (db) => {
+    await db.insert(requests).values(request);
+    await addNotices(db, 'request', request.id);
+  });
 }
 
 export async function requestById(db: Db, id: string): Promise<OwnerRequest | undefined> {

@@ -10,6 +10,7 @@ import type {
   BrowserChoice,
   Checkpoint,
   Outcome,
+  RecipientName,
   RequestKind,
   RequestStatus,
   RequestSubject,
@@ -277,3 +278,24 @@ export const deliveries = pgTable(
   },
   (table) => [primaryKey({ columns: [table.wbt_id, table.list, table.digest] })],
 );
+
+/** Who is told of new requests and finished runs. */
+export const recipients = pgTable('recipients', {
+  name: text().$type<RecipientName>().primaryKey(),
+  /** The paired person's Telegram id, or the webhook's URL. */
+  address: text().notNull(),
+});
+
+/** What a recipient has yet to be told. A row is written in the transaction that makes it true. */
+export const notices = pgTable('notices', {
+  id: bigserial({ mode: 'number' }).primaryKey(),
+  recipient: text()
+    .$type<RecipientName>()
+    .notNull()
+    .references(() => recipients.name, { onDelete: 'cascade' }),
+  kind: text().$type<'request' | 'run'>().notNull(),
+  subject_id: text().notNull(),
+  /** Of a request that is in the chat: the message that is to change when it is answered. */
+  message_id: integer(),
+  created_at: moment().notNull().defaultNow(),
+});

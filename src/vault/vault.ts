@@ -1,6 +1,6 @@
 import { WbtError } from '../base/errors.js';
 import type { Home } from '../base/home.js';
-import { isLoopback } from '../base/origin.js';
+import { isLoopback, originOf } from '../base/origin.js';
 import { Secret } from '../base/secret.js';
 import type { Settings } from '../base/settings.js';
 import { Turns } from '../base/turns.js';
@@ -9,12 +9,29 @@ import { type Account, allAccounts, deleteSecret, putSecret, sealedSecret, secre
 import type { Db } from '../store/database.js';
 import { seal, unseal } from './cipher.js';
 import { changeKey, loadKey, type VaultKey } from './key.js';
+import {
+  deleteOwnSecret,
+  type OwnSecretName,
+  openOwnSecret,
+  putOwnSecret,
+  readOwnSecrets,
+  reencryptOwnSecrets,
+} from './own-secrets.js';
 import { openSealingKey, readSealingKey, writeSealingKey } from './sealing-key.js';
 
 export type VaultEntry = 'username' | 'password' | 'totp' | 'login';
 
 export function isSafeForSecrets({ origin, allow_http }: Pick<Account, 'origin' | 'allow_http'>): boolean {
   return origin.startsWith('https:') || isLoopback(origin) || allow_http;
+}
+
+/** The origin of a service that one of the server's own secrets may be sent to. */
+export function safeOriginOf(url: string): string {
+  const origin = originOf(url);
+  if (!origin)
+    throw new WbtError('invalid_arguments', 'That is not a web address.', 'Give it as https://example.com/path.');
+  if (isSafeForSecrets({ origin, allow_http: false })) return origin;
+  throw new WbtError('invalid_arguments', `${origin} is not encrypted.`, 'Use https, or an address on this machine.');
 }
 
 export interface Rotation {
@@ -74,6 +91,23 @@ export class Vault {
     });
   }
 
+  storeOwn(name: OwnSecretName, origin: string, secret: Secret): Promise<void> {
+    return this.withKey(({ bytes }) => putOwnSecret(this.db, bytes, name, origin, secret.reveal()));
+  }
+
+  /** Undefined also where it was stored for another origin. */
+  releaseOwn(name: OwnSecretName, origin: string): Promise<Secret | undefined> {
+    return this.inTurn(async () => {
+      const stored = (await readOwnSecrets(this.db))[name];
+      if (stored?.origin !== origin) return undefined;
+      return new Secret(openOwnSecret((await this.load()).bytes, name, stored));
+    });
+  }
+
+  forgetOwn(name: OwnSecretName): Promise<void> {
+    return this.inTurn(() => deleteOwnSecret(this.db, name));
+  }
+
   /** What forms seal to. Only the first call ever needs the vault's key. */
   async publicKey(): Promise<string> {
     return (await readSealingKey(this.db))?.public_key ?? (await this.sealingKeys()).publicKey;
@@ -100,6 +134,7 @@ export class Vault {
             count += 1;
           }
         }
+        count += await reencryptOwnSecrets(db, bytes, old?.bytes);
         const record = await readSealingKey(db);
         if (record) await writeSealingKey(db, bytes, old ? openSealingKey(old.bytes, record) : await newKeyPair());
       };

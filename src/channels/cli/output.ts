@@ -1,15 +1,11 @@
 import { explain, WbtError } from '../../base/errors.js';
+import { harmless } from '../../base/text.js';
 import { failureOf } from '../../operations/failure.js';
 
 export const EXIT = { success: 0, failure: 1, usage: 2, waitsForOwner: 3 } as const;
 
 /** Decided before parsing, so that a usage error is JSON too. */
 export const wantsJson: boolean = process.argv.includes('--json');
-
-/** Pages and agents write much of what is shown here, and must not be able to steer the terminal. */
-export function harmless(text: string): string {
-  return text.replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
-}
 
 /** Prints a command's one result: the value with `--json`, and otherwise the words. */
 export function show(value: unknown, words: string | (string | false | undefined)[]): void {

@@ -4,6 +4,7 @@ import { homeAt } from '../../base/home.js';
 import { VERSION } from '../../base/installation.js';
 import { Link } from '../../link/link.js';
 import { accountCommands } from './commands/accounts.js';
+import { askCommand } from './commands/ask.js';
 import { catalogCommands } from './commands/catalog.js';
 import { configCommands } from './commands/config.js';
 import { demoCommand } from './commands/demo.js';
@@ -16,7 +17,9 @@ import { serverCommands } from './commands/server.js';
 import { setupCommand } from './commands/setup.js';
 import { siteCommands } from './commands/sites.js';
 import { teachCommands } from './commands/teach.js';
+import { telegramCommands } from './commands/telegram.js';
 import { tokenCommands } from './commands/tokens.js';
+import { webhookCommands } from './commands/webhook.js';
 import type { Commands, Launchers } from './context.js';
 import { EXIT, showError, wantsJson } from './output.js';
 
@@ -34,6 +37,9 @@ const COMMANDS: Commands[] = [
   accountCommands,
   secretCommands,
   siteCommands,
+  askCommand,
+  telegramCommands,
+  webhookCommands,
   tokenCommands,
 ];
 

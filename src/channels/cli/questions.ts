@@ -1,8 +1,11 @@
+import { buffer } from 'node:stream/consumers';
 import { WbtError } from '../../base/errors.js';
+import { harmless } from '../../base/text.js';
 import type { SecretName } from '../../engine/execution.js';
 import type { Link } from '../../link/link.js';
 import type { BodyOf } from '../../operations/list.js';
-import { harmless, wantsJson } from './output.js';
+import { decodeText } from '../../teaching/import/definition-text.js';
+import { wantsJson } from './output.js';
 
 export const hasTerminal: boolean = Boolean(process.stdin.isTTY && process.stdout.isTTY) && !wantsJson;
 
@@ -21,6 +24,24 @@ export async function askSecret(name: SecretName, origin: string): Promise<strin
   const validate = (value: string | undefined): string | undefined => (value ? undefined : 'It must not be empty.');
   if (name === 'username') return answered(await text({ message: `Your user name at ${origin}`, validate }));
   return answered(await password({ message: `Your password at ${origin}`, validate }));
+}
+
+/** A secret from a hidden prompt, or from standard input where that is no terminal. */
+export async function hiddenOrPiped(message: string): Promise<string> {
+  if (process.stdin.isTTY) {
+    const { password } = await import('@clack/prompts');
+    const typed = await password({ message });
+    if (typeof typed === 'string' && typed) return typed;
+    throw new WbtError('conflict', 'Cancelled. Nothing was stored.');
+  }
+  // Only the line's end goes: spaces can be part of a password.
+  const secret = decodeText(await buffer(process.stdin)).replace(/[\r\n]+$/, '');
+  if (secret && !/[\r\n]/.test(secret)) return secret;
+  throw new WbtError(
+    'invalid_arguments',
+    `Standard input ${secret ? 'has several lines' : 'is empty'}. Nothing was stored.`,
+    'Give the secret as one line.',
+  );
 }
 
 /** Asks for both secrets and stores them together, so that a run that waits does not try half of a new pair. */

@@ -2,10 +2,9 @@ import { Hono } from 'hono';
 import { BROWSER_CLIENT } from '../../access/caller.js';
 import { WbtError } from '../../base/errors.js';
 import { isRecord } from '../../base/json.js';
+import { callAs } from '../../operations/agent-call.js';
 import { failureOf } from '../../operations/failure.js';
-import { invoke } from '../../operations/invoke.js';
 import type { Services } from '../../operations/operation.js';
-import { operationFor, withinLimit } from '../../operations/tool-call.js';
 import { everyTool } from '../../operations/tools.js';
 import type { Guarded } from './guard.js';
 
@@ -19,12 +18,8 @@ export function webMcpRoutes(services: Services): Hono<Guarded> {
   routes.get('/tools', (context) => context.json(everyTool(services)));
   routes.post('/tools/:name', async (context) => {
     const args: unknown = await context.req.json().catch(() => undefined);
-    const call = { services, caller: await services.clients.builtIn(BROWSER_CLIENT), signal: context.req.raw.signal };
-    const { body, isError } = await invoke(
-      call,
-      ...operationFor(context.req.param('name'), isRecord(args) ? args : {}),
-    );
-    return context.json({ ...withinLimit(body), isError: isError || undefined });
+    const call: [string, object] = [context.req.param('name'), isRecord(args) ? args : {}];
+    return context.json(await callAs(services, BROWSER_CLIENT, call, context.req.raw.signal));
   });
   return routes;
 }

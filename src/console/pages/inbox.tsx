@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { wishOf } from '../answers/decision.js';
 import { KINDS, titleOf } from '../answers/kinds.js';
 import { messageOf } from '../answers/message.js';
+import { AskBox } from '../ask/ask-box.js';
 import { RunRows } from '../results/run-rows.js';
 import type { RequestView } from '../server/types.js';
 import { useQuery } from '../server/use-query.js';
@@ -53,6 +54,7 @@ export function Inbox(): JSX.Element {
           <RunRows runs={doubtful.runs} />
         </>
       )}
+      <AskBox />
     </Page>
   );
 }

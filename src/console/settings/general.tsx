@@ -6,10 +6,10 @@ import { SettingsFrame } from './frame.js';
 import { type Config, Setting, type SettingName, type Wording } from './setting.js';
 import { UploadFolders } from './upload-folders.js';
 
-const GROUPS = ['Every day', 'Runs', 'The browser', 'The server'] as const;
+const GROUPS = ['Every day', 'Runs', 'The assistant', 'The browser', 'The server'] as const;
 
-/** The two that are left out have panels of their own. */
-type Listed = Exclude<SettingName, 'upload_folders' | 'public_url'>;
+/** The first two have panels of their own, and the last goes with `wbt telegram`. */
+type Listed = Exclude<SettingName, 'upload_folders' | 'public_url' | 'telegram_api'>;
 
 const WORDINGS: Record<Listed, Wording & { group: (typeof GROUPS)[number] }> = {
   download_folder: {
@@ -45,6 +45,13 @@ const WORDINGS: Record<Listed, Wording & { group: (typeof GROUPS)[number] }> = {
   reply_seconds: { group: 'Runs', label: 'Seconds to wait for a site', hint: 'To load a page or answer a form.' },
   parallel_runs: { group: 'Runs', label: 'Runs at once', hint: 'Further runs wait their turn.' },
   listed_tools: { group: 'Runs', label: 'Tools listed to an assistant', hint: 'It finds the others by searching.' },
+  model_url: {
+    group: 'The assistant',
+    label: 'The model’s address',
+    hint: 'Any OpenAI-compatible one. Ollama’s is http://127.0.0.1:11434/v1. It sees what your tools read.',
+    placeholder: 'None',
+  },
+  model: { group: 'The assistant', label: 'The model’s name', hint: 'One that can call tools.', placeholder: 'None' },
   browser: {
     group: 'The browser',
     label: 'Chrome or Chromium',

@@ -15,6 +15,7 @@ import { type Client, type Right, RightsFields, rightsInWords } from './rights.j
 const BUILT_IN = new Map([
   ['stdio', 'Assistants on this computer'],
   ['webmcp', 'Agents in this browser'],
+  ['ask', 'WBT’s assistant'],
 ]);
 
 export function titleOfClient(name: string): string {

@@ -16,6 +16,7 @@ const ACTORS = new Map([
   ['owner', 'You'],
   ['stdio', 'Your assistant'],
   ['webmcp', 'The agent in your browser'],
+  ['ask', 'WBT’s assistant'],
   ['wbt', 'WBT'],
 ]);
 

@@ -7,19 +7,23 @@ import type { Lesson } from '../guided/lesson.js';
 import { freeWbtName } from '../guided/opening.js';
 import { compare, isSameChore } from './comparing.js';
 import type { Interpretation } from './interpret.js';
+import { reword } from './rewording.js';
 
-function takeSteps({ services, draft }: Lesson, work: Work, meaning: Interpretation): void {
+/** Gives notes for the person. */
+async function takeSteps({ services, draft }: Lesson, work: Work, meaning: Interpretation): Promise<string[]> {
   const { definition } = work;
+  const mayName = draft.state.isUnnamed === true;
   const taken = new Set<string>();
   definition.pages = meaning.pages.map(({ name, steps }) => ({ name, steps: withIds(steps, taken) }));
   definition.verify = withIds(meaning.verify, taken);
   definition.inputs = meaning.inputs;
   if (meaning.name) definition.wbt_type = stepsOf(definition).some(isWrite) ? 'submitting_form' : 'getting_data';
-  if (draft.state.isUnnamed && meaning.name && meaning.description) {
+  if (mayName && meaning.name && meaning.description) {
     Object.assign(definition, { name: freeWbtName(services, meaning.name), description: meaning.description });
     draft.state.isUnnamed = undefined;
   }
   Object.assign(work, { learnt: {}, submissions: {}, isFirstPageNamed: true });
+  return meaning.name ? reword(services, definition, mayName) : [];
 }
 
 /** The first demonstration gives a draft its steps, and a further one is compared with them. Nothing is tested yet. */
@@ -42,7 +46,7 @@ export async function adopt(
     );
   const isFurther = earlier?.isWhole === true && isSameChore(definition, meaning);
   if (isFurther) notes.push(...compare(definition, meaning));
-  else takeSteps(lesson, work, meaning);
+  else notes.push(...(await takeSteps(lesson, work, meaning)));
   definition.account = await accountOf();
   definition.origins.push(...meaning.origins.filter((origin) => !originsOf(definition).includes(origin)));
   work.marks = {};

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import { stdioEntry } from '../../../access/mcp-clients.js';
 import { homeAt } from '../../../base/home.js';
 import { readSettings, writeSetting } from '../../../base/settings.js';
+import { harmless } from '../../../base/text.js';
 import { Link } from '../../../link/link.js';
 import type { Commands } from '../context.js';
-import { harmless, show, wantsJson } from '../output.js';
+import { show, wantsJson } from '../output.js';
 import { stopServer } from './server.js';
 
 export const demoCommand: Commands = (program, context) => {

@@ -1,16 +1,14 @@
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { Argument } from 'commander';
 import { clientInWords } from '../../../access/caller.js';
 import type { StoredSecret } from '../../../accounts/accounts.js';
 import { headline, WbtError } from '../../../base/errors.js';
 import { originOf } from '../../../base/origin.js';
 import type { BodyOf } from '../../../operations/list.js';
-import { decodeText } from '../../../teaching/import/definition-text.js';
 import type { Commands } from '../context.js';
 import { show } from '../output.js';
-import { askSecret } from '../questions.js';
+import { askSecret, hiddenOrPiped } from '../questions.js';
 
 export function howToStore(account: string, missing: readonly string[]): string | false {
   return missing.length > 0 && `Next: ${missing.map((name) => `"wbt secret set ${account} ${name}"`).join(', then ')}.`;
@@ -27,23 +25,9 @@ export function showStored(stored: BodyOf<'secret_set'>): void {
   ]);
 }
 
-async function pipedSecret(): Promise<string> {
-  // Only the line's end goes: spaces can be part of a password.
-  const secret = decodeText(await buffer(process.stdin)).replace(/[\r\n]+$/, '');
-  if (secret && !/[\r\n]/.test(secret)) return secret;
-  throw new WbtError(
-    'invalid_arguments',
-    `Standard input ${secret ? 'has several lines' : 'is empty'}. Nothing was stored.`,
-    'Give the secret as one line.',
-  );
-}
-
-async function typedSecret(name: StoredSecret, origin: string): Promise<string> {
-  if (name !== 'totp') return askSecret(name, origin);
-  const { password } = await import('@clack/prompts');
-  const typed = await password({ message: `Your authenticator key or otpauth:// link for ${origin}` });
-  if (typeof typed === 'string' && typed) return typed;
-  throw new WbtError('conflict', 'Cancelled. Nothing was stored.');
+function secretFor(name: StoredSecret, origin: string): Promise<string> {
+  if (name !== 'totp' && process.stdin.isTTY) return askSecret(name, origin);
+  return hiddenOrPiped(`Your authenticator key or otpauth:// link for ${origin}`);
 }
 
 function namedOrigin(address: string): string {
@@ -85,8 +69,19 @@ export const secretCommands: Commands = (program, { link }) => {
       const origin = options.origin
         ? namedOrigin(options.origin)
         : (await link.call('secret_destination', { account })).origin;
-      const value = process.stdin.isTTY ? await typedSecret(name, origin) : await pipedSecret();
+      const value = await secretFor(name, origin);
       showStored(await link.call('secret_set', { account, origin, [name]: value }));
+    });
+
+  secret
+    .command('model-key')
+    .description("store the API key of the assistant's model, from a hidden prompt or from standard input")
+    .option('--remove', 'delete it')
+    .action(async ({ remove }: { remove?: true }) => {
+      const stored = await link.call('model_key', {
+        key: remove ? undefined : await hiddenOrPiped("The model's API key"),
+      });
+      show(stored, remove ? 'The key was deleted.' : `Stored, encrypted, for ${stored.origin} alone.`);
     });
 
   secret

@@ -16,7 +16,8 @@ interface ShareOptions {
 }
 
 interface ExtractOptions {
-  plan: string;
+  plan?: string;
+  goal?: string;
   schema: string;
   saveAs?: string;
   description?: string;
@@ -58,11 +59,12 @@ function planFrom(text: string): ArgumentsOf<'wbt_extract'>['plan'] {
 async function extract(
   link: Link,
   site: string,
-  { plan, schema, saveAs, description, key }: ExtractOptions,
+  { plan, goal, schema, saveAs, description, key }: ExtractOptions,
 ): Promise<void> {
   const args = {
     site,
-    plan: planFrom(plan),
+    plan: plan === undefined ? undefined : planFrom(plan),
+    goal,
     output_schema: fromJson(schema, '--schema'),
     save_as: saveAs,
     description,
@@ -157,7 +159,8 @@ export const siteCommands: Commands = (program, { link }) => {
   site
     .command('extract <site>')
     .description('call tools in order, and check the last answer against a schema')
-    .requiredOption('--plan <json>', 'the steps, like [{"tool": "search", "input": {"q": "x"}}]')
+    .option('--goal <text>', 'in place of a plan: what you want, for your model to plan')
+    .option('--plan <json>', 'the steps, like [{"tool": "search", "input": {"q": "x"}}]')
     .requiredOption('--schema <json>', 'a JSON Schema')
     .option('--save-as <name>', 'if it works, save it as a WBT')
     .option('--description <text>', 'of that WBT')

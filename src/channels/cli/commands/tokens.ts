@@ -13,7 +13,9 @@ export const tokenCommands: Commands = (program, { link }) => {
   const token = program.command('token').description('the clients that may connect, and their rights');
   token
     .command('list', { isDefault: true })
-    .description('list the clients; "stdio" is every client of "wbt mcp", and "webmcp" any agent in the console')
+    .description(
+      'list the clients; "stdio" is every client of "wbt mcp", "webmcp" any agent in the console, and "ask" the assistant',
+    )
     .action(async () => {
       const { clients } = await link.call('token_list', {});
       show(clients, columns(clients.map(({ name, rights }) => [name, rights.join(',') || 'none'])));

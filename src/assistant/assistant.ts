@@ -1,0 +1,99 @@
+import { ASSISTANT_CLIENT, OWNER } from '../access/caller.js';
+import { Deadline } from '../base/deadline.js';
+import { headline, WbtError } from '../base/errors.js';
+import { LIMITS } from '../base/limits.js';
+import type { ModelTool } from '../model/model.js';
+import { cancelRun } from '../runs/decisions.js';
+import type { Dispatcher } from '../runs/dispatcher.js';
+import { openProblem, reopenProblem, resolveProblem } from '../runs/problems.js';
+import { addEvent } from '../store/problems.js';
+import { unfinishedRuns } from '../store/runs.js';
+import { Errand } from './errand.js';
+import type { Hands } from './hands.js';
+import { isUnderWay, type Report, savingsInWords, stepInWords } from './report.js';
+
+const MOST_KEPT = 50;
+
+/** Needs in plain words. Each is a problem on record; the conversation with the model lasts as long as this process. */
+export class Assistant {
+  private readonly errands = new Map<string, Errand>();
+  private isClosed = false;
+
+  constructor(
+    private readonly dispatcher: Dispatcher,
+    private readonly hands: Hands,
+  ) {}
+
+  errandOf(problemId: string): Errand {
+    const errand = this.errands.get(problemId);
+    if (errand) return errand;
+    const next = 'Its runs are on record. Ask anew, with all that it needs to know.';
+    throw new WbtError('not_found', `The assistant no longer has the conversation about ${problemId}.`, next);
+  }
+
+  /** With a `problemId`, the text goes on from that conversation. */
+  async begin(text: string, problemId?: string, pageTools?: ModelTool[]): Promise<Errand> {
+    const { services } = this.dispatcher;
+    services.model.require();
+    const earlier = problemId === undefined ? undefined : this.errandOf(problemId);
+    if (earlier && isUnderWay(earlier.report))
+      throw new WbtError('conflict', 'The assistant is still working on that.', 'Wait for it, or cancel it.');
+    const id = problemId ?? (await openProblem(services.db, text, OWNER.name));
+    const turns = [...(earlier?.turns ?? []), { person: text }];
+    const errand = new Errand(services, id, turns, earlier?.written ?? new Map(), pageTools ?? this.hands);
+    this.keep(errand);
+    if (earlier) await addEvent(services.db, { problem_id: id, actor: OWNER.name, kind: 'note', detail: { text } });
+    errand
+      .perform(async (report) => (this.isClosed ? undefined : this.record(id, report)))
+      .catch((error) => services.log.error({ error: headline(error) }, "The assistant's work could not be recorded."));
+    this.dispatcher.changed.emit();
+    return errand;
+  }
+
+  /** Its runs go on, and one that waits can still be approved. */
+  close(): void {
+    this.isClosed = true;
+    for (const errand of this.errands.values()) errand.cancel();
+  }
+
+  private keep(errand: Errand): void {
+    const { errands } = this;
+    errands.delete(errand.problemId);
+    for (const [id, { report }] of errands) if (errands.size >= MOST_KEPT && !isUnderWay(report)) errands.delete(id);
+    errands.set(errand.problemId, errand);
+  }
+
+  /** A cancelled step ends as its run does. One that was cancelled before it named its run is found by its problem. */
+  private async cancelRuns(problemId: string, { steps }: Pick<Report, 'steps'>): Promise<void> {
+    const { dispatcher } = this;
+    const step = steps.find(isUnderWay);
+    const isOwn = ({ id, problem_id }: { id: string; problem_id: string }): boolean =>
+      id === step?.run_id || problem_id === problemId;
+    for (const { id } of (await unfinishedRuns(dispatcher.services.db)).filter(isOwn)) {
+      await cancelRun(dispatcher, id, OWNER);
+      const { status, written, result } = await dispatcher.follow(id, new Deadline(LIMITS.callMs));
+      if (step) Object.assign(step, { run_id: id, status, written, message: result?.message, request: undefined });
+    }
+  }
+
+  private async record(id: string, report: Pick<Report, 'status' | 'answer' | 'steps'>): Promise<void> {
+    const { status, answer, steps } = report;
+    if (status === 'cancelled') await this.cancelRuns(id, report);
+    const summary = [answer && `The model said: ${answer}`, savingsInWords(steps)].filter(Boolean).join('\n');
+    const note = (text: string) => ({
+      problem_id: id,
+      actor: ASSISTANT_CLIENT,
+      kind: 'note' as const,
+      detail: { text },
+    });
+    const isSolved = status === 'answered' && steps.some((step) => step.status === 'succeeded');
+    await this.dispatcher.services.db.transaction(async (db) => {
+      for (const step of steps.filter(({ status }) => status === 'refused'))
+        await addEvent(db, note(stepInWords(step)));
+      if (isSolved) return resolveProblem(db, id, summary, ASSISTANT_CLIENT);
+      await reopenProblem(db, id);
+      await addEvent(db, note(summary));
+    });
+    this.dispatcher.changed.emit();
+  }
+}

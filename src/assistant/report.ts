@@ -1,0 +1,54 @@
+import { unique } from '../base/text.js';
+import type { Written } from '../engine/verdict.js';
+import type { RequestView } from '../requests/requests.js';
+import { isFailure } from '../runs/result.js';
+import type { RunStatus } from '../store/records.js';
+import type { PageCall } from './hands.js';
+
+/** What the owner is told of the assistant's work. Only `answer` is in the model's words. */
+
+export interface Step {
+  tool: string;
+  input: unknown;
+  /** `refused`: it was not called. `done` and `error` are of a tool that makes no run. */
+  status: RunStatus | 'refused' | 'done' | 'error';
+  message?: string;
+  run_id?: string;
+  written?: Written;
+  /** What it waits for. */
+  request?: RequestView;
+}
+
+export interface Report {
+  problem_id: string;
+  /** `answered`: the model came to an end, and its last step had not failed. */
+  status: 'running' | 'waiting' | 'answered' | 'failed' | 'cancelled';
+  message: string;
+  answer?: string;
+  steps: Step[];
+  /** It grows with every change. */
+  version: number;
+  page_call?: PageCall;
+}
+
+export function hasFailed({ status }: Step): boolean {
+  return status !== 'done' && (status === 'refused' || status === 'error' || isFailure(status));
+}
+
+export function isUnderWay({ status }: Pick<Step | Report, 'status'>): boolean {
+  return ['queued', 'running', 'waiting'].includes(status);
+}
+
+/** From the runs' own records, so that it holds whatever the model claims. */
+export function savingsInWords(steps: readonly Step[]): string {
+  const toolsThat = (isSo: (step: Step) => boolean): string =>
+    unique(steps.filter(isSo).map(({ tool }) => tool)).join(', ');
+  const saved = toolsThat(({ written }) => written === 'yes');
+  const doubtful = toolsThat((step) => step.written === 'maybe' || isUnderWay(step));
+  const parts = [saved && `Saved by: ${saved}.`, doubtful && `May have been saved by: ${doubtful}.`];
+  return parts.filter(Boolean).join(' ') || 'Nothing was saved.';
+}
+
+export function stepInWords({ tool, input, status, message }: Step): string {
+  return `${tool} ${JSON.stringify(input)}\n${status}${message ? `: ${message}` : ''}`;
+}

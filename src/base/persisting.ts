@@ -1,0 +1,50 @@
+import { Deadline } from './deadline.js';
+import type { Pulse } from './pulse.js';
+
+/** Work in the background that outlasts failures. */
+
+const LONGEST_WAIT_MS = 60_000;
+
+/** Twice as long after each failure, from one second up to a minute. It rejects when the signal aborts. */
+export function backOff(failures: number, signal: AbortSignal): Promise<void> {
+  return new Deadline(Math.min(500 * 2 ** failures, LONGEST_WAIT_MS), signal).elapse();
+}
+
+/** Does a round again and again. Only the signal ends it, by a rejection. */
+export async function persist(
+  signal: AbortSignal,
+  round: () => Promise<unknown>,
+  onFailure: (error: unknown) => void,
+): Promise<never> {
+  for (let failures = 0; ; ) {
+    try {
+      signal.throwIfAborted();
+      await round();
+      failures = 0;
+    } catch (error) {
+      signal.throwIfAborted();
+      onFailure(error);
+      failures += 1;
+      await backOff(failures, signal);
+    }
+  }
+}
+
+/** Begins the work now, and anew at each change, when the earlier one has ended. Returns its stop. */
+export function restartOn(changed: Pulse, work: (signal: AbortSignal) => Promise<unknown>): () => Promise<unknown> {
+  let abort = new AbortController();
+  let ended: Promise<unknown> = Promise.resolve();
+  function restart(): void {
+    abort.abort();
+    abort = new AbortController();
+    const { signal } = abort;
+    ended = Promise.allSettled([ended.then(() => signal.aborted || work(signal))]);
+  }
+  const stopListening = changed.listen(restart);
+  restart();
+  return () => {
+    stopListening();
+    abort.abort();
+    return ended;
+  };
+}

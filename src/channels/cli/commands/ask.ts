@@ -1,0 +1,73 @@
+import { isUnderWay, type Report, stepInWords } from '../../../assistant/report.js';
+import { explain, WbtError } from '../../../base/errors.js';
+import type { Link } from '../../../link/link.js';
+import type { RequestView } from '../../../requests/requests.js';
+import { attendTo, howToAnswerLater } from '../attending.js';
+import type { Commands } from '../context.js';
+import { EXIT, remark, show, showError, wantsJson } from '../output.js';
+import { hasTerminal } from '../questions.js';
+
+/** Shows each step as it ends. Without a terminal it returns at a step that waits for the owner. */
+async function follow(link: Link, first: Report): Promise<Report> {
+  let shown = 0;
+  let attended: string | undefined;
+  for (let report = first; ; ) {
+    const { problem_id, steps, version } = report;
+    for (const step of steps.slice(shown).filter((each) => !isUnderWay(each))) {
+      shown += 1;
+      if (!wantsJson) remark(`${shown}. ${stepInWords(step).replace('\n', '\n   ')}`);
+    }
+    const request = steps.at(-1)?.request;
+    if (!isUnderWay(report) || (request && !hasTerminal && (await stillWaits(link, request.id)))) return report;
+    if (request && hasTerminal && request.id !== attended) await attend(link, request);
+    attended = request?.id;
+    report = await link.call('ask_status', { problem_id, after: version });
+  }
+}
+
+async function stillWaits(link: Link, request_id: string): Promise<boolean> {
+  return (await link.call('wbt_requests', { request_id })).requests.length > 0;
+}
+
+/** The owner may have answered on the phone meanwhile. */
+async function attend(link: Link, request: RequestView): Promise<void> {
+  try {
+    await attendTo(link, request);
+  } catch (error) {
+    if (await stillWaits(link, request.id)) throw error;
+    remark(explain(error));
+  }
+}
+
+function showReport(report: Report): void {
+  const { problem_id, status, message, answer, steps } = report;
+  const request = status === 'waiting' && steps.at(-1)?.request;
+  show(report, [
+    answer && `The model says: ${answer}`,
+    message,
+    request && `${howToAnswerLater(request)} It then goes on, and "wbt ask --problem ${problem_id}" shows how.`,
+    !request && answer && `To reply: wbt ask --problem ${problem_id} "…"`,
+  ]);
+  if (status === 'waiting') process.exitCode = EXIT.waitsForOwner;
+  else if (status !== 'answered') process.exitCode = EXIT.failure;
+}
+
+export const askCommand: Commands = (program, { link }) => {
+  program
+    .command('ask [words...]')
+    .description('say what you need, and have your model choose and run the tools for it')
+    .option('--problem <id>', 'go on with an earlier conversation; with no words, follow it')
+    .option('--cancel', 'stop the one that --problem names')
+    .action(async (words: string[], { problem: problem_id, cancel }: { problem?: string; cancel?: true }) => {
+      if (cancel && (!problem_id || words.length > 0))
+        throw new WbtError('invalid_arguments', '--cancel goes with --problem, and with no words.');
+      const first =
+        problem_id && words.length === 0
+          ? await link.call(cancel ? 'ask_cancel' : 'ask_status', { problem_id })
+          : await link.call('ask', { text: words.join(' '), problem_id });
+      if (cancel) return show(first, first.message);
+      const stop = (): unknown => link.call('ask_cancel', { problem_id: first.problem_id }).catch(showError);
+      process.once('SIGINT', stop);
+      showReport(await follow(link, first).finally(() => process.off('SIGINT', stop)));
+    });
+};

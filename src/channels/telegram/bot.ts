@@ -1,0 +1,43 @@
+import { explain } from '../../base/errors.js';
+import type { Secret } from '../../base/secret.js';
+import type { Services } from '../../operations/operation.js';
+import { deliverNotices } from '../../runs/courier.js';
+import { announce } from './announcing.js';
+import { BotApi, isConflict, problemOf } from './api.js';
+import { Chat } from './chat.js';
+import { COMMANDS } from './commands.js';
+import { Desk } from './desk.js';
+import { hear } from './hearing.js';
+import { poll } from './polling.js';
+
+/** Listens and announces until the signal aborts. */
+export async function runBot(
+  services: Services,
+  token: Secret,
+  signal: AbortSignal,
+  noteProblem: (problem: string | undefined) => void,
+): Promise<void> {
+  const { db, telegram, dispatcher, log } = services;
+  const api = new BotApi(token, telegram.apiRoot, signal);
+  const desk = new Desk(services, new Chat(api, await telegram.person()));
+  await desk.takeUp();
+  const commands = COMMANDS.map(({ command, description }) => ({ command, description }));
+  void Promise.allSettled([api.patient.setMyCommands(commands)]);
+
+  let hasWarned = false;
+  function onFailure(error: unknown): void {
+    noteProblem(problemOf(error));
+    if (hasWarned || !isConflict(error)) return;
+    hasWarned = true;
+    desk.inBackground(() => desk.chat.say({ title: 'I may not hear you', foot: problemOf(error) }));
+  }
+  await Promise.allSettled([
+    poll(api, db, { hear: (update) => hear(desk, update), onSuccess: () => noteProblem(undefined), onFailure }),
+    deliverNotices(
+      dispatcher,
+      signal,
+      () => announce(desk),
+      (error) => log.warn({ error: explain(error) }, 'Telegram took no message; it will be tried again.'),
+    ),
+  ]);
+}

@@ -1,0 +1,82 @@
+import { InputFile } from 'grammy';
+import PQueue from 'p-queue';
+import { WbtError } from '../../base/errors.js';
+import { type BotApi, isRefusal } from './api.js';
+import { CAPTION_CHARACTERS, type Message, render } from './message.js';
+
+export const MOST_FILE_BYTES = 50_000_000;
+
+const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
+
+/** A message may be gone, or too old to change. */
+function unlessRefused(error: unknown): false {
+  if (isRefusal(error)) return false;
+  throw error;
+}
+
+/** The private chat with the owner. */
+export class Chat {
+  /** Telegram takes about one message a second, and allows short bursts. */
+  private readonly sending = new PQueue({ concurrency: 1, intervalCap: 3, interval: 3000, strict: true });
+
+  constructor(
+    readonly api: BotApi,
+    public person: number | undefined,
+  ) {}
+
+  /** Gives the message's id. A body that is too long comes first as a file. */
+  async say(message: Message): Promise<number> {
+    const { text, isCut, ...rest } = render(message);
+    if (isCut) await this.file(Buffer.from(message.body ?? ''), 'message.txt');
+    const sent = await this.inTurn((id) => this.api.patient.sendMessage(id, text, { ...rest, ...NO_PREVIEW }));
+    return sent.message_id;
+  }
+
+  /** A JPEG in base64. One whose size or shape Telegram refuses as a photo goes as a file. */
+  async picture(image: string | undefined, message?: Message): Promise<void> {
+    const { text: caption, entities: caption_entities, isCut } = render(message ?? {}, CAPTION_CHARACTERS);
+    const content = Buffer.from(image ?? '', 'base64');
+    const words = isCut ? {} : { caption, caption_entities };
+    const send = (id: number): Promise<unknown> =>
+      this.api.patient.sendPhoto(id, new InputFile(content, 'page.jpg'), words);
+    const isSent = image !== undefined && (await this.inTurn(send).catch(unlessRefused));
+    if (image && !isSent) await this.file(content, 'page.jpg');
+    if (message && (isCut || !isSent)) await this.say(message);
+  }
+
+  /** From its content, or its path. */
+  async file(source: Buffer | string, name: string): Promise<void> {
+    const send = (id: number): Promise<unknown> => this.api.patient.sendDocument(id, new InputFile(source, name));
+    if (!(await this.inTurn(send).catch(unlessRefused)))
+      await this.say({ title: 'Telegram did not take a file', body: name });
+  }
+
+  async change(messageId: number, message: Message): Promise<void> {
+    const { text, isCut: _isCut, ...rest } = render(message);
+    await this.api.patient.editMessageText(this.id, messageId, text, { ...rest, ...NO_PREVIEW }).catch(unlessRefused);
+  }
+
+  async showTyping(): Promise<void> {
+    await this.api.patient.sendChatAction(this.id, 'typing');
+  }
+
+  /** Whether it is gone. */
+  delete(messageId: number): Promise<boolean> {
+    return this.api.patient.deleteMessage(this.id, messageId).catch(unlessRefused);
+  }
+
+  /** Ends a pressed button's waiting, with a short remark. */
+  async acknowledge(pressId: string, remark?: string): Promise<void> {
+    await this.api.patient.answerCallbackQuery(pressId, { text: remark?.slice(0, 200) }).catch(unlessRefused);
+  }
+
+  private get id(): number {
+    if (this.person === undefined) throw new WbtError('conflict', 'Nobody is paired.');
+    return this.person;
+  }
+
+  private inTurn<T>(send: (chatId: number) => Promise<T>): Promise<T> {
+    const { id } = this;
+    return this.sending.add(() => send(id));
+  }
+}

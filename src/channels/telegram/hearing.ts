@@ -1,0 +1,83 @@
+import type { Message, Update } from 'grammy/types';
+import { WbtError } from '../../base/errors.js';
+import { shownRequests } from '../../store/notices.js';
+import { type OwnerRequest, requestById } from '../../store/requests.js';
+import { askAssistant } from './asking.js';
+import { press } from './buttons.js';
+import { COMMANDS, help } from './commands.js';
+import type { Desk } from './desk.js';
+import type { Heard } from './dialogue.js';
+import { idAtFootOf } from './requests.js';
+import { isSealed, looksLikeCode, namesSecret, passOnCode, passOnSealed, refusePassword } from './secrets.js';
+
+/** Who is heard, and what their message is meant for. Everyone else gets no answer at all. */
+
+function fileOf({ document, photo }: Message): Heard['file'] {
+  if (document) return { id: document.file_id, name: document.file_name ?? 'file' };
+  const largest = photo?.at(-1);
+  return largest && { id: largest.file_id, name: 'photo.jpg' };
+}
+
+/** The text of the bot's own message that this one replies to. */
+function repliedTo({ reply_to_message }: Message): string {
+  return (reply_to_message?.from?.is_bot && reply_to_message.text) || '';
+}
+
+/** The requests that a text could be meant for: the one that it replies to, or those since the open question. */
+async function requestsFor({ services, dialogue }: Desk, message: Message): Promise<OwnerRequest[]> {
+  const { db, requests } = services;
+  const id = idAtFootOf(repliedTo(message), 'req');
+  if (id) return [(await requestById(db, id)) ?? []].flat();
+  const askedIn = dialogue?.askedIn;
+  const newer = async (than: number): Promise<OwnerRequest[]> =>
+    (await shownRequests(db, 'waiting'))
+      .filter(({ notices }) => (notices.message_id ?? 0) > than)
+      .map((row) => row.requests);
+  if (askedIn !== undefined && askedIn === message.reply_to_message?.message_id) return [];
+  const waiting = askedIn === undefined ? await requests.pending() : await newer(askedIn);
+  return waiting.filter(({ kind }) => kind === 'secret' || (kind === 'code' && looksLikeCode(message.text ?? '')));
+}
+
+async function answerRequest(desk: Desk, requests: OwnerRequest[], { message_id, text = '' }: Message): Promise<void> {
+  const [request, other] = requests;
+  if (requests.some(({ kind }) => kind === 'secret')) return refusePassword(desk, message_id);
+  if (other)
+    throw new WbtError('conflict', 'Several sites ask for a code.', 'Reply to the message that this one is for.');
+  if (request?.kind === 'code') return passOnCode(desk, request.id, text, message_id);
+  throw new WbtError('invalid_arguments', 'That request is answered with its buttons.');
+}
+
+async function hearMessage(desk: Desk, message: Message): Promise<void> {
+  const { message_id, text = '', caption = '', date } = message;
+  if (isSealed(text)) return passOnSealed(desk, text, message_id);
+  if (namesSecret(text + caption)) return refusePassword(desk, message_id);
+  const [, name, words = ''] = /^\/(\w+)(?:@\w+)?(?:\s+(.*))?$/s.exec(text) ?? [];
+  const command = COMMANDS.find((known) => known.command === name?.toLowerCase());
+  if (command) return command.run(desk, words.trim());
+  const requests = text ? await requestsFor(desk, message) : [];
+  if (requests.length > 0) return answerRequest(desk, requests, message);
+  if (desk.dialogue) return desk.dialogue.hear({ text, file: fileOf(message) });
+  if (date < Math.floor(desk.brokenOffAt)) return undefined;
+  if (name || !text) return help(desk);
+  return askAssistant(desk, text, idAtFootOf(repliedTo(message), 'prb'));
+}
+
+async function pair(desk: Desk, person: number, text: string): Promise<boolean> {
+  const { services, chat } = desk;
+  if (!(await services.telegram.pair(person, text))) return false;
+  desk.dialogue?.end();
+  chat.person = person;
+  desk.inBackground(() => help(desk, 'Paired. I hear you, and nobody else.'));
+  services.requests.changed.emit();
+  return true;
+}
+
+/** A person is known by their numeric id alone: a user name can be taken by someone else. */
+export async function hear(desk: Desk, { message, callback_query: pressed }: Update): Promise<void> {
+  const from = (message ?? pressed)?.from;
+  const chat = (message ?? pressed?.message)?.chat;
+  if (!from || from.is_bot || chat?.type !== 'private' || chat.id !== from.id) return;
+  if (message?.text && (await pair(desk, from.id, message.text))) return;
+  if (from.id !== desk.chat.person) return;
+  desk.inBackground(async () => (message ? hearMessage(desk, message) : pressed && press(desk, pressed)));
+}

@@ -1,0 +1,97 @@
+import { clientInWords } from '../../access/caller.js';
+import { originsOf } from '../../definition/definition.js';
+import type { Services } from '../../operations/operation.js';
+import { formPage } from '../../requests/secret-forms.js';
+import type { RequestKind, RequestStatus } from '../../store/records.js';
+import type { OwnerRequest } from '../../store/requests.js';
+import type { Desk } from './desk.js';
+import { type Button, lines, type Message } from './message.js';
+import { valuesInWords } from './values.js';
+
+/** How a request looks in the chat. Its last line is its id, by which a reply finds it. */
+
+const TITLES: Record<RequestKind, string> = {
+  approval: 'Approve this run?',
+  change: 'Approve this change?',
+  code: 'A site asks for a code',
+  grant: 'Allow the use of your account?',
+  origin: 'Allow this site?',
+  publish: 'Publish this tool?',
+  secret: 'A sign-in needs your password',
+  site_tool: "Allow a site's tool?",
+  takeover: 'A page needs your hands',
+};
+
+const SIGN_INS: RequestKind[] = ['code', 'secret', 'takeover'];
+
+const FATES: Record<RequestStatus, string> = {
+  pending: '',
+  approved: '✅ Approved.',
+  rejected: '🚫 Rejected.',
+  expired: 'It was not answered in time.',
+  withdrawn: 'It is no longer needed.',
+};
+
+export function idAtFootOf(text: string, prefix: 'req' | 'prb'): string | undefined {
+  return new RegExp(`\\n(${prefix}_[\\da-f]{16})$`).exec(text)?.[1];
+}
+
+/** An approval shows its run's parameters as they are now, and so with any edit. */
+async function bodyOf({ dispatcher }: Services, { kind, client, message, subject }: OwnerRequest): Promise<string> {
+  const run = kind === 'approval' && subject.run_id ? await dispatcher.get(subject.run_id) : undefined;
+  const definition = run && (await dispatcher.definitionOf(run));
+  if (!run || !definition) return message;
+  const who = definition.account ? ` as "${definition.account}"` : '';
+  const wish = `${clientInWords(client)} wants to ${run.dry_run ? 'preview' : 'run'} ${run.wbt} on ${originsOf(definition).join(', ')}${who}.`;
+  return `${wish}\n\n${valuesInWords(definition.inputs, run.parameters)}`;
+}
+
+/** A request says what the site asks for, and not why it asks again. */
+async function expiryOf({ accounts }: Services, { kind, subject }: OwnerRequest): Promise<string | false> {
+  const account = subject.account && SIGN_INS.includes(kind) ? await accounts.find(subject.account) : undefined;
+  return Boolean(account?.signed_in_at && !account.is_signed_in) && `The login of "${account?.name}" has expired.`;
+}
+
+function adviceOn({ addresses, requests }: Services, request: OwnerRequest): string | undefined {
+  const { id, kind } = request;
+  const link = addresses.public && requests.viewOf(request).url;
+  if (kind === 'code') return 'Reply to this message with the code.';
+  if (kind === 'takeover') return link ? `Use the live view: ${link}` : `Come to the desktop, and run: wbt open ${id}`;
+  if (kind !== 'secret') return undefined;
+  const other = link ? `Or use the console: ${link}` : `Or, at the desktop: wbt open ${id}`;
+  return `Never type it here: this chat is not end-to-end encrypted. Open the form above in a browser, and send me the sealed text that it gives. ${other}`;
+}
+
+function buttonsOf({ id, kind }: OwnerRequest): Button[] {
+  const reject: Button = ['Reject', `reject:${id}`];
+  if (kind === 'code' || kind === 'secret') return [reject];
+  if (kind === 'takeover') return [['I have done it', `approve:${id}`], reject];
+  if (kind === 'site_tool') return [['Allow once', `approve:${id}`], ['Always', `always:${id}`], reject];
+  const edit: Button[] = kind === 'approval' ? [['Edit', `edit:${id}`]] : [];
+  return [['Approve', `approve:${id}`], ...edit, reject];
+}
+
+export async function requestMessage(services: Services, request: OwnerRequest): Promise<Message> {
+  const { id, kind, status } = request;
+  const head = { title: TITLES[kind], body: await bodyOf(services, request) };
+  const wasMet = status === 'approved' && SIGN_INS.includes(kind);
+  if (status !== 'pending') return { ...head, foot: lines(wasMet ? '✅ Answered.' : FATES[status], id) };
+  return {
+    ...head,
+    foot: lines(await expiryOf(services, request), adviceOn(services, request), id),
+    buttons: buttonsOf(request),
+  };
+}
+
+/** With its screenshot and its form. Gives the id of its message. */
+export async function sendRequest({ services, chat }: Desk, request: OwnerRequest): Promise<number> {
+  await chat.picture(request.screenshot ?? undefined);
+  if (request.kind === 'secret') await services.forms.refresh();
+  const offer = services.forms.offerFor(request.id);
+  if (offer) {
+    const form = formPage({ publicKey: await services.vault.publicKey(), seal: offer.seal });
+    await chat.file(Buffer.from(form), 'password-form.html');
+    await chat.say({ title: 'The seal, for a form that you keep', foot: offer.seal });
+  }
+  return chat.say(await requestMessage(services, request));
+}

@@ -1,0 +1,124 @@
+import { pathOfKept } from '../../access/files.js';
+import { sizeInWords } from '../../base/file-names.js';
+import { isRecord } from '../../base/json.js';
+import { filesIn, isKeptFile } from '../../base/kept-file.js';
+import { clip } from '../../base/text.js';
+import { type Parameter, type Values, valueAsText } from '../../definition/inputs.js';
+import { asCsv } from '../../runs/csv.js';
+import type { RunResult } from '../../runs/result.js';
+import type { RunStatus } from '../../store/records.js';
+import { MOST_FILE_BYTES } from './chat.js';
+import type { Desk } from './desk.js';
+import { type Button, lines, type Message } from './message.js';
+
+/** A run's result, to be read on a phone. */
+
+/** The keys of runs that were begun in the chat start with this. */
+export const CHAT_KEY = 'telegram';
+
+const MOST_FILES = 10;
+const SHORT = { rows: 15, characters: 1200 };
+
+const STATUSES: Record<RunStatus, string> = {
+  queued: '⏳ Waiting for its turn',
+  running: '⏳ Running',
+  waiting: '⏳ Waiting for you',
+  succeeded: '✅ Done',
+  previewed: '👁 Filled in, not sent',
+  invalid_input: '❌ The values do not fit',
+  validation_error: '❌ The site refused the values',
+  submit_error: '❌ The site reported an error',
+  not_found: '❌ Not found',
+  ambiguous: '❌ More than one fits',
+  broken: '❌ The tool needs repair',
+  unknown: '⚠️ Outcome unknown',
+  denied: '🚫 Rejected',
+  cancelled: '🚫 Cancelled',
+  failed: '❌ Failed',
+};
+
+const EVIDENCE = {
+  read_back: 'Saved, and read back from the site.',
+  confirmation: 'Saved, as the site confirmed.',
+  page_change: 'Saved, to judge by the page that followed.',
+};
+
+function cellInWords(value: Parameter): string {
+  return isKeptFile(value) ? `${value.name} (${sizeInWords(value.bytes)})` : valueAsText(value);
+}
+
+function rowInWords(row: string | Values): string {
+  if (!isRecord(row)) return `• ${row}`;
+  const cells = Object.entries(row).map(([name, value]) => `${name}: ${cellInWords(value)}`);
+  return `• ${cells.join(' · ')}`;
+}
+
+/** Undefined for a list that is too long to read in a chat. */
+function listInWords(rows: readonly (string | Values)[]): string | undefined {
+  const text = rows.length <= SHORT.rows ? rows.map(rowInWords).join('\n') : undefined;
+  return text !== undefined && text.length <= SHORT.characters ? text : undefined;
+}
+
+function dataInWords([name, value]: [string, Parameter]): string {
+  if (!Array.isArray(value)) return `${name}: ${cellInWords(value)}`;
+  const shown = listInWords(value);
+  return lines(
+    `${name}: ${value.length} ${value.length === 1 ? 'row' : 'rows'}${shown === undefined ? `, in ${name}.csv` : ''}`,
+    shown,
+  );
+}
+
+export function isInDoubt({ status, written }: Pick<RunResult, 'status' | 'written'>): boolean {
+  return status === 'unknown' || (written === 'maybe' && !['queued', 'running', 'waiting'].includes(status));
+}
+
+function savingOf(result: RunResult): string {
+  const { status, written, verified } = result;
+  if (isInDoubt(result)) return 'It may have been saved. Look at the site before you send it again, and tell me:';
+  if (written === 'no') return status === 'succeeded' ? '' : 'Nothing was saved.';
+  if (status !== 'succeeded') return 'A part of it has gone out to the site. Do not send it again.';
+  return verified ? EVIDENCE[verified] : 'Saved.';
+}
+
+export function runInWords({ wbt, status, message }: Pick<RunResult, 'wbt' | 'status' | 'message'>): string {
+  return `${wbt}: ${STATUSES[status]}. ${clip(message, 160)}`;
+}
+
+export function resultMessage(result: RunResult): Message {
+  const { run_id, wbt, status, message, data = {}, preview = [], candidates = [], complete } = result;
+  const settling: Button[] = [
+    ['It was saved', `saved:${run_id}`],
+    ['It was not saved', `unsaved:${run_id}`],
+  ];
+  return {
+    title: STATUSES[status],
+    body: lines(
+      `${wbt}: ${message}`,
+      ...Object.entries(data).map(dataInWords),
+      ...preview.map(({ field, value }) => `${field}: ${valueAsText(value)}`),
+      ...candidates.map((candidate) => `• ${candidate}`),
+    ),
+    foot: lines(complete === false && 'The list is not complete.', savingOf(result)),
+    buttons: isInDoubt(result) ? settling : [],
+  };
+}
+
+/** With its long lists and its downloads, as files. */
+export async function sendResult({ chat, services }: Desk, result: RunResult): Promise<void> {
+  const { run_id, data = {} } = result;
+  await chat.say(resultMessage(result));
+  for (const [name, value] of Object.entries(data)) {
+    // The mark tells a spreadsheet that it is UTF-8.
+    if (Array.isArray(value) && listInWords(value) === undefined)
+      await chat.file(Buffer.from(`\ufeff${asCsv(data, name)}`), `${name}.csv`);
+  }
+  const left: string[] = [];
+  for (const [index, { name, bytes, path: place }] of filesIn(data).entries()) {
+    const isSent = index < MOST_FILES && bytes > 0 && bytes <= MOST_FILE_BYTES;
+    const path = isSent ? await pathOfKept(services.home, run_id, name) : undefined;
+    if (path) await chat.file(path, name);
+    else left.push(place);
+  }
+  const foot = `I send up to ${MOST_FILES} files of a run, of 50 MB at most.`;
+  if (left.length > 0) await chat.say({ title: 'Left on the computer', body: lines(...left), foot });
+}

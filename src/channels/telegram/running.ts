@@ -1,0 +1,106 @@
+import { newId } from '../../base/ids.js';
+import { clip } from '../../base/text.js';
+import type { WbtSummary } from '../../catalog/describe.js';
+import { isRequired, type Values } from '../../definition/inputs.js';
+import type { FieldError } from '../../definition/parameters.js';
+import type { Desk } from './desk.js';
+import type { Option } from './dialogue.js';
+import { type Button, lines } from './message.js';
+import { CHAT_KEY, resultMessage, runInWords } from './results.js';
+import { type Asker, askEach, MOST_BUTTONS, review } from './values.js';
+
+/** The commands for tools and their runs. */
+
+const MOST_OPTIONAL_ASKED = 4;
+const LATEST_RUNS = 10;
+
+export async function listTools(desk: Desk, words: string): Promise<void> {
+  const { wbts, total } = await desk.call('wbt_list', { q: words || undefined, limit: MOST_BUTTONS });
+  if (wbts.length === 0)
+    return void (await desk.chat.say({
+      title: words ? 'No tool fits that' : 'No tools yet',
+      foot: '/new teaches one.',
+    }));
+  const more = total > wbts.length && `There are ${total}; "/tools WORDS" searches them.`;
+  await desk.chat.say({
+    title: 'Your tools',
+    body: lines(...wbts.map(({ name, description }) => `• ${name}: ${clip(description, 110)}`)),
+    foot: lines('Press one to run it.', more),
+    buttons: wbts.map(({ name, id }) => [name, `run:${id}`]),
+  });
+}
+
+export async function listRuns(desk: Desk): Promise<void> {
+  const { runs } = await desk.call('runs', { limit: LATEST_RUNS });
+  await desk.chat.say({
+    title: runs.length > 0 ? 'The latest runs' : 'No runs yet',
+    body: lines(...runs.map((run, index) => `${index + 1}. ${runInWords(run)}`)),
+    buttons: runs.map(({ run_id, wbt }, index) => [`${index + 1}. ${wbt}`, `show:${run_id}`]),
+  });
+}
+
+/** Ends what is being talked about. With nothing of that, it offers the runs that have not ended. */
+export async function cancel(desk: Desk): Promise<void> {
+  const { chat, dialogue, errands } = desk;
+  dialogue?.end();
+  if (errands.size > 0) for (const problem_id of errands) await desk.call('ask_cancel', { problem_id });
+  else if (dialogue) await chat.say({ title: 'Cancelled' });
+  else {
+    const { runs } = await desk.call('runs', { only: 'unfinished', limit: MOST_BUTTONS });
+    await chat.say({
+      title: runs.length > 0 ? 'Which run is to be cancelled?' : 'Nothing is under way',
+      body: lines(...runs.map((run, index) => `${index + 1}. ${runInWords(run)}`)),
+      buttons: runs.map(({ run_id, wbt }, index): Button => [`${index + 1}. ${wbt}`, `cancel:${run_id}`]),
+    });
+  }
+}
+
+async function showPreview({ desk, dialogue }: Asker, run_id: string): Promise<void> {
+  for (;;) {
+    const { body, image } = await desk.ask('wbt_run_status', { run_id, wait_seconds: 40 });
+    dialogue.goOn();
+    if (!['queued', 'running', 'waiting'].includes(body.status)) return desk.chat.picture(image, resultMessage(body));
+  }
+}
+
+/** The same went out a moment ago, or may have. */
+async function wantsAgain({ desk, dialogue }: Asker, run_id: string): Promise<boolean> {
+  const body = runInWords(await desk.call('wbt_run_status', { run_id }));
+  return dialogue.agrees({ title: 'The same was run already, so nothing was sent', body }, 'Send it again', 'Leave it');
+}
+
+async function confirmAndRun(
+  asker: Asker,
+  { id, name, revision, inputs, wbt_type }: WbtSummary,
+  values: Values,
+): Promise<void> {
+  const { desk } = asker;
+  const preview: Option<'preview'>[] = wbt_type === 'submitting_form' ? [['Preview', 'preview']] : [];
+  const order = { wbt: id, revision, parameters: values, idempotency_key: newId(CHAT_KEY) };
+  for (let errors: FieldError[] = []; ; ) {
+    const title = `Run ${name}?`;
+    const ending = await review(asker, { title, inputs, values, errors }, [
+      ['Run', 'run'],
+      ...preview,
+      ['Cancel', 'cancel'],
+    ]);
+    if (ending === 'cancel') return;
+    const begun = await desk.call('run_start', { ...order, dry_run: ending === 'preview' });
+    errors = begun.errors;
+    if (!begun.run_id) continue;
+    if (ending === 'preview') await showPreview(asker, begun.run_id);
+    else {
+      if (begun.repeated && (await wantsAgain(asker, begun.run_id)))
+        await desk.call('run_start', { ...order, again: true });
+      return;
+    }
+  }
+}
+
+/** Its result comes as a notice, so a restart does not lose it. Many optional inputs are left to the review. */
+export async function runTool(asker: Asker, nameOrId: string): Promise<void> {
+  const wbt = await asker.desk.call('wbt_get', { wbt: nameOrId });
+  const required = wbt.inputs.filter(isRequired);
+  const asked = wbt.inputs.length - required.length > MOST_OPTIONAL_ASKED ? required : wbt.inputs;
+  await confirmAndRun(asker, wbt, await askEach(asker, asked));
+}

@@ -1,0 +1,91 @@
+import { WbtError } from '../../../base/errors.js';
+import { errorsInWords } from '../../../definition/parameters.js';
+import type { ArgumentsOf, BodyOf } from '../../../operations/list.js';
+import type { Reply } from '../../../operations/operation.js';
+import type { Check, Ending } from '../../../teaching/guided/lesson.js';
+import type { Proposal } from '../../../teaching/guided/proposal.js';
+import type { DraftRecord } from '../../../teaching/guided/record.js';
+import type { Desk } from '../desk.js';
+import type { Dialogue } from '../dialogue.js';
+import { lines } from '../message.js';
+import type { Asker } from '../values.js';
+
+type Call = ArgumentsOf<'wbt_creator'>;
+
+export interface Outcome
+  extends Pick<Ending, 'ok' | 'message' | 'nearest' | 'candidates' | 'errors' | 'sign_in' | 'image'> {
+  checks: Check[];
+  proposal?: Proposal;
+}
+
+function outcomeInWords({ ok, checks, message, errors = [], nearest = [], candidates = [] }: Outcome): string {
+  const near = [...nearest, ...candidates];
+  return lines(
+    ...checks.map(({ ok, tested, seen }) => `${ok ? '✓' : '✗'} ${tested}\n${seen}`),
+    (checks.length === 0 || (!ok && checks.every((check) => check.ok))) && message,
+    errorsInWords(errors),
+    near.length > 0 && `On the page: ${near.slice(0, 8).join('; ')}`,
+  );
+}
+
+/** One draft, and the creator's calls on it. */
+export class Lesson implements Asker {
+  readonly desk: Desk;
+  readonly dialogue: Dialogue;
+  /** What the last look at the page found. */
+  sight?: Outcome;
+
+  constructor(
+    { desk, dialogue }: Asker,
+    public draftId?: string,
+  ) {
+    this.desk = desk;
+    this.dialogue = dialogue;
+  }
+
+  get draft_id(): string {
+    if (this.draftId === undefined) throw new WbtError('conflict', 'The address has not been opened yet.');
+    return this.draftId;
+  }
+
+  record(): Promise<DraftRecord> {
+    return this.desk.call('draft_record', { draft_id: this.draft_id });
+  }
+
+  /** A request on the way comes to the chat as any does. Repeating a call then goes on with it, and sends nothing twice. */
+  async do(call: Call): Promise<Outcome> {
+    const args = { ...call, draft_id: call.action === 'start' ? undefined : this.draft_id };
+    for (;;) {
+      this.dialogue.goOn();
+      const { body, image }: Reply<BodyOf<'wbt_creator'>> = await this.desk.ask('wbt_creator', args);
+      const reply = body as Outcome & Ending & { draft_id?: string };
+      this.draftId = reply.draft_id ?? this.draftId;
+      if (reply.request) await this.awaitAnswer(reply.request.id);
+      else if (!reply.running) return { ...reply, image };
+    }
+  }
+
+  async look(): Promise<Outcome> {
+    this.sight = await this.do({ action: 'look', screenshot: true });
+    return this.sight;
+  }
+
+  /** A testing point: what it saw, under a picture of the page. */
+  async test(call: Call): Promise<Outcome> {
+    void Promise.allSettled([this.desk.chat.showTyping()]);
+    const outcome = await this.do(call);
+    const isOpen = outcome.ok || call.action !== 'start';
+    const [sight] = await Promise.allSettled([isOpen ? this.look() : undefined]);
+    const image = sight.status === 'fulfilled' ? sight.value?.image : undefined;
+    await this.desk.chat.picture(image, {
+      title: outcome.ok ? 'That worked' : 'That did not work',
+      body: outcomeInWords(outcome),
+    });
+    return outcome;
+  }
+
+  private async awaitAnswer(request_id: string): Promise<void> {
+    while ((await this.desk.call('wbt_requests', { request_id, wait_seconds: 5 })).requests.length > 0)
+      this.dialogue.goOn();
+  }
+}

@@ -1,0 +1,97 @@
+import { z } from 'zod';
+import { PageHands } from '../assistant/hands.js';
+import { isUnderWay } from '../assistant/report.js';
+import { WbtError } from '../base/errors.js';
+import { closed } from '../base/schema.js';
+import { Secret } from '../base/secret.js';
+import { safeOriginOf } from '../vault/vault.js';
+import { operation } from './operation.js';
+import { deadlineFor } from './runs.js';
+
+const data = z.record(z.string(), z.unknown());
+const pageTools = z.array(closed({ name: z.string(), description: z.string(), inputSchema: data })).max(200);
+
+const ask = operation({
+  name: 'ask',
+  description: 'Have the assistant begin on a need in plain words.',
+  input: closed({
+    text: z.string().trim().min(1, 'Say what you need.').max(10_000),
+    problem_id: z.string().optional().describe('Go on from this earlier conversation.'),
+    page_tools: pageTools.optional().describe("The console's WebMCP tools, where its page is to make the calls."),
+  }),
+  effect: 'acts',
+  who: 'owner',
+  command: 'ask',
+  async run({ services }, { text, problem_id, page_tools }) {
+    return { body: (await services.assistant.begin(text, problem_id, page_tools)).report };
+  },
+});
+
+const follow = operation({
+  name: 'ask_status',
+  description: "Give the assistant's steps, once they have changed.",
+  input: closed({
+    problem_id: z.string(),
+    after: z.int().optional().describe('The "version" that the caller has.'),
+    page_result: closed({ number: z.int(), result: data, tools: pageTools }).optional(),
+  }),
+  effect: 'reads',
+  who: 'owner',
+  command: 'ask',
+  async run(call, { problem_id, after = -1, page_result }) {
+    const errand = call.services.assistant.errandOf(problem_id);
+    if (page_result && errand.hands instanceof PageHands)
+      errand.hands.report(page_result.number, page_result.result, page_result.tools);
+    const body = await errand.changed.until(
+      deadlineFor(call),
+      () => errand.report,
+      (report) => report.version > after || !isUnderWay(report),
+    );
+    return { body };
+  },
+});
+
+const cancel = operation({
+  name: 'ask_cancel',
+  description: 'Stop the assistant, and cancel the run that it is at.',
+  input: closed({ problem_id: z.string() }),
+  effect: 'records',
+  who: 'owner',
+  command: 'ask',
+  async run(call, { problem_id }) {
+    const errand = call.services.assistant.errandOf(problem_id);
+    errand.cancel();
+    const body = await errand.changed.until(
+      deadlineFor(call),
+      () => errand.report,
+      (report) => !isUnderWay(report),
+    );
+    return { body };
+  },
+});
+
+const modelKey = operation({
+  name: 'model_key',
+  description: 'Store the API key for the origin of model_url; without one, delete it.',
+  input: closed({
+    key: z
+      .string()
+      .trim()
+      .regex(/^[!-~]{1,2000}$/, 'A key is one word of plain characters.')
+      .optional(),
+  }),
+  effect: 'records',
+  who: 'owner',
+  command: 'secret model-key',
+  async run({ services: { vault, settings } }, { key }): Promise<{ body: { origin?: string } }> {
+    if (key === undefined) return vault.forgetOwn('model_key').then(() => ({ body: {} }));
+    const url = settings().model_url;
+    if (!url)
+      throw new WbtError('conflict', 'A key is stored for one address.', 'First run "wbt config set model_url URL".');
+    const origin = safeOriginOf(url);
+    await vault.storeOwn('model_key', origin, new Secret(key));
+    return { body: { origin } };
+  },
+});
+
+export const ASSISTANT_OPERATIONS = [ask, follow, cancel, modelKey] as const;
