@@ -27,9 +27,8 @@ export async function connect({ url, token, askOwner }) {
     async sync() {
       for (;;) {
         const page = await call('wbt_list', { changed_since: cursor });
-        if (page.reset) catalog.clear();
         for (const wbt of page.wbts) catalog.set(wbt.id, wbt);
-        for (const { id } of page.removed) catalog.delete(id);
+        for (const id of page.removed) catalog.delete(id);
         if (page.cursor === cursor) return catalog;
         cursor = page.cursor;
       }

@@ -286,11 +286,11 @@ test('free text in Telegram shows each step, waits for an approval there, and go
   const phone = await pair(wbt, api);
   model.play(says('Which reference?'), ...chain('CHAT-1'));
   phone.say('Order for my best customer');
-  phone.say('CHAT-1', await phone.next(/Nothing was saved[^]*Which reference/));
+  phone.say('CHAT-1', await phone.next(/Nothing was saved.*Which reference/s));
   await phone.next(/^Step 1\nbest_customer/);
   await phone.choose(/WBT's assistant wants to run add_order/, 'Approve');
   await phone.next(/^Step 3\nadd_note/);
-  await phone.next(/Saved by: add_order, add_note[^]*The order is in/);
+  await phone.next(/Saved by: add_order, add_note.*The order is in/s);
   expect(
     model
       .asked()[1]

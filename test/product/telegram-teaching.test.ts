@@ -37,7 +37,7 @@ test('a WBT is created, run, edited at approval and given a code entirely by cha
 
   const asked = await phone.next(/needs your password/);
   const inClear = phone.say(`${CREDENTIALS.username} ${CREDENTIALS.password}`);
-  await phone.next(/I have deleted that message[^]*not end-to-end encrypted/);
+  await phone.next(/I have deleted that message.*not end-to-end encrypted/s);
   expect([api.deleted, office.posts()]).toEqual([[inClear], []]);
   const [, seal] = /data-seal="(\w+)"/.exec((await phone.next(/password-form.html/)).file);
   const sealed = phone.say(sealByHand(seal, [CREDENTIALS.username, CREDENTIALS.password]));
@@ -86,11 +86,11 @@ test('a WBT is created, run, edited at approval and given a code entirely by cha
   office.sessions.clear();
   const agent = await wbt.agent();
   const waiting = await agent.call('add_order', { reference: 'ORD-3', customer: 'Elm Cycles', quantity: 700 });
-  const approval = await phone.choose(/Approve this run[^]*quantity = 700/, 'Edit');
+  const approval = await phone.choose(/Approve this run.*quantity = 700/s, 'Edit');
   await phone.choose(/Change add_order/, '✎ quantity');
   await phone.type(/^quantity/, '7');
-  await phone.choose(/Change add_order[^]*quantity = 7\b/, 'Approve');
-  await phone.type(/asks for a code[^]*login of "site" has expired/, CODE);
+  await phone.choose(/Change add_order.*quantity = 7\b/s, 'Approve');
+  await phone.type(/asks for a code.*login of "site" has expired/s, CODE);
   expect(await agent.finished(waiting)).toMatchObject({ status: 'succeeded', verified: 'read_back' });
   await phone.next(/✅ Done/);
   expect([approval.text, approval.buttons]).toEqual([expect.stringMatching(/quantity = 7\n\n✅ Approved/), []]);

@@ -23,7 +23,7 @@ const isWaiting = async ({ request }) =>
 
 async function approvalOf(title) {
   const waiting = await agent.call('add_note', { title });
-  const message = await phone.next(new RegExp(`Approve this run[^]*${waiting.request.id}$`));
+  const message = await phone.next(new RegExp(`Approve this run.*${waiting.request.id}$`, 's'));
   return { waiting, message, approve: message.buttons[0] };
 }
 
@@ -53,7 +53,7 @@ describe('setting up', () => {
     phone.say(code.toUpperCase());
     stranger.say(`/start ${code}`);
     await phone.next(/Paired/);
-    await phone.choose(/Approve this run[^]*"early"/, 'Reject');
+    await phone.choose(/Approve this run.*"early"/s, 'Reject');
     expect((await agent.finished(waiting)).status).toBe('denied');
     expect(await wbt.json('telegram')).toMatchObject({ bot: 'chores_bot', paired_with: ANA.id });
     expect(api.sent.filter(({ chat_id }) => chat_id !== ANA.id)).toEqual([]);
@@ -119,7 +119,7 @@ describe('a request', () => {
 describe('commands', () => {
   test('/run asks for every type of input, previews, and sends once however often Run is pressed', async () => {
     phone.say('/tools');
-    await phone.choose(/Your tools[^]*Add an order to the order book/, 'add_order');
+    await phone.choose(/Your tools.*Add an order to the order book/s, 'add_order');
     await phone.type(/^reference\nThe number on the order slip/, 'TG-1');
     await phone.type(/^due/, '03/04/2031');
     await phone.type(/could be/, '15 March 2031');
@@ -172,14 +172,14 @@ describe('commands', () => {
     expect(desk.entries('twice')).toBe(2);
 
     await send('lost on the way');
-    await phone.choose(/Outcome unknown[^]*may have been saved/, 'It was saved');
+    await phone.choose(/Outcome unknown.*may have been saved/s, 'It was saved');
     expect((await wbt.operate('runs', { limit: 1 })).runs).toMatchObject([{ written: 'yes' }]);
   });
 
   test('a long list and a download come as files, and page text stays text', async () => {
     phone.say('/run read_stock');
     await phone.choose(/Run read_stock\?/, 'Run');
-    expect((await phone.next(/✅ Done[^]*warehouse: North/)).text).toContain(`${ROWS} rows, in`);
+    expect((await phone.next(/✅ Done.*warehouse: North/s)).text).toContain(`${ROWS} rows, in`);
     const csv = String((await phone.next(/^\w+\.csv$/)).file)
       .trim()
       .split('\r\n');
@@ -212,7 +212,7 @@ describe('commands', () => {
 
   test('with no model, free text says how to set one; an unknown tool and a named password are refused', async () => {
     phone.say('Add a note for me');
-    await phone.next(/none is set[^]*wbt config set model_url/);
+    await phone.next(/none is set.*wbt config set model_url/s);
     phone.say('/run add_nose');
     await phone.next(/Did you mean "add_note"/);
     const id = phone.say('/ask my password is hunter2-hunter2');
@@ -227,7 +227,7 @@ describe('commands', () => {
     });
     await agent.finished(await agent.call('motto'));
     await agent.finished(await agent.call('width'));
-    await phone.next(/❌[^]*width:/);
+    await phone.next(/❌.*width:/s);
     expect(phone.messages.filter((message) => !phone.seen.has(message))).toEqual([]);
   });
 });
@@ -263,7 +263,7 @@ describe('no request is lost and no decision repeated', () => {
     await wbt.crash();
     await wbt.json('serve', '--background');
     api.setDown(false);
-    await phone.choose(/Approve this run[^]*"in the outage"/, 'Approve');
+    await phone.choose(/Approve this run.*"in the outage"/s, 'Approve');
     expect([(await agent.finished(waiting)).status, desk.entries('in the outage')]).toEqual(['succeeded', 1]);
     expect(earlier.message.text).toContain('Rejected');
   });
