@@ -2,13 +2,14 @@ import { ASSISTANT_CLIENT, OWNER } from '../access/caller.js';
 import { Deadline } from '../base/deadline.js';
 import { headline, WbtError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
+import { namesSecret } from '../base/secret.js';
 import type { ModelTool } from '../model/model.js';
 import { cancelRun } from '../runs/decisions.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
 import { openProblem, reopenProblem, resolveProblem } from '../runs/problems.js';
 import { addEvent } from '../store/problems.js';
 import { unfinishedRuns } from '../store/runs.js';
-import { Errand } from './errand.js';
+import { type Conversation, Errand } from './errand.js';
 import type { Hands } from './hands.js';
 import { isUnderWay, type Report, savingsInWords, stepInWords } from './report.js';
 
@@ -35,16 +36,30 @@ export class Assistant {
   async begin(text: string, problemId?: string, pageTools?: ModelTool[]): Promise<Errand> {
     const { services } = this.dispatcher;
     services.model.require();
+    if (namesSecret(text)) {
+      const next = 'Leave it out: WBT asks for a password in a safe form when it needs one.';
+      throw new WbtError(
+        'invalid_arguments',
+        'That seems to hold a password. It was neither stored nor passed on.',
+        next,
+      );
+    }
     const earlier = problemId === undefined ? undefined : this.errandOf(problemId);
     if (earlier && isUnderWay(earlier.report))
       throw new WbtError('conflict', 'The assistant is still working on that.', 'Wait for it, or cancel it.');
     const id = problemId ?? (await openProblem(services.db, text, OWNER.name));
-    const turns = [...(earlier?.turns ?? []), { person: text }];
-    const errand = new Errand(services, id, turns, earlier?.written ?? new Map(), pageTools ?? this.hands);
+    const conversation: Conversation = earlier?.conversation ?? {
+      problemId: id,
+      turns: [],
+      steps: [],
+      written: new Map(),
+    };
+    conversation.turns.push({ person: text });
+    const errand = new Errand(this.dispatcher, conversation, pageTools ?? this.hands);
     this.keep(errand);
     if (earlier) await addEvent(services.db, { problem_id: id, actor: OWNER.name, kind: 'note', detail: { text } });
     errand
-      .perform(async (report) => (this.isClosed ? undefined : this.record(id, report)))
+      .perform(async (report) => (this.isClosed ? undefined : this.record(conversation, report)))
       .catch((error) => services.log.error({ error: headline(error) }, "The assistant's work could not be recorded."));
     this.dispatcher.changed.emit();
     return errand;
@@ -58,9 +73,9 @@ export class Assistant {
 
   private keep(errand: Errand): void {
     const { errands } = this;
-    errands.delete(errand.problemId);
+    errands.delete(errand.conversation.problemId);
     for (const [id, { report }] of errands) if (errands.size >= MOST_KEPT && !isUnderWay(report)) errands.delete(id);
-    errands.set(errand.problemId, errand);
+    errands.set(errand.conversation.problemId, errand);
   }
 
   /** A cancelled step ends as its run does. One that was cancelled before it named its run is found by its problem. */
@@ -68,7 +83,7 @@ export class Assistant {
     const { dispatcher } = this;
     const step = steps.find(isUnderWay);
     const isOwn = ({ id, problem_id }: { id: string; problem_id: string }): boolean =>
-      id === step?.run_id || problem_id === problemId;
+      (id === step?.run_id && !step.repeated) || problem_id === problemId;
     for (const { id } of (await unfinishedRuns(dispatcher.services.db)).filter(isOwn)) {
       await cancelRun(dispatcher, id, OWNER);
       const { status, written, result } = await dispatcher.follow(id, new Deadline(LIMITS.callMs));
@@ -76,10 +91,13 @@ export class Assistant {
     }
   }
 
-  private async record(id: string, report: Pick<Report, 'status' | 'answer' | 'steps'>): Promise<void> {
+  private async record(conversation: Conversation, report: Pick<Report, 'status' | 'answer' | 'steps'>): Promise<void> {
     const { status, answer, steps } = report;
+    const id = conversation.problemId;
     if (status === 'cancelled') await this.cancelRuns(id, report);
-    const summary = [answer && `The model said: ${answer}`, savingsInWords(steps)].filter(Boolean).join('\n');
+    const summary = [answer && `The model said: ${answer}`, savingsInWords(conversation.steps)]
+      .filter(Boolean)
+      .join('\n');
     const note = (text: string) => ({
       problem_id: id,
       actor: ASSISTANT_CLIENT,
@@ -91,7 +109,7 @@ export class Assistant {
       for (const step of steps.filter(({ status }) => status === 'refused'))
         await addEvent(db, note(stepInWords(step)));
       if (isSolved) return resolveProblem(db, id, summary, ASSISTANT_CLIENT);
-      await reopenProblem(db, id);
+      if (steps.length > 0) await reopenProblem(db, id);
       await addEvent(db, note(summary));
     });
     this.dispatcher.changed.emit();

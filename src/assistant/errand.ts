@@ -1,15 +1,12 @@
 import { explain } from '../base/errors.js';
 import { Pulse } from '../base/pulse.js';
-import type { Catalog } from '../catalog/catalog.js';
-import type { Choice, Model, ModelTool, Turn } from '../model/model.js';
+import type { Choice, ModelTool, Turn } from '../model/model.js';
+import type { Dispatcher } from '../runs/dispatcher.js';
 import { checked, choosable, digestOf } from './choosing.js';
 import { type Hands, PageHands, type ToolResult } from './hands.js';
 import { hasFailed, isUnderWay, type Report, type Step, savingsInWords } from './report.js';
 
-export const MOST_STEPS = 12;
-
-/** After one of these, another try could write twice, or go against the owner. */
-const FINAL = ['unknown', 'denied', 'cancelled'];
+const MOST_STEPS = 12;
 
 function instructions(): string {
   const today = new Date();
@@ -22,6 +19,21 @@ When you have finished or cannot go on, say briefly what happened, in the person
 
 type Ending = Pick<Report, 'status' | 'answer'> & { reason?: string };
 
+/** What one need hands on to the reply that follows it. */
+export interface Conversation {
+  problemId: string;
+  turns: Turn[];
+  steps: Step[];
+  /** The runs that wrote, by the digests of their calls. */
+  written: Map<string, string | undefined>;
+}
+
+/** After one of these, another try could write twice, or go against the owner. */
+function isFinal(step: Step): boolean {
+  const hasWritten = step.written !== undefined && step.written !== 'no';
+  return ['unknown', 'denied', 'cancelled'].includes(step.status) || (hasWritten && step.status !== 'succeeded');
+}
+
 /** One need: the model chooses a tool, the choice is checked and called, and its result goes back to the model. */
 export class Errand {
   readonly changed = new Pulse();
@@ -31,22 +43,20 @@ export class Errand {
   private ending?: Ending;
   private version = 0;
 
-  /** `written` holds the results of the calls that wrote, by their digests. Given tools, it uses those of a page. */
+  /** Given tools in place of hands, it uses those of a page. */
   constructor(
-    private readonly services: { model: Model; catalog: Catalog },
-    readonly problemId: string,
-    readonly turns: Turn[],
-    readonly written: Map<string, ToolResult>,
+    private readonly dispatcher: Dispatcher,
+    readonly conversation: Conversation,
     hands: Hands | ModelTool[],
   ) {
     this.hands = Array.isArray(hands) ? new PageHands(hands, () => this.noteChange()) : hands;
   }
 
   get report(): Report {
-    const { problemId: problem_id, steps, ending, version, hands } = this;
+    const { conversation, steps, ending, version, hands } = this;
     const request = steps.at(-1)?.request;
     const page_call = hands instanceof PageHands ? hands.pending : undefined;
-    const head = { problem_id, steps: structuredClone(steps), version };
+    const head = { problem_id: conversation.problemId, steps: structuredClone(steps), version };
     if (!ending)
       return {
         ...head,
@@ -55,7 +65,7 @@ export class Errand {
         page_call,
       };
     const { status, answer, reason } = ending;
-    return { ...head, status, answer, message: [reason, savingsInWords(steps)].filter(Boolean).join(' ') };
+    return { ...head, status, answer, message: [reason, savingsInWords(conversation.steps)].filter(Boolean).join(' ') };
   }
 
   /** `record` is called with the last report before anyone else sees it. */
@@ -82,47 +92,57 @@ export class Errand {
   }
 
   private async loop(): Promise<Ending> {
-    const { steps, turns } = this;
+    const { steps } = this;
+    const { turns } = this.conversation;
+    const { model } = this.dispatcher.services;
     const { signal } = this.abort;
     for (;;) {
       const tools = choosable(await this.hands.tools());
-      const { text, choice } = await this.services.model.ask({ instructions: instructions(), turns, tools, signal });
+      const { text, choice } = await model.ask({ instructions: instructions(), turns, tools, signal });
       signal.throwIfAborted();
       if (!choice) {
         turns.push({ model: text });
         return { status: steps.slice(-1).some(hasFailed) ? 'failed' : 'answered', answer: text };
       }
       if (steps.length === MOST_STEPS) return { status: 'failed', reason: `It was stopped after ${MOST_STEPS} steps.` };
+      // Its advice is for an agent that can repair tools and ask the owner.
       const { next: _next, ...result } = await this.take(tools, choice);
       turns.push({ ...choice, result });
-      if (result.written === 'maybe' || FINAL.includes(result.status ?? '') || result.error === 'server_unavailable')
-        return { status: 'failed', reason: `It went no further: ${result.message}` };
+      if (steps.some(isFinal)) return { status: 'failed', reason: `It went no further: ${result.message}` };
     }
   }
 
+  private add(step: Step): Step {
+    this.steps.push(step);
+    this.conversation.steps.push(step);
+    this.noteChange();
+    return step;
+  }
+
   private async take(tools: readonly ModelTool[], choice: Choice): Promise<ToolResult> {
+    const { catalog } = this.dispatcher.services;
+    const { written, problemId } = this.conversation;
     const input = await checked(tools, choice);
     if (typeof input === 'string') return this.refuse(choice, input);
-    const isWbt = !choice.tool.startsWith('wbt_') && this.services.catalog.find(choice.tool) !== undefined;
+    const isWbt = !choice.tool.startsWith('wbt_') && catalog.find(choice.tool) !== undefined;
     const [tool, given] = isWbt ? ['wbt_executor', { wbt: choice.tool, parameters: input }] : [choice.tool, input];
-    const digest = digestOf(this.services.catalog, tool, given);
-    const earlier = this.written.get(digest);
-    if (earlier) return this.refuse(choice, `This was saved already, in run ${earlier.run_id}, and is not sent again.`);
-    const step: Step = { tool: choice.tool, input, status: 'running' };
-    this.steps.push(step);
-    this.noteChange();
-    const result = await this.toItsEnd(
-      step,
-      tool,
-      tool === 'wbt_executor' ? { ...given, problem_id: this.problemId } : given,
+    const digest = digestOf(catalog, tool, given);
+    if (written.has(digest)) return this.refuse(choice, `This was saved already, in run ${written.get(digest)}.`);
+    const isRun = tool === 'wbt_executor';
+    const step = this.add(
+      isRun
+        ? { tool: String(given.wbt), input: given.parameters ?? {}, status: 'running' }
+        : { ...choice, status: 'running' },
     );
-    if (result.written === 'yes' && tool !== 'wbt_run_status') this.written.set(digest, result);
+    const result = await this.toItsEnd(step, tool, isRun ? { ...given, problem_id: problemId } : given);
+    if (step.written !== 'yes') return result;
+    written.set(digest, step.run_id);
+    if (isRun) written.set(digestOf(catalog, tool, { wbt: given.wbt, parameters: step.input }), step.run_id);
     return result;
   }
 
   private refuse(choice: Choice, message: string): ToolResult {
-    this.steps.push({ ...choice, status: 'refused', message });
-    this.noteChange();
+    this.add({ ...choice, status: 'refused', message });
     return { isError: true, error: 'invalid_arguments', message: `${message} Nothing was called.` };
   }
 
@@ -131,17 +151,25 @@ export class Errand {
     const { signal } = this.abort;
     let result = await this.hands.call(tool, input, signal);
     const { repeated } = result;
-    for (;;) {
-      const { run_id, status, written, request, isError, error } = result;
+    // Looking at a run's status saves nothing, whatever that run did.
+    while (result.run_id !== undefined && result.status !== undefined && tool !== 'wbt_run_status') {
+      const { run_id, status, written, request } = result;
       const message = repeated ? `This is an earlier run; nothing was sent now. ${result.message}` : result.message;
-      // Looking at a run's status saves nothing, whatever that run did.
-      const isRun = run_id !== undefined && status !== undefined && tool !== 'wbt_run_status';
-      if (error === 'server_unavailable') step.written = 'maybe';
-      if (isRun) Object.assign(step, { run_id, status, written, request, message });
-      else Object.assign(step, { status: isError ? 'error' : 'done', message, request: undefined });
+      const edited = await this.editsTo(run_id);
+      Object.assign(step, { run_id, status, written, request, message, repeated, input: edited ?? step.input });
       this.noteChange();
-      if (!isUnderWay(step)) return { ...result, repeated, request: undefined };
+      if (!isUnderWay(step)) return { ...result, repeated, parameters_as_the_owner_changed_them: edited };
       result = await this.hands.call('wbt_run_status', { run_id, wait_seconds: 40 }, signal);
     }
+    const isLost = step.run_id !== undefined || ['server_unavailable', 'internal'].includes(result.error ?? '');
+    const status = result.isError ? 'error' : 'done';
+    Object.assign(step, { status, message: result.message, request: undefined, written: isLost ? 'maybe' : undefined });
+    this.noteChange();
+    return result;
+  }
+
+  private async editsTo(runId: string): Promise<object | undefined> {
+    const { parameters, parameters_hash, submitted_hash } = await this.dispatcher.get(runId);
+    return parameters_hash === submitted_hash ? undefined : parameters;
   }
 }

@@ -4,7 +4,11 @@ import type { ModelTool } from '../model/model.js';
 import type { RunResult } from '../runs/result.js';
 
 /** What a tool answers, as any agent gets it. */
-export type ToolResult = Partial<RunResult> & { isError?: boolean; error?: string };
+export type ToolResult = Partial<RunResult> & {
+  isError?: boolean;
+  error?: string;
+  parameters_as_the_owner_changed_them?: object;
+};
 
 /** How the assistant reaches the tools. Either way it has an agent's rights. */
 export interface Hands {

@@ -15,6 +15,8 @@ export interface Step {
   message?: string;
   run_id?: string;
   written?: Written;
+  /** Its run is an earlier one, and perhaps another client's. */
+  repeated?: true;
   /** What it waits for. */
   request?: RequestView;
 }

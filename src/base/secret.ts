@@ -20,3 +20,18 @@ export class Secret {
     return MASK;
   }
 }
+
+const PASSWORD = String.raw`\b(pass(word|wort|phrase|wd)|pwd)\b`;
+const SIGNS = [
+  String.raw`${PASSWORD}\s*[:=]\s*\S`,
+  String.raw`${PASSWORD}(\s+(for|of|at|on|to)(\s+[^\s,]+){1,3})?\s+is\s`,
+  String.raw`${PASSWORD}\s+\S*[\d!#$%&*@]`,
+  String.raw`\bwith\s+(the\s+)?${PASSWORD}\s+\S`,
+  'otpauth://',
+  String.raw`\b\d{6,}:[\w-]{30,}`,
+];
+
+/** Whether a person's text seems to give a password, an authenticator key or a bot's token. A bare one cannot be told. */
+export function namesSecret(text: string): boolean {
+  return new RegExp(SIGNS.join('|'), 'i').test(text);
+}

@@ -55,7 +55,7 @@ export async function complete(
 ): Promise<Completion> {
   const provider = createOpenAICompatible({ name: 'model', baseURL: endpoint.url, apiKey: endpoint.key?.reveal() });
   try {
-    const { text, toolCalls } = await generateText({
+    const { text, toolCalls, finishReason } = await generateText({
       model: provider(endpoint.name),
       system: instructions,
       messages: turns.flatMap(messagesOf),
@@ -65,10 +65,10 @@ export async function complete(
       abortSignal: signal,
     });
     const [call] = toolCalls;
-    return {
-      text: text.replace(/^.*<\/think>/s, '').trim(),
-      choice: call && { tool: call.toolName, input: call.input },
-    };
+    const said = text.replace(/^.*<\/think>/s, '').trim();
+    if (finishReason === 'length' || !(call || said))
+      throw new Error('What it wrote was empty or cut off. Its context may be too short.');
+    return { text: said, choice: call && { tool: call.toolName, input: call.input } };
   } catch (error) {
     throw unavailable(endpoint, error);
   }

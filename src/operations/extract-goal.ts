@@ -36,12 +36,12 @@ export async function pursueGoal(call: Call, { share, args, deadline, tryPlan }:
     inputs,
     tools: await toolsOf(call, share, deadline),
   });
-  const planning = planner.planningOf(digest, task);
+  const planning = planner.planningOf(digest);
   const refuse = (error: unknown): ExtractionResult | Promise<never> =>
     error instanceof WbtError && error.code === 'invalid_arguments' ? unusable(error.message) : Promise.reject(error);
   for (;;) {
     const { repairs } = planning;
-    const plan = await deadline.attempt(planning.plan());
+    const plan = await deadline.attempt(planning.plan(task));
     if (plan === undefined) return STILL_RUNNING;
     const tried = typeof plan === 'string' ? unusable(plan) : { ...(await tryPlan(plan).catch(refuse)), plan };
     // The same call, made twice at once, has turned this plan down already.

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { requireRight } from '../access/caller.js';
+import { ASSISTANT_CLIENT, requireRight } from '../access/caller.js';
 import type { Deadline } from '../base/deadline.js';
 import { WbtError } from '../base/errors.js';
 import { fingerprint } from '../base/json.js';
@@ -101,8 +101,11 @@ export const extractToSchema = operation({
   effect: 'acts',
   who: 'run',
   command: 'site extract',
-  async run(call, { plan, ...args }): Promise<Reply<ExtractionResult>> {
-    const { services, caller } = call;
+  async run(asked, { plan, ...args }): Promise<Reply<ExtractionResult>> {
+    const { services } = asked;
+    // A model's plan has an agent's rights, even where the owner gave the goal.
+    const caller = args.goal && asked.caller.isOwner ? await services.clients.builtIn(ASSISTANT_CLIENT) : asked.caller;
+    const call = { ...asked, caller };
     const deadline = deadlineFor(call);
     if ((plan === undefined) === (args.goal === undefined))
       throw new WbtError('invalid_arguments', 'Give exactly one of "plan" and "goal".');

@@ -18,14 +18,11 @@ export class Planning {
   private readonly turns: Turn[] = [];
   private proposal?: Promise<Plan | string>;
 
-  constructor(
-    private readonly model: Model,
-    private readonly task: () => Promise<object>,
-  ) {}
+  constructor(private readonly model: Model) {}
 
   /** The same plan until it is turned down. A text says why the model's answer is no plan. */
-  plan(): Promise<Plan | string> {
-    this.proposal ??= this.propose().catch((error) => {
+  plan(task: () => Promise<object>): Promise<Plan | string> {
+    this.proposal ??= this.propose(task).catch((error) => {
       this.proposal = undefined;
       throw error;
     });
@@ -39,9 +36,9 @@ export class Planning {
     this.turns.push({ person: `${advice}\n${JSON.stringify(fault)}` });
   }
 
-  private async propose(): Promise<Plan | string> {
+  private async propose(task: () => Promise<object>): Promise<Plan | string> {
     const { turns } = this;
-    if (turns.length === 0) turns.push({ person: JSON.stringify(await this.task()) });
+    if (turns.length === 0) turns.push({ person: JSON.stringify(await task()) });
     const { text, parsed } = await this.model.askForData(
       { instructions: INSTRUCTIONS, turns },
       z.object({ plan: planSchema }),
@@ -57,11 +54,11 @@ export class Planner {
 
   constructor(private readonly model: Model) {}
 
-  planningOf(digest: string, task: () => Promise<object>): Planning {
+  planningOf(digest: string): Planning {
     const { plannings } = this;
     for (const [key, { until }] of plannings)
       if (until < Date.now() || plannings.size > MOST_KEPT) plannings.delete(key);
-    const planning = plannings.get(digest)?.planning ?? new Planning(this.model, task);
+    const planning = plannings.get(digest)?.planning ?? new Planning(this.model);
     plannings.delete(digest);
     plannings.set(digest, { planning, until: Date.now() + KEPT_MS });
     return planning;

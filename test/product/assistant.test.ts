@@ -138,6 +138,35 @@ describe('wbt ask', () => {
     expect([notesOf('lost'), model.script.length]).toEqual([1, 1]);
   });
 
+  test("tells the model of the owner's edit, and a reply does not forget what was saved", async () => {
+    const order = (reference) => calls('add_order', { reference, customer: 'Elm Cycles' });
+    model.play(order('ASKED'), order('EDITED'), says('Done.'), says('You are welcome.'));
+    const { problem_id, steps } = await ask('Order');
+    await wbt.json('approve', steps[0].request.id, '--set', 'reference=EDITED');
+    expect((await ask('--problem', problem_id)).steps).toMatchObject([
+      { input: { reference: 'EDITED' } },
+      { status: 'refused' },
+    ]);
+    expect(model.results()[0].parameters_as_the_owner_changed_them.reference).toBe('EDITED');
+    expect((await ask('--problem', problem_id, 'Thanks')).message).toBe('Saved by: add_order.');
+    expect([ordersOf('ASKED').length, ordersOf('EDITED').length]).toEqual([0, 1]);
+  });
+
+  test('stops after a part of a chore was saved, at an empty answer, and before it hears a password', async () => {
+    const steps = [navigate(notes.url), fill('Note', '{{note}}'), submit('Save'), click('Not there')];
+    await wbt.operate('import', { definition: definitionOf('half', steps, { inputs: [text('note')] }) });
+    model.play(calls('half', { note: 'half' }), calls('half', { note: 'half, mended' }));
+    expect([(await ask('Do it')).message, model.script.length]).toEqual([
+      expect.stringMatching(/no further.*Saved by: half/s),
+      1,
+    ]);
+    model.play(says(''));
+    expect(await ask('Think')).toMatchObject({ code: 1, message: expect.stringContaining('empty or cut off') });
+    model.play();
+    expect([(await ask('Sign in with password hunter2-x')).code, model.asked()]).toEqual([2, []]);
+    expect(filesHolding(wbt.home, ['hunter2-x'])).toEqual([]);
+  });
+
   test("the model's claim is not taken for a success, and its steps have a limit", async () => {
     model.play(calls('wbt_executor', { wbt: 'pay_everyone' }), says('Everyone is paid!'));
     const claimed = await ask('Pay');
@@ -242,6 +271,13 @@ describe('wbt_extract with a goal', () => {
     expect((await extract('Flights', { plan: [list] })).error).toBe('invalid_arguments');
   });
 
+  test("from the owner's command line, the model's write still asks", async () => {
+    model.play(says({ plan: [{ tool: 'bookFlight', input: { flight: 'RO391', passenger: 'Unasked' } }] }));
+    const { request } = await wbt.json('site', 'extract', flights.origin, '--goal', 'Cheap flights', '--schema', '{}');
+    expect([request.client, flights.bookings('Unasked')]).toEqual(['ask', []]);
+    await wbt.json('reject', request.id);
+  });
+
   test('goes on with the same plan after an approval, and a repair books nothing again', async () => {
     const book = { tool: 'bookFlight', input: { flight: 'RO391', passenger: 'Goal' } };
     model.play(says({ plan: [book] }), says({ plan: [book, search, list] }));
@@ -285,6 +321,8 @@ test('it words a demonstration, seeing no value; and is no part of the replay', 
 test('free text in Telegram shows each step, waits for an approval there, and goes on at a reply', async () => {
   const phone = await pair(wbt, api);
   model.play(says('Which reference?'), ...chain('CHAT-1'));
+  phone.send({ text: 'Order while the laptop sleeps', date: 1_700_000_000 });
+  await phone.next(/reached me only now/);
   phone.say('Order for my best customer');
   phone.say('CHAT-1', await phone.next(/Nothing was saved.*Which reference/s));
   await phone.next(/^Step 1\nbest_customer/);

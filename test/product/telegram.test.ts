@@ -1,8 +1,9 @@
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { ANA, Phone, startBotApi, TOKEN } from '../support/bot-api.js';
 import { collect, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
-import { puzzle } from '../support/gatehouse.js';
+import { CREDENTIALS, puzzle } from '../support/gatehouse.js';
 import { filesHolding } from '../support/leaks.js';
+import { CODE, startOffice } from '../support/office.js';
 import { HOSTILE, ROWS, STATEMENT, startOrderDesk } from '../support/order-desk.js';
 import { eventually } from '../support/wbt.js';
 
@@ -197,6 +198,38 @@ describe('commands', () => {
       undefined,
     ]);
     expect(shown.entities).toContainEqual({ type: 'code', offset: shown.text.indexOf('/run'), length: 4 });
+  });
+
+  test('a text is taken neither for a question that came later, nor for a code unless it replies', async () => {
+    const office = await startOffice({ asksCode: true });
+    await wbt.addAccount('office', { url: office.url, ...CREDENTIALS });
+    const definition = definitionOf('who', [navigate(office.url), collect('rows', 'Reference', { as: 'table' })], {
+      account: 'office',
+    });
+    await wbt.operate('import', { definition });
+    phone.say('/run add_order');
+    await phone.next(/^reference/);
+    phone.say('TG-2');
+    phone.say('2031-01-01');
+    await phone.next(/I have not used it/);
+    const due = await phone.next(/^due/);
+    const waiting = await agent.call('who');
+    const asked = await phone.next(/asks for a code/);
+    phone.say('2031-03-15');
+    await phone.next(/a code or another answer/);
+    phone.say('2031-03-15', due);
+    await phone.next(/^carrier/);
+    phone.say(CODE, asked);
+    expect([(await agent.finished(waiting)).status, office.sent('/code')]).toEqual(['succeeded', [{ code: CODE }]]);
+    office.close();
+  });
+
+  test('a file that cannot be uploaded holds nothing up', async () => {
+    api.failures.push(...Array(3).fill(['sendDocument', 502, 'Bad Gateway']));
+    phone.say('/run read_stock');
+    await phone.choose(/Run read_stock\?/, 'Run');
+    await phone.next(/did not take a file/);
+    await phone.next(/^statement.txt$/);
   });
 
   test('/cancel ends a conversation, and otherwise a run', async () => {

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { namesSecret } from '../../src/base/secret.js';
 import { render } from '../../src/channels/telegram/message.js';
-import { looksLikeCode, namesSecret } from '../../src/channels/telegram/secrets.js';
+import { looksLikeCode } from '../../src/channels/telegram/secrets.js';
 
 const asCode = (body) => {
   const { text, entities } = render({ title: 'Title', body, foot: '/cancel ends this.' });
@@ -43,6 +44,13 @@ test('any message fits the limits', () => {
 test('a code and a password are told from a need', () => {
   expect(['482913', '482 913', 'G-482913', 'a1b2c3'].filter(looksLikeCode)).toHaveLength(4);
   expect(['hello', 'order 12', 'ship 12 boxes', 'what is the status of ORD-12'].filter(looksLikeCode)).toEqual([]);
-  expect(['my password is x', 'Password: x', 'pwd=x', 'otpauth://totp/a'].filter(namesSecret)).toHaveLength(4);
-  expect(['reset the password of Ana', 'add a password policy'].filter(namesSecret)).toEqual([]);
+  const secrets = [
+    'my password for the shop is x',
+    'Password: x',
+    'pwd=x',
+    'bob with password abc',
+    'password hunter2',
+  ];
+  expect([...secrets, 'otpauth://totp/a'].filter((text) => !namesSecret(text))).toEqual([]);
+  expect(['reset the password of Ana, she is locked out', 'add a password policy'].filter(namesSecret)).toEqual([]);
 });

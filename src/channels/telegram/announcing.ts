@@ -54,8 +54,10 @@ async function announceRequest(desk: Desk, notice: Notice): Promise<void> {
 }
 
 /** Only a run from the chat brings its data: the chat is no place for what another client has read. */
-async function announceRuns(desk: Desk, notices: Notice[]): Promise<void> {
+export async function announceRuns(desk: Desk): Promise<boolean> {
   const { chat, services } = desk;
+  const notices = await unsentNotices(services.db, 'telegram', RUNS_AT_A_TIME, 'run');
+  if (notices.length === 0) return false;
   const others: Notice[] = [];
   const news: RunResult[] = [];
   for (const notice of notices) {
@@ -74,20 +76,17 @@ async function announceRuns(desk: Desk, notices: Notice[]): Promise<void> {
     body: lines(...news.map((run) => `• ${runInWords(run)}`)),
   };
   await deliver(desk, others, async () => first && chat.say(second ? several : resultMessage(first)));
+  return true;
 }
 
-/** Requests come before runs. Says whether more may be left. */
-export async function announce(desk: Desk): Promise<boolean> {
+/** Says whether more may be left. */
+export async function announceRequests(desk: Desk): Promise<boolean> {
   const { chat, services } = desk;
-  const { db } = services;
-  if (chat.person === undefined) return false;
-  for (const { notices: notice, requests: request } of await shownRequests(db, 'closed'))
+  for (const { notices: notice, requests: request } of await shownRequests(services.db, 'closed'))
     await deliver(desk, [notice], async () =>
       chat.change(notice.message_id ?? 0, await requestMessage(services, request)),
     );
-  const [request] = await unsentNotices(db, 'telegram', 1, 'request');
-  if (request) await announceRequest(desk, request);
-  const runs = request ? [] : await unsentNotices(db, 'telegram', RUNS_AT_A_TIME, 'run');
-  if (runs.length > 0) await announceRuns(desk, runs);
-  return request !== undefined || runs.length > 0;
+  const [notice] = await unsentNotices(services.db, 'telegram', 1, 'request');
+  if (notice) await announceRequest(desk, notice);
+  return notice !== undefined;
 }

@@ -27,16 +27,23 @@ export function problemOf(error: unknown): string {
   if (isConflict(error)) return `Another program uses this bot's token, and takes messages away. ${NEEDS_OWN_TOKEN}`;
   if (error instanceof GrammyError && [401, 404].includes(error.error_code))
     return 'Telegram no longer knows the token. Give the new one with "wbt telegram token".';
-  return error instanceof HttpError ? 'Telegram cannot be reached. WBT keeps trying.' : explain(error);
+  return isOutage(error) ? 'Telegram cannot be reached. WBT keeps trying.' : explain(error);
 }
 
-/** Waits as long as a 429 asks. A poll that fails otherwise is its caller's to repeat; any other call outlasts an outage. */
+/** These are their caller's to repeat: a poll at its own pace, and an upload not for ever, as it may be what is too slow. */
+const TRIED_ONCE = ['getUpdates', 'sendPhoto', 'sendDocument'];
+
+export function isOutage(error: unknown): boolean {
+  return error instanceof HttpError || (error instanceof GrammyError && error.error_code >= 500);
+}
+
+/** Waits as long as a 429 asks, and until an outage is over. */
 function patience(signal: AbortSignal): Transformer {
   return async (call, method, payload) => {
+    const mayRetry = !TRIED_ONCE.includes(method);
     for (let failures = 1; ; failures += 1) {
-      const mayRetry = method !== 'getUpdates';
       const reply = await call(method, payload, signal as Signal).catch((error) =>
-        mayRetry && error instanceof HttpError ? undefined : Promise.reject(error),
+        mayRetry && isOutage(error) ? undefined : Promise.reject(error),
       );
       const seconds = reply?.ok === false ? reply.parameters?.retry_after : undefined;
       if (seconds !== undefined) await new Deadline(seconds * 1000, signal).elapse();

@@ -2,7 +2,7 @@ import { explain } from '../../base/errors.js';
 import type { Secret } from '../../base/secret.js';
 import type { Services } from '../../operations/operation.js';
 import { deliverNotices } from '../../runs/courier.js';
-import { announce } from './announcing.js';
+import { announceRequests, announceRuns } from './announcing.js';
 import { BotApi, isConflict, problemOf } from './api.js';
 import { Chat } from './chat.js';
 import { COMMANDS } from './commands.js';
@@ -31,13 +31,13 @@ export async function runBot(
     hasWarned = true;
     desk.inBackground(() => desk.chat.say({ title: 'I may not hear you', foot: problemOf(error) }));
   }
+  const warn = (error: unknown): void =>
+    log.warn({ error: explain(error) }, 'Telegram took no message; it will be tried again.');
   await Promise.allSettled([
     poll(api, db, { hear: (update) => hear(desk, update), onSuccess: () => noteProblem(undefined), onFailure }),
-    deliverNotices(
-      dispatcher,
-      signal,
-      () => announce(desk),
-      (error) => log.warn({ error: explain(error) }, 'Telegram took no message; it will be tried again.'),
+    // Apart, so that no request waits for a run's files.
+    ...[announceRequests, announceRuns].map((announce) =>
+      deliverNotices(dispatcher, signal, () => announce(desk), warn),
     ),
   ]);
 }

@@ -41,10 +41,14 @@ async function editAndApprove(asker: Asker, { id: request_id, subject }: OwnerRe
   const { name, inputs } = await desk.call('wbt_get', { wbt: subject.wbt ?? '' });
   const parameters = { ...subject.parameters };
   for (let errors: FieldError[] = []; ; ) {
-    const ending = await review(asker, { title: `Change ${name}, and approve`, inputs, values: parameters, errors }, [
-      ['Approve', 'approve'],
-      ['Not now', 'leave'],
-    ]);
+    const ending = await review(
+      asker,
+      { title: `Change ${name}, and approve`, inputs, values: parameters, errors, keepsFiles: true },
+      [
+        ['Approve', 'approve'],
+        ['Not now', 'leave'],
+      ],
+    );
     if (ending === 'leave') return;
     ({ errors } = await desk.call('approval_trial', { request_id, parameters }));
     if (errors.length === 0)

@@ -1,11 +1,12 @@
 import { InputFile } from 'grammy';
 import PQueue from 'p-queue';
 import { WbtError } from '../../base/errors.js';
-import { type BotApi, isRefusal } from './api.js';
+import { type BotApi, isOutage, isRefusal } from './api.js';
 import { CAPTION_CHARACTERS, type Message, render } from './message.js';
 
 export const MOST_FILE_BYTES = 50_000_000;
 
+const UPLOAD_TRIES = 3;
 const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
 
 /** A message may be gone, or too old to change. */
@@ -17,7 +18,7 @@ function unlessRefused(error: unknown): false {
 /** The private chat with the owner. */
 export class Chat {
   /** Telegram takes about one message a second, and allows short bursts. */
-  private readonly sending = new PQueue({ concurrency: 1, intervalCap: 3, interval: 3000, strict: true });
+  private readonly sending = new PQueue({ intervalCap: 3, interval: 3000, strict: true });
 
   constructor(
     readonly api: BotApi,
@@ -39,7 +40,7 @@ export class Chat {
     const words = isCut ? {} : { caption, caption_entities };
     const send = (id: number): Promise<unknown> =>
       this.api.patient.sendPhoto(id, new InputFile(content, 'page.jpg'), words);
-    const isSent = image !== undefined && (await this.inTurn(send).catch(unlessRefused));
+    const isSent = image !== undefined && (await this.upload(send));
     if (image && !isSent) await this.file(content, 'page.jpg');
     if (message && (isCut || !isSent)) await this.say(message);
   }
@@ -47,8 +48,7 @@ export class Chat {
   /** From its content, or its path. */
   async file(source: Buffer | string, name: string): Promise<void> {
     const send = (id: number): Promise<unknown> => this.api.patient.sendDocument(id, new InputFile(source, name));
-    if (!(await this.inTurn(send).catch(unlessRefused)))
-      await this.say({ title: 'Telegram did not take a file', body: name });
+    if (!(await this.upload(send))) await this.say({ title: 'Telegram did not take a file', body: name });
   }
 
   async change(messageId: number, message: Message): Promise<void> {
@@ -73,6 +73,20 @@ export class Chat {
   private get id(): number {
     if (this.person === undefined) throw new WbtError('conflict', 'Nobody is paired.');
     return this.person;
+  }
+
+  /** Whether Telegram took it. Only a try that fails while Telegram can be reached counts against it. */
+  private async upload(send: (chatId: number) => Promise<unknown>): Promise<boolean> {
+    for (let tries = 0; tries < UPLOAD_TRIES; tries += 1) {
+      try {
+        await this.inTurn(send);
+        return true;
+      } catch (error) {
+        if (!isOutage(error)) return unlessRefused(error);
+        await this.api.patient.getMe();
+      }
+    }
+    return false;
   }
 
   private inTurn<T>(send: (chatId: number) => Promise<T>): Promise<T> {

@@ -9,13 +9,15 @@ import { type Button, lines, type Message } from './message.js';
 export interface Heard {
   text: string;
   file?: { id: string; name: string };
+  /** The id of the message that it replies to, or else its own. */
+  after: number;
 }
 
 export type Option<T> = readonly [label: string, value: T];
 
 interface Open {
   key: string;
-  messageId?: number;
+  messageId: Promise<number>;
   press(index: number): void;
   hear(heard: Heard): Promise<void>;
 }
@@ -32,9 +34,9 @@ export class Dialogue {
 
   constructor(private readonly chat: Chat) {}
 
-  /** The id of the message that waits for an answer. It is infinite while that is being sent. */
-  get askedIn(): number | undefined {
-    return this.open && (this.open.messageId ?? Number.POSITIVE_INFINITY);
+  /** The id of the message that waits for an answer. */
+  get askedIn(): Promise<number> | undefined {
+    return this.open?.messageId;
   }
 
   /** Throws once the dialogue has ended. */
@@ -51,6 +53,8 @@ export class Dialogue {
   async ask<T>(message: Message, options: readonly Option<T>[], read?: (heard: Heard) => T | Promise<T>): Promise<T> {
     this.goOn();
     const key = randomBytes(6).toString('hex');
+    const buttons = options.map(([label], index): Button => [label, `answer:${key}.${index}`]);
+    const sent = this.chat.say({ ...message, buttons });
     const answered = new Promise<Option<T>>((resolve) => {
       const take = (option: Option<T> | undefined): void => {
         if (!option || this.open?.key !== key) return;
@@ -63,11 +67,9 @@ export class Dialogue {
         if (!option) throw new WbtError('invalid_arguments', 'Press one of the buttons.');
         take(option);
       };
-      this.open = { key, hear, press: (index) => take(options[index]) };
+      this.open = { key, messageId: sent, hear, press: (index) => take(options[index]) };
     });
-    const buttons = options.map(([label], index): Button => [label, `answer:${key}.${index}`]);
-    const messageId = await this.chat.say({ ...message, buttons });
-    if (this.open?.key === key) this.open.messageId = messageId;
+    const messageId = await sent;
     let closed: Message = { ...message, foot: 'No longer asked.' };
     try {
       const answer = await new Deadline(PATIENCE_MS, this.abort.signal).attempt(answered);
@@ -107,8 +109,10 @@ export class Dialogue {
 
   async hear(heard: Heard): Promise<void> {
     try {
-      if (!this.open) throw new WbtError('conflict', 'I am still working on your last answer.');
-      await this.open.hear(heard);
+      const { open } = this;
+      if (!open || heard.after < (await open.messageId))
+        throw new WbtError('conflict', 'That came before my next question, so I have not used it.');
+      await open.hear(heard);
     } catch (error) {
       if (!(error instanceof WbtError)) throw error;
       await this.chat.say({ body: explain(error), foot: '/cancel ends this.' });

@@ -1,5 +1,6 @@
 import type { Message, Update } from 'grammy/types';
 import { WbtError } from '../../base/errors.js';
+import { namesSecret } from '../../base/secret.js';
 import { shownRequests } from '../../store/notices.js';
 import { type OwnerRequest, requestById } from '../../store/requests.js';
 import { askAssistant } from './asking.js';
@@ -8,9 +9,11 @@ import { COMMANDS, help } from './commands.js';
 import type { Desk } from './desk.js';
 import type { Heard } from './dialogue.js';
 import { idAtFootOf } from './requests.js';
-import { isSealed, looksLikeCode, namesSecret, passOnCode, passOnSealed, refusePassword } from './secrets.js';
+import { isSealed, looksLikeCode, passOnCode, passOnSealed, refusePassword } from './secrets.js';
 
 /** Who is heard, and what their message is meant for. Everyone else gets no answer at all. */
+
+const STALE_SECONDS = 5 * 60;
 
 function fileOf({ document, photo }: Message): Heard['file'] {
   if (document) return { id: document.file_id, name: document.file_name ?? 'file' };
@@ -23,43 +26,64 @@ function repliedTo({ reply_to_message }: Message): string {
   return (reply_to_message?.from?.is_bot && reply_to_message.text) || '';
 }
 
-/** The requests that a text could be meant for: the one that it replies to, or those since the open question. */
+/** The requests that a text could be meant for. One for a password counts, unless a question has come since. */
 async function requestsFor({ services, dialogue }: Desk, message: Message): Promise<OwnerRequest[]> {
   const { db, requests } = services;
   const id = idAtFootOf(repliedTo(message), 'req');
   if (id) return [(await requestById(db, id)) ?? []].flat();
-  const askedIn = dialogue?.askedIn;
-  const newer = async (than: number): Promise<OwnerRequest[]> =>
-    (await shownRequests(db, 'waiting'))
-      .filter(({ notices }) => (notices.message_id ?? 0) > than)
-      .map((row) => row.requests);
-  if (askedIn !== undefined && askedIn === message.reply_to_message?.message_id) return [];
-  const waiting = askedIn === undefined ? await requests.pending() : await newer(askedIn);
-  return waiting.filter(({ kind }) => kind === 'secret' || (kind === 'code' && looksLikeCode(message.text ?? '')));
+  const askedIn = await dialogue?.askedIn;
+  const replyTo = message.reply_to_message?.message_id;
+  if (idAtFootOf(repliedTo(message), 'prb') || (askedIn !== undefined && askedIn === replyTo)) return [];
+  const shown = await shownRequests(db, 'waiting');
+  const isOlder = ({ id }: OwnerRequest): boolean =>
+    askedIn !== undefined &&
+    !shown.some(({ notices }) => notices.subject_id === id && (notices.message_id ?? 0) > askedIn);
+  return (await requests.pending()).filter((request) =>
+    request.kind === 'code'
+      ? looksLikeCode(message.text ?? '')
+      : request.kind === 'secret' && (replyTo !== undefined || !isOlder(request)),
+  );
 }
 
-async function answerRequest(desk: Desk, requests: OwnerRequest[], { message_id, text = '' }: Message): Promise<void> {
+/** A code is typed into a site, so there must be no doubt that it is one, and whose. */
+async function answerRequest(desk: Desk, requests: OwnerRequest[], message: Message): Promise<void> {
+  const { message_id, text = '' } = message;
   const [request, other] = requests;
   if (requests.some(({ kind }) => kind === 'secret')) return refusePassword(desk, message_id);
-  if (other)
-    throw new WbtError('conflict', 'Several sites ask for a code.', 'Reply to the message that this one is for.');
+  const isAddressed = idAtFootOf(repliedTo(message), 'req') !== undefined;
+  if (other || (!isAddressed && (await desk.dialogue?.askedIn) !== undefined))
+    throw new WbtError('conflict', 'That could be a code or another answer.', 'Reply to the message that it is for.');
   if (request?.kind === 'code') return passOnCode(desk, request.id, text, message_id);
   throw new WbtError('invalid_arguments', 'That request is answered with its buttons.');
 }
 
+/** Telegram keeps messages while the laptop sleeps, and by now the owner may have done the chore by hand. */
+function requireFresh({ date }: Message): void {
+  if (Date.now() / 1000 - date < STALE_SECONDS) return;
+  throw new WbtError(
+    'conflict',
+    'Your message has reached me only now, so I did nothing.',
+    'Send it again if you still want it.',
+  );
+}
+
 async function hearMessage(desk: Desk, message: Message): Promise<void> {
-  const { message_id, text = '', caption = '', date } = message;
+  const { message_id, text = '', caption = '', date, reply_to_message } = message;
   if (isSealed(text)) return passOnSealed(desk, text, message_id);
   if (namesSecret(text + caption)) return refusePassword(desk, message_id);
   const [, name, words = ''] = /^\/(\w+)(?:@\w+)?(?:\s+(.*))?$/s.exec(text) ?? [];
   const command = COMMANDS.find((known) => known.command === name?.toLowerCase());
+  if (command?.command === 'ask') requireFresh(message);
   if (command) return command.run(desk, words.trim());
   const requests = text ? await requestsFor(desk, message) : [];
   if (requests.length > 0) return answerRequest(desk, requests, message);
-  if (desk.dialogue) return desk.dialogue.hear({ text, file: fileOf(message) });
+  const problemId = idAtFootOf(repliedTo(message), 'prb');
+  if (desk.dialogue && !problemId)
+    return desk.dialogue.hear({ text, file: fileOf(message), after: reply_to_message?.message_id ?? message_id });
   if (date < Math.floor(desk.brokenOffAt)) return undefined;
   if (name || !text) return help(desk);
-  return askAssistant(desk, text, idAtFootOf(repliedTo(message), 'prb'));
+  requireFresh(message);
+  return askAssistant(desk, text, problemId);
 }
 
 async function pair(desk: Desk, person: number, text: string): Promise<boolean> {

@@ -3,12 +3,6 @@ import type { Desk } from './desk.js';
 
 /** Codes, sealed texts and passwords. None stays in the chat, and a password in clear goes nowhere. */
 
-const NAMES_A_SECRET = /\b(pass(word|wort|phrase|wd)|pwd)\b\s*(is\b|[:=])\s*\S|otpauth:\/\/|\b\d{6,}:[\w-]{30,}/i;
-
-export function namesSecret(text: string): boolean {
-  return NAMES_A_SECRET.test(text);
-}
-
 export function isSealed(text: string): boolean {
   return /wbtsealed1/i.test(text);
 }

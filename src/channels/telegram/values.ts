@@ -33,6 +33,7 @@ const HINTS: Partial<Record<Input['type'], string>> = {
   file: 'Send it as a file.',
 };
 
+const MOST_CHANGEABLE = 90;
 const DONE = Symbol('done');
 
 function dayOption(label: string, daysAhead: number): Option<string> {
@@ -129,18 +130,23 @@ export function valuesInWords(inputs: readonly Input[], values: Values): string 
   return shown.join('\n') || 'No parameters.';
 }
 
+interface Review {
+  title: string;
+  inputs: readonly Input[];
+  values: Values;
+  errors: FieldError[];
+  /** An agent's run takes files from the upload folders alone, so one from the chat would be refused. */
+  keepsFiles?: boolean;
+}
+
 /** Shows values and lets the owner change them in place, until they press one of `endings`. */
 export async function review<T extends string>(
   asker: Asker,
-  {
-    title,
-    inputs,
-    values,
-    errors = [],
-  }: { title: string; inputs: readonly Input[]; values: Values; errors?: FieldError[] },
+  { title, inputs, values, errors, keepsFiles }: Review,
   endings: readonly Option<T>[],
 ): Promise<T> {
-  const changes = inputs.slice(0, 90).map((input): Option<Input> => [`✎ ${input.name}`, input]);
+  const changeable = inputs.filter(({ type }) => !keepsFiles || type !== 'file').slice(0, MOST_CHANGEABLE);
+  const changes = changeable.map((input): Option<Input> => [`✎ ${input.name}`, input]);
   for (let problems = errorsInWords(errors); ; problems = '') {
     const body = lines(valuesInWords(inputs, values), problems && `\n${problems}`);
     const answer = await asker.dialogue.ask<T | Input>({ title, body }, [...endings, ...changes]);
