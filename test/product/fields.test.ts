@@ -241,6 +241,16 @@ describe('promise 8: doubt about a field stops the run before the write', () => 
       'ambiguous',
     ],
     [
+      'a twin that a list shows only once it has narrowed',
+      `<label for="a">A</label> <input id="a" role="combobox" aria-controls="hits"><div id="hits" role="listbox"></div>
+      <script>const list = (...names) => { hits.innerHTML = names.map((name) => '<div role="option">' + name + '</div>').join('') };
+      a.onclick = () => list('Kim', 'Lee');
+      a.oninput = () => setTimeout(() => list('Lee', 'Lee'), 400);
+      hits.onclick = ({ target }) => { a.value = target.textContent; list() }</script>`,
+      'Lee',
+      'ambiguous',
+    ],
+    [
       'a widget that ignores the click',
       `${ARIA_DROPDOWN.replace('Fruit', 'A')}<script>ignores = true</script>`,
       'Pear',

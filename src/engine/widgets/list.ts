@@ -1,4 +1,4 @@
-import { quote, unique } from '../../base/text.js';
+import { caseless, quote, unique } from '../../base/text.js';
 import { settle } from '../../browser/settle.js';
 import type { ListedOption } from '../../injected/popups.js';
 import type { Execution, Handle } from '../execution.js';
@@ -88,6 +88,15 @@ async function scrollThrough(
   return options;
 }
 
+/** A list that narrows only after a pause would otherwise do so under the pointer, or after a twin was overlooked. */
+async function search(execution: Execution, field: OpenField, box: Handle, words: string): Promise<void> {
+  const labelsOf = (options: ListedOption[]): string => options.map(({ label }) => label).join('\n');
+  const before = await field.frame.call('listedOptions', field.ref);
+  await replaceText(execution, box, 'The search box', words);
+  if (before.every(({ label }) => caseless(label).includes(caseless(words)))) return;
+  await optionsOnceListed(execution, field, (now) => labelsOf(now) !== labelsOf(before), OPENING_PATIENCE_MS);
+}
+
 export async function findOption(execution: Execution, field: OpenField, wanted: string): Promise<ListedOption> {
   const searchBox = await openList(execution, field);
   const seen = new Set<string>();
@@ -98,7 +107,7 @@ export async function findOption(execution: Execution, field: OpenField, wanted:
   // A site may not search the whole of what it shows, and a typing slip finds nothing, so less and less is tried.
   const searches = searchBox ? unique([wanted, wanted.split(' ')[0] ?? '', wanted.slice(0, 3), '']) : [''];
   for (const words of searches) {
-    if (searchBox) await replaceText(execution, searchBox, 'The search box', words);
+    if (searchBox) await search(execution, field, searchBox, words);
     let options = await optionsOnceListed(execution, field, hasWanted, searchBox ? undefined : OPENING_PATIENCE_MS);
     if (!hasWanted(options)) options = await scrollThrough(execution, field, hasWanted);
     if (hasWanted(options)) return theOption(field, options, wanted);
