@@ -131,3 +131,46 @@ test('a reading WBT is taught across a restart, on the account that is there', a
   await phone.choose(/Run list_orders\?/, 'Run');
   expect((await phone.next(/✅ Done/)).text).toContain('• reference: ORD-0 · customer: Oak Tools · quantity: 1');
 });
+
+test('a search that posts, a corrected field and a varying number of lines', async () => {
+  const form = office.serve(`<h1>Picking list</h1><form method="post"><label>Name <input name="name"></label>
+    <table><thead><tr><th>Item<th>Count<tbody id="rows"></table> <button type="button" id="adder">Add a line</button> <button>Save</button></form>
+    <script>adder.onclick = () => rows.insertAdjacentHTML('beforeend', '<tr><td><input name="item"><td><input name="count">')</script>`);
+  const start = office.serve('<form method="post"><button>Continue</button></form>', ({ redirect }) =>
+    redirect(form.path),
+  );
+  async function fill(field, value, ...choices) {
+    await phone.choose(NEXT, 'Fill in a field');
+    await phone.type(/Which field/, field);
+    for (const choice of choices) await phone.choose(/Which do you mean/, choice);
+    await phone.type(/what value/, value);
+    await phone.choose(/from run to run/, 'Yes, ask each time');
+  }
+  phone.skipAll();
+  phone.say('/new');
+  await begin('Pick goods', 'pick_goods', 'It sends a form', 'Run at once');
+  await phone.type(/web address/, start.url.replace('http://', ''));
+  await phone.choose(NEXT, 'Click');
+  await phone.choose(/What do you click/, 'Continue');
+  await phone.choose(/I have held it back/, /only searches/);
+  await fill('Name', 'Typo');
+  await fill('Name', 'Zed');
+  await phone.choose(NEXT, 'Click');
+  await phone.choose(/What do you click/, 'Add a line');
+  await fill('Item', 'Bolt', 'A field of each line');
+  await phone.choose(/last click make this line/, 'Yes');
+  await fill('Count', '2', 'A field of each line');
+  await phone.choose(NEXT, 'Send the form');
+  await phone.choose(/Which button/, 'Save');
+  await phone.choose(/for real now/, 'Send nothing');
+  await phone.choose(NEXT, 'Finish');
+  await phone.choose(/Publish pick_goods/, 'Publish');
+  await phone.next(/It takes name, lines/);
+  const lines = [
+    { item_name: 'Nut', count: '1' },
+    { item_name: 'Pin', count: '3' },
+  ];
+  const { status, message } = await wbt.run('pick_goods', { name: 'Ana', lines });
+  expect(status, message).toBe('succeeded');
+  expect(form.sent()).toEqual([{ name: 'Ana', item: ['Nut', 'Pin'], count: ['1', '3'] }]);
+});

@@ -224,6 +224,19 @@ describe('commands', () => {
     office.close();
   });
 
+  test('a run that the site refuses is changed and tried again, with its other values kept', async () => {
+    const lines = [{ name: 'Nut', count: 1 }];
+    await wbt.run('add_order', { reference: 'TAKEN', due: '2031-03-15', carrier: 'Post', lines });
+    phone.say('/runs');
+    await phone.choose(/The latest runs/, '1. add_order');
+    await phone.choose(/The site refused the values/, 'Change it and try again');
+    await phone.choose(/Run add_order\?/, '✎ reference');
+    await phone.type(/^reference/, 'TG-3');
+    await phone.choose(/Run add_order\?/, 'Run');
+    await phone.next(/✅ Done/);
+    expect(desk.orders('TG-3')).toMatchObject([{ carrier: 'Post', item: ['Nut', ''] }]);
+  });
+
   test('a file that cannot be uploaded holds nothing up', async () => {
     api.failures.push(...Array(3).fill(['sendDocument', 502, 'Bad Gateway']));
     phone.say('/run read_stock');

@@ -107,7 +107,8 @@ export async function startBotApi() {
       checkPhoto(file.content);
       return post(chat_id, { text: caption, photo: file.content });
     },
-    sendDocument({ chat_id, file }) {
+    sendDocument({ chat_id, caption = '', file }) {
+      checkText(caption, [], 1024);
       check(file.content.length > 0, 'file must be non-empty');
       if (file.content.length > 50 * 2 ** 20) throw refusal(413, 'Request Entity Too Large');
       return post(chat_id, { text: file.name, file: file.content });

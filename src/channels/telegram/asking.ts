@@ -12,7 +12,8 @@ async function showSteps(desk: Desk, first: Report): Promise<Report> {
       await desk.chat.say({ title: `Step ${shown}`, body: clip(stepInWords(step), 1500) });
     }
     if (!isUnderWay(report)) return report;
-    report = await desk.call('ask_status', { problem_id, after: version });
+    const next = desk.call('ask_status', { problem_id, after: version });
+    report = await (report.status === 'running' ? desk.chat.whileTyping(next) : next);
   }
 }
 
@@ -21,7 +22,6 @@ export async function askAssistant(desk: Desk, text: string, problem_id?: string
   const first = await desk.call('ask', { text, problem_id });
   desk.errands.add(first.problem_id);
   await desk.talk(async () => {
-    void Promise.allSettled([desk.chat.showTyping()]);
     const { status, answer, message } = await showSteps(desk, first).finally(() =>
       desk.errands.delete(first.problem_id),
     );

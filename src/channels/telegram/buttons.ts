@@ -4,7 +4,7 @@ import type { FieldError } from '../../definition/parameters.js';
 import type { OwnerRequest } from '../../store/requests.js';
 import type { Desk } from './desk.js';
 import { resultMessage, sendResult } from './results.js';
-import { runTool } from './running.js';
+import { runAgain, runTool } from './running.js';
 import { type Asker, review } from './values.js';
 
 /** What a button does. Its data names what it is about, so it outlasts a restart; the operations refuse a second press. */
@@ -76,6 +76,7 @@ const PRESSES = new Map<string, Press>([
     async (desk, run_id) =>
       void desk.inBackground(async () => sendResult(desk, await desk.call('wbt_run_status', { run_id }))),
   ],
+  ['again', async (desk, run_id) => void desk.converse((dialogue) => runAgain({ desk, dialogue }, run_id))],
   ['cancel', async (desk, run_id) => (await desk.call('wbt_run_cancel', { run_id })).message],
 ]);
 

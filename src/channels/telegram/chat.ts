@@ -6,6 +6,7 @@ import { CAPTION_CHARACTERS, type Message, render } from './message.js';
 
 export const MOST_FILE_BYTES = 50_000_000;
 
+const TYPING_MS = 4000;
 const UPLOAD_TRIES = 3;
 const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
 
@@ -46,8 +47,9 @@ export class Chat {
   }
 
   /** From its content, or its path. */
-  async file(source: Buffer | string, name: string): Promise<void> {
-    const send = (id: number): Promise<unknown> => this.api.patient.sendDocument(id, new InputFile(source, name));
+  async file(source: Buffer | string, name: string, caption?: string): Promise<void> {
+    const send = (id: number): Promise<unknown> =>
+      this.api.patient.sendDocument(id, new InputFile(source, name), { caption });
     if (!(await this.upload(send))) await this.say({ title: 'Telegram did not take a file', body: name });
   }
 
@@ -56,8 +58,18 @@ export class Chat {
     await this.api.patient.editMessageText(this.id, messageId, text, { ...rest, ...NO_PREVIEW }).catch(unlessRefused);
   }
 
-  async showTyping(): Promise<void> {
-    await this.api.patient.sendChatAction(this.id, 'typing');
+  /** Shows "typing…", which Telegram drops after five seconds, for as long as the work takes. */
+  async whileTyping<T>(work: Promise<T>): Promise<T> {
+    let isShowing = false;
+    const show = async (): Promise<void> => {
+      if (isShowing) return;
+      isShowing = true;
+      await Promise.allSettled([this.api.patient.sendChatAction(this.id, 'typing')]);
+      isShowing = false;
+    };
+    const timer = setInterval(show, TYPING_MS);
+    void show();
+    return work.finally(() => clearInterval(timer));
   }
 
   /** Whether it is gone. */

@@ -90,8 +90,8 @@ export async function sendRequest({ services, chat }: Desk, request: OwnerReques
   const offer = services.forms.offerFor(request.id);
   if (offer) {
     const form = formPage({ publicKey: await services.vault.publicKey(), seal: offer.seal });
-    await chat.file(Buffer.from(form), 'password-form.html');
-    await chat.say({ title: 'The seal, for a form that you keep', foot: offer.seal });
+    const caption = `For the sign-in below. If you keep a form of your own, give it this seal:\n${offer.seal}`;
+    await chat.file(Buffer.from(form), 'password-form.html', caption);
   }
   return chat.say(await requestMessage(services, request));
 }

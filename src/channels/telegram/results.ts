@@ -5,7 +5,7 @@ import { filesIn, isKeptFile } from '../../base/kept-file.js';
 import { clip } from '../../base/text.js';
 import { type Parameter, type Values, valueAsText } from '../../definition/inputs.js';
 import { asCsv } from '../../runs/csv.js';
-import type { RunResult } from '../../runs/result.js';
+import { isFailure, type RunResult } from '../../runs/result.js';
 import type { RunStatus } from '../../store/records.js';
 import { MOST_FILE_BYTES } from './chat.js';
 import type { Desk } from './desk.js';
@@ -16,6 +16,7 @@ import { type Button, lines, type Message } from './message.js';
 /** The keys of runs that were begun in the chat start with this. */
 export const CHAT_KEY = 'telegram';
 
+const MOST_CANDIDATES = 8;
 const MOST_FILES = 10;
 const SHORT = { rows: 15, characters: 1200 };
 
@@ -96,7 +97,7 @@ export function resultMessage(result: RunResult): Message {
       `${wbt}: ${message}`,
       ...Object.entries(data).map(dataInWords),
       ...preview.map(({ field, value }) => `${field}: ${valueAsText(value)}`),
-      ...candidates.map((candidate) => `• ${candidate}`),
+      ...candidates.slice(0, MOST_CANDIDATES).map((candidate) => `• ${candidate}`),
     ),
     foot: lines(complete === false && 'The list is not complete.', savingOf(result)),
     buttons: isInDoubt(result) ? settling : [],
@@ -106,7 +107,9 @@ export function resultMessage(result: RunResult): Message {
 /** With its long lists and its downloads, as files. */
 export async function sendResult({ chat, services }: Desk, result: RunResult): Promise<void> {
   const { run_id, data = {} } = result;
-  await chat.say(resultMessage(result));
+  const mayRetry = isFailure(result.status) && result.written === 'no' && services.catalog.find(result.wbt);
+  const retry: Button = ['Change it and try again', `again:${run_id}`];
+  await chat.say({ ...resultMessage(result), ...(mayRetry && { buttons: [retry] }) });
   for (const [name, value] of Object.entries(data)) {
     // The mark tells a spreadsheet that it is UTF-8.
     if (Array.isArray(value) && listInWords(value) === undefined)

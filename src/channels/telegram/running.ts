@@ -44,7 +44,7 @@ export async function cancel(desk: Desk): Promise<void> {
   const { chat, dialogue, errands } = desk;
   dialogue?.end();
   if (errands.size > 0) for (const problem_id of errands) await desk.call('ask_cancel', { problem_id });
-  else if (dialogue) await chat.say({ title: 'Cancelled' });
+  else if (dialogue) await chat.say({ title: 'Cancelled', foot: 'A draft is kept, and /new goes on with it.' });
   else {
     const { runs } = await desk.call('runs', { only: 'unfinished', limit: MOST_BUTTONS });
     await chat.say({
@@ -103,4 +103,12 @@ export async function runTool(asker: Asker, nameOrId: string): Promise<void> {
   const required = wbt.inputs.filter(isRequired);
   const asked = wbt.inputs.length - required.length > MOST_OPTIONAL_ASKED ? required : wbt.inputs;
   await confirmAndRun(asker, wbt, await askEach(asker, asked));
+}
+
+/** Takes up the values of a run that wrote nothing. */
+export async function runAgain(asker: Asker, run_id: string): Promise<void> {
+  const { wbt: name, parameters } = await asker.desk.call('run_record', { run_id });
+  const wbt = await asker.desk.call('wbt_get', { wbt: name });
+  const kept = Object.entries(parameters).filter(([key]) => wbt.inputs.some((input) => input.name === key));
+  await confirmAndRun(asker, wbt, Object.fromEntries(kept));
 }

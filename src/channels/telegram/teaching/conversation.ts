@@ -7,8 +7,9 @@ import type { DraftRecord } from '../../../teaching/guided/record.js';
 import type { Option } from '../dialogue.js';
 import { lines } from '../message.js';
 import { type Asker, askValue, MOST_BUTTONS } from '../values.js';
+import { fill } from './filling.js';
 import { Lesson } from './lesson.js';
-import { asAddress, click, download, fill, fillLines, goTo, read, submit } from './steps.js';
+import { asAddress, click, download, goTo, read, submit } from './steps.js';
 
 /** The creator's guided conversation, with buttons in place of a model. */
 
@@ -38,19 +39,35 @@ async function namePage(lesson: Lesson): Promise<void> {
   });
 }
 
-const changeExample: Move = async (lesson, { inputs }) => {
+function chooseInput({ dialogue }: Lesson, { inputs }: DraftRecord): Promise<Input | undefined> {
   const options = inputs.slice(0, MOST_BUTTONS).map((input): Option<Input> => [input.name, input]);
-  const input = await lesson.dialogue.ask<Input | undefined>({ title: 'Which one?' }, [
-    ...options,
-    ['« Back', undefined],
-  ]);
+  return dialogue.ask<Input | undefined>({ title: 'Which one?' }, [...options, ['« Back', undefined]]);
+}
+
+const changeExample: Move = async (lesson, draft) => {
+  const input = await chooseInput(lesson, draft);
   if (!input) return;
   const example = (await askValue(lesson, { ...input, required: true, default: undefined })) as Input['example'];
   await lesson.test({ action: 'set', inputs: [{ ...input, example }] });
 };
 
+const renameInput: Move = async (lesson, draft) => {
+  const input = await chooseInput(lesson, draft);
+  if (!input) return;
+  const name = await lesson.dialogue.text({ title: `What shall ${input.name} be called?` }, [], nameFrom);
+  await lesson.do({ action: 'set', rename: { [input.name]: name } });
+};
+
+const undo: Move = async (lesson) => {
+  await lesson.test({ action: 'undo' });
+  await lesson.desk.chat.say({ title: 'The steps now', body: stepsInWords(await lesson.record()) });
+};
+
 const publish: Move = async (lesson, draft) => {
   const { dialogue, desk } = lesson;
+  const steps = draft.pages.flatMap((page) => page.steps);
+  if (draft.wbt_type === 'submitting_form' && !steps.some(({ is_write }) => is_write))
+    throw new WbtError('conflict', 'It sends nothing yet. Use "Send the form" first.');
   const message = { title: `Publish ${draft.name}?`, body: lines(draft.description, stepsInWords(draft)) };
   if (!(await dialogue.agrees(message, 'Publish', 'Not yet'))) return false;
   const { ok, message: body, checks } = await lesson.do({ action: 'publish' });
@@ -72,25 +89,24 @@ const more: Move = async (lesson, draft) => {
     ['Sign in', signIn],
     ['Name the page', namePage],
     ['Change a test value', changeExample],
-    ['Undo', () => lesson.test({ action: 'undo' })],
+    ['Rename an input', renameInput],
+    ['Undo', undo],
     ['Discard the draft', discard],
     ['« Back', undefined],
   ]);
   return move?.(lesson, draft);
 };
 
-function movesFor({ sight }: Lesson, { wbt_type }: DraftRecord): Option<Move>[] {
-  const hasLines = sight?.proposal?.inputs?.some(({ type }) => type === 'rows');
-  const moves: (Option<Move> | false | undefined)[] = [
+function movesFor({ wbt_type }: DraftRecord): Option<Move>[] {
+  const sending: Option<Move>[] = wbt_type === 'submitting_form' ? [['Send the form', submit]] : [];
+  return [
     ['Click', click],
     ['Fill in a field', fill],
-    hasLines && ['Fill in the lines', fillLines],
-    wbt_type === 'submitting_form' && ['Send the form', submit],
+    ...sending,
     ['Read data', read],
     ['More', more],
     ['Finish', publish],
   ];
-  return moves.filter((move) => move !== false && move !== undefined);
 }
 
 /** What goes wrong in one move ends that move, and not the lesson. */
@@ -170,7 +186,7 @@ export async function teach(asker: Asker): Promise<void> {
   await attempt(lesson, () => offerSignIn(lesson));
   for (;;) {
     const draft = await lesson.record();
-    const move = await lesson.dialogue.ask({ title: 'What do you do next?' }, movesFor(lesson, draft));
+    const move = await lesson.dialogue.ask({ title: 'What do you do next?' }, movesFor(draft));
     if ((await attempt(lesson, () => move(lesson, draft))) === true) return;
   }
 }

@@ -1,5 +1,7 @@
 import { WbtError } from '../../../base/errors.js';
+import type { Input } from '../../../definition/inputs.js';
 import { errorsInWords } from '../../../definition/parameters.js';
+import type { WrittenStep } from '../../../definition/steps.js';
 import type { ArgumentsOf, BodyOf } from '../../../operations/list.js';
 import type { Reply } from '../../../operations/operation.js';
 import type { Check, Ending } from '../../../teaching/guided/lesson.js';
@@ -23,7 +25,7 @@ function outcomeInWords({ ok, checks, message, errors = [], nearest = [], candid
   return lines(
     ...checks.map(({ ok, tested, seen }) => `${ok ? '✓' : '✗'} ${tested}\n${seen}`),
     (checks.length === 0 || (!ok && checks.every((check) => check.ok))) && message,
-    errorsInWords(errors),
+    errorsInWords(errors.filter((error) => !checks.some(({ seen }) => seen.includes(error.message)))),
     near.length > 0 && `On the page: ${near.slice(0, 8).join('; ')}`,
   );
 }
@@ -57,7 +59,9 @@ export class Lesson implements Asker {
     const args = { ...call, draft_id: call.action === 'start' ? undefined : this.draft_id };
     for (;;) {
       this.dialogue.goOn();
-      const { body, image }: Reply<BodyOf<'wbt_creator'>> = await this.desk.ask('wbt_creator', args);
+      const { body, image }: Reply<BodyOf<'wbt_creator'>> = await this.desk.chat.whileTyping(
+        this.desk.ask('wbt_creator', args),
+      );
       const reply = body as Outcome & Ending & { draft_id?: string };
       this.draftId = reply.draft_id ?? this.draftId;
       if (reply.request) await this.awaitAnswer(reply.request.id);
@@ -72,15 +76,34 @@ export class Lesson implements Asker {
 
   /** A testing point: what it saw, under a picture of the page. */
   async test(call: Call): Promise<Outcome> {
-    void Promise.allSettled([this.desk.chat.showTyping()]);
     const outcome = await this.do(call);
-    const isOpen = outcome.ok || call.action !== 'start';
+    return this.show(outcome, outcome.ok || call.action !== 'start');
+  }
+
+  /** Tests steps, and keeps them if they pass. Only the owner can say that a form which one of them posts saves nothing. */
+  async add(
+    steps: WrittenStep[],
+    given: (Input | undefined)[] = [],
+    rest: Pick<Call, 'step_id' | 'skip_submit'> = {},
+  ): Promise<Outcome> {
+    const call = { action: 'add_steps', inputs: given.filter((input) => input !== undefined), ...rest } as const;
+    const outcome = await this.do({ ...call, steps });
+    const last = steps.at(-1);
+    if (!last || !outcome.checks.some(({ ok, seen }) => !ok && seen.includes('"writes": false')))
+      return this.show(outcome);
+    const question = {
+      title: 'That posts a form, so I have held it back',
+      foot: 'If it saves, use "Send the form" instead.',
+    };
+    if (!(await this.dialogue.agrees(question, 'It only searches or turns a page', 'It saves'))) return outcome;
+    return this.test({ ...call, steps: steps.with(-1, { ...last, writes: false }) });
+  }
+
+  private async show(outcome: Outcome, isOpen = true): Promise<Outcome> {
     const [sight] = await Promise.allSettled([isOpen ? this.look() : undefined]);
     const image = sight.status === 'fulfilled' ? sight.value?.image : undefined;
-    await this.desk.chat.picture(image, {
-      title: outcome.ok ? 'That worked' : 'That did not work',
-      body: outcomeInWords(outcome),
-    });
+    const title = outcome.ok ? 'That worked' : 'That did not work';
+    await this.desk.chat.picture(image, { title, body: outcomeInWords(outcome) });
     return outcome;
   }
 

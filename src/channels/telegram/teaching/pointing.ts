@@ -1,9 +1,10 @@
 import { WbtError } from '../../../base/errors.js';
 import { caseless, quote } from '../../../base/text.js';
 import type { ListedThing } from '../../../injected/things.js';
-import type { Offer, Use } from '../../../teaching/guided/pointing/offers.js';
+import { type Offer, SAYS_SAVE, type Use } from '../../../teaching/guided/pointing/offers.js';
 import type { Way } from '../../../teaching/guided/pointing/ways.js';
 import type { Option } from '../dialogue.js';
+import { lines } from '../message.js';
 import { MOST_BUTTONS } from '../values.js';
 import type { Lesson } from './lesson.js';
 
@@ -20,7 +21,10 @@ const USES: Partial<Record<Use, string>> = {
   value: 'This one value',
   table: 'The whole table',
   list: 'This list or column',
-  fill: 'The whole group',
+  fill: 'The field as it is',
+  line: 'A field of each line',
+  click: 'Just click it',
+  add_line: 'It adds a line',
   tick: 'This one box',
 };
 
@@ -33,12 +37,19 @@ async function thingsOf({ desk, draft_id }: Lesson, { kinds }: Wanted, q: string
   throw new WbtError('not_found', `Nothing on the page says ${quote(q)}.`, 'Try a shorter part of it.');
 }
 
+function labelOf({ kind, name, detail }: ListedThing, all: readonly ListedThing[]): string {
+  const isTelling = kind === 'text' || all.filter((other) => other.name === name).length > 1;
+  return detail && isTelling ? `${name}: ${detail}` : name;
+}
+
 async function chooseThing(lesson: Lesson, wanted: Wanted): Promise<ListedThing | undefined> {
-  let things = await thingsOf(lesson, wanted, '');
+  const all = await thingsOf(lesson, wanted, '');
+  const saves = ({ name }: ListedThing): number => Number(wanted.uses.includes('submit') && SAYS_SAVE.test(name));
+  let things = all.sort((one, other) => saves(other) - saves(one));
   for (;;) {
-    const options = things
-      .slice(0, MOST_BUTTONS)
-      .map((thing): Option<ListedThing[]> => [thing.detail ? `${thing.name}: ${thing.detail}` : thing.name, [thing]]);
+    const count = things.length > MOST_BUTTONS + 1 ? MOST_BUTTONS : things.length;
+    const options = things.slice(0, count).map((thing): Option<ListedThing[]> => [labelOf(thing, things), [thing]]);
+    if (count < things.length) options.push([`${things.length - count} more…`, things.slice(count)]);
     const message = { title: wanted.title, foot: 'Press it, or type its words.' };
     things = await lesson.dialogue.ask(message, [...options, ['« Back', []]], ({ text }) =>
       thingsOf(lesson, wanted, text.trim()),
@@ -47,22 +58,36 @@ async function chooseThing(lesson: Lesson, wanted: Wanted): Promise<ListedThing 
   }
 }
 
-/** Undefined when the owner goes back. They are asked how it is to be found only where that depends on a record. */
+/** Only a record, which goes by a row or a number, can be meant in several ways. */
+function chooseWay(
+  { dialogue }: Lesson,
+  { name }: ListedThing,
+  ways: Way[],
+): Promise<Way | undefined> | Way | undefined {
+  const [first, second] = ways;
+  const isRecord = /\d/.test(name) || (typeof first?.target === 'object' && first.target.row !== undefined);
+  if (!second || !isRecord) return first;
+  const shown = ways.slice(0, MOST_BUTTONS);
+  const body = lines(...shown.map(({ words }, index) => `${index + 1}. ${words}`));
+  const foot = 'A name in {{ }} is a value that each run gives. If in doubt, take the first.';
+  const numbered = shown.map((way, index): Option<Way> => [String(index + 1), way]);
+  return dialogue.ask<Way | undefined>({ title: 'How shall a run find it?', body, foot }, [
+    ...numbered,
+    ['« Back', undefined],
+  ]);
+}
+
+/** Undefined when the owner goes back. */
 export async function point(lesson: Lesson, wanted: Wanted): Promise<{ offer: Offer; way: Way } | undefined> {
   const thing = await chooseThing(lesson, wanted);
   if (!thing) return undefined;
   const found = await lesson.desk.call('draft_point', { draft_id: lesson.draft_id, ref: thing.ref });
   if (found.is_secret)
-    throw new WbtError('forbidden', 'That box is for a secret.', '"Sign in", under "More", fills it safely.');
+    throw new WbtError('forbidden', 'That box is for a secret. "Sign in", under "More", fills it safely.');
   const offers = found.offers.filter(({ use }) => wanted.uses.includes(use));
   const uses = offers.map((each): Option<Offer> => [USES[each.use] ?? each.use, each]);
-  const offer = offers.length > 1 ? await lesson.dialogue.ask({ title: 'How much of it?' }, uses) : offers[0];
-  const isOfRecord = offer?.ways.some(({ target, input }) => input || JSON.stringify(target).includes('"row"'));
-  const ways = offer?.ways.slice(0, isOfRecord ? MOST_BUTTONS : 1) ?? [];
-  const body = ways.map(({ words }, index) => `${index + 1}. ${words}`).join('\n');
-  const numbered = ways.map((way, index): Option<Way> => [String(index + 1), way]);
-  const way =
-    ways.length > 1 ? await lesson.dialogue.ask({ title: 'Which is it, on every run?', body }, numbered) : ways[0];
-  if (!offer || !way) throw new WbtError('not_found', `${quote(thing.name)} cannot be used for that.`);
-  return { offer, way };
+  const offer = offers.length > 1 ? await lesson.dialogue.ask({ title: 'Which do you mean?' }, uses) : offers[0];
+  if (!offer) throw new WbtError('not_found', `${quote(thing.name)} cannot be used for that.`);
+  const way = await chooseWay(lesson, thing, offer.ways);
+  return way && { offer, way };
 }
