@@ -91,7 +91,8 @@ export class Browsers {
       proxy: this.settings().network === 'relay' ? proxy : undefined,
       storageState: login && withoutSessions(login),
       userAgent: running.userAgent,
-      viewport: VIEWPORT,
+      // A page of fixed size would be cut off in a window on a smaller screen.
+      viewport: isVisible ? null : VIEWPORT,
       acceptDownloads: false,
       // A service worker could send a form later, out of our sight.
       serviceWorkers: 'block',

@@ -5,6 +5,9 @@ import { findBrowser } from './executable.js';
 /** The last switch of this name counts, so it repeats the features that Playwright turns on. */
 const FEATURES = '--enable-features=WebMCP,CDPScreenshotNewSurface,SkipListAccountsWithoutGaiaCookies';
 
+/** About the size of a hidden page, so that a site shows the layout that runs will meet. */
+const WINDOW_SIZE = '--window-size=1288,985';
+
 function explainLaunch(path: string, error: unknown): WbtError {
   const log = error instanceof Error ? error.message : String(error);
   const said = /\[err\] (.*(?:error|fatal|cannot|missing).*)/i.exec(log)?.[1] ?? log.split('\n')[0];
@@ -28,7 +31,7 @@ export async function launch(configuredPath: string, isVisible: boolean): Promis
       handleSIGTERM: false,
       handleSIGHUP: false,
       timeout: 30_000,
-      args: [FEATURES, ...(isWaylandOnly ? ['--ozone-platform=wayland'] : [])],
+      args: [FEATURES, ...(isVisible ? [WINDOW_SIZE] : []), ...(isWaylandOnly ? ['--ozone-platform=wayland'] : [])],
     });
   } catch (error) {
     throw explainLaunch(executablePath, error);

@@ -23,6 +23,7 @@ describe.runIf(canRun)('a server that an MCP client starts with a bare environme
   const started = [];
   let display;
   const windows = () => execFileSync('xwininfo', ['-display', display, '-root', '-tree'], { encoding: 'utf8' });
+  const xdotool = (...args) => execFileSync('xdotool', args, { env: { ...process.env, DISPLAY: display } });
 
   beforeAll(async () => {
     mkdirSync(runtime, { mode: 0o700 });
@@ -92,12 +93,35 @@ describe.runIf(canRun)('a server that an MCP client starts with a bare environme
     const login = wbt.json('account', 'login', 'guarded');
     for (const caught of [0, 1, 2]) {
       const [, x, y] = await eventually(() => new RegExp(`Dot ${caught} (\\d+) (\\d+)`).exec(windows()));
-      execFileSync('xdotool', ['mousemove', x, y, 'click', '1'], { env: { ...process.env, DISPLAY: display } });
+      xdotool('mousemove', x, y, 'click', '1');
     }
     expect((await login).message).toContain('Signed in');
     const ada = { status: 'succeeded', data: { user: 'Ada' } };
     expect([await (await wbt.agent()).finished(run), await wbt.run('guarded')]).toMatchObject([ada, ada]);
     expect([gate.sent('/solved').length, await wbt.json('requests')]).toEqual([1, []]);
+  });
+
+  test('a chore is shown in a real window, with the pointer and keys of the desktop', async () => {
+    const tell = `<script>setInterval(() => {
+      const { left, top } = document.querySelector('input').getBoundingClientRect();
+      document.title = ['Field', screenX + left + 20 | 0, screenY + outerHeight - innerHeight + top + 9 | 0, innerHeight].join(' ');
+    }, 50)</script>`;
+    const notes = ledger.serve(
+      `<h1>Add note</h1><form method="post"><label>Title <input name="title"></label><button>Save</button></form>${tell}`,
+    );
+    const teaching = wbt.json('teach', notes.url);
+    await eventually(async () => (await wbt.json('requests')).some(({ demonstration }) => demonstration === 'window'));
+    const [, id] = await eventually(() => /(0x\w+) "Field/.exec(windows()));
+    // As on a small screen: the page, with the bar at its foot, must shrink with the window.
+    xdotool('windowsize', id, '1000', '600');
+    const [, x, y] = await eventually(() => /Field (\d+) (\d+) 5\d\d/.exec(windows()));
+    xdotool('mousemove', x, y, 'click', '1', 'type', 'Shown\n');
+    await eventually(() => notes.sent().length > 0 && windows().includes('Test site'));
+    xdotool('key', 'ctrl+w');
+    const { draft_id } = await teaching;
+    await wbt.operate('wbt_creator', { action: 'publish', draft_id });
+    expect((await wbt.run('add_note', { title: 'Run' })).status).toBe('succeeded');
+    expect(notes.sent()).toEqual([{ title: 'Shown' }, { title: 'Run' }]);
   });
 
   test('after a rotation and a restart, the key is read back and the login made in the window works hidden', async () => {

@@ -9,6 +9,7 @@ import { startOffice } from '../support/office.js';
 import { demonstrated, reachableBrowser, stepsIn } from '../support/person.js';
 import { calls, says, startModel } from '../support/scripted-model.js';
 import { page } from '../support/site.js';
+import { atTerminal } from '../support/terminal.js';
 import { eventually } from '../support/wbt.js';
 
 const api = await useSite(startBotApi());
@@ -119,6 +120,27 @@ describe('wbt ask', () => {
     const problem = await wbt.operate('wbt_problem', { action: 'get', problem_id: report.problem_id });
     expect([problem.status, problem.runs.length]).toEqual(['resolved', 3]);
     expect(holds(Buffer.from(JSON.stringify(model.asked())), [CREDENTIALS.password, ...office.sessions])).toBe(false);
+  });
+
+  test('at a terminal it shows each step and asks for the approval, and Ctrl-C stops the conversation', async () => {
+    model.play(...chain('TTY-1'));
+    const terminal = atTerminal(wbt, 'ask', 'Order for my best customer');
+    await terminal.shows(/Allow it\?/);
+    terminal.type('y');
+    const { code, screen } = await terminal.ended();
+    expect(screen).toMatch(/1\. best_customer.*TTY-1.*Maple Books.*2\. add_order.*3\. add_note.*The order is in/s);
+    expect([code, ordersOf('TTY-1').length]).toEqual([0, 1]);
+
+    for (const isAtPrompt of [true, false]) {
+      model.play(calls('best_customer', {}), isAtPrompt ? chain('TTY-2')[1] : () => new Promise(() => undefined));
+      const stopped = atTerminal(wbt, 'ask', 'Order again');
+      await stopped.shows(isAtPrompt ? /Allow it\?/ : /1\. best_customer/);
+      stopped.type('\x03');
+      const end = await stopped.ended();
+      const [{ problem_id }] = (await wbt.operate('problems', {})).problems;
+      const { status } = await wbt.operate('ask_status', { problem_id });
+      expect([end.code, status, await wbt.json('requests'), ordersOf('TTY-2')]).toEqual([1, 'cancelled', [], []]);
+    }
   });
 
   test('sends no write twice, whatever the model tries', async () => {

@@ -5,11 +5,14 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
 import { definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
+import { startLedger } from '../support/ledger.js';
 import { startSite } from '../support/site.js';
+import { atTerminal } from '../support/terminal.js';
 import { runProgram } from '../support/wbt.js';
 
 const wbt = useWbt();
 const site = await useSite(startSite());
+const ledger = await useSite(startLedger());
 const form = site.serve(
   '<form method="post"><label>Note <input name="note"></label><label>Day <input type="date" name="day"></label><button>Save</button></form>',
 );
@@ -74,6 +77,24 @@ describe('import, run, export and remove', () => {
     await wbt.json('remove', 'note');
     expect([await wbt.json('list'), (await wbt.json('runs')).length]).toEqual([[], 3]);
   });
+});
+
+test('at a terminal a run asks for the login that it needs, and Ctrl-C there cancels it', async () => {
+  await wbt.json('account', 'add', 'ledger', '--url', ledger.url);
+  await wbt.import(ledger.definition('entry'));
+  const stopped = atTerminal(wbt, 'run', 'entry', '--set', 'reference=STOPPED');
+  await stopped.shows(/Your user name/);
+  stopped.type('\x03');
+  expect(await stopped.ended()).toEqual({ code: 1, screen: expect.stringContaining('cancelled') });
+
+  const terminal = atTerminal(wbt, 'run', 'entry', '--set', 'reference=ASKED');
+  await terminal.shows(/Your user name/);
+  terminal.type(`${ledger.username}\r`);
+  await terminal.shows(/Your password/);
+  terminal.type(`${ledger.password}\r`);
+  const { code, screen } = await terminal.ended();
+  expect([code, screen.includes(ledger.password)], screen).toEqual([0, false]);
+  expect(ledger.entries.map(({ reference }) => reference)).toEqual(['ASKED']);
 });
 
 test('promise 10: parameters past the limit are refused at once', async () => {

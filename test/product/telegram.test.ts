@@ -5,6 +5,7 @@ import { CREDENTIALS, puzzle } from '../support/gatehouse.js';
 import { filesHolding } from '../support/leaks.js';
 import { CODE, startOffice } from '../support/office.js';
 import { HOSTILE, ROWS, STATEMENT, startOrderDesk } from '../support/order-desk.js';
+import { atTerminal } from '../support/terminal.js';
 import { eventually } from '../support/wbt.js';
 
 const api = await useSite(startBotApi());
@@ -58,6 +59,17 @@ describe('setting up', () => {
     expect((await agent.finished(waiting)).status).toBe('denied');
     expect(await wbt.json('telegram')).toMatchObject({ bot: 'chores_bot', paired_with: ANA.id });
     expect(api.sent.filter(({ chat_id }) => chat_id !== ANA.id)).toEqual([]);
+  });
+
+  test('at a terminal the token is hidden, and the command waits for the pairing', async () => {
+    await wbt.json('telegram', 'remove');
+    const terminal = atTerminal(wbt, 'telegram');
+    await terminal.shows(/The bot's token/);
+    terminal.type(`${TOKEN}\r`);
+    phone.say((await terminal.shows(/the code (\w+)/))[1]);
+    const { code, screen } = await terminal.ended();
+    expect([code, screen.includes(TOKEN)]).toEqual([0, false]);
+    expect(screen).toContain(`hears the Telegram user ${ANA.id}`);
   });
 });
 

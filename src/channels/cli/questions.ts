@@ -9,8 +9,15 @@ import { wantsJson } from './output.js';
 
 export const hasTerminal: boolean = Boolean(process.stdin.isTTY && process.stdout.isTTY) && !wantsJson;
 
+/** Ctrl-C or Escape at a question. Whatever waits for the answer must be stopped too, or it could still write. */
+export class Cancelled extends WbtError {
+  constructor() {
+    super('conflict', 'Cancelled. Nothing more was changed.');
+  }
+}
+
 function answered<T>(answer: T): Exclude<T, symbol> {
-  if (typeof answer === 'symbol') throw new WbtError('conflict', 'Cancelled. Nothing more was changed.');
+  if (typeof answer === 'symbol') throw new Cancelled();
   return answer as Exclude<T, symbol>;
 }
 

@@ -6,7 +6,7 @@ import { asCsv } from '../../runs/csv.js';
 import type { RunResult } from '../../runs/result.js';
 import { attendTo } from './attending.js';
 import { columns, EXIT, remark, show } from './output.js';
-import { hasTerminal } from './questions.js';
+import { Cancelled, hasTerminal } from './questions.js';
 
 /** Following a run at the terminal, and showing how it ended. */
 
@@ -56,7 +56,12 @@ export async function toItsEnd(link: Link, first: RunResult): Promise<RunResult>
   while (['queued', 'running', 'waiting'].includes(result.status)) {
     const { request } = result;
     if (request && (['approval', 'site_tool'].includes(request.kind) || !hasTerminal)) break;
-    if (request && request.id !== attended) await attendTo(link, request);
+    try {
+      if (request && request.id !== attended) await attendTo(link, request);
+    } catch (error) {
+      if (!(error instanceof Cancelled)) throw error;
+      await link.call('wbt_run_cancel', { run_id: first.run_id });
+    }
     attended = request?.id;
     result = {
       ...(await link.call('wbt_run_status', { run_id: first.run_id, wait_seconds: 40 })),

@@ -5,7 +5,7 @@ import type { RequestView } from '../../../requests/requests.js';
 import { attendTo, howToAnswerLater } from '../attending.js';
 import type { Commands } from '../context.js';
 import { EXIT, remark, show, showError, wantsJson } from '../output.js';
-import { hasTerminal } from '../questions.js';
+import { Cancelled, hasTerminal } from '../questions.js';
 
 /** Shows each step as it ends. Without a terminal it returns at a step that waits for the owner. */
 async function follow(link: Link, first: Report): Promise<Report> {
@@ -19,7 +19,7 @@ async function follow(link: Link, first: Report): Promise<Report> {
     }
     const request = steps.at(-1)?.request;
     if (!isUnderWay(report) || (request && !hasTerminal && (await stillWaits(link, request.id)))) return report;
-    if (request && hasTerminal && request.id !== attended) await attend(link, request);
+    if (request && hasTerminal && request.id !== attended) await attend(link, problem_id, request);
     attended = request?.id;
     report = await link.call('ask_status', { problem_id, after: version });
   }
@@ -29,13 +29,14 @@ async function stillWaits(link: Link, request_id: string): Promise<boolean> {
   return (await link.call('wbt_requests', { request_id })).requests.length > 0;
 }
 
-/** The owner may have answered on the phone meanwhile. */
-async function attend(link: Link, request: RequestView): Promise<void> {
+async function attend(link: Link, problem_id: string, request: RequestView): Promise<void> {
   try {
     await attendTo(link, request);
   } catch (error) {
-    if (await stillWaits(link, request.id)) throw error;
-    remark(explain(error));
+    if (error instanceof Cancelled) await link.call('ask_cancel', { problem_id });
+    else if (await stillWaits(link, request.id)) throw error;
+    // It was answered elsewhere meanwhile.
+    else remark(explain(error));
   }
 }
 

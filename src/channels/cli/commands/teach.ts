@@ -51,7 +51,10 @@ export async function followToDraft(link: Link, begin: () => Promise<Reply>): Pr
   if ((await link.call('draft_record', { draft_id: reply.draft_id ?? '' })).demonstration)
     return showDraft(link, reply);
   await link.call('wbt_creator', { action: 'discard', draft_id: reply.draft_id });
-  const message = (reply.message ?? '').replace(' The draft is as it was.', '');
+  const message = (reply.message || 'The demonstration was ended before it gave a draft.').replace(
+    ' The draft is as it was.',
+    '',
+  );
   throw new WbtError(
     reply.error ?? 'conflict',
     message,
