@@ -10,3 +10,7 @@ export const FIELD_TYPES = [
 ] as const;
 
 export type FieldType = (typeof FIELD_TYPES)[number];
+
+export function typeInWords(type: string): string {
+  return type.replaceAll('_', ' ');
+}

@@ -1,7 +1,7 @@
 import { isIsoDate } from '../../base/dates.js';
 import { quote } from '../../base/text.js';
 import { settle } from '../../browser/settle.js';
-import type { FieldType } from '../../definition/field-types.js';
+import { type FieldType, typeInWords } from '../../definition/field-types.js';
 import { valueAsText, valueNamed } from '../../definition/inputs.js';
 import type { StepOf } from '../../definition/steps.js';
 import { longForm } from '../../definition/target.js';
@@ -97,7 +97,7 @@ async function withoutValue(execution: Execution, step: StepOf<'fill'>, input: s
   const { state } = await openField(execution, step);
   mechanismFor(state, step.field_type);
   return async () =>
-    `Found the ${state.type} ${quote(state.label)}. It was left as it is, since ${input} has no example.`;
+    `Found the ${typeInWords(state.type)} ${quote(state.label)}. It was left as it is, since ${input} has no example.`;
 }
 
 export const fill: Preparation<'fill'> = async (execution, step) => {
@@ -127,6 +127,6 @@ export const fill: Preparation<'fill'> = async (execution, step) => {
     const held = { frame, ref, identity, value, original: state.value, isSearch, isFile: type === 'file' };
     const filled = { step, input, label, held, scope: scopeOf(execution) };
     execution.filled = [...execution.filled.filter((other) => placeOf(other) !== placeOf(filled)), filled];
-    return `The ${type} ${quote(label)} is now ${readingInWords(value)}.`;
+    return `The ${typeInWords(type)} ${quote(label)} is now ${readingInWords(value)}.`;
   };
 };
