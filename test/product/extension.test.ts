@@ -36,7 +36,7 @@ async function heardBy(from, ...messages) {
 
 test('it is paired by a code that works once, and a web page or an unpaired extension is refused', async () => {
   const { checks } = await wbt.json('doctor');
-  expect(checks.at(-1)).toMatchObject({ name: 'extension', ok: true, seen: expect.stringContaining('Load unpacked') });
+  expect(checks).toContainEqual({ name: 'extension', ok: true, seen: expect.stringContaining('Load unpacked') });
   await inTab('about:blank', async ({ popUp, press }) => {
     await popUp.getByLabel('Pairing code').fill(`${new URL(wbt.server.url).port}-00000-00000-00000-00000`);
     await press('Pair');

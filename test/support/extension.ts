@@ -47,7 +47,8 @@ export async function useChromeWithExtension(wbt) {
   async function stopWorker() {
     const { targetId } = await worker();
     expect(await chrome.send('Target.closeTarget', { targetId })).toEqual({ success: true });
-    await eventually(async () => (await wbt.operate('diagnose', {})).findings.at(-1).seen.includes('not connected'));
+    const isGone = ({ name, seen }) => name === 'extension' && seen.includes('not connected');
+    await eventually(async () => (await wbt.operate('diagnose', {})).findings.some(isGone));
   }
 
   async function pair() {
