@@ -33,6 +33,7 @@ import { aim, centreOf, isUnderPointer } from './pointer.js';
 import {
   chipRemover,
   confirmerOfPopup,
+  isConfirmerComing,
   isExpanded,
   isOpening,
   listedOptions,
@@ -110,6 +111,7 @@ export const api = {
   searchBoxOf,
   noteWhatIsShown,
   openerOf,
+  isConfirmerComing,
   isExpanded,
   scrollOptions,
   chipRemover,

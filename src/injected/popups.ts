@@ -180,10 +180,23 @@ export function isExpanded(ref: Ref): boolean {
   return [element, ...drawnInside(element)].some((part) => part.matches('[aria-expanded=true]') && isShown(part));
 }
 
+function isConfirmer(element: Element): boolean {
+  return element.matches('button, [role=button]') && /^(ok|done|apply)$/i.test(textOf(element));
+}
+
 /** The "OK" of a picker that has opened, and keeps nothing until it is pressed. */
 export function confirmerOfPopup(): Ref | undefined {
-  const isConfirmer = (element: Element): boolean =>
-    element.matches('button, [role=button]') && /^(ok|done|apply)$/i.test(textOf(element)) && !isDisabled(element);
-  const [element, other] = newlyShown().filter(isConfirmer);
+  const [element, other] = newlyShown().filter((button) => isConfirmer(button) && !isDisabled(button));
   return element && !other ? hold({ element }) : undefined;
+}
+
+/** Whether such a button has been drawn, but cannot be pressed yet: its picker is fading in, or still reading the box. */
+export function isConfirmerComing(): boolean {
+  return descendants().some(
+    (element) =>
+      !wasDrawn.has(element) &&
+      isConfirmer(element) &&
+      element.checkVisibility({ visibilityProperty: true }) &&
+      (!isVisible(element) || isDisabled(element)),
+  );
 }

@@ -33,8 +33,24 @@ const SEARCHING_DROPDOWN = `<label for="city">City</label> <input type="hidden" 
   }, 300);
   hits.onclick = ({ target }) => { city.value = target.textContent; document.forms[0].code.value = 'picked ' + city.value; hits.innerHTML = '' }</script>`;
 
+/** Keeps a time only at its OK. `opening` runs as the picker is drawn. */
+const timePicker = (opening) => `<label>At <input id="box"></label> <input type="hidden" name="at">
+  <div id="picker" hidden><button id="ok" type="button">OK</button></div>
+  <script>box.onclick = () => { picker.hidden = false; ${opening} };
+  ok.onclick = () => { document.forms[0].at.value = box.value; picker.hidden = true }</script>`;
+
 describe('a field takes its value', () => {
   test.each([
+    ...[
+      ['fades in', "picker.animate({ opacity: [0, 1] }, { delay: 600, duration: 100, fill: 'backwards' })"],
+      ['unfolds', "picker.animate({ scale: [0, 1] }, { delay: 600, duration: 100, fill: 'backwards' })"],
+      ['enables its button late', 'ok.disabled = true; setTimeout(() => { ok.disabled = false }, 600)'],
+    ].map(([how, opening]) => [
+      `a time, in a picker that ${how}`,
+      timePicker(opening),
+      fill('At', '14:30'),
+      { at: '14:30' },
+    ]),
     [
       'text, by a label with a colon and an asterisk',
       '<label for="a">Full  NAME: *</label><input id="a" name="a" value="old">',

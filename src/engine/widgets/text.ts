@@ -7,6 +7,7 @@ import type { Reading } from '../../injected/field-state.js';
 import { holdsTyped } from '../comparing.js';
 import type { Execution } from '../execution.js';
 import { clickOn } from '../pointing.js';
+import { persist } from '../waiting.js';
 import { chips } from './chips.js';
 import { closeList, optionsOnceListed } from './list.js';
 import { optionsNamed, theOption } from './options.js';
@@ -14,6 +15,7 @@ import { replaceText } from './typing.js';
 import { confirm, type OpenField, type Widget } from './widget.js';
 
 const LONGEST_TYPED_BY_KEY = 100;
+const PICKER_PATIENCE_MS = 1500;
 const TIME = /^\d\d:\d\d(:\d\d)?$/;
 
 /** The value as this box wants it written. */
@@ -46,7 +48,12 @@ async function takeSuggestion(execution: Execution, field: OpenField, content: s
 /** A picker that opened with the box may keep nothing until its own button is pressed. */
 export async function confirmPicker(execution: Execution, { frame }: OpenField): Promise<void> {
   await settle(execution.visit);
-  const ref = await frame.call('confirmerOfPopup');
+  const attempt = async (): Promise<{ value: string | undefined; isDone: boolean }> => {
+    const isComing = await frame.call('isConfirmerComing');
+    const value = await frame.call('confirmerOfPopup');
+    return { value, isDone: value !== undefined || !isComing };
+  };
+  const ref = await persist(execution, attempt, PICKER_PATIENCE_MS);
   if (ref) await clickOn(execution, { frame, ref }, "The picker's button");
 }
 
