@@ -91,6 +91,30 @@ describe('second factors', () => {
     expect(site.sent('/code')).toEqual([{ code: '481516' }]);
   });
 
+  test.each([
+    ['a pause', 'Too many attempts. Try again soon.', 'code', 'signed_in'],
+    ['the password', 'Your password has expired.', 'secret', 'refused'],
+  ])('a code beside the password is wrong, and then the site speaks of %s', async (_name, words, kind, state) => {
+    const complaints = ['Invalid code.', words];
+    const form = (error = '') =>
+      page(`${error}<form method="post" action="/in"><label>Email <input name="u"></label>
+        <label>Password <input type="password" name="p"></label>
+        <label>One-time code <input name="code"></label><button>Sign in</button></form>`);
+    const site = await gatehouse((gate) => ({
+      'GET /login': form(),
+      'POST /in': (request) =>
+        complaints.length > 0 ? form(`<p role="alert">${complaints.shift()}</p>`) : gate.admit(request),
+    }));
+    const name = `beside_${kind}`;
+    await setUp(name, site);
+    const run = await giveCode(await giveCode(await agent.call(name), '111111'), '222222');
+    expect(run.request).toMatchObject({ kind, message: expect.stringContaining(words) });
+    expect(site.sent('/in')).toHaveLength(2);
+    if (kind === 'code') expect(await agent.finished(await giveCode(run, '333333'))).toMatchObject(ADA);
+    else await agent.call('wbt_run_cancel', { run_id: run.run_id });
+    expect(await stateOf(name)).toBe(state);
+  });
+
   test('TOTP from a link, never the same code twice, also across a restart', async () => {
     const totp = new TOTP({ secret: 'JBSWY3DPEHPK3PXPJBSWY3DP', period: 8, digits: 8, algorithm: 'SHA256' });
     const site = await gatehouse(

@@ -46,6 +46,7 @@ export class Dialogue {
   private readonly tried = new Set<string>();
   private last?: { stage: Stage; documentId: string; snapshot?: Snapshot };
   private totpTries = 0;
+  private wasCodeBlamed = false;
   private isFinishedByHand = false;
 
   constructor(
@@ -222,10 +223,9 @@ export class Dialogue {
   private isPasswordCleared({ page, complaint }: Look): boolean {
     if (this.last?.stage === 'code') return true;
     if (ABOUT_PASSWORD.test(complaint)) return false;
-    return (
-      (page.code !== undefined && ABOUT_CODE.test(complaint)) ||
-      (page.puzzle !== undefined && ABOUT_PUZZLE.test(complaint))
-    );
+    // After a wrong code, a site may only say to slow down. The password has not changed since it let that pass.
+    if (page.code && complaint && (this.wasCodeBlamed || ABOUT_CODE.test(complaint))) return true;
+    return page.puzzle !== undefined && ABOUT_PUZZLE.test(complaint);
   }
 
   private async givePassword(look: Look, box: Box): Promise<void> {
@@ -236,6 +236,7 @@ export class Dialogue {
     if (given.password && !look.complaint && page.documentId === this.last?.documentId && !hasSent(execution))
       throw new StepFailure('broken', 'The form was filled in, but no way was found to send it.');
     if (given.password && !this.isPasswordCleared(look)) throw this.refusal(look.complaint);
+    this.wasCodeBlamed ||= given.password && ABOUT_CODE.test(look.complaint);
     // Asked for first, so that the password does not stand in the page for as long as the owner takes.
     const pieces = page.code && (await this.obtainCode(look, page.code.boxes));
     if (page.code && !pieces) return undefined;
