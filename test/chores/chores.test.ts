@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { TOTP } from 'otpauth';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { launcher } from '../apps/real-app.js';
@@ -117,10 +118,12 @@ describe.each([
         run = await agent.call('wbt_run_status', { run_id: run.run_id, wait_seconds: 30 });
       expect(run.request?.kind, run.message).toBe('code');
       console.log(run.request.message);
+      // After a wrong code, django-otp takes none for a second.
+      await setTimeout(1000);
       await wbt.json('answer', run.request.id, '--code', code());
       run = await agent.call('wbt_run_status', { run_id: run.run_id, wait_seconds: 30 });
     }
-    expect(run).toMatchObject(isUser(site));
+    expect(run, run.request?.message).toMatchObject(isUser(site));
   });
 });
 
