@@ -11,7 +11,8 @@ import { ENTRY_FILE } from '../dist/base/installation.js';
 import { Catalog } from '../dist/catalog/catalog.js';
 import { parseDefinition } from '../dist/definition/parse.js';
 import { readServerFile } from '../dist/link/server-file.js';
-import { openDatabase } from '../dist/store/database.js';
+import { openEmbedded } from '../dist/store/embedded.js';
+import { migrate } from '../dist/store/migrations.js';
 
 const SIZES = [25, 5000];
 const ROUNDS = 200;
@@ -52,7 +53,8 @@ function definitionOf(number) {
 
 /** Counts down, so that the newest 25 are the same at every size. */
 async function fillCatalog(home, size) {
-  const database = await openDatabase(home.database);
+  const database = await openEmbedded(home.database);
+  await migrate(database.db);
   const catalog = new Catalog(database.db);
   await catalog.load();
   for (let number = size - 1; number >= 0; number -= 1) {

@@ -150,6 +150,7 @@ CREATE TABLE "runs" (
 	"records_before" integer,
 	"checkpoint" jsonb,
 	"request_id" text,
+	"holder" text,
 	"result" json,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"wrote_at" timestamp with time zone,

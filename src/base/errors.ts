@@ -12,6 +12,7 @@ export type ErrorCode =
   | 'site_unavailable'
   | 'model_unavailable'
   | 'server_unavailable'
+  | 'database_unavailable'
   | 'internal';
 
 export interface ErrorBody {

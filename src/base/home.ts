@@ -7,6 +7,8 @@ import { systemCode } from './errors.js';
 export interface Home {
   root: string;
   database: string;
+  /** Names the PostgreSQL server that is used in place of `database`. */
+  databaseFile: string;
   lock: string;
   serverFile: string;
   settingsFile: string;
@@ -23,6 +25,7 @@ export function homeAt(folder: string = process.env.WBT_HOME || envPaths('wbt', 
   return {
     root,
     database: join(root, 'database'),
+    databaseFile: join(root, 'database.url'),
     lock: join(root, 'server.lock'),
     serverFile: join(root, 'server.json'),
     settingsFile: join(root, 'settings.json'),

@@ -1,6 +1,8 @@
 import type { z } from 'zod';
 import { addAccount, listAccounts, loginAccount, removeAccount } from './accounts.js';
 import { ASSISTANT_OPERATIONS } from './ask.js';
+import { BACKUP_OPERATIONS } from './backup.js';
+import { BATCH_OPERATIONS } from './batches.js';
 import { exportWbt, get, list, listRevisions, pin, remove, revert, setMode } from './catalog.js';
 import { createToken, listTokens, revokeToken, setRights } from './clients.js';
 import { CONSOLE_OPERATIONS } from './console.js';
@@ -13,6 +15,7 @@ import { listProblems, problem } from './problems.js';
 import { answer, listRequests } from './requests.js';
 import { listRuns, runCsv, runRecord } from './run-records.js';
 import { executor, runCancel, runStatus, settle } from './runs.js';
+import { SCHEDULE_OPERATIONS } from './schedules.js';
 import { SECRET_OPERATIONS } from './secrets.js';
 import { SERVER_OPERATIONS } from './server.js';
 import { SHARE_OPERATIONS } from './shares.js';
@@ -54,6 +57,9 @@ export const OPERATIONS = [
   putFile,
   listProblems,
   settle,
+  ...BATCH_OPERATIONS,
+  ...SCHEDULE_OPERATIONS,
+  ...BACKUP_OPERATIONS,
   addAccount,
   loginAccount,
   listAccounts,

@@ -11,7 +11,9 @@ import type { Assistant } from '../assistant/assistant.js';
 import type { Pulse } from '../base/pulse.js';
 import type { ExtensionLink } from '../browser/extension/link.js';
 import type { SecretForms } from '../requests/secret-forms.js';
+import type { Batches } from '../runs/batches/batches.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
+import type { Scheduler } from '../runs/schedules/scheduler.js';
 import type { RunServices } from '../runs/services.js';
 import type { Extractions } from '../sharing/extractions.js';
 import type { Planner } from '../sharing/planner.js';
@@ -32,6 +34,8 @@ export interface Services extends RunServices {
   extension: ExtensionLink;
   forms: SecretForms;
   dispatcher: Dispatcher;
+  batches: Batches;
+  scheduler: Scheduler;
   creator: Creator;
   workflows: Workflows;
   siteCalls: SiteCalls;

@@ -23,7 +23,7 @@ export interface Question {
   screenshot?: string;
 }
 
-export interface RequestView extends Omit<RequestSubject, 'plan' | 'fingerprint' | 'sealed'>, Partial<Offer> {
+export interface RequestView extends Omit<RequestSubject, 'plan' | 'fingerprint' | 'sealed' | 'held'>, Partial<Offer> {
   id: string;
   kind: RequestKind;
   client: string;
@@ -75,7 +75,7 @@ export class Requests {
   ) {}
 
   viewOf({ id, kind, client, message, subject, expires_at }: OwnerRequest): RequestView {
-    const { plan: _plan, fingerprint: _fingerprint, sealed: _sealed, ...shown } = subject;
+    const { plan: _plan, fingerprint: _fingerprint, sealed: _sealed, held: _held, ...shown } = subject;
     const command = `wbt ${NEED_MORE_THAN_YES.includes(kind) ? 'answer' : 'approve'} ${id}`;
     const url = `${this.consoleUrl()}/#/requests/${id}`;
     return {

@@ -33,17 +33,19 @@ import { notifyOfRequests } from '../requests/notifications.js';
 import { Requests } from '../requests/requests.js';
 import { SecretForms } from '../requests/secret-forms.js';
 import { Summonses } from '../requests/summons.js';
+import { Batches } from '../runs/batches/batches.js';
 import { cancelOutdated } from '../runs/decisions.js';
 import { Dispatcher } from '../runs/dispatcher.js';
+import { Scheduler } from '../runs/schedules/scheduler.js';
 import { recover } from '../runs/settlement.js';
 import { upkeep } from '../runs/upkeep.js';
 import { Extractions } from '../sharing/extractions.js';
 import { Planner } from '../sharing/planner.js';
 import { SiteCalls } from '../sharing/site-calls.js';
-import { openDatabase } from '../store/database.js';
 import { Creator } from '../teaching/guided/creator.js';
 import { Workflows } from '../teaching/workflow/workflows.js';
 import { Vault } from '../vault/vault.js';
+import { openDatabase } from './database.js';
 import { attendToExtension } from './extension-desk.js';
 
 const UPKEEP_MS = 60_000;
@@ -60,7 +62,7 @@ export async function openServices(
   );
   const settings = (): Settings => readSettings(home);
   const addresses = new Addresses(port, settings);
-  const database = await openDatabase(home.database);
+  const database = await openDatabase(home);
   const { db } = database;
   const pairings = new Pairings(db, port);
   const browsers = new Browsers(
@@ -113,6 +115,10 @@ export async function openServices(
   await recover(dispatcher);
   await cancelOutdated(dispatcher);
   await upkeep(dispatcher);
+  const batches = new Batches(dispatcher);
+  await batches.start();
+  const scheduler = new Scheduler(dispatcher);
+  await scheduler.start();
   const logged = (work: Promise<void>): Promise<void> =>
     work.catch((error) => log.error({ error: explain(error) }, 'Upkeep failed.'));
   catalog.changed.listen(() => logged(cancelOutdated(dispatcher)));
@@ -140,6 +146,8 @@ export async function openServices(
     practice,
     forms,
     dispatcher,
+    batches,
+    scheduler,
     creator,
     workflows,
     siteCalls,
@@ -166,6 +174,8 @@ export async function openServices(
       stopWatching();
       unwatchFile(home.settingsFile, noteChange);
       stopNotifying();
+      await scheduler.close();
+      await batches.close();
       await dispatcher.stop();
       await ownerLogins.close();
       await creator.close();

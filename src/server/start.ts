@@ -29,13 +29,6 @@ async function listen(server: Server, port: number): Promise<number> {
 
 /** Becomes the server of a home; undefined when another process is that already. It ends the process when stopped. */
 export async function startServer(home: Home): Promise<ServerFile | undefined> {
-  if (process.env.WBT_DATABASE_URL) {
-    throw new WbtError(
-      'invalid_arguments',
-      'This version keeps its data in its own database, and cannot use WBT_DATABASE_URL.',
-      'Unset it.',
-    );
-  }
   createHome(home);
   if (!takeLock(home.lock)) return undefined;
   rmSync(home.serverFile, { force: true });

@@ -1,60 +1,30 @@
-import fs from 'node:fs';
-import { dirname, join } from 'node:path';
-import { PGlite } from '@electric-sql/pglite';
+import type { SQL } from 'drizzle-orm';
 import type { PgDatabase, PgQueryResultHKT } from 'drizzle-orm/pg-core';
-import { drizzle } from 'drizzle-orm/pglite';
-import { migrate } from 'drizzle-orm/pglite/migrator';
-import { packageFile } from '../base/installation.js';
+import { databaseUrlOf, rememberDatabase } from '../base/database-url.js';
+import type { Home } from '../base/home.js';
 
 /** The database, or a transaction on it. Inside a transaction use only its own handle: the outer one deadlocks. */
 export type Db = PgDatabase<PgQueryResultHKT>;
 
 export interface Database {
   db: Db;
+  /** The folder, or the address without its password. */
+  place: string;
+  /** Only on a PostgreSQL server. */
+  postgres?: import('./postgres.js').Postgres;
   close(): Promise<void>;
 }
 
-interface EmscriptenFiles {
-  lookupPath(path: string): { node: { stream_ops: { fsync?: (stream: { nfd?: number }) => number } } };
+export async function rowsOf<Row>(db: Db, query: SQL): Promise<Row[]> {
+  return ((await db.execute(query)) as { rows: Row[] }).rows;
 }
 
-const SYNCING = [...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'), '-c', 'wal_sync_method=fsync'];
-
-function syncToDisk(path: string): void {
-  const file = fs.openSync(path, 'r');
-  fs.fsyncSync(file);
-  fs.closeSync(file);
-}
-
-/** A first start that is cut short must leave no half-made database, so it is made aside and moved in. */
-async function create(folder: string): Promise<void> {
-  const aside = `${folder}.new`;
-  fs.rmSync(aside, { recursive: true, force: true });
-  await (await PGlite.create(aside)).close();
-  fs.chmodSync(aside, 0o700);
-  if (process.platform !== 'win32') {
-    for (const name of fs.readdirSync(aside, { recursive: true, encoding: 'utf8' })) syncToDisk(join(aside, name));
-  }
-  fs.renameSync(aside, folder);
-  if (process.platform !== 'win32') syncToDisk(dirname(folder));
-}
-
-/** PGlite's file layer ignores fsync. This reaches into it; a test fails if an upgrade moves things. */
-async function passSyncsOn(client: PGlite): Promise<void> {
-  const { rows } = await client.query<{ data_directory: string }>('show data_directory');
-  const files = client.Module.FS as unknown as EmscriptenFiles;
-  files.lookupPath(`${rows[0]?.data_directory}/PG_VERSION`).node.stream_ops.fsync = ({ nfd }) => {
-    if (nfd !== undefined) fs.fsyncSync(nfd);
-    return 0;
-  };
-}
-
-/** The caller holds the home's lock. */
-export async function openDatabase(folder: string): Promise<Database> {
-  if (!fs.existsSync(folder)) await create(folder);
-  const client = await PGlite.create(folder, { startParams: SYNCING });
-  await passSyncsOn(client);
-  const db = drizzle(client);
-  await migrate(db, { migrationsFolder: packageFile('migrations') });
-  return { db, close: () => client.close() };
+/** The home's database as it is, for this process alone but for workers. The caller holds the home's lock. */
+export async function takeDatabase(home: Home): Promise<Database> {
+  const url = databaseUrlOf(home);
+  // Each driver is loaded only where it is the one in use.
+  if (url === undefined) return (await import('./embedded.js')).openEmbedded(home.database);
+  const postgres = await (await import('./postgres.js')).Postgres.open(url, 'server');
+  rememberDatabase(home, url);
+  return { db: postgres.db, place: postgres.place, postgres, close: () => postgres.close() };
 }

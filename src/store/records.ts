@@ -32,6 +32,9 @@ export type RecipientName = 'telegram' | 'webhook';
 
 export type CatalogChange = { action: 'remove' } | { action: 'restore'; revision: number };
 
+/** A page of a sign-in, a puzzle in place of a page, or one in a form that is being filled. */
+export type HeldPlace = 'sign_in' | 'wall' | 'form';
+
 export interface RequestSubject {
   run_id?: string;
   wbt?: string;
@@ -44,6 +47,8 @@ export interface RequestSubject {
   origins?: string[];
   /** Of a `takeover` in which the owner shows a chore: where they do so. */
   demonstration?: 'window' | 'live_view';
+  /** Of a request for which a worker holds a page open: that worker, and what the page is. */
+  held?: { by: string; place: HeldPlace };
   /** For an account that does not exist yet, or that is to change. */
   plan?: AccountPlan;
   /** Of a `site_tool` request: the call, what the site says of the tool, and the page that offers it. */

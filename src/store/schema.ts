@@ -220,6 +220,8 @@ export const runs = pgTable(
     records_before: integer(),
     checkpoint: jsonb().$type<Checkpoint>(),
     request_id: text().references(() => requests.id),
+    /** The worker that has taken it, which alone may record a write; `queue` while it is on offer; else null. */
+    holder: text(),
     result: json().$type<Outcome>(),
     created_at: moment().notNull().defaultNow(),
     wrote_at: moment(),

@@ -97,6 +97,18 @@ async function readKey(db: Db, home: Home, record: KeyRecord): Promise<VaultKey 
   return { store, id, unused: left, bytes };
 }
 
+/** The key that counts, from a file or this machine's keyring. It changes nothing, and so is safe beside the server. */
+export async function findKey(db: Db, file: string): Promise<VaultKey | undefined> {
+  const record = await readMeta<KeyRecord>(db, RECORD);
+  if (!record) return undefined;
+  const { id, store } = record;
+  const isInFile = idInFile(file) === id;
+  if (!isInFile && store === 'file') return undefined;
+  const text = isInFile ? readIfPresent(file) : await withKeyring(id, (entry) => entry.getPassword());
+  const bytes = Buffer.from(text ?? '', 'base64');
+  return idOf(bytes) === id ? { id, store, bytes } : undefined;
+}
+
 export interface KeyChange {
   mayUseKeyring: boolean;
   /** The key in use, which is deleted once the new one counts. */

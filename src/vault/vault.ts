@@ -64,6 +64,8 @@ export class Vault {
     private readonly db: Db,
     private readonly home: Home,
     private readonly settings: () => Settings,
+    /** A worker's: it is given the server's key, and never makes one. */
+    private readonly borrowKey?: () => Promise<VaultKey>,
   ) {}
 
   key(): Promise<VaultKey> {
@@ -161,6 +163,7 @@ export class Vault {
 
   /** At first need, so that a locked keyring does not keep the server from starting. */
   private async load(): Promise<VaultKey> {
+    if (this.borrowKey) return this.borrowKey();
     this.loaded ??= await loadKey(this.db, this.home, this.mayUseKeyring);
     return this.loaded;
   }

@@ -5,7 +5,7 @@ import { homeAt } from '../../src/base/home.js';
 import { Secret } from '../../src/base/secret.js';
 import { newKeyPair, openSealed, sealCredentials } from '../../src/sealing/sealing.js';
 import { accountNamed, insertAccount, sealedSecret } from '../../src/store/accounts.js';
-import { openDatabase } from '../../src/store/database.js';
+import { openEmbedded } from '../../src/store/embedded.js';
 import { unseal } from '../../src/vault/cipher.js';
 import { Vault } from '../../src/vault/vault.js';
 
@@ -24,7 +24,7 @@ vi.stubEnv('DBUS_SESSION_BUS_ADDRESS', 'disabled:');
 
 const home = homeAt(mkdtempSync(join(inject('scratch'), 'vault-')));
 cpSync(join(inject('scratch'), 'database'), home.database, { recursive: true });
-const { db, close } = await openDatabase(home.database);
+const { db, close } = await openEmbedded(home.database);
 afterAll(close);
 
 const origin = 'https://site.example';

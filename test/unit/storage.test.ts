@@ -2,14 +2,14 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test, vi } from 'vitest';
-import { openDatabase } from '../../src/store/database.js';
+import { openEmbedded } from '../../src/store/embedded.js';
 import { readMeta, writeMeta } from '../../src/store/meta.js';
 import { seal, unseal } from '../../src/vault/cipher.js';
 
 test('promise 6: a commit is synced to disk before it is acknowledged', async () => {
   const folder = fs.mkdtempSync(join(inject('scratch'), 'sync-'));
   fs.cpSync(join(inject('scratch'), 'database'), folder, { recursive: true });
-  const { db, close } = await openDatabase(folder);
+  const { db, close } = await openEmbedded(folder);
   const synced = [];
   const fsync = vi
     .spyOn(fs, 'fsyncSync')

@@ -5,6 +5,7 @@ import { VERSION } from '../../base/installation.js';
 import { Link } from '../../link/link.js';
 import { accountCommands } from './commands/accounts.js';
 import { askCommand } from './commands/ask.js';
+import { backupCommands } from './commands/backup.js';
 import { catalogCommands } from './commands/catalog.js';
 import { configCommands } from './commands/config.js';
 import { demoCommand } from './commands/demo.js';
@@ -12,6 +13,7 @@ import { doctorCommand } from './commands/doctor.js';
 import { openCommand } from './commands/open.js';
 import { requestCommands } from './commands/requests.js';
 import { runCommands } from './commands/runs.js';
+import { scheduleCommands } from './commands/schedules.js';
 import { secretCommands } from './commands/secrets.js';
 import { serverCommands } from './commands/server.js';
 import { setupCommand } from './commands/setup.js';
@@ -33,6 +35,7 @@ const COMMANDS: Commands[] = [
   teachCommands,
   catalogCommands,
   runCommands,
+  scheduleCommands,
   requestCommands,
   accountCommands,
   secretCommands,
@@ -41,6 +44,7 @@ const COMMANDS: Commands[] = [
   telegramCommands,
   webhookCommands,
   tokenCommands,
+  backupCommands,
 ];
 
 export function buildProgram(launchers: Launchers): Command {

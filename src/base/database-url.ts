@@ -1,0 +1,33 @@
+import { WbtError } from './errors.js';
+import { type Home, readIfPresent, writeWhole } from './home.js';
+
+export function withoutPassword(url: string): string {
+  return url
+    .replace(/^(\w+:\/\/[^:/?#]*):[^/?#]*@/, '$1@')
+    .replace(/([?&])(ssl)?password=[^&]*/g, '$1')
+    .replace(/[?&]+$/, '');
+}
+
+/** The address in WBT_DATABASE_URL. An error never quotes it, since it can hold a password. */
+export function givenDatabaseUrl(): string | undefined {
+  const url = process.env.WBT_DATABASE_URL?.trim();
+  if (!url) return undefined;
+  // The driver takes "postgres://user@/name?host=/socket", which as a URL lacks a host.
+  if (/^postgres(ql)?:\/\/[^#\s]*$/.test(url) && URL.canParse(url.replace('@/', '@host/'))) return url;
+  throw new WbtError(
+    'invalid_arguments',
+    'WBT_DATABASE_URL is not the address of a PostgreSQL database.',
+    'Write it as postgres://USER:PASSWORD@HOST:5432/NAME, with signs such as / # @ in the password percent-encoded.',
+  );
+}
+
+/** Undefined for the embedded database. */
+export function databaseUrlOf(home: Home): string | undefined {
+  return givenDatabaseUrl() ?? (readIfPresent(home.databaseFile)?.trim() || undefined);
+}
+
+/** A client that lacks the variable must not start a server on another database, which knows of none of the writes. */
+export function rememberDatabase(home: Home, url: string): void {
+  const line = `${withoutPassword(url)}\n`;
+  if (readIfPresent(home.databaseFile) !== line) writeWhole(home.databaseFile, line);
+}

@@ -1,0 +1,3 @@
+import type { Commands } from '../context.js';
+
+export const backupCommands: Commands = () => undefined;

@@ -1,0 +1,1 @@
+export const BACKUP_OPERATIONS = [] as const;

@@ -1,0 +1,1 @@
+export const SCHEDULE_OPERATIONS = [] as const;
