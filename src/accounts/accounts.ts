@@ -159,7 +159,7 @@ export class Accounts {
     const missing = await this.missingSecrets(account);
     const names = await secretNames(this.db, account.id);
     const states: [AccountSummary['state'], unknown][] = [
-      ['waiting', this.summonses.of(name).length > 0],
+      ['waiting', (await this.summonses.anywhereOf(name)).length > 0],
       ['needs_secrets', missing.length > 0],
       ['signed_in', is_signed_in && (browser === 'own' || names.includes('login'))],
       ['refused', refusal],

@@ -120,9 +120,10 @@ export class Attendance {
     let shown: OwnerRequest | undefined;
     const follow = async (): Promise<boolean> => {
       const mayBegin = isTurn;
-      const request = mayBegin ? undefined : summonses.of(account).find(({ place }) => place === 'sign_in')?.request;
+      const held = mayBegin ? [] : await summonses.anywhereOf(account);
+      const request = held.find(({ place }) => place === 'sign_in')?.request;
       if (request && !waiter) throw new StepFailure('failed', `The sign-in of "${account}" waits for the owner.`);
-      if (request !== shown) await waiter?.waitsFor(request);
+      if (request?.id !== shown?.id) await waiter?.waitsFor(request);
       shown = request;
       return mayBegin;
     };

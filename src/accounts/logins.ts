@@ -33,8 +33,8 @@ export function learnTokens(redactor: Redactor, login: Login | undefined): void 
 /** Saved logins, and for a short while the browser visit that last used each. */
 export class Logins {
   /** One sign-in at a time for each account, and one save. A sign-in can wait long for the owner, and a save must not. */
-  readonly signIns = new Turns();
-  readonly saves = new Turns();
+  signIns = new Turns();
+  saves = new Turns();
   /** The cookies of WBTs with no account whose puzzle the owner has solved. They are kept in memory alone. */
   readonly passes = new Map<string, Login>();
   private readonly refusals = new Map<string, Set<string>>();
@@ -44,6 +44,12 @@ export class Logins {
     private readonly vault: Vault,
     private readonly browsers: Browsers,
   ) {}
+
+  /** Makes those turns hold across processes. Call it before the first sign-in. */
+  shareTurns(newTurns: (purpose: string) => Turns): void {
+    this.signIns = newTurns('sign_in');
+    this.saves = newTurns('save');
+  }
 
   /** The addresses that were seen to answer 401 just after a sign-in, which therefore says nothing about the login. */
   habitualRefusals({ id }: Account): Set<string> {

@@ -123,8 +123,8 @@ export class OwnerLogins {
       await renewal?.signInAfresh({ isByHand }, false);
     }
     if (isByHand) await standing?.update({ by_hand: true });
-    for (const summons of summonses.of(account.name))
-      if (summons.place === 'sign_in' || summons === wall) await summonses.settleElsewhere(summons, OWNER.name);
+    for (const { request, place } of await summonses.anywhereOf(account.name))
+      if (place === 'sign_in' || request === wall?.request) await summonses.settleElsewhere(request, OWNER.name);
     return visit.redactor.clean(`Signed in. Now at ${await whereabouts(presence.plainExecution())}.`);
   }
 

@@ -34,6 +34,8 @@ export interface PresenceServices extends AttendanceServices {
   logins: Logins;
   sights: Sights;
   settings(): Settings;
+  /** On a worker: its lease is over, so its runs may be another's by now. */
+  isCutOff?(): boolean;
 }
 
 export interface Purpose {
@@ -84,6 +86,7 @@ export class Presence {
       mayLoad: (url) => (mayPass(url) ? bounds.mayPass(url) : bounds.mayLoad(url)),
       credentials: async (origin) =>
         standing?.account.sign_in.http_auth && !standing.account.refusal ? standing.credentialsFor(origin) : undefined,
+      isCutOff: services.isCutOff,
       signal,
       replyMs: services.settings().reply_seconds * 1000,
     };

@@ -45,6 +45,12 @@ export async function addressesOf(host: string): Promise<string[]> {
   return found.map(({ address }) => address);
 }
 
+/** Whether the name stands for whichever machine asks. */
+export async function isOnThisMachine(origin: string): Promise<boolean> {
+  const addresses = await addressesOf(hostOf(new URL(origin)));
+  return addresses.some((address) => ['loopback', 'unspecified'].includes(ipaddr.process(address).range()));
+}
+
 /** Judges an origin by every address that its name stands for, and gives the strictest answer. */
 export async function reachOf(origin: string, serverPort: number, resolve: Resolver = addressesOf): Promise<Reach> {
   const url = new URL(origin);

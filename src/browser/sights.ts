@@ -9,6 +9,11 @@ export interface Sight {
   visit: Visit;
 }
 
+export interface ListedSight extends Pick<Sight, 'id' | 'title'> {
+  is_taken_over: boolean;
+  request_id?: string;
+}
+
 /** The pages that are open now. */
 export class Sights {
   readonly changed = new Pulse();
@@ -20,6 +25,16 @@ export class Sights {
 
   all(): Sight[] {
     return [...this.shown.values()];
+  }
+
+  listed(): ListedSight[] {
+    const open = this.all().filter(({ visit }) => visit.isAlive);
+    return open.map(({ id, title, visit }) => ({
+      id,
+      title,
+      is_taken_over: visit.isTakenOver,
+      request_id: open.find((other) => other.visit === visit && other.id.startsWith('req_'))?.id,
+    }));
   }
 
   show(sight: Sight): void {

@@ -23,6 +23,8 @@ export interface Rules {
   mayConnect: MayConnect;
   /** While it says so, not even a script's writing request goes out. */
   withholdsWrites?(request: PausedRequest): boolean;
+  /** Once it says so, no request goes out at all. */
+  isCutOff?(): boolean;
   /** For a site that asks for HTTP authentication, by its exact origin. */
   credentials?(origin: string): Promise<Credentials | undefined>;
   replyMs: number;
@@ -181,6 +183,7 @@ export class Visit implements Gatekeeper, TabOwner {
       this.changed.emit();
       return false;
     }
+    if (this.rules.isCutOff?.()) return false;
     if (!isReading(method) && this.rules.withholdsWrites?.(request)) return false;
     turn.requests += 1;
     // A link or a form can write by GET; then it is the first thing to go out.

@@ -7,6 +7,7 @@ import { type OwnerRequest, requestById } from '../store/requests.js';
 import { unfinishedRuns } from '../store/runs.js';
 import { signedInBrowsers } from '../store/signed-in-browsers.js';
 import { operation, type Services } from './operation.js';
+import { workersOf } from './workers.js';
 
 async function knownRequest({ db }: Services, id: string): Promise<OwnerRequest> {
   const request = await requestById(db, id);
@@ -101,14 +102,8 @@ const listSights = operation({
   who: 'owner',
   command: 'open',
   async run({ services }) {
-    const open = services.sights.all().filter(({ visit }) => visit.isAlive);
-    const sights = open.map(({ id, title, visit }) => ({
-      id,
-      title,
-      is_taken_over: visit.isTakenOver,
-      request_id: open.find((other) => other.visit === visit && other.id.startsWith('req_'))?.id,
-    }));
-    return { body: { sights } };
+    const distant = (await workersOf(services)).flatMap(({ pages }) => pages);
+    return { body: { sights: [...services.sights.listed(), ...distant] } };
   },
 });
 

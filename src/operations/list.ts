@@ -23,6 +23,7 @@ import { SITE_TOOL_OPERATIONS } from './site-tools.js';
 import { TEACHING_OPERATIONS } from './teaching.js';
 import { TELEGRAM_OPERATIONS } from './telegram.js';
 import { WEBHOOK_OPERATIONS } from './webhook.js';
+import { WORKER_OPERATIONS } from './workers.js';
 import { fieldWorkflow } from './workflow.js';
 
 /** Everything that can be asked of the server. The channels add nothing of their own. */
@@ -60,6 +61,7 @@ export const OPERATIONS = [
   ...BATCH_OPERATIONS,
   ...SCHEDULE_OPERATIONS,
   ...BACKUP_OPERATIONS,
+  ...WORKER_OPERATIONS,
   addAccount,
   loginAccount,
   listAccounts,

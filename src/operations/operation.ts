@@ -21,6 +21,7 @@ import type { SiteCalls } from '../sharing/site-calls.js';
 import type { Right } from '../store/records.js';
 import type { Creator } from '../teaching/guided/creator.js';
 import type { Workflows } from '../teaching/workflow/workflows.js';
+import type { Crew } from '../workers/crew.js';
 import type { Practice } from './practice.js';
 
 export interface Services extends RunServices {
@@ -34,6 +35,10 @@ export interface Services extends RunServices {
   extension: ExtensionLink;
   forms: SecretForms;
   dispatcher: Dispatcher;
+  /** Only on a PostgreSQL server. */
+  crew?: Crew;
+  /** The folder of the database, or its address without a password. */
+  databasePlace: string;
   batches: Batches;
   scheduler: Scheduler;
   creator: Creator;

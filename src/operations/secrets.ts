@@ -6,6 +6,7 @@ import { nameSchema } from '../definition/names.js';
 import { formPage } from '../requests/secret-forms.js';
 import { operation } from './operation.js';
 import { accountFor, checkSecrets, inTurnOf, letGoOn, requestsMetBy, secretRequests, storeSecrets } from './storing.js';
+import { workersOf } from './workers.js';
 
 export const secretDestination = operation({
   name: 'secret_destination',
@@ -81,6 +82,10 @@ export const rotateKey = operation({
   who: 'owner',
   command: 'secret rotate',
   async run({ services }, { key_is_lost }) {
+    if ((await workersOf(services)).length > 0) {
+      const next = 'Stop them, rotate, and give them the new key with "wbt worker key FILE".';
+      throw new WbtError('conflict', 'Workers are using the key. Nothing was changed.', next);
+    }
     const { key, reencrypted, deleted, isSealingKeyNew } = await services.vault.rotate(key_is_lost);
     await services.forms.refresh();
     const old_keys_left = (key.unused ?? []).map(({ id }) => `vault-${id}`);

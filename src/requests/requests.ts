@@ -71,7 +71,8 @@ export class Requests {
   constructor(
     private readonly db: Db,
     private readonly consoleUrl: () => string,
-    private readonly forms: SecretForms,
+    /** A worker has none: it leaves asking for a secret to the server. */
+    private readonly forms?: SecretForms,
   ) {}
 
   viewOf({ id, kind, client, message, subject, expires_at }: OwnerRequest): RequestView {
@@ -87,13 +88,13 @@ export class Requests {
       url,
       expires_at: expires_at.toISOString(),
       ...shown,
-      ...this.forms.offerFor(id),
+      ...this.forms?.offerFor(id),
     };
   }
 
   /** Call it before a transaction that asks for a secret: the sealing key cannot be made inside one. */
-  prepareForms(): Promise<void> {
-    return this.forms.prepare();
+  async prepareForms(): Promise<void> {
+    await this.forms?.prepare();
   }
 
   /** The same question, while it waits, is the same request. */
@@ -101,7 +102,7 @@ export class Requests {
     if (question.kind === 'secret' && db === this.db) await this.prepareForms();
     const earlier = await latestOnTopic(db, question.topic);
     if (earlier && isWaiting(earlier)) {
-      await this.forms.offer(earlier);
+      await this.forms?.offer(earlier);
       return earlier;
     }
     const created_at = new Date();
@@ -110,7 +111,7 @@ export class Requests {
     const { screenshot = null } = question;
     const request: OwnerRequest = { ...question, ...unanswered, screenshot, id: newId('req'), created_at, expires_at };
     await insertRequest(db, request);
-    await this.forms.offer(request);
+    await this.forms?.offer(request);
     this.changed.emit();
     return request;
   }

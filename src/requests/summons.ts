@@ -5,19 +5,28 @@ import { Secret } from '../base/secret.js';
 import type { Sights } from '../browser/sights.js';
 import type { Visit } from '../browser/visit.js';
 import type { Db } from '../store/database.js';
-import { closeRequest, type OwnerRequest } from '../store/requests.js';
+import type { HeldPlace } from '../store/records.js';
+import { closeRequest, type OwnerRequest, pendingRequests } from '../store/requests.js';
 import type { Question, Requests } from './requests.js';
 
 /** A request for which a page is held open: a `code` to type into it, or a `takeover` of it. */
 export interface Summons {
   request: OwnerRequest;
   visit: Visit;
-  /** A page of a sign-in, a puzzle in place of a page, or one in a form that is being filled. */
-  place: 'sign_in' | 'wall' | 'form';
+  place: HeldPlace;
   isSettledElsewhere?: boolean;
   /** The answer to a `code` request. It is never stored. */
   code?: Secret;
 }
+
+/** How the server passes on the owner's part to the worker that has the page. */
+interface Relay {
+  giveCode(worker: string, call: { requestId: string; code: string; by: string }): Promise<void>;
+  settleElsewhere(worker: string, call: { requestId: string; by: string }): Promise<void>;
+}
+
+/** The server's name among its workers. */
+export const SERVER_HOLDER = 'server';
 
 const TOPIC = 'page';
 const CODE = /^[\p{L}\p{N}-]{3,40}$/u;
@@ -26,10 +35,16 @@ export function holdsPage({ topic }: OwnerRequest): boolean {
   return topic.startsWith(`${TOPIC}_`);
 }
 
+export function workerOf({ subject: { held } }: OwnerRequest): string | undefined {
+  return held?.by === SERVER_HOLDER ? undefined : held?.by;
+}
+
 /** The pages that wait for the owner. They last no longer than this process. */
 export class Summonses {
   readonly changed = new Pulse();
   private readonly open = new Map<string, Summons>();
+  private holder?: string;
+  private relay?: Relay;
 
   constructor(
     private readonly db: Db,
@@ -41,8 +56,29 @@ export class Summonses {
     return [...this.open.values()].filter(({ request }) => request.subject.account === account);
   }
 
-  async raise(question: Omit<Question, 'topic'>, visit: Visit, place: Summons['place']): Promise<Summons> {
-    const summons = { request: await this.requests.ask({ ...question, topic: newId(TOPIC) }), visit, place };
+  /** From now on other processes know of these pages, and this one of theirs. */
+  share(holder: string, relay?: Relay): void {
+    this.holder = holder;
+    this.relay = relay;
+  }
+
+  /** As `of`, with those of other processes. */
+  async anywhereOf(account: string): Promise<Pick<Summons, 'request' | 'place'>[]> {
+    const others = (this.holder === undefined ? [] : await pendingRequests(this.db)).flatMap((request) => {
+      const { held, account: name } = request.subject;
+      return held && held.by !== this.holder && name === account ? [{ request, place: held.place }] : [];
+    });
+    return [...this.of(account), ...others];
+  }
+
+  async raise(question: Omit<Question, 'topic'>, visit: Visit, place: HeldPlace): Promise<Summons> {
+    const held = this.holder === undefined ? undefined : { by: this.holder, place };
+    const request = await this.requests.ask({
+      ...question,
+      subject: { ...question.subject, held },
+      topic: newId(TOPIC),
+    });
+    const summons = { request, visit, place };
     const { id, subject } = summons.request;
     this.open.set(id, summons);
     this.sights.show({ id, title: subject.wbt ?? `Signing in as ${subject.account}`, visit });
@@ -60,14 +96,19 @@ export class Summonses {
   }
 
   /** The owner has done it in another window. */
-  async settleElsewhere(summons: Summons, by: string): Promise<void> {
-    summons.isSettledElsewhere = true;
-    await closeRequest(this.db, summons.request.id, 'approved', by);
+  async settleElsewhere(request: OwnerRequest, by: string): Promise<void> {
+    const worker = workerOf(request);
+    if (worker && this.relay) return this.relay.settleElsewhere(worker, { requestId: request.id, by });
+    const summons = this.open.get(request.id);
+    if (summons) summons.isSettledElsewhere = true;
+    await closeRequest(this.db, request.id, 'approved', by);
     this.requests.changed.emit();
   }
 
   /** Takes a code as messages print it, with spaces or not. */
   async giveCode(request: OwnerRequest, text: string, by: string): Promise<void> {
+    const worker = workerOf(request);
+    if (worker && this.relay) return this.relay.giveCode(worker, { requestId: request.id, code: text, by });
     const code = text.replace(/\s/g, '');
     const summons = this.open.get(request.id);
     if (request.kind !== 'code' || !summons)

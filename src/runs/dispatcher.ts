@@ -1,22 +1,23 @@
 import PQueue from 'p-queue';
 import { NeedsSecret } from '../accounts/accounts.js';
-import { secretQuestion } from '../accounts/secret-request.js';
 import { Deadline } from '../base/deadline.js';
 import { headline, WbtError } from '../base/errors.js';
+import { untilDone } from '../base/persisting.js';
 import { Pulse } from '../base/pulse.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
 import type { CollectedList } from '../engine/execution.js';
 import { StepFailure } from '../engine/failure.js';
-import type { Db } from '../store/database.js';
+import { type Db, isTransaction } from '../store/database.js';
 import type { Outcome } from '../store/records.js';
-import { type Run, runById, updateRun } from '../store/runs.js';
+import { lockedRun, type Run, runById, updateRun } from '../store/runs.js';
 import { revisionOf } from '../store/wbts.js';
 import { noteHealth } from './health.js';
-import { recordDeliveries } from './lists.js';
 import { Performance } from './performance.js';
-import { recordEnd } from './record.js';
+import { endRun } from './record.js';
 import type { RunServices } from './services.js';
-import { waiterFor } from './waiter.js';
+import { awaitSecret, questionOf, waiterFor } from './waiter.js';
+
+type Task = (definition: Definition, signal: AbortSignal) => Promise<void>;
 
 const STOP_GRACE_MS = 10_000;
 
@@ -26,6 +27,8 @@ export class Dispatcher {
   readonly changed = new Pulse();
   /** By `wbt_id`: who carries out the queued runs that have no definition. */
   readonly performers = new Map<string, (run: Run) => unknown>();
+  /** Has a worker carry out a run whose turn has come. False if none can. */
+  delegate?: (id: string, definition: Definition, signal: AbortSignal) => Promise<boolean>;
   private readonly browserQueue = new PQueue();
   private readonly active = new Map<
     string,
@@ -33,12 +36,13 @@ export class Dispatcher {
   >();
   /** The runs whose page waits for the owner. They take up no place in the queue. */
   private readonly held = new Set<string>();
-  private isStopping = false;
+  private readonly stopping = new AbortController();
 
   constructor(readonly services: RunServices) {}
 
+  /** Inside a transaction it locks the run, against a worker. */
   async get(id: string, db: Db = this.services.db): Promise<Run> {
-    const run = await runById(db, id);
+    const run = await (isTransaction(db) ? lockedRun : runById)(db, id);
     if (!run) throw new WbtError('not_found', `There is no run ${id}.`, 'Use the run_id that the call returned.');
     return run;
   }
@@ -52,36 +56,42 @@ export class Dispatcher {
   start(run: Run): void {
     const performer = this.performers.get(run.wbt_id);
     if (performer) performer(run);
-    else this.inBackground(run, (definition, signal) => this.perform(run.id, definition, signal));
+    else this.inTurn(run, (definition, signal) => this.carryOut(run.id, definition, signal));
     this.changed.emit();
   }
 
   /** Runs a task for a run when its turn has come, unless one is under way already. */
-  inBackground(run: Run, task: (definition: Definition, signal: AbortSignal) => Promise<void>): Promise<unknown> {
+  inTurn(run: Run, task: Task): Promise<unknown> {
     return this.attend(run, async (signal) => {
       const definition = await this.definitionOf(run);
       if (!definition) return;
-      this.sizeQueue();
-      const queued = (): Promise<void> =>
-        this.browserQueue.add(async () => (signal.aborted ? undefined : task(definition, signal)));
       const isWriting = definition.wbt_type === 'submitting_form';
       // Two runs side by side would both take the same rows for new.
       const takesNew = stepsOf(definition).some((step) => step.do === 'collect' && step.only_new);
       const turn = isWriting ? (definition.account ?? run.site) : run.wbt_id;
-      await (isWriting || takesNew ? this.services.writeTurns.take(turn, queued) : queued());
+      const work = (): Promise<void> => task(definition, signal);
+      await (isWriting || takesNew ? this.services.writeTurns.take(turn, work) : work());
     });
+  }
+
+  /** Runs a task when this process's browser has room. */
+  inBrowser(signal: AbortSignal, task: () => Promise<void>): Promise<void> {
+    this.sizeQueue();
+    return this.browserQueue.add(async () => (signal.aborted ? undefined : task()));
   }
 
   /** Has work for a run go on where it can be followed, cancelled and stopped, unless some is under way already. */
   attend(run: Run, work: (signal: AbortSignal) => Promise<void>, hasWritten?: () => boolean): Promise<unknown> {
     const underWay = this.active.get(run.id);
-    if (this.isStopping || underWay) return underWay?.done ?? Promise.resolve();
+    if (this.stopping.signal.aborted || underWay) return underWay?.done ?? Promise.resolve();
     const abort = new AbortController();
     const done = work(abort.signal)
       .catch((error) => this.giveUp(run, error))
-      .then(async () => {
+      .finally(() => {
         this.active.delete(run.id);
         this.held.delete(run.id);
+      })
+      .then(async () => {
         // The owner can answer a waiting run before its task has let go.
         const now = await this.get(run.id);
         if (now.status === 'queued' && !abort.signal.aborted) this.start(now);
@@ -113,7 +123,7 @@ export class Dispatcher {
 
   /** A run that has begun to write is given time to see how that ends. */
   async stop(): Promise<void> {
-    this.isStopping = true;
+    this.stopping.abort();
     const reason = new StepFailure('failed', 'The server was stopped.');
     const all = [...this.active.values()];
     const ended = Promise.all(all.map(({ done }) => done));
@@ -134,18 +144,18 @@ export class Dispatcher {
   }
 
   async end(run: Run, outcome: Outcome, lists: readonly CollectedList[] = []): Promise<void> {
-    const ended = await this.services.db.transaction(async (db) => {
-      // A run that waited with its page open can have been ended by the owner's "no".
-      if ((await this.get(run.id, db)).finished_at) return undefined;
-      if (outcome.status === 'succeeded' && !run.dry_run) await recordDeliveries(db, run.wbt_id, lists);
-      return recordEnd(db, run, outcome);
-    });
+    const ended = await endRun(this.services.db, run, outcome, lists);
     if (ended) await noteHealth(this.services, ended);
     this.changed.emit();
   }
 
   private sizeQueue(): void {
     this.browserQueue.concurrency = this.services.settings().parallel_runs + this.held.size;
+  }
+
+  private async carryOut(id: string, definition: Definition, signal: AbortSignal): Promise<void> {
+    if (await this.delegate?.(id, definition, signal)) return;
+    await this.inBrowser(signal, () => this.perform(id, definition, signal));
   }
 
   private async perform(id: string, definition: Definition, signal: AbortSignal): Promise<void> {
@@ -160,24 +170,23 @@ export class Dispatcher {
       await this.end(performance.run, outcome, performance.lists);
     } catch (error) {
       if (!(error instanceof NeedsSecret)) throw error;
-      await services.requests.prepareForms();
-      await services.db.transaction(async (db) => {
-        const request = await services.requests.ask(
-          secretQuestion(error.account, run.client, error.message, error.extra),
-          db,
-        );
-        await updateRun(db, id, { status: 'waiting', request_id: request.id });
-      });
+      await awaitSecret(services, run, questionOf(run, error));
     }
   }
 
+  /** The error may be the database's own, so the end is recorded once that is back. */
   private async giveUp({ id }: Run, error: unknown): Promise<void> {
-    this.services.log.error({ run: id, error: headline(error) }, 'A run ended in an error of our own.');
-    const run = await this.get(id);
-    if (run.finished_at) return;
-    await this.end(run, {
-      status: run.written === 'maybe' ? 'unknown' : 'failed',
-      message: `WBT itself failed: ${headline(error)}`,
-    });
+    const log = (cause: unknown): void =>
+      this.services.log.error({ run: id, error: headline(cause) }, 'A run ended in an error of our own.');
+    log(error);
+    const record = async (): Promise<void> => {
+      const run = await this.get(id);
+      if (run.finished_at) return;
+      await this.end(run, {
+        status: run.written === 'maybe' ? 'unknown' : 'failed',
+        message: `WBT itself failed: ${headline(error)}`,
+      });
+    };
+    await record().catch(() => untilDone(this.stopping.signal, record, log));
   }
 }

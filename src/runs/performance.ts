@@ -1,5 +1,3 @@
-import { OWNER } from '../access/caller.js';
-import { filePlaceOf } from '../access/files.js';
 import { homesOf, NeedsSecret } from '../accounts/accounts.js';
 import type { Waiter } from '../accounts/attendance.js';
 import { Presence } from '../accounts/presence.js';
@@ -19,17 +17,16 @@ import { SITE_DATA } from '../engine/site-tools.js';
 import type { Write } from '../engine/write.js';
 import { deliveredTest } from '../store/deliveries.js';
 import type { Checkpoint, Outcome } from '../store/records.js';
-import { putScreenshot, type Run, updateRun } from '../store/runs.js';
+import { putScreenshot, type Run } from '../store/runs.js';
 import { learntOf, putLearnt } from '../store/wbts.js';
-import { uploadsOf } from './admission.js';
 import { withLists } from './lists.js';
 import { canBeSettled, confirmByReadBack, countBefore, settleByReadBack } from './read-back.js';
-import { recordEvent, recordWrite, SERVER } from './record.js';
+import { recordEvent, recordProgress, recordWrite, SERVER } from './record.js';
 import { repairAdvice } from './result.js';
-import type { RunServices } from './services.js';
+import type { PerformanceServices } from './services.js';
 
 export async function presenceFor(
-  services: RunServices,
+  services: PerformanceServices,
   definition: Definition,
   run: Run,
   signal: AbortSignal,
@@ -41,8 +38,7 @@ export async function presenceFor(
   return Presence.begin(services, {
     account,
     bounds: services.sites.bounds(() => origins),
-    uploadPath: uploadsOf(services, run.client === OWNER.name),
-    files: filePlaceOf(services, run),
+    ...services.filesOf(run),
     wantsWindow: services.settings().window === 'always',
     memory: memory ?? memoryOf(await learntOf(services.db, run.wbt_id, run.revision ?? 0)),
     signal,
@@ -63,7 +59,7 @@ export class Performance {
   private wasTakenAndRefused = false;
 
   constructor(
-    private readonly services: RunServices,
+    private readonly services: PerformanceServices,
     private readonly definition: Definition,
     public run: Run,
     private readonly signal: AbortSignal,
@@ -109,7 +105,7 @@ export class Performance {
     const { definition, services } = this;
     if (definition.verify.length > 0 && !this.run.dry_run && this.run.writes.length === 0) {
       const records_before = (await countBefore(presence, definition, this.run.parameters)) ?? null;
-      this.run = await updateRun(services.db, this.run.id, { records_before });
+      this.run = await recordProgress(services.db, this.run, { records_before });
     }
     const outcome = await presence.signedIn(() => this.runSteps(presence));
     const hasStopped = this.current?.do === 'stop';

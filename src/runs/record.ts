@@ -1,9 +1,12 @@
+import type { CollectedList } from '../engine/execution.js';
+import { StepFailure } from '../engine/failure.js';
 import type { Written } from '../engine/verdict.js';
 import type { Db } from '../store/database.js';
 import { addNotices } from '../store/notices.js';
 import { addEvent, type ProblemEvent } from '../store/problems.js';
 import type { Outcome, WriteRecord } from '../store/records.js';
-import { type NewRun, type Run, updateRun } from '../store/runs.js';
+import { lockedRun, type NewRun, type Run, updateHeldRun, updateRun } from '../store/runs.js';
+import { recordDeliveries } from './lists.js';
 import { resolveProblem } from './problems.js';
 
 /** The server's own name in a problem's history. */
@@ -25,6 +28,13 @@ export function recordEvent(
   return addEvent(db, { problem_id: run.problem_id, run_id: run.id, actor, kind, detail });
 }
 
+/** The change is made only while the run is still with whoever read it: a worker that stalled may have lost it. */
+export async function recordProgress(db: Db, run: Run, change: Partial<NewRun>, mustBeOpen = false): Promise<Run> {
+  const changed = await updateHeldRun(db, run, change, mustBeOpen);
+  if (changed) return changed;
+  throw new StepFailure('cancelled', 'The run was ended or taken away meanwhile.');
+}
+
 /** Recorded as `maybe` before the click, and corrected after it. A crash in between leaves the truth. */
 export function recordWrite(
   db: Db,
@@ -34,7 +44,8 @@ export function recordWrite(
   change: Partial<NewRun> = {},
 ): Promise<Run> {
   const writes = [...run.writes.filter(({ step_id }) => step_id !== stepId), { step_id: stepId, written }];
-  return updateRun(db, run.id, { ...change, writes, written: writtenOf(writes), wrote_at: new Date() });
+  const isIntent = writes.length > run.writes.length;
+  return recordProgress(db, run, { ...change, writes, written: writtenOf(writes), wrote_at: new Date() }, isIntent);
 }
 
 /** Puts an answer in place of each `maybe`. */
@@ -57,4 +68,19 @@ export async function recordEnd(db: Db, run: Run, outcome: Outcome, actor = SERV
   if (status === 'succeeded' && !run.dry_run)
     await resolveProblem(db, run.problem_id, solutionOf(ended, outcome), actor, data);
   return ended;
+}
+
+/** Undefined if it has ended already, as by the owner's "no" while its page waited, or has gone to another holder. */
+export function endRun(
+  database: Db,
+  run: Run,
+  outcome: Outcome,
+  lists: readonly CollectedList[],
+): Promise<Run | undefined> {
+  return database.transaction(async (db) => {
+    const now = await lockedRun(db, run.id);
+    if (!now || now.finished_at || now.holder !== run.holder) return undefined;
+    if (outcome.status === 'succeeded' && !run.dry_run) await recordDeliveries(db, run.wbt_id, lists);
+    return recordEnd(db, run, outcome);
+  });
 }

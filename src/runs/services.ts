@@ -1,18 +1,32 @@
 import type { Logger } from 'pino';
 import type { Sites } from '../access/sites.js';
+import type { UploadCheck } from '../access/uploads.js';
 import type { PresenceServices } from '../accounts/presence.js';
 import type { Turns } from '../base/turns.js';
 import type { Catalog } from '../catalog/catalog.js';
+import type { FilePlace } from '../engine/execution.js';
 import type { Model } from '../model/model.js';
 import type { Requests } from '../requests/requests.js';
+import type { Run } from '../store/runs.js';
 
-export interface RunServices extends PresenceServices {
+/** Where a run's uploads come from, and where its downloads go. */
+export interface RunFiles {
+  uploadPath: UploadCheck;
+  files: FilePlace;
+}
+
+/** All that carrying out a run needs. A worker has no more. */
+export interface PerformanceServices extends PresenceServices {
+  sites: Sites;
+  filesOf(run: Run): RunFiles;
+}
+
+export interface RunServices extends PerformanceServices {
   log: Logger;
   catalog: Catalog;
   requests: Requests;
   /** For naming and planning. No run asks it anything. */
   model: Model;
-  sites: Sites;
   /** Writes on one account, or on one site with no account, go one at a time. */
   writeTurns: Turns;
 }

@@ -3,7 +3,7 @@ import { fingerprint } from '../base/json.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
 import { valueNamed } from '../definition/inputs.js';
 import { mayWrite } from '../definition/steps.js';
-import { holdsPage } from '../requests/summons.js';
+import { holdsPage, workerOf } from '../requests/summons.js';
 import type { Outcome } from '../store/records.js';
 import { awaitedRequests } from '../store/requests.js';
 import { type Run, unfinishedRuns, writesAfter } from '../store/runs.js';
@@ -46,15 +46,25 @@ async function conclude(
   return settled !== undefined;
 }
 
-/** Reads the record back once more, if the run is in doubt and that can decide it. */
-export async function checkAgain(dispatcher: Dispatcher, run: Run): Promise<void> {
-  if (!isInDoubt(run)) return;
-  await dispatcher.inBackground(run, async (definition, signal) => {
+/** The caller has the run's turn. */
+export function readBackAgain(
+  dispatcher: Dispatcher,
+  run: Run,
+  definition: Definition,
+  signal: AbortSignal,
+): Promise<void> {
+  return dispatcher.inBrowser(signal, async () => {
     if (!canBeSettled(definition, run) || (await hasRival(dispatcher, definition, run))) return;
     const presence = await presenceFor(dispatcher.services, definition, run, signal);
     const settled = await settleByReadBack(presence, definition, run).finally(() => presence.end(false));
     if ('status' in settled) await conclude(dispatcher, run.id, 'yes', settled, SERVER);
   });
+}
+
+/** Reads the record back once more, if the run is in doubt and that can decide it. */
+export async function checkAgain(dispatcher: Dispatcher, run: Run): Promise<void> {
+  if (isInDoubt(run))
+    await dispatcher.inTurn(run, (definition, signal) => readBackAgain(dispatcher, run, definition, signal));
 }
 
 export async function settleByHand(
@@ -75,24 +85,25 @@ export async function settleByHand(
   throw new WbtError('conflict', `Run ${run.id} is not in doubt: it is ${run.status}, with written "${run.written}".`);
 }
 
-/** At start: ends what the last process left unfinished. Runs that wait for the owner go on waiting, unless they did so with a page open. */
+export function interruptedOutcome(run: Run, who: 'server' | 'worker'): Outcome {
+  return run.written === 'no'
+    ? { status: 'failed', message: `The ${who} stopped before this run had written anything.` }
+    : { status: 'unknown', message: `The ${who} stopped after a write had begun, before the run had ended.` };
+}
+
+/**
+ * At start: ends what the last process left unfinished. Runs that wait for the owner go on waiting, unless they did so
+ * with a page open, and those that workers have are followed again.
+ */
 export async function recover(dispatcher: Dispatcher): Promise<void> {
   const { db, requests } = dispatcher.services;
-  await requests.withdraw(holdsPage);
+  await requests.withdraw((request) => holdsPage(request) && !(dispatcher.delegate && workerOf(request)));
   const lostPages = new Set((await awaitedRequests(db)).filter(holdsPage).map(({ id }) => id));
   for (const run of await unfinishedRuns(db)) {
-    if (run.status === 'waiting' && !lostPages.has(run.request_id ?? '')) continue;
-    if (run.written === 'no') {
-      await dispatcher.end(run, {
-        status: 'failed',
-        message: 'The server stopped before this run had written anything.',
-      });
-      continue;
+    if (run.holder !== null && dispatcher.delegate) dispatcher.start(run);
+    else if (run.status !== 'waiting' || lostPages.has(run.request_id ?? '')) {
+      await dispatcher.end(run, interruptedOutcome(run, 'server'));
+      void checkAgain(dispatcher, await dispatcher.get(run.id));
     }
-    await dispatcher.end(run, {
-      status: 'unknown',
-      message: 'The server stopped after a write had begun, before the run had ended.',
-    });
-    void checkAgain(dispatcher, await dispatcher.get(run.id));
   }
 }

@@ -1,20 +1,48 @@
+import type { NeedsSecret } from '../accounts/accounts.js';
 import type { Waiter } from '../accounts/attendance.js';
-import { StepFailure } from '../engine/failure.js';
-import { type Run, updateRun } from '../store/runs.js';
-import type { Dispatcher } from './dispatcher.js';
+import { secretQuestion } from '../accounts/secret-request.js';
+import type { Pulse } from '../base/pulse.js';
+import type { Question } from '../requests/requests.js';
+import type { Db } from '../store/database.js';
+import type { Run } from '../store/runs.js';
+import { recordProgress } from './record.js';
+import type { RunServices } from './services.js';
+
+/** How a run that has begun comes to wait for the owner. */
+
+interface Stage {
+  services: { db: Db };
+  changed: Pulse;
+  noteHeld(id: string, isHeld: boolean): void;
+}
 
 /** Shows a run as waiting while its page is held for the owner. One that was ended meanwhile does not go on. */
-export function waiterFor(dispatcher: Dispatcher, { id, client, wbt }: Run): Waiter {
+export function waiterFor(stage: Stage, run: Run): Waiter {
   return {
-    client,
-    wbt,
+    client: run.client,
+    wbt: run.wbt,
     async waitsFor(request) {
-      dispatcher.noteHeld(id, request !== undefined);
-      await dispatcher.services.db.transaction(async (db) => {
-        if ((await dispatcher.get(id, db)).finished_at) throw new StepFailure('cancelled', 'It was cancelled.');
-        await updateRun(db, id, { status: request ? 'waiting' : 'running', request_id: request?.id ?? null });
-      });
-      dispatcher.changed.emit();
+      stage.noteHeld(run.id, request !== undefined);
+      const change = { status: request ? 'waiting' : 'running', request_id: request?.id ?? null } as const;
+      await recordProgress(stage.services.db, run, change, true);
+      stage.changed.emit();
     },
   };
+}
+
+export function questionOf(run: Run, { account, message, extra }: NeedsSecret): Question {
+  return secretQuestion(account, run.client, message, extra);
+}
+
+/** Its page is closed meanwhile, and it is queued again when the secret is there. */
+export async function awaitSecret(
+  { db: database, requests }: RunServices,
+  run: Run,
+  question: Question,
+): Promise<void> {
+  await requests.prepareForms();
+  await database.transaction(async (db) => {
+    const request = await requests.ask(question, db);
+    await recordProgress(db, run, { status: 'waiting', request_id: request.id, holder: null }, true);
+  });
 }

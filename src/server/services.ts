@@ -36,7 +36,9 @@ import { Summonses } from '../requests/summons.js';
 import { Batches } from '../runs/batches/batches.js';
 import { cancelOutdated } from '../runs/decisions.js';
 import { Dispatcher } from '../runs/dispatcher.js';
+import { ownFiles } from '../runs/own-files.js';
 import { Scheduler } from '../runs/schedules/scheduler.js';
+import type { RunServices } from '../runs/services.js';
 import { recover } from '../runs/settlement.js';
 import { upkeep } from '../runs/upkeep.js';
 import { Extractions } from '../sharing/extractions.js';
@@ -81,7 +83,7 @@ export async function openServices(
   const sights = new Sights();
   const summonses = new Summonses(db, requests, sights);
   const accounts = new Accounts(db, vault, sites, summonses);
-  const core = {
+  const core: RunServices = {
     home,
     log,
     settings,
@@ -96,8 +98,16 @@ export async function openServices(
     summonses,
     model: new Model(settings, (origin) => vault.releaseOwn('model_key', origin)),
     writeTurns: new Turns(),
+    filesOf: (run) => ownFiles(core, run),
   };
   const dispatcher = new Dispatcher(core);
+  const { postgres } = database;
+  const crew = postgres && new (await import('../workers/crew.js')).Crew(dispatcher, postgres, port);
+  await crew?.start();
+  postgres?.displaced.listen(() => {
+    log.error('Another server has taken the database, so this one stops.');
+    stopServer();
+  });
   const ownerLogins = new OwnerLogins(core);
   const creator = new Creator(core);
   const consoleLogins = new ConsoleLogins(db, addresses);
@@ -146,6 +156,8 @@ export async function openServices(
     practice,
     forms,
     dispatcher,
+    crew,
+    databasePlace: database.place,
     batches,
     scheduler,
     creator,
@@ -177,6 +189,7 @@ export async function openServices(
       await scheduler.close();
       await batches.close();
       await dispatcher.stop();
+      crew?.close();
       await ownerLogins.close();
       await creator.close();
       await workflows.close();

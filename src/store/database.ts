@@ -2,6 +2,7 @@ import type { SQL } from 'drizzle-orm';
 import type { PgDatabase, PgQueryResultHKT } from 'drizzle-orm/pg-core';
 import { databaseUrlOf, rememberDatabase } from '../base/database-url.js';
 import type { Home } from '../base/home.js';
+import type { Postgres } from './postgres.js';
 
 /** The database, or a transaction on it. Inside a transaction use only its own handle: the outer one deadlocks. */
 export type Db = PgDatabase<PgQueryResultHKT>;
@@ -11,8 +12,12 @@ export interface Database {
   /** The folder, or the address without its password. */
   place: string;
   /** Only on a PostgreSQL server. */
-  postgres?: import('./postgres.js').Postgres;
+  postgres?: Postgres;
   close(): Promise<void>;
+}
+
+export function isTransaction(db: Db): boolean {
+  return 'rollback' in db;
 }
 
 export async function rowsOf<Row>(db: Db, query: SQL): Promise<Row[]> {

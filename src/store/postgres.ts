@@ -72,10 +72,14 @@ export class Postgres {
     return pool.on('error', () => undefined).on('connect', (client) => client.on('error', () => undefined));
   }
 
-  /** What is said while the connection is broken is lost, so a hearer also looks for itself now and then. */
-  async listen(channel: string, hear: (text: string) => void): Promise<void> {
+  /** What is said while the connection is broken is lost, so a hearer also looks for itself now and then. Returns its stop. */
+  async listen(channel: string, hear: (text: string) => void): Promise<() => Promise<void>> {
     this.hearers.set(channel, hear);
     await this.line?.query(`listen ${pg.escapeIdentifier(channel)}`);
+    return async () => {
+      this.hearers.delete(channel);
+      await this.line?.query(`unlisten ${pg.escapeIdentifier(channel)}`);
+    };
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,6 @@
 import { and, desc, eq, lt } from 'drizzle-orm';
 import { holdsText } from './columns.js';
-import type { Db } from './database.js';
+import { type Db, isTransaction } from './database.js';
 import { problemEvents, problems } from './schema.js';
 
 export type Problem = typeof problems.$inferSelect;
@@ -11,7 +11,9 @@ export async function insertProblem(db: Db, problem: typeof problems.$inferInser
 }
 
 export async function problemById(db: Db, id: string): Promise<Problem | undefined> {
-  const [problem] = await db.select().from(problems).where(eq(problems.id, id));
+  const found = db.select().from(problems).where(eq(problems.id, id));
+  // Runs of one problem can end on two workers at once, and each adds to its data.
+  const [problem] = await (isTransaction(db) ? found.for('no key update') : found);
   return problem;
 }
 

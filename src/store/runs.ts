@@ -1,6 +1,6 @@
 import { and, desc, eq, gt, inArray, isNotNull, isNull, lt, ne, notInArray, or, type SQL, sql } from 'drizzle-orm';
 import { holdsText } from './columns.js';
-import type { Db } from './database.js';
+import { type Db, isTransaction } from './database.js';
 import { runs, screenshots } from './schema.js';
 
 export type Run = typeof runs.$inferSelect;
@@ -25,6 +25,23 @@ export async function insertRun(db: Db, run: NewRun): Promise<Run> {
 
 export async function updateRun(db: Db, id: string, change: Partial<NewRun>): Promise<Run> {
   return only(await db.update(runs).set(change).where(eq(runs.id, id)).returning());
+}
+
+/** Undefined when the run has gone to another holder since it was read, or, with `mustBeOpen`, has ended. */
+export async function updateHeldRun(
+  db: Db,
+  { id, holder }: Run,
+  change: Partial<NewRun>,
+  mustBeOpen = false,
+): Promise<Run | undefined> {
+  const isHeld = holder === null ? isNull(runs.holder) : eq(runs.holder, holder);
+  const condition = and(eq(runs.id, id), isHeld, mustBeOpen ? isUnfinished : undefined);
+  return (await db.update(runs).set(change).where(condition).returning())[0];
+}
+
+/** No other process changes it until the transaction ends. */
+export async function lockedRun(db: Db, id: string): Promise<Run | undefined> {
+  return (await db.select().from(runs).where(eq(runs.id, id)).for('no key update'))[0];
 }
 
 export async function runById(db: Db, id: string): Promise<Run | undefined> {
@@ -69,16 +86,16 @@ export function runsOfProblem(db: Db, problemId: string): Promise<Run[]> {
   return select(db, eq(runs.problem_id, problemId));
 }
 
+/** Inside a transaction they are locked, as by `lockedRun`. */
 export function unfinishedRuns(db: Db, by: Partial<Pick<Run, 'request_id' | 'wbt_id'>> = {}): Promise<Run[]> {
   const { request_id, wbt_id } = by;
-  return select(
-    db,
-    and(
-      isUnfinished,
-      request_id ? eq(runs.request_id, request_id) : undefined,
-      wbt_id ? eq(runs.wbt_id, wbt_id) : undefined,
-    ),
+  const condition = and(
+    isUnfinished,
+    request_id ? eq(runs.request_id, request_id) : undefined,
+    wbt_id ? eq(runs.wbt_id, wbt_id) : undefined,
   );
+  const found = db.select().from(runs).where(condition).orderBy(desc(runs.created_at));
+  return isTransaction(db) ? found.for('no key update') : found;
 }
 
 export function countUnfinished(db: Db): Promise<number> {

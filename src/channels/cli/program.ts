@@ -22,6 +22,7 @@ import { teachCommands } from './commands/teach.js';
 import { telegramCommands } from './commands/telegram.js';
 import { tokenCommands } from './commands/tokens.js';
 import { webhookCommands } from './commands/webhook.js';
+import { workerCommands } from './commands/worker.js';
 import type { Commands, Launchers } from './context.js';
 import { EXIT, showError, wantsJson } from './output.js';
 
@@ -45,6 +46,7 @@ const COMMANDS: Commands[] = [
   webhookCommands,
   tokenCommands,
   backupCommands,
+  workerCommands,
 ];
 
 export function buildProgram(launchers: Launchers): Command {

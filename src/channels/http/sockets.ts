@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import type { Way } from '../../access/addresses.js';
 import { headline } from '../../base/errors.js';
-import { Watch } from '../../browser/live/watch.js';
+import { Watch, type Watcher } from '../../browser/live/watch.js';
 import type { Services } from '../../operations/operation.js';
 import { isFromExtension, serveExtension } from './extension.js';
 import { callerOf, wayIn } from './guard.js';
@@ -58,12 +58,13 @@ function supervise(services: Services, socket: WebSocket, token: string | undefi
 }
 
 function showPage(services: Services, socket: WebSocket, id: string): void {
-  const watch = new Watch(services.sights, id, {
+  const watcher: Watcher = {
     tell: (report) => socket.send(JSON.stringify(report)),
     show: (picture) => socket.send(picture),
     dismiss: () => socket.close(),
     mayPoint: () => services.creator.restingBench(id) !== undefined,
-  });
+  };
+  const watch = services.crew?.watch(id, watcher) ?? new Watch(services.sights, id, watcher);
   socket.on('message', (data) => watch.hear(String(data)));
   socket.on('close', () => watch.stop());
 }
@@ -88,6 +89,7 @@ export function acceptSockets(server: Server, services: Services): void {
     if (!caller.isOwner || !headers.origin) return refuse(connection, 403);
     const watched = /^\/api\/watch\/(\w+)$/.exec(url)?.[1];
     if (!watched && url !== '/api/updates') return refuse(connection, 404);
+    if (watched) await services.crew?.readRoster();
     sockets.handleUpgrade(request, connection, rest, (socket) => {
       supervise(services, socket, token, way);
       if (watched) showPage(services, socket, watched);

@@ -1,0 +1,89 @@
+import { NeedsSecret } from '../accounts/accounts.js';
+import { headline } from '../base/errors.js';
+import { untilDone } from '../base/persisting.js';
+import { Pulse } from '../base/pulse.js';
+import { StepFailure } from '../engine/failure.js';
+import { SERVER_HOLDER } from '../requests/summons.js';
+import { Performance } from '../runs/performance.js';
+import { endRun } from '../runs/record.js';
+import { isFailure } from '../runs/result.js';
+import type { PerformanceServices } from '../runs/services.js';
+import { questionOf, waiterFor } from '../runs/waiter.js';
+import { type Run, updateHeldRun } from '../store/runs.js';
+import { revisionOf } from '../store/wbts.js';
+import { HANDED_BACK } from './protocol.js';
+import type { Shift } from './shift.js';
+
+/** One run on a worker, from its claim until its end is recorded or it is handed back. */
+export class Job {
+  /** Neither ever rejects. */
+  readonly done: Promise<void>;
+  /** It is done, or its page waits for the owner, which can take a day. */
+  readonly needsNoPlace: Promise<unknown>;
+  private readonly abort = new AbortController();
+  private readonly changed = new Pulse();
+  private readonly held = new Pulse();
+  private readonly services: PerformanceServices;
+
+  constructor(
+    private readonly shift: Shift,
+    private readonly run: Run,
+  ) {
+    const { signal } = shift.lease;
+    const stop = (): void => this.abort.abort(signal.reason);
+    signal.addEventListener('abort', stop);
+    this.services = shift.servicesFor(run.id, this.abort.signal);
+    this.changed.listen(() => shift.tell(run.id));
+    this.changed.emit();
+    this.done = this.carryOut()
+      .catch((error) => this.handBack(error))
+      .catch(shift.onFailure)
+      .finally(() => {
+        signal.removeEventListener('abort', stop);
+        this.changed.emit();
+      });
+    this.needsNoPlace = Promise.race([this.done, new Promise<void>((resolve) => this.held.listen(resolve))]);
+  }
+
+  cancel(): void {
+    this.abort.abort(new StepFailure('cancelled', 'It was cancelled.'));
+  }
+
+  private async carryOut(): Promise<void> {
+    const { shift, run, services, changed } = this;
+    const { lease, mail, place } = shift;
+    const { stalls } = lease;
+    const definition = await revisionOf(services.db, run.wbt_id, run.revision ?? 0);
+    if (!definition) throw new Error('The run has no definition.');
+    const waiter = waiterFor({ services, changed, noteHeld: (_id, isHeld) => isHeld && this.held.emit() }, run);
+    const performance = new Performance(services, definition, run, this.abort.signal, waiter);
+    const outcome = await performance.perform().catch((error) => {
+      if (error instanceof NeedsSecret) return error;
+      throw error;
+    });
+    if (lease.isOver) return;
+    if (outcome instanceof NeedsSecret) {
+      const call = { runId: run.id, worker: shift.id, question: questionOf(run, outcome) };
+      return mail.ask(SERVER_HOLDER, 'awaitSecret', call, lease.signal);
+    }
+    // Time limits that ran out while the process stood still say nothing about the site.
+    const mayBeStall = lease.stalls > stalls && isFailure(outcome.status) && !this.abort.signal.aborted;
+    if (mayBeStall && performance.run.writes.length === 0) throw new Error('The worker stood still.');
+    await untilDone(
+      lease.signal,
+      () => endRun(services.db, performance.run, outcome, performance.lists),
+      shift.onFailure,
+    );
+    place.log.info({ run: run.id, wbt: run.wbt, status: outcome.status }, 'A run has ended.');
+  }
+
+  private async handBack(error: unknown): Promise<void> {
+    const { shift, run, services } = this;
+    shift.place.log.warn({ run: run.id, error: headline(error) }, 'A run is handed back.');
+    await untilDone(
+      shift.lease.signal,
+      () => updateHeldRun(services.db, run, { holder: HANDED_BACK }),
+      shift.onFailure,
+    );
+  }
+}
