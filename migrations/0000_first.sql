@@ -1,3 +1,31 @@
+CREATE TABLE "firings" (
+	"id" text PRIMARY KEY NOT NULL,
+	"schedule_id" text NOT NULL,
+	"due_at" timestamp with time zone NOT NULL,
+	"fate" text NOT NULL,
+	"count" integer DEFAULT 1 NOT NULL,
+	"run_id" text,
+	"news" text
+);
+--> statement-breakpoint
+CREATE TABLE "schedules" (
+	"id" text PRIMARY KEY NOT NULL,
+	"wbt_id" text NOT NULL,
+	"cron" text NOT NULL,
+	"time_zone" text NOT NULL,
+	"parameters" json NOT NULL,
+	"if_missed" text NOT NULL,
+	"notify" text NOT NULL,
+	"paused" boolean DEFAULT false NOT NULL,
+	"problem" text,
+	"active_since" timestamp with time zone NOT NULL,
+	"decided_until" timestamp with time zone NOT NULL,
+	"data_digest" text,
+	"created_by" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"removed_at" timestamp with time zone
+);
+--> statement-breakpoint
 CREATE TABLE "accounts" (
 	"id" text PRIMARY KEY NOT NULL,
 	"name" text NOT NULL,
@@ -192,6 +220,9 @@ CREATE TABLE "wbts" (
 	"removed_at" timestamp with time zone
 );
 --> statement-breakpoint
+ALTER TABLE "firings" ADD CONSTRAINT "firings_schedule_id_schedules_id_fk" FOREIGN KEY ("schedule_id") REFERENCES "public"."schedules"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "firings" ADD CONSTRAINT "firings_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "schedules" ADD CONSTRAINT "schedules_wbt_id_wbts_id_fk" FOREIGN KEY ("wbt_id") REFERENCES "public"."wbts"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "grants" ADD CONSTRAINT "grants_draft_id_drafts_id_fk" FOREIGN KEY ("draft_id") REFERENCES "public"."drafts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "grants" ADD CONSTRAINT "grants_account_id_accounts_id_fk" FOREIGN KEY ("account_id") REFERENCES "public"."accounts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "notices" ADD CONSTRAINT "notices_recipient_recipients_name_fk" FOREIGN KEY ("recipient") REFERENCES "public"."recipients"("name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -203,6 +234,9 @@ ALTER TABLE "runs" ADD CONSTRAINT "runs_request_id_requests_id_fk" FOREIGN KEY (
 ALTER TABLE "screenshots" ADD CONSTRAINT "screenshots_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "secrets" ADD CONSTRAINT "secrets_account_id_accounts_id_fk" FOREIGN KEY ("account_id") REFERENCES "public"."accounts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "shared_sites" ADD CONSTRAINT "shared_sites_account_accounts_name_fk" FOREIGN KEY ("account") REFERENCES "public"."accounts"("name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE UNIQUE INDEX "firings_once" ON "firings" USING btree ("schedule_id","due_at");--> statement-breakpoint
+CREATE INDEX "firings_run" ON "firings" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "firings_open" ON "firings" USING btree ("schedule_id") WHERE news is null;--> statement-breakpoint
 CREATE INDEX "problem_events_problem" ON "problem_events" USING btree ("problem_id");--> statement-breakpoint
 CREATE INDEX "problem_events_steps" ON "problem_events" USING btree ("at") WHERE kind = 'step';--> statement-breakpoint
 CREATE INDEX "requests_topic" ON "requests" USING btree ("topic");--> statement-breakpoint

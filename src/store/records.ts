@@ -32,6 +32,22 @@ export type RecipientName = 'telegram' | 'webhook';
 
 export type CatalogChange = { action: 'remove' } | { action: 'restore'; revision: number };
 
+export const MISSED_CHOICES = ['skip', 'run'] as const;
+export const NOTIFY_CHOICES = ['failures', 'changes', 'always'] as const;
+
+/** All that is chosen of a schedule, but its WBT. */
+export interface SchedulePlan {
+  cron: string;
+  time_zone: string;
+  parameters: Record<string, unknown>;
+  if_missed: (typeof MISSED_CHOICES)[number];
+  notify: (typeof NOTIFY_CHOICES)[number];
+}
+
+/** `missed`: the server was not there in time. `skipped`: the schedule's last run had not ended. */
+export type FiringFate = 'started' | 'missed' | 'skipped';
+export type FiringNews = 'missed' | 'skipped' | 'failed' | 'succeeded' | 'changed';
+
 /** A page of a sign-in, a puzzle in place of a page, or one in a form that is being filled. */
 export type HeldPlace = 'sign_in' | 'wall' | 'form';
 

@@ -295,7 +295,7 @@ export const notices = pgTable('notices', {
     .$type<RecipientName>()
     .notNull()
     .references(() => recipients.name, { onDelete: 'cascade' }),
-  kind: text().$type<'request' | 'run'>().notNull(),
+  kind: text().$type<'request' | 'run' | 'firing' | 'schedule'>().notNull(),
   subject_id: text().notNull(),
   /** Of a request that is in the chat: the message that is to change when it is answered. */
   message_id: integer(),
