@@ -3,11 +3,11 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { WbtError } from '../../src/base/errors.js';
 import { packageFile } from '../../src/base/installation.js';
+import { decodeText, readJson } from '../../src/base/written-text.js';
 import { asWritten } from '../../src/definition/definition.js';
 import { fitParameters } from '../../src/definition/parameters.js';
 import { parseDefinition } from '../../src/definition/parse.js';
 import { render, renderUrl } from '../../src/definition/template.js';
-import { decodeText, readJson } from '../../src/teaching/import/definition-text.js';
 
 const text = readFileSync(packageFile('examples/add_order.json'), 'utf8');
 const seeded = { seed: 1, numRuns: 300 };

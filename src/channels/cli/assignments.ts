@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { explain, WbtError } from '../../base/errors.js';
 import { isRecord } from '../../base/json.js';
 import { quote } from '../../base/text.js';
+import { readJson } from '../../base/written-text.js';
 import type { Input } from '../../definition/inputs.js';
-import { readJson } from '../../teaching/import/definition-text.js';
 
 export function collectOption(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];

@@ -1,10 +1,10 @@
 import { buffer } from 'node:stream/consumers';
 import { WbtError } from '../../base/errors.js';
 import { harmless } from '../../base/text.js';
+import { decodeText } from '../../base/written-text.js';
 import type { SecretName } from '../../engine/execution.js';
 import type { Link } from '../../link/link.js';
 import type { BodyOf } from '../../operations/list.js';
-import { decodeText } from '../../teaching/import/definition-text.js';
 import { wantsJson } from './output.js';
 
 export const hasTerminal: boolean = Boolean(process.stdin.isTTY && process.stdout.isTTY) && !wantsJson;

@@ -1,9 +1,9 @@
 import { explain, WbtError } from '../../../base/errors.js';
 import { isRecord, parsedIfJson } from '../../../base/json.js';
 import { clip } from '../../../base/text.js';
+import { readJson } from '../../../base/written-text.js';
 import type { Link } from '../../../link/link.js';
 import type { ArgumentsOf, BodyOf } from '../../../operations/list.js';
-import { readJson } from '../../../teaching/import/definition-text.js';
 import { collectOption, fromJson, parametersFrom } from '../assignments.js';
 import type { Commands } from '../context.js';
 import { columns, EXIT, show } from '../output.js';

@@ -1,6 +1,6 @@
 import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
-import { WbtError } from '../../base/errors.js';
-import { quote } from '../../base/text.js';
+import { WbtError } from './errors.js';
+import { quote } from './text.js';
 
 const LENIENT = { allowTrailingComma: true };
 
@@ -14,7 +14,7 @@ const ADVICE: Record<string, string> = {
   InvalidSymbol: 'this is not JSON; texts and keys need straight double quotes',
   UnexpectedEndOfString: 'a closing quote is missing',
   InvalidEscapeCharacter: 'a backslash must be doubled',
-  EndOfFileExpected: 'something follows the end of the definition',
+  EndOfFileExpected: 'something follows the end of the JSON',
 };
 
 /** A file's text, in the encodings that editors save: UTF-8 or UTF-16, with or without a mark, or Windows-1252. */
