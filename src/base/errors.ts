@@ -13,6 +13,9 @@ export type ErrorCode =
   | 'model_unavailable'
   | 'server_unavailable'
   | 'database_unavailable'
+  | 'invalid_backup'
+  | 'newer_version'
+  | 'disk_full'
   | 'internal';
 
 export interface ErrorBody {
@@ -51,4 +54,12 @@ export function explain(error: unknown): string {
 export function systemCode(error: unknown): string | undefined {
   if (error instanceof Error && 'code' in error && typeof error.code === 'string') return error.code;
   return undefined;
+}
+
+export function madeByNewer(what: string, version?: string): WbtError {
+  return new WbtError(
+    'newer_version',
+    `${what} was made by a newer version of WBT${version ? `, ${version}` : ''}. Nothing was changed.`,
+    'Update WBT, also where an MCP client starts it. docs/backup.md tells how to go back to an older version.',
+  );
 }

@@ -101,7 +101,7 @@ export function existingFolder(given: string): string {
   throw new WbtError('invalid_arguments', `${path} is not a folder.`);
 }
 
-function stored(home: Home): Record<string, unknown> {
+export function storedSettings(home: Home): Record<string, unknown> {
   try {
     return z.looseObject({}).parse(JSON.parse(readIfPresent(home.settingsFile) ?? '{}'));
   } catch (error) {
@@ -118,7 +118,7 @@ export function readSettings(home: Home): Settings {
   const fromEnvironment = Object.entries(SETTING_VARIABLES)
     .map(([name, variable]) => [name, process.env[variable]])
     .filter(([, value]) => value);
-  const given = { ...stored(home), ...Object.fromEntries(fromEnvironment) };
+  const given = { ...storedSettings(home), ...Object.fromEntries(fromEnvironment) };
   try {
     return parse(settingsSchema, given, 'invalid_arguments');
   } catch (error) {
@@ -133,7 +133,7 @@ export function readSettings(home: Home): Settings {
 /** Stores one setting; `undefined` returns it to its default. */
 export function writeSetting(home: Home, name: SettingName, value: unknown): void {
   const checked = parse(settingsSchema, { [name]: value }, 'invalid_arguments');
-  const settings = { ...stored(home), [name]: value === undefined ? undefined : checked[name] };
+  const settings = { ...storedSettings(home), [name]: value === undefined ? undefined : checked[name] };
   createHome(home);
   writeWhole(home.settingsFile, `${JSON.stringify(settings, null, 2)}\n`);
 }

@@ -2,13 +2,18 @@ import { WbtError } from '../base/errors.js';
 import { newId } from '../base/ids.js';
 import { quote } from '../base/text.js';
 import type { Db } from '../store/database.js';
-import { readMeta, writeMeta } from '../store/meta.js';
+import { deleteMeta, readMeta, writeMeta } from '../store/meta.js';
 import type { Wbt } from '../store/wbts.js';
 
 export type FeedEntry = Pick<Wbt, 'id' | 'last_change'>;
 
 const BEGINNING = '0';
 const META_KEY = 'catalog_feed';
+
+/** Makes every cursor that was given out invalid, from the next start on. */
+export function restartFeed(db: Db): Promise<void> {
+  return deleteMeta(db, META_KEY);
+}
 
 /**
  * The changes to the catalog, numbered in the order of their commits. Each WBT, removed or not, stands under its latest

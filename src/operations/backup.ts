@@ -1,1 +1,25 @@
-export const BACKUP_OPERATIONS = [] as const;
+import { isAbsolute } from 'node:path';
+import { z } from 'zod';
+import { requireAtComputer } from '../access/caller.js';
+import { takeBackup } from '../backup/backup.js';
+import { WbtError } from '../base/errors.js';
+import { closed } from '../base/schema.js';
+import { operation } from './operation.js';
+
+const backup = operation({
+  name: 'backup',
+  description: 'Write everything to one file, with the secrets under a passphrase.',
+  input: closed({ path: z.string().refine(isAbsolute, 'Give the full path.'), passphrase: z.string() }),
+  effect: 'reads',
+  who: 'owner',
+  command: 'backup',
+  async run({ services, caller }, { path, passphrase }) {
+    requireAtComputer(caller);
+    // Whoever picks the passphrase can read every password, which a signed-in console cannot.
+    if (caller.browser) throw new WbtError('forbidden', 'Only the command takes a backup.', 'Run "wbt backup FILE".');
+    const { home, database, vault } = services;
+    return { body: await takeBackup(home, database, path, { key: await vault.key(), passphrase }) };
+  },
+});
+
+export const BACKUP_OPERATIONS = [backup] as const;

@@ -18,6 +18,7 @@ import type { RunServices } from '../runs/services.js';
 import type { Extractions } from '../sharing/extractions.js';
 import type { Planner } from '../sharing/planner.js';
 import type { SiteCalls } from '../sharing/site-calls.js';
+import type { Database } from '../store/database.js';
 import type { Right } from '../store/records.js';
 import type { Creator } from '../teaching/guided/creator.js';
 import type { Workflows } from '../teaching/workflow/workflows.js';
@@ -37,8 +38,7 @@ export interface Services extends RunServices {
   dispatcher: Dispatcher;
   /** Only on a PostgreSQL server. */
   crew?: Crew;
-  /** The folder of the database, or its address without a password. */
-  databasePlace: string;
+  database: Database;
   batches: Batches;
   scheduler: Scheduler;
   creator: Creator;

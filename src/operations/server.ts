@@ -11,9 +11,9 @@ import { operation, type Services } from './operation.js';
 import { PRACTICE_OPERATIONS } from './practice.js';
 import { SETUP_OPERATIONS } from './setup.js';
 
-async function tryDatabase({ db, databasePlace, catalog }: Services): Promise<string> {
+async function tryDatabase({ db, database, catalog }: Services): Promise<string> {
   await writeMeta(db, 'last_check', { at: new Date().toISOString() });
-  return `${databasePlace} takes writes, and holds ${catalog.all().length} WBTs`;
+  return `${database.place} takes writes, and holds ${catalog.all().length} WBTs`;
 }
 
 async function tryKey({ vault, home }: Services): Promise<string> {

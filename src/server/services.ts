@@ -157,7 +157,7 @@ export async function openServices(
     forms,
     dispatcher,
     crew,
-    databasePlace: database.place,
+    database,
     batches,
     scheduler,
     creator,

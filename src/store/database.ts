@@ -1,6 +1,6 @@
 import type { SQL } from 'drizzle-orm';
 import type { PgDatabase, PgQueryResultHKT } from 'drizzle-orm/pg-core';
-import { databaseUrlOf, rememberDatabase } from '../base/database-url.js';
+import { databaseUrlOf } from '../base/database-url.js';
 import type { Home } from '../base/home.js';
 import type { Postgres } from './postgres.js';
 
@@ -30,6 +30,5 @@ export async function takeDatabase(home: Home): Promise<Database> {
   // Each driver is loaded only where it is the one in use.
   if (url === undefined) return (await import('./embedded.js')).openEmbedded(home.database);
   const postgres = await (await import('./postgres.js')).Postgres.open(url, 'server');
-  rememberDatabase(home, url);
   return { db: postgres.db, place: postgres.place, postgres, close: () => postgres.close() };
 }

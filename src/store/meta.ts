@@ -10,3 +10,7 @@ export async function readMeta<T extends object>(db: Db, key: string): Promise<T
 export async function writeMeta(db: Db, key: string, value: object): Promise<void> {
   await db.insert(meta).values({ key, value }).onConflictDoUpdate({ target: meta.key, set: { value } });
 }
+
+export async function deleteMeta(db: Db, key: string): Promise<void> {
+  await db.delete(meta).where(eq(meta.key, key));
+}

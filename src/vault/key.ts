@@ -1,10 +1,10 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { closeSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import type { AsyncEntry } from '@napi-rs/keyring';
 import { Deadline } from '../base/deadline.js';
 import { missingDesktopVariables } from '../base/desktop.js';
 import { WbtError } from '../base/errors.js';
-import { type Home, readIfPresent, writeWhole } from '../base/home.js';
+import { type Home, readIfPresent, syncNames, writeWhole } from '../base/home.js';
 import { hasAnySecret } from '../store/accounts.js';
 import type { Db } from '../store/database.js';
 import { readMeta, writeMeta } from '../store/meta.js';
@@ -51,21 +51,13 @@ async function withKeyring<T>(id: string, use: (entry: AsyncEntry) => Promise<T>
 }
 
 /** Where a new key lies until the database has taken it up. */
-function stagingFile(home: Home): string {
+export function stagingFile(home: Home): string {
   return `${home.keyFile}.next`;
 }
 
 function idInFile(path: string): string | undefined {
   const text = readIfPresent(path);
   return text === undefined ? undefined : idOf(Buffer.from(text, 'base64'));
-}
-
-/** Without this, a power cut could keep the commit and lose the name of the key's file. */
-function syncNames({ root }: Home): void {
-  if (process.platform === 'win32') return;
-  const folder = openSync(root, 'r');
-  fsyncSync(folder);
-  closeSync(folder);
 }
 
 function adoptStagedFile(home: Home, { id, unused = [] }: KeyRecord): void {
@@ -75,7 +67,7 @@ function adoptStagedFile(home: Home, { id, unused = [] }: KeyRecord): void {
   if (present && !unused.some((place) => place.id === present))
     renameSync(home.keyFile, `${home.keyFile}.${Date.now()}`);
   renameSync(stagingFile(home), home.keyFile);
-  syncNames(home);
+  syncNames(home.root);
 }
 
 async function deleteKey(home: Home, { store, id }: KeyPlace): Promise<boolean> {
@@ -89,12 +81,28 @@ async function readKey(db: Db, home: Home, record: KeyRecord): Promise<VaultKey 
   const { store, id, unused = [] } = record;
   if (store === 'file') adoptStagedFile(home, record);
   const text = store === 'file' ? readIfPresent(home.keyFile) : await withKeyring(id, (entry) => entry.getPassword());
-  const bytes = Buffer.from(text ?? '', 'base64');
-  if (idOf(bytes) !== id) return undefined;
+  const bytes = keyIn(text, id);
+  if (!bytes) return undefined;
   const left: KeyPlace[] = [];
   for (const place of unused) if (!(await deleteKey(home, place))) left.push(place);
   if (left.length < unused.length) await writeMeta(db, RECORD, { store, id, unused: left });
   return { store, id, unused: left, bytes };
+}
+
+function keyIn(text: string | null | undefined, id: string): Buffer | undefined {
+  const bytes = Buffer.from(text ?? '', 'base64');
+  return idOf(bytes) === id ? bytes : undefined;
+}
+
+/** A key by its id, from one of the files or this machine's keyring. */
+export async function searchKey(id: string, files: readonly string[]): Promise<Buffer | undefined> {
+  const file = files.find((path) => idInFile(path) === id);
+  return keyIn(file ? readIfPresent(file) : await withKeyring(id, (entry) => entry.getPassword()), id);
+}
+
+/** The id of the key that counts. */
+export async function recordedKeyId(db: Db): Promise<string | undefined> {
+  return (await readMeta<KeyRecord>(db, RECORD))?.id;
 }
 
 /** The key that counts, from a file or this machine's keyring. It changes nothing, and so is safe beside the server. */
@@ -102,11 +110,8 @@ export async function findKey(db: Db, file: string): Promise<VaultKey | undefine
   const record = await readMeta<KeyRecord>(db, RECORD);
   if (!record) return undefined;
   const { id, store } = record;
-  const isInFile = idInFile(file) === id;
-  if (!isInFile && store === 'file') return undefined;
-  const text = isInFile ? readIfPresent(file) : await withKeyring(id, (entry) => entry.getPassword());
-  const bytes = Buffer.from(text ?? '', 'base64');
-  return idOf(bytes) === id ? { id, store, bytes } : undefined;
+  const bytes = store === 'file' ? keyIn(readIfPresent(file), id) : await searchKey(id, [file]);
+  return bytes && { id, store, bytes };
 }
 
 export interface KeyChange {
@@ -136,7 +141,7 @@ export async function changeKey(db: Db, home: Home, { mayUseKeyring, old, reencr
     }
     await announce('file');
     writeWhole(stagingFile(home), `${text}\n`);
-    syncNames(home);
+    syncNames(home.root);
   }
   const unused = old ? [...(old.unused ?? []), { store: old.store, id: old.id }] : [];
   await db.transaction(async (transaction) => {

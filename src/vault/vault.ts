@@ -56,6 +56,22 @@ function putEntry(db: Db, key: Buffer, account: Account, name: string, plain: st
   return putSecret(db, account.id, name, seal(key, [account.id, account.origin, name], plain));
 }
 
+/** Puts all that the vault guards under another key; without the old one it is deleted. Gives how many secrets there were. */
+export async function reencryptAll(db: Db, key: Buffer, old: Buffer | undefined): Promise<number> {
+  let count = await reencryptOwnSecrets(db, key, old);
+  for (const account of await allAccounts(db)) {
+    for (const name of await secretNames(db, account.id)) {
+      const sealed = (await sealedSecret(db, account.id, name)) ?? '';
+      if (old) await putEntry(db, key, account, name, openEntry(old, account, name, sealed));
+      else await deleteSecret(db, account.id, name);
+      count += 1;
+    }
+  }
+  const record = await readSealingKey(db);
+  if (record) await writeSealingKey(db, key, old ? openSealingKey(old, record) : await newKeyPair());
+  return count;
+}
+
 export class Vault {
   private loaded?: VaultKey;
   private readonly turns = new Turns();
@@ -128,17 +144,7 @@ export class Vault {
       });
       let count = 0;
       const reencrypt = async (db: Db, bytes: Buffer): Promise<void> => {
-        for (const account of await allAccounts(db)) {
-          for (const name of await secretNames(db, account.id)) {
-            const sealed = (await sealedSecret(db, account.id, name)) ?? '';
-            if (old) await putEntry(db, bytes, account, name, openEntry(old.bytes, account, name, sealed));
-            else await deleteSecret(db, account.id, name);
-            count += 1;
-          }
-        }
-        count += await reencryptOwnSecrets(db, bytes, old?.bytes);
-        const record = await readSealingKey(db);
-        if (record) await writeSealingKey(db, bytes, old ? openSealingKey(old.bytes, record) : await newKeyPair());
+        count = await reencryptAll(db, bytes, old?.bytes);
       };
       // However it ends, the database says which key counts.
       this.loaded = undefined;

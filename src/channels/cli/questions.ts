@@ -34,10 +34,13 @@ export async function askSecret(name: SecretName, origin: string): Promise<strin
 }
 
 /** A secret from a hidden prompt, or from standard input where that is no terminal. */
-export async function hiddenOrPiped(message: string): Promise<string> {
+export async function hiddenOrPiped(message: string, noun = 'secret'): Promise<string> {
   if (process.stdin.isTTY) {
     const { password } = await import('@clack/prompts');
-    const typed = await password({ message });
+    const typed = await password({
+      message,
+      output: process.stdout.isTTY && !wantsJson ? process.stdout : process.stderr,
+    });
     if (typeof typed === 'string' && typed) return typed;
     throw new WbtError('conflict', 'Cancelled. Nothing was stored.');
   }
@@ -47,7 +50,7 @@ export async function hiddenOrPiped(message: string): Promise<string> {
   throw new WbtError(
     'invalid_arguments',
     `Standard input ${secret ? 'has several lines' : 'is empty'}. Nothing was stored.`,
-    'Give the secret as one line.',
+    `Give the ${noun} as one line.`,
   );
 }
 

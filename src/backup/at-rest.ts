@@ -1,0 +1,31 @@
+import { existsSync } from 'node:fs';
+import { databaseUrlOf } from '../base/database-url.js';
+import { WbtError } from '../base/errors.js';
+import { createHome, type Home } from '../base/home.js';
+import { readSettings } from '../base/settings.js';
+import { type Database, takeDatabase } from '../store/database.js';
+import { takeLock } from '../store/lock.js';
+import { schemaStateOf } from '../store/migrations.js';
+import { loadKey } from '../vault/key.js';
+import { type Backup, takeBackup } from './backup.js';
+
+/**
+ * Starts no server, whose schedules could write what the backup would not know of, and migrates nothing.
+ * Undefined when another process has the home.
+ */
+export async function backUpAtRest(home: Home, path: string, passphrase: string): Promise<Backup | undefined> {
+  const nothing = (place: string): WbtError =>
+    new WbtError('not_found', `There is nothing to back up in ${place}.`, 'Check WBT_HOME and WBT_DATABASE_URL.');
+  if (databaseUrlOf(home) === undefined && !existsSync(home.database)) throw nothing(home.root);
+  createHome(home);
+  if (!takeLock(home.lock)) return undefined;
+  const database = await takeDatabase(home);
+  try {
+    const { db, place } = database;
+    if ((await schemaStateOf(db, `The database ${place}`)).applied.length === 0) throw nothing(place);
+    const key = await loadKey(db, home, readSettings(home).key_store === 'auto');
+    return await takeBackup(home, database, path, { key, passphrase });
+  } finally {
+    await database.close();
+  }
+}

@@ -1,0 +1,133 @@
+import { createReadStream, existsSync, realpathSync, statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { dirname, join, sep } from 'node:path';
+import { diskFull, isDiskFull } from '../base/disk.js';
+import { headline, systemCode, WbtError } from '../base/errors.js';
+import type { Home } from '../base/home.js';
+import { VERSION } from '../base/installation.js';
+import { storedSettings } from '../base/settings.js';
+import type { Database, Db } from '../store/database.js';
+import { inSnapshot, publicTables, rowsInBatches } from '../store/dump.js';
+import { schemaStateOf } from '../store/migrations.js';
+import { recordedKeyId, type VaultKey } from '../vault/key.js';
+import { FORMAT, type Header, type Section } from './format.js';
+import { type Lock, lockKey } from './passphrase.js';
+import { firstLineOf } from './reading.js';
+import { type Put, writeLines } from './writing.js';
+
+export interface Backup {
+  path: string;
+  created_at: string;
+  bytes: number;
+  /** How many each table has. */
+  rows: Record<string, number>;
+  files: number;
+}
+
+/** Without it the file lacks the vault's key, and its secrets open only where that key is. */
+export interface Protection {
+  key: VaultKey;
+  passphrase: string;
+}
+
+const PIECE_BYTES = 768 * 1024;
+
+function line(value: Header | Section): string {
+  return JSON.stringify(value);
+}
+
+/** Gives the path with links followed, since a rename would replace the link and leave its file old. */
+async function requirePlace(home: Home, path: string): Promise<string> {
+  const refusal = (fault: string): WbtError => new WbtError('conflict', `${path} ${fault}.`, 'Name another file.');
+  if (!existsSync(dirname(path))) throw refusal('is in a folder that does not exist');
+  const folder = realpathSync(dirname(path)) + sep;
+  if ([home.files, home.database].some((own) => existsSync(own) && folder.startsWith(realpathSync(own) + sep)))
+    throw refusal("is among WBT's own files");
+  const present = statSync(path, { throwIfNoEntry: false });
+  if (!present) return path;
+  if (!present.isFile()) throw refusal(present.isDirectory() ? 'is a folder' : 'is not a plain file');
+  if (present.size > 0 && !(await firstLineOf(path).catch(() => undefined)))
+    throw refusal('exists and is not a backup, so it is not replaced');
+  return realpathSync(path);
+}
+
+async function putTables(put: Put, db: Db): Promise<Backup['rows']> {
+  const rows: Backup['rows'] = {};
+  for (const table of await publicTables(db)) {
+    await put(line({ table: table.name, columns: table.columns.map(({ name }) => name) }));
+    let count = 0;
+    for await (const lines of rowsInBatches(db, table)) {
+      await put(...lines);
+      count += lines.length;
+    }
+    rows[table.name] = count;
+  }
+  return rows;
+}
+
+/** Upkeep can delete a file or its folder at any moment. */
+function ignoreMissing(error: unknown): undefined {
+  if (systemCode(error) === 'ENOENT') return undefined;
+  throw error;
+}
+
+async function putFile(put: Put, path: string, name: string): Promise<number> {
+  const pieces = createReadStream(path, { highWaterMark: PIECE_BYTES });
+  await new Promise((resolve, reject) => pieces.once('open', resolve).once('error', reject));
+  await put(line({ file: name })).catch((error) => pieces.destroy(error));
+  for await (const piece of pieces) await put(`"${piece.toString('base64')}"`);
+  return 1;
+}
+
+async function putFolder(put: Put, root: string, parts: string[] = []): Promise<number> {
+  let count = 0;
+  for (const entry of (await readdir(join(root, ...parts), { withFileTypes: true }).catch(ignoreMissing)) ?? []) {
+    const way = [...parts, entry.name];
+    if (entry.isDirectory()) count += await putFolder(put, root, way);
+    if (entry.isFile()) count += (await putFile(put, join(root, ...way), way.join('/')).catch(ignoreMissing)) ?? 0;
+  }
+  return count;
+}
+
+async function headerOf(db: Db, { place }: Database, lock: Lock | undefined): Promise<Header> {
+  const { applied } = await schemaStateOf(db, `The database ${place}`);
+  return {
+    wbt_backup: FORMAT,
+    version: VERSION,
+    created_at: new Date().toISOString(),
+    migrations: applied.map(({ name, sha256 }) => ({ name, sha256 })),
+    key_id: await recordedKeyId(db),
+    passphrase: lock?.locked,
+  };
+}
+
+/** It works at any schema, since it also runs before migrations. */
+export async function takeBackup(
+  home: Home,
+  database: Database,
+  path: string,
+  protection?: Protection,
+): Promise<Backup> {
+  const backup: Backup = { path, created_at: '', bytes: 0, rows: {}, files: 0 };
+  const lock = protection && (await lockKey(protection.key.bytes, protection.passphrase));
+  const fill = async (put: Put): Promise<void> => {
+    await inSnapshot(database, async (db) => {
+      const header = await headerOf(db, database, lock);
+      if (protection && protection.key.id !== header.key_id)
+        throw new WbtError('conflict', "The vault's key was changed just now.", 'Take the backup again.');
+      backup.created_at = header.created_at;
+      await put(line(header), line({ settings: storedSettings(home) }));
+      backup.rows = await putTables(put, db);
+    });
+    // After the snapshot, so that they do not hold it open, and all that its rows name are there.
+    backup.files = await putFolder(put, home.files);
+  };
+  try {
+    backup.bytes = await writeLines(await requirePlace(home, path), lock, fill);
+    return backup;
+  } catch (error) {
+    if (isDiskFull(error)) throw diskFull(dirname(path), 'No backup was written.');
+    if (error instanceof WbtError) throw error;
+    throw new WbtError('conflict', `The backup ${path} could not be written: ${headline(error)}.`);
+  }
+}

@@ -1,0 +1,97 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { headline, madeByNewer, systemCode, WbtError } from '../base/errors.js';
+import { isRecord, parsedIfJson } from '../base/json.js';
+import { type End, endSchema, FORMAT, type Header, headerSchema } from './format.js';
+
+export interface Inspected {
+  header: Header;
+  end: End;
+}
+
+const NEWLINE = 0x0a;
+const LONGEST_HEADER = 1024 * 1024;
+/** Just under the longest text that JavaScript has. */
+const LONGEST_LINE = 500 * 1024 * 1024;
+
+export function damaged(path: string): WbtError {
+  const next = 'Copy it again from where it was made, or use another backup.';
+  return new WbtError('invalid_backup', `${path} is cut off or was altered. Nothing was changed.`, next);
+}
+
+function notABackup(path: string): WbtError {
+  const next = 'Give a file as "wbt backup" wrote it, not unpacked. A definition is read by "wbt import".';
+  return new WbtError('invalid_backup', `${path} is not a backup of WBT. Nothing was changed.`, next);
+}
+
+function unreadable(path: string, error: unknown): WbtError {
+  if (systemCode(error) === 'ENOENT') return new WbtError('not_found', `There is no file ${path}.`);
+  if (systemCode(error)?.startsWith('Z_')) return damaged(path);
+  return new WbtError('invalid_backup', `${path} could not be read: ${headline(error)}.`);
+}
+
+/** Each with its line end, if it has one. */
+async function* linesOf(path: string, longest: number): AsyncGenerator<Buffer> {
+  const chunks = pipeline(createReadStream(path), createGunzip({ chunkSize: 256 * 1024 }), () => undefined);
+  let parts: Buffer[] = [];
+  let length = 0;
+  try {
+    for await (const chunk of chunks as AsyncIterable<Buffer>) {
+      let start = 0;
+      for (let end = chunk.indexOf(NEWLINE) + 1; end > 0; end = chunk.indexOf(NEWLINE, start) + 1) {
+        yield Buffer.concat([...parts, chunk.subarray(start, end)]);
+        [parts, length, start] = [[], 0, end];
+      }
+      parts.push(chunk.subarray(start));
+      length += chunk.length - start;
+      if (length > longest) break;
+    }
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+  if (length > 0) yield Buffer.concat(parts);
+}
+
+async function isGzip(path: string): Promise<boolean> {
+  try {
+    for await (const start of createReadStream(path, { end: 1 })) return start.toString('hex') === '1f8b';
+    return false;
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+}
+
+/** The first line, if the file begins as a backup of any format does. */
+export async function firstLineOf(path: string): Promise<Record<string, unknown> | undefined> {
+  if (!(await isGzip(path))) return undefined;
+  for await (const line of linesOf(path, LONGEST_HEADER)) {
+    const first = parsedIfJson(line.toString());
+    return isRecord(first) && 'wbt_backup' in first ? first : undefined;
+  }
+  return undefined;
+}
+
+/** Gives `take` the lines between the first and the last. Only its return says that they are those that were written. */
+export async function readBackup(path: string, take?: (line: string) => Promise<void>): Promise<Inspected> {
+  const first = await firstLineOf(path);
+  if (!first) throw notABackup(path);
+  if (Number(first.wbt_backup) > FORMAT)
+    throw madeByNewer(path, headerSchema.shape.version.safeParse(first.version).data);
+  const hash = createHash('sha256');
+  let header: Header | undefined;
+  let last: Buffer | undefined;
+  for await (const line of linesOf(path, LONGEST_LINE)) {
+    if (last) {
+      hash.update(last);
+      if (header) await take?.(last.toString('utf8', 0, last.length - 1));
+      else header = headerSchema.safeParse(parsedIfJson(last.toString())).data;
+      if (!header) throw damaged(path);
+    }
+    last = line;
+  }
+  const end = endSchema.safeParse(parsedIfJson(last?.toString() ?? '')).data?.end;
+  if (!header || end?.sha256 !== hash.digest('hex')) throw damaged(path);
+  return { header, end };
+}

@@ -1,0 +1,161 @@
+import { existsSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { databaseUrlOf, rememberDatabase } from '../base/database-url.js';
+import { diskFull, isDiskFull } from '../base/disk.js';
+import { headline, WbtError } from '../base/errors.js';
+import { createHome, type Home, homeAt, markVersion } from '../base/home.js';
+import { readSettings } from '../base/settings.js';
+import { restartFeed } from '../catalog/feed.js';
+import { type Database, type Db, takeDatabase } from '../store/database.js';
+import { loadAt, releaseAllRuns, tablesWithRows } from '../store/load.js';
+import { takeLock } from '../store/lock.js';
+import { migrate, schemaStateAt, schemaStateOf } from '../store/migrations.js';
+import { changeKey, loadKey, searchKey, stagingFile } from '../vault/key.js';
+import { readOwnSecrets } from '../vault/own-secrets.js';
+import { reencryptAll } from '../vault/vault.js';
+import { unlockKey } from './passphrase.js';
+import { noteFile, placeFiles, placeSettings, type Undo } from './placing.js';
+import { type Inspected, readBackup } from './reading.js';
+import { endUnfinishedRuns } from './unfinished.js';
+import { unpack } from './unpacking.js';
+
+export interface Restored {
+  /** The folder of the database, or its address without a password. */
+  database: string;
+  /** Of the backup. */
+  created_at: string;
+  rows: Record<string, number>;
+  files: number;
+  /** The runs that were unfinished, and may have written since. */
+  unknown_runs: string[];
+  left_out?: string[];
+}
+
+export interface RestoreOptions {
+  withoutSecrets: boolean;
+  askPassphrase(): Promise<string>;
+}
+
+interface Source extends Inspected {
+  path: string;
+  /** Without it the secrets are deleted. */
+  key?: Buffer;
+}
+
+async function keyOf(
+  home: Home,
+  { path, header, end }: Source,
+  ask: () => Promise<string>,
+): Promise<Buffer | undefined> {
+  if (header.passphrase) return unlockKey(header.passphrase, end, await ask());
+  if (header.key_id === undefined) return undefined;
+  const origin = homeAt(dirname(dirname(path)));
+  const key = await searchKey(header.key_id, [home.keyFile, origin.keyFile]);
+  if (key) return key;
+  throw new WbtError(
+    'key_unavailable',
+    `${path} was taken before an upgrade, and its secrets open only with the key that its home had then. Nothing was changed.`,
+    `Copy that home's vault.key to ${home.keyFile}, or unlock the keyring. If the key is lost, --without-secrets restores all but the passwords and saved logins.`,
+  );
+}
+
+/** A server that has only started leaves entries in `meta`, and nothing that anyone would miss. */
+async function requireEmpty({ db, place }: Database): Promise<void> {
+  const { applied } = await schemaStateOf(db, `The database ${place}`);
+  const isMetaSpare = applied.length > 0 && Object.keys(await readOwnSecrets(db)).length === 0;
+  const used = (await tablesWithRows(db)).filter((name) => name !== 'meta' || !isMetaSpare);
+  if (used.length === 0) return;
+  throw new WbtError(
+    'conflict',
+    `${place} holds data already, in ${used.join(', ')}. Nothing was changed.`,
+    'Restore into a new folder with WBT_HOME, or into an empty PostgreSQL database with WBT_DATABASE_URL.',
+  );
+}
+
+function mayUseKeyring(home: Home): boolean {
+  return readSettings(home).key_store === 'auto';
+}
+
+/** The rows are loaded at the backup's own schema. All that follows the migrations can count on today's. */
+async function fill(
+  db: Db,
+  home: Home,
+  source: Source,
+  staging: string,
+  undo: Undo,
+): Promise<Omit<Restored, 'database'>> {
+  const { path, header, key } = source;
+  const { rows, files, settings, leftOut } = await loadAt(db, header.migrations.length, (tables) =>
+    unpack(path, source, db, tables, staging),
+  );
+  await migrate(db);
+  await restartFeed(db);
+  await releaseAllRuns(db);
+  const unknown_runs = await endUnfinishedRuns(db);
+  await placeFiles(db, home, staging, files, undo);
+  placeSettings(home, settings, undo);
+  // A key of its own: in a keyring the two homes would share one entry, which a rotation in either deletes.
+  noteFile(stagingFile(home), undo);
+  await changeKey(db, home, {
+    mayUseKeyring: mayUseKeyring(home),
+    reencrypt: async (transaction, bytes) => void (await reencryptAll(transaction, bytes, key)),
+  });
+  const left_out = leftOut.length > 0 ? leftOut : undefined;
+  return { created_at: header.created_at, rows, files: files.length, unknown_runs, left_out };
+}
+
+function explained(error: unknown, place: string): WbtError {
+  if (isDiskFull(error)) return diskFull(place, 'Nothing was restored.');
+  if (error instanceof WbtError) return error;
+  const cause = headline(error instanceof Error ? (error.cause ?? error) : error);
+  return new WbtError('database_unavailable', `The backup could not be restored: ${cause}. Nothing was changed.`);
+}
+
+/** The caller holds the home's lock. */
+async function restoreInto(home: Home, source: Source): Promise<Restored> {
+  const url = databaseUrlOf(home);
+  const staging = join(home.root, 'restoring');
+  const clear = (folder: string): void => rmSync(folder, { recursive: true, force: true });
+  const undo: Undo = url === undefined && !existsSync(home.database) ? [() => clear(home.database)] : [];
+  let database: Database | undefined;
+  let filled: Omit<Restored, 'database'>;
+  try {
+    database = await takeDatabase(home);
+    await requireEmpty(database);
+    clear(staging);
+    filled = await database.db.transaction((db) => fill(db, home, source, staging, undo));
+  } catch (error) {
+    await database?.close();
+    for (const step of undo.reverse()) step();
+    throw explained(error, home.root);
+  } finally {
+    clear(staging);
+  }
+  try {
+    if (url !== undefined) rememberDatabase(home, url);
+    markVersion(home);
+    await loadKey(database.db, home, mayUseKeyring(home));
+    return { database: database.place, ...filled };
+  } finally {
+    await database.close();
+  }
+}
+
+/** All or nothing. The whole file is checked before the home is touched. */
+export async function restoreBackup(home: Home, path: string, options: RestoreOptions): Promise<Restored> {
+  const source: Source = { path, ...(await readBackup(path)) };
+  const { migrations, version } = source.header;
+  schemaStateAt(
+    migrations.map(({ sha256 }) => sha256),
+    path,
+    version,
+  );
+  if (!options.withoutSecrets) source.key = await keyOf(home, source, options.askPassphrase);
+  createHome(home);
+  if (takeLock(home.lock)) return restoreInto(home, source);
+  throw new WbtError(
+    'conflict',
+    `A server is running in ${home.root}. Nothing was changed.`,
+    'Restore into a new folder with WBT_HOME. If this home is empty, "wbt stop" is enough.',
+  );
+}

@@ -1,0 +1,40 @@
+import { stepsOf } from '../definition/definition.js';
+import { mayWrite, unnested } from '../definition/steps.js';
+import { endUnstarted } from '../runs/decisions.js';
+import { SERVER, writtenOf } from '../runs/record.js';
+import type { Db } from '../store/database.js';
+import type { Outcome, WriteRecord } from '../store/records.js';
+import { type Run, unfinishedRuns, updateRun } from '../store/runs.js';
+import { revisionOf } from '../store/wbts.js';
+
+/** What was unfinished in a backup went on in the home that it was taken from, and nobody here knows how. */
+
+/** In place of a step, for a run that has no definition to name one. */
+const ANY_STEP = 'after_backup';
+
+async function possibleWrites(db: Db, run: Run): Promise<WriteRecord[]> {
+  if (run.dry_run) return [];
+  const definition = run.revision === null ? undefined : await revisionOf(db, run.wbt_id, run.revision);
+  if (definition && definition.wbt_type !== 'submitting_form') return [];
+  const steps = definition ? unnested(stepsOf(definition)).filter(mayWrite) : [{ id: ANY_STEP }];
+  const made = run.writes.filter(({ written }) => written !== 'no');
+  const open = steps.filter(({ id }) => !made.some(({ step_id }) => step_id === id));
+  return [...made, ...open.map(({ id }): WriteRecord => ({ step_id: id, written: 'maybe' }))];
+}
+
+/** Ends every unfinished run. Gives the ids of those that may have written. */
+export async function endUnfinishedRuns(db: Db): Promise<string[]> {
+  const inDoubt: string[] = [];
+  for (const run of await unfinishedRuns(db)) {
+    const writes = await possibleWrites(db, run);
+    const outcome: Outcome =
+      writes.length > 0
+        ? { status: 'unknown', message: 'It was unfinished in the restored backup, and may have written since.' }
+        : { status: 'failed', message: 'It was unfinished in the restored backup. It only reads or previews.' };
+    // No read-back may settle it: a later run, of which the backup knows nothing, could have made the record.
+    const change = { writes, written: writtenOf(writes), records_before: null };
+    await endUnstarted(db, await updateRun(db, run.id, change), outcome, SERVER);
+    if (writes.length > 0) inDoubt.push(run.id);
+  }
+  return inDoubt;
+}
