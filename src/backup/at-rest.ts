@@ -3,7 +3,7 @@ import { databaseUrlOf } from '../base/database-url.js';
 import { WbtError } from '../base/errors.js';
 import { createHome, type Home } from '../base/home.js';
 import { readSettings } from '../base/settings.js';
-import { type Database, takeDatabase } from '../store/database.js';
+import { takeDatabase } from '../store/database.js';
 import { takeLock } from '../store/lock.js';
 import { schemaStateOf } from '../store/migrations.js';
 import { loadKey } from '../vault/key.js';

@@ -7,7 +7,7 @@ import { createHome, type Home, homeAt, markVersion } from '../base/home.js';
 import { readSettings } from '../base/settings.js';
 import { restartFeed } from '../catalog/feed.js';
 import { type Database, type Db, takeDatabase } from '../store/database.js';
-import { loadAt, releaseAllRuns, tablesWithRows } from '../store/load.js';
+import { loadAt, tablesWithRows } from '../store/load.js';
 import { takeLock } from '../store/lock.js';
 import { migrate, schemaStateAt, schemaStateOf } from '../store/migrations.js';
 import { changeKey, loadKey, searchKey, stagingFile } from '../vault/key.js';
@@ -90,7 +90,6 @@ async function fill(
   );
   await migrate(db);
   await restartFeed(db);
-  await releaseAllRuns(db);
   const unknown_runs = await endUnfinishedRuns(db);
   await placeFiles(db, home, staging, files, undo);
   placeSettings(home, settings, undo);

@@ -3,6 +3,7 @@ import { mayWrite, unnested } from '../definition/steps.js';
 import { endUnstarted } from '../runs/decisions.js';
 import { SERVER, writtenOf } from '../runs/record.js';
 import type { Db } from '../store/database.js';
+import { forgetCountsOfDoubtfulRuns, releaseAllRuns } from '../store/load.js';
 import type { Outcome, WriteRecord } from '../store/records.js';
 import { type Run, unfinishedRuns, updateRun } from '../store/runs.js';
 import { revisionOf } from '../store/wbts.js';
@@ -25,16 +26,17 @@ async function possibleWrites(db: Db, run: Run): Promise<WriteRecord[]> {
 /** Ends every unfinished run. Gives the ids of those that may have written. */
 export async function endUnfinishedRuns(db: Db): Promise<string[]> {
   const inDoubt: string[] = [];
+  await releaseAllRuns(db);
   for (const run of await unfinishedRuns(db)) {
     const writes = await possibleWrites(db, run);
     const outcome: Outcome =
       writes.length > 0
         ? { status: 'unknown', message: 'It was unfinished in the restored backup, and may have written since.' }
         : { status: 'failed', message: 'It was unfinished in the restored backup. It only reads or previews.' };
-    // No read-back may settle it: a later run, of which the backup knows nothing, could have made the record.
-    const change = { writes, written: writtenOf(writes), records_before: null };
-    await endUnstarted(db, await updateRun(db, run.id, change), outcome, SERVER);
+    await endUnstarted(db, await updateRun(db, run.id, { writes, written: writtenOf(writes) }), outcome, SERVER);
     if (writes.length > 0) inDoubt.push(run.id);
   }
+  // A record that is found now could be that of a later run, of which the backup knows nothing.
+  await forgetCountsOfDoubtfulRuns(db);
   return inDoubt;
 }

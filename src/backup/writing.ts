@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { open, rename, rm } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { open, readdir, rename, rm } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { syncNames } from '../base/home.js';
@@ -13,12 +13,20 @@ export type Put = (...lines: string[]) => Promise<void>;
 /** Most of the bytes are pictures and downloads, on which more effort gains nothing. */
 const GZIP = { level: 3, chunkSize: 256 * 1024 };
 
+/** What a backup that was killed has left beside `path`. */
+async function removeParts(path: string): Promise<void> {
+  const isPart = (name: string): boolean => /^(.*)\.part_[\da-f]{16}$/s.exec(name)?.[1] === basename(path);
+  for (const name of (await readdir(dirname(path))).filter(isPart))
+    await rm(join(dirname(path), name), { force: true });
+}
+
 /** Writes the lines and the end that vouches for them. `path` is replaced only by a whole file. Gives its size. */
 export async function writeLines(
   path: string,
   lock: Lock | undefined,
   fill: (put: Put) => Promise<void>,
 ): Promise<number> {
+  await removeParts(path);
   const aside = `${path}.${newId('part')}`;
   const file = await open(aside, 'wx', 0o600);
   const gzip = createGzip(GZIP);

@@ -1,10 +1,13 @@
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { requireAtComputer } from '../access/caller.js';
-import { takeBackup } from '../backup/backup.js';
+import { type Backup, takeBackup } from '../backup/backup.js';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
+import { Turns } from '../base/turns.js';
 import { operation } from './operation.js';
+
+const turns = new Turns();
 
 const backup = operation({
   name: 'backup',
@@ -18,7 +21,8 @@ const backup = operation({
     // Whoever picks the passphrase can read every password, which a signed-in console cannot.
     if (caller.browser) throw new WbtError('forbidden', 'Only the command takes a backup.', 'Run "wbt backup FILE".');
     const { home, database, vault } = services;
-    return { body: await takeBackup(home, database, path, { key: await vault.key(), passphrase }) };
+    const take = async (): Promise<Backup> => takeBackup(home, database, path, { key: await vault.key(), passphrase });
+    return { body: await turns.take(path, take) };
   },
 });
 

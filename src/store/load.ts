@@ -1,4 +1,4 @@
-import { isNotNull, sql } from 'drizzle-orm';
+import { eq, isNotNull, or, sql } from 'drizzle-orm';
 import { type Db, rowsOf } from './database.js';
 import { publicTables, type Table, tableNamed } from './dump.js';
 import { migrate, schemaStateOf } from './migrations.js';
@@ -62,4 +62,10 @@ export async function insertRows(db: Db, table: Table, given: readonly string[],
 /** The workers that had them belong to another database. */
 export async function releaseAllRuns(db: Db): Promise<void> {
   await db.update(runs).set({ holder: null }).where(isNotNull(runs.holder));
+}
+
+/** Without its count from before the write, no read-back settles a run. */
+export async function forgetCountsOfDoubtfulRuns(db: Db): Promise<void> {
+  const isInDoubt = or(eq(runs.written, 'maybe'), eq(runs.status, 'unknown'));
+  await db.update(runs).set({ records_before: null }).where(isInDoubt);
 }
