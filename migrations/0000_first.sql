@@ -1,3 +1,38 @@
+CREATE TABLE "batch_rows" (
+	"batch_id" text NOT NULL,
+	"number" integer NOT NULL,
+	"idempotency_key" text NOT NULL,
+	"parameters" json NOT NULL,
+	"run_id" text,
+	"repeated" boolean DEFAULT false NOT NULL,
+	CONSTRAINT "batch_rows_batch_id_number_pk" PRIMARY KEY("batch_id","number")
+);
+--> statement-breakpoint
+CREATE TABLE "batches" (
+	"id" text PRIMARY KEY NOT NULL,
+	"wbt_id" text NOT NULL,
+	"wbt" text NOT NULL,
+	"revision" integer NOT NULL,
+	"file" text NOT NULL,
+	"folder" text,
+	"digest" text NOT NULL,
+	"dry_run" boolean NOT NULL,
+	"again" boolean NOT NULL,
+	"total" integer NOT NULL,
+	"status" text NOT NULL,
+	"reason" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"finished_at" timestamp with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "row_rounds" (
+	"wbt_id" text NOT NULL,
+	"row_key" text NOT NULL,
+	"round" integer NOT NULL,
+	"is_open" boolean NOT NULL,
+	CONSTRAINT "row_rounds_wbt_id_row_key_pk" PRIMARY KEY("wbt_id","row_key")
+);
+--> statement-breakpoint
 CREATE TABLE "firings" (
 	"id" text PRIMARY KEY NOT NULL,
 	"schedule_id" text NOT NULL,
@@ -220,6 +255,9 @@ CREATE TABLE "wbts" (
 	"removed_at" timestamp with time zone
 );
 --> statement-breakpoint
+ALTER TABLE "batch_rows" ADD CONSTRAINT "batch_rows_batch_id_batches_id_fk" FOREIGN KEY ("batch_id") REFERENCES "public"."batches"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "batch_rows" ADD CONSTRAINT "batch_rows_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "batches" ADD CONSTRAINT "batches_wbt_id_wbts_id_fk" FOREIGN KEY ("wbt_id") REFERENCES "public"."wbts"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "firings" ADD CONSTRAINT "firings_schedule_id_schedules_id_fk" FOREIGN KEY ("schedule_id") REFERENCES "public"."schedules"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "firings" ADD CONSTRAINT "firings_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "schedules" ADD CONSTRAINT "schedules_wbt_id_wbts_id_fk" FOREIGN KEY ("wbt_id") REFERENCES "public"."wbts"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -234,6 +272,7 @@ ALTER TABLE "runs" ADD CONSTRAINT "runs_request_id_requests_id_fk" FOREIGN KEY (
 ALTER TABLE "screenshots" ADD CONSTRAINT "screenshots_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "secrets" ADD CONSTRAINT "secrets_account_id_accounts_id_fk" FOREIGN KEY ("account_id") REFERENCES "public"."accounts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "shared_sites" ADD CONSTRAINT "shared_sites_account_accounts_name_fk" FOREIGN KEY ("account") REFERENCES "public"."accounts"("name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "batches_of_wbt" ON "batches" USING btree ("wbt_id","created_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "firings_once" ON "firings" USING btree ("schedule_id","due_at");--> statement-breakpoint
 CREATE INDEX "firings_run" ON "firings" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "firings_open" ON "firings" USING btree ("schedule_id") WHERE news is null;--> statement-breakpoint

@@ -1,6 +1,7 @@
 export type ErrorCode =
   | 'invalid_arguments'
   | 'invalid_definition'
+  | 'invalid_file'
   | 'not_found'
   | 'conflict'
   | 'forbidden'

@@ -5,6 +5,9 @@ export const LIMITS = {
   steps: 500,
   nestedLoops: 3,
   rows: 100_000,
+  /** Of a file with the rows of a batch. */
+  batchBytes: 100 * MEGABYTE,
+  columns: 1000,
   parameterBytes: MEGABYTE,
   /** Of what a site's own tool returns. */
   answerBytes: 5 * MEGABYTE,

@@ -10,6 +10,11 @@ const FIGURE =
 const QUALIFIERS =
   / (dr|cr|db|debit|credit|soll|haben|tsd|thousand|mn|mil|mio|mill?ion\p{L}*|bn|mrd|billion|milliard\p{L}*|lakh|crore)\.?\)?$/iu;
 
+/** With at most a sign and a currency symbol: a unit or a percent sign may change what is meant. */
+export function isPlainFigure(text: string): boolean {
+  return /^[-−+(]? ?(?:\p{Sc} ?)?[-−]?[.,]?\d[\d.,'’ ]*\p{Sc}?\)?$/u.test(text);
+}
+
 export const decimalMarkOf = memoised((language): string | undefined => {
   const locale = knownLocale(language);
   return locale && new Intl.NumberFormat(locale).formatToParts(1.5).find((part) => part.type === 'decimal')?.value;

@@ -1,8 +1,8 @@
 import { readDate } from '../base/dates.js';
 import { isRecord, parsedIfJson } from '../base/json.js';
 import { LIMITS } from '../base/limits.js';
-import { readNumber } from '../base/numbers.js';
-import { caseless, quote, quoteAll, suggestion } from '../base/text.js';
+import { isPlainFigure, readNumber } from '../base/numbers.js';
+import { caseless, quote, quoteAll, squeeze, suggestion } from '../base/text.js';
 import { type Input, isRequired, type Parameter, type Value, type Values, valueAsText } from './inputs.js';
 
 export interface FieldError {
@@ -16,6 +16,11 @@ type Scalar = string | number | boolean;
 const MOST_ROW_ERRORS = 20;
 const YES = ['true', 'yes', 'y', 'on', '1', 'checked'];
 const NO = ['false', 'no', 'n', 'off', '0', 'unchecked'];
+
+/** Of a parameter only: what spreadsheets in other languages write, and what people tick a cell with. */
+const ALSO_YES = ['t', 'x', '✓', '✔', 'wahr', 'ja', 'vrai', 'oui', 'verdadero', 'sí', 'si', 'vero', 'waar', 'sim'];
+const ALSO_NO = ['f', 'falsch', 'nein', 'faux', 'non', 'falso', 'onwaar', 'nee', 'não'];
+const SHORT_YEAR = /^\d{1,2}[-/. ]+(\d{1,2}|\p{L}{3,})[-/. ]+\d\d(?![\d:])/u;
 
 export function readBoolean(value: Value): boolean | undefined {
   const text = caseless(valueAsText(value));
@@ -34,10 +39,10 @@ function fitOption(input: Input, text: string): Fitted {
 }
 
 function fitNumber(given: Scalar): Fitted {
-  const text = String(given).trim();
+  const text = squeeze(String(given));
   if (typeof given === 'number') return { value: given };
   if (/^-?\d{1,15}(\.\d+)?$/.test(text)) return { value: Number(text) };
-  const [value, other] = /^[-\d., ]+$/.test(text) ? readNumber(text) : [];
+  const [value, other] = isPlainFigure(text) ? readNumber(text.replace(/^(-?)(?=[.,]\d)/, (sign) => `${sign}0`)) : [];
   if (value === undefined) return { problem: `${quote(text)} is not a number. Write it like 12 or 12.5.` };
   return other === undefined
     ? { value }
@@ -45,12 +50,30 @@ function fitNumber(given: Scalar): Fitted {
 }
 
 function fitDate(text: string): Fitted {
-  const [value, other] = readDate(text);
+  const [value, other] = readDate(text.replace(/^\s*((?:19|20)\d\d)(\d\d)(\d\d)\s*$/, '$1-$2-$3'));
+  if (value === undefined && SHORT_YEAR.test(text.trim()))
+    return { problem: `${quote(text)} does not say which century. Write the year with four digits.` };
   if (value === undefined)
     return { problem: `${quote(text)} is not a date. Write it as YYYY-MM-DD, such as 2031-03-15.` };
   return other === undefined
     ? { value }
     : { problem: `${quote(text)} could be ${value} or ${other}. Write one of these.` };
+}
+
+function fitBoolean(text: string): Fitted {
+  const word = caseless(text);
+  if (ALSO_YES.includes(word) || ALSO_NO.includes(word)) return { value: ALSO_YES.includes(word) };
+  const value = readBoolean(text);
+  return value === undefined ? { problem: `${quote(text)} is neither true nor false.` } : { value };
+}
+
+function fitTime(text: string): Fitted {
+  const [, hours, rest = '', half] = /^(\d\d?)((?::[0-5]\d){0,2}) ?(?:([ap])\.?m\.?)?$/.exec(caseless(text)) ?? [];
+  const hour = Number(hours);
+  const exists = half ? hour >= 1 && hour <= 12 : hour < 24 && rest !== '';
+  if (!exists) return { problem: `${quote(text)} is not a time. Write it as HH:MM, such as 14:30.` };
+  const ofDay = half ? (hour % 12) + (half === 'p' ? 12 : 0) : hour;
+  return { value: `${String(ofDay).padStart(2, '0')}${rest || ':00'}` };
 }
 
 function fitChoices(input: Input, given: unknown): Fitted {
@@ -74,13 +97,10 @@ function fitScalar(input: Input, given: Scalar): Fitted {
       return fitNumber(given);
     case 'date':
       return fitDate(text);
-    case 'boolean': {
-      const value = readBoolean(given);
-      return value === undefined ? { problem: `${quote(text)} is neither true nor false.` } : { value };
-    }
+    case 'boolean':
+      return fitBoolean(text);
     case 'time':
-      if (/^([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d)?$/.test(text)) return { value: text.replace(/^(\d):/, '0$1:') };
-      return { problem: `${quote(text)} is not a time. Write it as HH:MM, such as 14:30.` };
+      return fitTime(text);
     default:
       if (!text.trim() && (input.identity || input.type === 'file')) return { problem: 'This must not be empty.' };
       return fitOption(input, text);

@@ -1,1 +1,171 @@
-export const BATCH_OPERATIONS = [] as const;
+import { z } from 'zod';
+import { WbtError } from '../base/errors.js';
+import { closed } from '../base/schema.js';
+import { DATE_ORDERS, DECIMAL_MARKS } from '../definition/notation.js';
+import { checkFile } from '../runs/batches/check.js';
+import { planRows } from '../runs/batches/plan.js';
+import { type RowResult, resultsAsCsv, rowResultOf } from '../runs/batches/results.js';
+import { latestBatches, rowsWithRuns } from '../store/batches.js';
+import { revisionNumber } from './catalog.js';
+import { operation } from './operation.js';
+import { deadlineFor, waitSeconds } from './runs.js';
+
+const MOST_ROWS = 2000;
+const SAMPLE_ROWS = 5;
+const FAULTS_SHOWN = 200;
+
+const batchId = z.string();
+
+const fileOrder = {
+  wbt: z.string().describe('Its name or id.'),
+  path: z.string().describe('The full path of a CSV, TSV, JSON, JSON Lines or xlsx file.'),
+  folder: z.string().optional().describe('Where relative paths in its cells start.'),
+  sheet: z.string().optional(),
+  columns: z.record(z.string(), z.string()).optional().describe('By heading, its input; "" leaves the column out.'),
+  parameters: z.record(z.string(), z.unknown()).optional().describe('The values that are the same for every row.'),
+  dates: z.enum(DATE_ORDERS).optional(),
+  decimal: z.enum(DECIMAL_MARKS).optional(),
+  again: z.boolean().optional().describe('Send the rows that were sent before, too.'),
+};
+
+const check = operation({
+  name: 'batch_check',
+  description: 'Read a file of rows for a WBT, and say what is wrong with it and what would be sent. It sends nothing.',
+  input: closed(fileOrder),
+  effect: 'reads',
+  who: 'owner',
+  command: 'run',
+  async run({ services }, order) {
+    const wbt = services.catalog.get(order.wbt);
+    const { rows, faults: misfits, ...file } = await checkFile(services, wbt, order);
+    const plan = await planRows(services.db, wbt, misfits.length > 0 ? [] : rows, order);
+    const faults = [...misfits, ...plan.faults];
+    const { repeated, inDoubt: in_doubt, resent } = plan;
+    return {
+      body: {
+        ...file,
+        revision: wbt.revision,
+        faults: faults.slice(0, FAULTS_SHOWN),
+        fault_count: faults.length,
+        sample: rows.slice(0, SAMPLE_ROWS).map(({ number, values }) => ({ row: number, parameters: values })),
+        counts: { to_send: plan.rows.length - repeated - in_doubt, resent, repeated, in_doubt },
+      },
+    };
+  },
+});
+
+const start = operation({
+  name: 'batch_start',
+  description: 'Check every row of a file and, if none has a fault, begin to run the WBT for each.',
+  input: closed({
+    ...fileOrder,
+    revision: revisionNumber.optional().describe('The one that the file was checked for.'),
+    dry_run: z.boolean().optional(),
+  }),
+  effect: 'acts',
+  who: 'owner',
+  command: 'run',
+  async run({ services }, order) {
+    const wbt = services.catalog.get(order.wbt);
+    if (wbt.revision !== (order.revision ?? wbt.revision))
+      throw new WbtError('conflict', `${wbt.name} has just been changed.`, 'Nothing was sent. Check the file again.');
+    const { rows, faults, notes } = await checkFile(services, wbt, order);
+    const begun = faults.length > 0 ? { id: undefined, faults } : await services.batches.begin(wbt, rows, order);
+    return { body: { batch_id: begun.id, faults: begun.faults, notes } };
+  },
+});
+
+const status = operation({
+  name: 'batch_status',
+  description: 'Say how far a batch has come, or wait until that changes.',
+  input: closed({
+    batch_id: batchId,
+    wait_seconds: waitSeconds,
+    remaining: z.int().optional().describe('As the caller last saw it.'),
+    request_id: z.string().optional().describe('Of the request that the caller last saw.'),
+  }),
+  effect: 'reads',
+  who: 'owner',
+  command: 'batches',
+  async run(call, { batch_id, wait_seconds = 0, ...known }) {
+    return { body: await call.services.batches.follow(batch_id, deadlineFor(call, wait_seconds), known) };
+  },
+});
+
+const list = operation({
+  name: 'batches',
+  description: 'List batches, the latest first.',
+  input: closed({ wbt: z.string().optional(), limit: z.int().min(1).max(200).optional() }),
+  effect: 'reads',
+  who: 'owner',
+  command: 'batches',
+  async run({ services }, { wbt, limit = 20 }) {
+    const latest = await latestBatches(services.db, limit, wbt && services.catalog.get(wbt).id);
+    return { body: { batches: await Promise.all(latest.map(({ id }) => services.batches.view(id))) } };
+  },
+});
+
+const results = operation({
+  name: 'batch_results',
+  description: "Give the results of a batch's rows, in the file's order.",
+  input: closed({
+    batch_id: batchId,
+    after_row: z.int().min(0).optional(),
+    limit: z.int().min(1).max(MOST_ROWS).optional(),
+    only: z.literal('went_wrong').optional(),
+  }),
+  effect: 'reads',
+  who: 'owner',
+  command: 'batches',
+  async run({ services }, { batch_id, after_row = 0, limit = MOST_ROWS, only }) {
+    const batch = await services.batches.get(batch_id);
+    const rows = await rowsWithRuns(services.db, batch_id, { after: after_row, limit, onlyFailures: Boolean(only) });
+    return { body: { rows: rows.map((row) => rowResultOf(batch, row)) } };
+  },
+});
+
+const csv = operation({
+  name: 'batch_csv',
+  description: "Give a batch's results file: each row with its status and data.",
+  input: closed({ batch_id: batchId }),
+  effect: 'reads',
+  who: 'owner',
+  command: 'batches',
+  async run(call, { batch_id }) {
+    const all: RowResult[] = [];
+    for (;;) {
+      const { rows } = (await results.run(call, { batch_id, after_row: all.at(-1)?.row })).body;
+      all.push(...rows);
+      if (rows.length < MOST_ROWS) return { body: { csv: resultsAsCsv(all) } };
+    }
+  },
+});
+
+const cancel = operation({
+  name: 'batch_cancel',
+  description: 'Begin no further row of a batch. The one that is at work goes to its end.',
+  input: closed({ batch_id: batchId }),
+  effect: 'records',
+  who: 'owner',
+  command: 'cancel',
+  async run({ services }, { batch_id }) {
+    services.batches.stop(batch_id);
+    return { body: await services.batches.view(batch_id) };
+  },
+});
+
+const acknowledge = operation({
+  name: 'batch_acknowledge',
+  description:
+    'Note that the owner has seen how a batch ended. Until then, "again" goes on with it and begins nothing.',
+  input: closed({ batch_id: batchId }),
+  effect: 'records',
+  who: 'owner',
+  command: 'run',
+  async run({ services }, { batch_id }) {
+    await services.batches.acknowledge(batch_id);
+    return { body: { batch_id } };
+  },
+});
+
+export const BATCH_OPERATIONS = [check, start, status, list, results, csv, cancel, acknowledge] as const;

@@ -13,6 +13,15 @@ function cell(value: Parameter | undefined): string {
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+export function csvOf(lines: readonly (Parameter | undefined)[][]): string {
+  return lines.map((line) => `${line.map(cell).join(',')}\r\n`).join('');
+}
+
+/** A cell of our own CSV, without the apostrophe that kept it from being a formula. */
+export function withoutGuard(text: string): string {
+  return text.startsWith("'") && FORMULA.test(text.slice(1)) ? text.slice(1) : text;
+}
+
 /** The named list, or the only one; with no list, the single values as one row. */
 function rowsOf(data: Values, name: string | undefined): Values[] {
   const lists = Object.keys(data).filter((key) => Array.isArray(data[key]));
@@ -30,5 +39,5 @@ export function asCsv(data: Values, name: string | undefined): string {
   const rows = rowsOf(data, name);
   const keys = unique(rows.flatMap(Object.keys));
   const lines = [keys, ...rows.map((row) => keys.map((key) => valueNamed(row, key)))];
-  return keys.length === 0 ? '' : lines.map((line) => `${line.map(cell).join(',')}\r\n`).join('');
+  return keys.length === 0 ? '' : csvOf(lines);
 }

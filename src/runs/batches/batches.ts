@@ -1,13 +1,168 @@
+import { basename } from 'node:path';
+import type { Deadline } from '../../base/deadline.js';
+import { headline, WbtError } from '../../base/errors.js';
+import { newId } from '../../base/ids.js';
+import { fingerprint } from '../../base/json.js';
+import { untilDone } from '../../base/persisting.js';
+import { Turns } from '../../base/turns.js';
+import type { RequestView } from '../../requests/requests.js';
+import {
+  type Batch,
+  batchById,
+  closeRounds,
+  deleteBatches,
+  endBatches,
+  insertBatch,
+  openRounds,
+  rowGroups,
+} from '../../store/batches.js';
+import { requestById } from '../../store/requests.js';
+import type { Wbt } from '../../store/wbts.js';
 import type { Dispatcher } from '../dispatcher.js';
+import type { FileOrder } from './check.js';
+import type { Fault } from './fault.js';
+import { planRows } from './plan.js';
+import { type Counts, countsOf } from './results.js';
+import type { Row } from './rows.js';
+import { Sending } from './sending.js';
 
+export interface BatchView extends Pick<Batch, 'wbt' | 'file' | 'status' | 'dry_run' | 'again' | 'total'> {
+  batch_id: string;
+  counts: Counts;
+  /** Why it has stopped, or is about to. */
+  reason?: string;
+  /** What the row whose turn it is waits for. */
+  request?: RequestView;
+  created_at: string;
+  finished_at?: string;
+}
+
+interface BatchOrder extends Pick<FileOrder, 'path' | 'folder'> {
+  again?: boolean;
+  dry_run?: boolean;
+}
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const SERVER_STOPPED = 'The server stopped.';
+
+/** The batches of this server. One that was interrupted never goes on by itself: the owner runs its file again. */
 export class Batches {
-  constructor(readonly dispatcher: Dispatcher) {}
+  private readonly running = new Map<string, { sending: Sending; done: Promise<void> }>();
+  private readonly beginnings = new Turns();
+  private readonly closing = new AbortController();
 
-  start(): Promise<void> {
-    return Promise.resolve();
+  constructor(private readonly dispatcher: Dispatcher) {}
+
+  async start(): Promise<void> {
+    await endBatches(this.dispatcher.services.db, SERVER_STOPPED);
+    await this.dropOld();
   }
 
-  close(): Promise<void> {
-    return Promise.resolve();
+  /** The runs that are at work are left to the dispatcher. */
+  async close(): Promise<void> {
+    const all = [...this.running.values()];
+    this.closing.abort();
+    for (const { sending } of all) sending.stop(SERVER_STOPPED);
+    await Promise.all(all.map(({ done }) => done));
+  }
+
+  /** A WBT has one batch at a time. To ask for the one that is running gives that one. */
+  begin(wbt: Wbt, rows: readonly Row[], order: BatchOrder): Promise<{ id?: string; faults: Fault[] }> {
+    const { db } = this.dispatcher.services;
+    const { again = false, dry_run = false, folder } = order;
+    const digest = fingerprint([rows, again, dry_run]);
+    return this.beginnings.take(wbt.id, async () => {
+      const other = [...this.running.values()].find(({ sending }) => sending.batch.wbt_id === wbt.id);
+      if (other?.sending.reason !== undefined && other.sending.underWay.size === 0) await other.done;
+      else if (other) return { id: this.joined(other.sending, digest), faults: [] };
+      const plan = await planRows(db, wbt, rows, order);
+      if (plan.faults.length > 0) return { faults: plan.faults };
+      await this.dropOld();
+      const id = newId('batch');
+      const of = { wbt_id: wbt.id, wbt: wbt.name, revision: wbt.revision, file: basename(order.path), folder };
+      await db.transaction(async (transaction) => {
+        const batch = { id, ...of, digest, dry_run, again, total: rows.length, status: 'running' } as const;
+        await insertBatch(transaction, batch, plan.rows);
+        if (!dry_run) await openRounds(transaction, wbt.id, plan.rounds);
+      });
+      await this.send(await this.get(id));
+      return { id, faults: [] };
+    });
+  }
+
+  async get(id: string): Promise<Batch> {
+    const batch = await batchById(this.dispatcher.services.db, id);
+    if (batch) return batch;
+    throw new WbtError('not_found', `There is no batch ${id}.`, '"wbt batches" lists them.');
+  }
+
+  async view(id: string): Promise<BatchView> {
+    const { db, requests } = this.dispatcher.services;
+    const sending = this.running.get(id)?.sending;
+    const batch = sending?.batch ?? (await this.get(id));
+    const { wbt, file, status, dry_run, again, total, created_at, finished_at } = batch;
+    const waiting = [...(sending?.underWay.values() ?? [])].find((run) => run.status === 'waiting');
+    const request = waiting?.request_id ? await requestById(db, waiting.request_id) : undefined;
+    return {
+      ...{ batch_id: id, wbt, file, status, dry_run, again, total },
+      counts: sending ? { ...sending.counts } : countsOf(await rowGroups(db, id)),
+      reason: sending?.reason ?? batch.reason ?? undefined,
+      request: request?.status === 'pending' ? requests.viewOf(request) : undefined,
+      created_at: created_at.toISOString(),
+      finished_at: finished_at?.toISOString(),
+    };
+  }
+
+  /** The batch once it has ended or is no longer as the caller knows it, or as it is at the deadline. */
+  follow(id: string, deadline: Deadline, known: { remaining?: number; request_id?: string }): Promise<BatchView> {
+    const isNews = ({ status, counts, request }: BatchView): boolean =>
+      status !== 'running' || counts.remaining !== known.remaining || request?.id !== known.request_id;
+    return this.dispatcher.changed.until(deadline, () => this.view(id), isNews);
+  }
+
+  stop(id: string): void {
+    this.running.get(id)?.sending.stop('It was cancelled.');
+  }
+
+  /** Only once the owner has seen all its rows sent does sending them again begin anew. */
+  async acknowledge(id: string): Promise<void> {
+    const { status, again, total, counts } = await this.view(id);
+    if (status !== 'finished' || !again || counts.succeeded + counts.repeated < total) return;
+    const batch = await this.get(id);
+    if (!batch.dry_run) await closeRounds(this.dispatcher.services.db, batch);
+  }
+
+  private joined({ batch, reason }: Sending, digest: string): string {
+    if (batch.digest === digest && reason === undefined) return batch.id;
+    throw new WbtError(
+      'conflict',
+      `${batch.wbt} is still at work on ${batch.file}. Nothing of this file was sent.`,
+      `Wait for that batch, or end it with "wbt cancel ${batch.id}".`,
+    );
+  }
+
+  private async send(batch: Batch): Promise<void> {
+    const { db, log } = this.dispatcher.services;
+    const { signal } = this.closing;
+    const sending = new Sending(this.dispatcher, batch, countsOf(await rowGroups(db, batch.id)), signal);
+    if (signal.aborted) sending.stop(SERVER_STOPPED);
+    const note = (error: unknown): void =>
+      log.error({ batch: batch.id, error: headline(error) }, 'The end of a batch could not be recorded.');
+    const record = (): Promise<void> => endBatches(db, sending.reason, batch.id);
+    const done = sending
+      .sendAll()
+      .then(() => record().catch(() => untilDone(signal, record, note)))
+      .catch(note)
+      .finally(() => {
+        this.running.delete(batch.id);
+        this.dispatcher.changed.emit();
+      });
+    this.running.set(batch.id, { sending, done });
+    this.dispatcher.changed.emit();
+  }
+
+  private dropOld(): Promise<void> {
+    const { db, settings } = this.dispatcher.services;
+    return deleteBatches(db, new Date(Date.now() - settings().keep_days * DAY_MS));
   }
 }

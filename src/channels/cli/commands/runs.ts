@@ -2,17 +2,19 @@ import { writeFileSync } from 'node:fs';
 import { Option } from 'commander';
 import { WbtError } from '../../../base/errors.js';
 import { clip, squeeze } from '../../../base/text.js';
+import { DATE_ORDERS, DECIMAL_MARKS } from '../../../definition/notation.js';
 import type { Link } from '../../../link/link.js';
-import { collectOption, parametersFrom } from '../assignments.js';
+import { collectOption, parametersFrom, underNotation } from '../assignments.js';
+import { cancelBatch, type EachOptions, runEach, showBatch } from '../batches/each.js';
+import { countsInWords } from '../batches/words.js';
 import type { Commands } from '../context.js';
 import { columns, EXIT, remark, show } from '../output.js';
 import { resultInWords, showResult, toItsEnd } from '../results.js';
 
-interface RunOptions {
+interface RunOptions extends Partial<EachOptions> {
   set?: string[];
   input?: string;
   key?: string;
-  dryRun?: boolean;
   screenshot?: string;
   csv?: string | true;
 }
@@ -20,6 +22,13 @@ interface RunOptions {
 const SCREENSHOT_OPTION = ['--screenshot <file>', 'save the picture of a preview or a failure, as JPEG'] as const;
 
 const CSV_OPTION = ['--csv [list]', 'print the collected list as CSV; name it if there are several'] as const;
+
+const EACH_GROUP = 'For each row of a file:';
+
+function refuseStrayFlags(options: RunOptions): void {
+  const stray = (['again', 'column', 'sheet', 'results'] as const).find((flag) => options[flag] !== undefined);
+  if (stray && options.each === undefined) throw new WbtError('invalid_arguments', `--${stray} needs --each FILE.`);
+}
 
 async function saveScreenshot(link: Link, run_id: string, path: string | undefined): Promise<void> {
   if (path === undefined) return;
@@ -38,9 +47,25 @@ export const runCommands: Commands = (program, { link }) => {
     .option('--dry-run', 'fill in the form, and send nothing')
     .option(...CSV_OPTION)
     .option(...SCREENSHOT_OPTION)
+    .addOption(new Option('--dates <order>', 'how to read 03/04/2031').choices(DATE_ORDERS))
+    .addOption(new Option('--decimal <mark>', 'how to read 1,234 and 1.234').choices(DECIMAL_MARKS))
+    .optionsGroup(EACH_GROUP)
+    .addOption(
+      new Option('--each <file>', 'CSV, TSV, JSON, JSON Lines or xlsx; - is standard input').conflicts([
+        'key',
+        'csv',
+        'screenshot',
+      ]),
+    )
+    .option('--column <heading=input>', 'the input that a column gives; "HEADING=" leaves it out', collectOption)
+    .option('--sheet <name>', 'the sheet of a workbook')
+    .option('--again', 'send the rows that were sent before, too')
+    .option('--results <file>', 'where the results go, as CSV; by default beside the file')
     .action(async (name: string, options: RunOptions) => {
+      refuseStrayFlags(options);
       const { id, inputs } = await link.call('wbt_get', { wbt: name });
-      const parameters = parametersFrom(inputs, options.set, options.input);
+      const parameters = underNotation(inputs, parametersFrom(inputs, options.set, options.input), options);
+      if (options.each !== undefined) return runEach(link, id, parameters, { ...options, each: options.each });
       const begun = await link.call('wbt_executor', {
         wbt: id,
         parameters,
@@ -95,6 +120,25 @@ export const runCommands: Commands = (program, { link }) => {
     );
 
   program
+    .command('batches [batch_id]')
+    .description('list the latest runs of "run --each", or follow one and show its rows')
+    .option('--results <file>', "save that batch's results, as CSV")
+    .action(async (batch_id: string | undefined, { results }: { results?: string }) => {
+      if (batch_id !== undefined) return showBatch(link, batch_id, results);
+      if (results !== undefined) throw new WbtError('invalid_arguments', '--results needs a batch id.');
+      const { batches } = await link.call('batches', {});
+      const rows = batches.map((batch) => [
+        batch.batch_id,
+        new Date(batch.created_at).toLocaleString(),
+        batch.wbt,
+        batch.file,
+        batch.status,
+        countsInWords(batch),
+      ]);
+      return show(batches, batches.length > 0 ? columns(rows) : 'There are no batches yet.');
+    });
+
+  program
     .command('problems')
     .description('list the latest problems')
     .option('--open', 'only those that are not resolved')
@@ -107,8 +151,9 @@ export const runCommands: Commands = (program, { link }) => {
 
   program
     .command('cancel <run_id>')
-    .description('cancel a run that has not ended')
+    .description('cancel a run that has not ended, or a batch')
     .action(async (run_id: string) => {
+      if (run_id.startsWith('batch_')) return cancelBatch(link, run_id);
       const result = await link.call('wbt_run_cancel', { run_id });
       show(result, resultInWords(result));
       if (result.status !== 'cancelled') process.exitCode = EXIT.failure;

@@ -1,0 +1,114 @@
+import { createReadStream } from 'node:fs';
+import { realpath, stat } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { WbtError } from '../../../base/errors.js';
+import { quote } from '../../../base/text.js';
+import type { Notation } from '../../../definition/notation.js';
+import { errorsInWords } from '../../../definition/parameters.js';
+import type { Link } from '../../../link/link.js';
+import type { Fault } from '../../../runs/batches/fault.js';
+import { EXIT, remark, show } from '../output.js';
+import { drawLine, followBatch } from './following.js';
+import { claimResultsFile, resultsPathFor } from './results-file.js';
+import { countsInWords, faultsInWords } from './words.js';
+
+export interface EachOptions extends Notation {
+  each: string;
+  column?: string[];
+  sheet?: string;
+  again?: boolean;
+  dryRun?: boolean;
+  results?: string;
+}
+
+function columnsFrom(assignments: readonly string[] = []): Record<string, string> {
+  const pairs = assignments.map((assignment) => {
+    const [, heading, input] = /^(.+)=\s*(\w*)\s*$/s.exec(assignment) ?? [];
+    if (heading !== undefined) return [heading, input];
+    throw new WbtError('invalid_arguments', `Write --column ${quote(assignment)} as --column "HEADING=INPUT".`);
+  });
+  return Object.fromEntries(pairs);
+}
+
+/** The server cannot read this process's pipes, so it is handed a copy. */
+async function handedOver(link: Link, stream: AsyncIterable<Buffer>): Promise<string> {
+  const name = 'standard input';
+  const { file_id, path } = await link.call('file_put', { name, blob: '' });
+  let offset = 0;
+  for await (const chunk of stream) {
+    await link.call('file_put', { name, blob: chunk.toString('base64'), file_id, offset });
+    offset += chunk.length;
+  }
+  return path;
+}
+
+async function sourceOf(link: Link, given: string): Promise<{ path: string; folder: string; isPiped: boolean }> {
+  const found = given === '-' ? undefined : await stat(given).catch(() => undefined);
+  if (given !== '-' && (!found || found.isDirectory()))
+    throw new WbtError('not_found', found ? `${given} is a folder.` : `There is no file ${given}.`);
+  if (found?.isFile() && !/^\/dev\/(stdin|fd\/)/.test(given))
+    return { path: await realpath(given), folder: dirname(resolve(given)), isPiped: false };
+  const path = await handedOver(link, found ? createReadStream(given) : process.stdin);
+  return { path, folder: process.cwd(), isPiped: true };
+}
+
+function showFaults(file: string, found: readonly Fault[]): void {
+  const faults = found.map(({ usage, ...fault }) => ({ ...fault, message: `${fault.message} ${usage ?? ''}`.trim() }));
+  const words = faultsInWords(file, faults);
+  if (faults.some(({ row }) => row === undefined)) throw new WbtError('invalid_file', words.join('\n'));
+  const byRow = new Map<number | undefined, { field?: string; column?: string; message: string }[]>();
+  for (const { row, input: field, column, message } of faults)
+    byRow.set(row, [...(byRow.get(row) ?? []), { field, column, message }]);
+  const refusal = { status: 'invalid_input', written: 'no' };
+  show(
+    [...byRow].map(([row, errors]) => ({ row, ...refusal, message: errorsInWords(errors), errors })),
+    words,
+  );
+  process.exitCode = EXIT.failure;
+}
+
+/** The first Ctrl-C lets the row that is at work end, and begins no other. The second ends this command alone. */
+function cancelOnSignal(link: Link, begun: Promise<{ batch_id?: string }>): void {
+  const signals = ['SIGINT', 'SIGTERM'] as const;
+  const cancel = async (): Promise<void> => {
+    for (const signal of signals) process.off(signal, cancel);
+    drawLine('');
+    remark('Stopping after the row that is at work.');
+    await Promise.allSettled([begun.then(async ({ batch_id }) => batch_id && link.call('batch_cancel', { batch_id }))]);
+  };
+  for (const signal of signals) process.on(signal, cancel);
+}
+
+export async function runEach(
+  link: Link,
+  wbt: string,
+  parameters: Record<string, unknown>,
+  { each, column, sheet, again, dryRun: dry_run = false, results, dates, decimal }: EachOptions,
+): Promise<void> {
+  const columns = columnsFrom(column);
+  const { path, folder, isPiped } = await sourceOf(link, each);
+  const wanted = results ?? (isPiped ? undefined : resultsPathFor(each, dry_run));
+  const resultsPath = wanted === undefined ? undefined : await claimResultsFile(wanted, path);
+  drawLine('Checking the rows…');
+  const order = { wbt, path, folder, sheet, columns, parameters, dates, decimal, again, dry_run };
+  const begun = link.call('batch_start', order).finally(() => drawLine(''));
+  cancelOnSignal(link, begun);
+  const { batch_id, faults, notes } = await begun;
+  for (const note of notes) remark(note);
+  if (batch_id === undefined) return showFaults(isPiped ? 'The input' : each, faults);
+  await followBatch(link, batch_id, resultsPath);
+  if (again && process.exitCode === EXIT.success) await link.call('batch_acknowledge', { batch_id });
+}
+
+export async function showBatch(link: Link, batch_id: string, results: string | undefined): Promise<void> {
+  await followBatch(link, batch_id, results === undefined ? undefined : await claimResultsFile(results));
+}
+
+export async function cancelBatch(link: Link, batch_id: string): Promise<void> {
+  let batch = await link.call('batch_cancel', { batch_id });
+  while (batch.status === 'running') {
+    const known = { remaining: batch.counts.remaining, request_id: batch.request?.id };
+    batch = await link.call('batch_status', { batch_id, wait_seconds: 40, ...known });
+  }
+  show(batch, `The batch has ${batch.status}: ${countsInWords(batch)}.`);
+}

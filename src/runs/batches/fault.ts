@@ -1,0 +1,10 @@
+/** Something in a file that keeps all its rows from being sent. */
+export interface Fault {
+  /** Absent for a fault of the whole file. */
+  row?: number;
+  column?: string;
+  input?: string;
+  message: string;
+  /** The flags that settle it. The console has controls in their place. */
+  usage?: string;
+}

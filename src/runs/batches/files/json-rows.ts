@@ -1,0 +1,64 @@
+import { visit } from 'jsonc-parser';
+import { explain } from '../../../base/errors.js';
+import { isRecord } from '../../../base/json.js';
+import { LIMITS } from '../../../base/limits.js';
+import { unique } from '../../../base/text.js';
+import { readJson } from '../../../base/written-text.js';
+import { type HeadingCount, isBlank, type Table, tooManyRows, unreadable } from './table.js';
+
+/** It gives up as soon as the limit is passed, before anything is built. */
+function refuseLongList(text: string): void {
+  visit(text, {
+    onObjectBegin(_offset, _length, _line, _column, pathOf) {
+      const [first, second] = pathOf();
+      if ([first, second].includes(LIMITS.rows)) throw tooManyRows();
+    },
+  });
+}
+
+function read(text: string, line?: number): unknown {
+  try {
+    return readJson(text);
+  } catch (error) {
+    throw unreadable(line ? explain(error).replace(/^Line 1/, `Line ${line}`) : explain(error));
+  }
+}
+
+function isJsonLines(text: string): boolean {
+  return /^\s*\{[^\r\n]*\},?[ \t]*[\r\n]\s*\{/.test(text);
+}
+
+function recordsOfLines(text: string): [number, unknown][] {
+  const lines = [...text.split(/\r\n|\r|\n/).entries()].filter(([, line]) => line.trim() !== '');
+  if (lines.length > LIMITS.rows) throw tooManyRows();
+  return lines.map(([index, line]) => [index + 1, read(line.replace(/,\s*$/, ''), index + 1)]);
+}
+
+/** A list of rows, one row, or an object that wraps the list, as exports do. */
+function recordsOfDocument(text: string, count: HeadingCount): [number, unknown][] {
+  refuseLongList(text);
+  const data = read(text);
+  const lists = isRecord(data) && count(Object.keys(data)) === 0 ? Object.values(data).filter(Array.isArray) : [];
+  const records = [lists.length === 1 ? lists[0] : data].flat();
+  return records.map((record, index) => [index + 1, record]);
+}
+
+export function isJson(text: string): boolean {
+  return /^\s*(```\w*\s*|\/\/.*\s*|\/\*[\s\S]{0,2000}?\*\/\s*){0,50}(\[\s*([{[\]/]|$)|\{)/.test(text.slice(0, 10_000));
+}
+
+export function readJsonRows(text: string, count: HeadingCount): Table {
+  const records = (isJsonLines(text) ? recordsOfLines(text) : recordsOfDocument(text, count)).map(
+    ([number, record]) => {
+      if (isRecord(record)) return { number, record };
+      throw unreadable(`Row ${number} is not an object.`, 'Write each row like {"name": "value"}.');
+    },
+  );
+  const headings = unique(records.flatMap(({ record }) => Object.keys(record)));
+  if (headings.length > LIMITS.columns) throw unreadable(`The rows have more than ${LIMITS.columns} different keys.`);
+  const lines = records.map(({ number, record }) => ({
+    number,
+    cells: headings.map((heading) => (Object.hasOwn(record, heading) ? record[heading] : undefined)),
+  }));
+  return { headings, lines: lines.filter(({ cells }) => !cells.every(isBlank)), hasDecimalPoint: true };
+}

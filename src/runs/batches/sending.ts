@@ -1,0 +1,128 @@
+import { OWNER } from '../../access/caller.js';
+import { Deadline } from '../../base/deadline.js';
+import { explain } from '../../base/errors.js';
+import { LIMITS } from '../../base/limits.js';
+import { type Batch, type BatchRow, linkRow, rowsWithoutRun } from '../../store/batches.js';
+import { type Run, runHoldingKey } from '../../store/runs.js';
+import { type Admitted, admit } from '../admission.js';
+import { cancelRun } from '../decisions.js';
+import type { Dispatcher } from '../dispatcher.js';
+import { checkAgain } from '../settlement.js';
+import { type Counts, kindOf } from './results.js';
+import { parametersOf } from './rows.js';
+
+const ROWS_AT_A_TIME = 200;
+/** After this many in a row the site is taken to be down, and more tries would only leave more rows in doubt. */
+const MOST_MISHAPS = 3;
+
+/** Gives a batch's rows their turns. A row becomes a run only when its turn has come, so a stop leaves none behind. */
+export class Sending {
+  /** Why no further row is begun. */
+  reason?: string;
+  /** The runs of the rows whose turn it is. */
+  readonly underWay = new Map<number, Run>();
+  private mishaps = 0;
+
+  constructor(
+    private readonly dispatcher: Dispatcher,
+    readonly batch: Batch,
+    readonly counts: Counts,
+    private readonly closing: AbortSignal,
+  ) {}
+
+  /** Writes keep the file's order. Reads go side by side. */
+  async sendAll(): Promise<void> {
+    const { catalog, settings } = this.dispatcher.services;
+    const isReading = catalog.find(this.batch.wbt_id)?.definition.wbt_type === 'getting_data';
+    const rows = this.rows();
+    const lane = async (): Promise<void> => {
+      try {
+        for await (const row of rows) await this.send(row);
+      } catch (error) {
+        this.reason ??= `WBT itself failed: ${explain(error)}`;
+      }
+    };
+    await Promise.all(Array.from({ length: isReading ? settings().parallel_runs : 1 }, lane));
+  }
+
+  /** A run that is at work ends by itself: to cancel it could leave its write in doubt. */
+  stop(reason: string): void {
+    this.reason ??= reason;
+    this.dispatcher.changed.emit();
+  }
+
+  private async *rows(): AsyncGenerator<BatchRow> {
+    for (let after = 0; ; ) {
+      const rows = await rowsWithoutRun(this.dispatcher.services.db, this.batch.id, after, ROWS_AT_A_TIME);
+      if (rows.length === 0) return;
+      for (const row of rows) {
+        if (this.reason !== undefined) return;
+        after = row.number;
+        yield row;
+      }
+    }
+  }
+
+  private async send(row: BatchRow): Promise<void> {
+    const { dispatcher } = this;
+    const admitted = await this.admitted(row);
+    if (!admitted) return;
+    const { run, isRepeat } = admitted;
+    try {
+      await linkRow(dispatcher.services.db, row, run.id, isRepeat);
+    } catch (error) {
+      if (!isRepeat) await cancelRun(dispatcher, run.id, OWNER);
+      throw error;
+    }
+    if (isRepeat) await new Deadline(LIMITS.callMs, this.closing).attempt(checkAgain(dispatcher, run));
+    else if (run.status === 'queued') dispatcher.start(run);
+    const ended = await this.toItsEnd(row, run.id);
+    this.underWay.delete(row.number);
+    this.counts.remaining -= 1;
+    this.counts[kindOf({ ...ended, repeated: isRepeat && ended.written !== 'no' })] += 1;
+    if (!isRepeat || !run.finished_at) this.judge(row, ended);
+    dispatcher.changed.emit();
+  }
+
+  private async admitted({ parameters, idempotency_key: key }: BatchRow): Promise<Admitted | undefined> {
+    const { services } = this.dispatcher;
+    const { wbt_id, wbt: name, revision, folder, dry_run } = this.batch;
+    const wbt = services.catalog.find(wbt_id);
+    if (wbt?.revision !== revision) {
+      this.stop(`${name} was ${wbt ? 'changed' : 'removed'} after the rows had been checked.`);
+      return undefined;
+    }
+    // The key alone decides, although a default or the file's folder may have changed since it was spent.
+    const holder = await runHoldingKey(services.db, wbt_id, key);
+    if (holder) return { run: holder, isRepeat: true };
+    const given = parametersOf(wbt.definition.inputs, parameters, folder);
+    return admit(services, OWNER, { wbt, parameters: given, key, isDry: dry_run });
+  }
+
+  private async toItsEnd({ number }: BatchRow, id: string): Promise<Run> {
+    const { dispatcher } = this;
+    const isToBeCancelled = ({ status, writes }: Run): boolean =>
+      this.reason !== undefined && !this.closing.aborted && status !== 'running' && writes.length === 0;
+    for (;;) {
+      const known = this.underWay.get(number);
+      const run = await dispatcher.changed.until(
+        new Deadline(LIMITS.callMs, this.closing),
+        () => dispatcher.get(id),
+        (now) => now.status !== known?.status || now.request_id !== known.request_id || isToBeCancelled(now),
+      );
+      if (run.finished_at) return run;
+      this.underWay.set(number, run);
+      if (isToBeCancelled(run)) await cancelRun(dispatcher, id, OWNER);
+      else if (run.status === 'waiting' || known?.status === 'waiting') dispatcher.changed.emit();
+    }
+  }
+
+  private judge({ number }: BatchRow, { status, written, result }: Run): void {
+    const isMishap = status === 'failed' || status === 'unknown' || (status !== 'succeeded' && written !== 'no');
+    this.mishaps = isMishap ? this.mishaps + 1 : 0;
+    if (status === 'broken') this.stop(`At row ${number} the page no longer fits the WBT: ${result?.message}`);
+    else if (status === 'denied' || status === 'cancelled') this.stop(`Row ${number} was ${status}.`);
+    else if (this.mishaps >= MOST_MISHAPS && this.counts.remaining > 0)
+      this.stop(`${MOST_MISHAPS} rows in a row went wrong at the site. The last: ${result?.message}`);
+  }
+}

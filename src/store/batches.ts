@@ -1,0 +1,120 @@
+import { and, count, desc, eq, gt, isNull, like, lt, ne, notInArray, or, sql } from 'drizzle-orm';
+import { batches, batchRows, rowRounds } from './batch-schema.js';
+import type { Db } from './database.js';
+import type { Run } from './runs.js';
+import { runs } from './schema.js';
+
+export type Batch = typeof batches.$inferSelect;
+export type BatchRow = typeof batchRows.$inferSelect;
+export type NewRow = Omit<BatchRow, 'batch_id'>;
+export type Round = Omit<typeof rowRounds.$inferSelect, 'wbt_id'>;
+export type KeyHolder = Pick<Run, 'id' | 'idempotency_key' | 'submitted' | 'status' | 'written'>;
+
+export interface RowGroup {
+  /** Null for the rows that have no run. */
+  status: Run['status'] | null;
+  written: Run['written'] | null;
+  repeated: boolean;
+  rows: number;
+}
+
+const ROWS_AT_A_TIME = 5000;
+
+/** Rows travel as one JSON text: a parameter for each cell is many times slower. */
+function* inParts(items: readonly object[]): Generator<string> {
+  for (let start = 0; start < items.length; start += ROWS_AT_A_TIME)
+    yield JSON.stringify(items.slice(start, start + ROWS_AT_A_TIME));
+}
+
+export async function insertBatch(db: Db, batch: typeof batches.$inferInsert, rows: readonly NewRow[]): Promise<void> {
+  await db.insert(batches).values(batch);
+  for (const part of inParts(rows)) {
+    await db.execute(sql`insert into ${batchRows} (batch_id, number, idempotency_key, parameters, run_id, repeated)
+      select ${batch.id}::text, * from json_to_recordset(${part}::text::json)
+        as given(number integer, idempotency_key text, parameters json, run_id text, repeated boolean)`);
+  }
+}
+
+export async function batchById(db: Db, id: string): Promise<Batch | undefined> {
+  return (await db.select().from(batches).where(eq(batches.id, id)))[0];
+}
+
+export function latestBatches(db: Db, limit: number, wbtId?: string): Promise<Batch[]> {
+  const condition = wbtId === undefined ? undefined : eq(batches.wbt_id, wbtId);
+  return db.select().from(batches).where(condition).orderBy(desc(batches.created_at)).limit(limit);
+}
+
+/** With a reason it is `stopped`. Without an id, all that are running end. */
+export async function endBatches(db: Db, reason: string | undefined, id?: string): Promise<void> {
+  await db
+    .update(batches)
+    .set({ status: reason === undefined ? 'finished' : 'stopped', reason, finished_at: new Date() })
+    .where(and(eq(batches.status, 'running'), id === undefined ? undefined : eq(batches.id, id)));
+}
+
+/** Their runs stay, and with them the keys. */
+export async function deleteBatches(db: Db, before: Date): Promise<void> {
+  await db.delete(batches).where(lt(batches.finished_at, before));
+}
+
+export async function linkRow(db: Db, row: BatchRow, run_id: string, repeated: boolean): Promise<void> {
+  const isRow = and(eq(batchRows.batch_id, row.batch_id), eq(batchRows.number, row.number));
+  await db.update(batchRows).set({ run_id, repeated }).where(isRow);
+}
+
+export function rowsWithoutRun(db: Db, batchId: string, after: number, limit: number): Promise<BatchRow[]> {
+  const condition = and(eq(batchRows.batch_id, batchId), gt(batchRows.number, after), isNull(batchRows.run_id));
+  return db.select().from(batchRows).where(condition).orderBy(batchRows.number).limit(limit);
+}
+
+export function rowsWithRuns(
+  db: Db,
+  batchId: string,
+  { after, limit, onlyFailures }: { after: number; limit: number; onlyFailures?: boolean },
+): Promise<{ row: BatchRow; run: Run | null }[]> {
+  const isFailure = notInArray(runs.status, ['queued', 'running', 'waiting', 'succeeded', 'previewed']);
+  return db
+    .select({ row: batchRows, run: runs })
+    .from(batchRows)
+    .leftJoin(runs, eq(runs.id, batchRows.run_id))
+    .where(and(eq(batchRows.batch_id, batchId), gt(batchRows.number, after), onlyFailures ? isFailure : undefined))
+    .orderBy(batchRows.number)
+    .limit(limit);
+}
+
+export function rowGroups(db: Db, batchId: string): Promise<RowGroup[]> {
+  return db
+    .select({ status: runs.status, written: runs.written, repeated: batchRows.repeated, rows: count() })
+    .from(batchRows)
+    .leftJoin(runs, eq(runs.id, batchRows.run_id))
+    .where(eq(batchRows.batch_id, batchId))
+    .groupBy(runs.status, runs.written, batchRows.repeated);
+}
+
+/** The runs of a WBT that wrote, may have or still can, under a key that starts so. */
+export function keyHolders(db: Db, wbtId: string, prefix: string): Promise<KeyHolder[]> {
+  const { id, idempotency_key, submitted, status, written } = runs;
+  const holds = or(isNull(runs.finished_at), ne(written, 'no'));
+  return db
+    .select({ id, idempotency_key, submitted, status, written })
+    .from(runs)
+    .where(and(eq(runs.wbt_id, wbtId), like(idempotency_key, `${prefix}%`), holds));
+}
+
+export function roundsOf(db: Db, wbtId: string): Promise<Round[]> {
+  return db.select().from(rowRounds).where(eq(rowRounds.wbt_id, wbtId));
+}
+
+export async function openRounds(db: Db, wbtId: string, rounds: readonly Omit<Round, 'is_open'>[]): Promise<void> {
+  for (const part of inParts(rounds)) {
+    await db.execute(sql`insert into ${rowRounds} (wbt_id, row_key, round, is_open)
+      select ${wbtId}::text, *, true from json_to_recordset(${part}::text::json) as given(row_key text, round integer)
+      on conflict (wbt_id, row_key) do update set round = excluded.round, is_open = true`);
+  }
+}
+
+/** Closes the rounds that a batch's rows were sent in. A later round of the same row stays open. */
+export async function closeRounds(db: Db, { id, wbt_id }: Batch): Promise<void> {
+  await db.execute(sql`update ${rowRounds} set is_open = false where wbt_id = ${wbt_id} and is_open
+    and row_key || '/' || round in (select idempotency_key from ${batchRows} where batch_id = ${id})`);
+}
