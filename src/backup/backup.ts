@@ -1,8 +1,8 @@
 import { createReadStream, existsSync, realpathSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
-import { diskFull, isDiskFull } from '../base/disk.js';
-import { headline, systemCode, WbtError } from '../base/errors.js';
+import { diskFull } from '../base/disk.js';
+import { headline, isDiskFull, systemCode, WbtError } from '../base/errors.js';
 import type { Home } from '../base/home.js';
 import { VERSION } from '../base/installation.js';
 import { storedSettings } from '../base/settings.js';

@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { databaseUrlOf, rememberDatabase } from '../base/database-url.js';
-import { diskFull, isDiskFull } from '../base/disk.js';
-import { headline, WbtError } from '../base/errors.js';
+import { diskFull } from '../base/disk.js';
+import { headline, isDiskFull, WbtError } from '../base/errors.js';
 import { createHome, type Home, homeAt, markVersion } from '../base/home.js';
 import { readSettings } from '../base/settings.js';
 import { restartFeed } from '../catalog/feed.js';
@@ -126,7 +126,7 @@ async function restoreInto(home: Home, source: Source): Promise<Restored> {
   } catch (error) {
     await database?.close();
     for (const step of undo.reverse()) step();
-    throw explained(error, home.root);
+    throw explained(error, url === undefined ? home.root : `${home.root} or the database`);
   } finally {
     clear(staging);
   }

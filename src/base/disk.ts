@@ -1,14 +1,19 @@
-import { systemCode, WbtError } from './errors.js';
+import { statfsSync } from 'node:fs';
+import { WbtError } from './errors.js';
 
-/** Of the system: no space, over a quota, over a limit on a file's size. Of PostgreSQL: disk_full. */
-const FULL_CODES = ['ENOSPC', 'EDQUOT', 'EFBIG', '53100'];
+/** The embedded database takes the files of its log 16 MB at a time, and gives up if it cannot have one. */
+export const ROOM_BYTES = 17 * 2 ** 20;
 
-export function isDiskFull(error: unknown): boolean {
-  if (!(error instanceof Error)) return false;
-  return [...FULL_CODES, 'disk_full'].includes(systemCode(error) ?? '') || isDiskFull(error.cause);
+export function freeBytes(folder: string): number {
+  const { blocks, bavail, bsize } = statfsSync(folder);
+  // Some file systems do not count.
+  return blocks === 0 ? Number.POSITIVE_INFINITY : bavail * bsize;
 }
 
-export function diskFull(place: string, consequence?: string): WbtError {
-  const message = [`The disk that holds ${place} is full.`, consequence].filter(Boolean).join(' ');
-  return new WbtError('disk_full', message, 'Free some space there, and try again.');
+export function diskFull(place: string, consequence: string, next = 'Free some space there, and try again.'): WbtError {
+  return new WbtError('disk_full', `The disk that holds ${place} is full. ${consequence}`, next);
+}
+
+export function requireRoom(folder: string, bytes = ROOM_BYTES): void {
+  if (freeBytes(folder) < bytes) throw diskFull(folder, `WBT needs ${bytes / 2 ** 20} MB free, so it did not begin.`);
 }

@@ -40,8 +40,19 @@ export class WbtError extends Error {
   }
 }
 
+/** Of the system: no space, over a quota, over a limit on a file's size. Then PostgreSQL's, and our own. */
+const FULL_DISK_CODES = ['ENOSPC', 'EDQUOT', 'EFBIG', '53100', 'disk_full'];
+
+export function isDiskFull(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  // PostgreSQL has a code for only the first of the three.
+  const isOverLimit = 'severity' in error && /: (File too large|(Disk q|Q)uota exceeded)$/.test(error.message);
+  return isOverLimit || FULL_DISK_CODES.includes(systemCode(error) ?? '') || isDiskFull(error.cause);
+}
+
 /** The first line only: Playwright appends a call log, which can hold typed values. */
 export function headline(error: unknown): string {
+  if (isDiskFull(error) && !(error instanceof WbtError)) return 'The disk is full';
   const message = error instanceof Error ? error.message : String(error);
   return message.split('\n')[0] ?? '';
 }

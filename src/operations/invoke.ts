@@ -1,8 +1,9 @@
 import { type Caller, requireRight } from '../access/caller.js';
-import { headline, WbtError } from '../base/errors.js';
+import { headline, isDiskFull, WbtError } from '../base/errors.js';
 import { isRecord, parsedIfJson } from '../base/json.js';
 import { parse } from '../base/schema.js';
 import { failureOf } from './failure.js';
+import { fullDiskError, requireRecordable, requireRoomToAct } from './full-disk.js';
 import { OPERATIONS } from './list.js';
 import type { Call, Operation, Reply } from './operation.js';
 
@@ -43,11 +44,14 @@ export async function invoke(call: Call, name: string, args: unknown): Promise<R
     const operation = (OPERATIONS as readonly Operation[]).find((candidate) => candidate.name === name);
     if (!operation) throw new WbtError('not_found', `There is no tool "${name}".`, 'List the tools again.');
     requireAllowed(operation, call.caller);
+    if (operation.effect === 'acts') requireRoomToAct(call.services);
     const reply = await operation.run(call, parse(operation.input, tidied(args), 'invalid_arguments'));
     if (operation.who === 'owner' && operation.effect === 'records') call.services.ownerChanged.emit();
+    requireRecordable(call.services, reply);
     return reply;
   } catch (error) {
     if (error instanceof WbtError) return failureOf(error);
+    if (isDiskFull(error)) return failureOf(fullDiskError(call.services));
     const { log, home } = call.services;
     // A database error quotes its query's parameters after the first line, so only that line and the frames are kept.
     const frames = error instanceof Error ? error.stack?.split('\n').filter((line) => /^\s+at /.test(line)) : undefined;

@@ -7,11 +7,14 @@ import { closed } from '../base/schema.js';
 import { writeMeta } from '../store/meta.js';
 import { CONFIG_OPERATIONS } from './config.js';
 import { extensionInWords, pairExtension } from './extension.js';
+import { requireRoomToAct } from './full-disk.js';
 import { operation, type Services } from './operation.js';
 import { PRACTICE_OPERATIONS } from './practice.js';
 import { SETUP_OPERATIONS } from './setup.js';
 
-async function tryDatabase({ db, database, catalog }: Services): Promise<string> {
+async function tryDatabase(services: Services): Promise<string> {
+  const { db, database, catalog } = services;
+  requireRoomToAct(services);
   await writeMeta(db, 'last_check', { at: new Date().toISOString() });
   return `${database.place} takes writes, and holds ${catalog.all().length} WBTs`;
 }

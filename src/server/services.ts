@@ -1,5 +1,4 @@
 import { unwatchFile, watchFile } from 'node:fs';
-import { destination, pino } from 'pino';
 import { Addresses } from '../access/addresses.js';
 import { ASSISTANT_CLIENT } from '../access/caller.js';
 import { Clients } from '../access/clients.js';
@@ -14,6 +13,7 @@ import { OwnerLogins } from '../accounts/owner-logins.js';
 import { Assistant } from '../assistant/assistant.js';
 import { explain } from '../base/errors.js';
 import type { Home } from '../base/home.js';
+import { openLog } from '../base/log.js';
 import { Pulse } from '../base/pulse.js';
 import { readSettings, type Settings } from '../base/settings.js';
 import { Turns } from '../base/turns.js';
@@ -58,10 +58,7 @@ export async function openServices(
   port: number,
   stopServer: () => void,
 ): Promise<{ services: Services; close(): Promise<void> }> {
-  const log = pino(
-    { base: undefined, timestamp: pino.stdTimeFunctions.isoTime },
-    destination({ dest: home.log, sync: true, mode: 0o600 }),
-  );
+  const log = openLog(home.log);
   const settings = (): Settings => readSettings(home);
   const addresses = new Addresses(port, settings);
   const database = await openDatabase(home);

@@ -3,7 +3,8 @@ import { rmSync } from 'node:fs';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { missingDesktopVariables } from '../base/desktop.js';
-import { headline, systemCode, WbtError } from '../base/errors.js';
+import { diskFull } from '../base/disk.js';
+import { headline, isDiskFull, systemCode, WbtError } from '../base/errors.js';
 import { createHome, type Home } from '../base/home.js';
 import { VERSION } from '../base/installation.js';
 import { readSettings } from '../base/settings.js';
@@ -27,15 +28,9 @@ async function listen(server: Server, port: number): Promise<number> {
   return (server.address() as AddressInfo).port;
 }
 
-/** Becomes the server of a home; undefined when another process is that already. It ends the process when stopped. */
-export async function startServer(home: Home): Promise<ServerFile | undefined> {
-  createHome(home);
-  if (!takeLock(home.lock)) return undefined;
-  rmSync(home.serverFile, { force: true });
-  Object.assign(process.env, missingDesktopVariables(process.env));
-
+async function serve(home: Home, server: Server): Promise<ServerFile> {
   let answer = notNow;
-  const server = createServer((request, response) => answer(request, response));
+  server.on('request', (request, response) => answer(request, response));
   const port = await listen(server, readSettings(home).port);
 
   // Loaded only now: a process that loses the race for the lock should cost next to nothing.
@@ -48,26 +43,52 @@ export async function startServer(home: Home): Promise<ServerFile | undefined> {
       import('@hono/node-server'),
     ]);
   let isStopping = false;
-  const stop = async (): Promise<void> => {
+  const stop = async (status = 0): Promise<void> => {
     if (isStopping) return;
     isStopping = true;
     answer = notNow;
     await close().catch((error) => services.log.error({ error: headline(error) }, 'The server did not stop cleanly.'));
     rmSync(home.serverFile, { force: true });
-    process.exit(0);
+    process.exit(status);
   };
   const { services, close } = await openServices(home, port, () => setImmediate(stop));
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop());
   process.on('unhandledRejection', (error) =>
     services.log.error({ error: headline(error) }, 'An error was not handled.'),
   );
+  void services.database.failed?.then((error) => {
+    const words = 'The database has given up, so the server stops. The next start recovers it.';
+    services.log.error({ error: headline(error) }, words);
+    if (process.stderr.isTTY) console.error(`${headline(error)}. ${words}`);
+    // Whoever follows a run looks again, and so is told why.
+    services.dispatcher.changed.emit();
+    setImmediate(stop, 1);
+  });
 
   answer = getRequestListener(createApp(services, createMcpEndpoint(services)).fetch, {
     overrideGlobalObjects: false,
   });
   acceptSockets(server, services);
   const running = { url: services.addresses.local, pid: process.pid, credentials: services.clients.local };
-  writeServerFile(home, running);
+  try {
+    writeServerFile(home, running);
+  } catch (error) {
+    await close();
+    throw error;
+  }
   services.log.info({ url: running.url, version: VERSION }, 'The server is ready.');
   return running;
+}
+
+/** Becomes the server of a home; undefined when another process is that already. It ends the process when stopped. */
+export async function startServer(home: Home): Promise<ServerFile | undefined> {
+  createHome(home);
+  if (!takeLock(home.lock)) return undefined;
+  rmSync(home.serverFile, { force: true });
+  Object.assign(process.env, missingDesktopVariables(process.env));
+  const server = createServer();
+  return serve(home, server).catch((error) => {
+    server.close();
+    throw isDiskFull(error) && !(error instanceof WbtError) ? diskFull(home.root, 'The server did not start.') : error;
+  });
 }

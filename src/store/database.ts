@@ -13,6 +13,8 @@ export interface Database {
   place: string;
   /** Only on a PostgreSQL server. */
   postgres?: Postgres;
+  /** Resolves when the embedded database has given up, as it can on a full disk. Only a new process can open it again. */
+  failed?: Promise<Error>;
   close(): Promise<void>;
 }
 

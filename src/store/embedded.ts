@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import { drizzle } from 'drizzle-orm/pglite';
+import { ROOM_BYTES, requireRoom } from '../base/disk.js';
 import type { Database } from './database.js';
 
 interface EmscriptenFiles {
@@ -9,6 +10,9 @@ interface EmscriptenFiles {
 }
 
 const SYNCING = [...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'), '-c', 'wal_sync_method=fsync'];
+
+const NEW_DATABASE_BYTES = 40 * 2 ** 20;
+const CHECKPOINT_MS = 5 * 60_000;
 
 function syncToDisk(path: string): void {
   const file = fs.openSync(path, 'r');
@@ -39,10 +43,46 @@ async function passSyncsOn(client: PGlite): Promise<void> {
   };
 }
 
+/**
+ * After a panic PGlite takes the next query all the same, and never returns from it. So none is let through.
+ * What was committed is in the log, from which the next start recovers.
+ */
+function fenceOffAfterPanic(client: PGlite, onPanic: (error: Error) => void): void {
+  let panic: Error | undefined;
+  const send = client.execProtocolStream.bind(client);
+  client.execProtocolStream = async (message, options) => {
+    if (panic) throw panic;
+    try {
+      return await send(message, options);
+    } catch (error) {
+      if (error instanceof Error && 'severity' in error && error.severity !== 'ERROR') {
+        panic = error;
+        onPanic(error);
+      }
+      throw error;
+    }
+  };
+}
+
 /** The caller holds the home's lock. */
 export async function openEmbedded(folder: string): Promise<Database> {
-  if (!fs.existsSync(folder)) await create(folder);
+  const isNew = !fs.existsSync(folder);
+  requireRoom(dirname(folder), isNew ? NEW_DATABASE_BYTES + ROOM_BYTES : ROOM_BYTES);
+  if (isNew) await create(folder);
   const client = await PGlite.create(folder, { startParams: SYNCING });
   await passSyncsOn(client);
-  return { db: drizzle(client), place: folder, close: () => client.close() };
+  let hasFailed = false;
+  const failed = new Promise<Error>((resolve) =>
+    fenceOffAfterPanic(client, (error) => {
+      hasFailed = true;
+      resolve(error);
+    }),
+  );
+  // With no checkpointer beside it, its log would grow until it is closed. One that fails is made up for by the next.
+  const timer = setInterval(() => client.exec('checkpoint').catch(() => undefined), CHECKPOINT_MS).unref();
+  const close = async (): Promise<void> => {
+    clearInterval(timer);
+    if (!hasFailed) await client.close();
+  };
+  return { db: drizzle(client), place: folder, failed, close };
 }

@@ -1,4 +1,4 @@
-import { explain, WbtError } from '../../base/errors.js';
+import { explain, isDiskFull, WbtError } from '../../base/errors.js';
 import { harmless } from '../../base/text.js';
 import { failureOf } from '../../operations/failure.js';
 
@@ -21,8 +21,13 @@ export function remark(text: string): void {
   console.error(harmless(text));
 }
 
+function unexpected(error: unknown): WbtError {
+  if (isDiskFull(error)) return new WbtError('disk_full', 'The disk is full.', 'Free some space, and try again.');
+  return new WbtError('internal', explain(error));
+}
+
 export function showError(error: unknown): void {
-  const known = error instanceof WbtError ? error : new WbtError('internal', explain(error));
+  const known = error instanceof WbtError ? error : unexpected(error);
   if (wantsJson) console.log(JSON.stringify(failureOf(known).body));
   else remark([known.message, known.next].filter(Boolean).join('\n'));
   process.exitCode = known.code === 'invalid_arguments' ? EXIT.usage : EXIT.failure;
