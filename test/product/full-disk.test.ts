@@ -81,21 +81,16 @@ describe.runIf(hasDisk)('on a disk that is full', () => {
 
   test('a run that meets it half way is sent at most once, and its record agrees with the site', async () => {
     ledger.onForm = () => fill();
-    const run = await wbt.operate('wbt_executor', {
-      wbt: 'add_entry',
-      parameters: { reference: 'D-2' },
-      idempotency_key: 'D-2',
-      wait_seconds: 0,
-    });
+    const running = again(wbt, 'D-2');
+    await eventually(() => statfsSync(disk).bavail === 0);
+    const [{ run_id }] = await wbt.json('runs');
+    // Whether it gets through depends on the room that is left in the database's pages.
     await wbt
-      .operate('wbt_run_status', { run_id: run.run_id, wait_seconds: 6 })
-      .catch((error) => expect(error.code).toBe('disk_full'));
+      .operate('wbt_run_status', { run_id, wait_seconds: 2 })
+      .catch(({ code }) => expect(code).toBe('disk_full'));
     ledger.onForm = undefined;
     free();
-    const { written } = await eventually(async () => {
-      const result = await wbt.operate('wbt_run_status', { run_id: run.run_id, wait_seconds: 30 });
-      return result.status !== 'running' && result;
-    });
+    const { written } = await running;
     expect(ledger.attempts('D-2')).toBe(written === 'no' ? 0 : 1);
     await again(wbt, 'D-2');
     expect(ledger.attempts('D-2')).toBe(1);
