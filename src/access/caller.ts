@@ -22,6 +22,9 @@ export const BROWSER_CLIENT = 'webmcp';
 /** The assistant behind `wbt ask`. */
 export const ASSISTANT_CLIENT = 'ask';
 
+/** Every firing of a schedule. Nobody is at hand when it runs, so it is not the owner. */
+export const SCHEDULE: Caller = { name: 'schedule', isOwner: false, rights: ['run'] };
+
 export const DEFAULT_RIGHTS: Right[] = ['run', 'teach'];
 
 export function requireRight(caller: Caller, right: Right): void {
@@ -46,5 +49,6 @@ export function requireAtComputer(caller: Caller): void {
 export function clientInWords(name: string): string {
   if (name === BROWSER_CLIENT) return 'The agent in your browser';
   if (name === ASSISTANT_CLIENT) return "WBT's assistant";
+  if (name === SCHEDULE.name) return 'A schedule';
   return name === STDIO_CLIENT ? 'Your assistant' : `The client "${name}"`;
 }

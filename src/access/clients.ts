@@ -4,7 +4,15 @@ import { newCredential } from '../base/ids.js';
 import type { Db } from '../store/database.js';
 import { allClients, clientBy, deleteClient, putClient } from '../store/permissions.js';
 import type { Right } from '../store/records.js';
-import { ASSISTANT_CLIENT, BROWSER_CLIENT, type Caller, DEFAULT_RIGHTS, OWNER, STDIO_CLIENT } from './caller.js';
+import {
+  ASSISTANT_CLIENT,
+  BROWSER_CLIENT,
+  type Caller,
+  DEFAULT_RIGHTS,
+  OWNER,
+  SCHEDULE,
+  STDIO_CLIENT,
+} from './caller.js';
 
 export interface ClientSummary {
   name: string;
@@ -44,7 +52,7 @@ export class Clients {
   }
 
   async create(name: string, rights: Right[]): Promise<string> {
-    if ([OWNER.name, ...BUILT_IN, 'wbt'].includes(name) || (await clientBy(this.db, 'name', name))) {
+    if ([OWNER.name, SCHEDULE.name, ...BUILT_IN, 'wbt'].includes(name) || (await clientBy(this.db, 'name', name))) {
       throw new WbtError(
         'conflict',
         `The client name "${name}" is taken.`,

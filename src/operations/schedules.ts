@@ -1,1 +1,144 @@
-export const SCHEDULE_OPERATIONS = [] as const;
+import { z } from 'zod';
+import { closed } from '../base/schema.js';
+import { cronInWords } from '../runs/schedules/calendar.js';
+import {
+  addSchedule,
+  changeSchedule,
+  findSchedule,
+  pauseSchedule,
+  removeSchedule,
+  resumeSchedule,
+} from '../runs/schedules/editing.js';
+import { errorsOf, planFrom } from '../runs/schedules/plan.js';
+import { parametersAt } from '../runs/schedules/relative-dates.js';
+import { firingsAfter } from '../runs/schedules/timing.js';
+import { firingView, NEXT_SHOWN, type ScheduleView, scheduleView, timeView } from '../runs/schedules/views.js';
+import { MISSED_CHOICES, NOTIFY_CHOICES } from '../store/records.js';
+import { currentSchedules, latestFirings } from '../store/schedules.js';
+import { operation, type Reply, type Services } from './operation.js';
+
+const FIRINGS_SHOWN = 30;
+
+const wbt = z.string().max(200).describe("The WBT's name or id.");
+const schedule = z.string().max(200).describe('Its id, or its WBT if that has only one.');
+const cron = z.string().max(200).describe('Minute, hour, day of the month, month and weekday.');
+const choices = {
+  time_zone: z.string().max(100).optional().describe("Such as Europe/Berlin; by default this computer's."),
+  parameters: z.record(z.string(), z.unknown()).optional().describe('A text can hold dates such as {{today-1}}.'),
+  if_missed: z.enum(MISSED_CHOICES).optional().describe('"run" runs the latest missed firing late; default "skip".'),
+  notify: z.enum(NOTIFY_CHOICES).optional().describe('Failures are always told; "changes" adds changed data.'),
+};
+
+export async function viewsOf(services: Services, wbtId?: string): Promise<ScheduleView[]> {
+  const wanted = (await currentSchedules(services.db)).filter(({ wbt_id }) => wbt_id === (wbtId ?? wbt_id));
+  return Promise.all(wanted.map((each) => scheduleView(services, each)));
+}
+
+export async function replyWith(services: Services, id: string): Promise<Reply<ScheduleView>> {
+  return { body: await scheduleView(services, await findSchedule(services, id)) };
+}
+
+const list = operation({
+  name: 'schedule_list',
+  description: 'List the schedules, each with its next firings and its last.',
+  input: closed({ wbt: wbt.optional() }),
+  effect: 'reads',
+  who: 'owner',
+  command: 'schedule list',
+  async run({ services }, args) {
+    const wbtId = args.wbt === undefined ? undefined : services.catalog.get(args.wbt).id;
+    return { body: { schedules: await viewsOf(services, wbtId) } };
+  },
+});
+
+const get = operation({
+  name: 'schedule_get',
+  description: 'Show a schedule with its latest firings, those that were not run too.',
+  input: closed({ schedule }),
+  effect: 'reads',
+  who: 'owner',
+  command: 'schedule show',
+  async run({ services }, args) {
+    const found = await findSchedule(services, args.schedule);
+    const firings = (await latestFirings(services.db, found.id, FIRINGS_SHOWN)).map((each) => firingView(found, each));
+    return { body: { ...(await scheduleView(services, found)), firings } };
+  },
+});
+
+const preview = operation({
+  name: 'schedule_preview',
+  description: 'Say when a schedule would fire and with what, and what does not fit. Nothing is stored.',
+  input: closed({ wbt, cron, ...choices }),
+  effect: 'reads',
+  who: 'owner',
+  command: 'schedule add',
+  async run({ services }, args) {
+    const plan = planFrom(args);
+    const { time_zone } = plan;
+    const next_firings = firingsAfter(plan, new Date(), NEXT_SHOWN).map((time) => ({
+      ...timeView(time, time_zone),
+      parameters: parametersAt(plan.parameters, time, time_zone).parameters,
+    }));
+    const errors = await errorsOf(services, services.catalog.get(args.wbt), plan);
+    return { body: { when: cronInWords(plan.cron), time_zone, next_firings, errors } };
+  },
+});
+
+const add = operation({
+  name: 'schedule_add',
+  description: 'Have a WBT run by a cron expression. A supervised WBT asks at each firing.',
+  input: closed({ wbt, cron, ...choices }),
+  effect: 'records',
+  who: 'owner',
+  command: 'schedule add',
+  async run({ services, caller }, args) {
+    const id = await addSchedule(services.scheduler, services.catalog.get(args.wbt), planFrom(args), caller.name);
+    return replyWith(services, id);
+  },
+});
+
+const edit = operation({
+  name: 'schedule_edit',
+  description: 'Change a schedule. What is left out stays; "parameters" replaces all of them.',
+  input: closed({ schedule, cron: cron.optional(), ...choices }),
+  effect: 'records',
+  who: 'owner',
+  command: 'schedule edit',
+  async run({ services }, { schedule: name, ...changes }) {
+    return replyWith(services, await changeSchedule(services.scheduler, name, changes));
+  },
+});
+
+const pause = operation({
+  name: 'schedule_pause',
+  description: 'Stop a schedule from firing, and cancel its run if that has not begun.',
+  input: closed({ schedule }),
+  effect: 'records',
+  who: 'owner',
+  command: 'schedule pause',
+  run: async ({ services }, args) => replyWith(services, await pauseSchedule(services.scheduler, args.schedule)),
+});
+
+const resume = operation({
+  name: 'schedule_resume',
+  description: 'Let a paused schedule fire again, from now on.',
+  input: closed({ schedule }),
+  effect: 'records',
+  who: 'owner',
+  command: 'schedule resume',
+  run: async ({ services }, args) => replyWith(services, await resumeSchedule(services.scheduler, args.schedule)),
+});
+
+const remove = operation({
+  name: 'schedule_remove',
+  description: 'Remove a schedule, and cancel its run if that has not begun. Its runs stay on record.',
+  input: closed({ schedule }),
+  effect: 'records',
+  who: 'owner',
+  command: 'schedule remove',
+  async run({ services }, args) {
+    return { body: { schedule_id: await removeSchedule(services.scheduler, args.schedule), removed: true } };
+  },
+});
+
+export const SCHEDULE_OPERATIONS = [list, get, preview, add, edit, pause, resume, remove] as const;

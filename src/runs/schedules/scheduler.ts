@@ -1,13 +1,130 @@
+import { Deadline } from '../../base/deadline.js';
+import { explain } from '../../base/errors.js';
+import { notifyDesktop } from '../../base/notification.js';
+import { persist } from '../../base/persisting.js';
+import { Pulse } from '../../base/pulse.js';
+import { Turns } from '../../base/turns.js';
+import { errorsInWords } from '../../definition/parameters.js';
+import { addNotices } from '../../store/notices.js';
+import { currentSchedules, openFirings, type Schedule, updateSchedule } from '../../store/schedules.js';
 import type { Dispatcher } from '../dispatcher.js';
+import { fire } from './firing.js';
+import { judge } from './judging.js';
+import { type NewsSubject, newsOf } from './news.js';
+import { misfitsOf } from './plan.js';
+import { comingFirings, dueAt, MINUTE_MS } from './timing.js';
 
+/** A timer stands still while the computer sleeps, and knows nothing of a clock that is set. So the clock is read. */
+const GLANCE_MS = 1000;
+
+/** Fires the schedules, and tells the owner what is news. The database is all its memory. */
 export class Scheduler {
+  private readonly turns = new Turns();
+  private readonly edited = new Pulse();
+  private readonly stopping = new AbortController();
+  private ended: Promise<unknown> = Promise.resolve();
+  private hasOpenFirings = false;
+
   constructor(readonly dispatcher: Dispatcher) {}
 
   start(): Promise<void> {
+    const { log } = this.dispatcher.services;
+    const onFailure = (error: unknown): void =>
+      log.error({ error: explain(error) }, 'A schedule could not be attended to, and will be tried again.');
+    this.ended = Promise.allSettled([persist(this.stopping.signal, () => this.round(), onFailure)]);
     return Promise.resolve();
   }
 
-  close(): Promise<void> {
-    return Promise.resolve();
+  async close(): Promise<void> {
+    this.stopping.abort();
+    await this.ended;
+  }
+
+  /** No schedule fires while the work goes on. */
+  edit<T>(work: () => Promise<T>): Promise<T> {
+    return this.turns.take('', work).finally(() => {
+      this.edited.emit();
+      this.dispatcher.changed.emit();
+    });
+  }
+
+  private async round(): Promise<void> {
+    const { dispatcher } = this;
+    let isStirred = false;
+    const stir = (): void => {
+      isStirred = true;
+    };
+    const stops = [
+      this.edited.listen(stir),
+      dispatcher.services.catalog.changed.listen(stir),
+      dispatcher.changed.listen(() => this.hasOpenFirings && stir()),
+    ];
+    try {
+      const began = Date.now();
+      const next = await this.turns.take('', () => this.attend(new Date(began)));
+      do await new Deadline(GLANCE_MS, this.stopping.signal).elapse();
+      while (!isStirred && Date.now() < next && Date.now() > began - MINUTE_MS);
+    } finally {
+      for (const stop of stops) stop();
+    }
+  }
+
+  /** Gives the time at which to look again. One schedule's error does not keep the others from firing. */
+  private async attend(now: Date): Promise<number> {
+    const { db } = this.dispatcher.services;
+    const errors: unknown[] = [];
+    const noteError = (error: unknown): number => errors.push(error);
+    this.hasOpenFirings = true;
+    const open = await openFirings(db);
+    this.hasOpenFirings = open.length > 0;
+    for (const { firing, run } of open.reverse()) {
+      if (!run?.finished_at) continue;
+      await judge(this.dispatcher, firing, run).then(
+        (isNews) => isNews && this.tell({ kind: 'firing', subject_id: firing.id }),
+        noteError,
+      );
+    }
+    const times: number[] = [];
+    for (const schedule of await currentSchedules(db))
+      await this.attendTo(schedule, now).then((time) => times.push(time), noteError);
+    if (errors.length > 0) throw errors[0];
+    return Math.min(...times);
+  }
+
+  private async attendTo(schedule: Schedule, now: Date): Promise<number> {
+    if (schedule.paused || (await this.pauseIfUnfit(schedule))) return Number.POSITIVE_INFINITY;
+    const due = dueAt(schedule, now);
+    if (!due) return comingFirings(schedule, now, 1)[0]?.getTime() ?? Number.POSITIVE_INFINITY;
+    for (const subject_id of await fire(this.dispatcher, schedule, due)) this.tell({ kind: 'firing', subject_id });
+    return 0;
+  }
+
+  private problemOf(schedule: Schedule): string | undefined {
+    const wbt = this.dispatcher.services.catalog.find(schedule.wbt_id);
+    if (!wbt) return `${schedule.wbt} was removed.`;
+    const misfits = misfitsOf(wbt, schedule);
+    if (misfits.length === 0) return undefined;
+    return `It does not fit revision ${wbt.revision} of ${wbt.name}. ${errorsInWords(misfits)}`;
+  }
+
+  private async pauseIfUnfit(schedule: Schedule): Promise<boolean> {
+    const problem = this.problemOf(schedule);
+    if (problem === undefined) return false;
+    await this.dispatcher.services.db.transaction(async (db) => {
+      await updateSchedule(db, schedule.id, { paused: true, problem });
+      await addNotices(db, 'schedule', schedule.id);
+    });
+    this.tell({ kind: 'schedule', subject_id: schedule.id });
+    return true;
+  }
+
+  /** Wakes the couriers, for whom the notice is on record, and tells the desktop. */
+  private tell(subject: NewsSubject): void {
+    const { db, log, settings } = this.dispatcher.services;
+    this.dispatcher.changed.emit();
+    if (settings().notifications === 'off') return;
+    newsOf(db, subject)
+      .then((news) => news && notifyDesktop(news.title, `Run: wbt schedule show ${news.schedule.id}`))
+      .catch((error) => log.warn({ error: explain(error) }, 'The desktop could not be notified.'));
   }
 }

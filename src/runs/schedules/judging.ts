@@ -1,0 +1,61 @@
+import { addNotices } from '../../store/notices.js';
+import type { FiringNews } from '../../store/records.js';
+import { latestOnTopic } from '../../store/requests.js';
+import type { Run } from '../../store/runs.js';
+import {
+  type Firing,
+  lastJudgedRun,
+  type Schedule,
+  scheduleById,
+  updateFiring,
+  updateSchedule,
+} from '../../store/schedules.js';
+import type { Dispatcher } from '../dispatcher.js';
+import { digestOf } from './data-digest.js';
+
+/** Whether the end of a firing's run is news to the owner. */
+
+interface Circumstances {
+  notify: Schedule['notify'];
+  before: Run | undefined;
+  wasApproved: boolean;
+  hasChanged: boolean;
+}
+
+/** A "no", a cancellation and a request left unanswered are the owner's own doing. */
+function wentWrong({ status, written }: Run): boolean {
+  return status !== 'succeeded' && (written !== 'no' || !['denied', 'cancelled'].includes(status));
+}
+
+function newsOf(run: Run, { notify, before, wasApproved, hasChanged }: Circumstances): FiringNews | 'none' {
+  if (wentWrong(run)) {
+    const isKnown = before?.status === run.status && before.revision === run.revision && run.written === 'no';
+    return isKnown && !wasApproved && notify !== 'always' ? 'none' : 'failed';
+  }
+  if (run.status !== 'succeeded') return 'none';
+  if (hasChanged) return 'changed';
+  const hasRecovered = before !== undefined && wentWrong(before);
+  return notify === 'always' || hasRecovered || (wasApproved && notify !== 'changes') ? 'succeeded' : 'none';
+}
+
+/** Says whether the owner is told. */
+export async function judge(dispatcher: Dispatcher, firing: Firing, run: Run): Promise<boolean> {
+  const { db, home } = dispatcher.services;
+  const schedule = await scheduleById(db, firing.schedule_id);
+  if (!schedule) return false;
+  const { notify, data_digest } = schedule;
+  const isCompared = notify === 'changes' && run.status === 'succeeded';
+  const data = isCompared ? await digestOf(home, run, await dispatcher.definitionOf(run)) : undefined;
+  const news = newsOf(run, {
+    notify,
+    before: await lastJudgedRun(db, schedule.id),
+    wasApproved: (await latestOnTopic(db, run.id))?.status === 'approved',
+    hasChanged: data !== undefined && (data.hasNewRows || (data_digest ?? data.digest) !== data.digest),
+  });
+  await db.transaction(async (transaction) => {
+    await updateFiring(transaction, firing.id, { news });
+    if (data) await updateSchedule(transaction, schedule.id, { data_digest: data.digest });
+    if (news !== 'none') await addNotices(transaction, 'firing', firing.id);
+  });
+  return news !== 'none';
+}

@@ -1,0 +1,71 @@
+import { WbtError } from '../../base/errors.js';
+import { fingerprint } from '../../base/json.js';
+import { errorsInWords, type FieldError, fitParameters } from '../../definition/parameters.js';
+import { referencesIn } from '../../definition/template.js';
+import type { SchedulePlan } from '../../store/records.js';
+import { currentSchedules, type Schedule } from '../../store/schedules.js';
+import type { Wbt } from '../../store/wbts.js';
+import { checkParameters, requireSmall, uploadsOf } from '../admission.js';
+import type { RunServices } from '../services.js';
+import { readTiming } from './calendar.js';
+import { parametersAt } from './relative-dates.js';
+import { firingsAfter } from './timing.js';
+
+/** Whether what is chosen for a schedule fits its WBT. */
+
+export type Choices = Pick<SchedulePlan, 'cron'> & Partial<SchedulePlan>;
+
+export function planFrom(choices: Choices): SchedulePlan {
+  const { cron, time_zone, parameters = {}, if_missed = 'skip', notify = 'failures' } = choices;
+  requireSmall(parameters);
+  return { ...readTiming(cron, time_zone), parameters, if_missed, notify };
+}
+
+function nextParameters(plan: SchedulePlan): ReturnType<typeof parametersAt> {
+  const [next = new Date()] = firingsAfter(plan, new Date(), 1);
+  return parametersAt(plan.parameters, next, plan.time_zone);
+}
+
+function notifyErrors({ definition }: Wbt, { notify }: SchedulePlan): FieldError[] {
+  if (notify !== 'changes' || definition.wbt_type !== 'submitting_form') return [];
+  return [{ message: 'Only a WBT that gets data can notify of "changes", and this one submits a form.' }];
+}
+
+/** By the contract alone: a file may well come and go between firings. */
+export function misfitsOf(wbt: Wbt, plan: SchedulePlan): FieldError[] {
+  return [...fitParameters(wbt.definition.inputs, nextParameters(plan).parameters).errors, ...notifyErrors(wbt, plan)];
+}
+
+/** What the next firing would be refused for. A file with a date in its name need not be there yet. */
+export async function errorsOf(services: RunServices, wbt: Wbt, plan: SchedulePlan): Promise<FieldError[]> {
+  const { parameters, errors: unknownDates } = nextParameters(plan);
+  if (unknownDates.length > 0) return unknownDates;
+  const dated = Object.keys(parameters)
+    .filter((name) => referencesIn(plan.parameters[name]).length > 0)
+    .map((name) => parameters[name]);
+  const uploads = uploadsOf(services, false);
+  const { errors } = await checkParameters(wbt.definition, parameters, async (path) =>
+    dated.includes(path) ? { path } : uploads(path),
+  );
+  return [...errors, ...notifyErrors(wbt, plan)];
+}
+
+export async function requireFit(services: RunServices, wbt: Wbt, plan: SchedulePlan): Promise<void> {
+  const errors = await errorsOf(services, wbt, plan);
+  if (errors.length === 0) return;
+  const isAboutDate = wbt.definition.inputs.some(
+    ({ name, type }) => type === 'date' && errors.some(({ field }) => field === name),
+  );
+  const hint = isAboutDate ? ' A date can follow the firing: {{today}}, {{today-1}}.' : '';
+  throw new WbtError('invalid_arguments', errorsInWords(errors), `Nothing was changed.${hint}`);
+}
+
+/** The schedules that would send the same at the same times. */
+export async function twinsOf({ db }: RunServices, wbt: Wbt, plan: SchedulePlan): Promise<Schedule[]> {
+  const essenceOf = (each: SchedulePlan): string => {
+    const { values } = fitParameters(wbt.definition.inputs, nextParameters(each).parameters);
+    return fingerprint([values, firingsAfter(each, new Date(), 10)]);
+  };
+  const essence = essenceOf(plan);
+  return (await currentSchedules(db)).filter((other) => other.wbt_id === wbt.id && essenceOf(other) === essence);
+}

@@ -1,0 +1,73 @@
+import { Cron } from 'croner';
+import type { SchedulePlan } from '../../store/records.js';
+
+/** When a schedule fires. Nothing here reads the clock. */
+
+export type Timing = Pick<SchedulePlan, 'cron' | 'time_zone'>;
+
+export interface Standing extends Timing, Pick<SchedulePlan, 'if_missed'> {
+  active_since: Date;
+  decided_until: Date;
+}
+
+export interface Due {
+  /** The time of the firing that is to run now. */
+  run?: Date;
+  missed?: { last: Date; count: number };
+  /** The latest of all these. */
+  until: Date;
+}
+
+export const MINUTE_MS = 60_000;
+export const DAY_MS = 24 * 60 * MINUTE_MS;
+/** A firing that is no later than this is on time. */
+export const GRACE_MS = 5 * MINUTE_MS;
+export const MOST_COUNTED = 1000;
+
+export function firingsAfter({ cron, time_zone }: Timing, after: Date, count: number): Date[] {
+  return new Cron(cron, { timezone: time_zone, mode: '5-part' }).nextRuns(count, after);
+}
+
+/** The last firing up to `end`, given the first. By halving, since a year's sleep can hold half a million. */
+function lastUpTo(timing: Timing, first: Date, end: Date): Date {
+  let last = first;
+  let limit = end.getTime();
+  while (last.getTime() < limit) {
+    const middle = Math.floor((last.getTime() + limit) / 2);
+    const [next] = firingsAfter(timing, new Date(middle), 1);
+    if (next && next <= end) last = next;
+    else limit = middle;
+  }
+  return last;
+}
+
+function countUpTo(timing: Timing, first: Date, last: Date): number {
+  const room = Math.min(MOST_COUNTED - 1, Math.ceil((last.getTime() - first.getTime()) / MINUTE_MS));
+  return 1 + firingsAfter(timing, first, room).filter((time) => time <= last).length;
+}
+
+/**
+ * Firings count from what was last decided, so a clock that is set back repeats nothing. If that lies over a day ahead,
+ * the clock was wrong then, and the schedule goes on from now: the record of firings still refuses a time that it has.
+ */
+function countedFrom({ active_since, decided_until }: Standing, now: Date): Date {
+  if (decided_until.getTime() - now.getTime() <= DAY_MS) return decided_until;
+  return new Date(Math.max(active_since.getTime(), now.getTime() - MINUTE_MS));
+}
+
+/** The firings that are yet to be decided; the first of them may be due. */
+export function comingFirings(standing: Standing, now: Date, count: number): Date[] {
+  return firingsAfter(standing, countedFrom(standing, now), count);
+}
+
+/** Of all that has come due, only the latest may run. */
+export function dueAt(standing: Standing, now: Date): Due | undefined {
+  const [first] = comingFirings(standing, now, 1);
+  if (!first || first > now) return undefined;
+  const latest = lastUpTo(standing, first, now);
+  const missedUpTo = (last: Date): Due['missed'] => ({ last, count: countUpTo(standing, first, last) });
+  const mayRun = standing.if_missed === 'run' || now.getTime() - latest.getTime() <= GRACE_MS;
+  if (!mayRun) return { missed: missedUpTo(latest), until: latest };
+  const missed = latest > first ? missedUpTo(lastUpTo(standing, first, new Date(latest.getTime() - 1))) : undefined;
+  return { run: latest, missed, until: latest };
+}

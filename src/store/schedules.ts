@@ -1,0 +1,89 @@
+import { and, desc, eq, gte, isNotNull, isNull, ne, sum } from 'drizzle-orm';
+import type { Db } from './database.js';
+import type { Run } from './runs.js';
+import { firings, schedules } from './schedule-schema.js';
+import { runs, wbts } from './schema.js';
+
+type Row = typeof schedules.$inferSelect;
+
+/** With the name of its WBT, which may have been removed. */
+export type Schedule = Row & { wbt: string };
+export type Firing = typeof firings.$inferSelect;
+
+export interface FiringWithRun {
+  firing: Firing;
+  run: Run | null;
+}
+
+async function select(db: Db, id?: string): Promise<Schedule[]> {
+  const rows = await db
+    .select({ schedule: schedules, wbt: wbts.name })
+    .from(schedules)
+    .innerJoin(wbts, eq(wbts.id, schedules.wbt_id))
+    .where(id === undefined ? isNull(schedules.removed_at) : eq(schedules.id, id))
+    .orderBy(wbts.name, schedules.created_at, schedules.id);
+  return rows.map(({ schedule, wbt }) => ({ ...schedule, wbt }));
+}
+
+export function currentSchedules(db: Db): Promise<Schedule[]> {
+  return select(db);
+}
+
+/** A removed one too. */
+export async function scheduleById(db: Db, id: string): Promise<Schedule | undefined> {
+  return (await select(db, id))[0];
+}
+
+export async function insertSchedule(db: Db, schedule: typeof schedules.$inferInsert): Promise<void> {
+  await db.insert(schedules).values(schedule);
+}
+
+export async function updateSchedule(db: Db, id: string, change: Partial<Row>): Promise<void> {
+  await db.update(schedules).set(change).where(eq(schedules.id, id));
+}
+
+/** False when that time of that schedule is on record already. */
+export async function claimFiring(db: Db, firing: typeof firings.$inferInsert): Promise<boolean> {
+  return (await db.insert(firings).values(firing).onConflictDoNothing().returning({ id: firings.id })).length > 0;
+}
+
+export async function updateFiring(db: Db, id: string, change: Partial<Firing>): Promise<void> {
+  await db.update(firings).set(change).where(eq(firings.id, id));
+}
+
+function selectFirings(db: Db, condition: ReturnType<typeof and>, limit?: number): Promise<FiringWithRun[]> {
+  return db
+    .select({ firing: firings, run: runs })
+    .from(firings)
+    .leftJoin(runs, eq(runs.id, firings.run_id))
+    .where(condition)
+    .orderBy(desc(firings.due_at))
+    .limit(limit ?? Number.MAX_SAFE_INTEGER);
+}
+
+export async function firingBy(db: Db, column: 'id' | 'run_id', value: string): Promise<FiringWithRun | undefined> {
+  return (await selectFirings(db, eq(firings[column], value), 1))[0];
+}
+
+/** The latest first. */
+export function latestFirings(db: Db, scheduleId: string, limit: number): Promise<FiringWithRun[]> {
+  return selectFirings(db, eq(firings.schedule_id, scheduleId), limit);
+}
+
+/** Those whose runs go on, or whose end has not been looked at. */
+export function openFirings(db: Db, scheduleId?: string): Promise<FiringWithRun[]> {
+  return selectFirings(db, and(isNull(firings.news), scheduleId ? eq(firings.schedule_id, scheduleId) : undefined));
+}
+
+export async function lastJudgedRun(db: Db, scheduleId: string): Promise<Run | undefined> {
+  const isJudged = and(eq(firings.schedule_id, scheduleId), isNotNull(firings.news), isNotNull(firings.run_id));
+  return (await selectFirings(db, isJudged, 1))[0]?.run ?? undefined;
+}
+
+export async function countNotRun(db: Db, scheduleId: string, since: Date): Promise<number> {
+  const [row] = await db
+    .select({ total: sum(firings.count) })
+    .from(firings)
+    .where(and(eq(firings.schedule_id, scheduleId), ne(firings.fate, 'started'), gte(firings.due_at, since)));
+  return Number(row?.total ?? 0);
+}
