@@ -7,16 +7,35 @@ import { clip } from '../base/text.js';
 import { asWritten } from '../definition/definition.js';
 import { askForChange } from '../requests/changes.js';
 import { resultOf } from '../runs/result.js';
-import type { CatalogChange, Right } from '../store/records.js';
+import { type CatalogChange, MISSED_CHOICES, NOTIFY_CHOICES, type Right } from '../store/records.js';
 import { latestRuns } from '../store/runs.js';
 import { howToAnswer } from '../teaching/permission.js';
 import { listRevisions, pin, remove, revert, revisionNumber } from './catalog.js';
 import { type Call, operation, type Reply } from './operation.js';
+import { schedule, unschedule } from './schedule-requests.js';
+import { viewsOf } from './schedules.js';
 
 const input = closed({
-  action: z.enum(['runs', 'export', 'pin', 'unpin', 'revisions', 'restore', 'remove']),
+  action: z.enum([
+    'runs',
+    'export',
+    'pin',
+    'unpin',
+    'revisions',
+    'restore',
+    'remove',
+    'schedules',
+    'schedule',
+    'unschedule',
+  ]),
   wbt: z.string().max(200).describe('Its name or id.'),
-  revision: revisionNumber.optional().describe('For restore: the earlier revision.'),
+  revision: revisionNumber.optional(),
+  cron: z.string().max(200).optional(),
+  time_zone: z.string().max(100).optional(),
+  parameters: z.record(z.string(), z.unknown()).optional(),
+  if_missed: z.enum(MISSED_CHOICES).optional(),
+  notify: z.enum(NOTIFY_CHOICES).optional(),
+  schedule_id: z.string().max(200).optional(),
 });
 
 type Arguments = z.output<typeof input>;
@@ -72,19 +91,45 @@ const restore: Action = async (call, { wbt, revision }) => {
 const removal: Action = (call, { wbt }) =>
   call.caller.isOwner ? remove.run(call, { wbt }) : askOwner(call, wbt, { action: 'remove' });
 
-const ACTIONS: Record<Arguments['action'], { right: Right; run: Action }> = {
+const schedules: Action = async ({ services }, { wbt }) => {
+  const all = await viewsOf(services, services.catalog.get(wbt).id);
+  return { body: { schedules: all.slice(0, MOST_LISTED), total: all.length } };
+};
+
+const scheduling: Action = async (call, { wbt, cron, ...choices }) => {
+  if (cron === undefined)
+    throw new WbtError('invalid_arguments', 'schedule needs "cron".', '"30 9 * * MON-FRI" is 9:30 on working days.');
+  return schedule(call, call.services.catalog.get(wbt), { ...choices, cron });
+};
+
+const unscheduling: Action = (call, { wbt, schedule_id }) =>
+  unschedule(call, call.services.catalog.get(wbt), schedule_id);
+
+const ACTIONS: Record<Arguments['action'], { right: Right; run: Action; takes?: string[] }> = {
   runs: { right: 'run', run: runs },
   export: { right: 'teach', run: exportCurrent },
   pin: { right: 'run', run: (call, { wbt }) => pin.run(call, { wbt, pinned: true }) },
   unpin: { right: 'run', run: (call, { wbt }) => pin.run(call, { wbt, pinned: false }) },
   revisions: { right: 'teach', run: revisions },
-  restore: { right: 'teach', run: restore },
+  restore: { right: 'teach', run: restore, takes: ['revision'] },
   remove: { right: 'teach', run: removal },
+  schedules: { right: 'run', run: schedules },
+  schedule: { right: 'run', run: scheduling, takes: ['cron', 'time_zone', 'parameters', 'if_missed', 'notify'] },
+  unschedule: { right: 'run', run: unscheduling, takes: ['schedule_id'] },
 };
+
+function refuseStrayArguments({ action, wbt: _wbt, ...given }: Arguments): void {
+  const stray = Object.keys(given).find((name) => !ACTIONS[action].takes?.includes(name));
+  if (stray === undefined) return;
+  const [taker] = Object.entries(ACTIONS).find(([, { takes }]) => takes?.includes(stray)) ?? [];
+  const hint = ' The owner can see an earlier revision with "wbt export NAME --revision NUMBER".';
+  const next = `Leave it out.${stray === 'revision' ? hint : ''}`;
+  throw new WbtError('invalid_arguments', `Only ${taker} takes "${stray}".`, next);
+}
 
 export const manage = operation({
   name: 'wbt_manage',
-  description: `Look after one WBT. Actions: runs (its latest runs) · export (its definition) · pin, unpin (keep it among the tools) · revisions · restore (revision; publishes that earlier one again) · remove. restore and remove wait for the owner; once they approve it is done, and the same call says so.`,
+  description: `Look after one WBT. Actions: runs (its latest runs) · export (its definition) · pin, unpin (keep it among the tools) · revisions · restore (an earlier revision) · remove · schedules · schedule (cron of 5 fields, time_zone, parameters that may hold {{today-1}}, if_missed, notify) · unschedule (schedule_id). restore, remove, schedule and unschedule wait for the owner; once approved it is done, and the same call says so.`,
   input,
   effect: 'records',
   who: 'anyone',
@@ -92,10 +137,7 @@ export const manage = operation({
   async run(call, args) {
     const { right, run } = ACTIONS[args.action];
     requireRight(call.caller, right);
-    if (args.revision !== undefined && args.action !== 'restore') {
-      const next = 'Leave it out. The owner can see an earlier revision with "wbt export NAME --revision NUMBER".';
-      throw new WbtError('invalid_arguments', 'Only restore takes "revision".', next);
-    }
+    refuseStrayArguments(args);
     return run(call, args);
   },
 });

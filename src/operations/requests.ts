@@ -10,6 +10,7 @@ import type { OwnerRequest } from '../store/requests.js';
 import { type Answered, howToGoOn, permit, STILL_WAITS } from './answers.js';
 import { type Call, operation, type Reply } from './operation.js';
 import { deadlineFor, waitSeconds } from './runs.js';
+import { approveScheduleChange } from './schedule-requests.js';
 import { answerWithSealed, approveSealed } from './sealed.js';
 import { inTurnOf } from './storing.js';
 
@@ -17,7 +18,12 @@ type Approval = (call: Call, request: OwnerRequest, edits: Record<string, unknow
 
 const APPROVALS: Record<RequestKind, Approval> = {
   approval: ({ services, caller }, request, edits) => approveRun(services.dispatcher, request, caller, edits),
-  change: ({ services, caller }, request) => approveChange(services, request, caller),
+  change: (call, request) => {
+    const { change } = request.subject;
+    if (change?.action === 'schedule' || change?.action === 'unschedule')
+      return approveScheduleChange(call, request, change);
+    return approveChange(call.services, request, call.caller);
+  },
   site_tool: ({ services, caller }, request) => allowCall(services.dispatcher, request, caller, false),
   origin: permit,
   grant: permit,

@@ -1,6 +1,6 @@
 import { type Caller, clientInWords } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
-import type { Catalog } from '../catalog/catalog.js';
+import type { Alongside, Catalog } from '../catalog/catalog.js';
 import { definitionInWords } from '../catalog/describe.js';
 import { requireRestorable, restoreRevision } from '../catalog/revisions.js';
 import type { Db } from '../store/database.js';
@@ -61,15 +61,20 @@ export async function askForChange(
 }
 
 /** An approval holds for the revision that the owner was told about, and no other. */
-export async function approveChange(services: Services, request: OwnerRequest, caller: Caller): Promise<void> {
-  const { catalog, requests } = services;
-  const { wbt_id = '', change } = request.subject;
-  const wbt = catalog.get(wbt_id);
-  const close = async (db: Db): Promise<void> => {
+export function closeChange({ catalog, requests }: Services, request: OwnerRequest, caller: Caller): Alongside {
+  return async (db) => {
+    const { wbt } = request.subject;
     if (isOutdated(catalog, request))
-      throw new WbtError('conflict', `${wbt.name} has changed since this was asked.`, 'The agent must ask again.');
+      throw new WbtError('conflict', `${wbt} has changed since this was asked.`, 'The agent must ask again.');
     await requests.close(db, request, 'approved', caller.name);
   };
+}
+
+export async function approveChange(services: Services, request: OwnerRequest, caller: Caller): Promise<void> {
+  const { catalog } = services;
+  const { wbt_id = '', change } = request.subject;
+  const wbt = catalog.get(wbt_id);
+  const close = closeChange(services, request, caller);
   if (change?.action === 'remove') await catalog.remove(wbt.id, close);
   if (change?.action === 'restore') await restoreRevision(services, wbt, change.revision, request.client, close);
 }

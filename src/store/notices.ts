@@ -32,9 +32,10 @@ export function unsentNotices(
   db: Db,
   recipient: RecipientName,
   limit: number,
-  kind?: Notice['kind'],
+  ...kinds: Notice['kind'][]
 ): Promise<Notice[]> {
-  const isUnsent = and(eq(notices.recipient, recipient), isNull(notices.message_id), kind && eq(notices.kind, kind));
+  const isOfKind = kinds.length > 0 ? inArray(notices.kind, kinds) : undefined;
+  const isUnsent = and(eq(notices.recipient, recipient), isNull(notices.message_id), isOfKind);
   return db.select().from(notices).where(isUnsent).orderBy(notices.id).limit(limit);
 }
 

@@ -44,6 +44,8 @@ export interface SchedulePlan {
   notify: (typeof NOTIFY_CHOICES)[number];
 }
 
+export type ScheduleChange = ({ action: 'schedule' } & SchedulePlan) | { action: 'unschedule'; schedule_id: string };
+
 /** `missed`: the server was not there in time. `skipped`: the schedule's last run had not ended. */
 export type FiringFate = 'started' | 'missed' | 'skipped';
 export type FiringNews = 'missed' | 'skipped' | 'failed' | 'succeeded' | 'changed';
@@ -56,7 +58,7 @@ export interface RequestSubject {
   wbt?: string;
   wbt_id?: string;
   revision?: number;
-  change?: CatalogChange;
+  change?: CatalogChange | ScheduleChange;
   parameters?: Values;
   draft_id?: string;
   account?: string;

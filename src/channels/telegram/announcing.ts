@@ -1,6 +1,7 @@
-import { ASSISTANT_CLIENT, OWNER } from '../../access/caller.js';
+import { ASSISTANT_CLIENT, OWNER, SCHEDULE } from '../../access/caller.js';
 import { explain } from '../../base/errors.js';
 import { isFailure, type RunResult, resultOf } from '../../runs/result.js';
+import { newsOf } from '../../runs/schedules/news.js';
 import type { Db } from '../../store/database.js';
 import { deleteNotices, type Notice, noteShown, shownRequests, unsentNotices } from '../../store/notices.js';
 import { latestOnTopic, requestById } from '../../store/requests.js';
@@ -10,6 +11,7 @@ import type { Desk } from './desk.js';
 import { lines } from './message.js';
 import { requestMessage, sendRequest } from './requests.js';
 import { CHAT_KEY, isInDoubt, resultMessage, runInWords, sendResult } from './results.js';
+import { sendScheduleNews } from './schedules.js';
 
 /** Brings the chat up to date. A notice goes only once Telegram has taken its message. */
 
@@ -64,6 +66,7 @@ export async function announceRuns(desk: Desk): Promise<boolean> {
     const run = await services.dispatcher.get(notice.subject_id);
     const brief = { ...resultOf(run), data: undefined };
     if (isFromChat(run)) await deliver(desk, [notice], () => sendResult(desk, resultOf(run)));
+    else if (run.client === SCHEDULE.name) others.push(notice);
     else if (isInDoubt(run)) await deliver(desk, [notice], () => chat.say(resultMessage(brief)));
     else {
       others.push(notice);
@@ -76,6 +79,16 @@ export async function announceRuns(desk: Desk): Promise<boolean> {
     body: lines(...news.map((run) => `• ${runInWords(run)}`)),
   };
   await deliver(desk, others, async () => first && chat.say(second ? several : resultMessage(first)));
+  return true;
+}
+
+/** The end of a schedule's run is told here, if it is news, and not among the other runs. */
+export async function announceSchedules(desk: Desk): Promise<boolean> {
+  const { db } = desk.services;
+  const [notice] = await unsentNotices(db, 'telegram', 1, 'firing', 'schedule');
+  if (!notice) return false;
+  const news = await newsOf(db, notice);
+  await deliver(desk, [notice], async () => news && sendScheduleNews(desk, news));
   return true;
 }
 

@@ -2,7 +2,7 @@ import { explain } from '../../base/errors.js';
 import type { Secret } from '../../base/secret.js';
 import type { Services } from '../../operations/operation.js';
 import { deliverNotices } from '../../runs/courier.js';
-import { announceRequests, announceRuns } from './announcing.js';
+import { announceRequests, announceRuns, announceSchedules } from './announcing.js';
 import { BotApi, isConflict, problemOf } from './api.js';
 import { Chat } from './chat.js';
 import { COMMANDS } from './commands.js';
@@ -36,7 +36,7 @@ export async function runBot(
   await Promise.allSettled([
     poll(api, db, { hear: (update) => hear(desk, update), onSuccess: () => noteProblem(undefined), onFailure }),
     // Apart, so that no request waits for a run's files.
-    ...[announceRequests, announceRuns].map((announce) =>
+    ...[announceRequests, announceRuns, announceSchedules].map((announce) =>
       deliverNotices(dispatcher, signal, () => announce(desk), warn),
     ),
   ]);

@@ -105,11 +105,15 @@ export function resultMessage(result: RunResult): Message {
 }
 
 /** With its long lists and its downloads, as files. */
-export async function sendResult({ chat, services }: Desk, result: RunResult): Promise<void> {
-  const { run_id, data = {} } = result;
+export async function sendResult(desk: Desk, result: RunResult): Promise<void> {
+  const { chat, services } = desk;
   const mayRetry = isFailure(result.status) && result.written === 'no' && services.catalog.find(result.wbt);
-  const retry: Button = ['Change it and try again', `again:${run_id}`];
+  const retry: Button = ['Change it and try again', `again:${result.run_id}`];
   await chat.say({ ...resultMessage(result), ...(mayRetry && { buttons: [retry] }) });
+  await sendFiles(desk, result);
+}
+
+export async function sendFiles({ chat, services }: Desk, { run_id, data = {} }: RunResult): Promise<void> {
   for (const [name, value] of Object.entries(data)) {
     // The mark tells a spreadsheet that it is UTF-8.
     if (Array.isArray(value) && listInWords(value) === undefined)

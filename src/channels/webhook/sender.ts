@@ -6,6 +6,7 @@ import type { Secret } from '../../base/secret.js';
 import type { Services } from '../../operations/operation.js';
 import { deliverNotices } from '../../runs/courier.js';
 import { resultOf } from '../../runs/result.js';
+import { isQuietSuccess, newsOf } from '../../runs/schedules/news.js';
 import { deleteNotices, type Notice, unsentNotices } from '../../store/notices.js';
 import { requestById } from '../../store/requests.js';
 
@@ -14,11 +15,19 @@ import { requestById } from '../../store/requests.js';
 const REPLY_MS = 15_000;
 const AT_A_TIME = 50;
 
-/** Undefined for a request that no longer waits. A run's data is left to `wbt_run_status`, which pages it. */
+/** Undefined for what is no news, or no longer is. A run's data is left to `wbt_run_status`, which pages it. */
 async function eventOf(services: Services, { kind, subject_id, created_at }: Notice): Promise<object | undefined> {
   const timestamp = created_at.toISOString();
+  if (kind === 'firing' || kind === 'schedule') {
+    const news = await newsOf(services.db, { kind, subject_id });
+    if (!news) return undefined;
+    const { type, schedule, message, firing } = news;
+    const data = { schedule_id: schedule.id, wbt: schedule.wbt, message, firing };
+    return { type: `schedule.${type}`, timestamp, data };
+  }
   if (kind === 'run') {
     const run = await services.dispatcher.get(subject_id);
+    if (await isQuietSuccess(services.db, run)) return undefined;
     const { data: _data, preview: _preview, ...result } = resultOf(run);
     return { type: 'run.finished', timestamp, data: { ...result, client: run.client } };
   }

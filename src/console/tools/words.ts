@@ -17,6 +17,7 @@ const ACTORS = new Map([
   ['stdio', 'Your assistant'],
   ['webmcp', 'The agent in your browser'],
   ['ask', 'WBT’s assistant'],
+  ['schedule', 'A schedule'],
   ['wbt', 'WBT'],
 ]);
 
@@ -27,7 +28,7 @@ export function actorInWords(name: string): string {
 
 /** To follow "by". */
 export function byActor(name: string): string {
-  return `by ${actorInWords(name).replace(/^(You|The)/, (word) => word.toLowerCase())}`;
+  return `by ${actorInWords(name).replace(/^(You|The|A )/, (word) => word.toLowerCase())}`;
 }
 
 /** "Due date" for `due_date`. A name that a site has given stays as it is. */

@@ -27,7 +27,7 @@ export async function findSchedule({ db }: RunServices, idOrWbt: string): Promis
   throw new WbtError('conflict', `${schedule.wbt} has ${found.length} schedules.`, `Name one by its id: ${choices}.`);
 }
 
-export async function requireNew(services: RunServices, wbt: Wbt, plan: SchedulePlan, ownId?: string): Promise<void> {
+async function requireNew(services: RunServices, wbt: Wbt, plan: SchedulePlan, ownId?: string): Promise<void> {
   await requireFit(services, wbt, plan);
   const twin = (await twinsOf(services, wbt, plan)).find(({ id }) => id !== ownId);
   if (!twin) return;
@@ -126,6 +126,9 @@ export function removeSchedule(scheduler: Scheduler, name: string, alongside?: A
       await updateSchedule(db, id, { removed_at: new Date() });
     });
     await cancelWaiting(scheduler, id);
+    await services.requests.withdraw(
+      ({ subject: { change } }) => change?.action === 'unschedule' && change.schedule_id === id,
+    );
     return id;
   });
 }

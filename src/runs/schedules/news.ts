@@ -28,10 +28,6 @@ const TITLES: Record<ScheduleNews['type'], (wbt: string) => string> = {
 
 export type NewsSubject = Pick<Notice, 'kind' | 'subject_id'>;
 
-export function isOfSchedule({ kind }: NewsSubject): boolean {
-  return kind === 'firing' || kind === 'schedule';
-}
-
 /** Undefined when it no longer holds. */
 export async function newsOf(db: Db, { kind, subject_id }: NewsSubject): Promise<ScheduleNews | undefined> {
   const found = kind === 'firing' ? await firingBy(db, 'id', subject_id) : undefined;

@@ -1,0 +1,34 @@
+import { resultOf } from '../../runs/result.js';
+import type { ScheduleNews } from '../../runs/schedules/news.js';
+import type { Desk } from './desk.js';
+import { lines } from './message.js';
+import { resultMessage, sendFiles } from './results.js';
+
+const SIGNS: Record<ScheduleNews['type'], string> = {
+  missed: '⚠️',
+  skipped: '⚠️',
+  paused: '⚠️',
+  failed: '❌',
+  succeeded: '✅',
+  changed: '🔔',
+};
+
+/** A run's data comes along only where the owner has asked to hear of more than failures. */
+export async function sendScheduleNews(desk: Desk, news: ScheduleNews): Promise<void> {
+  const { type, schedule, firing, run, message } = news;
+  const title = `${SIGNS[type]} ${news.title}`;
+  const when = firing && `${firing.local} (${schedule.time_zone})`;
+  if (!run) {
+    await desk.chat.say({
+      title,
+      body: lines(when, message),
+      foot: `At the desktop: wbt schedule show ${schedule.id}`,
+    });
+    return;
+  }
+  const whole = resultOf(run);
+  const result = schedule.notify === 'failures' ? { ...whole, data: undefined } : whole;
+  const told = resultMessage(result);
+  await desk.chat.say({ ...told, title, body: lines(when, told.body) });
+  await sendFiles(desk, result);
+}

@@ -1,0 +1,103 @@
+import { clientInWords } from '../access/caller.js';
+import { WbtError } from '../base/errors.js';
+import { fingerprint } from '../base/json.js';
+import { modeOf } from '../catalog/state.js';
+import { originsOf } from '../definition/definition.js';
+import { closeChange } from '../requests/changes.js';
+import { passOnRefusal } from '../requests/requests.js';
+import { cronInWords, timeInWords } from '../runs/schedules/calendar.js';
+import { addSchedule, removeSchedule } from '../runs/schedules/editing.js';
+import { type Choices, planFrom, requireFit, twinsOf } from '../runs/schedules/plan.js';
+import { firingsAfter } from '../runs/schedules/timing.js';
+import { NEXT_SHOWN } from '../runs/schedules/views.js';
+import type { ScheduleChange, SchedulePlan } from '../store/records.js';
+import { latestOnTopic, type OwnerRequest } from '../store/requests.js';
+import { currentSchedules, scheduleById } from '../store/schedules.js';
+import type { Wbt } from '../store/wbts.js';
+import { howToAnswer } from '../teaching/permission.js';
+import type { Call, Reply, Services } from './operation.js';
+import { replyWith } from './schedules.js';
+
+/** Schedules that an agent asks for, and the owner's approval makes or removes. */
+
+function planInWords({ cron, time_zone, parameters }: SchedulePlan): string {
+  const given = Object.keys(parameters).length > 0 ? JSON.stringify(parameters) : 'no parameters';
+  return `${cronInWords(cron)} (${time_zone}), with ${given}.`;
+}
+
+function wishInWords(wbt: Wbt, plan: SchedulePlan): string {
+  const { account } = wbt.definition;
+  const next = firingsAfter(plan, new Date(), NEXT_SHOWN).map((time) => timeInWords(time, plan.time_zone));
+  const told = { failures: '', changes: 'whenever it has changed', always: 'after every run' }[plan.notify];
+  return [
+    `schedule ${wbt.name} on ${originsOf(wbt.definition).join(', ')}${account ? ` as "${account}"` : ''}.`,
+    planInWords(plan),
+    `Next: ${next.join(', ')}.`,
+    modeOf(wbt) === 'supervised' ? 'Each run will wait for your approval.' : 'It will run without asking you again.',
+    plan.if_missed === 'run' && 'A missed firing is run late.',
+    told && `You are sent its result ${told}.`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+async function askOwner(call: Call, wbt: Wbt, change: ScheduleChange, wish: string): Promise<Reply> {
+  const { services, caller } = call;
+  const topic = fingerprint(['change', caller.name, wbt.id, wbt.revision, change]);
+  await passOnRefusal(services.db, await latestOnTopic(services.db, topic));
+  const message = `${clientInWords(caller.name)} wants to ${wish}`;
+  const subject = { wbt: wbt.name, wbt_id: wbt.id, revision: wbt.revision, change };
+  const asked = await services.requests.ask({ kind: 'change', topic, client: caller.name, message, subject });
+  const request = services.requests.viewOf(asked);
+  return { body: { status: 'waiting', message: 'Nothing has changed yet.', request, next: howToAnswer(request) } };
+}
+
+async function scheduled(services: Services, id: string): Promise<Reply> {
+  const { body } = await replyWith(services, id);
+  const message = body.paused
+    ? 'This schedule is there, but paused. Only the owner can resume it.'
+    : 'It is scheduled.';
+  return { body: { status: 'done', message, ...body } };
+}
+
+export async function schedule(call: Call, wbt: Wbt, choices: Choices): Promise<Reply> {
+  const { services, caller } = call;
+  const plan = planFrom(choices);
+  const [twin] = await twinsOf(services, wbt, plan);
+  if (twin && twin.if_missed === plan.if_missed && twin.notify === plan.notify) return scheduled(services, twin.id);
+  if (twin) {
+    const message = `Schedule ${twin.id} is the same, but with if_missed "${twin.if_missed}" and notify "${twin.notify}".`;
+    throw new WbtError('conflict', message, 'Unschedule it first, or let the owner run "wbt schedule edit".');
+  }
+  if (caller.isOwner) return scheduled(services, await addSchedule(services.scheduler, wbt, plan, caller.name));
+  await requireFit(services, wbt, plan);
+  return askOwner(call, wbt, { action: 'schedule', ...plan }, wishInWords(wbt, plan));
+}
+
+export async function unschedule(call: Call, wbt: Wbt, id: string | undefined): Promise<Reply> {
+  const { services, caller } = call;
+  const all = (await currentSchedules(services.db)).filter(({ wbt_id }) => wbt_id === wbt.id);
+  const ids = `${wbt.name} has ${all.length > 0 ? `the schedules ${all.map((each) => each.id).join(', ')}` : 'no schedule'}.`;
+  if (id === undefined && all.length > 1) throw new WbtError('invalid_arguments', ids, 'Name one as "schedule_id".');
+  const found = all.find((each) => each.id === (id ?? each.id));
+  if (found && !caller.isOwner) {
+    const wish = `remove a schedule of ${wbt.name}.\n${planInWords(found)}`;
+    return askOwner(call, wbt, { action: 'unschedule', schedule_id: found.id }, wish);
+  }
+  if (found) await removeSchedule(services.scheduler, found.id);
+  else if (id !== undefined && (await scheduleById(services.db, id))?.wbt_id !== wbt.id)
+    throw new WbtError('not_found', ids, 'Nothing was changed.');
+  const schedule_id = found?.id ?? id;
+  return { body: { status: 'done', schedule_id, message: schedule_id ? 'The schedule was removed.' : ids } };
+}
+
+export async function approveScheduleChange(call: Call, request: OwnerRequest, change: ScheduleChange): Promise<void> {
+  const { services, caller } = call;
+  const close = closeChange(services, request, caller);
+  if (change.action === 'unschedule') {
+    await removeSchedule(services.scheduler, change.schedule_id, close);
+    return;
+  }
+  const wbt = services.catalog.get(request.subject.wbt_id ?? '');
+  await addSchedule(services.scheduler, wbt, planFrom(change), request.client, close);
+}
