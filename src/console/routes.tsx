@@ -4,6 +4,7 @@ import { RequestPage } from './pages/request.js';
 import { SightsPage } from './pages/sights.js';
 import { WatchPage } from './pages/watch.js';
 import { RUNS } from './runs/section.js';
+import { SCHEDULES } from './schedules/section.js';
 import type { Section } from './section.js';
 import { SETTINGS } from './settings/section.js';
 import { TEACH } from './teach/section.js';
@@ -23,6 +24,7 @@ export const SECTIONS: Section[] = [
   TOOLS,
   TEACH,
   RUNS,
+  SCHEDULES,
   SETTINGS,
 ];
 

@@ -4,6 +4,7 @@ import { KINDS, titleOf } from '../answers/kinds.js';
 import { messageOf } from '../answers/message.js';
 import { AskBox } from '../ask/ask-box.js';
 import { RunRows } from '../results/run-rows.js';
+import { ScheduleRows } from '../schedules/schedule-list.js';
 import type { RequestView } from '../server/types.js';
 import { useQuery } from '../server/use-query.js';
 import { actorInWords, valueInWords } from '../tools/words.js';
@@ -36,10 +37,13 @@ export function Inbox(): JSX.Element {
   const query = useQuery('wbt_requests', {}, ['requests', 'runs']);
   const requests = query.reply?.body.requests;
   const doubtful = useQuery('runs', { only: 'in_doubt', limit: 5 }, ['runs']).reply?.body;
+  const stalled = useQuery('schedule_list', {}, ['runs']).reply?.body.schedules.filter(
+    ({ problem, paused, last_firing }) => problem !== undefined || (!paused && last_firing?.status === 'missed'),
+  );
   return (
     <Page title="Inbox" lead="Everything that waits for you, oldest first.">
       {!requests && <Pending query={query} />}
-      {requests?.length === 0 && !doubtful?.total && (
+      {requests?.length === 0 && !doubtful?.total && !stalled?.length && (
         <Empty icon="check" title="Nothing waits for you">
           When a run needs an approval, a code or a hand with a page, it appears here.
         </Empty>
@@ -52,6 +56,12 @@ export function Inbox(): JSX.Element {
             {doubtful.total > doubtful.runs.length && <a href="#/runs?only=in_doubt">All {doubtful.total}</a>}
           </div>
           <RunRows runs={doubtful.runs} />
+        </>
+      )}
+      {stalled?.[0] && (
+        <>
+          <h2>Schedules that did not run</h2>
+          <ScheduleRows schedules={stalled} />
         </>
       )}
       <AskBox />

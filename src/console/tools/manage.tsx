@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { replacePath } from '../location.js';
+import { ScheduleRows } from '../schedules/schedule-list.js';
 import { ask } from '../server/client.js';
 import { useAction } from '../server/use-action.js';
 import { useQuery } from '../server/use-query.js';
-import { Button } from '../ui/button.js';
+import { Button, LinkButton } from '../ui/button.js';
 import { ConfirmButton } from '../ui/dialog.js';
 import { Panel } from '../ui/panel.js';
 import { ErrorNotice, Notice, Pending } from '../ui/states.js';
@@ -75,6 +76,20 @@ function Pin({ tool }: { tool: Tool }): JSX.Element {
   );
 }
 
+function Schedules({ tool }: { tool: Tool }): JSX.Element {
+  const schedules = useQuery('schedule_list', { wbt: tool.id }, ['runs']).reply?.body.schedules;
+  return (
+    <Panel title="Run it by the clock" lead="Every morning, say, or on the last day of the month.">
+      {schedules?.[0] && <ScheduleRows schedules={schedules} />}
+      <div class="actions">
+        <LinkButton path={`/schedules/new?tool=${tool.name}`} icon="calendar">
+          New schedule
+        </LinkButton>
+      </div>
+    </Panel>
+  );
+}
+
 export function Manage({ tool }: { tool: Tool }): JSX.Element {
   async function remove(): Promise<void> {
     await ask('remove', { wbt: tool.id });
@@ -83,6 +98,7 @@ export function Manage({ tool }: { tool: Tool }): JSX.Element {
   return (
     <>
       <Mode tool={tool} />
+      <Schedules tool={tool} />
       <Pin tool={tool} />
       <Panel title="Keep a copy" lead="A file with its steps, to keep or to import elsewhere. It holds no password.">
         <div class="actions">

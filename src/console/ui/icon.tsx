@@ -5,6 +5,7 @@ const CIRCLE = 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18';
 const PATHS = {
   alert: `${CIRCLE}M12 8v5M12 16v.1`,
   back: 'M19 12H5M11 6l-6 6 6 6',
+  calendar: 'M4 6h16v14H4zM4 10h16M8 3v5M16 3v5',
   check: `${CIRCLE}M8 12.5l3 3 5-6`,
   close: 'M6 6l12 12M18 6 6 18',
   code: 'M4 5h16v11H10l-4 4v-4H4zM8 10.5v.1M12 10.5v.1M16 10.5v.1',
