@@ -129,7 +129,7 @@ function refuseStrayArguments({ action, wbt: _wbt, ...given }: Arguments): void 
 
 export const manage = operation({
   name: 'wbt_manage',
-  description: `Look after one WBT. Actions: runs (its latest runs) · export (its definition) · pin, unpin (keep it among the tools) · revisions · restore (an earlier revision) · remove · schedules · schedule (cron of 5 fields, time_zone, parameters that may hold {{today-1}}, if_missed, notify) · unschedule (schedule_id). restore, remove, schedule and unschedule wait for the owner; once approved it is done, and the same call says so.`,
+  description: `Look after one WBT. Actions: runs (its latest) · export (its definition) · pin, unpin (keep it among the tools) · revisions · schedules. These wait for the owner; once approved it is done, and the same call says so: restore (revision) · remove · schedule (cron, time_zone, parameters, which may hold {{today-1}}) · unschedule.`,
   input,
   effect: 'records',
   who: 'anyone',

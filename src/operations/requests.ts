@@ -41,11 +41,10 @@ const APPROVALS: Record<RequestKind, Approval> = {
 
 export const listRequests = operation({
   name: 'wbt_requests',
-  description:
-    "List what waits for the owner's decision, each with a message ready to pass on and the command that answers it.",
+  description: 'List what waits for the owner, each with a message to pass on and the command that answers it.',
   input: closed({
-    wait_seconds: waitSeconds.describe('If nothing waits, wait this long for something, at most 40.'),
-    request_id: z.string().optional().describe('Only this request; wait_seconds then waits for it to be answered.'),
+    wait_seconds: waitSeconds.describe('If there is none, wait this long, at most 40.'),
+    request_id: z.string().optional().describe('Only this one; wait_seconds then waits for its answer.'),
   }),
   effect: 'reads',
   who: 'anyone',
@@ -70,25 +69,22 @@ export const listRequests = operation({
 export const answer = operation({
   name: 'wbt_answer',
   description:
-    'Answer a request with exactly one of "code", "sealed" and "decision". Any client may pass on a code or a sealed text that the person gave it; never ask for a password in clear. A decision needs the right "answer"; without it, ask the owner to run the request\'s command.',
+    'Answer a request with exactly one of "code", "sealed" and "decision". Any client may pass on the person\'s code or sealed text; never ask for a password in clear. A decision needs the right "answer"; without it, ask the owner to run the request\'s command.',
   input: closed({
     request_id: z.string(),
     code: z
       .string({ error: 'Send it as text, in quotes: a number loses its leading zeros.' })
       .max(200)
       .optional()
-      .describe('For a "code" request: the code from the SMS, e-mail or app, as text.'),
+      .describe('For a "code" request: from the SMS, e-mail or app, as text.'),
     sealed: z
       .string()
       .max(40_000)
       .optional()
-      .describe('For a "secret" request: the text that its form gave, from "wbtsealed1" to the final "0", unchanged.'),
+      .describe('For a "secret" request: its form\'s text, from "wbtsealed1" to the final "0", unchanged.'),
     decision: z.enum(['approve', 'always', 'reject']).optional().describe('"always" is for a "site_tool" request.'),
-    parameters: z
-      .record(z.string(), z.unknown())
-      .optional()
-      .describe("When approving a run: the owner's changes to its parameters."),
-    note: z.string().max(2000).optional().describe('When rejecting: why, for the agent that asked.'),
+    parameters: z.record(z.string(), z.unknown()).optional().describe("When approving a run: the owner's changes."),
+    note: z.string().max(2000).optional().describe('When rejecting: why, for the asker.'),
   }),
   effect: 'acts',
   who: 'anyone',
