@@ -203,7 +203,7 @@ test('parameters are checked when it is made, and again when its WBT changes or 
 
   const revised = [navigate(form.url), fill('Note', '{{day}}'), submit('Save')];
   const definition = definitionOf('dated', revised, { inputs: [{ name: 'day', type: 'date' }] });
-  await wbt.operate('import', { definition, replace: true });
+  await wbt.operate('import', { definition });
   await phone.next(/schedule of dated was paused.*does not fit revision 2.*day: This is required/s);
   await expect(wbt.operate('schedule_resume', { schedule })).rejects.toThrow(/no such input/);
   expect(await wbt.json('schedule', 'edit', schedule, '--input', '{"day": "{{tomorrow}}"}')).toMatchObject({

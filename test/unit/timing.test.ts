@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { readTiming, wallTime } from '../../src/runs/schedules/calendar.js';
+import { readTiming, timeInWords } from '../../src/runs/schedules/calendar.js';
 import { parametersAt } from '../../src/runs/schedules/relative-dates.js';
-import { comingFirings, DAY_MS, dueAt, MINUTE_MS, type Standing } from '../../src/runs/schedules/timing.js';
+import { comingFirings, dueAt, type Standing } from '../../src/runs/schedules/timing.js';
+import { DAY_MS, MINUTE_MS } from '../../src/runs/schedules/wall-clock.js';
 
 function standing(cron: string, since: string, rest: Partial<Standing> = {}): Standing {
   const start = new Date(since);
@@ -33,7 +34,7 @@ describe('daylight saving', () => {
     ['Australia/Lord_Howe', '15 2 * * *', '2031-10-03T02:00Z', ['10-04 02:15', '10-05 02:30', '10-06 02:15']],
   ])('in %s, "%s" fires once on each day after %s', (time_zone, cron, since, expected) => {
     const runs = lived(standing(cron, since, { time_zone }), 3);
-    expect(runs.map((time) => wallTime(time, time_zone).slice(5))).toEqual(expected);
+    expect(runs.map((time) => timeInWords(time, time_zone).slice(9))).toEqual(expected);
   });
 
   test.each(['2031-03-29T12:10Z', '2031-10-25T12:10Z'])('an hourly one keeps its pace after %s', (since) => {
@@ -44,6 +45,10 @@ describe('daylight saving', () => {
   test('several times of day in the repeated hour fire once each', () => {
     const runs = lived(standing('0,30 2 * * *', '2031-10-25T12:00Z'), 1);
     expect(runs.map((time) => time.toISOString().slice(11, 16))).toEqual(['00:00', '00:30']);
+  });
+
+  test('several times of day in the hour that is left out fire as one, when it is over', () => {
+    expect(lived(standing('0,30 2 * * *', '2031-03-29T12:00Z'), 1)).toEqual([new Date('2031-03-30T01:00Z')]);
   });
 
   test('waking in the repeated hour does not bring the first pass again', () => {

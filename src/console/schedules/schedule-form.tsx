@@ -18,7 +18,7 @@ import { ASKS_EACH_TIME, MISSED, NOTIFY, type Schedule } from './words.js';
 type Plan = Pick<Schedule, 'cron' | 'time_zone' | 'parameters' | 'if_missed' | 'notify'>;
 
 const TYPED_AS_TEXT: Partial<Record<Input['type'], string>> = {
-  date: 'A date such as 2031-03-15, or {{today}}, {{today-7}}, {{month_start}}, {{last_month_end}}.',
+  date: 'Such as {{today}}, {{today-7}}, {{month_start}}, {{last_month_end}} or 2031-03-15.',
   file: 'The full path of a file in one of the upload folders. It can hold {{today}}.',
 };
 

@@ -2,6 +2,7 @@ import cronstrue from 'cronstrue';
 import { headline, WbtError } from '../../base/errors.js';
 import { quote, squeeze, suggestion } from '../../base/text.js';
 import { firingsAfter, type Timing } from './timing.js';
+import { readingAt } from './wall-clock.js';
 
 /** Cron expressions and time zones as people write and read them. */
 
@@ -12,13 +13,10 @@ export function cronInWords(cron: string): string {
   return cronstrue.toString(cron, { use24HourTimeFormat: true, verbose: true });
 }
 
-/** As 2031-03-15 09:30. */
-export function wallTime(time: Date, timeZone: string): string {
-  return time.toLocaleString('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' });
-}
-
+/** As "Sat 2031-03-15 09:30". */
 export function timeInWords(time: Date, timeZone: string): string {
-  return `${time.toLocaleDateString('en', { timeZone, weekday: 'short' })} ${wallTime(time, timeZone)}`;
+  const reading = new Date(readingAt(time.getTime(), timeZone));
+  return `${reading.toUTCString().slice(0, 3)} ${reading.toISOString().slice(0, 16).replace('T', ' ')}`;
 }
 
 function readZone(given = new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC'): string {

@@ -17,7 +17,8 @@ import { endUnstarted } from '../decisions.js';
 import type { Dispatcher } from '../dispatcher.js';
 import { SERVER } from '../record.js';
 import { parametersAt } from './relative-dates.js';
-import { DAY_MS, type Due } from './timing.js';
+import type { Due } from './timing.js';
+import { DAY_MS } from './wall-clock.js';
 
 /** A request lasts a day, so without this a daily firing would always find yesterday's in its way. */
 const GIVES_WAY_MS = DAY_MS / 2;
@@ -26,7 +27,7 @@ function givesWay(run: Run, { due_at }: Firing, next: Date): boolean {
   return run.status === 'waiting' && run.writes.length === 0 && next.getTime() - due_at.getTime() >= GIVES_WAY_MS;
 }
 
-/** Ends a run that has waited long for the owner, and gives its id. Undefined if an earlier run stays in the way. */
+/** Ends the runs that have waited long for the owner, and gives their ids. Undefined if an earlier run stays in the way. */
 async function clearWay(db: Db, schedule: Schedule, due_at: Date): Promise<string[] | undefined> {
   const ended: string[] = [];
   for (const { firing } of await openFirings(db, schedule.id)) {

@@ -2,10 +2,9 @@ import { suggestion } from '../../base/text.js';
 import type { Values } from '../../definition/inputs.js';
 import type { FieldError } from '../../definition/parameters.js';
 import { DATE_PARTS, type Reference, referencesIn, renderData } from '../../definition/template.js';
-import { wallTime } from './calendar.js';
-import { DAY_MS } from './timing.js';
+import { DAY_MS, readingAt } from './wall-clock.js';
 
-/** `{{today-1}}` and its kin. A day is its midnight in UTC here, where every day has 24 hours. */
+/** `{{today-1}}` and its kin. They are reckoned on a reading of the clock, where every day has 24 hours. */
 
 function inMonth(day: Date, monthsLater: number, date: number): number {
   return Date.UTC(day.getUTCFullYear(), day.getUTCMonth() + monthsLater, date);
@@ -42,7 +41,7 @@ export function parametersAt(
   time: Date,
   timeZone: string,
 ): { parameters: Record<string, unknown>; errors: FieldError[] } {
-  const today = new Date(wallTime(time, timeZone).slice(0, 10));
+  const today = new Date(readingAt(time.getTime(), timeZone));
   const dates: Values = {};
   const errors: FieldError[] = [];
   for (const [field, value] of Object.entries(given)) {

@@ -12,7 +12,8 @@ import { fire } from './firing.js';
 import { judge } from './judging.js';
 import { type NewsSubject, newsOf } from './news.js';
 import { misfitsOf } from './plan.js';
-import { comingFirings, dueAt, MINUTE_MS } from './timing.js';
+import { comingFirings, dueAt } from './timing.js';
+import { MINUTE_MS } from './wall-clock.js';
 
 /** A timer stands still while the computer sleeps, and knows nothing of a clock that is set. So the clock is read. */
 const GLANCE_MS = 1000;

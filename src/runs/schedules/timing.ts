@@ -1,5 +1,6 @@
 import { Cron } from 'croner';
 import type { SchedulePlan } from '../../store/records.js';
+import { DAY_MS, MINUTE_MS, momentOf, readingAt } from './wall-clock.js';
 
 /** When a schedule fires. Nothing here reads the clock. */
 
@@ -18,14 +19,27 @@ export interface Due {
   until: Date;
 }
 
-export const MINUTE_MS = 60_000;
-export const DAY_MS = 24 * 60 * MINUTE_MS;
 /** A firing that is no later than this is on time. */
-export const GRACE_MS = 5 * MINUTE_MS;
+const GRACE_MS = 5 * MINUTE_MS;
 export const MOST_COUNTED = 1000;
 
+const OF_EVERY_HOUR = /^(@hourly|\S+ (\*|\*\/1|0-23) )/;
+
+/**
+ * What fires in every hour keeps its pace when the clocks change. Any other time of day fires once. Croner would repeat
+ * or drop those of "0,30 2 * * *", so for these it is asked about readings of the clock alone.
+ */
 export function firingsAfter({ cron, time_zone }: Timing, after: Date, count: number): Date[] {
-  return new Cron(cron, { timezone: time_zone, mode: '5-part' }).nextRuns(count, after);
+  if (OF_EVERY_HOUR.test(cron)) return new Cron(cron, { timezone: time_zone, mode: '5-part' }).nextRuns(count, after);
+  const pattern = new Cron(cron, { utcOffset: 0, mode: '5-part' });
+  const times: Date[] = [];
+  let reading = pattern.nextRun(new Date(readingAt(after.getTime(), time_zone)));
+  while (reading && times.length < count) {
+    const time = new Date(momentOf(reading.getTime(), time_zone));
+    if (time > (times.at(-1) ?? after)) times.push(time);
+    reading = pattern.nextRun(reading);
+  }
+  return times;
 }
 
 /** The last firing up to `end`, given the first. By halving, since a year's sleep can hold half a million. */

@@ -5,7 +5,8 @@ import { countNotRun, type FiringWithRun, latestFirings, type Schedule } from '.
 import { resultOf } from '../result.js';
 import type { RunServices } from '../services.js';
 import { cronInWords, timeInWords } from './calendar.js';
-import { comingFirings, DAY_MS, MOST_COUNTED } from './timing.js';
+import { comingFirings, MOST_COUNTED } from './timing.js';
+import { DAY_MS } from './wall-clock.js';
 
 /** Schedules and firings as every channel shows them. */
 

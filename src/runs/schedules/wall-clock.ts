@@ -1,0 +1,21 @@
+/** What the clocks of a time zone show. A reading is the number that the same date and time would have in UTC. */
+
+export const MINUTE_MS = 60_000;
+export const DAY_MS = 24 * 60 * MINUTE_MS;
+
+const formats = new Map<string, Intl.DateTimeFormat>();
+
+export function readingAt(moment: number, timeZone: string): number {
+  const format =
+    formats.get(timeZone) ?? new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' });
+  formats.set(timeZone, format);
+  return Date.parse(`${format.format(moment).replace(' ', 'T')}Z`);
+}
+
+/** When the clocks first reach a reading: the earlier time if they show it twice, and their jump if they skip it. */
+export function momentOf(reading: number, timeZone: string): number {
+  const byOffsetAt = (near: number): number => reading - (readingAt(near, timeZone) - near);
+  let moment = Math.min(byOffsetAt(reading - DAY_MS), byOffsetAt(reading + DAY_MS));
+  while (readingAt(moment, timeZone) < reading) moment += MINUTE_MS;
+  return moment;
+}
