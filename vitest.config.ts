@@ -1,13 +1,15 @@
 import { defineConfig } from 'vitest/config';
 
-function project(name: string, include: string, { faults = 8, fileParallelism = true } = {}) {
+const ON_POSTGRES = ['test/support/shared-postgres.ts'];
+
+function project(name: string, include: string, { setup = [] as string[], fileParallelism = true, ...provide } = {}) {
   return {
     test: {
       name,
       include: [include],
-      provide: { faults },
+      provide: { faults: 8, ...provide },
       fileParallelism,
-      globalSetup: 'test/support/template-home.ts',
+      globalSetup: ['test/support/template-home.ts', ...setup],
       testTimeout: 300_000,
       hookTimeout: 600_000,
     },
@@ -20,6 +22,13 @@ export default defineConfig({
     maxWorkers: 2,
     projects: [
       project('product', 'test/{unit,product}/*.test.ts'),
+      project('postgres', 'test/{product/{approvals,catalog,faults,once,outcomes},postgres/*}.test.ts', {
+        setup: ON_POSTGRES,
+      }),
+      project('workers', 'test/product/{downloads,live-view,outcomes,sign-in,takeover}.test.ts', {
+        setup: ON_POSTGRES,
+        hasWorker: true,
+      }),
       project('kits', 'test/kits/*.test.ts'),
       // These files start the same apps, and an app has one port and one data folder.
       project('chores', 'test/chores/*.test.ts', { fileParallelism: false }),

@@ -31,3 +31,15 @@ export function rememberDatabase(home: Home, url: string): void {
   const line = `${withoutPassword(url)}\n`;
   if (readIfPresent(home.databaseFile) !== line) writeWhole(home.databaseFile, line);
 }
+
+/** A server that runs already has its database, whatever the variable says to a client. */
+export function requireSameDatabase(home: Home): void {
+  const given = givenDatabaseUrl();
+  const inUse = readIfPresent(home.databaseFile)?.trim();
+  if (given === undefined || withoutPassword(given) === inUse) return;
+  throw new WbtError(
+    'conflict',
+    `The server is running on ${inUse || 'its own database'}, and WBT_DATABASE_URL names ${withoutPassword(given)}.`,
+    'Run "wbt stop" first, or unset the variable.',
+  );
+}

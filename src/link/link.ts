@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { requireSameDatabase } from '../base/database-url.js';
 import { headline, systemCode, WbtError } from '../base/errors.js';
 import type { Home } from '../base/home.js';
 import { jsonBytes } from '../base/json.js';
@@ -13,6 +14,7 @@ import { type Role, readJson, type Sending, send } from './http.js';
 import { readServerFile, type ServerFile } from './server-file.js';
 
 const RECONNECT_MS = 500;
+const STOP_PATH = '/api/operations/stop';
 
 /** How a light client talks to the one server. It starts the server when there is none. */
 export class Link {
@@ -76,6 +78,7 @@ export class Link {
   /** Tries a second server only when the first cannot have acted: it refused the connection or the credential. */
   private async request<T>(path: string, sending: Sending, isRetry = false): Promise<T> {
     const server = await this.server();
+    if (path !== STOP_PATH) requireSameDatabase(this.home);
     try {
       const response = await send(server, this.role, path, sending);
       const isOtherServer = response.statusCode === 401 || response.statusCode === 503;

@@ -36,7 +36,9 @@ export class Dispatcher {
   >();
   /** The runs whose page waits for the owner. They take up no place in the queue. */
   private readonly held = new Set<string>();
-  private readonly stopping = new AbortController();
+  private readonly stopper = new AbortController();
+  /** Aborts when the server begins to stop. */
+  readonly stopping = this.stopper.signal;
 
   constructor(readonly services: RunServices) {}
 
@@ -83,7 +85,7 @@ export class Dispatcher {
   /** Has work for a run go on where it can be followed, cancelled and stopped, unless some is under way already. */
   attend(run: Run, work: (signal: AbortSignal) => Promise<void>, hasWritten?: () => boolean): Promise<unknown> {
     const underWay = this.active.get(run.id);
-    if (this.stopping.signal.aborted || underWay) return underWay?.done ?? Promise.resolve();
+    if (this.stopping.aborted || underWay) return underWay?.done ?? Promise.resolve();
     const abort = new AbortController();
     const done = work(abort.signal)
       .catch((error) => this.giveUp(run, error))
@@ -123,7 +125,7 @@ export class Dispatcher {
 
   /** A run that has begun to write is given time to see how that ends. */
   async stop(): Promise<void> {
-    this.stopping.abort();
+    this.stopper.abort();
     const reason = new StepFailure('failed', 'The server was stopped.');
     const all = [...this.active.values()];
     const ended = Promise.all(all.map(({ done }) => done));
@@ -187,6 +189,6 @@ export class Dispatcher {
         message: `WBT itself failed: ${headline(error)}`,
       });
     };
-    await record().catch(() => untilDone(this.stopping.signal, record, log));
+    await record().catch(() => untilDone(this.stopping, record, log));
   }
 }

@@ -59,16 +59,17 @@ export class Delegation {
     const machine = (await Promise.all(origins.map(isOnThisMachine))).includes(true) ? crew.machine : undefined;
     const mayLeave = account?.browser !== 'own';
     signal.addEventListener('abort', () => this.wake());
-    const look = (): Promise<Next> => untilDone(crew.signal, () => this.look(mayLeave, machine), crew.onFailure);
+    const { stopping } = dispatcher;
+    const look = (): Promise<Next> => untilDone(stopping, () => this.look(mayLeave, machine), crew.onFailure);
     try {
       for (;;) {
-        const next = await this.woken.until(new Deadline(LOOK_MS, crew.signal), look, (now) => now !== 'wait');
+        const next = await this.woken.until(new Deadline(LOOK_MS, stopping), look, (now) => now !== 'wait');
         if (next === 'read_back') await readBackAgain(dispatcher, await dispatcher.get(this.id), definition, signal);
         if (next !== 'look' && next !== 'wait') return next !== 'here';
       }
     } catch (error) {
       // The worker goes on without a server, and the next one takes the run up.
-      if (crew.signal.aborted) return true;
+      if (stopping.aborted) return true;
       throw error;
     }
   }

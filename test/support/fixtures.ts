@@ -1,11 +1,15 @@
 import { join } from 'node:path';
-import { afterAll, inject } from 'vitest';
+import { afterAll, beforeAll, inject } from 'vitest';
+import { newDatabase } from './postgres.js';
 import { Wbt } from './wbt.js';
 
 /** Call it at the top of a file or a describe block; the server is stopped at its end. */
 export function useWbt({ isFresh = false, ...options } = {}) {
   const scratch = inject('scratch');
-  const wbt = new Wbt(scratch, { template: isFresh ? undefined : join(scratch, 'database'), ...options });
+  const template = isFresh ? undefined : join(scratch, 'database');
+  const postgres = inject('postgres') && newDatabase(inject('postgres'));
+  const wbt = new Wbt(scratch, { template, postgres, ...options });
+  if (inject('hasWorker')) beforeAll(() => wbt.startWorker());
   afterAll(() => wbt.close());
   return wbt;
 }

@@ -41,9 +41,9 @@ export async function query(url, sql, parameters) {
 }
 
 /** Gives the address of a new, empty database on the same server. */
-export async function newDatabase(url) {
+export function newDatabase(url) {
   const name = `wbt_${randomBytes(6).toString('hex')}`;
-  await query(url, `create database ${name}`);
+  execFileSync(join(programs(), 'psql'), ['-q', '-c', `create database ${name}`, url]);
   return url.replace(/\w+$/, name);
 }
 

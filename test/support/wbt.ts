@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { cpSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
@@ -11,6 +12,7 @@ import { homeAt } from '../../dist/base/home.js';
 import { ENTRY_FILE } from '../../dist/base/installation.js';
 import { Link } from '../../dist/link/link.js';
 import { isAlive, readServerFile } from '../../dist/link/server-file.js';
+import { query } from './postgres.js';
 
 /** Polls for a condition that no event announces. */
 export async function eventually(condition, what = String(condition)) {
@@ -73,9 +75,10 @@ export class Agent {
 /** The built product, in a home of its own, used from outside as its users would. */
 export class Wbt {
   clients = [];
+  workers = [];
 
-  /** `template` is a database folder to start from; without one, the first start makes it. */
-  constructor(scratch, { template, settings = {}, env = {} } = {}) {
+  /** `template` is a database folder to start from; without one, the first start makes it. `postgres` is an address in its place. */
+  constructor(scratch, { template, postgres, settings = {}, env = {} } = {}) {
     this.folder = mkdtempSync(join(scratch, 'wbt-'));
     this.home = join(this.folder, 'home');
     this.env = {
@@ -84,11 +87,13 @@ export class Wbt {
       WBT_WINDOW: 'never',
       WBT_KEY_STORE: 'file',
       WBT_NOTIFICATIONS: 'off',
+      ...(postgres && { WBT_DATABASE_URL: postgres }),
       ...env,
     };
     if (process.env.WBT_BROWSER) this.env.WBT_BROWSER ??= process.env.WBT_BROWSER;
-    if (!template) return;
-    cpSync(template, join(this.home, 'database'), { recursive: true });
+    if (!template && !postgres) return;
+    if (postgres) mkdirSync(this.home, { mode: 0o700 });
+    else cpSync(template, join(this.home, 'database'), { recursive: true });
     writeFileSync(join(this.home, 'settings.json'), JSON.stringify({ step_seconds: 2, ...settings }));
   }
 
@@ -180,6 +185,8 @@ export class Wbt {
   /** Stops the server, and gives its database to `use`. */
   async withDatabase(use) {
     await this.stop();
+    const url = this.env.WBT_DATABASE_URL;
+    if (url) return use((sql, parameters) => query(url, sql, parameters));
     const { PGlite } = await import('@electric-sql/pglite');
     const database = await PGlite.create(join(this.home, 'database'));
     try {
@@ -187,6 +194,29 @@ export class Wbt {
     } finally {
       await database.close();
     }
+  }
+
+  /** A worker with a home of its own, as on another machine. It resolves once the server knows of it. */
+  async startWorker(...flags) {
+    const key = join(this.folder, 'workers.key');
+    if (!existsSync(key)) await this.operate('worker_key', { path: key });
+    const home = mkdtempSync(join(this.folder, 'worker-'));
+    const child = spawn(process.execPath, [ENTRY_FILE, 'worker', '--key', key, '--json', ...flags], {
+      env: { ...process.env, ...this.env, WBT_HOME: home },
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
+    const ended = once(child, 'exit');
+    const worker = {
+      home,
+      pid: child.pid,
+      signal: (name) => child.kill(name),
+      stop: (name = 'SIGTERM') => ['SIGCONT', name].map((signal) => child.kill(signal)) && ended,
+    };
+    this.workers.push(worker);
+    const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), ended]);
+    if (!String(line).includes('"pid"')) throw new Error(`The worker did not start: ${line}`);
+    await this.operate('workers', {});
+    return Object.assign(worker, JSON.parse(line));
   }
 
   /** The process ids of the server's own children, which is the browser. */
@@ -207,6 +237,7 @@ export class Wbt {
 
   async close() {
     await Promise.allSettled(this.clients.map((client) => client.close()));
+    await Promise.all(this.workers.map((worker) => worker.stop()));
     await this.stop();
   }
 }
