@@ -7,7 +7,7 @@ function project(name: string, include: string, { setup = [] as string[], filePa
     test: {
       name,
       include: [include],
-      provide: { faults: 8, ...provide },
+      provide: { faults: 8, crewRuns: 50, ...provide },
       fileParallelism,
       globalSetup: ['test/support/template-home.ts', ...setup],
       testTimeout: 300_000,
@@ -29,6 +29,7 @@ export default defineConfig({
         setup: ON_POSTGRES,
         hasWorker: true,
       }),
+      project('crew', 'test/postgres/crew.test.ts', { setup: ON_POSTGRES, crewRuns: 300 }),
       project('kits', 'test/kits/*.test.ts'),
       // These files start the same apps, and an app has one port and one data folder.
       project('chores', 'test/chores/*.test.ts', { fileParallelism: false }),

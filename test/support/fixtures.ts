@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { afterAll, beforeAll, inject } from 'vitest';
+import { afterAll, beforeAll, expect, inject } from 'vitest';
 import { newDatabase } from './postgres.js';
 import { Wbt } from './wbt.js';
 
@@ -9,8 +9,11 @@ export function useWbt({ isFresh = false, ...options } = {}) {
   const template = isFresh ? undefined : join(scratch, 'database');
   const postgres = inject('postgres') && newDatabase(inject('postgres'));
   const wbt = new Wbt(scratch, { template, postgres, ...options });
-  if (inject('hasWorker')) beforeAll(() => wbt.startWorker());
   afterAll(() => wbt.close());
+  if (inject('hasWorker')) {
+    beforeAll(() => wbt.startWorker());
+    afterAll(() => expect(wbt.workers[0].runIds()).not.toEqual([]));
+  }
   return wbt;
 }
 

@@ -209,6 +209,8 @@ export class Wbt {
     const worker = {
       home,
       pid: child.pid,
+      runIds: () =>
+        [...readFileSync(join(home, 'worker.log'), 'utf8').matchAll(/"run":"(\w+)".*has ended/g)].map(([, id]) => id),
       signal: (name) => child.kill(name),
       stop: (name = 'SIGTERM') => ['SIGCONT', name].map((signal) => child.kill(signal)) && ended,
     };
