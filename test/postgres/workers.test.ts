@@ -19,16 +19,14 @@ const isListed = async ({ pid }) => (await roster()).some((worker) => worker.pid
 const add = (reference) => queueEntry(wbt, 'clerk0', reference);
 const stopWorkers = () => Promise.all(wbt.workers.splice(0).map((worker) => worker.stop()));
 
-/** Holds the next form back until the returned function is called. `arrived` tells that it is asked for. */
+/** Holds the next form back. Once it is asked for, this gives the function that lets it go. */
 function holdForm() {
-  let release;
-  const arrived = new Promise((tell) => {
+  return new Promise((tell) => {
     ledger.onForm = () => {
       ledger.onForm = undefined;
-      return new Promise((resolve) => tell((release = resolve) && undefined));
+      return new Promise(tell);
     };
   });
-  return { arrived, release: () => release() };
 }
 
 /** Saves an entry, and holds the answer back. */
@@ -85,12 +83,12 @@ describe('with two workers', () => {
   });
 
   test('a run is cancelled on its worker', async () => {
-    const form = holdForm();
+    const held = holdForm();
     const run = await add('D');
-    await form.arrived;
-    await wbt.operate('wbt_run_status', { run_id: run.run_id, cancel: true });
+    const release = await held;
+    await wbt.operate('wbt_run_cancel', { run_id: run.run_id });
     expect(await endOf(wbt, run)).toMatchObject({ status: 'cancelled', written: 'no' });
-    form.release();
+    release();
     expect([(await endOf(wbt, await add('E'))).status, ledger.attempts('D')]).toEqual(['succeeded', 0]);
   });
 
@@ -108,7 +106,7 @@ describe('with two workers', () => {
   });
 
   test('the key is not changed under them', async () => {
-    const { code, stderr } = await wbt.cli(['secret', 'rotate-key']);
+    const { code, stderr } = await wbt.cli(['secret', 'rotate']);
     expect([code, stderr]).toEqual([1, expect.stringContaining('worker')]);
   });
 
@@ -125,11 +123,11 @@ describe('a worker that is lost', () => {
 
   test('before the write: another does the run, and the first sends nothing when it wakes', async () => {
     const sleeper = await wbt.startWorker('--lease', '6');
-    const form = holdForm();
+    const held = holdForm();
     const run = await add('J');
-    await form.arrived;
+    const release = await held;
     sleeper.signal('SIGSTOP');
-    form.release();
+    release();
     const other = await wbt.startWorker();
     expect((await endOf(wbt, run)).status).toBe('succeeded');
     sleeper.signal('SIGCONT');
