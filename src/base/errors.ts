@@ -53,6 +53,8 @@ export function isDiskFull(error: unknown): boolean {
 /** The first line only: Playwright appends a call log, which can hold typed values. */
 export function headline(error: unknown): string {
   if (isDiskFull(error) && !(error instanceof WbtError)) return 'The disk is full';
+  // Of a failed query, drizzle's own message is the SQL, and the reason is its cause.
+  if (error instanceof Error && 'query' in error && error.cause) return headline(error.cause);
   const message = error instanceof Error ? error.message : String(error);
   return message.split('\n')[0] ?? '';
 }

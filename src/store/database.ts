@@ -1,4 +1,4 @@
-import type { SQL } from 'drizzle-orm';
+import { type SQL, sql } from 'drizzle-orm';
 import type { PgDatabase, PgQueryResultHKT } from 'drizzle-orm/pg-core';
 import { databaseUrlOf } from '../base/database-url.js';
 import type { Home } from '../base/home.js';
@@ -24,6 +24,13 @@ export function isTransaction(db: Db): boolean {
 
 export async function rowsOf<Row>(db: Db, query: SQL): Promise<Row[]> {
   return ((await db.execute(query)) as { rows: Row[] }).rows;
+}
+
+export function isAnswering(db: Db): Promise<boolean> {
+  return db.execute(sql`select 1`).then(
+    () => true,
+    () => false,
+  );
 }
 
 /** The home's database as it is, for this process alone but for workers. The caller holds the home's lock. */

@@ -52,14 +52,14 @@ test.each(['the server', 'a worker'])('while the database is down, %s writes not
       tell();
     };
   });
-  const run = await queueEntry(wbt, 'clerk0', `before ${who}`).catch(() => undefined);
+  const run = await queueEntry(wbt, 'clerk0', `before ${who}`);
   await stopped;
   const { code, stderr } = await wbt.cli(['run', 'clerk0', '--set', 'reference=meanwhile']);
   expect([code, stderr]).toEqual([1, expect.stringContaining('The database')]);
   expect([ledger.attempts(`before ${who}`), ledger.attempts('meanwhile')]).toEqual([0, 0]);
   await postgres.start();
   await isBack();
-  const { written } = await endOf(wbt, run ?? (await queueEntry(wbt, 'clerk0', `before ${who}`)));
+  const { written } = await endOf(wbt, run);
   expect(ledger.attempts(`before ${who}`)).toBe(written === 'yes' ? 1 : 0);
   expect((await wbt.run('clerk0', { reference: `after ${who}` })).status).toBe('succeeded');
 });

@@ -1,5 +1,5 @@
 import { TOTP } from 'otpauth';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
 import { click, collect, definitionOf, fill, navigate, submit, useWbt } from '../support/fixtures.js';
 import { CREDENTIALS, codeForm, cookieOf, passwordForm, startGatehouse } from '../support/gatehouse.js';
 import { page } from '../support/site.js';
@@ -156,7 +156,7 @@ describe('second factors', () => {
   test.each([
     ['is rejected', 'denied', (run) => wbt.operate('wbt_answer', { request_id: run.request.id, decision: 'reject' })],
     ['is cancelled', 'cancelled', ({ run_id }) => agent.call('wbt_run_cancel', { run_id })],
-    ['loses its server', 'failed', () => wbt.crash()],
+    ...(inject('hasWorker') ? [] : [['loses its server', 'failed', () => wbt.crash()]]),
   ])('a run that waits for a code and %s ends, and leaves no request', async (_name, status, end) => {
     const site = await gatehouse(withCode(sms, () => true));
     await setUp(status, site);
@@ -168,6 +168,16 @@ describe('second factors', () => {
     expect((await agent.call('wbt_answer', { request_id: run.request.id, code: '123456' })).isError).toBe(true);
     expect((await next(run)).status).toBe(status);
   });
+
+  test.runIf(inject('hasWorker'))(
+    'on a worker it outlives its server, and the next one passes the code on',
+    async () => {
+      await setUp('outliving', await gatehouse(withCode(sms, () => true)));
+      const run = await agent.call('outliving');
+      await wbt.crash();
+      expect(await giveCode(run, '123456')).toMatchObject(ADA);
+    },
+  );
 
   test('"account login" without a terminal waits in the server for its code', async () => {
     await setUp('later', await gatehouse(withCode(sms, () => true)));

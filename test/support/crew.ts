@@ -14,8 +14,8 @@ export async function setUpAccounts(wbt, ledger, count) {
 
 /** Asks for a write and returns at once. Its reference is its key. */
 export async function queueEntry(wbt, name, reference) {
-  const call = { wbt: name, parameters: { reference }, idempotency_key: reference, wait_seconds: 0 };
-  return { name, reference, run_id: (await wbt.operate('wbt_executor', call)).run_id };
+  const call = { wbt: name, revision: 1, parameters: { reference }, idempotency_key: reference };
+  return { name, reference, run_id: (await wbt.operate('run_start', call)).run_id };
 }
 
 /** Spread evenly over the accounts. No reference is a part of another. */
