@@ -53,10 +53,10 @@ export async function invoke(call: Call, name: string, args: unknown): Promise<R
   } catch (error) {
     if (error instanceof WbtError) return failureOf(error);
     if (isDiskFull(error)) return failureOf(fullDiskError(call.services));
-    const { log, home, db, databasePlace } = call.services;
+    const { log, home, db, database } = call.services;
     if (!(await isAnswering(db))) {
       const next = 'Nothing is sent to a site without its record. When the database is back, repeat the same call.';
-      return failureOf(new WbtError('database_unavailable', `The database ${databasePlace} does not answer.`, next));
+      return failureOf(new WbtError('database_unavailable', `The database ${database.place} does not answer.`, next));
     }
     // A database error quotes its query's parameters after the first line, so only that line and the frames are kept.
     const frames = error instanceof Error ? error.stack?.split('\n').filter((line) => /^\s+at /.test(line)) : undefined;
