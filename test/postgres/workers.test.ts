@@ -43,7 +43,8 @@ describe('with two workers', () => {
 
   test('an account signs in once, and its writes go one at a time, in order', async () => {
     const entries = await queueEntries(wbt, ['clerk0'], 8, 'A');
-    for (const entry of entries) expect(await endOf(wbt, entry)).toMatchObject({ status: 'succeeded', verified: true });
+    for (const entry of entries)
+      expect(await endOf(wbt, entry)).toMatchObject({ status: 'succeeded', verified: 'read_back' });
     const seen = ledger.received.flatMap(({ method, path, fields, query }) => {
       if (method === 'POST' && path === '/new') return `write ${fields.reference}`;
       return query.has('q') ? `read ${query.get('q')}` : [];
@@ -141,7 +142,7 @@ describe('a worker that is lost', () => {
     const run = await add('K');
     await held;
     await (await workerWith(wbt, run)).stop('SIGKILL');
-    expect(await statusOnce(wbt, run, ({ status }) => status === 'succeeded')).toMatchObject({ verified: true });
+    expect(await statusOnce(wbt, run, ({ status }) => status === 'succeeded')).toMatchObject({ verified: 'read_back' });
     expect(ledger.attempts('K')).toBe(1);
   });
 
