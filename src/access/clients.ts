@@ -33,6 +33,10 @@ export class Clients {
 
   constructor(private readonly db: Db) {}
 
+  isLocal(token: string | undefined): boolean {
+    return token !== undefined && Object.values(this.local).map(hashOf).includes(hashOf(token));
+  }
+
   async identify(token: string): Promise<Caller | undefined> {
     const hash = hashOf(token);
     if (hash === hashOf(this.local.owner)) return OWNER;

@@ -81,10 +81,12 @@ export class Link {
     if (path !== STOP_PATH) requireSameDatabase(this.home);
     try {
       const response = await send(server, this.role, path, sending);
+      if (response.statusCode === 500) orThrow({ body: await readJson(response), isError: true });
       const isOtherServer = response.statusCode === 401 || response.statusCode === 503;
       if (!isOtherServer || isRetry) return await readJson(response);
       response.resume();
     } catch (error) {
+      if (error instanceof WbtError) throw error;
       if (systemCode(error) !== 'ECONNREFUSED' || isRetry) {
         const next =
           'What was asked may have been done. A repeated call with the same parameters or key tells, and sends nothing twice.';

@@ -1,12 +1,12 @@
 import { type Caller, requireRight } from '../access/caller.js';
-import { headline, isDiskFull, WbtError } from '../base/errors.js';
+import { WbtError } from '../base/errors.js';
 import { isRecord, parsedIfJson } from '../base/json.js';
 import { parse } from '../base/schema.js';
-import { isAnswering } from '../store/database.js';
 import { failureOf } from './failure.js';
-import { fullDiskError, requireRecordable, requireRoomToAct } from './full-disk.js';
+import { requireRecordable, requireRoomToAct } from './full-disk.js';
 import { OPERATIONS } from './list.js';
 import type { Call, Operation, Reply } from './operation.js';
+import { troubleOf } from './trouble.js';
 
 const STRUCTURED_ARGUMENTS = [
   'parameters',
@@ -51,16 +51,6 @@ export async function invoke(call: Call, name: string, args: unknown): Promise<R
     requireRecordable(call.services, reply);
     return reply;
   } catch (error) {
-    if (error instanceof WbtError) return failureOf(error);
-    if (isDiskFull(error)) return failureOf(fullDiskError(call.services));
-    const { log, home, db, database } = call.services;
-    if (!(await isAnswering(db))) {
-      const next = 'Nothing is sent to a site without its record. When the database is back, repeat the same call.';
-      return failureOf(new WbtError('database_unavailable', `The database ${database.place} does not answer.`, next));
-    }
-    // A database error quotes its query's parameters after the first line, so only that line and the frames are kept.
-    const frames = error instanceof Error ? error.stack?.split('\n').filter((line) => /^\s+at /.test(line)) : undefined;
-    if (!call.signal?.aborted) log.error({ operation: name, error: headline(error), frames }, 'An operation failed.');
-    return failureOf(new WbtError('internal', `WBT itself failed: ${headline(error)}`, `${home.log} has the details.`));
+    return failureOf(await troubleOf(call.services, error, { name, signal: call.signal }));
   }
 }

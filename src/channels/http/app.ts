@@ -1,4 +1,4 @@
-import { Hono, type MiddlewareHandler } from 'hono';
+import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { streamText } from 'hono/streaming';
 import type { Caller } from '../../access/caller.js';
@@ -11,8 +11,9 @@ import { failureOf } from '../../operations/failure.js';
 import { invoke } from '../../operations/invoke.js';
 import type { Services } from '../../operations/operation.js';
 import { listTools } from '../../operations/tools.js';
+import { troubleOf } from '../../operations/trouble.js';
 import { consoleRoutes } from './console-routes.js';
-import { addressGuard, credentialGuard, type Guarded, tunnelGuard } from './guard.js';
+import { addressGuard, bearerOf, credentialGuard, type Guarded, tunnelGuard } from './guard.js';
 import { webMcpRoutes } from './web-mcp.js';
 
 export type McpEndpoint = (request: Request, caller: Caller) => Promise<Response>;
@@ -28,19 +29,29 @@ const withPlainRequest: MiddlewareHandler = (context, next) => {
   return next();
 };
 
+function health(context: Context): Response {
+  return context.json({ pid: process.pid, version: VERSION });
+}
+
 /** `/mcp` is for clients. The routes under `/api` carry this package's own commands, and may change with it. */
 export function createApp(services: Services, mcp: McpEndpoint): Hono<Guarded> {
   const app = new Hono<Guarded>();
   const tooLarge = failureOf(new WbtError('too_large', REQUEST_TOO_LARGE));
+  app.onError(async (error, { req, json }) => {
+    const trouble = await troubleOf(services, error, { name: req.method, signal: req.raw.signal });
+    return json(failureOf(trouble).body, 500);
+  });
   app.use(addressGuard(services.addresses));
   app.use(withPlainRequest);
   app.route('/', consoleRoutes(services));
   app.use(tunnelGuard);
+  // A command must find the server, if only to stop it, also while the database is down.
+  app.get('/api/health', (context, next) => (services.clients.isLocal(bearerOf(context)) ? health(context) : next()));
   app.use(credentialGuard(services));
   app.use(bodyLimit({ maxSize: LIMITS.requestBodyBytes, onError: (context) => context.json(tooLarge, 413) }));
 
   app.all('/mcp', (context) => mcp(context.req.raw, context.var.caller));
-  app.get('/api/health', (context) => context.json({ pid: process.pid, version: VERSION }));
+  app.get('/api/health', health);
   app.get('/api/tools', (context) => context.json(listTools(services)));
   app.get('/api/directory', (context) => context.json(directoryPage(services.catalog, context.req.query('after'))));
   app.post('/api/operations/:name', async (context) => {
