@@ -8,6 +8,7 @@ import { createHome, type Home } from '../base/home.js';
 import { ENTRY_FILE } from '../base/installation.js';
 import { readJson, send } from './http.js';
 import { readServerFile, type ServerFile } from './server-file.js';
+import { isServiceActive, serviceVariables, startService } from './service.js';
 
 /** What a server that was started in the background tells its starter. */
 export type StartReport = { outcome: 'ready' | 'locked' } | { outcome: 'failed'; error: ErrorBody };
@@ -36,7 +37,7 @@ async function spawnServer(home: Home): Promise<StartReport> {
     cwd: home.root,
     detached: true,
     stdio: ['ignore', 'ignore', log, 'ipc'],
-    env: { ...process.env, WBT_HOME: home.root, WBT_REPORT_START: '1' },
+    env: { ...serviceVariables(home), ...process.env, WBT_HOME: home.root, WBT_REPORT_START: '1' },
     windowsHide: true,
   });
   closeSync(log);
@@ -53,10 +54,14 @@ async function spawnServer(home: Home): Promise<StartReport> {
   return report;
 }
 
-/** Finds the server, or starts it. Of several that start at once, one gets the lock and all use that one. */
+/**
+ * Finds the server, or starts it. Of several that start at once, one gets the lock and all use that one.
+ * An installed service is asked first. If it does not stay up, a server of our own runs, or says what is wrong.
+ */
 export async function ensureServer(home: Home): Promise<ServerFile> {
   const deadline = new Deadline(START_MS);
   let patience = new Deadline(0);
+  let wasServiceStarted = false;
   for (;;) {
     const server = await runningServer(home);
     if (server) return server;
@@ -70,7 +75,9 @@ export async function ensureServer(home: Home): Promise<ServerFile> {
       await sleep(POLL_MS);
       continue;
     }
-    const report = await deadline.attempt(spawnServer(home));
+    const isServiceComing: boolean = await (wasServiceStarted ? isServiceActive : startService)(home);
+    wasServiceStarted ||= isServiceComing;
+    const report = isServiceComing ? undefined : await deadline.attempt(spawnServer(home));
     if (report?.outcome === 'failed') throw new WbtError(report.error.code, report.error.message, report.error.next);
     patience = new Deadline(RETRY_MS);
   }

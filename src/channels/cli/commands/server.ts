@@ -1,14 +1,31 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Option } from 'commander';
 import { Deadline } from '../../../base/deadline.js';
 import { explain, WbtError } from '../../../base/errors.js';
 import type { Home } from '../../../base/home.js';
 import { ensureServer, runningServer, type StartReport } from '../../../link/autostart.js';
 import { Link } from '../../../link/link.js';
 import { isAlive, type ServerFile } from '../../../link/server-file.js';
+import {
+  installService,
+  isServiceActive,
+  serviceVariables,
+  uninstallService,
+  variablesFile,
+} from '../../../link/service.js';
+import { unitName, unitPath } from '../../../link/service-unit.js';
 import type { Commands, Context } from '../context.js';
 import { show } from '../output.js';
 
+interface ServeOptions {
+  background?: boolean;
+  install?: boolean;
+  uninstall?: boolean;
+  asService?: boolean;
+}
+
 const STOP_MS = 60_000;
+const LOCK_RETRY_MS = 500;
 
 function announce({ url, pid }: ServerFile, wasRunning: boolean): void {
   show({ url, pid, mcp_url: `${url}/mcp`, already_running: wasRunning || undefined }, [
@@ -52,17 +69,59 @@ export async function stopServer(home: Home): Promise<number | undefined> {
   return server.pid;
 }
 
+/** Started by systemd, which can watch only its own process. So another server has to make way. */
+async function serveAsService({ home, startServer }: Context): Promise<void> {
+  Object.assign(process.env, serviceVariables(home));
+  for (;;) {
+    await stopServer(home);
+    const own = await startServer(home);
+    if (own) return announce(own, false);
+    await sleep(LOCK_RETRY_MS);
+  }
+}
+
+async function install(home: Home): Promise<void> {
+  const kept = await installService(home);
+  await stopServer(home);
+  const { url, pid } = await ensureServer(home);
+  const unit = unitName(home);
+  if (!(await isServiceActive(home))) {
+    const next = `WBT runs without it for now. See why with "journalctl --user -u ${unit}".`;
+    throw new WbtError('server_unavailable', `${unit} is installed, but did not stay up.`, next);
+  }
+  show({ unit, path: unitPath(home), url, pid }, [
+    `WBT runs at ${url} as the service ${unit}, and starts whenever you log in.`,
+    kept.length > 0 && `  It keeps ${kept.join(', ')} in ${variablesFile(home)}, which only you can read.`,
+    '  "loginctl enable-linger" keeps it running while you are logged out.',
+    '  "wbt serve --uninstall" removes it.',
+  ]);
+}
+
+async function uninstall(home: Home): Promise<void> {
+  const uninstalled = await uninstallService(home);
+  const words = 'The service was stopped and removed. Schedules fire again once something starts the server.';
+  show({ uninstalled }, uninstalled ? words : 'No service is installed.');
+}
+
 export const serverCommands: Commands = (program, context) => {
   const { home } = context;
   program
     .command('serve')
     .description('run the server (other commands start it by themselves)')
     .option('--background', 'leave it running, and return')
-    .action(async ({ background }: { background?: boolean }) => {
+    .addOption(
+      new Option('--install', 'make it a systemd user service, which starts when you log in').conflicts('uninstall'),
+    )
+    .option('--uninstall', 'stop and remove that service')
+    .addOption(new Option('--as-service').hideHelp())
+    .action(async (options: ServeOptions) => {
+      if (options.install) return install(home);
+      if (options.uninstall) return uninstall(home);
+      if (options.asService) return serveAsService(context);
       if (process.env.WBT_REPORT_START && process.send) return serveForStarter(context);
       const earlier = await runningServer(home);
       if (earlier) return announce(earlier, true);
-      if (background) return announce(await ensureServer(home), false);
+      if (options.background) return announce(await ensureServer(home), false);
       const own = await context.startServer(home);
       return announce(own ?? (await ensureServer(home)), !own);
     });
