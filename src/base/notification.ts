@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { hasDisplay } from './desktop.js';
+import { hasDisplay, missingDesktopVariables } from './desktop.js';
 import { findProgram } from './programs.js';
 
 const NOTIFY_MS = 5000;
@@ -28,6 +28,8 @@ function waysToNotify(title: string, body: string): [string, string[]][] {
 
 /** Does nothing where there is no desktop, or no program to tell it. */
 export async function notifyDesktop(title: string, body: string): Promise<void> {
+  // A service starts before the desktop does.
+  if (!hasDisplay()) Object.assign(process.env, missingDesktopVariables(process.env));
   if (!hasDisplay()) return;
   for (const [name, args] of waysToNotify(title, body)) {
     const program = findProgram(name);
