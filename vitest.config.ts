@@ -22,7 +22,7 @@ export default defineConfig({
     maxWorkers: 2,
     projects: [
       project('product', 'test/{unit,product}/*.test.ts'),
-      project('postgres', 'test/{product/{approvals,catalog,faults,once,outcomes},postgres/*}.test.ts', {
+      project('postgres', 'test/{product/{approvals,catalog,faults,once,outcomes,schedules},postgres/*}.test.ts', {
         setup: ON_POSTGRES,
       }),
       project('workers', 'test/product/{downloads,live-view,outcomes,sign-in,takeover}.test.ts', {

@@ -10,6 +10,7 @@ import { type Database, type Db, takeDatabase } from '../store/database.js';
 import { loadAt, tablesWithRows } from '../store/load.js';
 import { takeLock } from '../store/lock.js';
 import { migrate, schemaStateAt, schemaStateOf } from '../store/migrations.js';
+import { pauseAllSchedules } from '../store/schedules.js';
 import { changeKey, loadKey, searchKey, stagingFile } from '../vault/key.js';
 import { readOwnSecrets } from '../vault/own-secrets.js';
 import { reencryptAll } from '../vault/vault.js';
@@ -91,6 +92,7 @@ async function fill(
   await migrate(db);
   await restartFeed(db);
   const unknown_runs = await endUnfinishedRuns(db);
+  await pauseAllSchedules(db, 'It was restored from a backup. Resume it once the old home no longer runs it.');
   await placeFiles(db, home, staging, files, undo);
   placeSettings(home, settings, undo);
   // A key of its own: in a keyring the two homes would share one entry, which a rotation in either deletes.

@@ -42,6 +42,11 @@ export async function updateSchedule(db: Db, id: string, change: Partial<Row>): 
   await db.update(schedules).set(change).where(eq(schedules.id, id));
 }
 
+export async function pauseAllSchedules(db: Db, problem: string): Promise<void> {
+  const isActive = and(isNull(schedules.removed_at), eq(schedules.paused, false));
+  await db.update(schedules).set({ paused: true, problem }).where(isActive);
+}
+
 /** False when that time of that schedule is on record already. */
 export async function claimFiring(db: Db, firing: typeof firings.$inferInsert): Promise<boolean> {
   return (await db.insert(firings).values(firing).onConflictDoNothing().returning({ id: firings.id })).length > 0;

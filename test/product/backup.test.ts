@@ -43,6 +43,7 @@ beforeAll(async () => {
     { do: 'download', name: 'file', target: 'Get' },
   ];
   known.download = await source.tryOut(definitionOf('get_statement', steps));
+  await source.operate('schedule_add', { wbt: 'get_statement', cron: '0 3 29 2 *' });
   known.token = (await source.json('token', 'create', 'desk')).token;
   known.cursor = (await source.operate('wbt_list', { changed_since: '0' })).cursor;
 
@@ -136,6 +137,12 @@ describe('a backup of an embedded home, restored into PostgreSQL', async () => {
     const headers = { authorization: `Bearer ${known.token}` };
     expect((await fetch(`${wbt.server.url}/api/tools`, { headers })).status).toBe(200);
     await expect(wbt.operate('wbt_list', { changed_since: known.cursor })).rejects.toThrow('another catalog');
+  });
+
+  test('has its schedules paused, until the owner resumes them', async () => {
+    expect(await wbt.json('schedule')).toMatchObject([{ paused: true, problem: expect.stringMatching(/backup/) }]);
+    expect((await wbt.json('schedule', 'resume', 'get_statement')).next_firings).toHaveLength(3);
+    await wbt.json('schedule', 'pause', 'get_statement');
   });
 
   test('is not restored over, running or not', async () => {

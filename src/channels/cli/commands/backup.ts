@@ -52,6 +52,7 @@ export const backupCommands: Commands = (program, context) => {
         `The backup is from ${created_at}. What was written to sites after that is unknown here, and would be sent again if asked.`,
         unknown_runs.length > 0 &&
           `These runs were unfinished and may have written since; "wbt settle" takes what you find: ${unknown_runs.join(' ')}`,
+        Boolean(restored.rows.schedules) && 'Its schedules are paused; "wbt schedule resume" lets one fire here.',
         left_out && `Left out, since they are not WBT's own: ${left_out.join(', ')}.`,
         withoutSecrets && 'It has no secrets. Store them again with "wbt secret set".',
       ]);
