@@ -46,9 +46,10 @@ const check = operation({
         ...file,
         revision: wbt.revision,
         faults: faults.slice(0, FAULTS_SHOWN),
+        has_look_alikes: plan.faults.length > 0,
         fault_count: faults.length,
         sample: rows.slice(0, SAMPLE_ROWS).map(({ number, values }) => ({ row: number, parameters: values })),
-        counts: { to_send: plan.rows.length - repeated - in_doubt, resent, repeated, in_doubt },
+        counts: { to_send: plan.toSend, resent, repeated, in_doubt },
       },
     };
   },
@@ -60,6 +61,7 @@ const start = operation({
   input: closed({
     ...fileOrder,
     revision: revisionNumber.optional().describe('The one that the file was checked for.'),
+    at_most: z.int().min(0).optional().describe('How many rows the owner has agreed to run.'),
     dry_run: z.boolean().optional(),
   }),
   effect: 'acts',
@@ -156,8 +158,7 @@ const cancel = operation({
 
 const acknowledge = operation({
   name: 'batch_acknowledge',
-  description:
-    'Note that the owner has seen how a batch ended. Until then, "again" goes on with it and begins nothing.',
+  description: 'Note that the owner has seen how a batch ended. Until then, "again" goes on with it.',
   input: closed({ batch_id: batchId }),
   effect: 'records',
   who: 'owner',

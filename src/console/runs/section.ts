@@ -1,4 +1,5 @@
 import type { Section } from '../section.js';
+import { BatchPage } from './batch-page.js';
 import { ProblemList } from './problem-list.js';
 import { ProblemPage } from './problem-page.js';
 import { RunList } from './run-list.js';
@@ -11,6 +12,7 @@ export const RUNS: Section = {
   pages: [
     [/^\/runs$/, RunList],
     [/^\/runs\/(\w+)$/, RunPage],
+    [/^\/batches\/(\w+)$/, BatchPage],
     [/^\/problems$/, ProblemList],
     [/^\/problems\/(\w+)$/, ProblemPage],
   ],

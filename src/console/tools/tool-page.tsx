@@ -8,6 +8,7 @@ import { Page } from '../ui/page.js';
 import { Empty, Notice, Pending } from '../ui/states.js';
 import { Tabs } from '../ui/tabs.js';
 import { Time } from '../ui/time.js';
+import { FileForm } from './batch/file-form.js';
 import { Contract } from './contract.js';
 import { Manage } from './manage.js';
 import { Revisions } from './revisions.js';
@@ -53,6 +54,7 @@ function RepairNotice({ tool }: { tool: Tool }): JSX.Element {
 
 const TABS = [
   { key: '', name: 'Run', Screen: Running },
+  { key: 'file', name: 'From a file', Screen: FileForm },
   { key: 'about', name: 'About', Screen: Contract },
   { key: 'revisions', name: 'Revisions', Screen: Revisions },
   { key: 'manage', name: 'Manage', Screen: Manage },

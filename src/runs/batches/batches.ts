@@ -40,6 +40,7 @@ export interface BatchView extends Pick<Batch, 'wbt' | 'file' | 'status' | 'dry_
 interface BatchOrder extends Pick<FileOrder, 'path' | 'folder'> {
   again?: boolean;
   dry_run?: boolean;
+  at_most?: number;
 }
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -77,6 +78,8 @@ export class Batches {
       else if (other) return { id: this.joined(other.sending, digest), faults: [] };
       const plan = await planRows(db, wbt, rows, order);
       if (plan.faults.length > 0) return { faults: plan.faults };
+      if (plan.toSend > (order.at_most ?? plan.toSend))
+        throw new WbtError('conflict', 'More rows would be sent than at the check.', 'Choose the file again.');
       await this.dropOld();
       const id = newId('batch');
       const of = { wbt_id: wbt.id, wbt: wbt.name, revision: wbt.revision, file: basename(order.path), folder };

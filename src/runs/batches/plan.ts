@@ -12,6 +12,7 @@ export interface Plan {
   rows: NewRow[];
   /** The rounds that sending again begins. */
   rounds: Omit<Round, 'is_open'>[];
+  toSend: number;
   /** How many rows are not sent: they were written, or may have been. */
   repeated: number;
   inDoubt: number;
@@ -38,7 +39,7 @@ export async function planRows(
 ): Promise<Plan> {
   const unmatched = latestHolders(await keyHolders(db, wbt.id, KEY_PREFIX));
   const rounds = new Map((await roundsOf(db, wbt.id)).map((round) => [round.row_key, round]));
-  const plan: Plan = { rows: [], rounds: [], repeated: 0, inDoubt: 0, resent: 0, faults: [] };
+  const plan: Plan = { rows: [], rounds: [], toSend: 0, repeated: 0, inDoubt: 0, resent: 0, faults: [] };
   const fresh: Row[] = [];
   const keyOf = rowKeys();
   for (const { number, values } of rows) {
@@ -63,6 +64,7 @@ export async function planRows(
     else if (earlier) plan.resent += 1;
     else fresh.push({ number, values: parametersOf(wbt.definition.inputs, values, folder) });
   }
+  plan.toSend = plan.resent + fresh.length;
   if (!again) plan.faults = lookAlikes(fresh, [...unmatched.values()]);
   return plan;
 }
