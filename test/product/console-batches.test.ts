@@ -25,7 +25,7 @@ test('a file is checked, confirmed once, stopped, and finished by choosing it ag
     await page.getByLabel('A file with one row for each run').setInputFiles(file);
     await page.getByText('No column gives reference').waitFor();
     await page.getByLabel('Column “No.”').selectOption('Reference');
-    await page.getByRole('cell', { name: '"1,250" could be 1250 or 1.25.' }).waitFor();
+    await page.getByText('Row 3, Amount: "1,250" could be 1250 or 1.25.').waitFor();
   };
   await choose();
   await inspectScreen(page, 'batch-faults');

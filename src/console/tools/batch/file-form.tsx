@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { goTo } from '../../location.js';
 import { BatchRows } from '../../results/batch-rows.js';
 import { ask, CallError } from '../../server/client.js';
@@ -9,7 +9,6 @@ import { Button } from '../../ui/button.js';
 import { ConfirmButton } from '../../ui/dialog.js';
 import { CheckField, Field } from '../../ui/fields.js';
 import { ErrorNotice, Loading } from '../../ui/states.js';
-import { useLastBody } from '../listing.js';
 import { chosenFileName, sendFile } from '../transfer.js';
 import type { Tool } from '../types.js';
 import { counted } from '../words.js';
@@ -64,7 +63,10 @@ function Start({ tool, order, check }: { tool: Tool; order: FileOrder; check: Ch
 function Checked({ tool, path }: { tool: Tool; path: string }): JSX.Element {
   const [order, setOrder] = useState<FileOrder>({ wbt: tool.id, path });
   const query = useQuery('batch_check', order, ['catalog']);
-  const check = useLastBody(query);
+  // A half-typed value for all rows is an error, and its field must stay.
+  const last = useRef<Check | undefined>(undefined);
+  last.current = query.reply?.body ?? last.current;
+  const check = last.current;
   if (!check) return query.error ? <ErrorNotice error={query.error} /> : <Loading label="Checking every row" />;
   const choices = { check, order, onChange: (change: Partial<FileOrder>) => setOrder({ ...order, ...change }) };
   const isSound = check.fault_count === 0;

@@ -4,21 +4,26 @@ import { Notice } from '../../ui/states.js';
 import { counted } from '../words.js';
 import type { Check } from './types.js';
 
+function placeOf({ row, column }: Check['faults'][number]): string {
+  if (row === undefined) return '';
+  return column === undefined ? `Row ${row}: ` : `Row ${row}, ${column}: `;
+}
+
 export function Faults({ check: { faults, fault_count } }: { check: Check }): JSX.Element {
-  const ofRows = faults.filter(({ row }) => row !== undefined);
-  const rows = ofRows.map(({ row, column = '', message }) => ({ Row: String(row), Column: column, Fault: message }));
   return (
     <>
       <Notice tone="bad" title={`The file has ${counted(fault_count, 'fault')}, so nothing can be sent`}>
-        {faults
-          .filter(({ row }) => row === undefined)
-          .map(({ message }) => (
-            <p key={message}>{message}</p>
-          ))}
-        {ofRows.length > 0 && 'Mend the file and choose it again.'}
-        {fault_count > faults.length && ` The first ${faults.length} are listed.`}
+        {faults.some(({ usage }) => usage) ? 'Settle it above, or mend' : 'Mend'} the file and choose it again.
+        {fault_count > faults.length && ` The first ${faults.length} faults are listed.`}
       </Notice>
-      {rows.length > 0 && <DataTable name="faults" rows={rows} />}
+      <ul class="batch-faults" aria-label="Faults">
+        {faults.map((fault, index) => (
+          <li key={index}>
+            <strong>{placeOf(fault)}</strong>
+            {fault.message}
+          </li>
+        ))}
+      </ul>
     </>
   );
 }
