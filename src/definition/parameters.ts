@@ -39,7 +39,7 @@ function fitOption(input: Input, text: string): Fitted {
 }
 
 function fitNumber(given: Scalar): Fitted {
-  const text = squeeze(String(given));
+  const text = squeeze(String(given).replace(/[\uff0b-\uff19]/g, (wide) => wide.normalize('NFKC')));
   if (typeof given === 'number') return { value: given };
   if (/^-?\d{1,15}(\.\d+)?$/.test(text)) return { value: Number(text) };
   const [value, other] = isPlainFigure(text) ? readNumber(text.replace(/^(-?)(?=[.,]\d)/, (sign) => `${sign}0`)) : [];

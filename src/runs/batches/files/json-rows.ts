@@ -24,12 +24,18 @@ function read(text: string, line?: number): unknown {
   }
 }
 
+const REMARK = /^\s*(```|\/\/|#|$)/;
+
 function isJsonLines(text: string): boolean {
-  return /^\s*\{[^\r\n]*\},?[ \t]*[\r\n]\s*\{/.test(text);
+  const [first, second] = text
+    .slice(0, LIMITS.parameterBytes)
+    .split(/[\r\n]+/, 100)
+    .filter((line) => !REMARK.test(line));
+  return /^\s*\{.*\},?\s*$/.test(first ?? '') && /^\s*\{/.test(second ?? '');
 }
 
 function recordsOfLines(text: string): [number, unknown][] {
-  const lines = [...text.split(/\r\n|\r|\n/).entries()].filter(([, line]) => line.trim() !== '');
+  const lines = [...text.split(/\r\n|\r|\n/).entries()].filter(([, line]) => !REMARK.test(line));
   if (lines.length > LIMITS.rows) throw tooManyRows();
   return lines.map(([index, line]) => [index + 1, read(line.replace(/,\s*$/, ''), index + 1)]);
 }
@@ -44,7 +50,11 @@ function recordsOfDocument(text: string, count: HeadingCount): [number, unknown]
 }
 
 export function isJson(text: string): boolean {
-  return /^\s*(```\w*\s*|\/\/.*\s*|\/\*[\s\S]{0,2000}?\*\/\s*){0,50}(\[\s*([{[\]/]|$)|\{)/.test(text.slice(0, 10_000));
+  const start = text
+    .slice(0, 10_000)
+    .replace(/\/\*.*?\*\//gs, '')
+    .split(/[\r\n]/);
+  return /^\s*(\[\s*([{[\]]|$)|\{)/.test(start.filter((line) => !REMARK.test(line)).join(''));
 }
 
 export function readJsonRows(text: string, count: HeadingCount): Table {

@@ -1,5 +1,6 @@
-import { headline } from '../../../base/errors.js';
+import { headline, WbtError } from '../../../base/errors.js';
 import { caseless, quote, quoteAll } from '../../../base/text.js';
+import { type ShownCell, shownCells } from './shown-cells.js';
 import {
   belowHeadings,
   type Content,
@@ -21,15 +22,26 @@ function parseNumber(stored: string): number {
   return Number.isInteger(number) ? number : Number(number.toPrecision(15));
 }
 
+function linesOf(rows: unknown[][], shown: readonly ShownCell[]): Line[] {
+  for (const { row, column, shown: value } of shown) {
+    rows[row] ??= [];
+    rows[row][column] = value;
+  }
+  const lines = rows.flatMap((cells, index) => (cells.every(isBlank) ? [] : { number: index + 1, cells }));
+  const width = lines.reduce((most, { cells }) => Math.max(most, cells.length), 0);
+  return lines.map(({ number, cells }) => ({ number, cells: Array.from({ length: width }, (_, at) => cells[at]) }));
+}
+
 async function sheetsOf(bytes: Buffer): Promise<Sheet[]> {
-  const { default: readWorkbook } = await import('read-excel-file/node');
-  const sheets = await readWorkbook(bytes, { parseNumber }).catch((error) => {
+  const { default: readSheets } = await import('read-excel-file/node');
+  try {
+    const shown = shownCells(bytes);
+    const sheets = await readSheets(bytes, { parseNumber });
+    return sheets.map(({ sheet, data }, index) => ({ name: sheet, lines: linesOf(data, shown[index] ?? []) }));
+  } catch (error) {
+    if (error instanceof WbtError) throw error;
     throw unreadable(`This is not an xlsx workbook that can be read (${headline(error)}).`, 'Save it as xlsx or CSV.');
-  });
-  return sheets.map(({ sheet, data }) => ({
-    name: sheet,
-    lines: data.map((cells, index) => ({ number: index + 1, cells })).filter(({ cells }) => !cells.every(isBlank)),
-  }));
+  }
 }
 
 /** The one that was asked for, or all that could be meant. */
