@@ -81,7 +81,12 @@ describe('the same rows', () => {
 
   test('keep their key in every version', async () => {
     const keys = await wbt.withDatabase((query) => query('select idempotency_key from runs order by created_at'));
-    expect(keys.map(({ idempotency_key }) => idempotency_key)).toMatchInlineSnapshot();
+    expect(keys.map(({ idempotency_key }) => idempotency_key)).toMatchInlineSnapshot(`
+      [
+        "row:736ad25f2a7d9d4723ad36bbd8a5fe01:1",
+        "row:2857af9b7e9960555436de5f9f9282bd:1",
+      ]
+    `);
   });
 });
 
@@ -102,7 +107,7 @@ describe('what is not certain is a fault', () => {
     ['[{"code": 12345678901234567890, "due_date": "2031-03-15"}]', 1, /15 digits/],
     [() => cell({ value: 0.15, format: '0%' }), 3, /"15%" is a percentage/],
     [() => cell({ value: '1+1', type: 'Formula' }), 3, /no result yet/],
-  ])('%s', async ([content, row, words]) => {
+  ])('in its row, case %#', async ([content, row, words]) => {
     const { faults } = await check(typeof content === 'string' ? content : await content());
     expect(faults.map((fault) => [fault.row, `${fault.message} ${fault.usage}`])).toEqual([
       [row, expect.stringMatching(words)],
