@@ -30,6 +30,7 @@ export default defineConfig({
         hasWorker: true,
       }),
       project('crew', 'test/postgres/crew.test.ts', { setup: ON_POSTGRES, crewRuns: 300 }),
+      project('bench-workers', 'bench/workers.bench.ts', { setup: ON_POSTGRES }),
       project('kits', 'test/kits/*.test.ts'),
       // These files start the same apps, and an app has one port and one data folder.
       project('chores', 'test/chores/*.test.ts', { fileParallelism: false }),
