@@ -10,7 +10,7 @@ import { type Database, type Db, takeDatabase } from '../store/database.js';
 import { loadAt, tablesWithRows } from '../store/load.js';
 import { takeLock } from '../store/lock.js';
 import { migrate, schemaStateAt, schemaStateOf } from '../store/migrations.js';
-import { pauseAllSchedules } from '../store/schedules.js';
+import { pauseAllSchedules } from '../store/restored.js';
 import { changeKey, loadKey, searchKey, stagingFile } from '../vault/key.js';
 import { readOwnSecrets } from '../vault/own-secrets.js';
 import { reencryptAll } from '../vault/vault.js';
@@ -29,6 +29,7 @@ export interface Restored {
   files: number;
   /** The runs that were unfinished, and may have written since. */
   unknown_runs: string[];
+  paused_schedules: string[];
   left_out?: string[];
 }
 
@@ -42,6 +43,8 @@ interface Source extends Inspected {
   /** Without it the secrets are deleted. */
   key?: Buffer;
 }
+
+const PAUSE_REASON = 'It was restored from a backup, and may have fired since in the home that this was taken from.';
 
 async function keyOf(
   home: Home,
@@ -92,7 +95,7 @@ async function fill(
   await migrate(db);
   await restartFeed(db);
   const unknown_runs = await endUnfinishedRuns(db);
-  await pauseAllSchedules(db, 'It was restored from a backup. Resume it once the old home no longer runs it.');
+  const paused_schedules = await pauseAllSchedules(db, PAUSE_REASON);
   await placeFiles(db, home, staging, files, undo);
   placeSettings(home, settings, undo);
   // A key of its own: in a keyring the two homes would share one entry, which a rotation in either deletes.
@@ -102,7 +105,7 @@ async function fill(
     reencrypt: async (transaction, bytes) => void (await reencryptAll(transaction, bytes, key)),
   });
   const left_out = leftOut.length > 0 ? leftOut : undefined;
-  return { created_at: header.created_at, rows, files: files.length, unknown_runs, left_out };
+  return { created_at: header.created_at, rows, files: files.length, unknown_runs, paused_schedules, left_out };
 }
 
 function explained(error: unknown, place: string): WbtError {

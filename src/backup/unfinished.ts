@@ -3,8 +3,8 @@ import { mayWrite, unnested } from '../definition/steps.js';
 import { endUnstarted } from '../runs/decisions.js';
 import { SERVER, writtenOf } from '../runs/record.js';
 import type { Db } from '../store/database.js';
-import { forgetCountsOfDoubtfulRuns, releaseAllRuns } from '../store/load.js';
 import type { Outcome, WriteRecord } from '../store/records.js';
+import { forgetCountsOfDoubtfulRuns, releaseAllRuns } from '../store/restored.js';
 import { type Run, unfinishedRuns, updateRun } from '../store/runs.js';
 import { revisionOf } from '../store/wbts.js';
 

@@ -1,8 +1,7 @@
-import { eq, isNotNull, or, sql } from 'drizzle-orm';
+import { sql } from 'drizzle-orm';
 import { type Db, rowsOf } from './database.js';
 import { publicTables, type Table, tableNamed } from './dump.js';
 import { migrate, schemaStateOf } from './migrations.js';
-import { runs } from './schema.js';
 
 /** Filling an empty database with what `dump.ts` has read. All of it belongs in one transaction. */
 
@@ -57,15 +56,4 @@ export async function insertRows(db: Db, table: Table, given: readonly string[],
   const values = columns.map(({ name, type }) => sql.raw(`(line ->> ${given.indexOf(name)})::${type}`));
   await db.execute(sql`insert into ${tableNamed(table.name)} (${sql.join(names, sql`, `)}) overriding system value
     select ${sql.join(values, sql`, `)} from jsonb_array_elements(${`[${lines.join(',')}]`}::text::jsonb) as line`);
-}
-
-/** The workers that had them belong to another database. */
-export async function releaseAllRuns(db: Db): Promise<void> {
-  await db.update(runs).set({ holder: null }).where(isNotNull(runs.holder));
-}
-
-/** Without its count from before the write, no read-back settles a run. */
-export async function forgetCountsOfDoubtfulRuns(db: Db): Promise<void> {
-  const isInDoubt = or(eq(runs.written, 'maybe'), eq(runs.status, 'unknown'));
-  await db.update(runs).set({ records_before: null }).where(isInDoubt);
 }
