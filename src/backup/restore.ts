@@ -19,6 +19,7 @@ import { noteFile, placeFiles, placeSettings, type Undo } from './placing.js';
 import { type Inspected, readBackup } from './reading.js';
 import { endUnfinishedRuns } from './unfinished.js';
 import { unpack } from './unpacking.js';
+import { spendUnsentRows } from './unsent-rows.js';
 
 export interface Restored {
   /** The folder of the database, or its address without a password. */
@@ -29,6 +30,8 @@ export interface Restored {
   files: number;
   /** The runs that were unfinished, and may have written since. */
   unknown_runs: string[];
+  /** How many rows of batches had not had their turn, and may have had it since. */
+  unknown_rows: number;
   paused_schedules: string[];
   left_out?: string[];
 }
@@ -95,6 +98,7 @@ async function fill(
   await migrate(db);
   await restartFeed(db);
   const unknown_runs = await endUnfinishedRuns(db);
+  const unknown_rows = await spendUnsentRows(db);
   const paused_schedules = await pauseAllSchedules(db, PAUSE_REASON);
   await placeFiles(db, home, staging, files, undo);
   placeSettings(home, settings, undo);
@@ -105,7 +109,15 @@ async function fill(
     reencrypt: async (transaction, bytes) => void (await reencryptAll(transaction, bytes, key)),
   });
   const left_out = leftOut.length > 0 ? leftOut : undefined;
-  return { created_at: header.created_at, rows, files: files.length, unknown_runs, paused_schedules, left_out };
+  return {
+    created_at: header.created_at,
+    rows,
+    files: files.length,
+    unknown_runs,
+    unknown_rows,
+    paused_schedules,
+    left_out,
+  };
 }
 
 function explained(error: unknown, place: string): WbtError {

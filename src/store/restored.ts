@@ -1,4 +1,6 @@
 import { and, eq, isNotNull, isNull, or } from 'drizzle-orm';
+import { batches } from './batch-schema.js';
+import type { Batch } from './batches.js';
 import type { Db } from './database.js';
 import { schedules } from './schedule-schema.js';
 import { runs } from './schema.js';
@@ -25,4 +27,11 @@ export async function pauseAllSchedules(db: Db, problem: string): Promise<string
     .where(isActive)
     .returning({ id: schedules.id });
   return paused.map(({ id }) => id);
+}
+
+export function batchesBeingSent(db: Db): Promise<Batch[]> {
+  return db
+    .select()
+    .from(batches)
+    .where(and(eq(batches.status, 'running'), eq(batches.dry_run, false)));
 }
