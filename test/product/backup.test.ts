@@ -12,6 +12,7 @@ import { atTerminal } from '../support/terminal.js';
 import { eventually } from '../support/wbt.js';
 
 const PDF = Buffer.concat([Buffer.from('%PDF-1.4\n'), randomBytes(2_000_000)]);
+const ROWS = 'reference\nR-1\nR-2\n';
 const ODD = 'Zoë "\\n" \u2028 😀 {"table":"runs"}';
 
 const ledger = await useSite(startLedger());
@@ -47,17 +48,20 @@ beforeAll(async () => {
   known.token = (await source.json('token', 'create', 'desk')).token;
   known.cursor = (await source.operate('wbt_list', { changed_since: '0' })).cursor;
 
-  // One run waits for the owner and one has not reached its form. Both write after the backup.
+  // One run waits for the owner, one has not reached its form, and a batch waits behind it. All write after the backup.
   const agent = await source.agent();
   known.waiting = await agent.call('add_checked', { reference: 'B-2', idempotency_key: 'waiting' });
   const form = {};
   ledger.onForm = () => new Promise((resolve) => Object.assign(form, { resolve }));
   const running = source.run('add_entry', { reference: 'B-3' }, { idempotency_key: 'running' });
   await eventually(() => form.resolve);
+  const batch = source.json('run', 'add_entry', '--each', source.file('rows.csv', ROWS));
+  await eventually(async () => (await source.json('runs')).some(({ status }) => status === 'queued'));
   known.backup = await withPassphrase(source, ['backup', 'all.wbt']);
   ledger.onForm = undefined;
   form.resolve();
   known.running = await running;
+  [known.row] = await batch;
   await source.json('approve', known.waiting.request.id);
   await agent.finished(known.waiting);
   await source.close();
@@ -69,7 +73,7 @@ test('a backup is one private file with no secret in it, and the runs under way 
     path: file,
     bytes: statSync(file).size,
     files: 1,
-    rows: { wbts: 3, runs: 5 },
+    rows: { wbts: 3, runs: 6 },
   });
   expect(statSync(file).mode & 0o777).toBe(0o600);
   expect(readdirSync(source.folder).filter((name) => name.startsWith('all'))).toEqual(['all.wbt']);
@@ -77,7 +81,7 @@ test('a backup is one private file with no secret in it, and the runs under way 
   const secrets = [ledger.password, ledger.username, ...ledger.sessions, known.token, key, PASSPHRASE];
   expect(holds(gunzipSync(readFileSync(file)), secrets)).toBe(false);
   expect(holds(readFileSync(join(source.home, 'server.log')), secrets)).toBe(false);
-  expect(ledger.entries.map(({ reference }) => reference)).toEqual(['B-1', 'B-3', 'B-2']);
+  expect(ledger.entries.map(({ reference }) => reference)).toEqual(['B-1', 'B-3', 'R-1', 'R-2', 'B-2']);
 });
 
 describe('a backup of an embedded home, restored into PostgreSQL', async () => {
@@ -98,7 +102,7 @@ describe('a backup of an embedded home, restored into PostgreSQL', async () => {
 
   test('runs the same WBT with no new sign-in', async () => {
     known.restored = await withPassphrase(wbt, ['restore', file], PASSPHRASE.normalize('NFD'));
-    expect(known.restored).toMatchObject({ code: 0, files: 1, rows: { wbts: 3, runs: 5 } });
+    expect(known.restored).toMatchObject({ code: 0, files: 1, rows: { wbts: 3, runs: 6 } });
     expect(await wbt.json('run', 'add_entry', '--set', 'reference=B-4')).toMatchObject({ status: 'succeeded' });
     expect([ledger.saved('B-4'), ledger.signIns().length, existsSync(join(wbt.home, 'database'))]).toEqual([
       1,
@@ -121,13 +125,21 @@ describe('a backup of an embedded home, restored into PostgreSQL', async () => {
     expect(await again('add_checked', 'B-2', 'waiting')).toMatchObject(doubt);
     expect(await again('add_entry', 'B-3', 'running')).toMatchObject(doubt);
     expect(await again('add_entry', 'B-3', undefined)).toMatchObject(doubt);
-    expect(known.restored.unknown_runs.sort()).toEqual([known.waiting.run_id, known.running.run_id].sort());
+    expect(known.restored.unknown_runs.sort()).toEqual(
+      [known.waiting, known.running, known.row].map(({ run_id }) => run_id).sort(),
+    );
     expect(await wbt.json('requests')).toEqual([]);
     expect(await wbt.json('settle', known.running.run_id, '--written', 'yes')).toMatchObject({
       status: 'succeeded',
       written: 'yes',
     });
     expect(['B-1', 'B-2', 'B-3'].map(ledger.attempts)).toEqual([1, 1, 1]);
+  });
+
+  test('does not send the rows of a batch that was under way', async () => {
+    const { stdout } = await wbt.cli(['run', 'add_entry', '--each', wbt.file('rows.csv', ROWS), '--json']);
+    expect(JSON.parse(stdout)).toMatchObject([{ status: 'unknown' }, { status: 'unknown' }]);
+    expect([known.restored.unknown_rows, ...['R-1', 'R-2'].map(ledger.attempts)]).toEqual([1, 1, 1]);
   });
 
   test('has the settings, the files and the tokens, and restarts the cursors', async () => {
@@ -154,7 +166,7 @@ describe('a backup of an embedded home, restored into PostgreSQL', async () => {
       error: 'conflict',
       message: expect.stringContaining('holds data'),
     });
-    expect(await query(url, 'select count(*)::int from runs')).toEqual([{ count: 7 }]);
+    expect(await query(url, 'select count(*)::int from runs')).toEqual([{ count: 9 }]);
   });
 
   test('comes back into an embedded home row for row, at a terminal, with no server started', async () => {
@@ -165,7 +177,7 @@ describe('a backup of an embedded home, restored into PostgreSQL', async () => {
     const restored = await restoring.ended();
     expect(restored).toMatchObject({
       code: 0,
-      screen: expect.stringMatching(/Restored 3 WBTs, 1 account, 7 runs.*Left out.*notes/s),
+      screen: expect.stringMatching(/Restored 3 WBTs, 1 account, 9 runs.*Left out.*notes/s),
     });
     const saving = atTerminal(back, 'backup', 'here.wbt');
     for (const question of [/passphrase/, /same again/]) {
