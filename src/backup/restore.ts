@@ -10,7 +10,7 @@ import { type Database, type Db, takeDatabase } from '../store/database.js';
 import { loadAt, tablesWithRows } from '../store/load.js';
 import { takeLock } from '../store/lock.js';
 import { migrate, schemaStateAt, schemaStateOf } from '../store/migrations.js';
-import { pauseAllSchedules } from '../store/restored.js';
+import { pauseAllSchedules } from '../store/schedules.js';
 import { changeKey, loadKey, searchKey, stagingFile } from '../vault/key.js';
 import { readOwnSecrets } from '../vault/own-secrets.js';
 import { reencryptAll } from '../vault/vault.js';
@@ -32,7 +32,6 @@ export interface Restored {
   unknown_runs: string[];
   /** How many rows of batches had not had their turn, and may have had it since. */
   unknown_rows: number;
-  paused_schedules: string[];
   left_out?: string[];
 }
 
@@ -46,8 +45,6 @@ interface Source extends Inspected {
   /** Without it the secrets are deleted. */
   key?: Buffer;
 }
-
-const PAUSE_REASON = 'It was restored from a backup, and may have fired since in the home that this was taken from.';
 
 async function keyOf(
   home: Home,
@@ -99,7 +96,7 @@ async function fill(
   await restartFeed(db);
   const unknown_runs = await endUnfinishedRuns(db);
   const unknown_rows = await spendUnsentRows(db);
-  const paused_schedules = await pauseAllSchedules(db, PAUSE_REASON);
+  await pauseAllSchedules(db, 'It was restored from a backup. Resume it once the old home no longer runs it.');
   await placeFiles(db, home, staging, files, undo);
   placeSettings(home, settings, undo);
   // A key of its own: in a keyring the two homes would share one entry, which a rotation in either deletes.
@@ -115,7 +112,6 @@ async function fill(
     files: files.length,
     unknown_runs,
     unknown_rows,
-    paused_schedules,
     left_out,
   };
 }

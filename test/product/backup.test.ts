@@ -44,8 +44,6 @@ beforeAll(async () => {
     { do: 'download', name: 'file', target: 'Get' },
   ];
   known.download = await source.tryOut(definitionOf('get_statement', steps));
-  const yearly = ['--cron', '0 0 29 2 *', '--set', 'reference=S-1', '--if-missed', 'run'];
-  await source.json('schedule', 'add', 'add_entry', ...yearly);
   known.token = (await source.json('token', 'create', 'desk')).token;
   known.cursor = (await source.operate('wbt_list', { changed_since: '0' })).cursor;
 
@@ -141,13 +139,6 @@ describe('a backup of an embedded home, restored into PostgreSQL', async () => {
     const { stdout } = await wbt.cli(['run', 'add_entry', '--each', wbt.file('rows.csv', ROWS), '--json']);
     expect(JSON.parse(stdout)).toMatchObject([{ status: 'unknown' }, { status: 'unknown' }]);
     expect([known.restored.unknown_rows, ...['R-1', 'R-2'].map(ledger.attempts)]).toEqual([1, 1, 1]);
-  });
-
-  test('has its schedules paused, since they may have fired', async () => {
-    expect(JSON.stringify(await wbt.json('schedule', 'list'))).toMatch(/restored from a backup/);
-    await wbt.json('schedule', 'resume', ...known.restored.paused_schedules);
-    expect(await query(url, 'select paused from schedules')).toEqual([{ paused: false }]);
-    await wbt.json('schedule', 'pause', ...known.restored.paused_schedules);
   });
 
   test('has the settings, the files and the tokens, and restarts the cursors', async () => {

@@ -46,7 +46,7 @@ export const backupCommands: Commands = (program, context) => {
       const { restoreBackup } = await import('../../../backup/restore.js');
       const askPassphrase = (): Promise<string> => hiddenOrPiped("The backup's passphrase", 'passphrase');
       const restored = await restoreBackup(context.home, resolve(file), { withoutSecrets, askPassphrase });
-      const { database, created_at, unknown_runs, unknown_rows, paused_schedules, left_out } = restored;
+      const { database, created_at, unknown_runs, unknown_rows, left_out } = restored;
       show(restored, [
         `Restored ${contentsOf(restored)} into ${database}.`,
         `The backup is from ${created_at}. What was written to sites after that is unknown here, and would be sent again if asked.`,
@@ -54,8 +54,7 @@ export const backupCommands: Commands = (program, context) => {
           `These runs were unfinished and may have written since; "wbt settle" takes what you find: ${unknown_runs.join(' ')}`,
         unknown_rows > 0 &&
           `A batch was under way. Its remaining rows (${unknown_rows}) may have been written since, and count as unknown; see "wbt batches".`,
-        paused_schedules.length > 0 &&
-          `These schedules are paused. Once the other home is stopped for good, "wbt schedule resume" starts each: ${paused_schedules.join(' ')}`,
+        Boolean(restored.rows.schedules) && 'Its schedules are paused; "wbt schedule resume" lets one fire here.',
         left_out && `Left out, since they are not WBT's own: ${left_out.join(', ')}.`,
         withoutSecrets && 'It has no secrets. Store them again with "wbt secret set".',
       ]);
