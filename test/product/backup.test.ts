@@ -44,6 +44,7 @@ beforeAll(async () => {
     { do: 'download', name: 'file', target: 'Get' },
   ];
   known.download = await source.tryOut(definitionOf('get_statement', steps));
+  await source.operate('schedule_add', { wbt: 'get_statement', cron: '0 3 29 2 *' });
   known.token = (await source.json('token', 'create', 'desk')).token;
   known.cursor = (await source.operate('wbt_list', { changed_since: '0' })).cursor;
 

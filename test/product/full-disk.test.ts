@@ -1,11 +1,13 @@
 import { execFileSync, spawnSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { appendFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, inject, test } from 'vitest';
 import { isAlive } from '../../dist/link/server-file.js';
 import { withPassphrase } from '../support/backups.js';
-import { useSite, useWbt } from '../support/fixtures.js';
+import { collect, definitionOf, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { startLedger } from '../support/ledger.js';
+import { page } from '../support/site.js';
 import { eventually, Wbt } from '../support/wbt.js';
 
 const ledger = await useSite(startLedger());
@@ -79,21 +81,35 @@ describe.runIf(hasDisk)('on a disk that is full', () => {
     expect([(await add(wbt, 'D-1')).code, ledger.attempts('D-1'), wbt.server.pid]).toEqual([0, 1, pid]);
   });
 
-  test('a run that meets it half way is sent at most once, and its record agrees with the site', async () => {
-    ledger.onForm = () => fill();
-    const running = again(wbt, 'D-2');
-    await eventually(() => statfsSync(disk).bavail === 0);
+  test('a run that meets it after its write says so, and is not sent again', async () => {
+    // What it collects is too long for the room that is left in the database's pages.
+    const receipt = randomBytes(10_000).toString('hex');
+    const site = ledger.serve('<form method="post"><button>Send</button></form>', () => {
+      fill();
+      return page(`<p role="status">Saved. Thank you.</p><dl><dt>Receipt<dd>${receipt}</dl>`);
+    });
+    const steps = [navigate(site.url), submit('Send'), collect('receipt', 'Receipt')];
+    const running = wbt
+      .tryOut(definitionOf('send_form', steps), {}, { idempotency_key: 'once' })
+      .catch(() => undefined);
+    await eventually(() => site.sent().length > 0);
     const [{ run_id }] = await wbt.json('runs');
-    // Whether it gets through depends on the room that is left in the database's pages.
-    await wbt
-      .operate('wbt_run_status', { run_id, wait_seconds: 2 })
-      .catch(({ code }) => expect(code).toBe('disk_full'));
-    ledger.onForm = undefined;
+    const status = (wait_seconds) => wbt.operate('wbt_run_status', { run_id, wait_seconds });
+    // If not even its failure fits, the call itself is refused.
+    const told = await eventually(() =>
+      status(2).then(
+        (run) => run.status !== 'running' && run,
+        (error) => error,
+      ),
+    );
+    expect(told.message).toMatch(/disk.* is full/);
     free();
-    const { written } = await running;
-    expect(ledger.attempts('D-2')).toBe(written === 'no' ? 0 : 1);
-    await again(wbt, 'D-2');
-    expect(ledger.attempts('D-2')).toBe(1);
+    await running;
+    expect((await status(30)).written).not.toBe('no');
+    expect([(await wbt.run('send_form', {}, { idempotency_key: 'once' })).repeated, site.sent().length]).toEqual([
+      true,
+      1,
+    ]);
   });
 
   test('the server does not start, in the background or in front, and a restore leaves no database', async () => {
@@ -105,6 +121,6 @@ describe.runIf(hasDisk)('on a disk that is full', () => {
     expect(await withPassphrase(other, ['restore', join(wbt.folder, 'all.wbt')])).toMatchObject({ error: 'disk_full' });
     expect(readdirSync(other.home)).toEqual(['server.lock']);
     free();
-    expect((await wbt.json('list')).length).toBe(1);
+    expect((await wbt.json('list')).length).toBe(2);
   });
 });
