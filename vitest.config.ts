@@ -30,6 +30,7 @@ export default defineConfig({
         hasWorker: true,
       }),
       project('crew', 'test/postgres/crew.test.ts', { setup: ON_POSTGRES, crewRuns: 300 }),
+      project('bench', 'bench/speed/speed.bench.ts'),
       project('bench-workers', 'bench/workers.bench.ts', { setup: ON_POSTGRES }),
       project('kits', 'test/kits/*.test.ts'),
       // These files start the same apps, and an app has one port and one data folder.
