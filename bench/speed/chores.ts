@@ -67,8 +67,8 @@ export function startDjangoOrder() {
   const site = django('up', '3.2');
   return {
     name: 'django_order',
-    url: new URL('shop/order/add/', site.url).href,
-    listUrl: new URL('shop/order/', site.url).href,
+    url: new URL('office/order/add/', site.url).href,
+    listUrl: new URL('office/order/', site.url).href,
     signIn: site,
     fields: [
       field('reference', 'Reference'),
