@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { destination, pino } from 'pino';
 import { deleteFiles } from '../access/files.js';
 import { databaseUrlOf } from '../base/database-url.js';
 import { Deadline } from '../base/deadline.js';
 import { explain, WbtError } from '../base/errors.js';
 import { createHome, type Home } from '../base/home.js';
 import { VERSION } from '../base/installation.js';
+import { openLog } from '../base/log.js';
 import { backOff } from '../base/persisting.js';
 import { readSettings } from '../base/settings.js';
 import { tryBrowser } from '../browser/launch.js';
@@ -70,10 +70,7 @@ export async function work(home: Home, options: WorkerOptions): Promise<void> {
   }
   createHome(home);
   const settings = readSettings(home);
-  const log = pino(
-    { base: { process: process.pid }, timestamp: pino.stdTimeFunctions.isoTime },
-    destination({ dest: join(home.root, 'worker.log'), sync: true, mode: 0o600 }),
-  );
+  const log = openLog(join(home.root, 'worker.log')).child({ process: process.pid });
   process.on('unhandledRejection', (error) => log.error({ error: explain(error) }, 'An error was not handled.'));
   const postgres = await Postgres.open(url, 'worker');
   try {
