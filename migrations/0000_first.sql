@@ -278,6 +278,8 @@ CREATE INDEX "firings_run" ON "firings" USING btree ("run_id");--> statement-bre
 CREATE INDEX "firings_open" ON "firings" USING btree ("schedule_id") WHERE news is null;--> statement-breakpoint
 CREATE INDEX "problem_events_problem" ON "problem_events" USING btree ("problem_id");--> statement-breakpoint
 CREATE INDEX "problem_events_steps" ON "problem_events" USING btree ("at") WHERE kind = 'step';--> statement-breakpoint
+CREATE INDEX "problems_created" ON "problems" USING btree ("created_at");--> statement-breakpoint
+CREATE INDEX "problems_status" ON "problems" USING btree ("status","created_at");--> statement-breakpoint
 CREATE INDEX "requests_topic" ON "requests" USING btree ("topic");--> statement-breakpoint
 CREATE INDEX "requests_pending" ON "requests" USING btree ("expires_at") WHERE status = 'pending';--> statement-breakpoint
 CREATE UNIQUE INDEX "runs_key" ON "runs" USING btree ("wbt_id","idempotency_key") WHERE idempotency_key is not null and (finished_at is null or written <> 'no');--> statement-breakpoint
@@ -287,5 +289,10 @@ CREATE INDEX "runs_wrote" ON "runs" USING btree ("site","wrote_at");--> statemen
 CREATE INDEX "runs_of_wbt" ON "runs" USING btree ("wbt_id","created_at");--> statement-breakpoint
 CREATE INDEX "runs_created" ON "runs" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "runs_problem" ON "runs" USING btree ("problem_id");--> statement-breakpoint
-CREATE INDEX "runs_unfinished" ON "runs" USING btree ("status") WHERE finished_at is null;--> statement-breakpoint
+CREATE INDEX "runs_unfinished" ON "runs" USING btree ("created_at") WHERE finished_at is null;--> statement-breakpoint
+CREATE INDEX "runs_in_doubt" ON "runs" USING btree ("created_at") WHERE written = 'maybe' or status = 'unknown';--> statement-breakpoint
+CREATE INDEX "runs_went_wrong" ON "runs" USING btree ("created_at") WHERE finished_at is not null and status not in ('succeeded', 'previewed', 'denied', 'cancelled');--> statement-breakpoint
+CREATE INDEX "runs_previews" ON "runs" USING btree ("created_at") WHERE dry_run;--> statement-breakpoint
+CREATE INDEX "runs_stopped" ON "runs" USING btree ("created_at") WHERE status in ('denied', 'cancelled');--> statement-breakpoint
+CREATE INDEX "screenshots_taken" ON "screenshots" USING btree ("taken_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "wbts_name" ON "wbts" USING btree ("name") WHERE removed_at is null;

@@ -182,16 +182,23 @@ export const requests = pgTable(
   ],
 );
 
-export const problems = pgTable('problems', {
-  id: text().primaryKey(),
-  text: text().notNull(),
-  status: text().$type<'open' | 'resolved'>().notNull(),
-  opened_by: text().notNull(),
-  data: jsonb().$type<Values>(),
-  solution_summary: text(),
-  created_at: moment().notNull().defaultNow(),
-  resolved_at: moment(),
-});
+export const problems = pgTable(
+  'problems',
+  {
+    id: text().primaryKey(),
+    text: text().notNull(),
+    status: text().$type<'open' | 'resolved'>().notNull(),
+    opened_by: text().notNull(),
+    data: jsonb().$type<Values>(),
+    solution_summary: text(),
+    created_at: moment().notNull().defaultNow(),
+    resolved_at: moment(),
+  },
+  (table) => [
+    index('problems_created').on(table.created_at),
+    index('problems_status').on(table.status, table.created_at),
+  ],
+);
 
 export const runs = pgTable(
   'runs',
@@ -237,7 +244,13 @@ export const runs = pgTable(
     index('runs_of_wbt').on(table.wbt_id, table.created_at),
     index('runs_created').on(table.created_at),
     index('runs_problem').on(table.problem_id),
-    index('runs_unfinished').on(table.status).where(sql`finished_at is null`),
+    index('runs_unfinished').on(table.created_at).where(sql`finished_at is null`),
+    index('runs_in_doubt').on(table.created_at).where(sql`written = 'maybe' or status = 'unknown'`),
+    index('runs_went_wrong')
+      .on(table.created_at)
+      .where(sql`finished_at is not null and status not in ('succeeded', 'previewed', 'denied', 'cancelled')`),
+    index('runs_previews').on(table.created_at).where(sql`dry_run`),
+    index('runs_stopped').on(table.created_at).where(sql`status in ('denied', 'cancelled')`),
   ],
 );
 
@@ -262,13 +275,17 @@ export const problemEvents = pgTable(
   ],
 );
 
-export const screenshots = pgTable('screenshots', {
-  run_id: text()
-    .primaryKey()
-    .references(() => runs.id),
-  jpeg_base64: text().notNull(),
-  taken_at: moment().notNull().defaultNow(),
-});
+export const screenshots = pgTable(
+  'screenshots',
+  {
+    run_id: text()
+      .primaryKey()
+      .references(() => runs.id),
+    jpeg_base64: text().notNull(),
+    taken_at: moment().notNull().defaultNow(),
+  },
+  (table) => [index('screenshots_taken').on(table.taken_at)],
+);
 
 export const deliveries = pgTable(
   'deliveries',
