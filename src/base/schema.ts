@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type ErrorCode, WbtError } from './errors.js';
 import { isRecord } from './json.js';
-import { quote, quoteAll, suggestion } from './text.js';
+import { clip, quote, quoteAll, suggestion } from './text.js';
 
 type Issue = z.core.$ZodIssue;
 type RawIssue = z.core.$ZodRawIssue;
@@ -32,7 +32,7 @@ export function closed<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<S
 function notAmong(given: unknown, values: readonly unknown[]): string {
   const known = values.map(String);
   if (given === undefined) return `This is required. Use one of ${quoteAll(known)}.`;
-  return `${quote(String(given))} is not one of ${quoteAll(known)}.${suggestion(String(given), known)}`;
+  return `${JSON.stringify(clip(String(given), 200))} is not one of ${quoteAll(known)}.${suggestion(String(given), known)}`;
 }
 
 function wording(issue: RawIssue): string | undefined {
