@@ -22,9 +22,13 @@ export default defineConfig({
     maxWorkers: 2,
     projects: [
       project('product', 'test/{unit,product}/*.test.ts'),
-      project('postgres', 'test/{product/{approvals,catalog,faults,once,outcomes,schedules},postgres/*}.test.ts', {
-        setup: ON_POSTGRES,
-      }),
+      project(
+        'postgres',
+        'test/{product/{approvals,batches,catalog,faults,once,outcomes,schedules},postgres/*}.test.ts',
+        {
+          setup: ON_POSTGRES,
+        },
+      ),
       project('workers', 'test/product/{downloads,live-view,outcomes,sign-in,takeover}.test.ts', {
         setup: ON_POSTGRES,
         hasWorker: true,

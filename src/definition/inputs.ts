@@ -61,10 +61,12 @@ export function valueNamed(values: Values, name: string): Parameter | undefined 
   return Object.hasOwn(values, name) ? values[name] : undefined;
 }
 
+const PLAIN_DIGITS = new Intl.NumberFormat('en', { useGrouping: false, maximumFractionDigits: 20 });
+
 export function valueAsText(value: Parameter): string {
   if (!isPlain(value)) return value === null ? '' : JSON.stringify(value);
   if (Array.isArray(value)) return value.join(', ');
   // String(1e21) and String(1e-7) use an exponent, which forms do not take.
-  if (typeof value === 'number') return value.toLocaleString('en', { useGrouping: false, maximumFractionDigits: 20 });
+  if (typeof value === 'number') return PLAIN_DIGITS.format(value);
   return String(value);
 }

@@ -1,3 +1,4 @@
+import { setImmediate as letOthersWork } from 'node:timers/promises';
 import { z } from 'zod';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
@@ -139,6 +140,7 @@ const csv = operation({
       const { rows } = (await results.run(call, { batch_id, after_row: all.at(-1)?.row })).body;
       all.push(...rows);
       if (rows.length < MOST_ROWS) return { body: { csv: resultsAsCsv(all) } };
+      await letOthersWork();
     }
   },
 });

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, gt, isNull, like, lt, ne, notInArray, or, sql } from 'drizzle-orm';
+import { and, count, desc, eq, exists, gt, inArray, isNull, like, lt, ne, notInArray, or, sql } from 'drizzle-orm';
 import { batches, batchRows, rowRounds } from './batch-schema.js';
 import type { Db } from './database.js';
 import type { Run } from './runs.js';
@@ -33,6 +33,8 @@ export async function insertBatch(db: Db, batch: typeof batches.$inferInsert, ro
       select ${batch.id}::text, * from json_to_recordset(${part}::text::json)
         as given(number integer, idempotency_key text, parameters json, run_id text, repeated boolean)`);
   }
+  // PGlite gathers no statistics by itself, and without them it sorts a large batch anew for every page.
+  if (rows.length > ROWS_AT_A_TIME) await db.execute(sql`analyze ${batchRows}`);
 }
 
 export async function batchById(db: Db, id: string): Promise<Batch | undefined> {
@@ -67,19 +69,28 @@ export function rowsWithoutRun(db: Db, batchId: string, after: number, limit: nu
   return db.select().from(batchRows).where(condition).orderBy(batchRows.number).limit(limit);
 }
 
-export function rowsWithRuns(
+/** The runs are fetched apart: joined, their columns cost as much for the many rows that have none. */
+export async function rowsWithRuns(
   db: Db,
   batchId: string,
   { after, limit, onlyFailures }: { after: number; limit: number; onlyFailures?: boolean },
-): Promise<{ row: BatchRow; run: Run | null }[]> {
+): Promise<{ row: BatchRow; run?: Run }[]> {
   const isFailure = notInArray(runs.status, ['queued', 'running', 'waiting', 'succeeded', 'previewed']);
-  return db
-    .select({ row: batchRows, run: runs })
-    .from(batchRows)
-    .leftJoin(runs, eq(runs.id, batchRows.run_id))
-    .where(and(eq(batchRows.batch_id, batchId), gt(batchRows.number, after), onlyFailures ? isFailure : undefined))
-    .orderBy(batchRows.number)
-    .limit(limit);
+  const hasFailed = exists(
+    db
+      .select({ id: runs.id })
+      .from(runs)
+      .where(and(eq(runs.id, batchRows.run_id), isFailure)),
+  );
+  const condition = and(
+    eq(batchRows.batch_id, batchId),
+    gt(batchRows.number, after),
+    onlyFailures ? hasFailed : undefined,
+  );
+  const rows = await db.select().from(batchRows).where(condition).orderBy(batchRows.number).limit(limit);
+  const ids = rows.flatMap(({ run_id }) => run_id ?? []);
+  const found = new Map((await db.select().from(runs).where(inArray(runs.id, ids))).map((run) => [run.id, run]));
+  return rows.map((row) => ({ row, run: found.get(row.run_id ?? '') }));
 }
 
 export function rowGroups(db: Db, batchId: string): Promise<RowGroup[]> {

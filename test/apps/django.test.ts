@@ -248,44 +248,50 @@ describe('a spreadsheet of orders', () => {
   const total = Number(process.env.BATCH_ROWS ?? 20);
   const ordersOfSheet = () => django('state').new_orders.filter(({ reference }) => reference.startsWith('BAT-'));
 
-  test('with the server killed in the middle and the command run again, no row is there twice', async () => {
-    await wbt.addAccount('office', site);
-    const definition = readFileSync(packageFile('examples/add_order.json'), 'utf8');
-    await wbt.import(definition.replaceAll('http://127.0.0.1:43010/admin/', site.url));
-    const orders = Array.from({ length: total }, (_, index) => ({
-      reference: `BAT-${String(index + 1).padStart(4, '0')}`,
-      customer: index % 2 ? 'Elm Cycles' : 'Maple Books',
-      due: `2031-03-${String((index % 28) + 1).padStart(2, '0')}`,
-      quantity: index + 1,
-      urgent: index % 3 ? 0 : 1,
-    }));
-    const lines = orders.map(({ reference, customer, due, quantity, urgent }) =>
-      [reference, customer, due.split('-').reverse().join('/'), quantity, urgent ? 'TRUE' : 'no'].join(';'),
-    );
-    const sheet = ['\ufeffOrders of March;;;;', '', 'Reference;Customer;Due date;Quantity;Urgent', ...lines];
-    const command = ['run', 'add_order', '--each', wbt.file('orders.csv', sheet.join('\r\n')), '--json'];
+  test(
+    'with the server killed in the middle and the command run again, no row is there twice',
+    async () => {
+      await wbt.addAccount('office', site);
+      const definition = readFileSync(packageFile('examples/add_order.json'), 'utf8');
+      await wbt.import(definition.replaceAll('http://127.0.0.1:43010/admin/', site.url));
+      const orders = Array.from({ length: total }, (_, index) => ({
+        reference: `BAT-${String(index + 1).padStart(4, '0')}`,
+        customer: index % 2 ? 'Elm Cycles' : 'Maple Books',
+        due: `2031-03-${String((index % 28) + 1).padStart(2, '0')}`,
+        quantity: index + 1,
+        urgent: index % 3 ? 0 : 1,
+      }));
+      const lines = orders.map(({ reference, customer, due, quantity, urgent }) =>
+        [reference, customer, due.split('-').reverse().join('/'), quantity, urgent ? 'TRUE' : 'no'].join(';'),
+      );
+      const sheet = ['\ufeffOrders of March;;;;', '', 'Reference;Customer;Due date;Quantity;Urgent', ...lines];
+      const command = ['run', 'add_order', '--each', wbt.file('orders.csv', sheet.join('\r\n')), '--json'];
 
-    const cut = wbt.cli(command);
-    let { batch_id, counts } = await eventually(async () => (await wbt.operate('batches', {})).batches[0]);
-    while (counts.remaining > total / 2)
-      ({ counts } = await wbt.operate('batch_status', { batch_id, remaining: counts.remaining, wait_seconds: 30 }));
-    // The worst moment: a form has gone out, and its end is not on record.
-    await eventually(async () => (await wbt.operate('runs', { only: 'unfinished' })).runs[0]?.written === 'maybe');
-    await wbt.crash();
-    expect((await cut).code).toBe(1);
+      const cut = wbt.cli(command);
+      let { batch_id, counts } = await eventually(async () => (await wbt.operate('batches', {})).batches[0]);
+      while (counts.remaining > total / 2)
+        ({ counts } = await wbt.operate('batch_status', { batch_id, remaining: counts.remaining, wait_seconds: 30 }));
+      // The worst moment: a form has gone out, and its end is not on record.
+      await eventually(async () => (await wbt.operate('runs', { only: 'unfinished' })).runs[0]?.written === 'maybe');
+      await wbt.crash();
+      expect((await cut).code).toBe(1);
 
-    const results = JSON.parse((await wbt.cli(command)).stdout);
-    const stored = ordersOfSheet();
-    const unknown = results.filter(({ status }) => status === 'unknown').map(({ parameters }) => parameters.reference);
-    const isCertain = ({ reference }) => !unknown.includes(reference);
-    const repeated = results.filter((result) => result.repeated).length;
-    console.info({ total, stored: stored.length, repeated, unknown });
-    expect(new Set(stored.map(({ reference }) => reference)).size).toBe(stored.length);
-    expect(stored.filter(isCertain)).toMatchObject(orders.filter(isCertain));
-    expect(results.filter(({ status }) => status === 'succeeded')).toHaveLength(total - unknown.length);
-    expect(unknown.length).toBeLessThanOrEqual(1);
-    expect(repeated).toBeGreaterThanOrEqual(total / 2);
-  }, 1_800_000);
+      const results = JSON.parse((await wbt.cli(command)).stdout);
+      const stored = ordersOfSheet();
+      const unknown = results
+        .filter(({ status }) => status === 'unknown')
+        .map(({ parameters }) => parameters.reference);
+      const isCertain = ({ reference }) => !unknown.includes(reference);
+      const repeated = results.filter((result) => result.repeated).length;
+      console.info({ total, stored: stored.length, repeated, unknown });
+      expect(new Set(stored.map(({ reference }) => reference)).size).toBe(stored.length);
+      expect(stored.filter(isCertain)).toMatchObject(orders.filter(isCertain));
+      expect(results.filter(({ status }) => status === 'succeeded')).toHaveLength(total - unknown.length);
+      expect(unknown.length).toBeLessThanOrEqual(1);
+      expect(repeated).toBeGreaterThanOrEqual(total / 2);
+    },
+    300_000 + total * 20_000,
+  );
 });
 
 describe('taught in the console', async () => {

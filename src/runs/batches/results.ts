@@ -49,7 +49,7 @@ export function countsOf(groups: readonly RowGroup[]): Counts {
   return counts;
 }
 
-export function rowResultOf(batch: Batch, { row, run }: { row: BatchRow; run: Run | null }): RowResult {
+export function rowResultOf(batch: Batch, { row, run }: { row: BatchRow; run?: Run }): RowResult {
   const { number, parameters, repeated } = row;
   if (run) {
     const { next: _next, ...result } = resultOf(run);

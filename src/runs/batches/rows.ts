@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
+import { setImmediate as letOthersWork } from 'node:timers/promises';
 import type { UploadCheck } from '../../access/uploads.js';
 import { jsonBytes } from '../../base/json.js';
 import { LIMITS } from '../../base/limits.js';
-import { quote } from '../../base/text.js';
+import { quote, unique } from '../../base/text.js';
 import { type Input, isRequired, type Parameter, type Values } from '../../definition/inputs.js';
 import { aspectOf, isAmbiguous, type Notation, readUnder, wayShownBy } from '../../definition/notation.js';
 import { fitValue } from '../../definition/parameters.js';
@@ -43,6 +44,7 @@ interface Refusal {
   usage?: string;
 }
 
+const ROWS_AT_A_TIME = 500;
 const TOTAL = /^((grand |sub-?)?totals?|sum|summe|gesamt(summe)?|totale|totaal|suma)\s*:?$/i;
 
 /** A row's parameters, as a run takes them. */
@@ -78,7 +80,8 @@ export class RowReader {
 
   async rows(): Promise<Row[]> {
     const rows: Row[] = [];
-    for (const line of this.table.lines) {
+    for (const [index, line] of this.table.lines.entries()) {
+      if (index % ROWS_AT_A_TIME === 0) await letOthersWork();
       const misshape = this.misshapeOf(line);
       if (misshape) this.faults.push({ row: line.number, message: misshape });
       else rows.push({ number: line.number, values: await this.valuesOf(line) });
@@ -92,7 +95,7 @@ export class RowReader {
     if (!aspect) return undefined;
     if (this.reading.notation[aspect]) return this.reading.notation[aspect];
     const cells = this.table.lines.flatMap((line) => places.map((place) => line.cells[place]));
-    const texts = cells.filter((cell) => typeof cell === 'string');
+    const texts = unique(cells.filter((cell) => typeof cell === 'string'));
     if (!texts.some((text) => isAmbiguous(aspect, text))) return undefined;
     const proofs = new Map(texts.map((text) => [wayShownBy(aspect, text), text]));
     proofs.delete(undefined);

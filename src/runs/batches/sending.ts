@@ -120,7 +120,7 @@ export class Sending {
   private judge({ number }: BatchRow, { status, written, result }: Run): void {
     const isMishap = status === 'failed' || status === 'unknown' || (status !== 'succeeded' && written !== 'no');
     this.mishaps = isMishap ? this.mishaps + 1 : 0;
-    if (status === 'broken') this.stop(`At row ${number} the page no longer fits the WBT: ${result?.message}`);
+    if (status === 'broken') this.stop(`At row ${number} the page no longer fits the WBT, which must be repaired.`);
     else if (status === 'denied' || status === 'cancelled') this.stop(`Row ${number} was ${status}.`);
     else if (this.mishaps >= MOST_MISHAPS && this.counts.remaining > 0)
       this.stop(`${MOST_MISHAPS} rows in a row went wrong at the site. The last: ${result?.message}`);
