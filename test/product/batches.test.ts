@@ -215,7 +215,7 @@ describe('a batch that does not reach its end', () => {
     expect(await each(sheet('l.csv', 'L-1,1', 'L-2,2'))).toMatchObject({ code: 1, outcomes: ['broken', 'not_sent'] });
   });
 
-  test('with no terminal to ask on it exits with 3, and goes on once the owner has answered', async () => {
+  test('with no terminal to ask on it exits with 3; the batch can be cancelled, or goes on once the owner has answered', async () => {
     await wbt.json('account', 'add', 'second', '--url', ledger.url);
     await wbt.import(ledger.definition('add', { verifies: false, account: 'second' }));
     const file = sheet('m.csv', 'M-1,1', 'M-2,2');
@@ -223,6 +223,13 @@ describe('a batch that does not reach its end', () => {
       code: 3,
       rows: [{ status: 'waiting', request: { kind: 'secret' } }, { status: 'pending' }],
     });
+    const [{ batch_id }] = await wbt.json('batches');
+    expect(await wbt.json('cancel', batch_id)).toMatchObject({ status: 'stopped' });
+    expect(outcomes(await wbt.json('batches', batch_id, '--results', 'late.csv'))).toEqual(['cancelled', 'not_sent']);
+    expect(resultsIn('late.csv')).toHaveLength(2);
+    expect(await wbt.json('requests')).toEqual([]);
+
+    expect((await each(file)).code).toBe(3);
     await wbt.setSecrets('second', { username: ledger.username, password: ledger.password });
     expect((await each(file)).code).toBe(0);
     expect(attempts('M-1', 'M-2')).toEqual([1, 1]);

@@ -97,8 +97,9 @@ function Advice({ batch: { counts, again, dry_run, wbt } }: { batch: Batch }): J
       {counts.in_doubt > 0 && <p>A row in doubt is not sent again. Open it, and say what the site shows.</p>}
       {counts.failed + counts.remaining > 0 && (
         <p>
-          Mend what is wrong and <a href={`#/tools/${wbt}?tab=file`}>choose the file again</a>
-          {again && ', with “Send every row again” as before'}. Only what is missing is sent.
+          {counts.failed > 0 ? 'Mend what is wrong and' : 'To go on,'}{' '}
+          <a href={`#/tools/${wbt}?tab=file`}>choose the file again</a>
+          {again && ', with “Send every row again” as before'}. What was written is not sent twice.
         </p>
       )}
     </>

@@ -56,7 +56,8 @@ function adviceFor({ counts, again, dry_run }: BatchView): (string | false)[] {
         : 'The repeated rows were written earlier, and were not sent now. --again sends every row anew.'),
     counts.in_doubt > 0 &&
       'A row in doubt is not sent again. Look at the site, then run "wbt settle RUN_ID --written yes" or "--written no".',
-    isUnfinished && 'Mend what is wrong, and run the same command again. It sends only what is missing.',
+    isUnfinished &&
+      `${counts.failed > 0 ? 'Mend what is wrong, and run' : 'To go on, run'} the same command again. What was written is not sent twice.`,
   ];
 }
 
