@@ -36,6 +36,9 @@ export default defineConfig({
       project('crew', 'test/postgres/crew.test.ts', { setup: ON_POSTGRES, crewRuns: 300 }),
       project('bench', 'bench/speed/speed.bench.ts'),
       project('bench-workers', 'bench/workers.bench.ts', { setup: ON_POSTGRES }),
+      project('bench-start', 'bench/start.bench.ts'),
+      project('bench-history', 'bench/history.bench.ts'),
+      project('bench-steady', 'bench/steady.bench.ts'),
       project('kits', 'test/kits/*.test.ts'),
       // These files start the same apps, and an app has one port and one data folder.
       project('chores', 'test/chores/*.test.ts', { fileParallelism: false }),

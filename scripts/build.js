@@ -1,13 +1,14 @@
-import { chmodSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { root, run } from './checkout.js';
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 run(process.execPath, ['node_modules/typescript/bin/tsc']);
-chmodSync(join(root, 'dist/wbt.js'), 0o755);
 
 await import('./build-form.js');
+
+await import('./build-program.js');
 
 await import('./build-console.js');
 

@@ -99,7 +99,7 @@ export const listProblems = operation({
   who: 'owner',
   command: 'problems',
   async run({ services }, { status, q, limit = 20, offset = 0 }) {
-    const { problems, total } = await pageOfProblems(services.db, { status, text: q }, limit, offset);
-    return { body: { problems: problems.map(summaryOf), total } };
+    const { problems, ...total } = await pageOfProblems(services.db, { status, text: q }, limit, offset);
+    return { body: { problems: problems.map(summaryOf), ...total } };
   },
 });

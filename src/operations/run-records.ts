@@ -36,12 +36,12 @@ export const listRuns = operation({
   command: 'runs',
   async run({ services }, { wbt, only, q, limit = 20, offset = 0 }) {
     const wbtId = wbt === undefined ? undefined : services.catalog.get(wbt).id;
-    const { runs, total } = await pageOfRuns(services.db, { wbtId, group: only, text: q }, limit, offset);
+    const { runs, ...total } = await pageOfRuns(services.db, { wbtId, group: only, text: q }, limit, offset);
     const listed = runs.map((run) => {
       const { data: _data, next: _next, ...result } = resultOf(run);
       return { ...result, ...particularsOf(run) };
     });
-    return { body: { runs: listed, total } };
+    return { body: { runs: listed, ...total } };
   },
 });
 

@@ -70,10 +70,11 @@ export async function resentRun(
   hash: string,
   isAlike: (run: Run) => boolean,
 ): Promise<Run | undefined> {
-  for (const run of await runsWithParameters(db, wbtId, hash)) {
+  const since = new Date(Date.now() - REPEAT_WINDOW_MS);
+  for (const run of await runsWithParameters(db, wbtId, hash, since)) {
     if (!isAlike(run)) continue;
     if (!run.finished_at || run.status === 'unknown') return run;
-    const isRecent = run.wrote_at !== null && Date.now() - run.wrote_at.getTime() < REPEAT_WINDOW_MS;
+    const isRecent = run.wrote_at !== null && run.wrote_at > since;
     if (isRecent && (await writesAfter(db, run)).length === 0) return run;
   }
   return undefined;

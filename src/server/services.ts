@@ -44,10 +44,11 @@ import { upkeep } from '../runs/upkeep.js';
 import { Extractions } from '../sharing/extractions.js';
 import { Planner } from '../sharing/planner.js';
 import { SiteCalls } from '../sharing/site-calls.js';
+import type { Database } from '../store/database.js';
+import { vacuumChangedTables } from '../store/vacuum.js';
 import { Creator } from '../teaching/guided/creator.js';
 import { Workflows } from '../teaching/workflow/workflows.js';
 import { Vault } from '../vault/vault.js';
-import { openDatabase } from './database.js';
 import { attendToExtension } from './extension-desk.js';
 
 const UPKEEP_MS = 60_000;
@@ -55,13 +56,13 @@ const UPKEEP_MS = 60_000;
 /** Puts the parts together, and takes up what the last process left. */
 export async function openServices(
   home: Home,
+  database: Database,
   port: number,
   stopServer: () => void,
 ): Promise<{ services: Services; close(): Promise<void> }> {
   const log = openLog(home.log);
   const settings = (): Settings => readSettings(home);
   const addresses = new Addresses(port, settings);
-  const database = await openDatabase(home);
   const { db } = database;
   const pairings = new Pairings(db, port);
   const browsers = new Browsers(
@@ -136,7 +137,9 @@ export async function openServices(
   const noteChange = (): void => ownerChanged.emit();
   watchFile(home.settingsFile, { interval: 1000, persistent: false }, noteChange);
   consoleLogins.ended.listen(noteChange);
-  const timer = setInterval(() => logged(upkeep(dispatcher)), UPKEEP_MS).unref();
+  const vacuum = async (): Promise<void> => (postgres ? undefined : vacuumChangedTables(db));
+  await logged(vacuum());
+  const timer = setInterval(() => logged(upkeep(dispatcher).then(vacuum)), UPKEEP_MS).unref();
 
   const assistant = new Assistant(dispatcher, {
     tools: async () => listTools(services),

@@ -34,8 +34,9 @@ async function serve(home: Home, server: Server): Promise<ServerFile> {
   const port = await listen(server, readSettings(home).port);
 
   // Loaded only now: a process that loses the race for the lock should cost next to nothing.
-  const [{ openServices }, { createApp }, { acceptSockets }, { createMcpEndpoint }, { getRequestListener }] =
+  const [database, { openServices }, { createApp }, { acceptSockets }, { createMcpEndpoint }, { getRequestListener }] =
     await Promise.all([
+      import('./database.js').then(({ openDatabase }) => openDatabase(home)),
       import('./services.js'),
       import('../channels/http/app.js'),
       import('../channels/http/sockets.js'),
@@ -51,7 +52,7 @@ async function serve(home: Home, server: Server): Promise<ServerFile> {
     rmSync(home.serverFile, { force: true });
     process.exit(status);
   };
-  const { services, close } = await openServices(home, port, () => setImmediate(stop));
+  const { services, close } = await openServices(home, database, port, () => setImmediate(stop));
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop());
   process.on('unhandledRejection', (error) =>
     services.log.error({ error: headline(error) }, 'An error was not handled.'),

@@ -1,8 +1,13 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { PGlite } from '@electric-sql/pglite';
 import { drizzle } from 'drizzle-orm/pglite';
 import { ROOM_BYTES, requireRoom } from '../base/disk.js';
+import { WbtError } from '../base/errors.js';
+import { packageFile } from '../base/installation.js';
 import type { Database } from './database.js';
 
 interface EmscriptenFiles {
@@ -10,6 +15,9 @@ interface EmscriptenFiles {
 }
 
 const SYNCING = [...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'), '-c', 'wal_sync_method=fsync'];
+
+/** A sample of 3,000 rows keeps `analyze` short. */
+const SMALL_SAMPLES = ['-c', 'default_statistics_target=10'];
 
 const NEW_DATABASE_BYTES = 40 * 2 ** 20;
 const CHECKPOINT_MS = 5 * 60_000;
@@ -20,11 +28,26 @@ function syncToDisk(path: string): void {
   fs.closeSync(file);
 }
 
+async function makeInChild(folder: string): Promise<void> {
+  const child = fork(packageFile('dist/store/make-embedded.js'), [folder], {
+    execArgv: ['--liftoff-only'],
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+  });
+  const [complaint, [status, signal]] = await Promise.all([child.stderr && text(child.stderr), once(child, 'exit')]);
+  if (status === 0) return;
+  const reason = /^\w*Error\b.{0,300}/m.exec(complaint ?? '')?.[0] ?? `its maker ended with ${signal ?? status}`;
+  const next = 'It needs 1 GB of free memory for a few seconds, and 50 MB on disk.';
+  throw new WbtError('database_unavailable', `The database could not be made: ${reason}.`, next);
+}
+
 /** A first start that is cut short must leave no half-made database, so it is made aside and moved in. */
 async function create(folder: string): Promise<void> {
-  const aside = `${folder}.new`;
-  fs.rmSync(aside, { recursive: true, force: true });
-  await (await PGlite.create(aside)).close();
+  const prefix = `${basename(folder)}.new`;
+  const leftovers = fs.readdirSync(dirname(folder)).filter((name) => name.startsWith(prefix));
+  for (const name of leftovers) fs.rmSync(join(dirname(folder), name), { recursive: true, force: true, maxRetries: 5 });
+  // The maker of a server that crashed can outlive it for a moment, so no two share a folder.
+  const aside = fs.mkdtempSync(join(dirname(folder), prefix));
+  await makeInChild(aside);
   fs.chmodSync(aside, 0o700);
   if (process.platform !== 'win32') {
     for (const name of fs.readdirSync(aside, { recursive: true, encoding: 'utf8' })) syncToDisk(join(aside, name));
@@ -69,7 +92,7 @@ export async function openEmbedded(folder: string): Promise<Database> {
   const isNew = !fs.existsSync(folder);
   requireRoom(dirname(folder), isNew ? NEW_DATABASE_BYTES + ROOM_BYTES : ROOM_BYTES);
   if (isNew) await create(folder);
-  const client = await PGlite.create(folder, { startParams: SYNCING });
+  const client = await PGlite.create(folder, { startParams: [...SYNCING, ...SMALL_SAMPLES] });
   await passSyncsOn(client);
   let hasFailed = false;
   const failed = new Promise<Error>((resolve) =>

@@ -1,6 +1,7 @@
-import { and, desc, eq, lt } from 'drizzle-orm';
+import { and, desc, eq } from 'drizzle-orm';
 import { holdsText } from './columns.js';
 import { type Db, isTransaction } from './database.js';
+import { findPage, type Total } from './paging.js';
 import { problemEvents, problems } from './schema.js';
 
 export type Problem = typeof problems.$inferSelect;
@@ -22,13 +23,15 @@ export async function pageOfProblems(
   { status, text }: { status?: Problem['status']; text?: string },
   limit: number,
   offset: number,
-): Promise<{ problems: Problem[]; total: number }> {
-  const condition = and(
-    status && eq(problems.status, status),
-    holdsText(text, problems.text, problems.solution_summary),
-  );
+): Promise<{ problems: Problem[] } & Total> {
+  const { condition, skipped, total } = await findPage(db, problems, {
+    among: status && eq(problems.status, status),
+    holding: holdsText(text, problems.text, problems.solution_summary),
+    limit,
+    offset,
+  });
   const latestFirst = db.select().from(problems).where(condition).orderBy(desc(problems.created_at), problems.id);
-  return { problems: await latestFirst.limit(limit).offset(offset), total: await db.$count(problems, condition) };
+  return { problems: await latestFirst.limit(limit).offset(skipped), ...total };
 }
 
 export async function updateProblem(db: Db, id: string, change: Partial<Problem>): Promise<void> {
@@ -46,8 +49,4 @@ export function eventsOf(db: Db, problemId: string): Promise<ProblemEvent[]> {
 export function eventsOfRun(db: Db, run: { id: string; problem_id: string }): Promise<ProblemEvent[]> {
   const condition = and(eq(problemEvents.problem_id, run.problem_id), eq(problemEvents.run_id, run.id));
   return db.select().from(problemEvents).where(condition).orderBy(problemEvents.id);
-}
-
-export async function deleteStepEvents(db: Db, before: Date): Promise<void> {
-  await db.delete(problemEvents).where(and(eq(problemEvents.kind, 'step'), lt(problemEvents.at, before)));
 }

@@ -1,4 +1,4 @@
-import { and, desc, eq, gt, inArray, lte } from 'drizzle-orm';
+import { and, desc, eq, gt, inArray, isNull, lte } from 'drizzle-orm';
 import type { Db } from './database.js';
 import { addNotices } from './notices.js';
 import type { RequestStatus } from './records.js';
@@ -40,7 +40,8 @@ export function pendingRequests(db: Db): Promise<OwnerRequest[]> {
 
 /** The requests that runs wait for, answered or not. */
 export function awaitedRequests(db: Db): Promise<OwnerRequest[]> {
-  const awaited = db.select({ id: runs.request_id }).from(runs).where(eq(runs.status, 'waiting'));
+  const isWaiting = and(isNull(runs.finished_at), eq(runs.status, 'waiting'));
+  const awaited = db.select({ id: runs.request_id }).from(runs).where(isWaiting);
   return db.select().from(requests).where(inArray(requests.id, awaited));
 }
 

@@ -1,6 +1,7 @@
-import { and, desc, eq, gt, inArray, isNotNull, isNull, lt, ne, notInArray, or, type SQL, sql } from 'drizzle-orm';
+import { and, desc, eq, gt, inArray, isNotNull, isNull, ne, notInArray, or, type SQL, sql } from 'drizzle-orm';
 import { holdsText } from './columns.js';
 import { type Db, isTransaction } from './database.js';
+import { findPage, type Total } from './paging.js';
 import { runs, screenshots } from './schema.js';
 
 export type Run = typeof runs.$inferSelect;
@@ -55,6 +56,7 @@ export function latestRuns(db: Db, limit: number, wbtId?: string): Promise<Run[]
 export const RUN_GROUPS = ['unfinished', 'in_doubt', 'succeeded', 'went_wrong', 'previews', 'stopped'] as const;
 export type RunGroup = (typeof RUN_GROUPS)[number];
 
+/** Each but `succeeded` has an index under the same condition. */
 const GROUP_CONDITIONS: Record<RunGroup, SQL | undefined> = {
   unfinished: isUnfinished,
   in_doubt: and(isNotNull(runs.finished_at), or(eq(runs.written, 'maybe'), eq(runs.status, 'unknown'))),
@@ -72,14 +74,15 @@ export async function pageOfRuns(
   { wbtId, group, text }: { wbtId?: string; group?: RunGroup; text?: string },
   limit: number,
   offset: number,
-): Promise<{ runs: Run[]; total: number }> {
-  const condition = and(
-    wbtId === undefined ? undefined : eq(runs.wbt_id, wbtId),
-    group && GROUP_CONDITIONS[group],
-    holdsText(text, runs.id, runs.wbt, runs.client, runs.parameters, sql`${runs.result} ->> 'message'`),
-  );
+): Promise<{ runs: Run[] } & Total> {
+  const { condition, skipped, total } = await findPage(db, runs, {
+    among: and(wbtId === undefined ? undefined : eq(runs.wbt_id, wbtId), group && GROUP_CONDITIONS[group]),
+    holding: holdsText(text, runs.id, runs.wbt, runs.client, runs.parameters, sql`${runs.result} ->> 'message'`),
+    limit,
+    offset,
+  });
   const latestFirst = db.select().from(runs).where(condition).orderBy(desc(runs.created_at), runs.id);
-  return { runs: await latestFirst.limit(limit).offset(offset), total: await db.$count(runs, condition) };
+  return { runs: await latestFirst.limit(limit).offset(skipped), ...total };
 }
 
 export function runsOfProblem(db: Db, problemId: string): Promise<Run[]> {
@@ -109,10 +112,14 @@ export async function runHoldingKey(db: Db, wbtId: string, key: string): Promise
   )[0];
 }
 
-/** The runs with these parameters that wrote, may have, or still can; newest first. */
-export function runsWithParameters(db: Db, wbtId: string, hash: string): Promise<Run[]> {
-  const isSame = or(eq(runs.submitted_hash, hash), eq(runs.parameters_hash, hash));
-  return select(db, and(eq(runs.wbt_id, wbtId), isSame, eq(runs.dry_run, false), or(isUnfinished, mayHaveWritten)));
+/**
+ * The runs with these parameters that wrote, may have, or still can; newest first.
+ * With `since`, those that ended with a known outcome and wrote before that time are left out.
+ */
+export function runsWithParameters(db: Db, wbtId: string, hash: string, since?: Date): Promise<Run[]> {
+  const isSame = and(eq(runs.wbt_id, wbtId), or(eq(runs.submitted_hash, hash), eq(runs.parameters_hash, hash)));
+  const isLive = since && or(isUnfinished, eq(runs.status, 'unknown'), gt(runs.wrote_at, since));
+  return select(db, and(isSame, eq(runs.dry_run, false), or(isUnfinished, mayHaveWritten), isLive));
 }
 
 export function writesAfter(db: Db, run: Run): Promise<Run[]> {
@@ -130,8 +137,4 @@ export async function putScreenshot(db: Db, runId: string, jpeg_base64: string):
 export async function screenshotOf(db: Db, runId: string): Promise<string | undefined> {
   const [row] = await db.select().from(screenshots).where(eq(screenshots.run_id, runId));
   return row?.jpeg_base64;
-}
-
-export async function deleteScreenshots(db: Db, before: Date): Promise<void> {
-  await db.delete(screenshots).where(lt(screenshots.taken_at, before));
 }

@@ -3,6 +3,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { explain } from '../../base/errors.js';
 import type { Home } from '../../base/home.js';
 import { fingerprint } from '../../base/json.js';
+import { toolsOfEmptyHome } from '../../link/built-in-tools.js';
 import { Link } from '../../link/link.js';
 import { askInClient, Shown } from './elicitation.js';
 import { type Backend, createMcpServer } from './server.js';
@@ -18,7 +19,7 @@ export function serveOverStdio(home: Home): void {
   const backend: Backend = {
     invoke: (name, args, signal) => link.invoke(name, args, signal),
     tools: async () => {
-      const tools = await link.tools();
+      const tools = toolsOfEmptyHome(home) ?? (await link.tools());
       knownTools ??= fingerprint(tools);
       return tools;
     },

@@ -59,7 +59,7 @@ export function ProblemList(): JSX.Element {
           ))}
         </Rows>
       )}
-      {found && <Pager {...place} total={found.total} />}
+      {found && <Pager {...place} total={found.total} isPartial={found.total_is_partial} />}
     </Page>
   );
 }

@@ -83,7 +83,7 @@ export function RunList(): JSX.Element {
         </Empty>
       )}
       {found?.runs[0] && <RunRows runs={found.runs} />}
-      {found && <Pager {...place} total={found.total} />}
+      {found && <Pager {...place} total={found.total} isPartial={found.total_is_partial} />}
     </Page>
   );
 }

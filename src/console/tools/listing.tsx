@@ -60,17 +60,19 @@ export function SearchBox(props: { label: string; value: string; onChange(value:
 
 interface PagerProps extends Pick<Place, 'offset' | 'turnTo'> {
   total: number;
+  /** There are more than `total`. */
+  isPartial?: boolean;
   size?: number;
 }
 
-export function Pager({ offset, total, size = PAGE_SIZE, turnTo }: PagerProps): JSX.Element | null {
+export function Pager({ offset, total, isPartial, size = PAGE_SIZE, turnTo }: PagerProps): JSX.Element | null {
   if (offset === 0 && total <= size) return null;
   const lastOffset = Math.max(0, Math.ceil(total / size) - 1) * size;
   const [first, last, all] = [offset + 1, Math.min(offset + size, total), total].map((n) => n.toLocaleString('en'));
   return (
     <div class="spread">
       <span class="hint" role="status">
-        {offset < total ? `${first}–${last} of ${all}` : 'There is nothing on this page.'}
+        {offset < total ? `${first}–${last} of ${isPartial ? 'over ' : ''}${all}` : 'There is nothing on this page.'}
       </span>
       <div class="actions">
         <Button disabled={offset === 0} onClick={() => turnTo(Math.min(offset - size, lastOffset))}>
