@@ -62,7 +62,7 @@ async function timeUpkeep(wbt: Wbt): Promise<number[]> {
 test('medians, in ms', async () => {
   const table: Record<string, Record<string, number>> = {};
   const note = (name: string, runs: number, values: number[]): void => {
-    table[name] = { ...table[name], [`${runs} runs`]: Math.round(percentile(values, 0.5)) };
+    table[name] = { ...table[name], [`${runs} runs`]: percentile(values, 50) };
   };
   for (const { runs, wbt } of homes) {
     await setUpAccounts(wbt, ledger, 1);

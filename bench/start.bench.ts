@@ -33,7 +33,11 @@ async function timeStart(wbt: Wbt, startsServer: boolean): Promise<Record<string
 }
 
 function mediansOf(rounds: Record<string, number>[]): Record<string, number> {
-  const medianOf = (name: string): number => Math.round(percentile(rounds.map((round) => round[name]), 0.5));
+  const medianOf = (name: string): number =>
+    percentile(
+      rounds.map((round) => round[name]),
+      50,
+    );
   return Object.fromEntries(Object.keys(rounds[0]).map((name) => [name, medianOf(name)]));
 }
 

@@ -28,7 +28,12 @@ function totalOf(counted: number, most: number): Total {
 }
 
 function latestIds(db: Db, table: Listed, condition: SQL | undefined, limit: number): Promise<{ id: string }[]> {
-  return db.select({ id: table.id }).from(table).where(condition).orderBy(desc(table.created_at), table.id).limit(limit);
+  return db
+    .select({ id: table.id })
+    .from(table)
+    .where(condition)
+    .orderBy(desc(table.created_at), table.id)
+    .limit(limit);
 }
 
 /** A stretch of time after another, since a query on the embedded database holds up the whole server. */

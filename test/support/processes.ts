@@ -10,7 +10,9 @@ function factsOf(pid: number, name: string): string {
 }
 
 function statOf(pid: number): string[] {
-  return factsOf(pid, 'stat').replace(/^.*\) /s, '').split(' ');
+  return factsOf(pid, 'stat')
+    .replace(/^.*\) /s, '')
+    .split(' ');
 }
 
 export function descendantsOf(root: number): number[] {

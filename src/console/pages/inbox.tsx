@@ -53,7 +53,9 @@ export function Inbox(): JSX.Element {
         <>
           <div class="spread">
             <h2>Runs that may or may not have saved</h2>
-            {doubtful.total > doubtful.runs.length && <a href="#/runs?only=in_doubt">All {!doubtful.total_is_partial && doubtful.total}</a>}
+            {doubtful.total > doubtful.runs.length && (
+              <a href="#/runs?only=in_doubt">All {!doubtful.total_is_partial && doubtful.total}</a>
+            )}
           </div>
           <RunRows runs={doubtful.runs} />
         </>

@@ -1,0 +1,19 @@
+import { test } from 'vitest';
+import { isAlive } from '../../dist/link/server-file.js';
+import { useSite, useWbt } from '../support/fixtures.js';
+import { startSite } from '../support/site.js';
+import { getStuck } from '../support/stuck-page.js';
+import { eventually } from '../support/wbt.js';
+
+const wbt = useWbt();
+const site = await useSite(startSite());
+
+test.each(['SIGTERM', 'SIGKILL'])(
+  '%s to the server leaves no process of a browser whose page is stuck',
+  async (signal) => {
+    const isBrowserGone = await getStuck(wbt, site, () => wbt.server.pid);
+    const { pid } = wbt.server;
+    process.kill(pid, signal);
+    await eventually(() => isBrowserGone() && !isAlive(pid));
+  },
+);
