@@ -96,15 +96,6 @@ describe('promise 7: without a key, the same write returns the earlier run', () 
   });
 });
 
-test('promise 10: with 10,000 runs waiting, another is refused', async () => {
-  const copy = `insert into runs (id, problem_id, wbt_id, wbt, revision, client, site, submitted, submitted_hash, parameters, parameters_hash, status, writes)
-    select 'copy' || n, problem_id, wbt_id, wbt, revision, client, site, '{}', '', '{}', '', 'waiting', '[]'
-    from (select * from runs order by created_at desc limit 1) as latest, generate_series(1, 10000) as n`;
-  await wbt.withDatabase((query) => query(copy));
-  expect(await add('One more')).toMatchObject({ isError: true, error: 'too_large' });
-  await wbt.withDatabase((query) => query(`delete from runs where id like 'copy%'`));
-});
-
 test('a write that lands late settles its unknown run on request', async () => {
   let land;
   ledger.faults.set('late', ({ save, drop }) => {

@@ -56,7 +56,8 @@ async function withProgress<T>({ mcpReq }: ServerContext, work: Promise<T>): Pro
 }
 
 export function createMcpServer(backend: Backend, mediate: Mediator): Server {
-  const capabilities = { tools: { listChanged: true }, prompts: {} };
+  // No log is sent, but a client that sets a level is not refused.
+  const capabilities = { tools: { listChanged: true }, prompts: {}, logging: {} };
   const server = new Server(
     { name: 'wbt', title: 'WBT', version: VERSION },
     { capabilities, instructions: INSTRUCTIONS },
