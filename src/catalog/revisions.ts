@@ -19,7 +19,7 @@ export async function requireRevision(db: Db, wbt: Wbt, number: number): Promise
   );
 }
 
-export async function requireRestorable({ db, catalog }: Shelves, wbt: Wbt, number: number): Promise<Revision> {
+export async function requireRevertible({ db, catalog }: Shelves, wbt: Wbt, number: number): Promise<Revision> {
   if (number === wbt.revision)
     throw new WbtError('conflict', `Revision ${number} of ${wbt.name} is the current one.`, 'Name an earlier one.');
   const revision = await requireRevision(db, wbt, number);
@@ -33,14 +33,14 @@ export async function requireRestorable({ db, catalog }: Shelves, wbt: Wbt, numb
 }
 
 /** Publishes an earlier revision as the next one. One that was never tried is still supervised. */
-export async function restoreRevision(
+export async function revertTo(
   shelves: Shelves,
   wbt: Wbt,
   number: number,
   author: string,
   alongside?: Alongside,
 ): Promise<Wbt> {
-  const { definition, learnt, untested } = await requireRestorable(shelves, wbt, number);
+  const { definition, learnt, untested } = await requireRevertible(shelves, wbt, number);
   return shelves.catalog.publish({ id: wbt.id, definition, learnt, author, untested, alongside });
 }
 

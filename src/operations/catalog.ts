@@ -5,7 +5,7 @@ import { LIMITS } from '../base/limits.js';
 import { closed } from '../base/schema.js';
 import { detailsOf } from '../catalog/describe.js';
 import { changesPage, searchPage } from '../catalog/listing.js';
-import { changeMode, requireRevision, restoreRevision } from '../catalog/revisions.js';
+import { changeMode, requireRevision, revertTo } from '../catalog/revisions.js';
 import { toolLimit } from '../catalog/tool-limit.js';
 import { asWritten, definitionSchema } from '../definition/definition.js';
 import { revisionsOf } from '../store/wbts.js';
@@ -121,7 +121,7 @@ export const revert = operation({
   command: 'revert',
   async run({ services, caller }, args) {
     const wbt = services.catalog.get(args.wbt);
-    const { id, name, revision } = await restoreRevision(services, wbt, args.revision, caller.name);
+    const { id, name, revision } = await revertTo(services, wbt, args.revision, caller.name);
     return { body: { id, name, revision } };
   },
 });

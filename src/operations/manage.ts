@@ -22,7 +22,7 @@ const input = closed({
     'pin',
     'unpin',
     'revisions',
-    'restore',
+    'revert',
     'remove',
     'schedules',
     'schedule',
@@ -76,14 +76,14 @@ async function askOwner({ services, caller }: Call, wbt: string, change: Catalog
   const { wbt_id: id = '', wbt: name } = asked.subject;
   if (change.action === 'remove')
     return { body: { status: 'done', id, name, removed: true, message: `${name} was removed.` } };
-  const restored = services.catalog.get(id);
-  const message = `Revision ${change.revision} of ${restored.name} was restored, as revision ${restored.revision}.`;
-  return { body: { status: 'done', id, name: restored.name, revision: restored.revision, message } };
+  const reverted = services.catalog.get(id);
+  const message = `${reverted.name} went back to revision ${change.revision}, as revision ${reverted.revision}.`;
+  return { body: { status: 'done', id, name: reverted.name, revision: reverted.revision, message } };
 }
 
-const restore: Action = async (call, { wbt, revision }) => {
+const reverting: Action = async (call, { wbt, revision }) => {
   if (revision === undefined)
-    throw new WbtError('invalid_arguments', 'restore needs "revision".', 'Action "revisions" lists them.');
+    throw new WbtError('invalid_arguments', 'revert needs "revision".', 'Action "revisions" lists them.');
   if (call.caller.isOwner) return revert.run(call, { wbt, revision });
   return askOwner(call, wbt, { action: 'restore', revision });
 };
@@ -111,7 +111,7 @@ const ACTIONS: Record<Arguments['action'], { right: Right; run: Action; takes?: 
   pin: { right: 'run', run: (call, { wbt }) => pin.run(call, { wbt, pinned: true }) },
   unpin: { right: 'run', run: (call, { wbt }) => pin.run(call, { wbt, pinned: false }) },
   revisions: { right: 'teach', run: revisions },
-  restore: { right: 'teach', run: restore, takes: ['revision'] },
+  revert: { right: 'teach', run: reverting, takes: ['revision'] },
   remove: { right: 'teach', run: removal },
   schedules: { right: 'run', run: schedules },
   schedule: { right: 'run', run: scheduling, takes: ['cron', 'time_zone', 'parameters', 'if_missed', 'notify'] },
@@ -129,7 +129,7 @@ function refuseStrayArguments({ action, wbt: _wbt, ...given }: Arguments): void 
 
 export const manage = operation({
   name: 'wbt_manage',
-  description: `Look after one WBT. Actions: runs (its latest) · export (its definition) · pin, unpin (keep it among the tools) · revisions · schedules. These wait for the owner; once approved it is done, and the same call says so: restore (revision) · remove · schedule (cron, time_zone, parameters, which may hold {{today-1}}) · unschedule.`,
+  description: `Look after one WBT. Actions: runs (its latest) · export (its definition) · pin, unpin (keep it among the tools) · revisions · schedules. These wait for the owner; once approved it is done, and the same call says so: revert (revision) · remove · schedule (cron, time_zone, parameters, which may hold {{today-1}}) · unschedule.`,
   input,
   effect: 'records',
   who: 'anyone',

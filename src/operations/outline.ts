@@ -73,7 +73,7 @@ const input = closed({
   wbt: z.string().optional().describe('Its name or id.'),
   revision: revisionNumber.optional(),
   against: revisionNumber.optional().describe('The revision to compare it with.'),
-  request_id: z.string().optional().describe('A request to run, publish, restore or remove a WBT.'),
+  request_id: z.string().optional().describe('A request to run, publish, revert or remove a WBT.'),
   file: z.base64().optional().describe('The bytes of a definition file.'),
 });
 

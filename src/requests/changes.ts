@@ -2,7 +2,7 @@ import { type Caller, clientInWords } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
 import type { Alongside, Catalog } from '../catalog/catalog.js';
 import { definitionInWords } from '../catalog/describe.js';
-import { requireRestorable, restoreRevision } from '../catalog/revisions.js';
+import { requireRevertible, revertTo } from '../catalog/revisions.js';
 import type { Db } from '../store/database.js';
 import type { CatalogChange } from '../store/records.js';
 import { latestOnTopic, type OwnerRequest } from '../store/requests.js';
@@ -19,7 +19,7 @@ interface Services {
 
 async function wishInWords(services: Services, wbt: Wbt, change: CatalogChange): Promise<string> {
   if (change.action === 'remove') return `remove ${wbt.name}: ${wbt.definition.description.replace(/\s+/g, ' ')}`;
-  const { definition, untested } = await requireRestorable(services, wbt, change.revision);
+  const { definition, untested } = await requireRevertible(services, wbt, change.revision);
   const caution = untested ? '\nNot all of it was tried, so it stays supervised until a run succeeds.' : '';
   const words = definitionInWords(definition, wbt.definition);
   return `restore revision ${change.revision} of ${wbt.name}, in place of revision ${wbt.revision}.\n${words}${caution}`;
@@ -76,5 +76,5 @@ export async function approveChange(services: Services, request: OwnerRequest, c
   const wbt = catalog.get(wbt_id);
   const close = closeChange(services, request, caller);
   if (change?.action === 'remove') await catalog.remove(wbt.id, close);
-  if (change?.action === 'restore') await restoreRevision(services, wbt, change.revision, request.client, close);
+  if (change?.action === 'restore') await revertTo(services, wbt, change.revision, request.client, close);
 }

@@ -43,7 +43,8 @@ async function newShift(place: Workplace, { keyFile, signal, remark }: WorkerOpt
     const key = await findKey(db, keyFile);
     if (key) return new Shift(place, facts, key);
   }
-  const next = 'On the server, run "wbt worker key FILE". Copy that file here, and start with "wbt worker --key FILE".';
+  const next =
+    'On the server, run "wbt worker key FILE". Copy that file here, and start with "wbt worker --key-file FILE".';
   throw new WbtError('key_unavailable', `The server's key is not in ${keyFile}.`, next);
 }
 

@@ -174,7 +174,7 @@ describe('a worker does not start', () => {
 
   test("without the server's key", async () => {
     const other = wbt.file('other.key', Buffer.alloc(32, 1).toString('base64'));
-    expect(await start({}, '--key', other)).toContain('wbt worker key FILE');
+    expect(await start({}, '--key-file', other)).toContain('wbt worker key FILE');
   });
 
   test('as another version than the server', async () => {

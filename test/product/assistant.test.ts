@@ -295,7 +295,15 @@ describe('wbt_extract with a goal', () => {
 
   test("from the owner's command line, the model's write still asks", async () => {
     model.play(says({ plan: [{ tool: 'bookFlight', input: { flight: 'RO391', passenger: 'Unasked' } }] }));
-    const { request } = await wbt.json('site', 'extract', flights.origin, '--goal', 'Cheap flights', '--schema', '{}');
+    const { request } = await wbt.json(
+      'site',
+      'extract',
+      flights.origin,
+      '--goal',
+      'Cheap flights',
+      '--output-schema',
+      '{}',
+    );
     expect([request.client, flights.bookings('Unasked')]).toEqual(['ask', []]);
     await wbt.json('reject', request.id);
   });

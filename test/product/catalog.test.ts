@@ -275,7 +275,7 @@ describe('export and revisions', () => {
     expect((await manage('export', 'add_entry')).definition).toEqual(definition);
     expect((await manage('export', 'add_entry', { revision: 1 })).error).toBe('invalid_arguments');
     const runner = await wbt.httpAgent('runner', ['run']);
-    for (const action of ['export', 'revisions', 'restore', 'remove'])
+    for (const action of ['export', 'revisions', 'revert', 'remove'])
       expect((await runner.call('wbt_manage', { action, wbt: 'add_entry' })).error).toBe('forbidden');
   });
 
@@ -338,14 +338,14 @@ describe("an agent's change waits for the owner", () => {
     await rename('first', 'second');
     expect((await manage('revisions', id)).revisions).toMatchObject([{ name: 'second' }, { name: 'first' }]);
     await publish('first');
-    expect((await manage('restore', 'second', { revision: 1 })).message).toContain('the name of another WBT');
+    expect((await manage('revert', 'second', { revision: 1 })).message).toContain('the name of another WBT');
     await wbt.operate('remove', { wbt: 'first' });
 
-    const asked = await manage('restore', 'second', { revision: 1 });
+    const asked = await manage('revert', 'second', { revision: 1 });
     expect(asked.request.message).toContain(`${site.origin}/`);
     expect(namesIn(await list())).toEqual(['second']);
     await decide(asked, 'approve');
-    expect(await manage('restore', 'second', { revision: 1 })).toMatchObject({ status: 'done', id, revision: 3 });
+    expect(await manage('revert', 'second', { revision: 1 })).toMatchObject({ status: 'done', id, revision: 3 });
     expect((await list()).wbts).toMatchObject([{ id, name: 'first', revision: 3 }]);
   });
 

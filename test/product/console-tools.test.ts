@@ -358,7 +358,7 @@ test("an agent's wishes to visit, borrow an account, publish and restore are rea
   await shows('Approved');
   expect((await agent.call('wbt_get', { wbt: 'add_entry' })).inputs).toEqual([]);
 
-  const { request } = await agent.call('wbt_manage', { action: 'restore', wbt: 'add_entry', revision: 1 });
+  const { request } = await agent.call('wbt_manage', { action: 'revert', wbt: 'add_entry', revision: 1 });
   await visit(`/requests/${request.id}`);
   await shows('wants to go back to revision 1 of add_entry');
   await shows('RemovedSet "Title" to "Fixed words"');

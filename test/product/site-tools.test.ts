@@ -162,7 +162,7 @@ describe('a shared site', () => {
       site,
       '--plan',
       JSON.stringify([list]),
-      '--schema',
+      '--output-schema',
       JSON.stringify(FLIGHT_LIST),
     );
     expect(extracted.data.result.flights).toHaveLength(2);

@@ -201,7 +201,7 @@ export class Wbt {
     const key = join(this.folder, 'workers.key');
     if (!existsSync(key)) await this.operate('worker_key', { path: key });
     const home = mkdtempSync(join(this.folder, 'worker-'));
-    const child = spawn(process.execPath, [ENTRY_FILE, 'worker', '--key', key, '--json', ...flags], {
+    const child = spawn(process.execPath, [ENTRY_FILE, 'worker', '--key-file', key, '--json', ...flags], {
       env: { ...process.env, ...this.env, WBT_HOME: home },
       stdio: ['ignore', 'pipe', 'inherit'],
     });

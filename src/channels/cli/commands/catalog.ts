@@ -149,10 +149,10 @@ export const catalogCommands: Commands = (program, { link }) => {
 
   program
     .command('revert <name> <revision>')
-    .description('restore an earlier revision, by publishing it as the next one')
+    .description('go back to an earlier revision, by publishing it as the next one')
     .action(async (name: string, earlier: string) => {
-      const restored = await link.call('revert', { wbt: name, revision: revisionNumber(earlier) });
-      show(restored, `Revision ${earlier} of ${restored.name} was restored, as revision ${restored.revision}.`);
+      const reverted = await link.call('revert', { wbt: name, revision: revisionNumber(earlier) });
+      show(reverted, `${reverted.name} went back to revision ${earlier}, as revision ${reverted.revision}.`);
     });
 
   program

@@ -150,7 +150,7 @@ export const runCommands: Commands = (program, { link }) => {
     });
 
   program
-    .command('cancel <run_id>')
+    .command('cancel <id>')
     .description('cancel a run that has not ended, or a batch')
     .action(async (run_id: string) => {
       if (run_id.startsWith('batch_')) return cancelBatch(link, run_id);

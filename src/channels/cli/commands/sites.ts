@@ -18,7 +18,7 @@ interface ShareOptions {
 interface ExtractOptions {
   plan?: string;
   goal?: string;
-  schema: string;
+  outputSchema: string;
   saveAs?: string;
   description?: string;
   key?: string;
@@ -59,13 +59,13 @@ function planFrom(text: string): ArgumentsOf<'wbt_extract'>['plan'] {
 async function extract(
   link: Link,
   site: string,
-  { plan, goal, schema, saveAs, description, key }: ExtractOptions,
+  { plan, goal, outputSchema, saveAs, description, key }: ExtractOptions,
 ): Promise<void> {
   const args = {
     site,
     plan: plan === undefined ? undefined : planFrom(plan),
     goal,
-    output_schema: fromJson(schema, '--schema'),
+    output_schema: fromJson(outputSchema, '--output-schema'),
     save_as: saveAs,
     description,
     idempotency_key: key,
@@ -121,7 +121,7 @@ export const siteCommands: Commands = (program, { link }) => {
     .command('tools [site]')
     .description('list the tools of one shared site, or of all')
     .option('-q, --query <words>', 'search for these words')
-    .option('--pattern <regex>', 'only those whose name or description matches')
+    .option('--pattern <expression>', 'only those whose name or description matches')
     .option('--limit <number>', 'how many', Number)
     .option('--offset <number>', 'how many to skip', Number)
     .action(async (origin: string | undefined, { query, ...search }: { query?: string }) => {
@@ -161,7 +161,7 @@ export const siteCommands: Commands = (program, { link }) => {
     .description('call tools in order, and check the last answer against a schema')
     .option('--goal <text>', 'in place of a plan: what you want, for your model to plan')
     .option('--plan <json>', 'the steps, like [{"tool": "search", "input": {"q": "x"}}]')
-    .requiredOption('--schema <json>', 'a JSON Schema')
+    .requiredOption('--output-schema <json>', 'a JSON Schema')
     .option('--save-as <name>', 'if it works, save it as a WBT')
     .option('--description <text>', 'of that WBT')
     .option('--key <key>', 'a new key runs the writes of a plan that worked again')

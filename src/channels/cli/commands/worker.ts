@@ -14,16 +14,16 @@ export const workerCommands: Commands = (program, { home, link }) => {
   const worker = program
     .command('worker')
     .description('take runs from the server whose PostgreSQL database is in WBT_DATABASE_URL')
-    .option('--key <file>', 'the server\'s key, from "wbt worker key"; not needed in the server\'s own home')
+    .option('--key-file <file>', 'the server\'s key, from "wbt worker key"; not needed in the server\'s own home')
     .option('--parallel <number>', 'how many runs at once; the setting parallel_runs if left out', wholeNumber(1, 32))
     .option('--lease <seconds>', 'how long it may be silent before its runs are taken away', wholeNumber(5, 600), 30)
-    .action(async ({ key, parallel, lease }: { key?: string; parallel?: number; lease: number }) => {
+    .action(async ({ keyFile, parallel, lease }: { keyFile?: string; parallel?: number; lease: number }) => {
       const abort = new AbortController();
       for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => abort.abort());
       let isFirst = true;
       const { work } = await import('../../../workers/worker.js');
       await work(home, {
-        keyFile: key === undefined ? home.keyFile : resolve(key),
+        keyFile: keyFile === undefined ? home.keyFile : resolve(keyFile),
         parallelRuns: parallel,
         leaseSeconds: lease,
         signal: abort.signal,
@@ -60,7 +60,7 @@ export const workerCommands: Commands = (program, { home, link }) => {
       const { path } = await link.call('worker_key', { path: resolve(file) });
       show({ path }, [
         `Wrote ${path}. With the database, it opens every stored password: copy it by ssh, and delete it here.`,
-        'On the other machine: wbt worker --key FILE',
+        'On the other machine: wbt worker --key-file FILE',
       ]);
     });
 };
