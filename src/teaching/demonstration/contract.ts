@@ -1,12 +1,11 @@
 import { readDate, writeDate } from '../../base/dates.js';
-import { mapStrings } from '../../base/json.js';
 import { caseless, holdsPhrase } from '../../base/text.js';
 import type { Input } from '../../definition/inputs.js';
 import { valueAsText } from '../../definition/inputs.js';
 import type { LongTarget, Target } from '../../definition/target.js';
+import { asLiteral } from '../../definition/template.js';
 import type { FieldState } from '../../injected/field-state.js';
 import type { Aim } from '../../injected/recorder/reports.js';
-import { literal } from '../guided/pointing/ways.js';
 import { inputFor, namer } from '../guided/proposal.js';
 
 const RECORD_ID = /^(\d+|[A-Z]{1,10}[-_]\d[\w-]*|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})$/;
@@ -82,17 +81,17 @@ export class Contract {
     const record = byInput ?? rows.find(({ text, column }) => column !== undefined && /\d/.test(text));
     const row = record ?? (target ? undefined : rows[0]);
     if (row) {
-      const key = row === record ? this.identity(row.column ?? 'Record', row.text) : literal(row.text);
-      return short({ ...mapStrings({ ...row.target, column: row.column }, literal), row: key });
+      const key = row === record ? this.identity(row.column ?? 'Record', row.text) : asLiteral(row.text);
+      return short({ ...asLiteral({ ...row.target, column: row.column }), row: key });
     }
-    const written = mapStrings(target ?? {}, literal);
+    const written = asLiteral(target ?? {});
     const isSought = this.inputs.some(({ identity, example }) => identity && example === target?.find);
     return short(isSought ? { find: this.referenceTo(target?.find ?? '') } : written);
   }
 
   /** With a reference for each part that is an input's value. With `mayAdd`, a record's id in it becomes an input. */
   addressOf(url: string, mayAdd: boolean, keys: Aim['rows'] = []): string {
-    const parts = literal(url).split(/([/=&?#])/);
+    const parts = asLiteral(url).split(/([/=&?#])/);
     const templated = parts.map((part, index) => {
       const [name = '', separator] = parts.slice(index - 2, index);
       if (index < 6 || part.length === 0 || (separator !== '/' && separator !== '=')) return part;
@@ -121,7 +120,7 @@ export class Contract {
     );
     const marked = echoed.reduce(
       (text, { name, example }) => text.replaceAll(String(example), `{{${name}}}`),
-      literal(message),
+      asLiteral(message),
     );
     const cut = others.reduce(
       (text, example) => (holdsPhrase(text, example) ? text.replaceAll(example, '0') : text),

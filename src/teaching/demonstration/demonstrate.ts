@@ -7,7 +7,7 @@ import { recordVisit } from '../../browser/recording/in-visit.js';
 import type { Recording } from '../../browser/recording/recording.js';
 import { stepsOf } from '../../definition/definition.js';
 import { urlProblem } from '../../definition/rules.js';
-import { renderUrl } from '../../definition/template.js';
+import { asLiteral, renderUrl } from '../../definition/template.js';
 import { open } from '../../engine/steps/navigate.js';
 import { requireSignedIn } from '../../engine/waiting.js';
 import { isSafeForSecrets } from '../../vault/vault.js';
@@ -39,10 +39,7 @@ export async function goToStart(lesson: Lesson, url: string | undefined, account
   const problem = urlProblem(address);
   if (problem)
     throw new WbtError('invalid_arguments', `url: ${problem}`, 'Give the address at which the chore begins.');
-  if (!first)
-    definition.pages = [
-      { name: 'Start', steps: [{ do: 'navigate', id: 's1', url: address.replaceAll('{{', '\\{{') }] },
-    ];
+  if (!first) definition.pages = [{ name: 'Start', steps: [{ do: 'navigate', id: 's1', url: asLiteral(address) }] }];
   definition.account = account ?? definition.account ?? (await obviousAccount(lesson, address));
   await bench.close();
   await bench.prepare(lesson, work, true);

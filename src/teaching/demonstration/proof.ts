@@ -1,6 +1,6 @@
 import type { Expectation, WrittenStep } from '../../definition/steps.js';
+import { asLiteral } from '../../definition/template.js';
 import type { Mark } from '../../injected/recorder/reports.js';
-import { literal } from '../guided/pointing/ways.js';
 import { type Deed, isOf } from './deeds.js';
 import { type Scene, stepsOfDeed } from './steps.js';
 import { landingOf } from './writes.js';
@@ -13,7 +13,7 @@ export interface Proof {
 const SHORTEST_EXPECTATION = 4;
 
 function checkOf({ contract }: Scene, { value, text }: Mark): WrittenStep | undefined {
-  const equals = contract.valueShownAs(text) ?? (/\d/.test(text) ? undefined : literal(text));
+  const equals = contract.valueShownAs(text) ?? (/\d/.test(text) ? undefined : asLiteral(text));
   const row = value?.rows.find((key) => contract.referenceTo(key.text));
   if (value && row) return { do: 'check', target: contract.targetOf(value), equals };
   if (value?.isLabelled && equals) return { do: 'check', target: contract.targetOf({ ...value, rows: [] }), equals };

@@ -1,8 +1,8 @@
 import { caseless } from '../../base/text.js';
 import type { Input } from '../../definition/inputs.js';
 import type { WrittenStep } from '../../definition/steps.js';
+import { asLiteral } from '../../definition/template.js';
 import type { Aim, Mark, Press, Touch } from '../../injected/recorder/reports.js';
-import { literal } from '../guided/pointing/ways.js';
 import { namer, typeOfSample } from '../guided/proposal.js';
 import { type Contract, inputOf } from './contract.js';
 import { type Deed, isOf } from './deeds.js';
@@ -63,14 +63,14 @@ function collecting({ contract }: Scene, { value, list, text }: Mark, heading: s
   if (list && !isOfOneRecord && (isInTable || !value?.isLabelled)) {
     const keyFor = namer({ inputs: [], pages: [] });
     const columns = list.columns.map(({ find, sample }) => ({
-      find: literal(find),
+      find: asLiteral(find),
       name: keyFor(find),
       as: typeOfSample(sample),
     }));
     const step = {
       do: 'collect',
       name: contract.freeName(columns.length > 0 ? 'rows' : 'items'),
-      target: literal(list.target),
+      target: asLiteral(list.target),
     } as const;
     return [columns.length > 0 ? { ...step, as: 'table', columns } : { ...step, as: 'list' }];
   }
@@ -81,7 +81,7 @@ function collecting({ contract }: Scene, { value, list, text }: Mark, heading: s
 
 function pressing({ contract, writes }: Scene, deed: Deed<Press>): WrittenStep[] {
   const { aim, hover, leadsToFile, dismissal } = deed.act;
-  const when = dismissal?.consentTo === undefined ? undefined : { text: literal(dismissal.consentTo) };
+  const when = dismissal?.consentTo === undefined ? undefined : { text: asLiteral(dismissal.consentTo) };
   const hovering: WrittenStep[] = hover ? [{ do: 'hover', target: contract.targetOf(hover) }] : [];
   const common = { target: contract.targetOf(aim), dialog: deed.dialog, when };
   if (writes.has(deed) && !deed.hasDownloaded) return [...hovering, { do: 'submit', ...common }];
@@ -148,6 +148,10 @@ export function loopOver({ contract }: Scene, group: readonly Deed[]): WrittenSt
     do: 'each',
     of: contract.add({ name, type: 'rows', description: 'One for each line of the form', inputs: inner, example }),
     add: isOf(adder, 'press') ? contract.targetOf(adder.act.aim) : undefined,
-    steps: [...inputs].map(([find, input]) => ({ do: 'fill', target: literal(find), value: `{{item.${input.name}}}` })),
+    steps: [...inputs].map(([find, input]) => ({
+      do: 'fill',
+      target: asLiteral(find),
+      value: `{{item.${input.name}}}`,
+    })),
   };
 }

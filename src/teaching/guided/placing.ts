@@ -1,7 +1,7 @@
 import { WbtError } from '../../base/errors.js';
 import { type Definition, everyStepOf, stepsOf } from '../../definition/definition.js';
 import { isWrite, type Step, unnested, type WrittenStep, withIds } from '../../definition/steps.js';
-import { referencesIn } from '../../definition/template.js';
+import { asLiteral, referencesIn } from '../../definition/template.js';
 import type { CreatorArguments } from './arguments.js';
 import type { Work } from './draft.js';
 import type { Lesson } from './lesson.js';
@@ -33,8 +33,7 @@ export function endsInUnsentWrite(lesson: Lesson, work: Work, steps: readonly St
 /** Order 12 must not be found in a row whose quantity is 12, so a row by parameter keeps the column it was taught in. */
 export function pinColumn(step: Step, column: string | undefined): void {
   const target = 'target' in step ? step.target : undefined;
-  if (typeof target === 'object' && referencesIn(target.row).length > 0 && column)
-    target.column ??= column.replaceAll('{{', '\\{{');
+  if (typeof target === 'object' && referencesIn(target.row).length > 0 && column) target.column ??= asLiteral(column);
 }
 
 /** More fields, for a page that ends in a submit which was not sent, can only be meant for that form. */

@@ -3,8 +3,7 @@ import { mapStrings } from '../../base/json.js';
 import { suggestion } from '../../base/text.js';
 import { type Definition, everyStepOf } from '../../definition/definition.js';
 import type { Input, Value } from '../../definition/inputs.js';
-import { render, renderUrl, wholeReference } from '../../definition/template.js';
-import { literal } from './pointing/ways.js';
+import { asLiteral, render, renderUrl, wholeReference } from '../../definition/template.js';
 
 /** Changes to an input that reach into every step that uses it. */
 
@@ -51,10 +50,10 @@ export function makeConstant(definition: Definition, name: string): void {
   const values = { [name]: example as Value };
   for (const step of everyStepOf(definition)) {
     const whole = step.do === 'fill' ? wholeReference(step.value) : undefined;
-    if (step.do === 'fill' && whole?.name === name && !whole.part) step.value = mapStrings(values[name] ?? '', literal);
+    if (step.do === 'fill' && whole?.name === name && !whole.part) step.value = asLiteral(values[name] ?? '');
     if (step.do === 'navigate')
       step.url = step.url.replace(usesOf(name), (use) => renderUrl(`=${use}`, values)?.slice(1) ?? '');
   }
-  rewrite(definition, name, (use) => literal(render(use, values)));
+  rewrite(definition, name, (use) => asLiteral(render(use, values)));
   definition.inputs = definition.inputs.filter((other) => other !== input);
 }

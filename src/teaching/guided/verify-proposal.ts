@@ -3,6 +3,7 @@ import type { Definition } from '../../definition/definition.js';
 import { type Input, isPlain, valueNamed } from '../../definition/inputs.js';
 import type { WrittenStep } from '../../definition/steps.js';
 import { withIds } from '../../definition/steps.js';
+import { asLiteral } from '../../definition/template.js';
 import { showsValue } from '../../engine/comparing.js';
 import type { Execution } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
@@ -17,7 +18,7 @@ async function perform(execution: Execution, steps: readonly WrittenStep[]): Pro
 
 /** The address with the example taken out again, if it is one whole part of it. */
 function asTemplate(url: string, name: string, example: string): string | undefined {
-  const parts = url.replaceAll('{{', '\\{{').split(/([/=&?#])/);
+  const parts = asLiteral(url).split(/([/=&?#])/);
   const spellings = [encodeURIComponent(example), new URLSearchParams({ v: example }).toString().slice(2)];
   const index = parts.findLastIndex((part) => spellings.includes(part));
   return index < 3 ? undefined : parts.with(index, `{{${name}}}`).join('');
@@ -26,7 +27,7 @@ function asTemplate(url: string, name: string, example: string): string | undefi
 /** A list is paged, so its search is the way that will still find a record next year. */
 async function wayToRecord(execution: Execution, url: string, { name }: Input): Promise<WrittenStep[]> {
   const example = String(execution.values[name]);
-  const way: WrittenStep[] = [{ do: 'navigate', url: asTemplate(url, name, example) ?? url.replaceAll('{{', '\\{{') }];
+  const way: WrittenStep[] = [{ do: 'navigate', url: asTemplate(url, name, example) ?? asLiteral(url) }];
   await perform(execution, way);
   const [page] = await survey(execution, (frame) => frame.call('overview'));
   const target = page?.answer.fields.findLast(

@@ -4,6 +4,7 @@ import { recordVisit } from '../../browser/recording/in-visit.js';
 import type { Recording } from '../../browser/recording/recording.js';
 import { mayWrite } from '../../browser/recording/requests.js';
 import { settle } from '../../browser/settle.js';
+import { asLiteral } from '../../definition/template.js';
 import type { Execution } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
 import { survey } from '../../engine/frames.js';
@@ -15,7 +16,6 @@ import { goToStart, learnFrom } from '../demonstration/demonstrate.js';
 import { SAYS_SEARCH } from '../demonstration/writes.js';
 import type { Action, Lesson } from '../guided/lesson.js';
 import { SAYS_SAVE } from '../guided/pointing/offers.js';
-import { literal } from '../guided/pointing/ways.js';
 import type { FileStep, RecorderFile } from './recorder-file.js';
 
 /** Plays a Recorder's file as a demonstration. It ends at the first write, which the recorder notes and the site never gets. */
@@ -49,7 +49,7 @@ async function change(execution: Execution, step: FileStep): Promise<void> {
   await tab.press('Control');
   if (!own.field?.takesTyping || own.field.kind === 'date' || own.field.mechanism === 'select') {
     const label = own.field?.options.find((option) => option.value === value)?.label;
-    await runStep(execution, { do: 'fill', id: 'played', target, value: literal(label ?? value) });
+    await runStep(execution, { do: 'fill', id: 'played', target, value: asLiteral(label ?? value) });
     return;
   }
   await tab.press('ControlOrMeta+a');

@@ -4,6 +4,7 @@ import { isRecord } from '../../base/json.js';
 import { LIMITS } from '../../base/limits.js';
 import { originOf } from '../../base/origin.js';
 import type { LongTarget } from '../../definition/target.js';
+import { asLiteral } from '../../definition/template.js';
 import { CODE } from '../../injected/sign-in-words.js';
 
 /** Reads a file of Chrome's DevTools Recorder. Its steps are only ever played to our own recorder. */
@@ -53,7 +54,7 @@ function targetsOf(selector: string | string[]): LongTarget[] {
   const last = parts.at(-1) ?? '';
   const name = parts.flatMap((part) => /^(?:aria|text)\/([^[].*?)(?:\[role="\w+"\])?$/s.exec(part)?.[1] ?? []).at(-1);
   const find = name ?? (/^(aria|text|xpath)\//.test(last) ? undefined : `css=${last.replace(/^pierce\//, '')}`);
-  return find?.trim() ? [{ find: find.trim().replaceAll('{{', '\\{{') }] : [];
+  return find?.trim() ? [{ find: asLiteral(find.trim()) }] : [];
 }
 
 function stepOf(data: unknown, index: number): FileStep[] {

@@ -1,6 +1,7 @@
 import { quote } from '../../base/text.js';
 import type { Step } from '../../definition/steps.js';
 import type { Target } from '../../definition/target.js';
+import { asLiteral } from '../../definition/template.js';
 import type { Execution, Handle } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
 import { survey } from '../../engine/frames.js';
@@ -9,7 +10,7 @@ import { persist } from '../../engine/waiting.js';
 import type { Purpose } from '../../injected/candidates.js';
 import type { Selector } from '../../injected/selector.js';
 import type { Effect } from '../../injected/sending.js';
-import { literal, type WorkflowAction } from './arguments.js';
+import type { WorkflowAction } from './arguments.js';
 import type { FilledField } from './field.js';
 import { unlessGone } from './guesses.js';
 
@@ -26,7 +27,7 @@ interface Reading {
 
 /** "Details" and "Menu" are tags too, so a word is a selector only in small letters, and only if no label says it. */
 function readingsOf(written: string, purpose: Purpose): Reading[] {
-  const text = literal(written);
+  const text = asLiteral(written);
   const asLabel = { target: text, purpose };
   const asSelector = { target: `css=${text}`, purpose };
   if (text.startsWith('css=')) return [asLabel];
@@ -50,11 +51,11 @@ async function findTarget(execution: Execution, written: string, purpose: Purpos
 
 async function stillThere(execution: Execution, field: FilledField): Promise<Handle> {
   const isThere = await unlessGone(field.frame.call('holdsElement', field.ref, field.ref));
-  return isThere ? field : locate(execution, literal(field.name), 'field');
+  return isThere ? field : locate(execution, asLiteral(field.name), 'field');
 }
 
 function targetOf({ css, nth }: Selector): Target {
-  return { find: `css=${literal(css)}`, nth };
+  return { find: `css=${asLiteral(css)}`, nth };
 }
 
 async function aimAtForm({ frame, ref }: Handle, id: string): Promise<Aim> {
@@ -100,7 +101,7 @@ export async function aim(execution: Execution, action: WorkflowAction, field: F
   const { type, target } = action;
   switch (type) {
     case 'navigate':
-      return { step: { do: 'navigate', id, url: literal(target) }, effect: 'harmless' };
+      return { step: { do: 'navigate', id, url: asLiteral(target) }, effect: 'harmless' };
     case 'wait':
       return { step: { do: 'wait', id, seconds: Number(target) }, effect: 'harmless' };
     case 'keyboard': {

@@ -99,8 +99,3 @@ export const workflowKeys = {
 
 export type WorkflowAction = z.output<typeof actionSchema>;
 export type WorkflowArguments = z.output<z.ZodObject<typeof workflowKeys>> & { idempotency_key?: string };
-
-/** A text of the caller's, made safe to stand in a step, where `{{…}}` would mean a value. */
-export function literal(text: string): string {
-  return text.replaceAll('{{', '\\{{');
-}

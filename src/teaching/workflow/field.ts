@@ -3,6 +3,7 @@ import { plainWords } from '../../base/meaning.js';
 import { caseless, quote } from '../../base/text.js';
 import type { Learnt } from '../../definition/learnt.js';
 import type { StepOf } from '../../definition/steps.js';
+import { asLiteral } from '../../definition/template.js';
 import type { Execution } from '../../engine/execution.js';
 import { asFailure, StepFailure } from '../../engine/failure.js';
 import { type Located, notThere, type Search, search, theOnly } from '../../engine/locate.js';
@@ -10,7 +11,7 @@ import { memoryOf, recall } from '../../engine/memory.js';
 import { runStep } from '../../engine/run-step.js';
 import { persist } from '../../engine/waiting.js';
 import { type Detection, type Miss, missesBefore } from '../../injected/strategies.js';
-import { literal, type WorkflowArguments } from './arguments.js';
+import type { WorkflowArguments } from './arguments.js';
 import { type Box, isSameBox, unlessGone } from './guesses.js';
 import type { WorkflowTab } from './tab.js';
 
@@ -109,8 +110,8 @@ export async function fillField(tab: WorkflowTab, memory: FieldMemory, args: Wor
   const step: StepOf<'fill'> = {
     do: 'fill',
     id: 'field',
-    target: literal(name),
-    value: typeof value === 'string' ? literal(value) : value,
+    target: asLiteral(name),
+    value: typeof value === 'string' ? asLiteral(value) : value,
   };
   execution.memory = memoryOf(memory.get(key));
   try {

@@ -3,6 +3,7 @@ import { WbtError } from '../../base/errors.js';
 import { mapStrings } from '../../base/json.js';
 import { caseless, clip, quote } from '../../base/text.js';
 import type { FieldError } from '../../definition/parameters.js';
+import { asLiteral } from '../../definition/template.js';
 import { asFailure, SignedOut, StepFailure } from '../../engine/failure.js';
 import { runStep } from '../../engine/run-step.js';
 import type { Verdict } from '../../engine/verdict.js';
@@ -12,7 +13,7 @@ import { putScreenshot, type Run, updateRun } from '../../store/runs.js';
 import { type Applicant, howToAnswer, requestSecrets, WaitsForOwner } from '../permission.js';
 import { hashInTab, type Order, parametersOf } from './admission.js';
 import { type Aim, aim } from './aiming.js';
-import { literal, type WorkflowAction } from './arguments.js';
+import type { WorkflowAction } from './arguments.js';
 import { type FieldMemory, FieldNotFound, type FilledField, fillField } from './field.js';
 import { arrival, send, Watch } from './sending.js';
 import type { WorkflowTab } from './tab.js';
@@ -92,7 +93,7 @@ export class WorkflowPerformance {
     if (url === undefined) return;
     const { presence, execution } = this.tab;
     const navigate = async (): Promise<string> =>
-      (await runStep(execution, { do: 'navigate', id: 'open', url: literal(url) })).seen;
+      (await runStep(execution, { do: 'navigate', id: 'open', url: asLiteral(url) })).seen;
     await this.logged('open', `Open ${url}`, () => presence.signedIn(navigate));
   }
 

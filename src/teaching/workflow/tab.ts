@@ -4,7 +4,7 @@ import { WbtError } from '../../base/errors.js';
 import { newId } from '../../base/ids.js';
 import { originOf } from '../../base/origin.js';
 import { MASK, Secret } from '../../base/secret.js';
-import { quote } from '../../base/text.js';
+import { asPattern, quote } from '../../base/text.js';
 import type { Visit } from '../../browser/visit.js';
 import type { Execution } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
@@ -108,7 +108,7 @@ export class WorkflowTab {
   mask(text: string): string {
     const cleaned = this.open?.presence.visit.redactor.clean(text) ?? text;
     return this.secrets.reduce((rest, secret) => {
-      const spelt = secret.reveal().replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+      const spelt = asPattern(secret.reveal());
       const standingAlone = new RegExp(`(?<![\\p{L}\\p{N}])${spelt}(?![\\p{L}\\p{N}])`, 'gu');
       return rest.replaceAll(quote(secret.reveal()), MASK).replace(standingAlone, MASK);
     }, cleaned);

@@ -1,4 +1,4 @@
-import { clip, quote, squeeze } from '../../../base/text.js';
+import { clip, counted, quote, squeeze } from '../../../base/text.js';
 import type { BatchView } from '../../../runs/batches/batches.js';
 import type { Fault } from '../../../runs/batches/fault.js';
 import type { Counts, RowResult } from '../../../runs/batches/results.js';
@@ -6,10 +6,6 @@ import { columns } from '../output.js';
 
 const MOST_LINES = 100;
 const BAR_WIDTH = 24;
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 export function countsInWords({ counts, status }: BatchView): string {
   const words: Record<keyof Counts, string> = {

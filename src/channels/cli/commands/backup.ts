@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Backup } from '../../../backup/backup.js';
 import { WbtError } from '../../../base/errors.js';
+import { counted } from '../../../base/text.js';
 import { runningServer } from '../../../link/autostart.js';
 import type { Commands, Context } from '../context.js';
 import { show } from '../output.js';
@@ -22,7 +23,7 @@ async function backUp({ home, link }: Context, path: string, passphrase: string)
 function contentsOf({ rows, files }: Pick<Backup, 'rows' | 'files'>): string {
   const counts = { WBT: rows.wbts, account: rows.accounts, run: rows.runs, file: files };
   return Object.entries(counts)
-    .map(([noun, count = 0]) => `${count} ${noun}${count === 1 ? '' : 's'}`)
+    .map(([noun, count = 0]) => counted(count, noun))
     .join(', ');
 }
 

@@ -4,13 +4,14 @@ import type { Definition } from '../../../definition/definition.js';
 import type { Input } from '../../../definition/inputs.js';
 import { nameFrom } from '../../../definition/names.js';
 import { targetInWords } from '../../../definition/target.js';
+import { asLiteral } from '../../../definition/template.js';
 import { survey } from '../../../engine/frames.js';
 import { queryOf } from '../../../engine/locate.js';
 import type { FieldState } from '../../../injected/field-state.js';
 import type { ListNaming } from '../../../injected/lists/naming.js';
 import type { Naming, Namings } from '../../../injected/naming.js';
 import { choicesOf, inputFor, namer, typeOfSample } from '../proposal.js';
-import { literal, type Pointed, type Way, wayInLines, waysTo } from './ways.js';
+import { type Pointed, type Way, wayInLines, waysTo } from './ways.js';
 
 /** `fill` sets a field, or a group of tick boxes as a whole; `tick` sets one box of such a group. */
 export type Use =
@@ -100,7 +101,7 @@ async function listOffer(
   use: 'list' | 'table',
 ): Promise<Offer[]> {
   const { execution, frame } = pointed;
-  for (const target of list.finds.map(literal)) {
+  for (const target of list.finds.map(asLiteral)) {
     const { find, css } = queryOf(target, 'value', {});
     const query = { find, css, columns: [], isWhole: use === 'list' && !list.isTable };
     const answers = await survey(execution, (other) =>

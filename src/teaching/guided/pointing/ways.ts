@@ -1,6 +1,7 @@
 import type { Frame } from '../../../browser/frame.js';
 import { type Input, isPlain, valueAsText } from '../../../definition/inputs.js';
 import { type LongTarget, longForm, type Target, targetInWords } from '../../../definition/target.js';
+import { asLiteral } from '../../../definition/template.js';
 import type { Execution } from '../../../engine/execution.js';
 import { type Located, search } from '../../../engine/locate.js';
 import type { Purpose } from '../../../injected/candidates.js';
@@ -31,13 +32,9 @@ interface Aim extends Pointed {
 const MOST_OTHER_KEYS = 2;
 const MOST_PLACES = 6;
 
-export function literal(text: string): string {
-  return text.replaceAll('{{', '\\{{');
-}
-
 /** The page's words stay words, and a target with only `find` is written as that text. */
 function written({ find, within, ...rest }: LongTarget): Target {
-  const long = Object.entries({ find: find && literal(find), within: within && literal(within), ...rest });
+  const long = Object.entries({ find: find && asLiteral(find), within: within && asLiteral(within), ...rest });
   const target: LongTarget = Object.fromEntries(long.filter(([, value]) => value !== undefined));
   return target.find && Object.keys(target).length === 1 ? target.find : target;
 }
@@ -74,8 +71,8 @@ async function counted(aim: Aim, target: Target): Promise<Way | undefined> {
   );
 }
 
-async function inRow(aim: Aim, { text, column }: RowKey, row = literal(text)): Promise<Way | undefined> {
-  const place = { row, column: column && literal(column) };
+async function inRow(aim: Aim, { text, column }: RowKey, row = asLiteral(text)): Promise<Way | undefined> {
+  const place = { row, column: column && asLiteral(column) };
   const targets = aim.naming.inRow.map((target) => written({ ...target, ...place }));
   const byRole = targets.find((target) => longForm(target).role);
   return (await firstThatFinds(aim, targets)) ?? (byRole ? counted(aim, byRole) : undefined);
@@ -126,7 +123,7 @@ export async function wayInLines(
   const lines = await pointed.frame.call('linesOfForm', fields, undefined);
   for (const index of lines.keys()) {
     const execution = { ...pointed.execution, line: { fields, index } };
-    const way = await tried({ ...pointed, execution, naming, purpose: 'field' }, literal(find));
+    const way = await tried({ ...pointed, execution, naming, purpose: 'field' }, asLiteral(find));
     if (way) return { way, lines: lines.length };
   }
   return undefined;
