@@ -1,4 +1,6 @@
 import { Presence, type Purpose } from '../accounts/presence.js';
+import type { Execution } from '../engine/execution.js';
+import { StepFailure } from '../engine/failure.js';
 import { uploadsOf } from '../runs/admission.js';
 import type { Account } from '../store/accounts.js';
 import type { Applicant } from './permission.js';
@@ -22,4 +24,31 @@ export function visitLive(
     ...extra,
     patienceMs: Math.min(PATIENCE_MS, services.settings().step_seconds * 1000),
   });
+}
+
+interface Opened {
+  presence: Presence;
+  execution: Execution;
+}
+
+/** Holds a live visit from one call to the next, with whatever `Extra` belongs to that visit alone. */
+export abstract class LiveBrowser<Extra = unknown> {
+  protected open?: Opened & Extra;
+
+  get presence(): Presence {
+    return this.opened().presence;
+  }
+
+  get execution(): Execution {
+    return this.opened().execution;
+  }
+
+  get isOpen(): boolean {
+    return this.open?.presence.visit.isAlive ?? false;
+  }
+
+  protected opened(): Opened & Extra {
+    if (!this.open) throw new StepFailure('failed', 'The browser was closed.');
+    return this.open;
+  }
 }

@@ -6,12 +6,12 @@ import type { PageTool } from '../../browser/page-tools.js';
 import type { Definition } from '../../definition/definition.js';
 import type { Values } from '../../definition/inputs.js';
 import { isWrite, type Step } from '../../definition/steps.js';
-import type { Execution, Host } from '../../engine/execution.js';
+import type { Host } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
 import { memoryOf } from '../../engine/memory.js';
 import { runStep, type StepReport } from '../../engine/run-step.js';
 import type { Account } from '../../store/accounts.js';
-import { visitLive } from '../live-visit.js';
+import { LiveBrowser, visitLive } from '../live-visit.js';
 import type { Work } from './draft.js';
 import { examplesOf, inputsUsedBy } from './examples.js';
 import type { Lesson } from './lesson.js';
@@ -26,26 +26,19 @@ function trailOf(definition: Definition, steps: readonly Step[]): string {
 }
 
 /** A draft's live browser. It remembers which steps led to its page, so that it is taken there again only when needed. */
-export class Bench {
+export class Bench extends LiveBrowser<{ identity?: string; abort: AbortController }> {
   /** What the pages on the way have offered, by name. */
   readonly siteTools = new Map<string, PageTool>();
-  private open?: { presence: Presence; execution: Execution; identity?: string; abort: AbortController };
   private origins: string[] = [];
   private trail?: string;
   private readonly memory = memoryOf({});
 
-  constructor(readonly pause: Pause) {}
-
-  get presence(): Presence {
-    return this.opened().presence;
+  constructor(readonly pause: Pause) {
+    super();
   }
 
-  get execution(): Execution {
-    return this.opened().execution;
-  }
-
-  get isOpen(): boolean {
-    return this.open?.presence.visit.isAlive === true && !this.open.abort.signal.aborted;
+  override get isOpen(): boolean {
+    return super.isOpen && !this.open?.abort.signal.aborted;
   }
 
   /** Checks the caller's permission for this definition, and has a browser ready for it. */
@@ -152,10 +145,5 @@ export class Bench {
     definition.origins.push(origin);
     this.origins = originsWith(await requireAccess(lesson, definition), definition);
     return true;
-  }
-
-  private opened(): NonNullable<Bench['open']> {
-    if (!this.open) throw new StepFailure('failed', 'The browser was closed.');
-    return this.open;
   }
 }

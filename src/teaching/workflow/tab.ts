@@ -1,15 +1,13 @@
 import type { Waiter } from '../../accounts/attendance.js';
-import type { Presence } from '../../accounts/presence.js';
 import { WbtError } from '../../base/errors.js';
 import { newId } from '../../base/ids.js';
 import { originOf } from '../../base/origin.js';
 import { MASK, Secret } from '../../base/secret.js';
 import { asPattern, quote } from '../../base/text.js';
 import type { Visit } from '../../browser/visit.js';
-import type { Execution } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
 import type { Account } from '../../store/accounts.js';
-import { visitLive } from '../live-visit.js';
+import { LiveBrowser, visitLive } from '../live-visit.js';
 import { type Applicant, requireOrigins, withOwnOrigin } from '../permission.js';
 import { Guesses } from './guesses.js';
 
@@ -20,7 +18,7 @@ export interface Loan {
 }
 
 /** A client's browser, which keeps its page and what was filled in from one call to the next. */
-export class WorkflowTab {
+export class WorkflowTab extends LiveBrowser {
   readonly id = newId('tab');
   readonly guesses = new Guesses();
   /** For each field name, a digest of what was last put in. */
@@ -31,25 +29,14 @@ export class WorkflowTab {
   /** Of the call that is using the tab. */
   waiter?: Waiter;
   private readonly secrets: Secret[] = [];
-  private open?: { presence: Presence; execution: Execution };
   private wasClosed = false;
 
   constructor(
     readonly client: string,
     readonly account: string | undefined,
     private readonly loan?: Loan,
-  ) {}
-
-  get presence(): Presence {
-    return this.opened().presence;
-  }
-
-  get execution(): Execution {
-    return this.opened().execution;
-  }
-
-  get isOpen(): boolean {
-    return this.open?.presence.visit.isAlive ?? false;
+  ) {
+    super();
   }
 
   /** One that is yet to be opened is not closed. */
@@ -118,10 +105,5 @@ export class WorkflowTab {
     if (this.wasClosed) return;
     this.wasClosed = true;
     await this.open?.presence.end(false);
-  }
-
-  private opened(): NonNullable<WorkflowTab['open']> {
-    if (!this.open) throw new StepFailure('failed', 'The browser was closed.');
-    return this.open;
   }
 }
