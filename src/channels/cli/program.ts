@@ -10,6 +10,7 @@ import { catalogCommands } from './commands/catalog.js';
 import { configCommands } from './commands/config.js';
 import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
+import { importCommand } from './commands/import.js';
 import { openCommand } from './commands/open.js';
 import { requestCommands } from './commands/requests.js';
 import { runCommands } from './commands/runs.js';
@@ -34,6 +35,7 @@ const COMMANDS: Commands[] = [
   doctorCommand,
   configCommands,
   teachCommands,
+  importCommand,
   catalogCommands,
   runCommands,
   scheduleCommands,

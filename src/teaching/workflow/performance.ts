@@ -1,10 +1,10 @@
 import { NeedsSecret } from '../../accounts/accounts.js';
 import { WbtError } from '../../base/errors.js';
 import { mapStrings } from '../../base/json.js';
-import { caseless, clip, quote } from '../../base/text.js';
+import { caseless, quote } from '../../base/text.js';
 import type { FieldError } from '../../definition/parameters.js';
 import { asLiteral } from '../../definition/template.js';
-import { asFailure, SignedOut, StepFailure } from '../../engine/failure.js';
+import { asFailure, StepFailure } from '../../engine/failure.js';
 import { runStep } from '../../engine/run-step.js';
 import type { Verdict } from '../../engine/verdict.js';
 import { recordEvent, recordWrite, SERVER } from '../../runs/record.js';
@@ -15,9 +15,10 @@ import { hashInTab, type Order, parametersOf } from './admission.js';
 import { type Aim, aim } from './aiming.js';
 import type { WorkflowAction } from './arguments.js';
 import { type FieldMemory, FieldNotFound, type FilledField, fillField } from './field.js';
+import { type Ending, isGuess, messageOf, outcomeOf, shown } from './outcome.js';
 import { arrival, send, Watch } from './sending.js';
 import type { WorkflowTab } from './tab.js';
-import { adviceFor, GUESS, reworded } from './wording.js';
+import { GUESS } from './wording.js';
 
 /** A write that was refused, or whose outcome is unknown. No action follows it, even if it was not required. */
 class FailedWrite extends Error {
@@ -25,8 +26,6 @@ class FailedWrite extends Error {
     super(verdict.message);
   }
 }
-
-type Ending = Pick<Outcome, 'status' | 'message' | 'errors' | 'candidates' | 'misses' | 'next'>;
 
 const OPTIONAL_PATIENCE_MS = 1500;
 const UNASKED = 'The page sent a request of its own that may have saved something.';
@@ -66,7 +65,7 @@ export class WorkflowPerformance {
       for (const [index, action] of (order.args.actions ?? []).entries())
         await this.attempt(action, field, `action${index + 1}`);
       await this.requireNothingSentLate();
-      const seen = [field.seen, this.isGuess && GUESS, this.confirmed?.message];
+      const seen = [field.seen, isGuess(field) && GUESS, this.confirmed?.message];
       ending = { status: 'succeeded', message: seen.filter(Boolean).join(' ') };
     } catch (error) {
       const late = await this.requireNothingSentLate().catch((thrown: unknown) => thrown);
@@ -77,11 +76,8 @@ export class WorkflowPerformance {
       ending.message += ` ${UNASKED}`;
     }
     await this.leaveTab(ending);
-    return this.outcomeOf(ending);
-  }
-
-  private get isGuess(): boolean {
-    return this.field?.detection.method === 'fallback_patterns';
+    const { run, field, actions, errors, confirmed, startedAt } = this;
+    return outcomeOf(ending, { run, tab, field, actions, errors, confirmed, startedAt });
   }
 
   private async update(change: Partial<Run>): Promise<void> {
@@ -129,9 +125,9 @@ export class WorkflowPerformance {
     const named = { type, target: target === '' ? undefined : this.tab.mask(target) };
     try {
       const message = await this.logged(id, `${type} ${target}`.trim(), () => this.act(action, field, id));
-      this.actions.push({ ...named, success: true, message: this.shown(message) });
+      this.actions.push({ ...named, success: true, message: shown(this.tab, message) });
     } catch (error) {
-      const message = this.shown(this.messageOf(error));
+      const message = shown(this.tab, messageOf(this.tab, error));
       this.actions.push({ ...named, success: false, message });
       this.tab.execution.visit.rules.signal?.throwIfAborted();
       if (required || !(error instanceof StepFailure)) throw error;
@@ -210,7 +206,7 @@ export class WorkflowPerformance {
     const startedAt = performance.now();
     const log = (ok: boolean, seen: string): Promise<void> => {
       const ms = Math.round(performance.now() - startedAt);
-      const detail = { step_id: id, did: this.tab.mask(did), ok, seen: this.shown(seen), ms };
+      const detail = { step_id: id, did: this.tab.mask(did), ok, seen: shown(this.tab, seen), ms };
       return recordEvent(this.applicant.services.db, this.run, SERVER, 'step', detail);
     };
     try {
@@ -218,21 +214,9 @@ export class WorkflowPerformance {
       await log(true, seenIn(done));
       return done;
     } catch (error) {
-      await log(false, this.messageOf(error));
+      await log(false, messageOf(this.tab, error));
       throw error;
     }
-  }
-
-  private shown(message: string): string {
-    return clip(reworded(this.tab.mask(message)), 2000);
-  }
-
-  private messageOf(error: unknown): string {
-    if (error instanceof SignedOut) return 'The site asks for a sign-in. A call with url signs in again.';
-    const { message, details } = asFailure(error);
-    // A read-back quotes what the box holds now, which is much like the password.
-    const changed = details.errors?.find(({ field = '' }) => this.tab.secretLabels.has(field));
-    return changed ? `${quote(changed.field ?? '')} does not hold a value that can be sent.` : message;
   }
 
   /** Raises the request that would let the call go through, if there is one. */
@@ -255,7 +239,7 @@ export class WorkflowPerformance {
     }
     const cause = asked instanceof WbtError ? asked : error;
     const { status, details } = asFailure(cause);
-    const message = this.messageOf(cause);
+    const message = messageOf(this.tab, cause);
     const candidates = details.candidates ?? details.nearest;
     const misses = cause instanceof FieldNotFound ? cause.misses : undefined;
     const reasons = misses?.map(({ method, reason }) => ({ message: `${method}: ${reason}` }));
@@ -283,28 +267,5 @@ export class WorkflowPerformance {
     await presence.save();
     const isOfNoUse = tab.origin === undefined || run.request_id !== null;
     if (isOfNoUse && this.order.args.tab_id === undefined) await tab.close();
-  }
-
-  private outcomeOf({ status, message, errors, candidates, misses, next }: Ending): Outcome {
-    const { field, tab } = this;
-    const success = status === 'succeeded';
-    const own = errors?.length || success ? (errors ?? []) : [{ message }];
-    const outcome: Outcome = {
-      status,
-      message: this.shown(this.isGuess && !success ? `${message} ${GUESS}` : message),
-      success,
-      verified: success ? this.confirmed?.verified : undefined,
-      field_filled: field !== undefined,
-      field_selector: field?.selector ?? null,
-      detection_method: field?.detection.method ?? null,
-      confidence: field?.detection.confidence ?? 0,
-      misses: field?.detection.misses ?? misses ?? [],
-      guessed: this.isGuess || undefined,
-      actions_executed: this.actions,
-      ...mapStrings({ errors: [...this.errors, ...own], candidates }, (text) => this.shown(text)),
-      execution_time: Math.round(performance.now() - this.startedAt) / 1000,
-      tab_id: tab.isClosed ? undefined : tab.id,
-    };
-    return { ...outcome, next: next ?? adviceFor(this.run, outcome) };
   }
 }
