@@ -11,7 +11,7 @@ import { runById, updateRun } from '../store/runs.js';
 
 export type Undo = (() => void)[];
 
-export function makeFolder(path: string, undo: Undo): void {
+function makeFolder(path: string, undo: Undo): void {
   const first = mkdirSync(path, { recursive: true, mode: 0o700 });
   if (first) undo.push(() => rmSync(first, { recursive: true, force: true }));
 }

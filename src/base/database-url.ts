@@ -9,7 +9,7 @@ export function withoutPassword(url: string): string {
 }
 
 /** The address in WBT_DATABASE_URL. An error never quotes it, since it can hold a password. */
-export function givenDatabaseUrl(): string | undefined {
+function givenDatabaseUrl(): string | undefined {
   const url = process.env.WBT_DATABASE_URL?.trim();
   if (!url) return undefined;
   // The driver takes "postgres://user@/name?host=/socket", which as a URL lacks a host.

@@ -8,7 +8,7 @@ import { operation } from './operation.js';
 import { accountFor, checkSecrets, inTurnOf, letGoOn, requestsMetBy, secretRequests, storeSecrets } from './storing.js';
 import { workersOf } from './workers.js';
 
-export const secretDestination = operation({
+const secretDestination = operation({
   name: 'secret_destination',
   description: "Say which origin an account's secrets would be stored for, and which requests that would answer.",
   input: closed({ account: nameSchema }),
@@ -30,7 +30,7 @@ export const secretDestination = operation({
   },
 });
 
-export const setSecrets = operation({
+const setSecrets = operation({
   name: 'secret_set',
   description: 'Store secrets for the origin that the owner was shown, and let what waited for them go on.',
   input: closed({
@@ -62,7 +62,7 @@ export const setSecrets = operation({
     }),
 });
 
-export const secretForm = operation({
+const secretForm = operation({
   name: 'secret_form',
   description: "Give the blank form that seals secrets to this server's key, as one HTML file.",
   input: closed({}),
@@ -74,7 +74,7 @@ export const secretForm = operation({
   },
 });
 
-export const rotateKey = operation({
+const rotateKey = operation({
   name: 'secret_rotate',
   description: 'Encrypt every secret and saved login under a new key, and delete the old key.',
   input: closed({ key_is_lost: z.boolean().default(false) }),

@@ -21,7 +21,7 @@ export interface Rendered {
   isCut: boolean;
 }
 
-export const MESSAGE_CHARACTERS = 4096;
+const MESSAGE_CHARACTERS = 4096;
 export const CAPTION_CHARACTERS = 1024;
 const MOST_ENTITIES = 99;
 const CUT = '\n… (the whole is in the file)';
