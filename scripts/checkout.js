@@ -52,12 +52,16 @@ export function build() {
   run(process.execPath, ['scripts/build.js']);
 }
 
+export function buildIfStale() {
+  const sources = readdirSync(join(root, 'src'), { recursive: true }).map((name) => join('src', name));
+  const builtAt = changedAt('dist/injected/bundle.js');
+  if (sources.some((path) => changedAt(path) > builtAt)) build();
+}
+
 export function makeReady() {
   requireNode();
   if (!hasDependencies() || changedAt('package-lock.json') > changedAt('node_modules/.package-lock.json') + 5000)
     installDependencies();
-  const sources = readdirSync(join(root, 'src'), { recursive: true }).map((name) => join('src', name));
-  const builtAt = changedAt('dist/injected/bundle.js');
-  if (sources.some((path) => changedAt(path) > builtAt)) build();
+  buildIfStale();
   run(process.execPath, ['scripts/browser.js']);
 }
