@@ -22,7 +22,12 @@ function captured(text, pattern) {
 
 function anchorsOf(name) {
   const headings = captured(read(name).replace(FENCED, ''), /^#+ (.*)/gm);
-  return headings.map((heading) => heading.toLowerCase().replace(/[^\w\- ]/g, '').replaceAll(' ', '-'));
+  return headings.map((heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w\- ]/g, '')
+      .replaceAll(' ', '-'),
+  );
 }
 
 function deadLinks(name) {
@@ -76,7 +81,10 @@ export function faultsOfPages() {
   const pages = filesIn('docs', /\.md$/);
   const unlisted = pages.filter((name) => !read('README.md').includes(`(${name})`));
   return [
-    ...['README.md', 'CONTRIBUTING.md', ...pages].flatMap((name) => [...deadLinks(name), ...unknownCommands(name, program)]),
+    ...['README.md', 'CONTRIBUTING.md', ...pages].flatMap((name) => [
+      ...deadLinks(name),
+      ...unknownCommands(name, program),
+    ]),
     ...unlisted.map((name) => `README.md does not list ${name}.`),
     ...lostErrorTexts(),
     ...unexplainedCodes(),

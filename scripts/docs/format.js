@@ -66,7 +66,10 @@ function keyTable(name, schema, meanings) {
   const [keys, explained] = [schema.properties, meanings].map((each) => Object.keys(each).sort());
   if (!isDeepStrictEqual(keys, explained))
     throw new Error(`scripts/docs/meanings.js must explain exactly these keys of ${name}: ${keys.join(', ')}.`);
-  return table(['Key', 'Type', 'Meaning'], keyRows(schema, typeOf, (_schema, key) => meanings[key]));
+  return table(
+    ['Key', 'Type', 'Meaning'],
+    keyRows(schema, typeOf, (_schema, key) => meanings[key]),
+  );
 }
 
 function partSection([part, schema]) {

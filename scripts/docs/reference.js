@@ -60,7 +60,10 @@ ${BUILT_IN.map(toolSection).join('\n\n')}
 \`--json\` on any command prints one JSON value. Exit status: 0 success, 1 the work did not succeed, 2 wrong usage, 3 it
 waits for the owner and there is no terminal to ask on.
 
-${table(['Command', 'What it does'], buildProgram({}).commands.flatMap((command) => commandRows(command, ['wbt', command.name()])))}
+${table(
+  ['Command', 'What it does'],
+  buildProgram({}).commands.flatMap((command) => commandRows(command, ['wbt', command.name()])),
+)}
 
 ## Settings
 
