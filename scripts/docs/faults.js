@@ -63,7 +63,7 @@ function unknownCommands(name, program) {
 function lostErrorTexts() {
   const lines = filesIn('src', /\.tsx?$/).flatMap((name) => read(name).split('\n'));
   const isInSource = (heading) => {
-    const pattern = new RegExp(heading.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('…', '.*'));
+    const pattern = new RegExp(heading.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/ ?… ?/g, '.*'));
     return lines.some((line) => pattern.test(line));
   };
   const lost = captured(read(TROUBLESHOOTING), /^### (.*)/gm).filter((heading) => !isInSource(heading));
