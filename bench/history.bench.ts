@@ -14,7 +14,7 @@ import { megabytesOf } from '../test/support/processes.js';
 import type { Wbt } from '../test/support/wbt.js';
 import { percentile } from './percentile.js';
 
-const ROUNDS = 21;
+const ROUNDS = 15;
 const MONTH_MS = 30 * 24 * 60 * 60 * 1000;
 const ledger = await useSite(startLedger());
 const homes = [100, 100_000].map((runs) => ({ runs, wbt: useWbt({ settings: { step_seconds: 20 } }) }));

@@ -16,8 +16,8 @@ interface EmscriptenFiles {
 
 const SYNCING = [...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'), '-c', 'wal_sync_method=fsync'];
 
-/** A sample of 3,000 rows keeps `analyze` short. */
-const SMALL_SAMPLES = ['-c', 'default_statistics_target=10'];
+/** A sample of 3,000 rows keeps `analyze` short, and a small cache keeps memory from growing with the history. */
+const FRUGAL = ['-c', 'default_statistics_target=10', '-c', 'shared_buffers=32MB'];
 
 const NEW_DATABASE_BYTES = 40 * 2 ** 20;
 const CHECKPOINT_MS = 5 * 60_000;
@@ -92,7 +92,7 @@ export async function openEmbedded(folder: string): Promise<Database> {
   const isNew = !fs.existsSync(folder);
   requireRoom(dirname(folder), isNew ? NEW_DATABASE_BYTES + ROOM_BYTES : ROOM_BYTES);
   if (isNew) await create(folder);
-  const client = await PGlite.create(folder, { startParams: [...SYNCING, ...SMALL_SAMPLES] });
+  const client = await PGlite.create(folder, { startParams: [...SYNCING, ...FRUGAL] });
   await passSyncsOn(client);
   let hasFailed = false;
   const failed = new Promise<Error>((resolve) =>
