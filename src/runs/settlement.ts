@@ -21,7 +21,7 @@ function isInDoubt(run: Run): boolean {
 
 /** A record that a later run could have made says nothing about this one. */
 async function hasRival({ services }: Dispatcher, definition: Definition, run: Run): Promise<boolean> {
-  const identityOf = ({ parameters }: Run): string =>
+  const identityOf = ({ parameters }: Pick<Run, 'parameters'>): string =>
     fingerprint(namesVerified(definition).map((name) => valueNamed(parameters, name)));
   return (await writesAfter(services.db, run)).some(
     (other) => other.wbt_id === run.wbt_id && identityOf(other) === identityOf(run),

@@ -122,9 +122,10 @@ export function runsWithParameters(db: Db, wbtId: string, hash: string, since?: 
   return select(db, and(isSame, eq(runs.dry_run, false), or(isUnfinished, mayHaveWritten), isLive));
 }
 
-export function writesAfter(db: Db, run: Run): Promise<Run[]> {
+export function writesAfter(db: Db, run: Run): Promise<Pick<Run, 'wbt_id' | 'parameters'>[]> {
   const isLater = and(isNotNull(runs.wrote_at), gt(runs.wrote_at, run.wrote_at ?? run.created_at));
-  return select(db, and(eq(runs.site, run.site), isLater, mayHaveWritten, ne(runs.id, run.id)));
+  const condition = and(eq(runs.site, run.site), isLater, mayHaveWritten, ne(runs.id, run.id));
+  return db.select({ wbt_id: runs.wbt_id, parameters: runs.parameters }).from(runs).where(condition);
 }
 
 export async function putScreenshot(db: Db, runId: string, jpeg_base64: string): Promise<void> {

@@ -16,7 +16,7 @@ const total = definitionOf('total', [navigate(site.serve('<p>Total: 12</p>').url
 describe('the first start', () => {
   const wbt = useWbt({ isFresh: true });
 
-  test('clients that start in the same instant get their handshake before any server, and then share one', async () => {
+  test('clients that start in the same instant get their handshake and the tools before any server, and then share one', async () => {
     mkdirSync(wbt.home, { mode: 0o700 });
     const holding = `import { takeLock } from ${JSON.stringify(packageFile('dist/store/lock.js'))};
       console.log(takeLock(${JSON.stringify(join(wbt.home, 'server.lock'))})); process.stdin.resume();`;
@@ -24,9 +24,11 @@ describe('the first start', () => {
     expect(String(await once(holder.stdout, 'data')).trim()).toBe('true');
 
     const agents = await Promise.all([wbt.agent(), wbt.agent(), wbt.agent()]);
+    const { tools } = await agents[0].client.listTools();
     expect(existsSync(join(wbt.home, 'database'))).toBe(false);
     holder.kill('SIGKILL');
-    await Promise.all(agents.map(({ client }) => client.listTools()));
+    await Promise.all(agents.map((agent) => agent.call('wbt_list')));
+    expect((await agents[1].client.listTools()).tools).toEqual(tools);
 
     const { problem_id } = await agents[0].call('wbt_problem', { action: 'open', text: 'Shared' });
     expect(await agents[2].call('wbt_problem', { action: 'get', problem_id })).toMatchObject({ text: 'Shared' });
