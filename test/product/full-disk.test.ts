@@ -38,10 +38,13 @@ describe('promise 6: when the database can no longer write its log', () => {
 
   test('before a write, nothing is sent; the server stops, and the next one frees the key', async () => {
     await teach(wbt);
+    // An index that is still empty would have to grow, and that fails before the log is reached.
+    ledger.faults.set('L-0', 'refused');
+    await add(wbt, 'L-0');
     ledger.onForm = forbidWriting;
     await failing('L-1');
     expect(ledger.attempts('L-1')).toBe(0);
-    expect(await wbt.json('runs')).toMatchObject([{ status: 'failed', written: 'no' }]);
+    expect((await wbt.json('runs'))[0]).toMatchObject({ status: 'failed', written: 'no' });
     expect([(await again(wbt, 'L-1')).status, ledger.attempts('L-1')]).toEqual(['succeeded', 1]);
   });
 
