@@ -30,7 +30,7 @@ function partsIn(box: Element): DateParts | undefined {
   return controls.length === 3 && year && month && day ? { year, month, day } : undefined;
 }
 
-export function numberIn(part: Element): number | undefined {
+function numberIn(part: Element): number | undefined {
   if (part instanceof HTMLSelectElement) {
     const label = part.selectedOptions[0]?.label ?? '';
     return Number.parseInt(label, 10) || monthOf(label, document.documentElement.lang);

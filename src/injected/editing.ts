@@ -29,7 +29,7 @@ export function holdsFocus(): boolean {
 }
 
 /** Puts the focus in a box and selects what it holds, so that typing replaces it. */
-export function selectContent(ref: Ref): boolean {
+function selectContent(ref: Ref): boolean {
   const element = editable(ref);
   if (!focus(ref)) return false;
   if (isTextEntry(element)) element.select();

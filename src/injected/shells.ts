@@ -88,7 +88,7 @@ function linesIn(box: Element, isLeftOut: (element: Element) => boolean): string
 }
 
 /** The chosen values that have a button each to take them away. */
-export function chipsIn(box: Element): Chip[] {
+function chipsIn(box: Element): Chip[] {
   const inside = drawnInside(box);
   const removers = inside.filter(
     (element) => isRemover(element) && isLaidOut(element) && !isInHangingList(element, box),

@@ -83,7 +83,7 @@ function asTables(tables: readonly Element[], { find = '', columns }: ListQuery)
   return listings.filter(({ box }, index) => listings.findIndex((other) => other.box === box) === index);
 }
 
-export function hasColumn({ headings }: Pick<Listing, 'headings'>, name: string): boolean {
+function hasColumn({ headings }: Pick<Listing, 'headings'>, name: string): boolean {
   return headings.some(({ names }) => names.some((other) => fold(other) === fold(name)));
 }
 

@@ -92,7 +92,7 @@ function isLoadingAround({ box }: Listing): boolean {
   );
 }
 
-export function scrollerOf({ rows: [row], box }: Listing): Element {
+function scrollerOf({ rows: [row], box }: Listing): Element {
   const scrolls = (outer: Element): boolean =>
     outer.scrollHeight > outer.clientHeight + 4 &&
     /auto|scroll/.test(getComputedStyle(outer).overflowY) &&
