@@ -6,8 +6,8 @@ import type { Browsers } from '../browser/browsers.js';
 import type { Login, Visit } from '../browser/visit.js';
 import type { Account } from '../store/accounts.js';
 import type { Vault } from '../vault/vault.js';
+import { WarmVisits } from './warm-visits.js';
 
-const WARM_MS = 60_000;
 const SHORTEST_TOKEN = 16;
 const TOKEN_NAME = /sess|sid\b|token|auth|jwt|secret|remember|csrf|xsrf|key|oidc|msal/i;
 
@@ -37,8 +37,8 @@ export class Logins {
   saves = new Turns();
   /** The cookies of WBTs with no account whose puzzle the owner has solved. They are kept in memory alone. */
   readonly passes = new Map<string, Login>();
+  readonly warm = new WarmVisits();
   private readonly refusals = new Map<string, Set<string>>();
-  private readonly warm = new Map<string, { visit: Visit; stamp: string; timer: NodeJS.Timeout }>();
 
   constructor(
     private readonly vault: Vault,
@@ -67,25 +67,15 @@ export class Logins {
     return this.vault.store(account, 'login', new Secret(JSON.stringify(login)));
   }
 
-  async visitWith(account: Account | undefined, login: Login | undefined, wantsWindow: boolean): Promise<Visit> {
+  /** `holder` is the id of the account, or with none, of the WBT. */
+  async visitWith(
+    account: Account | undefined,
+    login: Login | undefined,
+    wantsWindow: boolean,
+    holder = account?.id,
+  ): Promise<Visit> {
     if (account?.browser === 'own') return this.browsers.openOwn();
-    const warm = account && !wantsWindow ? this.takeWarm(account.id) : undefined;
-    if (warm?.visit.isAlive && warm.stamp === stampOf(login)) return warm.visit;
-    await warm?.visit.close();
-    return this.browsers.open(wantsWindow, login);
-  }
-
-  async keepWarm(account: Account, visit: Visit, stamp: string): Promise<void> {
-    const replaced = this.takeWarm(account.id);
-    const timer = setTimeout(() => this.takeWarm(account.id)?.visit.close(), WARM_MS).unref();
-    this.warm.set(account.id, { visit, stamp, timer });
-    await replaced?.visit.close();
-  }
-
-  private takeWarm(accountId: string): { visit: Visit; stamp: string } | undefined {
-    const warm = this.warm.get(accountId);
-    clearTimeout(warm?.timer);
-    this.warm.delete(accountId);
-    return warm;
+    const warm = holder && !wantsWindow ? await this.warm.take(holder, stampOf(login)) : undefined;
+    return warm ?? this.browsers.open(wantsWindow, login);
   }
 }

@@ -23,7 +23,7 @@ import type { Account } from '../store/accounts.js';
 import type { Vault } from '../vault/vault.js';
 import type { Accounts } from './accounts.js';
 import { Attendance, type AttendanceServices, type Need, SettledElsewhere, type Waiter } from './attendance.js';
-import { type Logins, learnTokens } from './logins.js';
+import { type Logins, learnTokens, stampOf } from './logins.js';
 import { Renewal } from './renewal.js';
 import { Standing } from './standing.js';
 
@@ -97,7 +97,8 @@ export class Presence {
     const { logins } = services;
     const pass = account ? undefined : logins.passes.get(passHolder);
     const login = account?.browser === 'managed' ? await logins.saved(account) : pass;
-    const visit = await (purpose.borrow?.() ?? logins.visitWith(account, login, wantsWindow));
+    const visit = await (purpose.borrow?.() ??
+      logins.visitWith(account, login, wantsWindow, account?.id ?? passHolder));
     const standing = account && new Standing(services, visit, account, login);
     await standing?.maskSecrets().catch(async (error) => {
       await visit.close();
@@ -218,10 +219,19 @@ export class Presence {
     const { standing, visit } = this;
     this.services.sights.hideVisit(visit);
     const isSaved = await unlessClosed(this.save());
+    const { wantsWindow, passHolder, borrow } = this.purpose;
+    const { warm } = this.services.logins;
+    const isSpent = !mayReuse || wantsWindow || borrow !== undefined;
     // The browser remembers an HTTP password, which the owner may change meanwhile.
-    const isKept = standing && isSaved && mayReuse && !this.purpose.wantsWindow && !standing.account.sign_in.http_auth;
-    if (isKept && (await unlessClosed(visit.park().then(() => true))))
-      await this.services.logins.keepWarm(standing.account, visit, standing.stamp);
+    if (!isSpent && standing && isSaved && !standing.account.sign_in.http_auth)
+      warm.keep(standing.account.id, visit, standing.stamp, visit.park());
+    else if (!isSpent && !standing && passHolder && !this.hasPass)
+      warm.keep(
+        passHolder,
+        visit,
+        stampOf(undefined),
+        visit.park().then(() => visit.wipe()),
+      );
     else await visit.close();
   }
 

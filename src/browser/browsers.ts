@@ -109,7 +109,7 @@ export class Browsers {
       running.idleTimer.unref();
     });
     try {
-      await visit.openFirstTab(login?.sessions);
+      await visit.openFirstTab(login);
     } catch (error) {
       await visit.close();
       throw error;

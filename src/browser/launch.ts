@@ -5,6 +5,18 @@ import { findBrowser } from './executable.js';
 /** The last switch of this name counts, so it repeats the features that Playwright turns on. */
 const FEATURES = '--enable-features=WebMCP,CDPScreenshotNewSurface,SkipListAccountsWithoutGaiaCookies';
 
+/** Playwright's own, for the same reason. */
+const PLAYWRIGHT_TURNS_OFF =
+  `AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades LensOverlay
+  HttpsFirstBalancedModeAutoEnable MediaRouter PaintHolding SuppressFullscreenFromUnfocusedView AimEnabled OptimizationHints
+  ThirdPartyStoragePartitioning AvoidCorsURLLoaderRestartOnRedirect TcpPortRandomizationWin NetworkTimeServiceQuerying
+  PreconnectToSearch msForceBrowserSignIn msEdgeUpdateLaunchServicesPreferredVersion`.split(/\s+/);
+
+/** Each window, though hidden, would load two pages for its address bar, and each document would get a new widget to draw in. */
+const COSTLY = ['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'RenderDocument'];
+
+const TURNED_OFF = [...PLAYWRIGHT_TURNS_OFF, ...COSTLY];
+
 /** About the size of a hidden page, so that a site shows the layout that runs will meet. */
 const WINDOW_SIZE = '--window-size=1288,985';
 
@@ -31,7 +43,12 @@ export async function launch(configuredPath: string, isVisible: boolean): Promis
       handleSIGTERM: false,
       handleSIGHUP: false,
       timeout: 30_000,
-      args: [FEATURES, ...(isVisible ? [WINDOW_SIZE] : []), ...(isWaylandOnly ? ['--ozone-platform=wayland'] : [])],
+      args: [
+        FEATURES,
+        `--disable-features=${TURNED_OFF}`,
+        ...(isVisible ? [WINDOW_SIZE] : []),
+        ...(isWaylandOnly ? ['--ozone-platform=wayland'] : []),
+      ],
     });
   } catch (error) {
     throw explainLaunch(executablePath, error);

@@ -2,7 +2,7 @@ import type { Page } from 'playwright-core';
 import { Deadline } from '../base/deadline.js';
 import { originOf } from '../base/origin.js';
 import { type Cdp, unlessClosed } from './cdp.js';
-import type { Entry, Session } from './login.js';
+import type { Entry, Login, Session } from './login.js';
 
 interface StorageId {
   storageKey?: string;
@@ -18,6 +18,17 @@ export async function readStorage(cdp: Cdp, origin: string, isLocalStorage: bool
   const reading = unlessClosed(cdp.send('DOMStorage.getDOMStorageItems', { storageId }));
   const read = await new Deadline(READING_MS).attempt(reading);
   return read?.entries.map(([name = '', value = '']) => ({ name, value }));
+}
+
+/** The storage of the origin that is shown, as a login has it. Undefined if there is more than localStorage, or no answer. */
+export async function plainStorageOf(cdp: Cdp, origin: string): Promise<Login['origins'] | undefined> {
+  const listing = unlessClosed(cdp.send('IndexedDB.requestDatabaseNames', { securityOrigin: origin }));
+  const [localStorage, databases] = await Promise.all([
+    readStorage(cdp, origin, true),
+    new Deadline(READING_MS).attempt(listing),
+  ]);
+  if (!localStorage || databases?.databaseNames.length !== 0) return undefined;
+  return localStorage.length > 0 ? [{ origin, localStorage }] : [];
 }
 
 /** A copy of one tab's sessionStorage. It follows each change, as an origin that the tab has left cannot be read. */

@@ -3,7 +3,8 @@ import { Gone } from './cdp.js';
 import type { Visit } from './visit.js';
 
 const QUIET_MS = 30;
-const RESTLESS_MS = 400;
+/** Long enough for the usual transition, or the pause that a page makes before it reacts. */
+const TIMERS_MS = 200;
 /** A data request that takes longer is taken for a long poll. Steps still wait for their own targets. */
 const DATA_MS = 5000;
 const SCRIPT_MS = 2000;
@@ -26,26 +27,38 @@ export function busyFor(visit: Visit, since: number, dataUntil = Number.POSITIVE
   return Math.max(0, ...ends.map((end) => end - performance.now()));
 }
 
-async function stillness(visit: Visit, quietMs: number): Promise<void> {
+/** The page cannot tell of a reply that has just come, nor of what its frames and sockets are doing. */
+async function stillness(visit: Visit, quietMs: number, timersMs: number): Promise<void> {
+  const { tab, traffic } = visit;
+  const leastMs = Math.max(
+    quietMs > QUIET_MS ? quietMs : traffic.repliedAt + quietMs - performance.now(),
+    tab.hasFrames || traffic.socketUsedAt >= visit.turn.startedAt ? timersMs : 0,
+  );
   try {
-    await visit.tab.main.call('stillness', quietMs, quietMs + RESTLESS_MS);
+    await tab.main.call('stillness', { quietMs, leastMs, timersMs });
   } catch (error) {
     if (!(error instanceof Gone)) throw error;
   }
 }
 
-/** Waits until what the current step set off has ended: navigations, requests, and the page's redrawing. */
-export async function settle(visit: Visit, quietMs = QUIET_MS): Promise<void> {
+/** Waits until what the current step set off has ended: navigations, requests, short timers and the page's redrawing. */
+export async function settle(visit: Visit, quietMs = QUIET_MS, timersMs = TIMERS_MS): Promise<void> {
   const deadline = visit.deadline(visit.rules.replyMs);
   const dataUntil = performance.now() + DATA_MS;
   const remaining = (): number => busyFor(visit, visit.turn.startedAt, dataUntil);
-  for (;;) {
+  for (let isFirst = true; ; isFirst = false) {
     const { tab } = visit;
-    await stillness(visit, quietMs);
-    if (remaining() === 0 && tab === visit.tab) return;
+    await stillness(visit, quietMs, isFirst ? timersMs : quietMs);
+    const isReplyUnread = isFirst && performance.now() - visit.traffic.repliedAt < quietMs / 2;
+    if (remaining() === 0 && tab === visit.tab && !isReplyUnread) return;
     if (deadline.expired) throw new TimedOut();
     await visit.changed.until(deadline.within(remaining()), remaining, (milliseconds) => milliseconds === 0);
   }
+}
+
+/** As `settle`, with little patience for timers: for a caller that goes on to wait for what it needs. */
+export function settleBriefly(visit: Visit): Promise<void> {
+  return settle(visit, QUIET_MS, QUIET_MS);
 }
 
 /** Waits for the page to change, but not for long: frames and shadow roots change unseen. */

@@ -43,14 +43,17 @@ function loadsTab(request: Request): boolean {
 export class Traffic {
   /** When a page last sent something over a WebSocket. */
   socketUsedAt = Number.NEGATIVE_INFINITY;
+  /** When a page last got data or a script, to which it has yet to react. */
+  repliedAt = Number.NEGATIVE_INFINITY;
   /** When each script that is still loading was asked for. Pages fetch a widget's code when it is first used. */
   readonly scripts = new Map<Request, number>();
   private readonly exchanges = new Map<Request, Exchange>();
 
   constructor(context: BrowserContext, changed: Pulse) {
     const update = (request: Request, change: Partial<Exchange>): void => {
-      if (change.done && this.scripts.delete(request)) changed.emit();
       const exchange = this.exchanges.get(request);
+      if (change.done && (exchange ? !exchange.isTop : this.scripts.has(request))) this.repliedAt = performance.now();
+      if (change.done && this.scripts.delete(request)) changed.emit();
       if (!exchange) return;
       Object.assign(exchange, change);
       changed.emit();

@@ -1,5 +1,6 @@
 import type { BrowserContext, Dialog, Page } from 'playwright-core';
 import { Deadline } from '../base/deadline.js';
+import { originOf } from '../base/origin.js';
 import { Pulse } from '../base/pulse.js';
 import { Redactor } from '../base/redactor.js';
 import type { Catcher } from './catcher.js';
@@ -8,6 +9,7 @@ import { basicToken, type Challenge, type ChallengedRequest, Challenges, type Cr
 import type { Gatekeeper, PausedRequest } from './gate.js';
 import { inOrder, type Login, type Session, withoutSessions } from './login.js';
 import { type MayConnect, Relay, type Route } from './relay.js';
+import { plainStorageOf } from './session-storage.js';
 import { SingleSend } from './single-send.js';
 import { Tab, type TabOwner } from './tab.js';
 import { isReading, Traffic } from './traffic.js';
@@ -92,6 +94,8 @@ export class Visit implements Gatekeeper, TabOwner {
   dialog?: OpenDialog;
   /** The latest of this turn that was not met. */
   challenge?: Challenge;
+  /** Those that can have storage here. */
+  private readonly origins = new Set<string>();
   private readonly challenges = new Challenges();
   private shownDialog?: Dialog;
   private readonly tabs: Tab[] = [];
@@ -112,9 +116,9 @@ export class Visit implements Gatekeeper, TabOwner {
     context.on('requestfailed', (request) => this.challenges.noteReply(request.url()));
   }
 
-  async openFirstTab(sessions: Session[] = []): Promise<void> {
+  async openFirstTab(login?: Login): Promise<void> {
     await this.adopt(await this.context.newPage());
-    await this.setSessions(sessions);
+    await this.takeUp(login);
     this.context.on('page', (page) => unlessClosed(this.adopt(page)));
   }
 
@@ -186,6 +190,7 @@ export class Visit implements Gatekeeper, TabOwner {
     if (this.rules.isCutOff?.()) return false;
     if (!isReading(method) && this.rules.withholdsWrites?.(request)) return false;
     turn.requests += 1;
+    if (isDocument) this.origins.add(originOf(url) ?? url);
     // A link or a form can write by GET; then it is the first thing to go out.
     const mayWrite = !isReading(method) || (isDocument && turn.requests === 1);
     if (turn.isWrite && mayWrite) await this.singleSend?.clearTheWay(request);
@@ -222,11 +227,11 @@ export class Visit implements Gatekeeper, TabOwner {
   async setLogin(login: Login): Promise<void> {
     await this.clear();
     await this.bounded(this.context.setStorageState(withoutSessions(login)));
-    await this.setSessions(login.sessions ?? []);
+    await this.takeUp(login);
   }
 
   async login(): Promise<Login> {
-    const reading = Promise.all([this.context.storageState({ indexedDB: true }), this.sessions()]);
+    const reading = Promise.all([this.storage(), this.sessions()]);
     const [stored, sessions] = await new Deadline(this.rules.replyMs).race(reading);
     return inOrder({ ...stored, sessions });
   }
@@ -253,6 +258,23 @@ export class Visit implements Gatekeeper, TabOwner {
     await this.clear();
   }
 
+  /** Makes a parked visit as one that has never been anywhere. */
+  async wipe(): Promise<void> {
+    const { cdp } = this.tab.main;
+    const clearings = [...this.origins].map((origin) =>
+      cdp.send('Storage.clearDataForOrigin', { origin, storageTypes: 'all' }),
+    );
+    await this.bounded(
+      Promise.all([
+        ...clearings,
+        this.context.clearCookies(),
+        cdp.send('Network.clearBrowserCache'),
+        cdp.send('Runtime.evaluate', { expression: 'name = ""' }),
+      ]),
+    );
+    await this.takeUp(undefined);
+  }
+
   async close(): Promise<void> {
     await unlessClosed(this.context.close());
   }
@@ -265,6 +287,22 @@ export class Visit implements Gatekeeper, TabOwner {
   protected async sessions(): Promise<Session[]> {
     const all = await Promise.all(this.openTabs.map((tab) => tab.sessionStorage.read()));
     return [...new Map(all.flat().map((session) => [session.origin, session])).values()];
+  }
+
+  /** Playwright's way reaches every origin and IndexedDB, but runs a large script, and for each origin that is not shown a page. */
+  private async storage(): Promise<Login> {
+    const { url, main } = this.tab;
+    const origin = originOf(url);
+    const isOnlyOrigin = origin !== undefined && this.origins.size === 1 && this.origins.has(origin);
+    const [cookies, origins] = isOnlyOrigin
+      ? await Promise.all([this.context.cookies(), plainStorageOf(main.cdp, origin)])
+      : [];
+    return cookies && origins ? { cookies, origins } : this.context.storageState({ indexedDB: true });
+  }
+
+  private takeUp(login: Login | undefined): Promise<void> {
+    for (const { origin } of login?.origins ?? []) this.origins.add(origin);
+    return this.setSessions(login?.sessions ?? []);
   }
 
   private async setSessions(sessions: Session[]): Promise<void> {

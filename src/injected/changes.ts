@@ -1,4 +1,19 @@
-let lastChange = performance.now();
+import { idlePeriod, later, newPlans } from './plans.js';
+
+export interface Patience {
+  /** How long the document must not have changed. */
+  quietMs: number;
+  /** The least wait, whatever the page does. */
+  leastMs: number;
+  /** The least wait if the page has set a timer, whose length cannot be known. */
+  timersMs: number;
+}
+
+const LOAD_MS = 3000;
+const BUSY_MS = 200;
+const RESTLESS_MS = 400;
+
+let lastChange = Number.NEGATIVE_INFINITY;
 const waiting = new Set<() => void>();
 
 // Styles are left out: an animation changes them for as long as the page is open.
@@ -20,25 +35,40 @@ export function nextChange(limitMs: number): Promise<void> {
       clearTimeout(timer);
       resolve();
     };
-    const timer = setTimeout(wake, limitMs);
+    const timer = later(wake, limitMs);
     waiting.add(wake);
   });
 }
 
-/** Resolves once the document has loaded and has not changed for `quietMs`, or after `limitMs` of changes. */
-export async function stillness(quietMs: number, limitMs: number): Promise<void> {
+/** Resolves when the page has no other task to run, such as the next slice of a framework's drawing. */
+function endOfTasks(): Promise<void> {
+  return new Promise((resolve) => {
+    later(resolve, BUSY_MS);
+    void scheduler.postTask(resolve, { priority: 'background' });
+  });
+}
+
+/** Resolves once the document has loaded and is at rest, or has been restless for a while. A page with no plans costs no wait. */
+export async function stillness({ quietMs, leastMs, timersMs }: Patience): Promise<void> {
   if (document.readyState !== 'complete') {
-    await new Promise((resolve) => {
-      addEventListener('load', resolve, { once: true });
+    await new Promise<void>((resolve) => {
+      addEventListener('load', () => resolve(), { once: true });
       // One slow image or advertisement must not hold up the page.
-      setTimeout(resolve, 3000);
+      later(resolve, LOAD_MS);
     });
   }
   const start = performance.now();
+  await endOfTasks();
+  const plans = newPlans();
   // Pages put off work until they are idle, such as the script that takes over a form.
-  await new Promise((resolve) => requestIdleCallback(resolve, { timeout: 200 }));
-  const quietLeft = (): number => quietMs - (performance.now() - Math.max(lastChange, start));
-  while (quietLeft() > 0 && performance.now() - start < limitMs) {
-    await new Promise((resolve) => setTimeout(resolve, quietLeft()));
-  }
+  if (plans.idle) await idlePeriod(BUSY_MS);
+  const isMoving = plans.frames || plans.idle || document.getAnimations().length > 0;
+  const earliest = Math.max(
+    start + leastMs,
+    plans.timers ? start + timersMs : 0,
+    isMoving ? performance.now() + quietMs : 0,
+  );
+  const left = (): number =>
+    Math.min(Math.max(earliest, lastChange + quietMs), start + quietMs + RESTLESS_MS) - performance.now();
+  while (left() > 0) await new Promise<void>((resolve) => later(resolve, left()));
 }

@@ -1,7 +1,7 @@
 import { TimedOut } from '../../base/deadline.js';
 import { headline } from '../../base/errors.js';
 import { originOf } from '../../base/origin.js';
-import { settle } from '../../browser/settle.js';
+import { settleBriefly } from '../../browser/settle.js';
 import { referencesIn, renderUrl } from '../../definition/template.js';
 import type { Execution, Preparation } from '../execution.js';
 import { StepFailure } from '../failure.js';
@@ -39,7 +39,7 @@ export async function open({ visit, host }: Execution, url: string): Promise<num
     if (!/interrupted by another navigation/.test(headline(error)))
       throw unreachable(url, error, visit.relay.failureFor(url));
   }
-  await settle(visit);
+  await settleBriefly(visit);
   return visit.traffic.since(visit.turn.startedAt).findLast(({ isTop }) => isTop)?.status ?? 200;
 }
 

@@ -1,5 +1,5 @@
 import { caseless, quote, unique } from '../../base/text.js';
-import { settle } from '../../browser/settle.js';
+import { settleBriefly } from '../../browser/settle.js';
 import type { ListedOption } from '../../injected/popups.js';
 import type { Execution, Handle } from '../execution.js';
 import { clickOn } from '../pointing.js';
@@ -23,7 +23,7 @@ export async function optionsOnceListed(
   patienceMs = SEARCH_PATIENCE_MS,
 ): Promise<ListedOption[]> {
   const attempt = async (): Promise<{ value: ListedOption[]; isDone: boolean }> => {
-    await settle(execution.visit);
+    await settleBriefly(execution.visit);
     const value = await field.frame.call('listedOptions', field.ref);
     return { value, isDone: isEnough(value) };
   };
@@ -40,7 +40,7 @@ export async function openList(execution: Execution, field: OpenField): Promise<
   if (!(await isOpen(field)))
     await clickOn(execution, { frame, ref: await frame.call('openerOf', ref) }, quote(state.label));
   const attempt = async (): Promise<{ value: string | undefined; isDone: boolean }> => {
-    await settle(execution.visit);
+    await settleBriefly(execution.visit);
     const value = await frame.call('searchBoxOf', ref);
     return { value, isDone: value !== undefined || (await frame.call('listedOptions', ref)).length > 0 };
   };
@@ -57,7 +57,7 @@ export async function closeList(execution: Execution, field: OpenField): Promise
     };
     return persist(execution, attempt, patienceMs);
   };
-  await settle(execution.visit);
+  await settleBriefly(execution.visit);
   if (await closes(0)) return;
   await field.frame.call('blur');
   if (await closes(CLOSING_PATIENCE_MS)) return;
