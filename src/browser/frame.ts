@@ -43,6 +43,11 @@ export class Frame {
     await this.bounded(this.cdp.send('DOM.setFileInputFiles', { objectId, files }));
   }
 
+  /** The next call would find that out by failing. */
+  forgetDocument(): void {
+    this.apiId = undefined;
+  }
+
   /** Where this frame's corner is in the tab. */
   async offset(): Promise<Point> {
     if (!this.parent) return { x: 0, y: 0 };

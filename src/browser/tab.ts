@@ -30,6 +30,7 @@ interface FrameTree {
 /** For a 401 with no body, the browser shows an error page of its own. */
 const EMPTY_REFUSAL = /HTTP_RESPONSE_CODE_FAILURE|INVALID_AUTH_CREDENTIALS/;
 const ERROR_PAGE_MS = 2000;
+const SHIFT_HELD = 8;
 
 /** One page of the browser: its frames, and trusted input to it. */
 export class Tab {
@@ -59,7 +60,10 @@ export class Tab {
     cdp.on('Page.frameRequestedNavigation', ({ frameId, disposition }) => {
       if (disposition === 'currentTab') setLeaving(frameId, performance.now());
     });
-    cdp.on('Page.frameNavigated', ({ frame }) => setLeaving(frame.id, undefined));
+    cdp.on('Page.frameNavigated', ({ frame }) => {
+      if (frame.id === id) this.main.forgetDocument();
+      setLeaving(frame.id, undefined);
+    });
     cdp.on('Page.navigatedWithinDocument', ({ frameId }) => setLeaving(frameId, undefined));
     cdp.on('Page.frameStoppedLoading', ({ frameId }) => setLeaving(frameId, undefined));
     cdp.on('Page.windowOpen', () => owner.expectPopUp());
@@ -158,6 +162,19 @@ export class Tab {
     return this.input(this.page.keyboard.insertText(text));
   }
 
+  /** Some scripts look at a box only when a key comes up, so Shift follows. The page takes the three in order. */
+  async insertWithKey(text: string): Promise<void> {
+    const { cdp } = this.main;
+    const shift = { key: 'Shift', code: 'ShiftLeft', windowsVirtualKeyCode: 16, location: 1 };
+    await this.input(
+      Promise.all([
+        text !== '' && cdp.send('Input.insertText', { text }),
+        cdp.send('Input.dispatchKeyEvent', { ...shift, type: 'rawKeyDown', modifiers: SHIFT_HELD }),
+        cdp.send('Input.dispatchKeyEvent', { ...shift, type: 'keyUp' }),
+      ]),
+    );
+  }
+
   typeKeys(text: string): Promise<void> {
     return this.input(this.page.keyboard.type(text));
   }
@@ -175,7 +192,7 @@ export class Tab {
   }
 
   /** A click or key that closes its own pop-up is never acknowledged. */
-  private async input(sent: Promise<void>): Promise<void> {
+  private async input(sent: Promise<unknown>): Promise<void> {
     try {
       await this.owner.bounded(sent);
     } catch (error) {

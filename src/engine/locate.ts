@@ -186,7 +186,7 @@ export async function locate(execution: Execution, target: Target, purpose: Purp
 /** As `locate`, for a step's own target: by what has been learnt of it, and learning more. */
 export async function locateFor(execution: Execution, step: Step, target: Target, purpose: Purpose): Promise<Located> {
   const learnt = recall(execution, step);
-  const known = { learnt, learns: canLearn(execution, step), isWrite: isWrite(step) };
+  const known = { learnt, learns: canLearn(execution, step), isWrite: isWrite(step), wantsState: step.do === 'fill' };
   const look = (mayHeal: boolean) => (): Promise<Search> => search(execution, target, purpose, { ...known, mayHeal });
   // The absence of an optional element is expected, and is no sign that it has been renamed.
   const heals = learnt !== undefined && !step.optional;

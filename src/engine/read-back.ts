@@ -88,10 +88,12 @@ export async function readFieldsBack(execution: Execution): Promise<FieldToSend[
 
 async function readAll(execution: Execution): Promise<FieldToSend[]> {
   const fields: FieldToSend[] = [];
-  for (const filled of execution.filled) {
-    const { held, label, input } = filled;
+  const readings = await Promise.all(
+    execution.filled.map((filled) => filled.held && readAgain(execution, filled, filled.held)),
+  );
+  for (const [index, { held, label, input }] of execution.filled.entries()) {
     if (!held) continue;
-    const now = await readAgain(execution, filled, held);
+    const now = readings[index];
     // A file input is emptied by pages that upload at once.
     const wasUploaded = Array.isArray(held.value) && Array.isArray(now?.value) && now.value.length === 0 && held.isFile;
     if (now && !wasUploaded && !isUnchanged(held.value, now.value, now.language)) {

@@ -4,6 +4,7 @@ import { cover, shownTexts, uncover } from './covering.js';
 import {
   beginTyping,
   blur,
+  finishTyping,
   focus,
   holdsFocus,
   leaveFocus,
@@ -100,6 +101,7 @@ export const api = {
   isOpening,
   beginTyping,
   endTyping,
+  finishTyping,
   holdForms,
   typeSecret,
   typeCode,

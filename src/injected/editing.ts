@@ -1,9 +1,10 @@
+import { endOfTasks } from './changes.js';
 import type { DatePart } from './date-parts.js';
 import { editorIn } from './faces.js';
-import { isMasked, secretBoxes } from './field-state.js';
-import { guardTyping } from './guards.js';
+import { isMasked, type Reading, secretBoxes, stateOf } from './field-state.js';
+import { endTyping, guardTyping } from './guards.js';
 import { itemsOf, moverOf } from './list-pairs.js';
-import { fieldAt, GONE, heldBy, hold, type Ref } from './references.js';
+import { fieldAt, GONE, heldBy, hold, type Ref, stillHeldBy } from './references.js';
 import { isTextEntry } from './roles.js';
 import { textBoxIn } from './shells.js';
 import { contains, focusedElement, isVisible } from './tree.js';
@@ -45,6 +46,14 @@ export function beginTyping(ref: Ref): boolean {
   if (!selectContent(ref)) return false;
   guardTyping(editable(ref));
   return true;
+}
+
+/** Whether every key went to the box, and what that holds once the page has had its turn. */
+export async function finishTyping(ref: Ref): Promise<{ isWhole: boolean; value?: Reading }> {
+  const isWhole = endTyping();
+  await endOfTasks();
+  const field = stillHeldBy(ref)?.field;
+  return { isWhole, value: field && stateOf(field).value };
 }
 
 /** Takes the focus from whatever has it, which closes most lists and calendars. */

@@ -2,12 +2,12 @@ import { clip, quote } from '../base/text.js';
 import type { Description } from '../definition/learnt.js';
 import { asCandidate, asFieldIfOne, type Candidate, candidatesNamed, type Purpose } from './candidates.js';
 import { type Chosen, chooseAmong, onlyBox, onlyMarked } from './choice.js';
-import { publicReading, type Reading } from './field-state.js';
+import { type FieldState, publicReading, type Reading, stateOf } from './field-state.js';
 import { fieldsAmong, withoutMembers } from './fields.js';
 import { elementsOfLine, type Line } from './lines.js';
 import { bestName, namesOfPressable } from './names.js';
 import { outsideRows, pinnedRow } from './pinned-row.js';
-import { hold, type Ref } from './references.js';
+import { heldBy, hold, type Ref } from './references.js';
 import { formOf, LINKS, PRESSABLE, roleOf } from './roles.js';
 import { headingAbove, openDialog, sectionNamed } from './sections.js';
 import type { Detection } from './strategies.js';
@@ -37,6 +37,8 @@ export interface Query {
   learnt?: Description;
   mayHeal?: boolean;
   isWrite?: boolean;
+  /** A lone field is to come with its state, which saves a call. */
+  wantsState?: boolean;
 }
 
 export interface Match {
@@ -53,6 +55,7 @@ export interface Match {
   detection: Detection;
   healed?: { was: string; now: string; confidence: number };
   description?: Description;
+  state?: FieldState;
 }
 
 export interface Finding {
@@ -256,6 +259,13 @@ function findingOf(found: readonly Chosen[]): Finding {
 
 /** Everything that a query can mean. Only what was learnt can choose among several. */
 export function find(query: Query): Finding {
+  const finding = lookFor(query);
+  const [only, other] = finding.matches;
+  const field = only && !other && query.wantsState ? heldBy(only.ref).field : undefined;
+  return field && only ? { ...finding, matches: [{ ...only, state: stateOf(field) }] } : finding;
+}
+
+function lookFor(query: Query): Finding {
   if (query.css !== undefined && !isValidSelector(query.css)) return { matches: [], rows: [], missing: 'selector' };
   if (query.isInRow) return findInPinnedRow(query);
   const pool = poolOf(query);

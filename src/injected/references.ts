@@ -23,10 +23,15 @@ export function hold(item: Held): Ref {
   return ref;
 }
 
-export function heldBy(ref: Ref): Held {
+export function stillHeldBy(ref: Ref): Held | undefined {
   const item = held.get(ref);
   const parts = [item?.element, item?.field?.control, ...(item?.field?.members ?? []).map((member) => member.control)];
-  if (!item || parts.some((part) => part && !part.isConnected)) throw new Error(GONE);
+  return parts.some((part) => part && !part.isConnected) ? undefined : item;
+}
+
+export function heldBy(ref: Ref): Held {
+  const item = stillHeldBy(ref);
+  if (!item) throw new Error(GONE);
   return item;
 }
 

@@ -21,9 +21,10 @@ import { putScreenshot, type Run } from '../store/runs.js';
 import { learntOf, putLearnt } from '../store/wbts.js';
 import { withLists } from './lists.js';
 import { canBeSettled, confirmByReadBack, countBefore, settleByReadBack } from './read-back.js';
-import { recordEvent, recordProgress, recordWrite, SERVER } from './record.js';
+import { recordProgress, recordWrite } from './record.js';
 import { repairAdvice } from './result.js';
 import type { PerformanceServices } from './services.js';
+import { StepLog } from './step-log.js';
 
 export async function presenceFor(
   services: PerformanceServices,
@@ -51,6 +52,7 @@ export async function presenceFor(
 /** One run's way through its steps, with each write recorded before it is made. */
 export class Performance {
   private readonly steps: Step[];
+  private readonly log: StepLog;
   private current?: Step;
   private execution?: Execution;
   private wasAnswered = false;
@@ -66,6 +68,7 @@ export class Performance {
     private readonly waiter: Waiter,
   ) {
     this.steps = stepsOf(definition);
+    this.log = new StepLog(services.db, run);
   }
 
   get lists(): CollectedList[] {
@@ -73,7 +76,11 @@ export class Performance {
   }
 
   /** Throws only `NeedsSecret`, and only where the run can go on later. */
-  async perform(): Promise<Outcome> {
+  perform(): Promise<Outcome> {
+    return this.performAndConclude().finally(() => this.log.flush());
+  }
+
+  private async performAndConclude(): Promise<Outcome> {
     let presence: Presence | undefined;
     let outcome: Outcome;
     const { db } = this.services;
@@ -162,22 +169,20 @@ export class Performance {
 
   private async logged(execution: Execution, step: Step): Promise<StepReport> {
     const startedAt = performance.now();
-    const log = (ok: boolean, seen: string): Promise<void> => {
-      const ms = Math.round(performance.now() - startedAt);
-      return recordEvent(this.services.db, this.run, SERVER, 'step', {
+    const log = (ok: boolean, seen: string): void =>
+      this.log.add({
         step_id: step.id,
         did: stepInWords(step),
         ok,
         seen,
-        ms,
+        ms: Math.round(performance.now() - startedAt),
       });
-    };
     try {
       const report = await runStep(execution, step);
-      await log((report.write?.verdict?.status ?? 'succeeded') === 'succeeded', report.seen);
+      log((report.write?.verdict?.status ?? 'succeeded') === 'succeeded', report.seen);
       return report;
     } catch (error) {
-      await log(false, error?.constructor === SignedOut ? 'The site asked for a sign-in.' : asFailure(error).message);
+      log(false, error?.constructor === SignedOut ? 'The site asked for a sign-in.' : asFailure(error).message);
       throw error;
     }
   }
@@ -187,7 +192,10 @@ export class Performance {
     this.signal.throwIfAborted();
     if (this.run.writes.some(({ step_id }) => step_id === step.id))
       throw new StepFailure('failed', 'This write was tried already.');
-    this.run = await recordWrite(this.services.db, this.run, step.id, 'maybe');
+    this.run = await this.services.db.transaction(async (db) => {
+      await this.log.flush(db);
+      return recordWrite(db, this.run, step.id, 'maybe');
+    });
     return 'send';
   }
 

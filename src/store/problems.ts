@@ -6,6 +6,7 @@ import { problemEvents, problems } from './schema.js';
 
 export type Problem = typeof problems.$inferSelect;
 export type ProblemEvent = typeof problemEvents.$inferSelect;
+export type NewEvent = typeof problemEvents.$inferInsert;
 
 export async function insertProblem(db: Db, problem: typeof problems.$inferInsert): Promise<void> {
   await db.insert(problems).values(problem);
@@ -38,8 +39,12 @@ export async function updateProblem(db: Db, id: string, change: Partial<Problem>
   await db.update(problems).set(change).where(eq(problems.id, id));
 }
 
-export async function addEvent(db: Db, event: typeof problemEvents.$inferInsert): Promise<void> {
-  await db.insert(problemEvents).values(event);
+export async function addEvents(db: Db, events: NewEvent[]): Promise<void> {
+  await db.insert(problemEvents).values(events);
+}
+
+export function addEvent(db: Db, event: NewEvent): Promise<void> {
+  return addEvents(db, [event]);
 }
 
 export function eventsOf(db: Db, problemId: string): Promise<ProblemEvent[]> {

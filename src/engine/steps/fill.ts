@@ -71,8 +71,8 @@ function placeOf({ step, scope }: Filled): string {
 
 async function openField(execution: Execution, step: StepOf<'fill'>): Promise<OpenField> {
   const attempt = async (): Promise<{ value: OpenField; isDone: boolean }> => {
-    const { frame, ref } = await locateFor(execution, step, step.target, 'field');
-    const state = await frame.call('fieldState', ref);
+    const { frame, ref, state: found } = await locateFor(execution, step, step.target, 'field');
+    const state = found ?? (await frame.call('fieldState', ref));
     // A box that cannot be typed in may be one for a calendar, whatever it is called.
     const isForCalendar =
       state.isReadOnly && state.kind === 'text' && isIsoDate(valueAsText(renderValue(step.value, execution.values)));

@@ -70,7 +70,8 @@ export const text: Widget = async (execution, field, value) => {
   const mayOpenPicker = TIME.test(content) && state.kind === 'text';
   if (suggests || mayOpenPicker) await frame.call('noteWhatIsShown');
   if (mayOpenPicker) await clickOn(execution, field, quote(state.label));
-  await replaceText(execution, field, quote(state.label), content);
+  const typed = await replaceText(execution, field, quote(state.label), content);
+  if (typed !== undefined && isRight(typed) && !suggests && !mayOpenPicker) return typed;
   // A mask works on single keys. A line break is never typed: Enter would send the form.
   const mayType = content.length <= LONGEST_TYPED_BY_KEY && !/[\r\n\t]/.test(content);
   if (mayType && !isRight((await frame.call('fieldState', ref)).value))

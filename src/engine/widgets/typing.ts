@@ -1,4 +1,5 @@
 import { settle } from '../../browser/settle.js';
+import type { Reading } from '../../injected/field-state.js';
 import type { Execution, Handle } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { clickOn } from '../pointing.js';
@@ -8,19 +9,17 @@ const ATTEMPTS = 3;
 async function typeOnce({ visit: { tab } }: Execution, content: string, byKeys: boolean): Promise<void> {
   if (byKeys || content === '') await tab.press('Delete');
   if (byKeys) return tab.typeKeys(content);
-  if (content !== '') await tab.insertText(content);
-  // Some scripts look at a box only when a key comes up.
-  return tab.press('Shift');
+  return tab.insertWithKey(content);
 }
 
-/** Types in place of what a box holds. If the page takes the focus away meanwhile, it is done again. */
+/** Types in place of what a box holds. If the page takes the focus away meanwhile, it is done again. Gives what a field then holds. */
 export async function replaceText(
   execution: Execution,
   box: Handle,
   name: string,
   content: string,
   byKeys = false,
-): Promise<void> {
+): Promise<Reading | undefined> {
   const { frame, ref } = box;
   for (let attempt = 1; attempt <= ATTEMPTS; attempt += 1) {
     if (await frame.call('beginTyping', ref)) {
@@ -28,7 +27,8 @@ export async function replaceText(
         await frame.call('endTyping');
         throw error;
       });
-      if (await frame.call('endTyping')) return;
+      const { isWhole, value } = await frame.call('finishTyping', ref);
+      if (isWhole) return value;
       await settle(execution.visit);
     } else await clickOn(execution, box, name);
   }
