@@ -13,6 +13,7 @@ const LOAD_MS = 3000;
 const BUSY_MS = 200;
 const RESTLESS_MS = 400;
 
+let isNew = true;
 let lastChange = Number.NEGATIVE_INFINITY;
 const waiting = new Set<() => void>();
 
@@ -60,12 +61,15 @@ export async function stillness({ quietMs, leastMs, timersMs }: Patience): Promi
   const start = performance.now();
   await endOfTasks();
   const plans = newPlans();
+  // The timers that a page sets as it loads are no answer to anything.
+  const forTimersMs = isNew ? quietMs : timersMs;
+  isNew = false;
   // Pages put off work until they are idle, such as the script that takes over a form.
   if (plans.idle) await idlePeriod(BUSY_MS);
   const isMoving = plans.frames || plans.idle || document.getAnimations().length > 0;
   const earliest = Math.max(
     start + leastMs,
-    plans.timers ? start + timersMs : 0,
+    plans.timers ? start + forTimersMs : 0,
     isMoving ? performance.now() + quietMs : 0,
   );
   const left = (): number =>

@@ -146,7 +146,8 @@ function readField(field: Field): Reading {
   if (parts) return readParts(parts);
   if (control.matches(TICKABLE)) return isTicked(control);
   if (control instanceof HTMLSelectElement || field.members.length > 0 || field.pair) {
-    const chosen = optionsOf(field).filter((option) => option.chosen && option.value !== '');
+    const members = field.members.filter((member) => isTicked(member.control));
+    const chosen = optionsOf({ ...field, members }).filter((option) => option.chosen && option.value !== '');
     const labels = chosen.map((option) => option.label);
     return type === 'multi_selection_checkboxes' ? labels : (labels[0] ?? '');
   }

@@ -102,6 +102,8 @@ function singleField(control: Element, face: Element): Field {
   if (labels.length === 0 && !isTickable) labels.push(...soleLegendOf(parts));
   const isTitled = type === 'dropdown' && control === face && labels.length === 0 && listUnderTitle(face) !== undefined;
   if (isTitled) labels.push(...linesOfFace(face).slice(0, 1));
+  const isLabelled = labels.length > 0;
+  let nearby: string[] | undefined;
   return {
     type,
     control,
@@ -112,7 +114,14 @@ function singleField(control: Element, face: Element): Field {
       labels,
       hints: [...parts.flatMap(hintsOf), ...(type === 'file' ? invitationsOf(control, face) : [])],
       codes: codesOf(control),
-      nearby: nearbyOf(parts, labels.length > 0),
+      // Costly in a long table of tick boxes, and not needed to tell what a page says.
+      get nearby(): string[] {
+        nearby ??= nearbyOf(parts, isLabelled);
+        return nearby;
+      },
+      set nearby(names: string[]) {
+        nearby = names;
+      },
     },
   };
 }

@@ -59,6 +59,6 @@ export function namesOfPressable(element: Element): Names {
   };
 }
 
-export function bestName({ labels, hints, codes, nearby }: Names): string {
-  return bare(labels[0] ?? nearby[0] ?? hints[0] ?? codes[0] ?? '');
+export function bestName(names: Names): string {
+  return bare(names.labels[0] ?? names.nearby[0] ?? names.hints[0] ?? names.codes[0] ?? '');
 }

@@ -1,4 +1,5 @@
 import { declaredLabels } from './names.js';
+import { perLook } from './per-look.js';
 import { CONTROLS, PRESSABLE, TICKABLE } from './roles.js';
 import { hasWords, linesOf, textOf } from './text.js';
 import { childrenOf, contains, isVisible, lineage, parentOf, selectAll } from './tree.js';
@@ -23,10 +24,10 @@ function isInUse(control: Element): boolean {
   return isVisible(control) || (parent !== undefined && !parent.matches('form, body') && isVisible(parent));
 }
 
-function holdsControl(node: Node): boolean {
+const holdsControl = perLook((node: Node): boolean => {
   if (!(node instanceof Element)) return false;
   return (node.matches(CONTROLS) ? [node] : selectAll(CONTROLS, node)).some(isInUse);
-}
+});
 
 function boxOf(node: Node): DOMRect {
   const range = document.createRange();

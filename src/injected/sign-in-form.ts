@@ -184,7 +184,7 @@ export function signInForm(): SignInForm {
   const username = asksName ? (before.findLast((field) => named.includes(field)) ?? before.at(-1)) : undefined;
   const canSignOut = pressables.some((element) => WORDS.SIGN_OUT.test(element.textContent?.trim() ?? ''));
   const providers = canSignOut ? [] : shown.filter((element) => isProvider(element) && !says(WORDS.PASSKEY)(element));
-  const ticks = unique(fields.flatMap((field) => [field, ...field.members]));
+  const ticks = anchor || lines.length > 0 ? unique(fields.flatMap((field) => [field, ...field.members])) : [];
   const isQuestion = shortest !== undefined && shortest.length <= FEW_LINES;
   const isBare = boxes.length === 0;
   const passkey = isBare ? lines.find((line) => WORDS.PASSKEY.test(line)) : undefined;

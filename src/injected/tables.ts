@@ -1,4 +1,5 @@
 import { fold, squeeze } from '../base/text.js';
+import { perLook } from './per-look.js';
 import { NAVIGATION } from './roles.js';
 import { elementsSaying, textOf } from './text.js';
 import { closest, contains, descendants, isVisible, parentOf, selectAll } from './tree.js';
@@ -68,13 +69,15 @@ export function cellsUnder(heading: string, row: Element): Element[] {
   return [...new Set(cells.filter((_cell, column) => fold(headings[column] ?? '') === fold(heading)))];
 }
 
+const knownHeadingsOf = perLook(headingsOf);
+
 /** The heading of the column that an element stands in. */
 export function headingOver(element: Element): string | undefined {
   const cell = closest(element, CELLS);
   const row = cell && closest(cell, TABLE_ROWS);
   const table = row && closest(row, TABLES);
   if (!table || isHeaderRow(row)) return undefined;
-  const headings = headingsOf(table);
+  const headings = knownHeadingsOf(table);
   const cells = byColumn(row);
   return cells.length === headings.length
     ? headings[cells.indexOf(cell)] || undefined

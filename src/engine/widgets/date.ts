@@ -1,6 +1,6 @@
 import { isIsoDate, monthOf, readDate, safePatternOf } from '../../base/dates.js';
 import { quote } from '../../base/text.js';
-import { settle } from '../../browser/settle.js';
+import { settle, settleBriefly } from '../../browser/settle.js';
 import { valueAsText } from '../../definition/inputs.js';
 import type { Calendar } from '../../injected/calendar.js';
 import type { Reading } from '../../injected/field-state.js';
@@ -94,6 +94,9 @@ async function pickDay(execution: Execution, field: OpenField, opened: Calendar,
 async function openCalendar(execution: Execution, field: OpenField, iso: string): Promise<Calendar | undefined> {
   const { frame, ref, state } = field;
   const isThere = (calendar: Calendar | undefined): boolean => calendar !== undefined;
+  // What the last field does as it is left must not be waited for as a calendar would be.
+  await frame.call('blur');
+  await settleBriefly(execution.visit);
   await clickOn(execution, field, quote(state.label));
   await settle(execution.visit);
   const hasBegun = !state.takesTyping || (await frame.call('isOpening'));
