@@ -71,6 +71,7 @@ const writesDayFirst = memoised((language): boolean | undefined => {
 /** The ISO dates that a text can mean: none, one, or two when day and month cannot be told apart. */
 export function readDate(written: string, language = ''): string[] {
   const text = caseless(written).replace(TIME_OF_DAY, '');
+  if (!/\d/.test(text)) return [];
   const locale = knownLocale(language);
   const present = (...dates: (string | undefined)[]): string[] =>
     [...new Set(dates)].filter((date) => date !== undefined);

@@ -2,6 +2,7 @@ import { clip, fold } from '../base/text.js';
 import { identityOf } from './field-state.js';
 import type { Field } from './fields.js';
 import { bestName } from './names.js';
+import { perLook } from './per-look.js';
 import { CONTROLS, NAVIGATION, PRESSABLE } from './roles.js';
 import { hasWords, linesOf, ownText } from './text.js';
 import { closest, contains, descendants, innermost, isVisible, lineage, referredTo } from './tree.js';
@@ -47,16 +48,14 @@ function colourTone(element: Element): Tone | undefined {
   return green > 90 && green > red * 1.5 && green > blue * 1.2 ? 'success' : undefined;
 }
 
-function holdsField(element: Element): boolean {
-  return [...element.querySelectorAll(CONTROLS)].some(isVisible);
-}
+const holdsField = perLook((element: Element): boolean => [...element.querySelectorAll(CONTROLS)].some(isVisible));
 
-function boxesAround(element: Element): Element[] {
+const boxesAround = perLook((element: Element): Element[] => {
   // A wrapper that is marked "error" around a field holds its label and its help too; they are not messages.
   return lineage(element)
     .slice(0, 4)
     .filter((box) => box !== document.body && !holdsField(box));
-}
+});
 
 function isAnnounced(element: Element): boolean {
   return boxesAround(element).some((box) => box.matches(LIVE) || NOTICE_CLASS.test(markings(box)));
