@@ -1,5 +1,6 @@
 import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
+import { HTTPException } from 'hono/http-exception';
 import { streamText } from 'hono/streaming';
 import type { Caller } from '../../access/caller.js';
 import { WbtError } from '../../base/errors.js';
@@ -38,6 +39,7 @@ export function createApp(services: Services, mcp: McpEndpoint): Hono<Guarded> {
   const app = new Hono<Guarded>();
   const tooLarge = failureOf(new WbtError('too_large', REQUEST_TOO_LARGE));
   app.onError(async (error, { req, json }) => {
+    if (error instanceof HTTPException) return error.getResponse();
     const trouble = await troubleOf(services, error, { name: req.method, signal: req.raw.signal });
     return json(failureOf(trouble).body, 500);
   });
