@@ -49,7 +49,9 @@ describe('with two workers', () => {
       if (method === 'POST' && path === '/new') return `write ${fields.reference}`;
       return query.has('q') ? `read ${query.get('q')}` : [];
     });
-    expect(seen).toEqual(entries.flatMap(({ reference }) => [`write ${reference}`, `read ${reference}`]));
+    expect(seen).toEqual(
+      entries.flatMap(({ reference }) => ['read', 'write', 'read'].map((act) => `${act} ${reference}`)),
+    );
     expect([ledger.signIns().length, wbt.browserPids()]).toEqual([1, []]);
     expect(wbt.workers.flatMap((worker) => worker.runIds()).sort()).toEqual(entries.map((run) => run.run_id).sort());
   });
