@@ -12,8 +12,11 @@ const PLAYWRIGHT_TURNS_OFF =
   ThirdPartyStoragePartitioning AvoidCorsURLLoaderRestartOnRedirect TcpPortRandomizationWin NetworkTimeServiceQuerying
   PreconnectToSearch msForceBrowserSignIn msEdgeUpdateLaunchServicesPreferredVersion`.split(/\s+/);
 
-/** Each window, though hidden, would load two pages for its address bar, and each document would get a new widget to draw in. */
-const COSTLY = ['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'RenderDocument'];
+/**
+ * Each window, though hidden, would load two pages for its address bar; each document would get a new widget to draw in;
+ * and after each key or click the page's tasks would wait for a frame.
+ */
+const COSTLY = ['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'RenderDocument', 'DeferRendererTasksAfterInput'];
 
 const TURNED_OFF = [...PLAYWRIGHT_TURNS_OFF, ...COSTLY];
 

@@ -42,7 +42,7 @@ export function nextChange(limitMs: number): Promise<void> {
 }
 
 /** Resolves when the page has no other task to run, such as the next slice of a framework's drawing. */
-export function endOfTasks(): Promise<void> {
+function endOfTasks(): Promise<void> {
   return new Promise((resolve) => {
     later(resolve, BUSY_MS);
     void scheduler.postTask(resolve, { priority: 'background' });

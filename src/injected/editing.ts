@@ -1,9 +1,9 @@
-import { endOfTasks } from './changes.js';
 import type { DatePart } from './date-parts.js';
 import { editorIn } from './faces.js';
 import { isMasked, type Reading, secretBoxes, stateOf } from './field-state.js';
 import { endTyping, guardTyping } from './guards.js';
 import { itemsOf, moverOf } from './list-pairs.js';
+import { later } from './plans.js';
 import { fieldAt, GONE, heldBy, hold, type Ref, stillHeldBy } from './references.js';
 import { isTextEntry } from './roles.js';
 import { textBoxIn } from './shells.js';
@@ -51,7 +51,7 @@ export function beginTyping(ref: Ref): boolean {
 /** Whether every key went to the box, and what that holds once the page has had its turn. */
 export async function finishTyping(ref: Ref): Promise<{ isWhole: boolean; value?: Reading }> {
   const isWhole = endTyping();
-  await endOfTasks();
+  await new Promise<void>((resolve) => later(resolve, 0));
   const field = stillHeldBy(ref)?.field;
   return { isWhole, value: field && stateOf(field).value };
 }
