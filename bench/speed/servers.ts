@@ -78,9 +78,10 @@ export async function playwrightMcp(chore, executablePath, folder) {
     async run(values) {
       const form = await fillForm(chore.url, chore.fields, values);
       for (const { name } of chore.fields.filter(({ kind }) => kind === 'search')) {
-        await press(form, SEARCH_OPENER);
-        await call('browser_type', { target: '.select2-search__field', text: values[name] });
-        await call('browser_click', { target: `.select2-results__option:text-is("${values[name]}")` });
+        await call('browser_click', { target: `[name=${name}] + .select2 .select2-selection` });
+        await call('browser_type', { target: refIn(await look(), /(textbox|searchbox) \[(active|ref)/), text: values[name] });
+        await call('browser_wait_for', { text: values[name] });
+        await press(await look(), option(values[name]));
       }
       await press(form, SAVE);
       requireConfirmation(await look());

@@ -19,6 +19,13 @@ import { awaitSecret, questionOf, waiterFor } from './waiter.js';
 
 type Task = (definition: Definition, signal: AbortSignal) => Promise<void>;
 
+interface Active {
+  abort: AbortController;
+  done: Promise<unknown>;
+  hasWritten?(): boolean;
+  healthNoted?: Promise<void>;
+}
+
 const STOP_GRACE_MS = 10_000;
 
 /** Gives queued runs their turn: writes on one account one at a time, reads side by side, all under a limit. */
@@ -30,10 +37,7 @@ export class Dispatcher {
   /** Has a worker carry out a run whose turn has come. False if none can. */
   delegate?: (id: string, definition: Definition, signal: AbortSignal) => Promise<boolean>;
   private readonly browserQueue = new PQueue();
-  private readonly active = new Map<
-    string,
-    { abort: AbortController; done: Promise<unknown>; hasWritten?(): boolean }
-  >();
+  private readonly active = new Map<string, Active>();
   /** The runs whose page waits for the owner. They take up no place in the queue. */
   private readonly held = new Set<string>();
   private readonly stopper = new AbortController();
@@ -110,7 +114,20 @@ export class Dispatcher {
   async follow(id: string, deadline: Deadline, knownRequest: string | null = null): Promise<Run> {
     const isAtRest = (run: Run): boolean =>
       run.finished_at !== null || (run.status === 'waiting' && run.request_id !== knownRequest);
-    return this.changed.until(deadline, () => this.get(id), isAtRest);
+    const run = await this.changed.until(deadline, () => this.get(id), isAtRest);
+    // Whoever is told of an end may ask about its WBT next.
+    if (run.finished_at && this.active.has(id)) await Promise.allSettled([this.noteHealth(run)]);
+    return run;
+  }
+
+  /** Once for each end, however many see it. */
+  noteHealth(ended: Run): Promise<void> {
+    const entry: Pick<Active, 'healthNoted'> = this.active.get(ended.id) ?? {};
+    entry.healthNoted ??= noteHealth(this.services, ended).catch((error) => {
+      entry.healthNoted = undefined;
+      throw error;
+    });
+    return entry.healthNoted;
   }
 
   noteHeld(id: string, isHeld: boolean): void {
@@ -147,7 +164,7 @@ export class Dispatcher {
 
   async end(run: Run, outcome: Outcome, lists: readonly CollectedList[] = []): Promise<void> {
     const ended = await endRun(this.services.db, run, outcome, lists);
-    if (ended) await noteHealth(this.services, ended);
+    if (ended) await this.noteHealth(ended);
     this.changed.emit();
   }
 

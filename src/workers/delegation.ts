@@ -5,7 +5,6 @@ import { Pulse } from '../base/pulse.js';
 import { type Definition, originsOf } from '../definition/definition.js';
 import { StepFailure } from '../engine/failure.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
-import { noteHealth } from '../runs/health.js';
 import { recordEnd } from '../runs/record.js';
 import { interruptedOutcome, readBackAgain } from '../runs/settlement.js';
 import { type Run, updateRun } from '../store/runs.js';
@@ -89,7 +88,7 @@ export class Delegation {
       this.isCancelSent = true;
     }
     if (run.finished_at) {
-      await noteHealth(dispatcher.services, run);
+      await dispatcher.noteHealth(run);
       return 'done';
     }
     if (worker) return (await isEnrolled(db, worker)) ? 'wait' : this.takeBack(worker);
