@@ -79,7 +79,10 @@ export async function playwrightMcp(chore, executablePath, folder) {
       const form = await fillForm(chore.url, chore.fields, values);
       for (const { name } of chore.fields.filter(({ kind }) => kind === 'search')) {
         await call('browser_click', { target: `[name=${name}] + .select2 .select2-selection` });
-        await call('browser_type', { target: refIn(await look(), /(textbox|searchbox) \[(active|ref)/), text: values[name] });
+        await call('browser_type', {
+          target: refIn(await look(), /(textbox|searchbox) \[(active|ref)/),
+          text: values[name],
+        });
         await call('browser_wait_for', { text: values[name] });
         await press(await look(), option(values[name]));
       }

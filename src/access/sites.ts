@@ -48,10 +48,15 @@ export class Sites {
       if (origin !== undefined && !open.has(origin) && (await this.isOpen(origin))) open.add(origin);
       return origin !== undefined && open.has(origin);
     };
+    const allowed = new Set<string>();
+    const isAllowed = async (origin: string): Promise<boolean> => {
+      if (!allowed.has(origin) && (await isOriginAllowed(this.db, origin))) allowed.add(origin);
+      return allowed.has(origin);
+    };
     // A site that the owner allowed may draw on its neighbours. Any other may not reach inside.
     const mayReach = async (reach: Reach): Promise<boolean> => {
       if (reach !== 'private') return reach === 'public';
-      return (await Promise.all(origins().map((origin) => isOriginAllowed(this.db, origin)))).includes(true);
+      return (await Promise.all(origins().map(isAllowed))).includes(true);
     };
     return {
       mayAct: async (origin) => origins().includes(origin) && isOpen(origin),

@@ -1,3 +1,4 @@
+import { memoised } from './memo.js';
 import { fold } from './text.js';
 
 /** Comparing labels by their words. Every list here errs towards "not the same". */
@@ -127,14 +128,14 @@ function withoutFillers(words: readonly string[]): string[] {
 }
 
 /** A label without the words that say nothing: "Your e-mail address" is "email". */
-export function gist(label: string): string {
+export const gist = memoised((label): string => {
   const words = withPhrasesJoined(label);
   const first = words.findIndex((word) => !/^(please|enter|type|your|the)$/.test(word));
   return words
     .slice(Math.max(first, 0))
     .join(' ')
     .replace(/ (here|optional|required)$/, '');
-}
+});
 
 function meaningOf(label: string): string[] {
   const words = withPhrasesJoined(label).map((word) => CANONICAL.get(word) ?? word);

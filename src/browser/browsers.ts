@@ -14,6 +14,7 @@ import { connectThroughPort } from './own/debugging-port.js';
 import { OwnChrome } from './own/own-chrome.js';
 import type { Transport } from './own/transport.js';
 import { Relay } from './relay.js';
+import { withShortcut } from './shortcut.js';
 import { type Login, Visit } from './visit.js';
 
 interface Running {
@@ -121,7 +122,7 @@ export class Browsers {
     try {
       const browser = await launch(this.settings().browser, isVisible);
       browser.on('disconnected', () => this.running.delete(isVisible));
-      const cdp = await browser.newBrowserCDPSession();
+      const cdp = withShortcut(await browser.newBrowserCDPSession());
       const visits = new Set<Visit>();
       await guardRequests(cdp, visits);
       reportDownloads(cdp, visits);

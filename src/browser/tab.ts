@@ -1,17 +1,13 @@
 import type { Page, Frame as PlaywrightFrame } from 'playwright-core';
 import { headline } from '../base/errors.js';
 import type { Pulse } from '../base/pulse.js';
-import type { Point } from '../injected/pointer.js';
 import { type Cdp, unlessClosed } from './cdp.js';
 import type { Challenge } from './challenges.js';
 import { type Bounded, Frame } from './frame.js';
 import { PageTools } from './page-tools.js';
+import { Pointer } from './pointer.js';
 import { SessionStorage } from './session-storage.js';
-
-export interface Click {
-  button?: 'left' | 'right' | 'middle';
-  count?: number;
-}
+import { withShortcut } from './shortcut.js';
 
 export interface TabOwner {
   bounded: Bounded;
@@ -35,6 +31,7 @@ const SHIFT_HELD = 8;
 /** One page of the browser: its frames, and trusted input to it. */
 export class Tab {
   readonly main: Frame;
+  readonly pointer: Pointer;
   readonly sessionStorage: SessionStorage;
   readonly tools: PageTools;
   /** When the page last said that it is about to leave, until it has. */
@@ -50,6 +47,7 @@ export class Tab {
     private readonly owner: TabOwner,
   ) {
     this.main = new Frame(id, cdp, owner.bounded);
+    this.pointer = new Pointer(cdp, page.mouse, (sent) => this.input(sent));
     this.sessionStorage = new SessionStorage(page, cdp);
     this.tools = new PageTools(id, cdp, owner.bounded, owner.changed);
     owner.frameIds.add(id);
@@ -76,7 +74,7 @@ export class Tab {
   }
 
   static async attach(page: Page, owner: TabOwner): Promise<Tab> {
-    const cdp = await page.context().newCDPSession(page);
+    const cdp = withShortcut(await page.context().newCDPSession(page));
     const { targetInfo } = await cdp.send('Target.getTargetInfo');
     const tab = new Tab(page, cdp, targetInfo.targetId, targetInfo.browserContextId, owner);
     await Promise.all([cdp.send('Page.enable'), tab.sessionStorage.follow()]);
@@ -134,26 +132,6 @@ export class Tab {
     return (await unlessClosed(this.main.cdp.send('Page.navigateToHistoryEntry', { entryId }))) !== undefined;
   }
 
-  movePointer({ x, y }: Point, steps = 1): Promise<void> {
-    return this.owner.bounded(this.page.mouse.move(x, y, { steps }));
-  }
-
-  async holdingButton(moves: () => Promise<void>): Promise<void> {
-    await this.input(this.page.mouse.down());
-    try {
-      await moves();
-    } finally {
-      await this.input(this.page.mouse.up());
-    }
-  }
-
-  async clickAtPointer({ button = 'left', count = 1 }: Click): Promise<void> {
-    for (let clickCount = 1; clickCount <= count; clickCount += 1) {
-      await this.input(this.page.mouse.down({ button, clickCount }));
-      await this.input(this.page.mouse.up({ button, clickCount }));
-    }
-  }
-
   press(key: string): Promise<void> {
     return this.input(this.page.keyboard.press(key));
   }
@@ -202,7 +180,7 @@ export class Tab {
 
   /** Playwright refuses a session for a frame that shares its parent's process. */
   private async attachRemote(frame: PlaywrightFrame): Promise<Cdp | undefined> {
-    const cdp = await unlessClosed(this.page.context().newCDPSession(frame));
+    const cdp = await unlessClosed(this.page.context().newCDPSession(frame).then(withShortcut));
     cdp?.on('Page.frameAttached', ({ frameId }) => this.owner.frameIds.add(frameId));
     if (cdp) await unlessClosed(cdp.send('Page.enable'));
     return cdp;

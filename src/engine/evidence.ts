@@ -57,9 +57,10 @@ export interface Evidence {
 const MOST_LINES = 2000;
 
 /** One snapshot of the tab and its frames; undefined when the tab may not be read. */
-export async function takeSnapshot(execution: Execution): Promise<Snapshot | undefined> {
+export async function takeSnapshot(execution: Execution, isBeforeWrite = false): Promise<Snapshot | undefined> {
   try {
-    const [main, ...inner] = (await survey(execution, (frame) => frame.call('snapshot'))).map(({ answer }) => answer);
+    const answers = await survey(execution, (frame) => frame.call('snapshot', isBeforeWrite));
+    const [main, ...inner] = answers.map(({ answer }) => answer);
     if (!main) return undefined;
     const all = [main, ...inner];
     return {

@@ -1,6 +1,6 @@
 import { quote } from '../base/text.js';
+import type { Click } from '../browser/pointer.js';
 import { nextChange, settle } from '../browser/settle.js';
-import type { Click } from '../browser/tab.js';
 import type { Execution, Handle } from './execution.js';
 import { StepFailure } from './failure.js';
 
@@ -10,8 +10,9 @@ const MOST_OVERLAYS = 5;
 async function obstacleTo({ visit }: Execution, { frame, ref }: Handle): Promise<string | undefined> {
   const aim = await frame.call('aim', ref);
   if ('obstacle' in aim) return aim.obstacle;
+  if (aim.isUnderPointer && visit.tab.pointer.isAt(aim)) return undefined;
   const offset = await frame.offset();
-  await visit.tab.movePointer({ x: aim.x + offset.x, y: aim.y + offset.y });
+  await visit.tab.pointer.moveTo({ x: aim.x + offset.x, y: aim.y + offset.y });
   return (await frame.call('isUnderPointer', ref)) ? undefined : 'it is covered, or keeps moving';
 }
 
@@ -23,7 +24,7 @@ async function closeOverlay(execution: Execution, target: Handle): Promise<boole
   const frame = own ? target.frame : visit.tab.main;
   const overlay = own ?? (frame === target.frame ? undefined : await frame.call('overlayOnFrames', isUnprovoked));
   if (!overlay || visit.turn.isWrite || (await obstacleTo(execution, { frame, ref: overlay.ref }))) return false;
-  await visit.tab.clickAtPointer({});
+  await visit.tab.pointer.click({});
   await settle(visit);
   asides.push(`${quote(overlay.text)} lay in the way, and was closed with ${quote(overlay.button)}.`);
   return true;
@@ -52,5 +53,5 @@ export async function pointAt(execution: Execution, handle: Handle, name: string
 export async function clickOn(execution: Execution, handle: Handle, name: string, click: Click = {}): Promise<void> {
   await pointAt(execution, handle, name);
   execution.visit.turn.hasActed = true;
-  await execution.visit.tab.clickAtPointer(click);
+  await execution.visit.tab.pointer.click(click);
 }

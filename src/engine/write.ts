@@ -7,7 +7,7 @@ import type { Snapshot } from '../injected/snapshot.js';
 import { type Evidence, gatherEvidence, messageOf, takeSnapshot } from './evidence.js';
 import type { Action, Execution, FieldToSend } from './execution.js';
 import { asFailure, StepFailure } from './failure.js';
-import { offOrigin, survey } from './frames.js';
+import { offOrigin } from './frames.js';
 import { readFieldsBack } from './read-back.js';
 import { judge, refusedByForm, unknown, type Verdict } from './verdict.js';
 import { requireSignedIn } from './waiting.js';
@@ -73,8 +73,7 @@ export async function write(execution: Execution, step: Step, prepare: () => Pro
     throw await explainRefusal(execution, error);
   });
   const fields = [...(await readFieldsBack(execution)), ...(execution.call?.fields ?? [])];
-  await survey(execution, (frame) => frame.call('forgetRefusals'));
-  const before = await takeSnapshot(execution);
+  const before = await takeSnapshot(execution, true);
   if (!before) throw offOrigin(visit.tab.main.origin);
   if (before.asksForSignIn) await requireSignedIn(execution);
   if ((await host.beforeWrite(step, fields)) === 'hold') return { fields };

@@ -27,7 +27,6 @@ import { namesOfLists, pinRow, readList, scrollList } from './lists/reading.js';
 import { isSameThing, namingsOf } from './naming.js';
 import { assign, nudge, selectOptions } from './native.js';
 import { nearMisses } from './near-misses.js';
-import { forgetRefusals } from './notices.js';
 import { overlayOn, overlayOnFrames } from './overlays.js';
 import { overview } from './overview.js';
 import { aim, centreOf, isUnderPointer } from './pointer.js';
@@ -89,7 +88,6 @@ export const api = {
   wall,
   puzzleBeside,
   hasButtonAmong,
-  forgetRefusals,
   aim,
   centreOf,
   isUnderPointer,

@@ -49,6 +49,11 @@ function endOfTasks(): Promise<void> {
   });
 }
 
+/** A change of colour, as under the pointer or the focus, brings nothing into the page. */
+function isTint(animation: Animation): boolean {
+  return animation instanceof CSSTransition && /color$|shadow$/.test(animation.transitionProperty);
+}
+
 /** Resolves once the document has loaded and is at rest, or has been restless for a while. A page with no plans costs no wait. */
 export async function stillness({ quietMs, leastMs, timersMs }: Patience): Promise<void> {
   if (document.readyState !== 'complete') {
@@ -66,7 +71,7 @@ export async function stillness({ quietMs, leastMs, timersMs }: Patience): Promi
   isNew = false;
   // Pages put off work until they are idle, such as the script that takes over a form.
   if (plans.idle) await idlePeriod(BUSY_MS);
-  const isMoving = plans.frames || plans.idle || document.getAnimations().length > 0;
+  const isMoving = plans.frames || plans.idle || !document.getAnimations().every(isTint);
   const earliest = Math.max(
     start + leastMs,
     plans.timers ? start + forTimersMs : 0,

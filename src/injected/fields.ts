@@ -4,7 +4,7 @@ import { type DateParts, datesInParts } from './date-parts.js';
 import { editorIn, faceOf, isControl, showsDate } from './faces.js';
 import { drawnGroups, groupsOf } from './groups.js';
 import { joinListPairs, type Pair } from './list-pairs.js';
-import { codesOf, declaredLabels, hintsOf, type Names } from './names.js';
+import { codesOf, declaredLabels, hintsOf, type Names, withNearby } from './names.js';
 import { wordsAbove, wordsBefore, wordsByTickBox } from './nearby.js';
 import { BUTTONS, CONTROLS, DROPDOWNS, EDITORS, TICKABLE } from './roles.js';
 import { classesOf, linesOfFace, listUnderTitle } from './shells.js';
@@ -103,27 +103,9 @@ function singleField(control: Element, face: Element): Field {
   const isTitled = type === 'dropdown' && control === face && labels.length === 0 && listUnderTitle(face) !== undefined;
   if (isTitled) labels.push(...linesOfFace(face).slice(0, 1));
   const isLabelled = labels.length > 0;
-  let nearby: string[] | undefined;
-  return {
-    type,
-    control,
-    face,
-    members: [],
-    isTitled,
-    names: {
-      labels,
-      hints: [...parts.flatMap(hintsOf), ...(type === 'file' ? invitationsOf(control, face) : [])],
-      codes: codesOf(control),
-      // Costly in a long table of tick boxes, and not needed to tell what a page says.
-      get nearby(): string[] {
-        nearby ??= nearbyOf(parts, isLabelled);
-        return nearby;
-      },
-      set nearby(names: string[]) {
-        nearby = names;
-      },
-    },
-  };
+  const hints = [...parts.flatMap(hintsOf), ...(type === 'file' ? invitationsOf(control, face) : [])];
+  const names = withNearby({ labels, hints, codes: codesOf(control) }, () => nearbyOf(parts, isLabelled));
+  return { type, control, face, members: [], isTitled, names };
 }
 
 /** A label for a hidden input or for a plain box names the one field that stands in for it. */

@@ -1,6 +1,6 @@
 import type { FieldType } from '../definition/field-types.js';
 import type { Field } from './fields.js';
-import { codesOf, declaredLabels, labelElementsOf, type Names } from './names.js';
+import { codesOf, declaredLabels, labelElementsOf, withNearby } from './names.js';
 import { wordsBefore } from './nearby.js';
 import { CONTROLS, DROPDOWNS, formOf, TICKABLE } from './roles.js';
 import { isFloating } from './shells.js';
@@ -17,16 +17,16 @@ function groupField(members: Field[], type: FieldType): Field {
   const isOwn = declared && selectAll(TICKABLE, declared).every((box) => controls.includes(box) || !isVisible(box));
   const control = isOwn ? declared : around;
   const legends = isOwn ? [...control.querySelectorAll(':scope > legend')].map(textOf) : [];
-  // Where the members stand loose among other things, the name is before the first of them.
-  const first =
-    [...control.children].find((child) => parts.slice(0, 3).some((part) => contains(child, part))) ?? control;
-  const inside = wordsBefore(first, parts);
-  const names: Names = {
-    labels: [...declaredLabels(control), ...legends].filter(Boolean),
-    hints: [],
-    codes: [controls[0]?.getAttribute('name')?.replace(/\[\]$/, '') ?? '', control.id].filter(Boolean),
-    nearby: inside.length > 0 ? inside : wordsBefore(around, parts),
+  const findNearby = (): string[] => {
+    // Where the members stand loose among other things, the name is before the first of them.
+    const first =
+      [...control.children].find((child) => parts.slice(0, 3).some((part) => contains(child, part))) ?? control;
+    const inside = wordsBefore(first, parts);
+    return inside.length > 0 ? inside : wordsBefore(around, parts);
   };
+  const labels = [...declaredLabels(control), ...legends].filter(Boolean);
+  const codes = [controls[0]?.getAttribute('name')?.replace(/\[\]$/, '') ?? '', control.id].filter(Boolean);
+  const names = withNearby({ labels, hints: [], codes }, findNearby);
   return { type, control, face: control, members, names };
 }
 

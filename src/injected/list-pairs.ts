@@ -66,10 +66,10 @@ function nativePairs(fields: readonly Field[]): Pair[] {
 /** Known by the strip of buttons, which stands between two panels side by side. */
 function drawnPairs(pool: readonly Element[]): Pair[] {
   return pool.flatMap((strip) => {
-    const { previousElementSibling: offer, nextElementSibling: chosen, children } = strip;
-    if (!offer || !chosen || children.length < 2 || children.length > 4 || offer.localName !== chosen.localName)
-      return [];
-    if (![...children].every((child) => child.matches('button, [role=button]')) || offer.querySelector('select'))
+    if (strip.childElementCount < 2 || strip.childElementCount > 4) return [];
+    const { previousElementSibling: offer, nextElementSibling: chosen } = strip;
+    if (!offer || !chosen || offer.localName !== chosen.localName) return [];
+    if (![...strip.children].every((child) => child.matches('button, [role=button]')) || offer.querySelector('select'))
       return [];
     const isSideBySide = offer.getBoundingClientRect().right <= chosen.getBoundingClientRect().left;
     return isSideBySide && itemsOf(offer).length + itemsOf(chosen).length > 0 ? [{ offer, chosen }] : [];

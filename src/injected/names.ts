@@ -1,4 +1,5 @@
 import { bare, squeeze } from '../base/text.js';
+import { perLook } from './per-look.js';
 import { hasWords, linesOf, textOf } from './text.js';
 import { contains, referredTo } from './tree.js';
 
@@ -19,8 +20,7 @@ export function labelElementsOf(element: Element): Element[] {
   return labels instanceof NodeList ? [...labels] : [];
 }
 
-/** Names given by markup: `aria-labelledby`, `aria-label` and `<label>`. */
-export function declaredLabels(element: Element): string[] {
+const labelsOf = perLook((element: Element): readonly string[] => {
   // A combobox often lists its own value among its labels.
   const others = referredTo(element, 'aria-labelledby').filter((label) => !contains(element, label));
   const labelledBy = others.map((label) => linesOf(label, !label.checkVisibility()).join(' ')).join(' ');
@@ -28,6 +28,11 @@ export function declaredLabels(element: Element): string[] {
   // A label that wraps its field often holds a line of help below the name.
   const labels = labelLines.flatMap((lines) => [lines[0] ?? '', lines.join(' ')]);
   return [...labels, labelledBy, ...attributes(element, 'aria-label')].filter(hasWords);
+});
+
+/** Names given by markup: `aria-labelledby`, `aria-label` and `<label>`. */
+export function declaredLabels(element: Element): string[] {
+  return [...labelsOf(element)];
 }
 
 export function hintsOf(element: Element): string[] {
@@ -56,6 +61,21 @@ export function namesOfPressable(element: Element): Names {
     hints: hintsOf(element),
     codes: codesOf(element),
     nearby: [],
+  };
+}
+
+/** The words near a field are costly in a long table of tick boxes, and not needed to tell what a page says. */
+export function withNearby(names: Omit<Names, 'nearby'>, find: () => string[]): Names {
+  let nearby: string[] | undefined;
+  return {
+    ...names,
+    get nearby(): string[] {
+      nearby ??= find();
+      return nearby;
+    },
+    set nearby(others: string[]) {
+      nearby = others;
+    },
   };
 }
 

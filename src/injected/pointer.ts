@@ -10,7 +10,7 @@ export interface Point {
   y: number;
 }
 
-export type Aim = Point | { obstacle: string };
+export type Aim = (Point & { isUnderPointer: boolean }) | { obstacle: string };
 
 const MOVEMENTS = /transform|translate|scale|top|left|bottom|right|height|margin/i;
 const LONGEST_ANIMATION_MS = 1500;
@@ -88,13 +88,14 @@ export function aim(ref: Ref): Aim {
   if (isMoving(element)) return { obstacle: 'it keeps moving' };
   // A frame cannot tell whether the page around it has scrolled it away.
   let point = window === top ? freePointOn(held) : undefined;
+  const wasReached = point !== undefined && isUnderPointer(ref);
   if (!point) {
     element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
     point = freePointOn(held);
   }
-  underPointer = undefined;
+  if (!wasReached) underPointer = undefined;
   aimedBox = element.getBoundingClientRect();
-  if (point) return point;
+  if (point) return { ...point, isUnderPointer: wasReached };
   const cover = coverOf(element);
   const words = cover ? textOf(cover) : '';
   return { obstacle: words ? `it is covered by ${quote(clip(words, 100))}` : 'it is covered by something else' };

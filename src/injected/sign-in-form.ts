@@ -142,9 +142,12 @@ function codeOf(code: CodeBoxes, lines: readonly string[], pressables: readonly 
   return { boxes: code.fields.map(partOf), isNamed: code.isNamed, ...codePrompt(lines.filter(isSaid)) };
 }
 
+export function offersSignOut(pool: readonly Element[]): boolean {
+  return pool.some((element) => element.matches(PRESSABLE) && WORDS.SIGN_OUT.test(element.textContent?.trim() ?? ''));
+}
+
 /** Finds the parts of any one page of an ordinary sign-in. */
-export function signInForm(): SignInForm {
-  const pool = descendants();
+export function signInForm(pool: readonly Element[] = descendants()): SignInForm {
   const fields = fieldsAmong(pool);
   const prompts = promptsOf(pool);
   const [shortest] = prompts;
@@ -182,7 +185,7 @@ export function signInForm(): SignInForm {
   const asksName =
     password !== undefined || (!code && button !== undefined && (saysSignIn || says(WORDS.GO_ON)(button)));
   const username = asksName ? (before.findLast((field) => named.includes(field)) ?? before.at(-1)) : undefined;
-  const canSignOut = pressables.some((element) => WORDS.SIGN_OUT.test(element.textContent?.trim() ?? ''));
+  const canSignOut = offersSignOut(pressables);
   const providers = canSignOut ? [] : shown.filter((element) => isProvider(element) && !says(WORDS.PASSKEY)(element));
   const ticks = anchor || lines.length > 0 ? unique(fields.flatMap((field) => [field, ...field.members])) : [];
   const isQuestion = shortest !== undefined && shortest.length <= FEW_LINES;

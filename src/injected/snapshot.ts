@@ -1,10 +1,10 @@
 import { identityOf, publicReading, type Reading } from './field-state.js';
 import { type Field, fieldsAmong, withoutMembers } from './fields.js';
-import { type Notice, noticesOn } from './notices.js';
+import { forgetRefusals, type Notice, noticesOn } from './notices.js';
 import { wall } from './puzzle.js';
 import { documentId } from './references.js';
 import { BUTTONS } from './roles.js';
-import { signInForm } from './sign-in-form.js';
+import { offersSignOut, signInForm } from './sign-in-form.js';
 import { hasWords, linesOf, textOf } from './text.js';
 import { descendants, isVisible, selectAll } from './tree.js';
 
@@ -33,12 +33,16 @@ export function mainHeading(): string {
   return heading ? textOf(heading) : '';
 }
 
-function signInAsked(fields: readonly Field[]): Snapshot['asksForSignIn'] {
+function isSignInPage(pool: readonly Element[]): boolean {
+  const { username, password, saysSignIn } = signInForm(pool);
+  if (!username && !password) return false;
+  return saysSignIn || /\b(sign|log) ?in\b/i.test(`${document.title} ${mainHeading()}`);
+}
+
+function signInAsked(fields: readonly Field[], pool: readonly Element[]): Snapshot['asksForSignIn'] {
   const hasPasswordBox = fields.some(({ control }) => control.matches('input[type=password]'));
   if (!hasPasswordBox && fields.length > 4) return undefined;
-  const { username, password, saysSignIn, canSignOut } = signInForm();
-  const isTitled = /\b(sign|log) ?in\b/i.test(`${document.title} ${mainHeading()}`);
-  if ((username || password) && (saysSignIn || isTitled) && !canSignOut) return 'surely';
+  if (!offersSignOut(pool) && isSignInPage(pool)) return 'surely';
   return hasPasswordBox ? 'perhaps' : undefined;
 }
 
@@ -51,8 +55,10 @@ function openQuestion(): string | undefined {
   return dialog && (choices.length > 1 || commits) ? textOf(dialog) : undefined;
 }
 
-export function snapshot(): Snapshot {
-  const fields = withoutMembers(fieldsAmong(descendants()));
+export function snapshot(isBeforeWrite = false): Snapshot {
+  if (isBeforeWrite) forgetRefusals();
+  const pool = descendants();
+  const fields = withoutMembers(fieldsAmong(pool));
   return {
     documentId,
     url: location.href,
@@ -61,7 +67,7 @@ export function snapshot(): Snapshot {
     lines: pageLines(),
     notices: noticesOn(fields),
     fields: fields.map((field) => ({ identity: identityOf(field), value: publicReading(field) })),
-    asksForSignIn: signInAsked(fields),
+    asksForSignIn: signInAsked(fields, pool),
     showsPuzzle: wall() !== undefined,
     question: openQuestion(),
   };

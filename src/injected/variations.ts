@@ -1,4 +1,5 @@
 import { gist, plainWords } from '../base/meaning.js';
+import { memoised } from '../base/memo.js';
 import type { Field } from './fields.js';
 
 /** The names that markup gives to what a person calls "First name" or "email". */
@@ -18,15 +19,20 @@ const KINDS: [called: RegExp, markup: string][] = [
   [/^last name$/, '[autocomplete~=family-name], [name=lname]'],
 ];
 
-/** `first_name`, `firstName`, `txtFirstName` and `user[first_name]` are all "First name". */
-export function isVariationOf(wanted: string, code: string): boolean {
-  const sought = plainWords(wanted).join('');
+const joined = memoised((name): string => plainWords(name).join(''));
+
+const spellingsOf = memoised((code): string[] => {
   const innermost = /([^[\].$:]+)[\][]*$/.exec(code)?.[1] ?? code;
-  return [code, innermost].some((name) => {
+  return [code, innermost].flatMap((name) => {
     const words = plainWords(name);
     const core = words.filter((word, index) => !AFFIXES.test(word) || (index > 0 && index < words.length - 1));
-    return sought !== '' && [words, core].some((variation) => variation.join('') === sought);
+    return [words.join(''), core.join('')];
   });
+});
+
+/** `first_name`, `firstName`, `txtFirstName` and `user[first_name]` are all "First name". */
+export function isVariationOf(wanted: string, code: string): boolean {
+  return joined(wanted) !== '' && spellingsOf(code).includes(joined(wanted));
 }
 
 /** Whether the markup declares the field to be of the kind that the words name, as `type="email"` does. */

@@ -55,6 +55,8 @@ export class Dispatcher {
 
   /** Undefined for a draft's test submission, a field workflow and a call of a site's tool. */
   async definitionOf({ wbt_id, revision }: Run): Promise<Definition | undefined> {
+    const current = this.services.catalog.find(wbt_id);
+    if (current?.revision === revision) return current.definition;
     return revision === null ? undefined : revisionOf(this.services.db, wbt_id, revision);
   }
 

@@ -1,6 +1,6 @@
 import { Gone } from '../../browser/cdp.js';
+import type { Click } from '../../browser/pointer.js';
 import { settle } from '../../browser/settle.js';
-import type { Click } from '../../browser/tab.js';
 import { isWrite, type Step } from '../../definition/steps.js';
 import type { Target } from '../../definition/target.js';
 import type { Action, Execution, Preparation } from '../execution.js';

@@ -3,8 +3,6 @@ import { locate, locateFor } from '../locate.js';
 import { pointAt } from '../pointing.js';
 import { aftermath } from './click.js';
 
-const MOVES = 8;
-
 export const drag: Preparation<'drag'> = async (execution, step) => {
   const source = await locateFor(execution, step, step.target, 'click');
   const destination = await locate(execution, step.to, 'presence');
@@ -13,13 +11,10 @@ export const drag: Preparation<'drag'> = async (execution, step) => {
     await pointAt(execution, destination, `The ${destination.summary}`);
     await pointAt(execution, source, `The ${source.summary}`);
     visit.turn.hasActed = true;
-    await visit.tab.holdingButton(async () => {
-      const [point, offset] = [
-        await destination.frame.call('centreOf', destination.ref),
-        await destination.frame.offset(),
-      ];
-      // Scripts start a drag only after the pointer has travelled some way.
-      await visit.tab.movePointer({ x: point.x + offset.x, y: point.y + offset.y }, MOVES);
+    await visit.tab.pointer.dragTo(async () => {
+      const point = await destination.frame.call('centreOf', destination.ref);
+      const offset = await destination.frame.offset();
+      return { x: point.x + offset.x, y: point.y + offset.y };
     });
     return `Dragged the ${source.summary} to the ${destination.summary}. ${await aftermath(execution, step)}`;
   };

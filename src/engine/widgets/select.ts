@@ -10,13 +10,14 @@ const OPTIONS_PATIENCE_MS = 1000;
 
 /** A native `<select>`. Its pop-up is not part of the page, so it cannot be clicked in. */
 export const select: Widget = async (execution, field, value) => {
-  const { frame, ref } = field;
+  const { frame, ref, state } = field;
+  const isOffered = (options: Option[]): boolean =>
+    typeof value === 'boolean' || asList(value).every((name) => optionsNamed(options, name).length > 0);
   const attempt = async (): Promise<{ value: Option[]; isDone: boolean }> => {
     const { options } = await frame.call('fieldState', ref);
-    const isOffered = asList(value).every((name) => optionsNamed(options, name).length > 0);
-    return { value: options, isDone: isOffered || typeof value === 'boolean' };
+    return { value: options, isDone: isOffered(options) };
   };
-  const options = await persist(execution, attempt, OPTIONS_PATIENCE_MS);
+  const options = isOffered(state.options) ? state.options : await persist(execution, attempt, OPTIONS_PATIENCE_MS);
   const isBlank = valueAsText(value) === '' && field.state.type === 'dropdown';
   const wanted = isBlank
     ? [
