@@ -48,6 +48,7 @@ function refIn(snapshot, pattern) {
 const control = (label) => new RegExp(`(textbox|spinbutton|checkbox|combobox) "${label}:?"`);
 const SAVE = /button "(Save|SAVE)"/;
 const SEARCH_OPENER = /combobox(?! ")/;
+const SEARCH_BOX = /searchbox/;
 const option = (label) => new RegExp(`(treeitem|option) "${label}"`);
 
 function requireConfirmation(text) {
@@ -79,10 +80,7 @@ export async function playwrightMcp(chore, executablePath, folder) {
       const form = await fillForm(chore.url, chore.fields, values);
       for (const { name } of chore.fields.filter(({ kind }) => kind === 'search')) {
         await call('browser_click', { target: `[name=${name}] + .select2 .select2-selection` });
-        await call('browser_type', {
-          target: refIn(await look(), /(textbox|searchbox) \[(active|ref)/),
-          text: values[name],
-        });
+        await call('browser_type', { target: refIn(await look(), SEARCH_BOX), text: values[name] });
         await call('browser_wait_for', { text: values[name] });
         await press(await look(), option(values[name]));
       }
@@ -118,9 +116,12 @@ export async function devToolsMcp(chore, executablePath, folder) {
     async run(values) {
       const form = await fillForm(chore.url, chore.fields, values);
       for (const { name } of chore.fields.filter(({ kind }) => kind === 'search')) {
-        await press(form, SEARCH_OPENER);
-        await call('type_text', { text: values[name] });
-        await press(await call('wait_for', { text: [values[name]] }), option(values[name]));
+        const opened = await press(form, SEARCH_OPENER, true);
+        // With the whole name typed, the wait would end at the search box itself.
+        await call('fill', { uid: refIn(opened, SEARCH_BOX), value: values[name].slice(0, -1) });
+        await call('wait_for', { text: [values[name]] });
+        // Its snapshots leave out Select2's options.
+        await call('press_key', { key: 'Enter' });
       }
       requireConfirmation(await press(form, SAVE, true));
     },
