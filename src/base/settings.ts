@@ -59,7 +59,7 @@ export const settingsSchema = closed({
   reply_seconds: wholeNumber(1, 600).default(30).describe('How long a site may take to load a page or answer a write.'),
   keep_days: wholeNumber(1, 3650)
     .default(30)
-    .describe('For how many days screenshots, step logs and the files of runs are kept.'),
+    .describe('For how many days screenshots, step logs, the files of runs and the rows of batches are kept.'),
   listed_tools: wholeNumber(0, 1000).default(25).describe('How many WBTs are listed as tools of their own.'),
   parallel_runs: wholeNumber(1, 32).default(4).describe('How many runs may use the browser at once.'),
   model_url: serviceUrl('http://127.0.0.1:11434/v1')

@@ -1,11 +1,11 @@
 import { readDate } from '../base/dates.js';
 import { isPlainFigure, readNumber } from '../base/numbers.js';
 import { quote, squeeze } from '../base/text.js';
+import type { DATE_ORDERS } from './columns.js';
 import type { Input } from './inputs.js';
 
 /** Dates and numbers that people write in two opposite ways, and what settles which is meant. */
 
-export const DATE_ORDERS = ['day-first', 'month-first'] as const;
 export const DECIMAL_MARKS = ['point', 'comma'] as const;
 
 export interface Notation {
@@ -24,7 +24,7 @@ function dateReadings(text: string): Readings {
   const [, first, , second, year] = DAY_AND_MONTH.exec(text) ?? [];
   if (readDate(text).length === 0 || year === undefined || Number(first) === Number(second)) return [];
   const under = (way: Way, iso: string): Readings => readDate(iso).map((date) => [way, date]);
-  return [...under('day-first', `${year}-${second}-${first}`), ...under('month-first', `${year}-${first}-${second}`)];
+  return [...under('day_first', `${year}-${second}-${first}`), ...under('month_first', `${year}-${first}-${second}`)];
 }
 
 function numberReadings(text: string): Readings {
@@ -39,6 +39,10 @@ function numberReadings(text: string): Readings {
   const marks = text.match(/[.,]/g) ?? [];
   const isGrouping = marks.length > 1 && marks[0] === marks.at(-1);
   return [[(marks.at(-1) === '.') === isGrouping ? 'comma' : 'point', asPoint]];
+}
+
+export function wayInWords(way: Way): string {
+  return way === 'point' || way === 'comma' ? `with a decimal ${way}` : way.replace('_', '-');
 }
 
 export function aspectOf({ type }: Input): keyof Notation | undefined {
@@ -72,8 +76,10 @@ export function readUnder(
   const chosen = way === undefined && !second ? first : readings.find(([each]) => each === way);
   if (chosen) return { value: chosen[1] };
   if (!second) {
-    const chosenWay = aspect === 'dates' ? way : `with a decimal ${way}`;
-    return { problem: `${quote(text)} is not written ${chosenWay}.`, usage: `Mend it, or change --${aspect}.` };
+    return {
+      problem: `${quote(text)} is not written ${wayInWords(way ?? first[0])}.`,
+      usage: `Mend it, or change --${aspect}.`,
+    };
   }
   const cause = aspect === 'dates' ? 'which is the day' : 'which is the decimal mark';
   return {

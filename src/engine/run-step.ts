@@ -4,7 +4,7 @@ import { Gone } from '../browser/cdp.js';
 import type { Turn } from '../browser/visit.js';
 import { valueAsText, valueNamed } from '../definition/inputs.js';
 import { isWrite, type Step } from '../definition/steps.js';
-import { referencesIn } from '../definition/template.js';
+import { asLiteral, referencesIn } from '../definition/template.js';
 import { isCalledFor } from './conditions.js';
 import type { Action, Execution, Preparation } from './execution.js';
 import { asFailure, SignedOut, StepFailure } from './failure.js';
@@ -147,8 +147,7 @@ function noteWay(execution: Execution, step: Step, { write }: StepReport, starte
   // A write is never made again, and paging is not on the way: from there it starts at the address that has been reached.
   if (step.do === 'navigate' && !step.writes) execution.way = [step];
   else if (write || isWrite(step)) execution.way = [];
-  else if (execution.hasLeftListStart)
-    execution.way = [{ do: 'navigate', id: step.id, url: url.replaceAll('{{', '\\{{') }];
+  else if (execution.hasLeftListStart) execution.way = [{ do: 'navigate', id: step.id, url: asLiteral(url) }];
   else if (execution.way.length > 0) execution.way = [...execution.way, step];
   execution.arrivedAt = startedAt;
   execution.hasLeftListStart = false;

@@ -85,7 +85,7 @@ const reverting: Action = async (call, { wbt, revision }) => {
   if (revision === undefined)
     throw new WbtError('invalid_arguments', 'revert needs "revision".', 'Action "revisions" lists them.');
   if (call.caller.isOwner) return revert.run(call, { wbt, revision });
-  return askOwner(call, wbt, { action: 'restore', revision });
+  return askOwner(call, wbt, { action: 'revert', revision });
 };
 
 const removal: Action = (call, { wbt }) =>

@@ -76,5 +76,5 @@ export async function approveChange(services: Services, request: OwnerRequest, c
   const wbt = catalog.get(wbt_id);
   const close = closeChange(services, request, caller);
   if (change?.action === 'remove') await catalog.remove(wbt.id, close);
-  if (change?.action === 'restore') await revertTo(services, wbt, change.revision, request.client, close);
+  if (change?.action === 'revert') await revertTo(services, wbt, change.revision, request.client, close);
 }

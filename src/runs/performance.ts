@@ -8,6 +8,7 @@ import { outputProblem } from '../definition/output.js';
 import { referencesOfStep } from '../definition/rules.js';
 import { stepInWords } from '../definition/sentences.js';
 import { isWrite, type Step, unnested } from '../definition/steps.js';
+import { asLiteral } from '../definition/template.js';
 import type { CollectedList, Execution } from '../engine/execution.js';
 import { asFailure, SignedOut, StepFailure } from '../engine/failure.js';
 import { type Memory, memoryOf } from '../engine/memory.js';
@@ -133,7 +134,7 @@ export class Performance {
     if (rest[0] === undefined || rest[0].do === 'navigate') return rest;
     if (checkpoint.url === undefined)
       throw new StepFailure('failed', 'The login ran out after a write, and its page cannot be opened again.');
-    return [{ do: 'navigate', id: rest[0].id, url: checkpoint.url.replaceAll('{{', '\\{{') }, ...rest];
+    return [{ do: 'navigate', id: rest[0].id, url: asLiteral(checkpoint.url) }, ...rest];
   }
 
   private async runSteps(presence: Presence): Promise<Outcome> {

@@ -30,7 +30,7 @@ export type RequestStatus = 'pending' | 'approved' | 'rejected' | 'expired' | 'w
 
 export type RecipientName = 'telegram' | 'webhook';
 
-export type CatalogChange = { action: 'remove' } | { action: 'restore'; revision: number };
+export type CatalogChange = { action: 'remove' } | { action: 'revert'; revision: number };
 
 export const MISSED_CHOICES = ['skip', 'run'] as const;
 export const NOTIFY_CHOICES = ['failures', 'changes', 'always'] as const;

@@ -94,7 +94,7 @@ describe('what is not certain is a fault', () => {
   const cell = (value) => workbook([['code', 'due_date', 'amount'], [], ['A', '2031-03-15', value]]);
 
   test.for([
-    ['code,due_date\nA,03/04/2031', 2, /2031-04-03 or 2031-03-04.*--dates day-first or --dates month-first/],
+    ['code,due_date\nA,03/04/2031', 2, /2031-04-03 or 2031-03-04.*--dates day_first or --dates month_first/],
     ['code,due_date\nA,15/04/2031\nB,04/15/2031\nC,03/04/2031', 4, /--dates/],
     ['code,due_date\nA,15/04/31', 2, /four digits/],
     ['code;due_date;amount\nA;2031-03-15;1.234', 2, /1.234 or 1234.*--decimal/],
@@ -116,11 +116,11 @@ describe('what is not certain is a fault', () => {
 
   test('that a flag settles, unless the file contradicts it', async () => {
     const content = 'code;due_date;amount\nA;03/04/2031;1.234';
-    expect(valuesOf(await check(content, { dates: 'month-first', decimal: 'comma' }))).toEqual([
+    expect(valuesOf(await check(content, { dates: 'month_first', decimal: 'comma' }))).toEqual([
       { code: 'A', due_date: '2031-03-04', amount: 1234 },
     ]);
     expect(
-      (await check(`${content}\nB;15/04/2031;1`, { dates: 'month-first', decimal: 'comma' })).faults,
+      (await check(`${content}\nB;15/04/2031;1`, { dates: 'month_first', decimal: 'comma' })).faults,
     ).toMatchObject([{ row: 3, column: 'due_date' }]);
     const sheets = await workbook(
       ['March', 'April'].map((sheet) => ({ sheet, data: [HEADINGS.split(','), [sheet, '2031-03-15']] })),

@@ -18,7 +18,7 @@ export function wishOf({ kind, client, wbt, change }: RequestView): string | und
   const wants = `${actorInWords(client)} wants to`;
   if (kind === 'publish') return `${wants} publish ${wbt}, so that it can be run.`;
   if (change?.action === 'remove') return `${wants} remove ${wbt}. Its runs would stay on record.`;
-  return change?.action === 'restore' ? `${wants} go back to revision ${change.revision} of ${wbt}.` : undefined;
+  return change?.action === 'revert' ? `${wants} go back to revision ${change.revision} of ${wbt}.` : undefined;
 }
 
 export function DecisionAnswer({ request }: AnswerProps): JSX.Element {

@@ -1,4 +1,5 @@
 import { clip } from '../../base/text.js';
+import { isFloating } from '../shells.js';
 import { signInForm } from '../sign-in-form.js';
 import { snapshot } from '../snapshot.js';
 import { descendants, lineage, parentOf } from '../tree.js';
@@ -7,10 +8,6 @@ import type { View } from './reports.js';
 const MARKED = /active|selected|checked/i;
 const STATES = ['aria-pressed', 'aria-selected', 'aria-sort'];
 const MOST_NOTICES = 3;
-
-function floats(element: Element): boolean {
-  return /absolute|fixed/.test(getComputedStyle(element).position);
-}
 
 function digestOf(text: string): string {
   let hash = 0;
@@ -76,12 +73,12 @@ export class Scenery {
 
   /** Whether it lies in something that has opened over the page since that gesture. */
   isInPopUp(element: Element, gesture: number): boolean {
-    return lineage(element).some((box) => (this.shown.get(box) ?? -1) >= gesture && floats(box));
+    return lineage(element).some((box) => (this.shown.get(box) ?? -1) >= gesture && isFloating(box));
   }
 
   /** The title of a menu that holds the element and that hovering has opened, since the last look or before it. */
   hoveredTitleOf(element: Element): Element | undefined {
     const menu = lineage(element).findLast((box) => isNewIn(this.shown, box) || this.hovered.has(box));
-    return menu && floats(menu) ? (menu.previousElementSibling ?? undefined) : undefined;
+    return menu && isFloating(menu) ? (menu.previousElementSibling ?? undefined) : undefined;
   }
 }

@@ -5,7 +5,7 @@ import { jsonBytes } from '../../base/json.js';
 import { LIMITS } from '../../base/limits.js';
 import { quote, unique } from '../../base/text.js';
 import { type Input, isRequired, type Parameter, type Values } from '../../definition/inputs.js';
-import { aspectOf, isAmbiguous, type Notation, readUnder, wayShownBy } from '../../definition/notation.js';
+import { aspectOf, isAmbiguous, type Notation, readUnder, wayInWords, wayShownBy } from '../../definition/notation.js';
 import { fitValue } from '../../definition/parameters.js';
 import { withoutGuard } from '../csv.js';
 import { tidyCell } from './cells.js';
@@ -101,8 +101,8 @@ export class RowReader {
     proofs.delete(undefined);
     const [proof, other] = proofs;
     if (other) return undefined;
-    if (proof) {
-      const way = aspect === 'dates' ? proof[0] : `with a decimal ${proof[0]}`;
+    if (proof?.[0]) {
+      const way = wayInWords(proof[0]);
       this.notes.push(`The column ${quote(heading)} is read ${way}, as ${quote(proof[1])} in it shows.`);
       return proof[0];
     }

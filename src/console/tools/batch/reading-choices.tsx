@@ -8,8 +8,8 @@ const UNSAID = ['', 'Choose…'] as const;
 
 const DATE_ORDERS = [
   UNSAID,
-  ['day-first', '3 April: the day is first'],
-  ['month-first', 'March 4: the month is first'],
+  ['day_first', '3 April: the day is first'],
+  ['month_first', 'March 4: the month is first'],
 ] as const;
 
 const DECIMAL_MARKS = [UNSAID, ['point', '1.5: with a point'], ['comma', '1,5: with a comma']] as const;
