@@ -35,8 +35,8 @@ async function recorded(url, steps) {
       // Recording holds each click up, and a list can redraw or open late under it. A person would click beside it and try again.
       await show().catch(async (error) => {
         if (step.do !== 'fill') throw error;
-        await visit.tab.movePointer({ x: 5, y: 5 });
-        await visit.tab.clickAtPointer({});
+        await visit.tab.pointer.moveTo({ x: 5, y: 5 });
+        await visit.tab.pointer.click({});
         await show();
       });
     }

@@ -124,7 +124,7 @@ describe('the gate', () => {
     ['a redirect', (visit) => inPage(visit, 'void open("/away")')],
     [
       'the middle button',
-      (visit) => visit.tab.movePointer({ x: 15, y: 15 }).then(() => visit.tab.clickAtPointer({ button: 'middle' })),
+      (visit) => visit.tab.pointer.moveTo({ x: 15, y: 15 }).then(() => visit.tab.pointer.click({ button: 'middle' })),
     ],
   ])('keeps a pop-up opened by %s from a forbidden address', async (_how, open) => {
     site.routes['GET /away'] = ({ redirect }) => redirect(`${otherOrigin}/forbidden`);

@@ -1,8 +1,18 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { homeAt } from '../../src/base/home.js';
+import { readServerFile } from '../../src/link/server-file.js';
 import { openEmbedded } from '../../src/store/embedded.js';
 import { migrate } from '../../src/store/migrations.js';
+
+/** A server outlives whoever started it, and Ctrl-C skips the hooks that would stop it. */
+function stopServersIn(folder) {
+  for (const name of readdirSync(folder).filter((entry) => entry.startsWith('wbt-'))) {
+    const server = readServerFile(homeAt(join(folder, name, 'home')));
+    if (server) process.kill(server.pid);
+  }
+}
 
 /** Making a database takes seconds, so it is made once and copied into each test's home. */
 export default async function setup({ provide }) {
@@ -11,5 +21,10 @@ export default async function setup({ provide }) {
   await migrate(db);
   await close();
   provide('scratch', folder);
-  return () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  const onExit = () => stopServersIn(folder);
+  process.once('exit', onExit);
+  return () => {
+    process.off('exit', onExit);
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  };
 }
