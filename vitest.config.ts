@@ -1,12 +1,24 @@
-import { defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig } from 'vitest/config';
 
 const ON_POSTGRES = ['test/support/shared-postgres.ts'];
 
-function project(name: string, include: string, { setup = [] as string[], fileParallelism = true, ...provide } = {}) {
+/** What "npm test" has time for: writing once, judging outcomes, secrets, rights, and a path through each way in. */
+const CORE = [
+  'approvals,faults,once,outcomes,resend',
+  'limits,permissions,secrets,server',
+  'clients,collecting,command-line,console,creator,fields,format-1',
+].join();
+
+function project(
+  name: string,
+  include: string,
+  { setup = [] as string[], exclude = [] as string[], fileParallelism = true, ...provide } = {},
+) {
   return {
     test: {
       name,
       include: [include],
+      exclude: [...defaultExclude, ...exclude],
       provide: { faults: 8, crewRuns: 50, ...provide },
       fileParallelism,
       globalSetup: ['test/support/template-home.ts', ...setup],
@@ -21,7 +33,8 @@ export default defineConfig({
     // Each file has a server and a browser of its own.
     maxWorkers: 2,
     projects: [
-      project('product', 'test/{unit,product}/*.test.ts'),
+      project('core', `test/{unit/*,product/{${CORE}}}.test.ts`),
+      project('features', 'test/product/*.test.ts', { exclude: [`test/product/{${CORE}}.test.ts`] }),
       project(
         'postgres',
         'test/{product/{approvals,batches,catalog,faults,once,outcomes,schedules},postgres/*}.test.ts',
