@@ -31,8 +31,10 @@ import { overlayOn, overlayOnFrames } from './overlays.js';
 import { overview } from './overview.js';
 import { aim, centreOf, isUnderPointer } from './pointer.js';
 import {
+  canScrollOptions,
   chipRemover,
   confirmerOfPopup,
+  doOptionsFillView,
   isConfirmerComing,
   isExpanded,
   isOpening,
@@ -113,7 +115,9 @@ export const api = {
   openerOf,
   isConfirmerComing,
   isExpanded,
+  canScrollOptions,
   scrollOptions,
+  doOptionsFillView,
   chipRemover,
   confirmerOfPopup,
   calendarOf,

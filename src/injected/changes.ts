@@ -41,6 +41,14 @@ export function nextChange(limitMs: number): Promise<void> {
   });
 }
 
+/** A page hears of a scroll only with its next frame. A window that is not in view draws none. */
+export function nextFrame(): Promise<unknown> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(resolve);
+    setTimeout(resolve, 100);
+  });
+}
+
 /** Resolves when the page has no other task to run, such as the next slice of a framework's drawing. */
 function endOfTasks(): Promise<void> {
   return new Promise((resolve) => {

@@ -1,4 +1,5 @@
 import { squeeze, unique } from '../base/text.js';
+import { nextFrame } from './changes.js';
 import type { Option } from './field-state.js';
 import { heldBy, hold, type Ref } from './references.js';
 import { isTextEntry, TICKABLE } from './roles.js';
@@ -139,16 +140,37 @@ export function listedOptions(ref: Ref): ListedOption[] {
     }));
 }
 
-/** A long list draws only the options in view. False when it can go no further. */
-export function scrollOptions(ref: Ref, to: 'top' | 'next'): boolean {
-  const [first] = optionElements(heldBy(ref).element);
+function scrollerOf([first]: readonly Element[]): Element | undefined {
   const scrolls = (box: Element): boolean =>
     !shownBefore.has(box) && box.scrollHeight > box.clientHeight + 4 && getComputedStyle(box).overflowY !== 'visible';
-  const scroller = first && lineage(first).slice(1).findLast(scrolls);
+  return first && lineage(first).slice(1).findLast(scrolls);
+}
+
+export function canScrollOptions(ref: Ref): boolean {
+  return scrollerOf(optionElements(heldBy(ref).element)) !== undefined;
+}
+
+/** A long list draws only the options in view. False when it can go no further. */
+export async function scrollOptions(ref: Ref, to: 'top' | 'next'): Promise<boolean> {
+  const scroller = scrollerOf(optionElements(heldBy(ref).element));
   if (!scroller) return false;
   const before = scroller.scrollTop;
   scroller.scrollTo({ top: to === 'top' ? 0 : before + scroller.clientHeight * 0.9, behavior: 'instant' });
-  return Math.abs(scroller.scrollTop - before) >= 1;
+  if (Math.abs(scroller.scrollTop - before) < 1) return false;
+  await nextFrame();
+  return true;
+}
+
+/** Whether options reach from the top of a scrolled list's view to its bottom, with no room left for another. */
+export function doOptionsFillView(ref: Ref): boolean {
+  const options = optionElements(heldBy(ref).element).filter((option) => hasWords(textOf(option)));
+  const view = scrollerOf(options)?.getBoundingClientRect();
+  if (!view) return false;
+  const boxes = options.map((option) => option.getBoundingClientRect());
+  return (
+    boxes.some(({ top, height }) => top - height < view.top) &&
+    boxes.some(({ bottom, height }) => bottom + height > view.bottom)
+  );
 }
 
 /** The box in which an opened dropdown can be searched. */

@@ -14,6 +14,8 @@ import type { OpenField } from './widget.js';
 const SEARCH_PATIENCE_MS = 2000;
 const OPENING_PATIENCE_MS = 700;
 const CLOSING_PATIENCE_MS = 500;
+/** A long list may draw, or grow, only after a pause in the scrolling. */
+const DRAWING_PATIENCE_MS = 1000;
 const MOST_SCROLLS = 300;
 
 export async function optionsOnceListed(
@@ -80,10 +82,19 @@ async function scrollThrough(
 ): Promise<ListedOption[]> {
   const { frame, ref } = field;
   let options: ListedOption[] = [];
+  const readAndScroll = async (): Promise<{ value: boolean; isDone: boolean }> => {
+    await settleBriefly(execution.visit);
+    // Asked before the reading, so that nothing drawn between the two is scrolled past unread.
+    const isDrawn = await frame.call('doOptionsFillView', ref);
+    options = await frame.call('listedOptions', ref);
+    const value = isEnough(options) || (isDrawn && (await frame.call('scrollOptions', ref, 'next')));
+    return { value, isDone: value };
+  };
   await frame.call('scrollOptions', ref, 'top');
-  for (let scrolls = 0; scrolls < MOST_SCROLLS; scrolls += 1) {
-    options = await optionsOnceListed(execution, field, isEnough, 0);
-    if (isEnough(options) || !(await frame.call('scrollOptions', ref, 'next'))) break;
+  for (let scrolls = 0; scrolls < MOST_SCROLLS && !isEnough(options); scrolls += 1) {
+    if (await persist(execution, readAndScroll, DRAWING_PATIENCE_MS)) continue;
+    // Room that no option came to fill is a heading's or a footer's.
+    if (!(await frame.call('scrollOptions', ref, 'next'))) break;
   }
   return options;
 }
@@ -109,7 +120,8 @@ export async function findOption(execution: Execution, field: OpenField, wanted:
   for (const words of searches) {
     if (searchBox) await search(execution, field, searchBox, words);
     let options = await optionsOnceListed(execution, field, hasWanted, searchBox ? undefined : OPENING_PATIENCE_MS);
-    if (!hasWanted(options)) options = await scrollThrough(execution, field, hasWanted);
+    if (!hasWanted(options) && (await field.frame.call('canScrollOptions', field.ref)))
+      options = await scrollThrough(execution, field, hasWanted);
     if (hasWanted(options)) return theOption(field, options, wanted);
     if (options.length > 0 && words !== wanted) break;
   }

@@ -1,4 +1,5 @@
 import { clip, quote } from '../../base/text.js';
+import { nextFrame } from '../changes.js';
 import { pin } from '../pinned-row.js';
 import { headingAbove } from '../sections.js';
 import { pageLines } from '../snapshot.js';
@@ -211,14 +212,6 @@ export function readList(query: ListQuery, mark?: Mark): ListReading {
       )
     : [];
   return { batch: current && batchOf(current, mark), twins, saysEmpty };
-}
-
-/** A window that is not in view draws no frames. */
-function nextFrame(): Promise<unknown> {
-  return new Promise((resolve) => {
-    requestAnimationFrame(resolve);
-    setTimeout(resolve, 100);
-  });
 }
 
 /** Scrolls so that `depth` is near the top of the view, or with none, to the end of the list. False if it did not move. */
