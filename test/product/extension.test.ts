@@ -174,6 +174,7 @@ test('a lent tab takes field workflows on its own site, until it is taken back; 
     expect(await person.page.getByRole('status').innerText()).toContain('Saved');
   });
   await eventually(async () => (await use()).message === 'No tab is lent to you.');
+  await wbt.operate('wbt_answer', { request_id: request.id, decision: 'reject' });
 });
 
 test('a run after a restart of the server waits for it to come back, and signing it out ends the pairing', async () => {
@@ -195,4 +196,15 @@ test('a run after a restart of the server waits for it to come back, and signing
     );
   });
   expect(await wbt.run('add_note', { title: 'Fourth' })).toMatchObject({ status: 'failed', written: 'no' });
+});
+
+test('it can be paired anew, and the doctor tells whether its Chrome is there', async () => {
+  const seen = async () => (await wbt.operate('diagnose', {})).findings.find(({ name }) => name === 'extension').seen;
+  await inTab('about:blank', ({ popUp, press }) =>
+    press('Unpair').then(() => popUp.getByLabel('Pairing code').waitFor()),
+  );
+  await pair();
+  expect(await seen()).toBe('connected');
+  await chrome.stop();
+  await expect.poll(seen, { timeout: 30_000 }).toBe('paired, and not connected now');
 });

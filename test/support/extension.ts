@@ -44,11 +44,23 @@ export async function useChromeWithExtension(wbt) {
     }
   }
 
+  /** Any event of a taught tab wakes the worker again within a tenth of a second, so polling can miss the stop. */
   async function stopWorker() {
+    const popUp = (await chrome.tabs()).find(({ url }) => url.startsWith(origin));
+    const { sessionId } = await chrome.send('Target.attachToTarget', { targetId: popUp.targetId, flatten: true });
+    const statuses = () =>
+      chrome.events
+        .filter((event) => event.sessionId === sessionId)
+        .flatMap(({ params }) => params.versions ?? [])
+        .filter(({ scriptURL }) => scriptURL.startsWith(origin))
+        .map(({ runningStatus }) => runningStatus);
+    await chrome.send('ServiceWorker.enable', {}, sessionId);
+    await eventually(() => statuses().at(-1) === 'running');
+    const before = statuses().length;
     const { targetId } = await worker();
     expect(await chrome.send('Target.closeTarget', { targetId })).toEqual({ success: true });
-    const isGone = ({ name, seen }) => name === 'extension' && seen.includes('not connected');
-    await eventually(async () => (await wbt.operate('diagnose', {})).findings.some(isGone));
+    await eventually(() => statuses().slice(before).includes('stopped'));
+    await chrome.send('Target.detachFromTarget', { sessionId });
   }
 
   async function pair() {
