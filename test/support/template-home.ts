@@ -1,4 +1,5 @@
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { homeAt } from '../../src/base/home.js';
@@ -23,8 +24,9 @@ export default async function setup({ provide }) {
   provide('scratch', folder);
   const onExit = () => stopServersIn(folder);
   process.once('exit', onExit);
-  return () => {
+  return async () => {
     process.off('exit', onExit);
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    // This can take many seconds, and Vitest is waiting on the same thread for its last worker to end.
+    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
   };
 }
