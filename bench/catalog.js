@@ -9,8 +9,8 @@ import { homeAt } from '../dist/base/home.js';
 import { newWbtId } from '../dist/base/ids.js';
 import { ENTRY_FILE } from '../dist/base/installation.js';
 import { Catalog } from '../dist/catalog/catalog.js';
+import { readServerFile } from '../dist/client/server-file.js';
 import { parseDefinition } from '../dist/definition/parse.js';
-import { readServerFile } from '../dist/link/server-file.js';
 import { openEmbedded } from '../dist/store/embedded.js';
 import { migrate } from '../dist/store/migrations.js';
 

@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { homeAt } from '../dist/base/home.js';
 import { ENTRY_FILE } from '../dist/base/installation.js';
-import { Link } from '../dist/link/link.js';
+import { ServerClient } from '../dist/client/server-client.js';
 
 const SIZES = [1000, 10_000];
 const ROUNDS = Number(process.env.ROUNDS ?? 5);
@@ -30,7 +30,7 @@ await once(site.listen(0, '127.0.0.1'), 'listening');
 const home = mkdtempSync(join(tmpdir(), 'wbt-lists-'));
 const env = { ...process.env, WBT_HOME: home, WBT_PORT: '0', WBT_WINDOW: 'never', WBT_KEY_STORE: 'file' };
 execFileSync(process.execPath, [ENTRY_FILE, 'serve', '--background'], { env });
-const link = new Link(homeAt(home), 'owner');
+const link = new ServerClient(homeAt(home), 'owner');
 const columns = ['Reference', 'Customer', { find: 'Total', as: 'number' }, { find: 'Due', as: 'date' }, 'Status'];
 const steps = [
   { do: 'navigate', url: `http://127.0.0.1:${site.address().port}/{{size}}` },

@@ -20,7 +20,10 @@ async function bundled(entry) {
 }
 
 const hashOf = (text) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
-const [script, style] = await Promise.all([bundled('src/sealing/page.ts'), bundled('src/sealing/page.css')]);
+const [script, style] = await Promise.all([
+  bundled('src/ui/sealing-form/page.ts'),
+  bundled('src/ui/sealing-form/page.css'),
+]);
 const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(style)}; form-action 'none'; base-uri 'none'`;
 const licence = readFileSync(join(root, 'node_modules/@hpke/core/LICENSE'), 'utf8');
 

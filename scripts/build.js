@@ -5,6 +5,8 @@ import { root, run } from './checkout.js';
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 run(process.execPath, ['node_modules/typescript/bin/tsc']);
+// TypeScript has checked these modules. Only their bundles are shipped.
+rmSync(join(root, 'dist/ui'), { recursive: true });
 
 await import('./build-form.js');
 

@@ -1,6 +1,6 @@
+import { ChangeSignal } from '../base/change-signal.js';
 import { WbtError } from '../base/errors.js';
 import { newCredential, newId } from '../base/ids.js';
-import { Pulse } from '../base/pulse.js';
 import {
   type ConsoleLogin,
   consoleLoginByHash,
@@ -17,7 +17,7 @@ const LOGIN_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** The browsers that speak as the owner, and the one-time codes that let one in. Both are kept only as hashes. */
 export class ConsoleLogins {
-  readonly ended = new Pulse();
+  readonly ended = new ChangeSignal();
   /** When each unused code runs out. */
   private readonly codes = new Map<string, number>();
 

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import { ChangeSignal } from '../base/change-signal.js';
 import { WbtError } from '../base/errors.js';
-import { Pulse } from '../base/pulse.js';
 import type { Secret } from '../base/secret.js';
 import type { Settings } from '../base/settings.js';
 import type { Db } from '../store/database.js';
@@ -32,8 +32,8 @@ export const NEEDS_OWN_TOKEN = 'WBT needs a bot of its own: @BotFather makes one
 /** The owner's bot, and the one person whom it hears. */
 export class TelegramLink {
   /** The bot is to start anew. */
-  readonly reset = new Pulse();
-  readonly changed = new Pulse();
+  readonly reset = new ChangeSignal();
+  readonly changed = new ChangeSignal();
   /** Why the bot cannot hear Telegram just now. */
   problem?: string;
   private code?: { hash: string; endsAt: number };

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import { ChangeSignal } from '../base/change-signal.js';
 import { WbtError } from '../base/errors.js';
-import { Pulse } from '../base/pulse.js';
 import { Secret } from '../base/secret.js';
 import type { Db } from '../store/database.js';
 import { addressOf, setRecipient } from '../store/notices.js';
@@ -12,7 +12,7 @@ export const SECRET_PREFIX = 'whsec_';
 /** Where the owner's own program is told of requests and runs, and the secret that signs what it is told. */
 export class Webhook {
   /** Sending is to start anew. */
-  readonly reset = new Pulse();
+  readonly reset = new ChangeSignal();
   /** Why the last delivery failed. */
   problem?: string;
 

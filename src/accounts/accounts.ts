@@ -8,7 +8,7 @@ import { suggestion, unique } from '../base/text.js';
 import { urlProblem } from '../definition/rules.js';
 import type { SecretName } from '../engine/execution.js';
 import { StepFailure } from '../engine/failure.js';
-import type { Summonses } from '../requests/summons.js';
+import type { HeldPages } from '../requests/held-pages.js';
 import {
   type Account,
   accountNamed,
@@ -84,7 +84,7 @@ export class Accounts {
     private readonly db: Db,
     private readonly vault: Vault,
     private readonly sites: Sites,
-    private readonly summonses: Summonses,
+    private readonly heldPages: HeldPages,
   ) {}
 
   find(name: string): Promise<Account | undefined> {
@@ -159,7 +159,7 @@ export class Accounts {
     const missing = await this.missingSecrets(account);
     const names = await secretNames(this.db, account.id);
     const states: [AccountSummary['state'], unknown][] = [
-      ['waiting', (await this.summonses.anywhereOf(name)).length > 0],
+      ['waiting', (await this.heldPages.anywhereOf(name)).length > 0],
       ['needs_secrets', missing.length > 0],
       ['signed_in', is_signed_in && (browser === 'own' || names.includes('login'))],
       ['refused', refusal],

@@ -1,11 +1,11 @@
 import { TimedOut } from '../base/deadline.js';
 import type { Secret } from '../base/secret.js';
 import { unlessClosed } from '../browser/cdp.js';
-import type { Visit } from '../browser/visit.js';
+import type { Session } from '../browser/session.js';
 import { SignedOut, StepFailure } from '../engine/failure.js';
-import type { IsOver } from '../engine/sign-in/porter.js';
+import type { IsOver } from '../engine/sign-in/host.js';
+import type { HeldPage, HeldPages } from '../requests/held-pages.js';
 import type { Requests } from '../requests/requests.js';
-import type { Summons, Summonses } from '../requests/summons.js';
 import { accountNamed } from '../store/accounts.js';
 import type { Db } from '../store/database.js';
 import { endProvisionalGrants } from '../store/permissions.js';
@@ -23,14 +23,14 @@ export interface Waiter {
 export interface AttendanceServices {
   db: Db;
   requests: Requests;
-  summonses: Summonses;
+  heldPages: HeldPages;
 }
 
 export interface Need {
   kind: Extract<RequestKind, 'code' | 'takeover' | 'origin'>;
   why: string;
   subject: RequestSubject;
-  place: Summons['place'];
+  place: HeldPage['place'];
   screenshot?: string;
   isOver: IsOver;
 }
@@ -41,7 +41,7 @@ export class SettledElsewhere extends SignedOut {}
 const LOOK_MS = 400;
 const LONGEST_QUEUE_MS = 7 * 24 * 60 * 60 * 1000;
 
-function howToHelp({ kind, place, subject: { account, demonstration } }: Need, { isOwn, isVisible }: Visit): string {
+function howToHelp({ kind, place, subject: { account, demonstration } }: Need, { isOwn, isVisible }: Session): string {
   if (kind === 'code') return 'Give the code, and the sign-in goes on.';
   if (kind === 'origin') return '';
   if (demonstration === 'live_view') return 'The page is in the live view.';
@@ -55,7 +55,7 @@ function howToHelp({ kind, place, subject: { account, demonstration } }: Need, {
 export class Attendance {
   constructor(
     private readonly services: AttendanceServices,
-    private readonly visit: Visit,
+    private readonly session: Session,
     private readonly waiter: Waiter | undefined,
   ) {}
 
@@ -64,37 +64,41 @@ export class Attendance {
   }
 
   /** Returns when the owner has answered, or the page shows that the need is over. */
-  async summon(need: Need): Promise<{ isAnswered: boolean; code?: Secret }> {
-    const { visit, waiter } = this;
-    const { db, summonses } = this.services;
+  async waitForOwner(need: Need): Promise<{ isAnswered: boolean; code?: Secret }> {
+    const { session, waiter } = this;
+    const { db, heldPages } = this.services;
     const { kind, screenshot, place } = need;
-    const why = visit.redactor.clean(need.why);
+    const why = session.redactor.clean(need.why);
     if (!waiter) throw new StepFailure('failed', `${why} Nobody could be asked now.`);
     const { account } = need.subject;
     const occasion = [waiter.wbt, account && `account "${account}"`].filter(Boolean).join(', ');
     const message =
-      `${why} ${howToHelp(need, visit)}`.trim() + (occasion && ` (${occasion}, at ${need.subject.origins?.[0]})`);
+      `${why} ${howToHelp(need, session)}`.trim() + (occasion && ` (${occasion}, at ${need.subject.origins?.[0]})`);
     const subject = { ...need.subject, wbt: waiter.wbt };
     // The owner may sign in as themselves, to an account that an agent has made with values of its own.
     const known = kind === 'takeover' && account !== undefined ? await accountNamed(db, account) : undefined;
     if (known) await endProvisionalGrants(db, known.id);
-    visit.isTakenOver = kind === 'takeover';
-    visit.changed.emit();
-    if (visit.isTakenOver) await visit.retryUnloadedFrames();
-    if (visit.isTakenOver && (visit.isOwn || visit.isVisible)) await unlessClosed(visit.tab.bringToFront());
-    const summons = await summonses.raise({ kind, client: waiter.client, message, subject, screenshot }, visit, place);
+    session.isTakenOver = kind === 'takeover';
+    session.changed.emit();
+    if (session.isTakenOver) await session.retryUnloadedFrames();
+    if (session.isTakenOver && (session.isOwn || session.isVisible)) await unlessClosed(session.tab.bringToFront());
+    const heldPage = await heldPages.raise(
+      { kind, client: waiter.client, message, subject, screenshot },
+      session,
+      place,
+    );
     let isMet = false;
     try {
-      await waiter.waitsFor(summons.request);
-      const isAnswered = await this.outcomeOf(summons, need.isOver);
+      await waiter.waitsFor(heldPage.request);
+      const isAnswered = await this.outcomeOf(heldPage, need.isOver);
       isMet = true;
-      if (summons.isSettledElsewhere) throw new SettledElsewhere();
-      return { isAnswered, code: summons.code };
+      if (heldPage.isSettledElsewhere) throw new SettledElsewhere();
+      return { isAnswered, code: heldPage.code };
     } finally {
-      visit.isTakenOver = false;
-      visit.changed.emit();
-      await visit.dialog?.answer(false);
-      await summonses.end(summons, isMet ? 'approved' : 'withdrawn');
+      session.isTakenOver = false;
+      session.changed.emit();
+      await session.dialog?.answer(false);
+      await heldPages.end(heldPage, isMet ? 'approved' : 'withdrawn');
       await waiter.waitsFor(undefined);
     }
   }
@@ -105,8 +109,8 @@ export class Attendance {
     take: (hold: () => Promise<void>) => unknown,
     task: () => Promise<void>,
   ): Promise<void> {
-    const { summonses } = this.services;
-    const { visit, waiter } = this;
+    const { heldPages } = this.services;
+    const { session, waiter } = this;
     let isTurn = false;
     let release = (): void => undefined;
     const released = new Promise<void>((resolve) => {
@@ -114,13 +118,13 @@ export class Attendance {
     });
     take(() => {
       isTurn = true;
-      summonses.changed.emit();
+      heldPages.changed.emit();
       return released;
     });
     let shown: OwnerRequest | undefined;
     const follow = async (): Promise<boolean> => {
       const mayBegin = isTurn;
-      const held = mayBegin ? [] : await summonses.anywhereOf(account);
+      const held = mayBegin ? [] : await heldPages.anywhereOf(account);
       const request = held.find(({ place }) => place === 'sign_in')?.request;
       if (request && !waiter) throw new StepFailure('failed', `The sign-in of "${account}" waits for the owner.`);
       if (request?.id !== shown?.id) await waiter?.waitsFor(request);
@@ -128,26 +132,26 @@ export class Attendance {
       return mayBegin;
     };
     try {
-      if (!(await summonses.changed.until(visit.deadline(LONGEST_QUEUE_MS), follow, Boolean))) throw new TimedOut();
+      if (!(await heldPages.changed.until(session.deadline(LONGEST_QUEUE_MS), follow, Boolean))) throw new TimedOut();
       await task();
     } finally {
       release();
     }
   }
 
-  private async outcomeOf({ request }: Summons, isOver: IsOver): Promise<boolean> {
-    const { visit } = this;
+  private async outcomeOf({ request }: HeldPage, isOver: IsOver): Promise<boolean> {
+    const { session } = this;
     const { db, requests } = this.services;
     const statusNow = async (): Promise<OwnerRequest['status'] | undefined> =>
       (await requestById(db, request.id))?.status;
     for (;;) {
-      const status = await requests.changed.until(visit.deadline(LOOK_MS), statusNow, (now) => now !== 'pending');
+      const status = await requests.changed.until(session.deadline(LOOK_MS), statusNow, (now) => now !== 'pending');
       if (status === 'approved') return true;
       if (status !== 'pending')
         throw new StepFailure('cancelled', status === 'rejected' ? 'The owner said no.' : 'The owner did not answer.');
-      if (!visit.isAlive) throw new StepFailure('failed', 'The page was closed while it waited for the owner.');
+      if (!session.isAlive) throw new StepFailure('failed', 'The page was closed while it waited for the owner.');
       // A page in a person's hands is often between two documents, and answers nothing while a dialog is open.
-      if (!visit.dialog && (await visit.deadline(LOOK_MS * 5).attempt(unlessClosed(isOver())))) return false;
+      if (!session.dialog && (await session.deadline(LOOK_MS * 5).attempt(unlessClosed(isOver())))) return false;
     }
   }
 }

@@ -1,12 +1,12 @@
 import { fingerprint } from '../base/json.js';
+import { KeyedQueue } from '../base/keyed-queue.js';
 import type { Redactor } from '../base/redactor.js';
 import { Secret } from '../base/secret.js';
-import { Turns } from '../base/turns.js';
 import type { Browsers } from '../browser/browsers.js';
-import type { Login, Visit } from '../browser/visit.js';
+import type { Login, Session } from '../browser/session.js';
 import type { Account } from '../store/accounts.js';
 import type { Vault } from '../vault/vault.js';
-import { WarmVisits } from './warm-visits.js';
+import { WarmSessions } from './warm-sessions.js';
 
 const SHORTEST_TOKEN = 16;
 const TOKEN_NAME = /sess|sid\b|token|auth|jwt|secret|remember|csrf|xsrf|key|oidc|msal/i;
@@ -30,14 +30,14 @@ export function learnTokens(redactor: Redactor, login: Login | undefined): void 
     if (value.length >= SHORTEST_TOKEN) redactor.add(new Secret(value));
 }
 
-/** Saved logins, and for a short while the browser visit that last used each. */
+/** Saved logins, and for a short while the browser session that last used each. */
 export class Logins {
   /** One sign-in at a time for each account, and one save. A sign-in can wait long for the owner, and a save must not. */
-  signIns = new Turns();
-  saves = new Turns();
+  signIns = new KeyedQueue();
+  saves = new KeyedQueue();
   /** The cookies of WBTs with no account whose puzzle the owner has solved. They are kept in memory alone. */
   readonly passes = new Map<string, Login>();
-  readonly warm = new WarmVisits();
+  readonly warm = new WarmSessions();
   private readonly refusals = new Map<string, Set<string>>();
 
   constructor(
@@ -46,7 +46,7 @@ export class Logins {
   ) {}
 
   /** Makes those turns hold across processes. Call it before the first sign-in. */
-  shareTurns(newTurns: (purpose: string) => Turns): void {
+  shareTurns(newTurns: (purpose: string) => KeyedQueue): void {
     this.signIns = newTurns('sign_in');
     this.saves = newTurns('save');
   }
@@ -68,12 +68,12 @@ export class Logins {
   }
 
   /** `holder` is the id of the account, or with none, of the WBT. */
-  async visitWith(
+  async sessionWith(
     account: Account | undefined,
     login: Login | undefined,
     wantsWindow: boolean,
     holder = account?.id,
-  ): Promise<Visit> {
+  ): Promise<Session> {
     if (account?.browser === 'own') return this.browsers.openOwn();
     const warm = holder && !wantsWindow ? await this.warm.take(holder, stampOf(login)) : undefined;
     return warm ?? this.browsers.open(wantsWindow, login);

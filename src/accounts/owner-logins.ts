@@ -9,13 +9,13 @@ import { whereabouts } from '../engine/frames.js';
 import type { FoundSignIn } from '../engine/sign-in/opening.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
 import { open } from '../engine/steps/navigate.js';
-import type { Summons } from '../requests/summons.js';
+import type { HeldPage } from '../requests/held-pages.js';
 import type { Account } from '../store/accounts.js';
 import { endProvisionalGrants } from '../store/permissions.js';
 import type { OwnerRequest } from '../store/requests.js';
+import { AccountSession, type AccountSessionServices, type Purpose } from './account-session.js';
 import { homesOf, NeedsSecret } from './accounts.js';
 import { Pause } from './pause.js';
-import { Presence, type PresenceServices, type Purpose } from './presence.js';
 
 export interface LoginProgress {
   /** Once it has ended. */
@@ -29,7 +29,7 @@ interface Attempt {
   done: Promise<string>;
   pause: Pause;
   abort: AbortController;
-  presence?: Presence;
+  accountSession?: AccountSession;
 }
 
 function adviceFor(error: unknown, account: Account | undefined): string | undefined {
@@ -47,7 +47,7 @@ function adviceFor(error: unknown, account: Account | undefined): string | undef
 export class OwnerLogins {
   private readonly attempts = new Map<string, Attempt>();
 
-  constructor(private readonly services: PresenceServices & { sites: Sites }) {}
+  constructor(private readonly services: AccountSessionServices & { sites: Sites }) {}
 
   /** Looks at a sign-in page as an anonymous visitor. The owner's address vouches for those that it leads to. */
   async find(recipe: SignInRecipe, site: string): Promise<FoundSignIn> {
@@ -58,7 +58,7 @@ export class OwnerLogins {
     };
     await this.services.sites.allow(origins);
     const wantsWindow = this.services.settings().window === 'always';
-    return this.visiting(origins, { wantsWindow }, (presence) => presence.findSignIn(recipe, widen));
+    return this.visiting(origins, { wantsWindow }, (accountSession) => accountSession.findSignIn(recipe, widen));
   }
 
   /** Begins anew. `afterwards` runs once the login is saved. */
@@ -72,15 +72,15 @@ export class OwnerLogins {
       wantsWindow: this.services.settings().window !== 'never',
       waiter: pause,
       signal: abort.signal,
-      sight: { id: newId('login'), title: `Signing in as ${account.name}` },
+      livePage: { id: newId('login'), title: `Signing in as ${account.name}` },
     };
-    const signIn = async (presence: Presence): Promise<string> => {
-      attempt.presence = presence;
-      const message = await this.signIn(presence, account, isByHand);
+    const signIn = async (accountSession: AccountSession): Promise<string> => {
+      attempt.accountSession = accountSession;
+      const message = await this.signIn(accountSession, account, isByHand);
       await afterwards();
       return message;
     };
-    const held = this.services.summonses.of(account.name).flatMap(({ request }) => request.subject.origins ?? []);
+    const held = this.services.heldPages.of(account.name).flatMap(({ request }) => request.subject.origins ?? []);
     const walls = this.wallOf(account) ? held : [];
     const attempt: Attempt = {
       pause,
@@ -95,7 +95,7 @@ export class OwnerLogins {
     if (!attempt)
       throw new WbtError('not_found', `No sign-in of "${name}" is under way.`, `Run "wbt account login ${name}".`);
     const { result, request } = await attempt.pause.follow(attempt.done, deadline, known);
-    return { message: result, request, isInWindow: attempt.presence?.visit.isVisible };
+    return { message: result, request, isInWindow: attempt.accountSession?.session.isVisible };
   }
 
   async close(): Promise<void> {
@@ -104,40 +104,40 @@ export class OwnerLogins {
     await Promise.allSettled(all.map(({ done }) => done));
   }
 
-  private wallOf({ name }: Account): Summons | undefined {
-    return this.services.summonses.of(name).find(({ place }) => place === 'wall');
+  private wallOf({ name }: Account): HeldPage | undefined {
+    return this.services.heldPages.of(name).find(({ place }) => place === 'wall');
   }
 
-  private async signIn(presence: Presence, account: Account, isByHand: boolean): Promise<string> {
-    const { summonses, db } = this.services;
-    const { visit, standing, renewal } = presence;
+  private async signIn(accountSession: AccountSession, account: Account, isByHand: boolean): Promise<string> {
+    const { heldPages, db } = this.services;
+    const { session, loginState, renewal } = accountSession;
     const wall = this.wallOf(account);
     await endProvisionalGrants(db, account.id);
-    if (wall && !visit.isOwn) {
+    if (wall && !session.isOwn) {
       // The run is signed in already: its page is brought to the owner, cookies and all.
-      await visit.setLogin(await wall.visit.login());
-      await presence.passing(() => open(presence.plainExecution(), wall.visit.tab.url));
-      await presence.passWall();
-      await standing?.saveNewLogin();
+      await session.setLogin(await wall.session.login());
+      await accountSession.passing(() => open(accountSession.plainExecution(), wall.session.tab.url));
+      await accountSession.passWall();
+      await loginState?.saveNewLogin();
     } else {
       await renewal?.signInAfresh({ isByHand }, false);
     }
-    if (isByHand) await standing?.update({ by_hand: true });
-    for (const { request, place } of await summonses.anywhereOf(account.name))
-      if (place === 'sign_in' || request === wall?.request) await summonses.settleElsewhere(request, OWNER.name);
-    return visit.redactor.clean(`Signed in. Now at ${await whereabouts(presence.plainExecution())}.`);
+    if (isByHand) await loginState?.update({ by_hand: true });
+    for (const { request, place } of await heldPages.anywhereOf(account.name))
+      if (place === 'sign_in' || request === wall?.request) await heldPages.settleElsewhere(request, OWNER.name);
+    return session.redactor.clean(`Signed in. Now at ${await whereabouts(accountSession.plainExecution())}.`);
   }
 
   private async visiting<T>(
     origins: readonly string[],
     purpose: Omit<Purpose, 'bounds' | 'uploadPath'>,
-    task: (presence: Presence) => Promise<T>,
+    task: (accountSession: AccountSession) => Promise<T>,
   ): Promise<T> {
     const bounds = this.services.sites.bounds(() => origins);
     const uploadPath: Purpose['uploadPath'] = async () => ({ problem: 'A sign-in uploads no files.' });
-    const presence = await Presence.begin(this.services, { ...purpose, bounds, uploadPath });
+    const accountSession = await AccountSession.begin(this.services, { ...purpose, bounds, uploadPath });
     try {
-      return await task(presence);
+      return await task(accountSession);
     } catch (error) {
       if (error instanceof WbtError) throw error;
       const { message, details, status } = asFailure(error);
@@ -145,11 +145,11 @@ export class OwnerLogins {
       const isMendable = status === 'broken' || error instanceof NeedsSecret;
       throw new WbtError(
         'sign_in_failed',
-        presence.visit.redactor.clean(message + fields),
+        accountSession.session.redactor.clean(message + fields),
         isMendable ? adviceFor(error, purpose.account) : undefined,
       );
     } finally {
-      await presence.end(false);
+      await accountSession.end(false);
     }
   }
 }

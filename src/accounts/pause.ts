@@ -1,5 +1,5 @@
+import { ChangeSignal } from '../base/change-signal.js';
 import type { Deadline } from '../base/deadline.js';
-import { Pulse } from '../base/pulse.js';
 import type { Db } from '../store/database.js';
 import { type OwnerRequest, requestById } from '../store/requests.js';
 import type { Waiter } from './attendance.js';
@@ -8,7 +8,7 @@ import type { Waiter } from './attendance.js';
 export class Pause implements Waiter {
   wbt?: string;
   request?: OwnerRequest;
-  private readonly changed = new Pulse();
+  private readonly changed = new ChangeSignal();
 
   constructor(
     private readonly db: Db,

@@ -1,11 +1,11 @@
 import { pageAddress } from '../base/origin.js';
 import type { Execution } from '../engine/execution.js';
 import { StepFailure } from '../engine/failure.js';
+import type { AccountSession } from './account-session.js';
 import { NeedsSecret } from './accounts.js';
-import type { Presence } from './presence.js';
+import type { LoginState } from './login-state.js';
 import { signOfLoss, unauthorized } from './signed-out.js';
 import { type SignInOptions, Signing } from './signing.js';
-import type { Standing } from './standing.js';
 
 /**
  * How far the remedies for a lost login have gone, mildest first:
@@ -18,8 +18,8 @@ export class Renewal {
   private remedy: Remedy = 'none';
 
   constructor(
-    private readonly presence: Presence,
-    private readonly standing: Standing,
+    private readonly accountSession: AccountSession,
+    private readonly loginState: LoginState,
   ) {}
 
   /** Whatever happens from here on is a new loss, and earns every remedy again. */
@@ -28,10 +28,10 @@ export class Renewal {
   }
 
   async isSignedOut(execution: Execution, isSuspicious: boolean): Promise<boolean> {
-    const { account } = this.standing;
-    const habitual = this.presence.services.logins.habitualRefusals(account);
+    const { account } = this.loginState;
+    const habitual = this.accountSession.services.logins.habitualRefusals(account);
     const isFresh = this.remedy === 'signed_in' || this.remedy === 'continued';
-    if (isFresh) for (const url of unauthorized(execution.visit)) habitual.add(url);
+    if (isFresh) for (const url of unauthorized(execution.session)) habitual.add(url);
     const sign = await signOfLoss(execution, account, isSuspicious, habitual);
     return sign === 'form' || (sign !== undefined && !isFresh && (sign === 'hint' || this.remedy !== 'looked'));
   }
@@ -46,52 +46,52 @@ export class Renewal {
 
   /** Signs in from nothing, whatever was saved. `isInTurn` is false for the owner, who does not queue behind a wait for the owner. */
   async signInAfresh(options: SignInOptions, isInTurn: boolean): Promise<void> {
-    const { presence, standing } = this;
+    const { accountSession, loginState } = this;
     const signIn = async (): Promise<void> => {
-      await presence.visit.setLogin({ cookies: [], origins: [] });
-      await this.signIn({ ...options, mayBeSignedIn: presence.visit.isOwn });
+      await accountSession.session.setLogin({ cookies: [], origins: [] });
+      await this.signIn({ ...options, mayBeSignedIn: accountSession.session.isOwn });
     };
-    await (isInTurn ? this.inTurn(signIn) : standing.refresh().then(signIn));
+    await (isInTurn ? this.inTurn(signIn) : loginState.refresh().then(signIn));
   }
 
   private inTurn(task: () => Promise<void>): Promise<void> {
-    const { presence, standing } = this;
-    const { id, name } = standing.account;
-    return presence.attendance.inTurn(
+    const { accountSession, loginState } = this;
+    const { id, name } = loginState.account;
+    return accountSession.attendance.inTurn(
       name,
-      (hold) => presence.services.logins.signIns.take(id, hold),
-      () => standing.refresh().then(task),
+      (hold) => accountSession.services.logins.signIns.run(id, hold),
+      () => loginState.refresh().then(task),
     );
   }
 
   private async nextRemedy(): Promise<void> {
-    const { presence, standing, remedy } = this;
-    if (remedy === 'none' && (await standing.adoptNewerLogin())) {
+    const { accountSession, loginState, remedy } = this;
+    if (remedy === 'none' && (await loginState.adoptNewerLogin())) {
       this.remedy = 'adopted';
       return;
     }
-    if (remedy === 'signed_in' || (remedy === 'looked' && presence.visit.isOwn)) {
+    if (remedy === 'signed_in' || (remedy === 'looked' && accountSession.session.isOwn)) {
       await this.signIn({ isContinued: true });
       this.remedy = 'continued';
       return;
     }
-    await standing.update({ is_signed_in: false });
-    const { refusal, by_hand } = standing.account;
-    if (refusal && !by_hand) throw new NeedsSecret(standing.account, refusal);
+    await loginState.update({ is_signed_in: false });
+    const { refusal, by_hand } = loginState.account;
+    if (refusal && !by_hand) throw new NeedsSecret(loginState.account, refusal);
     // A page can look signed in on the strength of a token that has run out.
-    if (remedy === 'looked') await presence.visit.setLogin({ cookies: [], origins: [] });
-    await this.signIn({ mayBeSignedIn: standing.hasLogin && remedy !== 'looked', isByHand: refusal !== null });
+    if (remedy === 'looked') await accountSession.session.setLogin({ cookies: [], origins: [] });
+    await this.signIn({ mayBeSignedIn: loginState.hasLogin && remedy !== 'looked', isByHand: refusal !== null });
     if (remedy === 'looked') this.remedy = 'signed_in';
   }
 
   private async signIn(options: SignInOptions): Promise<void> {
-    const { presence, standing } = this;
-    const { name } = standing.account;
-    const missing = options.isByHand ? [] : await presence.services.accounts.missingSecrets(standing.account);
+    const { accountSession, loginState } = this;
+    const { name } = loginState.account;
+    const missing = options.isByHand ? [] : await accountSession.services.accounts.missingSecrets(loginState.account);
     if (missing.length > 0)
-      throw new NeedsSecret(standing.account, `The account "${name}" has no ${missing.join(' or ')} yet.`);
+      throw new NeedsSecret(loginState.account, `The account "${name}" has no ${missing.join(' or ')} yet.`);
     try {
-      const hasActed = await presence.passing(() => new Signing(presence, standing, options).perform());
+      const hasActed = await accountSession.passing(() => new Signing(accountSession, loginState, options).perform());
       this.remedy = hasActed ? 'signed_in' : 'looked';
     } catch (error) {
       // What is broken here is the account, and no step of the WBT.
@@ -102,10 +102,10 @@ export class Renewal {
 
   /** A WBT may start at the sign-in page. Where that keeps showing its form, it starts where signing in leads instead. */
   private async learnThatFormStays(): Promise<boolean> {
-    const { visit } = this.presence;
-    const { form_stays, form_url, landing_url } = this.standing.account;
-    const here = pageAddress(visit.tab.url);
-    const loads = visit.traffic.since(visit.turn.startedAt).filter(({ isTop }) => isTop);
+    const { session } = this.accountSession;
+    const { form_stays, form_url, landing_url } = this.loginState.account;
+    const here = pageAddress(session.tab.url);
+    const loads = session.traffic.since(session.activity.startedAt).filter(({ isTop }) => isTop);
     if (
       form_stays ||
       loads.length !== 1 ||
@@ -113,7 +113,7 @@ export class Renewal {
       here === pageAddress(landing_url ?? '')
     )
       return false;
-    await this.standing.update({ form_stays: true });
+    await this.loginState.update({ form_stays: true });
     return true;
   }
 }

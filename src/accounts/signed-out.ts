@@ -1,5 +1,5 @@
 import { originOf } from '../base/origin.js';
-import type { Visit } from '../browser/visit.js';
+import type { Session } from '../browser/session.js';
 import type { Execution } from '../engine/execution.js';
 import { readSignInPage, signInShownBy } from '../engine/sign-in/page.js';
 import type { Account } from '../store/accounts.js';
@@ -8,8 +8,8 @@ import type { Account } from '../store/accounts.js';
 export type SignOfLoss = 'form' | 'entrance' | 'hint';
 
 /** The addresses whose last answer was "401 Unauthorized" since the page was loaded. A renewed token puts one right. */
-export function unauthorized(visit: Visit): string[] {
-  const all = visit.traffic.since(0);
+export function unauthorized(session: Session): string[] {
+  const all = session.traffic.since(0);
   const ofPage = all.slice(
     Math.max(
       0,
@@ -21,10 +21,10 @@ export function unauthorized(visit: Visit): string[] {
 }
 
 /** Single sign-on hands the browser on with a form that posts itself, which a step is not allowed to. */
-function wasHandOverStopped(visit: Visit, providers: readonly string[]): boolean {
+function wasHandOverStopped(session: Session, providers: readonly string[]): boolean {
   const isAtProvider = (url: string): boolean => providers.includes(originOf(url) ?? '');
-  return visit.turn.blocked.some(
-    ({ why, url, isTop }) => why === 'post' && isTop && (isAtProvider(url) || isAtProvider(visit.tab.url)),
+  return session.activity.blocked.some(
+    ({ why, url, isTop }) => why === 'post' && isTop && (isAtProvider(url) || isAtProvider(session.tab.url)),
   );
 }
 
@@ -38,10 +38,10 @@ export async function signOfLoss(
   isSuspicious: boolean,
   habitual: ReadonlySet<string>,
 ): Promise<SignOfLoss | undefined> {
-  const { visit, host } = execution;
+  const { session, host } = execution;
   const areUsed = await Promise.all(account.origins.map((origin) => host.mayAct(origin)));
   const providers = account.origins.filter((_origin, index) => !areUsed[index]);
-  if (wasHandOverStopped(visit, providers)) return 'form';
+  if (wasHandOverStopped(session, providers)) return 'form';
   const page = await readSignInPage(execution, (origin) => providers.includes(origin));
   const isAway = providers.includes(page.origin);
   const isAsking = Boolean(page.password || page.username || page.code || page.approval || page.onward);
@@ -49,6 +49,6 @@ export async function signOfLoss(
   const shown = signInShownBy(execution, page, account.form_url ?? undefined);
   if (shown === 'form' || !isSuspicious) return shown;
   if (isAway || (page.isQuestion && (page.code?.isNamed || (page.isOnTheWayIn && isAsking)))) return 'form';
-  const isRefused = unauthorized(visit).some((url) => !habitual.has(url));
+  const isRefused = unauthorized(session).some((url) => !habitual.has(url));
   return shown ?? (page.saysExpired || isRefused ? 'hint' : undefined);
 }

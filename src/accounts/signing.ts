@@ -5,15 +5,15 @@ import type { Execution, SecretName } from '../engine/execution.js';
 import { StepFailure } from '../engine/failure.js';
 import { offOrigin } from '../engine/frames.js';
 import { Dialogue } from '../engine/sign-in/dialogue.js';
+import { type IsOver, PasswordElsewhere, type SignInHost, SignInRefused } from '../engine/sign-in/host.js';
 import { openSignIn } from '../engine/sign-in/opening.js';
-import { type IsOver, PasswordElsewhere, type Porter, SignInRefused } from '../engine/sign-in/porter.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
 import { secretNames } from '../store/accounts.js';
 import { isSafeForSecrets } from '../vault/vault.js';
+import type { AccountSession } from './account-session.js';
 import { NeedsSecret, planOf, siteOf } from './accounts.js';
 import type { Need } from './attendance.js';
-import type { Presence } from './presence.js';
-import type { Standing } from './standing.js';
+import type { LoginState } from './login-state.js';
 import { nextCode } from './totp.js';
 
 export interface SignInOptions {
@@ -29,23 +29,23 @@ export interface SignInOptions {
 }
 
 /** One sign-in to an account: it stands between the pages on one side, and the vault and the owner on the other. */
-export class Signing implements Porter {
+export class Signing implements SignInHost {
   private stored: string[] = [];
   private readonly execution: Execution;
 
   constructor(
-    private readonly presence: Presence,
-    private readonly standing: Standing,
+    private readonly accountSession: AccountSession,
+    private readonly loginState: LoginState,
     private readonly options: SignInOptions,
   ) {
-    const plain = presence.plainExecution();
+    const plain = accountSession.plainExecution();
     const mayAct = async (origin: string): Promise<boolean> =>
-      standing.account.origins.includes(origin) || plain.host.mayAct(origin);
+      loginState.account.origins.includes(origin) || plain.host.mayAct(origin);
     this.execution = { ...plain, host: { ...plain.host, mayAct, secret: (name, origin) => this.secret(name, origin) } };
   }
 
   get passwordOrigin(): string {
-    return this.standing.account.origin;
+    return this.loginState.account.origin;
   }
 
   has(name: 'username' | 'password'): boolean {
@@ -53,93 +53,93 @@ export class Signing implements Porter {
   }
 
   async isHome(origin: string): Promise<boolean> {
-    return origin === siteOf(this.standing.account) || this.presence.plainExecution().host.mayAct(origin);
+    return origin === siteOf(this.loginState.account) || this.accountSession.plainExecution().host.mayAct(origin);
   }
 
   async totp(): Promise<Secret | undefined> {
-    const { standing, presence } = this;
-    const { account } = standing;
-    const seed = await presence.services.vault.release(account, 'totp', account.origin);
+    const { loginState, accountSession } = this;
+    const { account } = loginState;
+    const seed = await accountSession.services.vault.release(account, 'totp', account.origin);
     if (!seed) return undefined;
     const { code, from, until } = nextCode(seed, Date.now(), account.totp_used_until?.getTime());
-    await standing.update({ totp_used_until: new Date(until) });
-    await presence.visit.deadline(Math.max(0, from - Date.now())).elapse();
+    await loginState.update({ totp_used_until: new Date(until) });
+    await accountSession.session.deadline(Math.max(0, from - Date.now())).elapse();
     return code;
   }
 
   async askForCode(why: string, isOver: IsOver): Promise<Secret | undefined> {
-    return (await this.summon({ kind: 'code', why, isOver })).code;
+    return (await this.waitForOwner({ kind: 'code', why, isOver })).code;
   }
 
   async confirm(origin: string): Promise<void> {
-    const { standing } = this;
-    const { name, origins, allow_http } = standing.account;
+    const { loginState } = this;
+    const { name, origins, allow_http } = loginState.account;
     if (!originOf(origin) || !isSafeForSecrets({ origin, allow_http })) throw offOrigin(origin);
     const why = `The sign-in of "${name}" goes on at ${origin}. If you allow it, that site may be given your user name and one-time codes, but not your password.`;
-    await this.summon({ kind: 'origin', why, isOver: async () => false }, origin);
-    await standing.update({ origins: unique([...origins, origin]) });
+    await this.waitForOwner({ kind: 'origin', why, isOver: async () => false }, origin);
+    await loginState.update({ origins: unique([...origins, origin]) });
   }
 
   async handOver(why: string, isOver: IsOver): Promise<boolean> {
-    return (await this.summon({ kind: 'takeover', why, isOver })).isAnswered;
+    return (await this.waitForOwner({ kind: 'takeover', why, isOver })).isAnswered;
   }
 
   /** Signs in and saves the login. False if there was nothing to do, as the login was good. */
   async perform(): Promise<boolean> {
-    const { presence, standing, execution, options } = this;
-    const { account } = standing;
+    const { accountSession, loginState, execution, options } = this;
+    const { account } = loginState;
     const recipe = { ...(options.recipe ?? account.sign_in) };
-    this.stored = await secretNames(presence.services.db, account.id);
+    this.stored = await secretNames(accountSession.services.db, account.id);
     const dialogue = new Dialogue(execution, recipe, this);
     try {
       await this.converse(dialogue, recipe);
     } catch (error) {
       throw await this.explain(error, recipe);
     }
-    execution.visit.beginTurn(false);
-    const [form_url, landing_url] = execution.visit.redactor.clean(
-      [dialogue.formUrl, execution.visit.tab.url].map((url = '') => (originOf(url) ? pageAddress(url) : null)),
+    execution.session.beginActivity(false);
+    const [form_url, landing_url] = execution.session.redactor.clean(
+      [dialogue.formUrl, execution.session.tab.url].map((url = '') => (originOf(url) ? pageAddress(url) : null)),
     );
-    await standing.saveNewLogin();
+    await loginState.saveNewLogin();
     const places = dialogue.hasActed && !options.isContinued ? { form_url, landing_url } : {};
     // A password that was refused stays so, although the owner has got in by hand.
-    const refusal = dialogue.given.password || recipe.http_auth ? null : standing.account.refusal;
-    await standing.update({ sign_in: recipe, ...places, refusal, is_signed_in: true, signed_in_at: new Date() });
+    const refusal = dialogue.given.password || recipe.http_auth ? null : loginState.account.refusal;
+    await loginState.update({ sign_in: recipe, ...places, refusal, is_signed_in: true, signed_in_at: new Date() });
     return dialogue.hasActed || recipe.http_auth === true;
   }
 
   private async converse(dialogue: Dialogue, recipe: SignInRecipe): Promise<void> {
-    const { options, presence } = this;
+    const { options, accountSession } = this;
     try {
       if (!options.isContinued) await this.open(recipe);
       if (this.has('password')) await dialogue.takeSteps();
       await dialogue.conduct(Boolean(options.mayBeSignedIn || recipe.http_auth));
     } catch (error) {
-      const isFirstMeeting = error instanceof PasswordElsewhere && !this.standing.account.signed_in_at;
+      const isFirstMeeting = error instanceof PasswordElsewhere && !this.loginState.account.signed_in_at;
       const isUnmanageable = error instanceof StepFailure && error.status === 'broken' && !isFirstMeeting;
-      if (!isUnmanageable || options.isTrial || !presence.attendance.isPossible) throw error;
+      if (!isUnmanageable || options.isTrial || !accountSession.attendance.isPossible) throw error;
       await dialogue.leaveToOwner(`WBT could not sign in by itself. ${error.message}`);
     }
   }
 
   /** The password answers an HTTP challenge only for a site that is known to sign in that way, or does so now. */
   private async open(recipe: SignInRecipe): Promise<void> {
-    const { execution, standing } = this;
-    const { visit } = execution;
-    const { credentials } = visit.rules;
+    const { execution, loginState } = this;
+    const { session } = execution;
+    const { credentials } = session.rules;
     try {
-      if (recipe.http_auth) visit.rules.credentials = (origin) => standing.credentialsFor(origin);
+      if (recipe.http_auth) session.rules.credentials = (origin) => loginState.credentialsFor(origin);
       await openSignIn(execution, recipe);
     } finally {
-      visit.rules.credentials = credentials;
+      session.rules.credentials = credentials;
     }
-    const { challenge } = visit;
+    const { challenge } = session;
     if (!challenge?.isTop) return;
     if (challenge.origin !== this.passwordOrigin) throw new PasswordElsewhere(challenge.origin, this.passwordOrigin);
     if (challenge.wasRefused) throw new SignInRefused('The site refused the sign-in: HTTP 401 Unauthorized.');
     if (recipe.http_auth)
       throw new NeedsSecret(
-        standing.account,
+        loginState.account,
         `${challenge.origin} asks for a user name and password by HTTP authentication.`,
       );
     recipe.http_auth = true;
@@ -147,35 +147,40 @@ export class Signing implements Porter {
   }
 
   private async explain(error: unknown, recipe: SignInRecipe): Promise<unknown> {
-    const { presence, standing } = this;
-    const { account } = standing;
+    const { accountSession, loginState } = this;
+    const { account } = loginState;
     if (error instanceof PasswordElsewhere && !account.signed_in_at) {
       const plan = { ...planOf(account), sign_in: recipe, origin: error.origin };
       const why = `The sign-in of "${account.name}" goes on at ${error.origin}, which asks for the password.`;
-      return new NeedsSecret(account, why, { plan, screenshot: await presence.screenshot() });
+      return new NeedsSecret(account, why, { plan, screenshot: await accountSession.screenshot() });
     }
     if (!(error instanceof SignInRefused)) return error;
-    const refusal = presence.visit.redactor.clean(error.message);
-    await standing.update({ refusal, is_signed_in: false });
-    return new NeedsSecret(account, refusal, { screenshot: await presence.screenshot() });
+    const refusal = accountSession.session.redactor.clean(error.message);
+    await loginState.update({ refusal, is_signed_in: false });
+    return new NeedsSecret(account, refusal, { screenshot: await accountSession.screenshot() });
   }
 
   /** The password goes to one origin. The user name may go to any that the owner has confirmed for this sign-in. */
   private async secret(name: SecretName, origin: string): Promise<Secret> {
-    const { account } = this.standing;
+    const { account } = this.loginState;
     const isConfirmed = origin === account.origin || (name === 'username' && account.origins.includes(origin));
     if (!isConfirmed) throw new PasswordElsewhere(origin, account.origin);
-    const found = await this.presence.services.vault.release(account, name, account.origin);
+    const found = await this.accountSession.services.vault.release(account, name, account.origin);
     if (!found) throw new StepFailure('failed', `No ${name} is stored.`);
     return found;
   }
 
-  private async summon(
+  private async waitForOwner(
     need: Pick<Need, 'kind' | 'why' | 'isOver'>,
-    origin = this.execution.visit.tab.main.origin,
+    origin = this.execution.session.tab.main.origin,
   ): Promise<{ isAnswered: boolean; code?: Secret }> {
-    const { presence, standing } = this;
-    const subject = { account: standing.account.name, origins: [origin] };
-    return presence.attendance.summon({ ...need, subject, place: 'sign_in', screenshot: await presence.screenshot() });
+    const { accountSession, loginState } = this;
+    const subject = { account: loginState.account.name, origins: [origin] };
+    return accountSession.attendance.waitForOwner({
+      ...need,
+      subject,
+      place: 'sign_in',
+      screenshot: await accountSession.screenshot(),
+    });
   }
 }

@@ -2,8 +2,8 @@ import { ASSISTANT_CLIENT, OWNER } from '../access/caller.js';
 import { Deadline } from '../base/deadline.js';
 import { headline, WbtError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
+import type { ModelTool } from '../base/model/model.js';
 import { namesSecret } from '../base/secret.js';
-import type { ModelTool } from '../model/model.js';
 import { cancelRun } from '../runs/decisions.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
 import { openProblem, reopenProblem, resolveProblem } from '../runs/problems.js';
@@ -50,11 +50,11 @@ export class Assistant {
     const id = problemId ?? (await openProblem(services.db, text, OWNER.name));
     const conversation: Conversation = earlier?.conversation ?? {
       problemId: id,
-      turns: [],
+      chat: [],
       steps: [],
       written: new Map(),
     };
-    conversation.turns.push({ person: text });
+    conversation.chat.push({ person: text });
     const errand = new Errand(this.dispatcher, conversation, pageTools ?? this.hands);
     this.keep(errand);
     if (earlier) await addEvent(services.db, { problem_id: id, actor: OWNER.name, kind: 'note', detail: { text } });

@@ -1,9 +1,9 @@
 import { fingerprint, isRecord } from '../base/json.js';
 import { checkerOf } from '../base/json-schema.js';
+import type { Choice, ModelTool } from '../base/model/model.js';
 import { quote, suggestion } from '../base/text.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { errorsInWords, fitParameters } from '../definition/parameters.js';
-import type { Choice, ModelTool } from '../model/model.js';
 
 /** What the model may choose from, and whether its choice is one of those. */
 

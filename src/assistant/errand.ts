@@ -1,6 +1,6 @@
+import { ChangeSignal } from '../base/change-signal.js';
 import { explain } from '../base/errors.js';
-import { Pulse } from '../base/pulse.js';
-import type { Choice, ModelTool, Turn } from '../model/model.js';
+import type { ChatEntry, Choice, ModelTool } from '../base/model/model.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
 import { checked, choosable, digestOf } from './choosing.js';
 import { type Hands, PageHands, type ToolResult } from './hands.js';
@@ -22,7 +22,7 @@ type Ending = Pick<Report, 'status' | 'answer'> & { reason?: string };
 /** What one need hands on to the reply that follows it. */
 export interface Conversation {
   problemId: string;
-  turns: Turn[];
+  chat: ChatEntry[];
   steps: Step[];
   /** The runs that wrote, by the digests of their calls. */
   written: Map<string, string | undefined>;
@@ -36,7 +36,7 @@ function isFinal(step: Step): boolean {
 
 /** One need: the model chooses a tool, the choice is checked and called, and its result goes back to the model. */
 export class Errand {
-  readonly changed = new Pulse();
+  readonly changed = new ChangeSignal();
   readonly hands: Hands;
   private readonly steps: Step[] = [];
   private readonly abort = new AbortController();
@@ -93,21 +93,21 @@ export class Errand {
 
   private async loop(): Promise<Ending> {
     const { steps } = this;
-    const { turns } = this.conversation;
+    const { chat } = this.conversation;
     const { model } = this.dispatcher.services;
     const { signal } = this.abort;
     for (;;) {
       const tools = choosable(await this.hands.tools());
-      const { text, choice } = await model.ask({ instructions: instructions(), turns, tools, signal });
+      const { text, choice } = await model.ask({ instructions: instructions(), chat, tools, signal });
       signal.throwIfAborted();
       if (!choice) {
-        turns.push({ model: text });
+        chat.push({ model: text });
         return { status: steps.slice(-1).some(hasFailed) ? 'failed' : 'answered', answer: text };
       }
       if (steps.length === MOST_STEPS) return { status: 'failed', reason: `It was stopped after ${MOST_STEPS} steps.` };
       // Its advice is for an agent that can repair tools and ask the owner.
       const { next: _next, ...result } = await this.take(tools, choice);
-      turns.push({ ...choice, result });
+      chat.push({ ...choice, result });
       if (steps.some(isFinal)) return { status: 'failed', reason: `It went no further: ${result.message}` };
     }
   }

@@ -1,5 +1,5 @@
 import { unique } from '../base/text.js';
-import type { Written } from '../engine/verdict.js';
+import type { Written } from '../decide/verdict.js';
 import type { RequestView } from '../requests/requests.js';
 import { isFailure } from '../runs/result.js';
 import type { RunStatus } from '../store/records.js';

@@ -6,6 +6,8 @@ import { headline, isDiskFull, WbtError } from '../base/errors.js';
 import { createHome, type Home, homeAt, markVersion } from '../base/home.js';
 import { readSettings } from '../base/settings.js';
 import { restartFeed } from '../catalog/feed.js';
+import { endUnfinishedRuns } from '../runs/restored/unfinished-runs.js';
+import { spendUnsentRows } from '../runs/restored/unsent-rows.js';
 import { type Database, type Db, takeDatabase } from '../store/database.js';
 import { loadAt, tablesWithRows } from '../store/load.js';
 import { takeLock } from '../store/lock.js';
@@ -17,9 +19,7 @@ import { reencryptAll } from '../vault/vault.js';
 import { unlockKey } from './passphrase.js';
 import { noteFile, placeFiles, placeSettings, type Undo } from './placing.js';
 import { type Inspected, readBackup } from './reading.js';
-import { endUnfinishedRuns } from './unfinished.js';
 import { unpack } from './unpacking.js';
-import { spendUnsentRows } from './unsent-rows.js';
 
 export interface Restored {
   /** The folder of the database, or its address without a password. */

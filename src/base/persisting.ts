@@ -1,5 +1,5 @@
+import type { ChangeSignal } from './change-signal.js';
 import { Deadline } from './deadline.js';
-import type { Pulse } from './pulse.js';
 
 /** Work in the background that outlasts failures. */
 
@@ -41,7 +41,10 @@ export async function persist(
 }
 
 /** Begins the work now, and anew at each change, when the earlier one has ended. Returns its stop. */
-export function restartOn(changed: Pulse, work: (signal: AbortSignal) => Promise<unknown>): () => Promise<unknown> {
+export function restartOn(
+  changed: ChangeSignal,
+  work: (signal: AbortSignal) => Promise<unknown>,
+): () => Promise<unknown> {
   let abort = new AbortController();
   let ended: Promise<unknown> = Promise.resolve();
   function restart(): void {

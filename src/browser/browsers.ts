@@ -3,8 +3,8 @@ import type { Deadline } from '../base/deadline.js';
 import { hasDisplay, missingDesktopVariables } from '../base/desktop.js';
 import { WbtError } from '../base/errors.js';
 import type { Settings } from '../base/settings.js';
-import { reportDownloads } from './catcher.js';
 import { type Cdp, unlessClosed } from './cdp.js';
+import { reportDownloads } from './download-capture.js';
 import { ExtensionLink, RETURN_MS } from './extension/link.js';
 import { ExtensionRelay } from './extension/relay.js';
 import { guardRequests } from './gate.js';
@@ -14,14 +14,14 @@ import { connectThroughPort } from './own/debugging-port.js';
 import { OwnChrome } from './own/own-chrome.js';
 import type { Transport } from './own/transport.js';
 import { Relay } from './relay.js';
+import { type Login, Session } from './session.js';
 import { withShortcut } from './shortcut.js';
-import { type Login, Visit } from './visit.js';
 
 interface Running {
   browser: Browser;
   cdp: Cdp;
   userAgent: string;
-  visits: Set<Visit>;
+  openSessions: Set<Session>;
   idleTimer?: NodeJS.Timeout;
 }
 
@@ -40,8 +40,8 @@ export class Browsers {
     private readonly hasExtension: () => Promise<boolean>,
   ) {}
 
-  /** `wantsWindow` is a wish: with no working display, the visit is hidden. */
-  async open(wantsWindow: boolean, login?: Login): Promise<Visit> {
+  /** `wantsWindow` is a wish: with no working display, the session is hidden. */
+  async open(wantsWindow: boolean, login?: Login): Promise<Session> {
     // The desktop may have started after the server did.
     if (wantsWindow && !hasDisplay()) Object.assign(process.env, missingDesktopVariables(process.env));
     if (wantsWindow && hasDisplay()) {
@@ -54,8 +54,8 @@ export class Browsers {
     return this.openIn(false, login);
   }
 
-  /** A visit in the Chrome that the owner already uses. */
-  openOwn(): Promise<Visit> {
+  /** A session in the Chrome that the owner already uses. */
+  openOwn(): Promise<Session> {
     return this.own.open();
   }
 
@@ -80,7 +80,7 @@ export class Browsers {
     }
   }
 
-  private async openIn(isVisible: boolean, login?: Login): Promise<Visit> {
+  private async openIn(isVisible: boolean, login?: Login): Promise<Session> {
     const starting = this.running.get(isVisible) ?? this.start(isVisible);
     this.running.set(isVisible, starting);
     const running = await starting;
@@ -100,22 +100,25 @@ export class Browsers {
     });
     opening.catch(() => relay.close());
     const context = await opening;
-    const visit = new Visit(context, relay, running.cdp, isVisible ? 'visible' : 'hidden');
-    running.visits.add(visit);
+    const session = new Session(context, relay, running.cdp, isVisible ? 'visible' : 'hidden');
+    running.openSessions.add(session);
     context.on('close', () => {
       relay.close();
-      running.visits.delete(visit);
+      running.openSessions.delete(session);
       clearTimeout(running.idleTimer);
-      running.idleTimer = setTimeout(() => running.visits.size === 0 && unlessClosed(running.browser.close()), IDLE_MS);
+      running.idleTimer = setTimeout(
+        () => running.openSessions.size === 0 && unlessClosed(running.browser.close()),
+        IDLE_MS,
+      );
       running.idleTimer.unref();
     });
     try {
-      await visit.openFirstTab(login);
+      await session.openFirstTab(login);
     } catch (error) {
-      await visit.close();
+      await session.close();
       throw error;
     }
-    return visit;
+    return session;
   }
 
   private async start(isVisible: boolean): Promise<Running> {
@@ -123,12 +126,12 @@ export class Browsers {
       const browser = await launch(this.settings().browser, isVisible);
       browser.on('disconnected', () => this.running.delete(isVisible));
       const cdp = withShortcut(await browser.newBrowserCDPSession());
-      const visits = new Set<Visit>();
-      await guardRequests(cdp, visits);
-      reportDownloads(cdp, visits);
+      const openSessions = new Set<Session>();
+      await guardRequests(cdp, openSessions);
+      reportDownloads(cdp, openSessions);
       // Sites tie a login to the user agent, and one made in the window must work in the hidden browser.
       const { userAgent } = await cdp.send('Browser.getVersion');
-      return { browser, cdp, visits, userAgent: userAgent.replace('HeadlessChrome', 'Chrome') };
+      return { browser, cdp, openSessions, userAgent: userAgent.replace('HeadlessChrome', 'Chrome') };
     } catch (error) {
       this.running.delete(isVisible);
       throw error;

@@ -1,8 +1,8 @@
+import { ChangeSignal } from '../base/change-signal.js';
 import { Deadline } from '../base/deadline.js';
 import { fingerprint } from '../base/json.js';
-import { Pulse } from '../base/pulse.js';
+import { KeyedQueue } from '../base/keyed-queue.js';
 import { Secret } from '../base/secret.js';
-import { Turns } from '../base/turns.js';
 
 export interface Credentials {
   username: Secret;
@@ -30,15 +30,15 @@ export function basicToken({ username, password }: Credentials): Secret {
   return new Secret(Buffer.from(`${username.reveal()}:${password.reveal()}`).toString('base64'));
 }
 
-/** Decides which HTTP challenges of one visit get a password, so that a wrong one is not sent again. */
+/** Decides which HTTP challenges of one session get a password, so that a wrong one is not sent again. */
 export class Challenges {
   /** The fingerprint of the credentials that each request was given. */
   private readonly given = new Map<string, string>();
   private readonly refused = new Set<string>();
   /** The address of each request that has been given credentials and has no reply yet. */
   private readonly onTrial = new Map<string, string>();
-  private readonly decided = new Pulse();
-  private readonly turns = new Turns();
+  private readonly decided = new ChangeSignal();
+  private readonly queue = new KeyedQueue();
 
   /** A page asks for many things at once. Each waits to see how the one before it has fared. */
   async answer(
@@ -48,7 +48,7 @@ export class Challenges {
   ): Promise<Credentials | undefined> {
     const { id, url, origin } = request;
     const stamp = fingerprint([origin, credentials.username.reveal(), credentials.password.reveal()]);
-    return this.turns.take(origin, async () => {
+    return this.queue.run(origin, async () => {
       const isClear = (): boolean => ![...this.onTrial.values()].some((other) => other.startsWith(`${origin}/`));
       await this.decided.until(new Deadline(replyMs), isClear, Boolean);
       if (this.refused.has(stamp)) return undefined;

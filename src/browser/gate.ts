@@ -1,7 +1,7 @@
 import { originOf } from '../base/origin.js';
-import type { Catcher } from './catcher.js';
 import { type Cdp, unlessClosed } from './cdp.js';
 import type { ChallengedRequest, Credentials } from './challenges.js';
+import type { DownloadCapture } from './download-capture.js';
 
 const HELD = ['Document', 'XHR', 'Fetch'];
 
@@ -17,7 +17,7 @@ export interface PausedRequest {
 export interface Gatekeeper {
   readonly contextId: string | undefined;
   readonly frameIds: ReadonlySet<string>;
-  readonly catcher?: Catcher;
+  readonly downloadCapture?: DownloadCapture;
   admits(request: PausedRequest): Promise<boolean>;
   isTop(frameId: string): boolean;
   /** `person` leaves the challenge to the browser's own prompt. */
@@ -45,7 +45,7 @@ function responseOf(answer: Credentials | 'person' | undefined): AuthResponse {
 }
 
 /**
- * Holds each request for a document or for data until its visit has judged it. It listens on the browser itself because
+ * Holds each request for a document or for data until its session has judged it. It listens on the browser itself because
  * a tab's own session misses a pop-up's first request, and Playwright's routes miss redirects.
  */
 export async function guardRequests(cdp: Cdp, keepers: ReadonlySet<Gatekeeper>, sole?: SoleKeeper): Promise<void> {
@@ -57,9 +57,9 @@ export async function guardRequests(cdp: Cdp, keepers: ReadonlySet<Gatekeeper>, 
     return [...keepers].find((keeper) => keeper.frameIds.has(frameId) || (contextId && keeper.contextId === contextId));
   }
 
-  /** The frame may be in a pop-up that shows the very file that a visit is waiting for. */
+  /** The frame may be in a pop-up that shows the very file that a session is waiting for. */
   async function seekerOf(frameId: string): Promise<Gatekeeper | undefined> {
-    await Promise.allSettled([...keepers].map(({ catcher }) => catcher?.lookFor(frameId)));
+    await Promise.allSettled([...keepers].map(({ downloadCapture }) => downloadCapture?.lookFor(frameId)));
     return [...keepers].find((keeper) => keeper.frameIds.has(frameId));
   }
 
@@ -77,7 +77,9 @@ export async function guardRequests(cdp: Cdp, keepers: ReadonlySet<Gatekeeper>, 
     }
     const keeper = (await keeperOf(frameId)) ?? (resourceType === 'Document' ? await seekerOf(frameId) : undefined);
     if (event.responseStatusCode !== undefined || event.responseErrorReason !== undefined) {
-      await unlessClosed<unknown>(keeper?.catcher?.pass(event) ?? cdp.send('Fetch.continueRequest', { requestId }));
+      await unlessClosed<unknown>(
+        keeper?.downloadCapture?.pass(event) ?? cdp.send('Fetch.continueRequest', { requestId }),
+      );
       return;
     }
     const paused = {
@@ -91,11 +93,11 @@ export async function guardRequests(cdp: Cdp, keepers: ReadonlySet<Gatekeeper>, 
     const isAdmitted = keeper
       ? await unlessClosed(keeper.admits(paused))
       : request.method === 'GET' || !paused.isDocument;
-    const catcher = isAdmitted ? keeper?.catcher : undefined;
-    catcher?.awaited.set(requestId, paused.isDocument);
+    const downloadCapture = isAdmitted ? keeper?.downloadCapture : undefined;
+    downloadCapture?.awaited.set(requestId, paused.isDocument);
     await unlessClosed<unknown>(
       isAdmitted
-        ? letGo(requestId, request.url, catcher !== undefined)
+        ? letGo(requestId, request.url, downloadCapture !== undefined)
         : cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }),
     );
   });

@@ -6,13 +6,13 @@ export interface Entry {
 }
 
 /** The sessionStorage of one origin. */
-export interface Session {
+export interface OriginStorage {
   origin: string;
   entries: Entry[];
 }
 
 /** Cookies and site storage: everything that keeps a person signed in. */
-export type Login = Awaited<ReturnType<BrowserContext['storageState']>> & { sessions?: Session[] };
+export type Login = Awaited<ReturnType<BrowserContext['storageState']>> & { sessions?: OriginStorage[] };
 
 function sortedBy<Key extends string, Item extends Record<Key, string>>(key: Key, items: Item[]): Item[] {
   return items.toSorted((one, other) => (one[key] < other[key] ? -1 : Number(one[key] > other[key])));

@@ -1,5 +1,5 @@
+import type { ChangeSignal } from '../base/change-signal.js';
 import { isRecord } from '../base/json.js';
-import type { Pulse } from '../base/pulse.js';
 import type { Cdp } from './cdp.js';
 import type { Bounded } from './frame.js';
 
@@ -31,7 +31,7 @@ export class PageTools {
     private readonly frameId: string,
     private readonly cdp: Cdp,
     private readonly bounded: Bounded,
-    private readonly changed: Pulse,
+    private readonly changed: ChangeSignal,
   ) {
     cdp.on('WebMCP.toolsAdded', ({ tools }) => {
       for (const { frameId: place, name, description, inputSchema, annotations, backendNodeId } of tools) {
@@ -53,12 +53,12 @@ export class PageTools {
       if (invocationId !== this.invocationId) return;
       // The browser gives the word "undefined" for a tool that returns nothing.
       if (status === 'Completed')
-        this.settle({ kind: 'answered', output: output === 'undefined' ? null : (output ?? null) });
-      else if (exception) this.settle({ kind: 'threw', words: wordsOf(exception) });
-      else this.settle({ kind: 'refused', words: errorText?.trim() || 'The call was cancelled.' });
+        this.finish({ kind: 'answered', output: output === 'undefined' ? null : (output ?? null) });
+      else if (exception) this.finish({ kind: 'threw', words: wordsOf(exception) });
+      else this.finish({ kind: 'refused', words: errorText?.trim() || 'The call was cancelled.' });
     });
     // After this the browser "completes" the call with the next page's JSON-LD, which is no answer.
-    cdp.on('Page.frameNavigated', ({ frame }) => frame.id === frameId && this.settle({ kind: 'left' }));
+    cdp.on('Page.frameNavigated', ({ frame }) => frame.id === frameId && this.finish({ kind: 'left' }));
   }
 
   /** Navigation reports no tool as removed, so the browser is asked anew for all of them. */
@@ -77,7 +77,7 @@ export class PageTools {
   }
 
   /** One call can answer twice; the first counts. */
-  private settle(reply: ToolReply): void {
+  private finish(reply: ToolReply): void {
     if (!this.isCalling) return;
     this.isCalling = false;
     this.reply = reply;

@@ -5,7 +5,7 @@ import { addressesOf } from '../base/origin.js';
 
 export type MayConnect = (address: string, port: number) => Promise<boolean>;
 
-/** The way from a visit's pages to the network. */
+/** The way from a session's pages to the network. */
 export interface Route {
   mayConnect: MayConnect;
   failureFor(url: string): string | undefined;
@@ -44,7 +44,7 @@ function destinationOf(url: string): string {
 }
 
 /**
- * A SOCKS proxy that passes one visit's bytes on untouched. Being in the path, it can refuse an address after the
+ * A SOCKS proxy that passes one session's bytes on untouched. Being in the path, it can refuse an address after the
  * name has been resolved, and it can take the browser's idle connections away before a write (see `single-send.ts`).
  */
 export class Relay implements Route {

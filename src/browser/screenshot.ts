@@ -1,14 +1,14 @@
 import { Deadline } from '../base/deadline.js';
 import { unlessClosed } from './cdp.js';
-import type { Visit } from './visit.js';
+import type { Session } from './session.js';
 
-async function captureCovered(visit: Visit): Promise<Buffer> {
-  const { tab } = visit;
+async function captureCovered(session: Session): Promise<Buffer> {
+  const { tab } = session;
   const frames = await tab.frames();
   try {
     for (const frame of frames) {
       const texts = await frame.call('shownTexts');
-      const secret = texts.flatMap((text, index) => (visit.redactor.finds(text) ? [index] : []));
+      const secret = texts.flatMap((text, index) => (session.redactor.finds(text) ? [index] : []));
       await frame.call('cover', secret);
     }
     const url = tab.url;
@@ -21,7 +21,7 @@ async function captureCovered(visit: Visit): Promise<Buffer> {
 }
 
 /** A JPEG of the current tab, in base64, with secrets covered. There is none when they could not be covered. */
-export async function screenshot(visit: Visit): Promise<string | undefined> {
-  const image = await new Deadline(6000).attempt(unlessClosed(captureCovered(visit)));
+export async function screenshot(session: Session): Promise<string | undefined> {
+  const image = await new Deadline(6000).attempt(unlessClosed(captureCovered(session)));
   return image?.toString('base64');
 }

@@ -2,7 +2,7 @@ import type { Page } from 'playwright-core';
 import { Deadline } from '../base/deadline.js';
 import { originOf } from '../base/origin.js';
 import { type Cdp, unlessClosed } from './cdp.js';
-import type { Entry, Login, Session } from './login.js';
+import type { Entry, Login, OriginStorage } from './login.js';
 
 interface StorageId {
   storageKey?: string;
@@ -51,7 +51,7 @@ export class SessionStorage {
     await this.cdp.send('DOMStorage.enable');
   }
 
-  async read(): Promise<Session[]> {
+  async read(): Promise<OriginStorage[]> {
     // A pop-up starts with a copy of its opener's, of which no change tells.
     const shown = originOf(this.page.url());
     const entries = shown && (await readStorage(this.cdp, shown, false));
@@ -66,7 +66,7 @@ export class SessionStorage {
    * Takes a blank tab to an empty stand-in page of each origin, of which the site sees nothing. The storage is then
    * the tab's own, and no script has to put it back at each load.
    */
-  async replace(sessions: Session[]): Promise<void> {
+  async replace(sessions: OriginStorage[]): Promise<void> {
     const { page } = this;
     const wanted = new Map<string, Entry[]>();
     for (const [origin, items] of this.origins) if (items.size > 0) wanted.set(origin, []);
@@ -91,7 +91,7 @@ export class SessionStorage {
     }
   }
 
-  private note({ origin, entries }: Session): void {
+  private note({ origin, entries }: OriginStorage): void {
     this.origins.set(origin, new Map(entries.map(({ name, value }) => [name, value])));
   }
 

@@ -1,7 +1,7 @@
+import type { ChangeSignal } from '../base/change-signal.js';
 import { Deadline } from '../base/deadline.js';
+import { KeyedQueue } from '../base/keyed-queue.js';
 import { originOf } from '../base/origin.js';
-import type { Pulse } from '../base/pulse.js';
-import { Turns } from '../base/turns.js';
 import type { PausedRequest } from './gate.js';
 import type { Relay } from './relay.js';
 import { type Exchange, isReading, type Traffic } from './traffic.js';
@@ -17,17 +17,17 @@ const OTHERS_MS = 2000;
  */
 export class SingleSend {
   private readonly paused: PausedRequest[] = [];
-  private readonly turns = new Turns();
+  private readonly queue = new KeyedQueue();
 
   constructor(
     private readonly relay: Relay,
     private readonly traffic: Traffic,
-    private readonly changed: Pulse,
+    private readonly changed: ChangeSignal,
   ) {}
 
   async clearTheWay(request: PausedRequest): Promise<void> {
     this.paused.push(request);
-    await this.turns.take(originOf(request.url) ?? '', async () => {
+    await this.queue.run(originOf(request.url) ?? '', async () => {
       if (!request.isDocument) await new Deadline(REPORTING_MS).elapse();
       const others = await this.changed.until(
         new Deadline(OTHERS_MS),

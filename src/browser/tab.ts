@@ -1,6 +1,6 @@
 import type { Page, Frame as PlaywrightFrame } from 'playwright-core';
+import type { ChangeSignal } from '../base/change-signal.js';
 import { headline } from '../base/errors.js';
-import type { Pulse } from '../base/pulse.js';
 import { type Cdp, unlessClosed } from './cdp.js';
 import type { Challenge } from './challenges.js';
 import { type Bounded, Frame } from './frame.js';
@@ -11,8 +11,8 @@ import { withShortcut } from './shortcut.js';
 
 export interface TabOwner {
   bounded: Bounded;
-  changed: Pulse;
-  /** Every frame id seen, so that a paused request can be traced to its visit. */
+  changed: ChangeSignal;
+  /** Every frame id seen, so that a paused request can be traced to its session. */
   frameIds: Set<string>;
   challenge?: Challenge;
   expectPopUp(): void;
@@ -102,7 +102,7 @@ export class Tab {
     }
     const remote = await this.owner.bounded(Promise.all(children.map((frame) => this.remoteFrames.get(frame))));
     const frames = [this.main];
-    for (const cdp of [this.main.cdp, ...remote.filter((session) => session !== undefined)]) {
+    for (const cdp of [this.main.cdp, ...remote.filter((cdp) => cdp !== undefined)]) {
       const found = await this.owner.bounded(unlessClosed(cdp.send('Page.getFrameTree')));
       if (found) this.collectFrames(found.frameTree, cdp, frames);
     }

@@ -1,5 +1,5 @@
 import type { BrowserContext, Frame, Request } from 'playwright-core';
-import type { Pulse } from '../base/pulse.js';
+import type { ChangeSignal } from '../base/change-signal.js';
 
 /** One request that a page made for a document or for data, and how it went. */
 export interface Exchange {
@@ -39,7 +39,7 @@ function loadsTab(request: Request): boolean {
   return !frame || (request.isNavigationRequest() && frame.parentFrame() === null);
 }
 
-/** What the pages of one visit have sent. */
+/** What the pages of one session have sent. */
 export class Traffic {
   /** When a page last sent something over a WebSocket. */
   socketUsedAt = Number.NEGATIVE_INFINITY;
@@ -49,7 +49,7 @@ export class Traffic {
   readonly scripts = new Map<Request, number>();
   private readonly exchanges = new Map<Request, Exchange>();
 
-  constructor(context: BrowserContext, changed: Pulse) {
+  constructor(context: BrowserContext, changed: ChangeSignal) {
     const update = (request: Request, change: Partial<Exchange>): void => {
       const exchange = this.exchanges.get(request);
       if (change.done && (exchange ? !exchange.isTop : this.scripts.has(request))) this.repliedAt = performance.now();

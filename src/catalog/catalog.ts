@@ -1,7 +1,7 @@
+import { ChangeSignal } from '../base/change-signal.js';
 import { WbtError } from '../base/errors.js';
-import { Pulse } from '../base/pulse.js';
+import { KeyedQueue } from '../base/keyed-queue.js';
 import { quote, suggestion } from '../base/text.js';
-import { Turns } from '../base/turns.js';
 import { type Definition, everyStepOf } from '../definition/definition.js';
 import type { Learnt } from '../definition/learnt.js';
 import { learntFor } from '../engine/memory.js';
@@ -35,12 +35,12 @@ function byClaim(first: Wbt, second: Wbt): number {
 /** The published WBTs. This process is their only writer, one change at a time, so it answers from memory. */
 export class Catalog {
   /** Emits when the list of WBTs or of tools, or a tool's contract, may have changed. */
-  readonly changed = new Pulse();
+  readonly changed = new ChangeSignal();
   readonly feed = new Feed();
   private readonly withId = new Map<string, Wbt>();
   private readonly withName = new Map<string, Wbt>();
   private readonly index = new SearchIndex();
-  private readonly turns = new Turns();
+  private readonly queue = new KeyedQueue();
   /** Sorted when first asked for after a change. */
   private orders: { byName?: Wbt[]; byClaim?: Wbt[] } = {};
 
@@ -96,7 +96,7 @@ export class Catalog {
   }
 
   publish({ id, definition, learnt, author, untested, needs_repair = null, alongside }: Publication): Promise<Wbt> {
-    return this.turns.take('', async () => {
+    return this.queue.run('', async () => {
       this.requireFreeName(definition.name, id);
       const earlier = this.withId.get(id);
       const wbt: Wbt = {
@@ -127,7 +127,7 @@ export class Catalog {
 
   /** Records what a run showed, unless a newer revision has been published since. */
   noteHealth(id: string, revision: number, news: HealthNews): Promise<void> {
-    return this.turns.take('', async () => {
+    return this.queue.run('', async () => {
       const before = this.withId.get(id);
       if (before?.revision !== revision) return;
       const after = { ...before, ...news };
@@ -144,7 +144,7 @@ export class Catalog {
   }
 
   pin(id: string, isPinned: boolean): Promise<void> {
-    return this.turns.take('', async () => {
+    return this.queue.run('', async () => {
       const wbt = this.get(id);
       if (isPinned === (wbt.pin_change !== null)) return;
       const last_change = this.feed.nextNumber;
@@ -157,7 +157,7 @@ export class Catalog {
 
   /** Its revisions and runs stay in the database. */
   remove(id: string, alongside?: Alongside): Promise<void> {
-    return this.turns.take('', async () => {
+    return this.queue.run('', async () => {
       const { name } = this.get(id);
       const last_change = this.feed.nextNumber;
       await this.db.transaction(async (transaction) => {

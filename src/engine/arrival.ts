@@ -1,8 +1,8 @@
 import { sizeInWords } from '../base/file-names.js';
 import { LIMITS } from '../base/limits.js';
 import { quote } from '../base/text.js';
-import { type Answer, type Catcher, isRefusal, type Transfer } from '../browser/catcher.js';
 import { Gone } from '../browser/cdp.js';
+import { type Answer, type DownloadCapture, isRefusal, type Transfer } from '../browser/download-capture.js';
 import type { Frame } from '../browser/frame.js';
 import type { Execution } from './execution.js';
 import { StepFailure } from './failure.js';
@@ -37,30 +37,37 @@ export function brokenOff({ name }: Transfer): StepFailure {
   return new StepFailure('failed', `The download of ${quote(name)} broke off, and nothing of it was kept.`);
 }
 
-async function awaitEnd({ visit }: Execution, catcher: Catcher, transfer: Transfer): Promise<void> {
+async function awaitEnd({ session }: Execution, downloadCapture: DownloadCapture, transfer: Transfer): Promise<void> {
   const isTooLarge = (): boolean => Math.max(transfer.receivedBytes, transfer.totalBytes) > LIMITS.fileBytes;
   while (transfer.state === 'inProgress' && !isTooLarge()) {
     const before = transfer.receivedBytes;
     const hasMoved = (): boolean =>
-      transfer.state !== 'inProgress' || transfer.receivedBytes !== before || isTooLarge() || !visit.isAlive;
-    if (!(await visit.changed.until(visit.deadline(visit.rules.replyMs), hasMoved, Boolean)) || !visit.isAlive) break;
+      transfer.state !== 'inProgress' || transfer.receivedBytes !== before || isTooLarge() || !session.isAlive;
+    if (!(await session.changed.until(session.deadline(session.rules.replyMs), hasMoved, Boolean)) || !session.isAlive)
+      break;
   }
   if (isTooLarge()) {
     const message = `${quote(transfer.name)} is larger than the ${sizeInWords(LIMITS.fileBytes)} that a file may be.`;
     throw new StepFailure('failed', message);
   }
   if (transfer.state === 'completed') return;
-  const refusal = catcher.answers.findLast((answer) => answer.url === transfer.url && (answer.status ?? 0) >= 400);
+  const refusal = downloadCapture.answers.findLast(
+    (answer) => answer.url === transfer.url && (answer.status ?? 0) >= 400,
+  );
   throw refusal ? refusalOf(refusal) : brokenOff(transfer);
 }
 
 /** The addresses of the files that scripts have made and put on show, in a tab or a frame. */
-export function shownByScript({ visit }: Execution): string[] {
-  return visit.addresses().filter((url) => /^(blob:|data:(application|image)\/)/.test(url));
+export function shownByScript({ session }: Execution): string[] {
+  return session.addresses().filter((url) => /^(blob:|data:(application|image)\/)/.test(url));
 }
 
-async function nothingCame(execution: Execution, catcher: Catcher, isAwaited: boolean): Promise<StepFailure> {
-  const refusal = catcher.answers.findLast(isRefusal);
+async function nothingCame(
+  execution: Execution,
+  downloadCapture: DownloadCapture,
+  isAwaited: boolean,
+): Promise<StepFailure> {
+  const refusal = downloadCapture.answers.findLast(isRefusal);
   if (refusal) return refusalOf(refusal);
   if (isAwaited) return new StepFailure('failed', 'The site did not send the file in time.');
   return new StepFailure('broken', `No file came of it. The browser is at ${await whereabouts(execution)}.`);
@@ -69,43 +76,49 @@ async function nothingCame(execution: Execution, catcher: Catcher, isAwaited: bo
 /** Waits for a download to begin, for as long as the page seems to be working on it, and then for its end. */
 export async function awaitFile(
   execution: Execution,
-  catcher: Catcher,
+  downloadCapture: DownloadCapture,
   source: Frame,
   shownBefore: readonly string[],
 ): Promise<Transfer> {
-  const { visit } = execution;
+  const { session } = execution;
   const patienceMs = Math.max(execution.patienceMs, LEAST_PATIENCE_MS);
-  const limit = visit.deadline(patienceMs + visit.rules.replyMs);
+  const limit = session.deadline(patienceMs + session.rules.replyMs);
   const known = new Set(shownBefore);
   let idle = limit.within(patienceMs);
-  let requests = visit.turn.requests;
+  let requests = session.activity.requests;
   for (;;) {
-    await visit.changed.until(visit.deadline(LOOK_MS), () => catcher.transfer, Boolean);
-    const refusal = catcher.answers.find((answer) => answer.isTop && isRefusal(answer));
-    const { transfer } = catcher;
+    await session.changed.until(session.deadline(LOOK_MS), () => downloadCapture.transfer, Boolean);
+    const refusal = downloadCapture.answers.find((answer) => answer.isTop && isRefusal(answer));
+    const { transfer } = downloadCapture;
     if (transfer) {
-      await awaitEnd(execution, catcher, transfer);
+      await awaitEnd(execution, downloadCapture, transfer);
       // A frame that a script has filled with HTML is a part of the page.
       if (!known.has(transfer.url) || !/\.html?$/i.test(transfer.name)) return transfer;
-      catcher.passOver();
+      downloadCapture.passOver();
     }
     if (refusal) throw refusalOf(refusal);
-    if (visit.turn.blocked.some(({ isTop }) => isTop)) throw new StepFailure('broken', 'The request was stopped.');
+    if (session.activity.blocked.some(({ isTop }) => isTop))
+      throw new StepFailure('broken', 'The request was stopped.');
     try {
       const shown = shownByScript(execution).find((url) => !known.has(url));
       if (shown) {
         known.add(shown);
         await source.call('followAddress', shown, true);
-      } else if (![...catcher.awaited.values()].includes(true) && catcher.answers.some(({ isPage }) => isPage)) {
+      } else if (
+        ![...downloadCapture.awaited.values()].includes(true) &&
+        downloadCapture.answers.some(({ isPage }) => isPage)
+      ) {
         await requireSignedIn(execution);
       }
     } catch (error) {
       if (!(error instanceof Gone)) throw error;
     }
-    const isAwaited = catcher.awaited.size > 0;
-    const isReceiving = visit.traffic.since(visit.turn.startedAt).some(({ done, isBeacon }) => !done && !isBeacon);
-    if (isAwaited || isReceiving || requests !== visit.turn.requests) idle = limit.within(patienceMs);
-    requests = visit.turn.requests;
-    if (idle.expired && !catcher.transfer) throw await nothingCame(execution, catcher, isAwaited);
+    const isAwaited = downloadCapture.awaited.size > 0;
+    const isReceiving = session.traffic
+      .since(session.activity.startedAt)
+      .some(({ done, isBeacon }) => !done && !isBeacon);
+    if (isAwaited || isReceiving || requests !== session.activity.requests) idle = limit.within(patienceMs);
+    requests = session.activity.requests;
+    if (idle.expired && !downloadCapture.transfer) throw await nothingCame(execution, downloadCapture, isAwaited);
   }
 }

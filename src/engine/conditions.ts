@@ -1,8 +1,8 @@
 import { caseless, holdsPhrase } from '../base/text.js';
+import { showsValue } from '../decide/same-value.js';
 import { valueAsText } from '../definition/inputs.js';
 import type { Condition, Step } from '../definition/steps.js';
 import { render, renderValue } from '../definition/template.js';
-import { showsValue } from './comparing.js';
 import type { Execution } from './execution.js';
 import { pageText } from './frames.js';
 import { search } from './locate.js';

@@ -136,15 +136,15 @@ export function gatherEvidence(
   after: Snapshot | undefined,
   earlier?: Evidence,
 ): Evidence {
-  const { visit, filled, call } = execution;
-  const { turn } = visit;
-  const exchanges = visit.traffic.since(turn.startedAt);
+  const { session, filled, call } = execution;
+  const { activity } = session;
+  const exchanges = session.traffic.since(activity.startedAt);
   const typed = filled.flatMap(({ held }) => (typeof held?.value === 'string' && held.value ? [held.value] : []));
   typed.push(...(call?.texts ?? []));
   const values = typed.filter((value) => value.length > 2);
-  const usedSocket = visit.traffic.socketUsedAt >= turn.startedAt;
+  const usedSocket = session.traffic.socketUsedAt >= activity.startedAt;
   const newNotices = added(before.notices, after?.notices ?? [], noticeKey);
-  const alerts = turn.dialogs.filter(({ type }) => type === 'alert').map(({ message }) => message);
+  const alerts = activity.dialogs.filter(({ type }) => type === 'alert').map(({ message }) => message);
   const messages: Message[] = [
     ...newNotices.map((notice) => messageOf(notice, filled)),
     ...alerts.map((text): Message => ({ text, tone: 'neutral' })),
@@ -152,13 +152,13 @@ export function gatherEvidence(
   const passing = (earlier?.newMessages ?? []).filter(({ tone, field }) => tone !== 'plain' && !field);
   const newMessages = [...added(messages, passing, ({ text }) => text), ...messages];
   const newLines = added(before.lines, after?.lines ?? [], String).slice(0, MOST_LINES);
-  const question = turn.dialogs.find(({ type }) => type !== 'alert');
+  const question = activity.dialogs.find(({ type }) => type !== 'alert');
   const standing = (after?.notices ?? []).filter(
     (notice) => notice.tone === 'error' && notice.field && !newNotices.includes(notice),
   );
-  return visit.redactor.clean({
+  return session.redactor.clean({
     urlBefore: before.url,
-    url: after?.url ?? (visit.isAlive ? new URL(visit.tab.url).origin : ''),
+    url: after?.url ?? (session.isAlive ? new URL(session.tab.url).origin : ''),
     returnUrl: exchanges[0]?.method === 'GET' && exchanges[0].url === after?.url.split('#')[0] ? undefined : after?.url,
     headline: added([before.title, before.heading], after ? [after.title, after.heading] : [], String).join(' · '),
     pageStatus: exchanges.findLast(({ isTop }) => isTop)?.status,
@@ -177,7 +177,7 @@ export function gatherEvidence(
     showsPuzzle: after?.showsPuzzle && !before.showsPuzzle,
     hasNewDialog:
       after?.question !== undefined && after.question !== before.question && after.documentId === before.documentId,
-    declinedDialog: question && !turn.dialogAnswer ? quote(question.message) : undefined,
+    declinedDialog: question && !activity.dialogAnswer ? quote(question.message) : undefined,
     values,
     call: call && evidenceOfCall(call),
   });

@@ -2,7 +2,7 @@ import type { KeptFile } from '../base/kept-file.js';
 import type { Secret } from '../base/secret.js';
 import type { Frame } from '../browser/frame.js';
 import type { PageTool, ToolReply } from '../browser/page-tools.js';
-import type { Visit } from '../browser/visit.js';
+import type { Session } from '../browser/session.js';
 import type { DateOrder } from '../definition/columns.js';
 import type { Values } from '../definition/inputs.js';
 import type { Step, StepOf } from '../definition/steps.js';
@@ -91,7 +91,7 @@ export interface CollectedList {
 
 /** One pass through a list of steps: a run, a testing point, a read-back or a sign-in. */
 export interface Execution {
-  visit: Visit;
+  session: Session;
   host: Host;
   /** Parameters, and what has been collected so far. */
   values: Values;
@@ -140,9 +140,9 @@ export interface Execution {
   rowsPassing?: number[];
 }
 
-export function newExecution(visit: Visit, host: Host, values: Values, patienceMs: number): Execution {
+export function newExecution(session: Session, host: Host, values: Values, patienceMs: number): Execution {
   return {
-    visit,
+    session,
     host,
     values: { ...values },
     collected: {},

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import type { Redactor } from '../base/redactor.js';
-import { type Answer, isRefusal, type Transfer } from '../browser/catcher.js';
+import { type Answer, isRefusal, type Transfer } from '../browser/download-capture.js';
 import { brokenOff, NotTheFile, refusalOf } from './arrival.js';
 
 const HEAD_BYTES = 1024 * 1024;

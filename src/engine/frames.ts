@@ -11,10 +11,10 @@ export function offOrigin(origin: string): StepFailure {
 
 /** Asks every frame that the WBT may use. The answer of any other frame is dropped unread. */
 export async function survey<T>(
-  { visit, host }: Execution,
+  { session, host }: Execution,
   ask: (frame: Frame) => Promise<T>,
 ): Promise<{ frame: Frame; answer: T }[]> {
-  const { tab } = visit;
+  const { tab } = session;
   const answers: { frame: Frame; answer: T }[] = [];
   for (const frame of await tab.frames()) {
     try {
@@ -31,9 +31,9 @@ export async function survey<T>(
 }
 
 /** The origins of the frames that were left out of the last survey. */
-export async function foreignFrames({ visit, host }: Execution): Promise<string[]> {
-  const origins = new Set([...visit.unloadedFrames.values()].map((url) => new URL(url).origin));
-  for (const frame of await visit.tab.frames()) {
+export async function foreignFrames({ session, host }: Execution): Promise<string[]> {
+  const origins = new Set([...session.unloadedFrames.values()].map((url) => new URL(url).origin));
+  for (const frame of await session.tab.frames()) {
     if (originOf(frame.origin) && !(await host.mayAct(frame.origin))) origins.add(frame.origin);
   }
   return [...origins];
@@ -45,8 +45,8 @@ export async function pageText(execution: Execution): Promise<string> {
 }
 
 /** Where the tab is, for a testing point. A foreign page's title is not read. */
-export async function whereabouts({ visit, host }: Execution): Promise<string> {
-  const { main } = visit.tab;
+export async function whereabouts({ session, host }: Execution): Promise<string> {
+  const { main } = session.tab;
   const { url, name } = await main.call('whereabouts');
   if (!(await host.mayAct(main.origin))) return `a page of ${main.origin}`;
   return name ? `"${name}" (${url})` : url;

@@ -60,11 +60,11 @@ export function learntFor(steps: readonly Step[], learnt: Learnt): Learnt {
 }
 
 export function note(execution: Execution, step: Step, { description, healed }: Match): void {
-  const { memory, values, visit } = execution;
+  const { memory, values, session } = execution;
   const target = keyOf(step);
   if (!memory || target === undefined) return;
   if (healed && !memory.healed.some(({ step_id }) => step_id === step.id))
-    memory.healed.push({ step_id: step.id, ...visit.redactor.clean(healed) });
+    memory.healed.push({ step_id: step.id, ...session.redactor.clean(healed) });
   if (!description) return;
   // A text that holds a parameter is about this run's record, and would lead a later run back to it.
   const given = Object.values(values).flatMap((value) =>
@@ -81,7 +81,7 @@ export function note(execution: Execution, step: Step, { description, healed }: 
     after: general(after),
     target,
   };
-  if (step.id !== '__proto__') memory.learnt[step.id] = visit.redactor.clean(kept);
+  if (step.id !== '__proto__') memory.learnt[step.id] = session.redactor.clean(kept);
   if (healed) execution.asides.push(`What was ${quote(healed.was)} is now ${quote(healed.now)}.`);
 }
 

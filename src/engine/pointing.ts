@@ -1,37 +1,37 @@
 import { quote } from '../base/text.js';
+import { nextChange, waitUntilIdle } from '../browser/idle.js';
 import type { Click } from '../browser/pointer.js';
-import { nextChange, settle } from '../browser/settle.js';
 import type { Execution, Handle } from './execution.js';
 import { StepFailure } from './failure.js';
 
 const MOST_OVERLAYS = 5;
 
 /** Undefined once the pointer rests on the element; otherwise what stands in the way. */
-async function obstacleTo({ visit }: Execution, { frame, ref }: Handle): Promise<string | undefined> {
+async function obstacleTo({ session }: Execution, { frame, ref }: Handle): Promise<string | undefined> {
   const aim = await frame.call('aim', ref);
   if ('obstacle' in aim) return aim.obstacle;
-  if (aim.isUnderPointer && visit.tab.pointer.isAt(aim)) return undefined;
+  if (aim.isUnderPointer && session.tab.pointer.isAt(aim)) return undefined;
   const offset = await frame.offset();
-  await visit.tab.pointer.moveTo({ x: aim.x + offset.x, y: aim.y + offset.y });
+  await session.tab.pointer.moveTo({ x: aim.x + offset.x, y: aim.y + offset.y });
   return (await frame.call('isUnderPointer', ref)) ? undefined : 'it is covered, or keeps moving';
 }
 
 /** Closes a banner or a tour that lies over the element, if it has a button that agrees to nothing. */
 async function closeOverlay(execution: Execution, target: Handle): Promise<boolean> {
-  const { visit, filled, asides } = execution;
-  const isUnprovoked = filled.length === 0 && !visit.turn.hasActed;
+  const { session, filled, asides } = execution;
+  const isUnprovoked = filled.length === 0 && !session.activity.hasActed;
   const own = await target.frame.call('overlayOn', target.ref, isUnprovoked);
-  const frame = own ? target.frame : visit.tab.main;
+  const frame = own ? target.frame : session.tab.main;
   const overlay = own ?? (frame === target.frame ? undefined : await frame.call('overlayOnFrames', isUnprovoked));
-  if (!overlay || visit.turn.isWrite || (await obstacleTo(execution, { frame, ref: overlay.ref }))) return false;
-  await visit.tab.pointer.click({});
-  await settle(visit);
+  if (!overlay || session.activity.isWrite || (await obstacleTo(execution, { frame, ref: overlay.ref }))) return false;
+  await session.tab.pointer.click({});
+  await waitUntilIdle(session);
   asides.push(`${quote(overlay.text)} lay in the way, and was closed with ${quote(overlay.button)}.`);
   return true;
 }
 
 export async function pointAt(execution: Execution, handle: Handle, name: string): Promise<void> {
-  const deadline = execution.visit.deadline(Math.max(execution.patienceMs, 1000));
+  const deadline = execution.session.deadline(Math.max(execution.patienceMs, 1000));
   let closings = 0;
   for (let round = 0; ; round += 1) {
     const obstacle = await obstacleTo(execution, handle);
@@ -46,12 +46,12 @@ export async function pointAt(execution: Execution, handle: Handle, name: string
       throw new StepFailure('broken', `${name} cannot be clicked: ${obstacle}.`, {
         isCovered: obstacle.includes('covered'),
       });
-    await nextChange(execution.visit, 50);
+    await nextChange(execution.session, 50);
   }
 }
 
 export async function clickOn(execution: Execution, handle: Handle, name: string, click: Click = {}): Promise<void> {
   await pointAt(execution, handle, name);
-  execution.visit.turn.hasActed = true;
-  await execution.visit.tab.pointer.click(click);
+  execution.session.activity.hasActed = true;
+  await execution.session.tab.pointer.click(click);
 }

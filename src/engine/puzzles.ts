@@ -3,8 +3,8 @@ import { Redactor } from '../base/redactor.js';
 import { Secret } from '../base/secret.js';
 import { quote } from '../base/text.js';
 import { Gone } from '../browser/cdp.js';
-import { settle } from '../browser/settle.js';
-import type { Rules } from '../browser/visit.js';
+import { waitUntilIdle } from '../browser/idle.js';
+import type { Rules } from '../browser/session.js';
 import { isWrite, type Step } from '../definition/steps.js';
 import type { Puzzle } from '../injected/puzzle.js';
 import type { Execution } from './execution.js';
@@ -18,13 +18,13 @@ export const PASSING_MS = 3000;
 const PUZZLE_ADDRESS = /captcha|puzzle|challenge|verify|human|robot|solve/i;
 
 /** A puzzle can send its form when it is solved, and so can the owner. Neither would be on record. */
-function formSending({ filled, visit }: Execution): NonNullable<Rules['withholdsWrites']> {
+function formSending({ filled, session }: Execution): NonNullable<Rules['withholdsWrites']> {
   const typed = filled.flatMap(({ held }) =>
     typeof held?.value === 'string' && held.value.length > 3 ? [held.value] : [],
   );
   const values = new Redactor();
   for (const value of typed) values.add(new Secret(value));
-  const sites = [visit.tab.main.origin, ...filled.map(({ held }) => held?.frame.origin)];
+  const sites = [session.tab.main.origin, ...filled.map(({ held }) => held?.frame.origin)];
   return ({ url, body }) => {
     if (body !== undefined && values.finds(body)) return true;
     const canBeTold = typed.length > 0 && body !== undefined;
@@ -34,10 +34,10 @@ function formSending({ filled, visit }: Execution): NonNullable<Rules['withholds
 
 /** Before a click or key that may send the form: waits until a person has solved its puzzle, if it has one. */
 export async function passPuzzle(execution: Execution, step: Step): Promise<void> {
-  const { host, visit, filled } = execution;
+  const { host, session, filled } = execution;
   const field = filled.findLast(({ held }) => held && !held.isSearch)?.held;
   if (!host.handOver || !['click', 'press', 'submit'].includes(step.do) || !(field || isWrite(step))) return;
-  const frame = field?.frame ?? visit.tab.main;
+  const frame = field?.frame ?? session.tab.main;
   const look = (): Promise<Puzzle | undefined> => frame.call('puzzleBeside', field?.ref);
   const isOver = async (): Promise<boolean> => {
     const now = await look();
@@ -46,9 +46,9 @@ export async function passPuzzle(execution: Execution, step: Step): Promise<void
   const puzzle = await look().catch((error) => (error instanceof Gone ? undefined : Promise.reject(error)));
   if (!puzzle || puzzle.isSolved || puzzle.documentId === execution.solvedIn) return;
 
-  const { withholdsWrites } = visit.rules;
-  visit.rules.withholdsWrites = formSending(execution);
-  visit.beginTurn(true);
+  const { withholdsWrites } = session.rules;
+  session.rules.withholdsWrites = formSending(execution);
+  session.beginActivity(true);
   const isStillHere = async (): Promise<boolean> => (await frame.call('whereabouts')).documentId === puzzle.documentId;
   const watch = async (): Promise<boolean> => {
     await frame.call('holdForms', true);
@@ -62,9 +62,9 @@ export async function passPuzzle(execution: Execution, step: Step): Promise<void
       await host.handOver(why, watch);
       execution.asides.push('The owner solved a puzzle.');
     }
-    await settle(visit);
+    await waitUntilIdle(session);
   } finally {
-    visit.rules.withholdsWrites = withholdsWrites;
+    session.rules.withholdsWrites = withholdsWrites;
   }
   if (!(await isStillHere())) throw new PageReplaced();
   await frame.call('holdForms', false);

@@ -1,8 +1,8 @@
 import { quote } from '../base/text.js';
 import { Gone } from '../browser/cdp.js';
-import { settle } from '../browser/settle.js';
+import { waitUntilIdle } from '../browser/idle.js';
+import { holdsTyped, readingInWords } from '../decide/same-value.js';
 import type { Reading } from '../injected/field-state.js';
-import { holdsTyped, readingInWords } from './comparing.js';
 import type { Execution, FieldToSend, Filled } from './execution.js';
 import { StepFailure } from './failure.js';
 import { survey } from './frames.js';
@@ -48,7 +48,7 @@ function isUnchanged(before: Reading, now: Reading, language: string): boolean {
 /** Lets the page tidy the last box, as it would when a person moves on to the button. */
 async function leaveLastBox(execution: Execution): Promise<void> {
   const left = await survey(execution, (frame) => frame.call('leaveFocus'));
-  await settle(execution.visit);
+  await waitUntilIdle(execution.session);
   for (const { frame, answer } of left) if (answer) await frame.call('focus', answer).catch(ignoreGone);
 }
 

@@ -1,7 +1,7 @@
 import { originOf } from '../base/origin.js';
 import { quote } from '../base/text.js';
 import { Gone } from '../browser/cdp.js';
-import type { Turn } from '../browser/visit.js';
+import type { StepActivity } from '../browser/session.js';
 import { valueAsText, valueNamed } from '../definition/inputs.js';
 import { isWrite, type Step } from '../definition/steps.js';
 import { asLiteral, referencesIn } from '../definition/template.js';
@@ -58,10 +58,10 @@ function prepare(execution: Execution, step: Step): Promise<Action> {
   return (STEPS[step.do] as Preparation<Step['do']>)(execution, step);
 }
 
-async function interference({ host }: Execution, step: Step, turn: Turn): Promise<StepFailure | undefined> {
+async function interference({ host }: Execution, step: Step, activity: StepActivity): Promise<StepFailure | undefined> {
   // Advertisements load and post in frames of their own. They are stopped too, but are not the step's doing.
-  const isOwn = await Promise.all(turn.blocked.map(({ isTop, url }) => isTop || host.mayAct(originOf(url) ?? '')));
-  const blocked = turn.blocked.filter((_request, index) => isOwn[index]);
+  const isOwn = await Promise.all(activity.blocked.map(({ isTop, url }) => isTop || host.mayAct(originOf(url) ?? '')));
+  const blocked = activity.blocked.filter((_request, index) => isOwn[index]);
   if (blocked.some(({ why }) => why === 'post')) {
     const mend =
       'If it saves something, make it a "submit". If it only searches or turns a page, give it "writes": false.';
@@ -69,7 +69,7 @@ async function interference({ host }: Execution, step: Step, turn: Turn): Promis
   }
   const [refused] = blocked;
   if (refused) return offOrigin(originOf(refused.url) ?? refused.url);
-  const [dialog] = turn.dialogs;
+  const [dialog] = activity.dialogs;
   if (!dialog || step.dialog) return undefined;
   return new StepFailure(
     'broken',
@@ -78,10 +78,10 @@ async function interference({ host }: Execution, step: Step, turn: Turn): Promis
 }
 
 async function runPlain(execution: Execution, step: Step): Promise<StepReport> {
-  const turn = execution.visit.beginTurn(step.writes === false, step.dialog);
+  const activity = execution.session.beginActivity(step.writes === false, step.dialog);
   const [outcome] = await Promise.allSettled([prepare(execution, step).then((act) => act())]);
-  turn.mayPost = false;
-  const stopped = await interference(execution, step, turn);
+  activity.mayPost = false;
+  const stopped = await interference(execution, step, activity);
   if (stopped && !(outcome.status === 'rejected' && outcome.reason instanceof SignedOut)) throw stopped;
   if (outcome.status === 'rejected') throw outcome.reason;
   return { seen: outcome.value };
@@ -91,7 +91,7 @@ async function runOnce(execution: Execution, step: Step): Promise<StepReport> {
   await passPuzzle(execution, step);
   execution.call = undefined;
   if (!isWrite(step) && !(await callWrites(execution, step))) return runPlain(execution, step);
-  execution.visit.beginTurn(false);
+  execution.session.beginActivity(false);
   const done = await write(execution, step, () => prepare(execution, step));
   return { seen: done.verdict?.message ?? 'Everything is ready to be sent, and nothing was.', write: done };
 }
@@ -102,7 +102,7 @@ async function runThroughRedraws(execution: Execution, step: Step): Promise<Step
     try {
       return await runOnce(execution, step);
     } catch (error) {
-      const isRepeatable = step.do === 'fill' || (step.do !== 'each' && !execution.visit.turn.hasActed);
+      const isRepeatable = step.do === 'fill' || (step.do !== 'each' && !execution.session.activity.hasActed);
       if (!(error instanceof Gone) || !isRepeatable || attempt === REDRAWS) throw error;
     }
   }
@@ -143,7 +143,7 @@ function lacksValue({ values }: Execution, step: Step): boolean {
 
 function noteWay(execution: Execution, step: Step, { write }: StepReport, startedAt: number): void {
   if (!MOVES.includes(step.do) || execution.line) return;
-  const { url } = execution.visit.isAlive ? execution.visit.tab : { url: '' };
+  const { url } = execution.session.isAlive ? execution.session.tab : { url: '' };
   // A write is never made again, and paging is not on the way: from there it starts at the address that has been reached.
   if (step.do === 'navigate' && !step.writes) execution.way = [step];
   else if (write || isWrite(step)) execution.way = [];
@@ -155,9 +155,9 @@ function noteWay(execution: Execution, step: Step, { write }: StepReport, starte
 
 /** Runs one step. Whatever goes wrong is a `StepFailure`, and means that the step wrote nothing. */
 export async function runStep(execution: Execution, step: Step): Promise<StepReport> {
-  const { visit } = execution;
+  const { session } = execution;
   try {
-    visit.rules.signal?.throwIfAborted();
+    session.rules.signal?.throwIfAborted();
     if (lacksValue(execution, step)) return { seen: 'Skipped: its optional input was left out.', isSkipped: true };
     if (!(await isCalledFor(execution, step)))
       return { seen: 'Skipped: its condition does not hold.', isSkipped: true };
@@ -166,11 +166,11 @@ export async function runStep(execution: Execution, step: Step): Promise<StepRep
     const report = await (step.optional ? runOptional : runSuspecting)(execution, step);
     noteWay(execution, step, report, startedAt);
     const seen = [...(execution.item === undefined ? execution.asides.splice(0) : []), report.seen].join(' ');
-    return visit.redactor.clean({ ...report, seen });
+    return session.redactor.clean({ ...report, seen });
   } catch (error) {
     const failure = asFailure(error);
-    failure.message = visit.redactor.clean(failure.message);
-    Object.assign(failure.details, visit.redactor.clean(failure.details));
+    failure.message = session.redactor.clean(failure.message);
+    Object.assign(failure.details, session.redactor.clean(failure.details));
     throw failure;
   }
 }

@@ -5,15 +5,15 @@ const WORDS: Record<SecretName, string> = { username: 'user name', password: 'pa
 
 /** Asks for a secret for the origin of the very frame that will get it, and types it there and nowhere else. */
 export async function enterSecret(
-  { host, visit }: Execution,
+  { host, session }: Execution,
   { frame, ref }: Handle,
   name: SecretName,
 ): Promise<string> {
   const { origin } = frame;
   const secret = await host.secret?.(name, origin);
   if (!secret) throw new StepFailure('broken', 'Only a sign-in can use a secret.');
-  if (name === 'password') visit.redactor.add(secret);
-  visit.turn.hasActed = true;
+  if (name === 'password') session.redactor.add(secret);
+  session.activity.hasActed = true;
   if (!(await frame.call('typeSecret', ref, origin, secret.reveal(), name === 'password'))) {
     const kind = name === 'password' ? 'visible password box' : 'visible text box';
     throw new StepFailure(
@@ -21,6 +21,6 @@ export async function enterSecret(
       `The ${WORDS[name]} was not entered: it goes only into a ${kind} that takes all of it.`,
     );
   }
-  await visit.tab.press('Shift');
+  await session.tab.press('Shift');
   return `Entered the ${WORDS[name]}.`;
 }

@@ -18,8 +18,8 @@ const LACKS = {
 };
 
 /** Of the top page, at this moment. */
-export async function toolsOfPage({ visit, host }: Execution): Promise<PageTool[]> {
-  const { main, tools } = visit.tab;
+export async function toolsOfPage({ session, host }: Execution): Promise<PageTool[]> {
+  const { main, tools } = session.tab;
   const found = (await main.call('webMcpLack')) ? [] : await tools.list();
   // Asked after the list, so that a page that has come since cannot pass its tools off as the site's.
   await main.call('whereabouts');
@@ -35,7 +35,7 @@ export async function awaitTools(
 ): Promise<PageTool[]> {
   const attempt = async (): Promise<{ value: PageTool[]; isDone: boolean }> => {
     const value = await toolsOfPage(execution);
-    const lack = value.length === 0 && (await execution.visit.tab.main.call('webMcpLack'));
+    const lack = value.length === 0 && (await execution.session.tab.main.call('webMcpLack'));
     if (lack) throw new StepFailure('failed', LACKS[lack]);
     return { value, isDone: areEnough(value) };
   };

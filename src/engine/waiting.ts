@@ -1,5 +1,5 @@
 import { Gone } from '../browser/cdp.js';
-import { busyFor, nextChange } from '../browser/settle.js';
+import { busyFor, nextChange } from '../browser/idle.js';
 import { longForm } from '../definition/target.js';
 import { render } from '../definition/template.js';
 import type { Execution } from './execution.js';
@@ -19,8 +19,8 @@ export async function persist<T>(
   attempt: () => Promise<Attempt<T>>,
   patienceMs = execution.patienceMs,
 ): Promise<T> {
-  const { visit } = execution;
-  const limit = visit.deadline(patienceMs + visit.rules.replyMs);
+  const { session } = execution;
+  const limit = session.deadline(patienceMs + session.rules.replyMs);
   let remainingMs = patienceMs;
   for (;;) {
     const startedAt = performance.now();
@@ -34,17 +34,17 @@ export async function persist<T>(
       if (!mayPass || isLast) throw error;
     }
     await requireSignedIn(execution);
-    await nextChange(visit);
-    const isBusy = busyFor(visit, 0) > 0;
+    await nextChange(session);
+    const isBusy = busyFor(session, 0) > 0;
     if (!isBusy) remainingMs -= performance.now() - startedAt;
   }
 }
 
 async function showsWall(
-  { visit, host, writeTargets = [], values }: Execution,
+  { session, host, writeTargets = [], values }: Execution,
   isSuspicious: boolean,
 ): Promise<boolean> {
-  const { main } = visit.tab;
+  const { main } = session.tab;
   if (!host.handOver || !(await main.call('wall'))) return false;
   // Whoever is given a wall may press its buttons, so a write's own button must not be among them.
   const names = writeTargets.flatMap((target) => longForm(target).find ?? []).map((name) => render(name, values));

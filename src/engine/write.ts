@@ -1,6 +1,7 @@
 import { mapStrings } from '../base/json.js';
 import { Gone } from '../browser/cdp.js';
-import { nextChange, settle } from '../browser/settle.js';
+import { nextChange, waitUntilIdle } from '../browser/idle.js';
+import { judge, refusedByForm, unknown, type Verdict } from '../decide/verdict.js';
 import type { Expectation, Step } from '../definition/steps.js';
 import { render } from '../definition/template.js';
 import type { Snapshot } from '../injected/snapshot.js';
@@ -9,7 +10,6 @@ import type { Action, Execution, FieldToSend } from './execution.js';
 import { asFailure, StepFailure } from './failure.js';
 import { offOrigin } from './frames.js';
 import { readFieldsBack } from './read-back.js';
-import { judge, refusedByForm, unknown, type Verdict } from './verdict.js';
 import { requireSignedIn } from './waiting.js';
 
 export interface Write {
@@ -31,13 +31,13 @@ async function watch(
   before: Snapshot,
   expected: Expectation | undefined,
 ): Promise<Omit<Write, 'fields'>> {
-  const { visit } = execution;
-  const limit = visit.deadline(visit.rules.replyMs);
+  const { session } = execution;
+  const limit = session.deadline(session.rules.replyMs);
   let idleSince = performance.now();
   let evidence: Evidence | undefined;
   for (;;) {
     try {
-      await settle(visit);
+      await waitUntilIdle(session);
       evidence = gatherEvidence(execution, before, await takeSnapshot(execution), evidence);
     } catch (error) {
       if (error instanceof Gone && !limit.expired) continue;
@@ -47,7 +47,7 @@ async function watch(
     if (evidence.requests.some((request) => request.isPending)) idleSince = performance.now();
     const patienceMs = verdict.open === 'briefly' ? BRIEFLY_MS : execution.patienceMs;
     if (!verdict.open || performance.now() - idleSince > patienceMs || limit.expired) return { verdict, evidence };
-    await nextChange(visit);
+    await nextChange(session);
   }
 }
 
@@ -68,28 +68,28 @@ async function explainRefusal(execution: Execution, error: unknown): Promise<unk
  * It throws only while nothing has been sent; from then on, every ending is a verdict.
  */
 export async function write(execution: Execution, step: Step, prepare: () => Promise<Action>): Promise<Write> {
-  const { visit, host } = execution;
+  const { session, host } = execution;
   const act = await prepare().catch(async (error) => {
     throw await explainRefusal(execution, error);
   });
   const fields = [...(await readFieldsBack(execution)), ...(execution.call?.fields ?? [])];
   const before = await takeSnapshot(execution, true);
-  if (!before) throw offOrigin(visit.tab.main.origin);
+  if (!before) throw offOrigin(session.tab.main.origin);
   if (before.asksForSignIn) await requireSignedIn(execution);
   if ((await host.beforeWrite(step, fields)) === 'hold') return { fields };
 
-  const turn = visit.beginTurn(true, step.dialog);
-  turn.isWrite = true;
+  const activity = session.beginActivity(true, step.dialog);
+  activity.isWrite = true;
   try {
     // A field that saves by itself can take its page away before it has been seen to hold the value.
-    await act().catch((error) => (error instanceof Gone && turn.hasActed ? undefined : Promise.reject(error)));
+    await act().catch((error) => (error instanceof Gone && activity.hasActed ? undefined : Promise.reject(error)));
     return { fields, ...(await watch(execution, before, expectationOf(step, execution))) };
   } catch (error) {
     const { message } = asFailure(error);
-    if (!turn.hasActed) return { fields, verdict: { status: 'broken', written: 'no', message } };
+    if (!activity.hasActed) return { fields, verdict: { status: 'broken', written: 'no', message } };
     return { fields, verdict: unknown(`The form was sent, and its outcome was not seen. ${message}`) };
   } finally {
-    turn.mayPost = false;
+    activity.mayPost = false;
     execution.filled = [];
   }
 }

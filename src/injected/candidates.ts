@@ -1,5 +1,5 @@
-import { gist } from '../base/meaning.js';
 import { bare, caseless, fold, holdsPhrase, squeeze } from '../base/text.js';
+import { gist } from '../decide/meaning.js';
 import { type Field, fieldsAmong, withoutMembers } from './fields.js';
 import { valuesLabelled } from './labelled-values.js';
 import { codesOf, declaredLabels, hintsOf, type Names, namesOfPressable, nameWithoutBadge } from './names.js';

@@ -1,4 +1,4 @@
-import { idlePeriod, later, newPlans } from './plans.js';
+import { idlePeriod, later, newPlans } from './pending-timers.js';
 
 export interface Patience {
   /** How long the document must not have changed. */

@@ -1,5 +1,5 @@
-import { contradicts, timeless } from '../base/meaning.js';
 import { fold } from '../base/text.js';
+import { contradicts, timeless } from '../decide/meaning.js';
 import type { Description } from '../definition/learnt.js';
 import { asCandidate, type Candidate, isByLabel, namesOf, withoutAside } from './candidates.js';
 import { detectionOf } from './detection.js';

@@ -3,7 +3,7 @@ import { editorIn } from './faces.js';
 import { isMasked, type Reading, secretBoxes, stateOf } from './field-state.js';
 import { endTyping, guardTyping } from './guards.js';
 import { itemsOf, moverOf } from './list-pairs.js';
-import { later } from './plans.js';
+import { later } from './pending-timers.js';
 import { fieldAt, GONE, heldBy, hold, type Ref, stillHeldBy } from './references.js';
 import { isTextEntry } from './roles.js';
 import { textBoxIn } from './shells.js';

@@ -1,5 +1,5 @@
-import { meansTheSame } from '../base/meaning.js';
 import { readNumber } from '../base/numbers.js';
+import { meansTheSame } from '../decide/meaning.js';
 import type { Description } from '../definition/learnt.js';
 import { candidatesNamed } from './candidates.js';
 import { publicReading } from './field-state.js';

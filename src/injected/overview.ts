@@ -1,5 +1,5 @@
-import { gist } from '../base/meaning.js';
 import { bare, clip, unique } from '../base/text.js';
+import { gist } from '../decide/meaning.js';
 import type { Target } from '../definition/target.js';
 import { type FieldState, publicReading, stateOf } from './field-state.js';
 import { type Field, fieldsAmong, withoutMembers } from './fields.js';

@@ -1,9 +1,9 @@
 import { clip, fold } from '../base/text.js';
+import { PUZZLE, SIGN_OUT } from '../decide/sign-in-words.js';
 import { controlAt } from './kinship.js';
 import { namesOfPressable } from './names.js';
 import { documentId, type Ref } from './references.js';
 import { BUTTONS, CONTROLS, formOf, isTextEntry } from './roles.js';
-import { PUZZLE, SIGN_OUT } from './sign-in-words.js';
 import { linesOf, ownText } from './text.js';
 import { closest, descendants, isVisible, selectAll } from './tree.js';
 

@@ -1,5 +1,5 @@
-import { contradicts, isShortFor, meansTheSame, namesSameDeed, sharedMeaning } from '../base/meaning.js';
 import { fold, likeness } from '../base/text.js';
+import { contradicts, isShortFor, meansTheSame, namesSameAction, sharedMeaning } from '../decide/meaning.js';
 import type { Description } from '../definition/learnt.js';
 import { digest, isCounted, isOfRecord, kindOfMark } from './marks.js';
 import { familyLearnt, labelSign, type Sketch, twinSigns } from './scene.js';
@@ -161,12 +161,12 @@ export function isRenamed(learnt: Description, now: Sketch, surroundings: Surrou
   const hasLabels = learnt.label !== '' && now.label !== '';
   if (hasLabels && contradicts(learnt.label, now.label)) return false;
   const isButton = familyLearnt(learnt) === 'pressable';
-  if (isWrite && isButton && !namesSameDeed(learnt.label, now.label)) return false;
+  if (isWrite && isButton && !namesSameAction(learnt.label, now.label)) return false;
   const shared = sharedMarks(learnt, now.marks);
   const isRelated = sharedMeaning(learnt.label, now.label) > 0;
   // On another record's page, the same slot can hold another action.
   const mayBeOtherAction =
-    isButton && learnt.page !== now.page && !isRelated && !namesSameDeed(learnt.label, now.label);
+    isButton && learnt.page !== now.page && !isRelated && !namesSameAction(learnt.label, now.label);
   const isVouchedFor = (mark: string): boolean => {
     if (kindOfMark(mark) === 'id') return !isCounted(mark) && !hasOtherMark(learnt, now) && !mayBeOtherAction;
     return !isCounted(mark) || isRelated;
@@ -174,7 +174,7 @@ export function isRenamed(learnt: Description, now: Sketch, surroundings: Surrou
   if (shared.some(isVouchedFor)) return true;
   if (hasOtherMark(learnt, now) || (learnt.twins !== undefined && !isSingledOutBySection(learnt, now))) return false;
   const isInPlace = learnt.form === now.form && isInSameSection(learnt, now);
-  if (isInPlace && isShortFor(learnt.label, now.label) && (!isButton || namesSameDeed(learnt.label, now.label)))
+  if (isInPlace && isShortFor(learnt.label, now.label) && (!isButton || namesSameAction(learnt.label, now.label)))
     return true;
   // "Go to settings" and "Show settings" lead where "Settings" did.
   const leads = isButton && !isWrite ? 'go view' : '';

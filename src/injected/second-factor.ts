@@ -1,6 +1,4 @@
 import { clip } from '../base/text.js';
-import type { Field } from './fields.js';
-import { formOf } from './roles.js';
 import {
   APPROVAL,
   CODE,
@@ -11,7 +9,9 @@ import {
   OTHER_CODE,
   PUZZLE,
   USERNAME,
-} from './sign-in-words.js';
+} from '../decide/sign-in-words.js';
+import type { Field } from './fields.js';
+import { formOf } from './roles.js';
 
 /** Reading what a sign-in asks for after the password. */
 

@@ -1,4 +1,5 @@
 import { clip, fold, unique } from '../base/text.js';
+import * as WORDS from '../decide/sign-in-words.js';
 import { isSearch, isSecretBox } from './field-state.js';
 import { type Field, fieldsAmong } from './fields.js';
 import { bestName, namesOfPressable } from './names.js';
@@ -6,7 +7,6 @@ import { type Puzzle, puzzleWithin, wall } from './puzzle.js';
 import { documentId, hold, type Ref } from './references.js';
 import { BUTTONS, formOf, isTextEntry, PRESSABLE } from './roles.js';
 import { approvalPrompt, type CodeBoxes, codeBoxes, codePrompt, isOptional, wordsOf } from './second-factor.js';
-import * as WORDS from './sign-in-words.js';
 import { linesOf, ownText, textOf } from './text.js';
 import { closest, contains, descendants, isVisible, lineage } from './tree.js';
 

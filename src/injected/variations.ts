@@ -1,5 +1,5 @@
-import { gist, plainWords } from '../base/meaning.js';
 import { memoised } from '../base/memo.js';
+import { gist, plainWords } from '../decide/meaning.js';
 import type { Field } from './fields.js';
 
 /** The names that markup gives to what a person calls "First name" or "email". */

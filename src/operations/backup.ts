@@ -3,11 +3,11 @@ import { z } from 'zod';
 import { requireAtComputer } from '../access/caller.js';
 import { type Backup, takeBackup } from '../backup/backup.js';
 import { WbtError } from '../base/errors.js';
+import { KeyedQueue } from '../base/keyed-queue.js';
 import { closed } from '../base/schema.js';
-import { Turns } from '../base/turns.js';
 import { operation } from './operation.js';
 
-const turns = new Turns();
+const queue = new KeyedQueue();
 
 const backup = operation({
   name: 'backup',
@@ -22,7 +22,7 @@ const backup = operation({
     if (caller.browser) throw new WbtError('forbidden', 'Only the command takes a backup.', 'Run "wbt backup FILE".');
     const { home, database, vault } = services;
     const take = async (): Promise<Backup> => takeBackup(home, database, path, { key: await vault.key(), passphrase });
-    return { body: await turns.take(path, take) };
+    return { body: await queue.run(path, take) };
   },
 });
 

@@ -94,8 +94,8 @@ const requestRecord = operation({
   },
 });
 
-const listSights = operation({
-  name: 'sights',
+const listLivePages = operation({
+  name: 'live_pages',
   description: 'List the pages that can be watched now.',
   input: closed({}),
   effect: 'reads',
@@ -103,8 +103,8 @@ const listSights = operation({
   command: 'open',
   async run({ services }) {
     const distant = (await workersOf(services)).flatMap(({ pages }) => pages);
-    return { body: { sights: [...services.sights.listed(), ...distant] } };
+    return { body: { pages: [...services.livePages.listed(), ...distant] } };
   },
 });
 
-export const CONSOLE_OPERATIONS = [consoleLink, consoleBrowsers, consoleSignOut, requestRecord, listSights] as const;
+export const CONSOLE_OPERATIONS = [consoleLink, consoleBrowsers, consoleSignOut, requestRecord, listLivePages] as const;

@@ -1,8 +1,8 @@
 import type { Deadline } from '../base/deadline.js';
 import { WbtError } from '../base/errors.js';
 import { fingerprint } from '../base/json.js';
-import type { Plan } from '../sharing/plan.js';
-import { MOST_REPAIRS } from '../sharing/planner.js';
+import type { Plan } from '../runs/site-tools/plan.js';
+import { MOST_REPAIRS } from '../runs/site-tools/planner.js';
 import type { Share } from '../store/shared-sites.js';
 import { type ExtractionResult, STILL_RUNNING, toolsOf } from './extract-report.js';
 import type { Call } from './operation.js';

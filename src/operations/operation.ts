@@ -8,28 +8,28 @@ import type { TelegramLink } from '../access/telegram-link.js';
 import type { Webhook } from '../access/webhook.js';
 import type { OwnerLogins } from '../accounts/owner-logins.js';
 import type { Assistant } from '../assistant/assistant.js';
-import type { Pulse } from '../base/pulse.js';
+import type { ChangeSignal } from '../base/change-signal.js';
 import type { ExtensionLink } from '../browser/extension/link.js';
 import type { SecretForms } from '../requests/secret-forms.js';
 import type { Batches } from '../runs/batches/batches.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
+import type { Workflows } from '../runs/field-workflow/workflows.js';
 import type { Scheduler } from '../runs/schedules/scheduler.js';
 import type { RunServices } from '../runs/services.js';
-import type { Extractions } from '../sharing/extractions.js';
-import type { Planner } from '../sharing/planner.js';
-import type { SiteCalls } from '../sharing/site-calls.js';
+import type { Extractions } from '../runs/site-tools/extractions.js';
+import type { Planner } from '../runs/site-tools/planner.js';
+import type { SiteCalls } from '../runs/site-tools/site-calls.js';
 import type { Database } from '../store/database.js';
 import type { Right } from '../store/records.js';
 import type { Creator } from '../teaching/guided/creator.js';
-import type { Workflows } from '../teaching/workflow/workflows.js';
-import type { Crew } from '../workers/crew.js';
-import type { Practice } from './practice.js';
+import type { PracticeShop } from '../teaching/practice/shop.js';
+import type { WorkerPool } from '../workers/worker-pool.js';
 
 export interface Services extends RunServices {
   addresses: Addresses;
   /** The owner has changed something: an account, a token, a setting. */
-  ownerChanged: Pulse;
-  practice: Practice;
+  ownerChanged: ChangeSignal;
+  practice: PracticeShop;
   clients: Clients;
   consoleLogins: ConsoleLogins;
   pairings: Pairings;
@@ -37,7 +37,7 @@ export interface Services extends RunServices {
   forms: SecretForms;
   dispatcher: Dispatcher;
   /** Only on a PostgreSQL server. */
-  crew?: Crew;
+  workerPool?: WorkerPool;
   database: Database;
   batches: Batches;
   scheduler: Scheduler;

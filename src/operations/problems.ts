@@ -4,7 +4,7 @@ import { closed } from '../base/schema.js';
 import type { Values } from '../definition/inputs.js';
 import { entryOf, type HistoryEntry } from '../runs/history.js';
 import { openProblem, requireProblem, resolveProblem } from '../runs/problems.js';
-import { isHiddenFrom } from '../sharing/shares.js';
+import { isHiddenFrom } from '../runs/site-tools/shares.js';
 import type { Db } from '../store/database.js';
 import { addEvent, eventsOf, type Problem, pageOfProblems } from '../store/problems.js';
 import { type Run, runsOfProblem } from '../store/runs.js';

@@ -4,7 +4,7 @@ import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { approveChange } from '../requests/changes.js';
 import { approveRun, cancelExpired, reject } from '../runs/decisions.js';
-import { allowCall } from '../sharing/consent.js';
+import { allowCall } from '../runs/site-tools/consent.js';
 import type { RequestKind } from '../store/records.js';
 import type { OwnerRequest } from '../store/requests.js';
 import { type Answered, howToGoOn, permit, STILL_WAITS } from './answers.js';
@@ -108,7 +108,7 @@ export const answer = operation({
     }
     if (sealed) return { body: await answerWithSealed(call, request, sealed) };
     if (decision && subject.sealed_for) return { body: await approveSealed(call, request) };
-    if (code) await services.summonses.giveCode(request, code, caller.name);
+    if (code) await services.heldPages.giveCode(request, code, caller.name);
     else if (decision === 'always') await allowCall(services.dispatcher, request, caller, true);
     else await APPROVALS[kind](call, request, parameters);
     const caution = code ? ' If the site refuses the code, that brings a new request.' : '';

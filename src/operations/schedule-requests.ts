@@ -5,6 +5,7 @@ import { modeOf } from '../catalog/state.js';
 import { originsOf } from '../definition/definition.js';
 import { closeChange } from '../requests/changes.js';
 import { passOnRefusal } from '../requests/requests.js';
+import { howToAnswer } from '../runs/permission.js';
 import { cronInWords, timeInWords } from '../runs/schedules/calendar.js';
 import { addSchedule, removeSchedule } from '../runs/schedules/editing.js';
 import { type Choices, planFrom, requireFit, twinsOf } from '../runs/schedules/plan.js';
@@ -14,7 +15,6 @@ import type { ScheduleChange, SchedulePlan } from '../store/records.js';
 import { latestOnTopic, type OwnerRequest } from '../store/requests.js';
 import { currentSchedules, scheduleById } from '../store/schedules.js';
 import type { Wbt } from '../store/wbts.js';
-import { howToAnswer } from '../teaching/permission.js';
 import type { Call, Reply, Services } from './operation.js';
 import { replyWith } from './schedules.js';
 

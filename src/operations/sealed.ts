@@ -1,12 +1,12 @@
 import { clientInWords } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
 import { fingerprint } from '../base/json.js';
-import { type Credentials, tidySealed } from '../sealing/sealing.js';
-import { SealingError } from '../sealing/token.js';
 import { type Account, secretNames } from '../store/accounts.js';
 import { addGrant } from '../store/permissions.js';
 import { latestOnTopic, type OwnerRequest } from '../store/requests.js';
 import { unfinishedRuns } from '../store/runs.js';
+import { type Credentials, tidySealed } from '../vault/sealing/sealing.js';
+import { SealingError } from '../vault/sealing/token.js';
 import { type Answered, howToGoOn, STILL_WAITS } from './answers.js';
 import type { Call, Services } from './operation.js';
 import { accountFor, checkSecrets, inTurnOf, letGoOn, requestsMetBy, storeSecrets } from './storing.js';

@@ -3,7 +3,7 @@ import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { quote } from '../base/text.js';
 import { toolNameSchema } from '../definition/steps.js';
-import { requireShare } from '../sharing/shares.js';
+import { requireShare } from '../runs/site-tools/shares.js';
 import { allShares, type Share, setAlways } from '../store/shared-sites.js';
 import { operation } from './operation.js';
 import { siteArgument } from './site-tools.js';

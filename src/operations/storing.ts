@@ -1,8 +1,8 @@
 import { SECRET_NAMES, type StoredSecret } from '../accounts/accounts.js';
 import { requireTotp } from '../accounts/totp.js';
 import { WbtError } from '../base/errors.js';
+import { KeyedQueue } from '../base/keyed-queue.js';
 import { Secret } from '../base/secret.js';
-import { Turns } from '../base/turns.js';
 import { resumeRuns } from '../runs/decisions.js';
 import type { Account } from '../store/accounts.js';
 import { endProvisionalGrants } from '../store/permissions.js';
@@ -15,11 +15,11 @@ import type { Call, Services } from './operation.js';
 
 export type GivenSecrets = Partial<Record<StoredSecret, string>>;
 
-const turns = new Turns();
+const queue = new KeyedQueue();
 
 /** Two answers for one account never interleave, so each is judged by what the other has left. */
 export function inTurnOf<T>(account: string, task: () => Promise<T>): Promise<T> {
-  return turns.take(account, task);
+  return queue.run(account, task);
 }
 
 export async function secretRequests({ requests }: Services, account: string): Promise<OwnerRequest[]> {

@@ -8,9 +8,9 @@ import { unfinishedRuns } from '../store/runs.js';
 import type { WorkerRow } from '../store/workers/roster.js';
 import { operation, type Services } from './operation.js';
 
-export async function workersOf({ crew }: Services): Promise<WorkerRow[]> {
-  await crew?.readRoster();
-  return crew?.workers ?? [];
+export async function workersOf({ workerPool }: Services): Promise<WorkerRow[]> {
+  await workerPool?.readRoster();
+  return workerPool?.workers ?? [];
 }
 
 const listWorkers = operation({
@@ -41,7 +41,7 @@ const workerKey = operation({
   command: 'worker key',
   async run({ services, caller }, { path }) {
     requireAtComputer(caller);
-    if (caller.browser || !services.crew)
+    if (caller.browser || !services.workerPool)
       throw new WbtError(
         'conflict',
         'Only a server on PostgreSQL has workers, and only the command gives out its key.',

@@ -1,7 +1,7 @@
 import { closed } from '../base/schema.js';
+import { WORKFLOW } from '../runs/field-workflow/admission.js';
+import { workflowKeys } from '../runs/field-workflow/arguments.js';
 import { isFailure } from '../runs/result.js';
-import { WORKFLOW } from '../teaching/workflow/admission.js';
-import { workflowKeys } from '../teaching/workflow/arguments.js';
 import { operation } from './operation.js';
 import { deadlineFor, idempotencyKey } from './runs.js';
 

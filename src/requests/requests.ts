@@ -1,6 +1,6 @@
+import { ChangeSignal } from '../base/change-signal.js';
 import { WbtError } from '../base/errors.js';
 import { newId } from '../base/ids.js';
-import { Pulse } from '../base/pulse.js';
 import type { Db } from '../store/database.js';
 import type { RequestKind, RequestStatus, RequestSubject } from '../store/records.js';
 import {
@@ -66,7 +66,7 @@ export async function passOnRefusal(db: Db, earlier: OwnerRequest | undefined): 
 /** The one way to ask the owner. A request is a row, and is answered once. */
 export class Requests {
   /** Whoever opens or closes a request in a transaction emits this after it. */
-  readonly changed = new Pulse();
+  readonly changed = new ChangeSignal();
 
   constructor(
     private readonly db: Db,

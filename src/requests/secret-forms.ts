@@ -2,10 +2,10 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:f
 import { join } from 'node:path';
 import { type Home, writeWhole } from '../base/home.js';
 import { packageFile } from '../base/installation.js';
-import { Turns } from '../base/turns.js';
-import { writeSeal } from '../sealing/sealing.js';
+import { KeyedQueue } from '../base/keyed-queue.js';
 import type { Db } from '../store/database.js';
 import { type OwnerRequest, pendingRequests } from '../store/requests.js';
+import { writeSeal } from '../vault/sealing/sealing.js';
 import { readSealingKey } from '../vault/sealing-key.js';
 import type { Vault } from '../vault/vault.js';
 
@@ -29,7 +29,7 @@ export function formPage({ publicKey, seal = '' }: { publicKey: string; seal?: s
 export class SecretForms {
   private publicKey?: string;
   private readonly offers = new Map<string, Offer>();
-  private readonly turns = new Turns();
+  private readonly queue = new KeyedQueue();
   private isClosed = false;
 
   constructor(
@@ -70,7 +70,7 @@ export class SecretForms {
 
   /** Writes the forms that are missing, and removes those of closed requests. It never waits for the vault's key. */
   refresh(): Promise<void> {
-    return this.turns.take('forms', async () =>
+    return this.queue.run('forms', async () =>
       this.isClosed ? undefined : this.matchRequests().catch(this.onFailure),
     );
   }

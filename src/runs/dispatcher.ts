@@ -1,9 +1,9 @@
 import PQueue from 'p-queue';
 import { NeedsSecret } from '../accounts/accounts.js';
+import { ChangeSignal } from '../base/change-signal.js';
 import { Deadline } from '../base/deadline.js';
 import { headline, WbtError } from '../base/errors.js';
 import { untilDone } from '../base/persisting.js';
-import { Pulse } from '../base/pulse.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
 import type { CollectedList } from '../engine/execution.js';
 import { StepFailure } from '../engine/failure.js';
@@ -12,8 +12,8 @@ import type { Outcome } from '../store/records.js';
 import { lockedRun, type Run, runById, updateRun } from '../store/runs.js';
 import { revisionOf } from '../store/wbts.js';
 import { noteHealth } from './health.js';
-import { Performance } from './performance.js';
 import { endRun } from './record.js';
+import { Runner } from './runner.js';
 import type { RunServices } from './services.js';
 import { awaitSecret, questionOf, waiterFor } from './waiter.js';
 
@@ -31,7 +31,7 @@ const STOP_GRACE_MS = 10_000;
 /** Gives queued runs their turn: writes on one account one at a time, reads side by side, all under a limit. */
 export class Dispatcher {
   /** Emits after any change to any run. */
-  readonly changed = new Pulse();
+  readonly changed = new ChangeSignal();
   /** By `wbt_id`: who carries out the queued runs that have no definition. */
   readonly performers = new Map<string, (run: Run) => unknown>();
   /** Has a worker carry out a run whose turn has come. False if none can. */
@@ -78,7 +78,7 @@ export class Dispatcher {
       const takesNew = stepsOf(definition).some((step) => step.do === 'collect' && step.only_new);
       const turn = isWriting ? (definition.account ?? run.site) : run.wbt_id;
       const work = (): Promise<void> => task(definition, signal);
-      await (isWriting || takesNew ? this.services.writeTurns.take(turn, work) : work());
+      await (isWriting || takesNew ? this.services.writeQueue.run(turn, work) : work());
     });
   }
 
@@ -183,7 +183,7 @@ export class Dispatcher {
     const { services } = this;
     const run = await this.begin(id);
     if (!run) return;
-    const performance = new Performance(services, definition, run, signal, waiterFor(this, run));
+    const performance = new Runner(services, definition, run, signal, waiterFor(this, run));
     const entry = this.active.get(id);
     if (entry) entry.hasWritten = () => performance.run.writes.length > 0;
     try {

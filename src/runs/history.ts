@@ -1,5 +1,5 @@
+import type { Written } from '../decide/verdict.js';
 import type { Values } from '../definition/inputs.js';
-import type { Written } from '../engine/verdict.js';
 import type { ProblemEvent } from '../store/problems.js';
 import type { FinalStatus } from '../store/records.js';
 

@@ -1,4 +1,4 @@
-import type { Presence } from '../accounts/presence.js';
+import type { AccountSession } from '../accounts/account-session.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
 import { referencesOfStep } from '../definition/rules.js';
@@ -16,25 +16,30 @@ const COUNT_PATIENCE_MS = 300;
 /** Lists can lag behind a write. */
 const PAUSES_MS = [0, 700, 1500];
 
-function count(presence: Presence, { verify }: Definition, values: Values, patienceMs?: number): Promise<ReadBack> {
-  return presence.signedIn(() => readRecordBack(presence.execution(values), verify, patienceMs));
+function count(
+  accountSession: AccountSession,
+  { verify }: Definition,
+  values: Values,
+  patienceMs?: number,
+): Promise<ReadBack> {
+  return accountSession.signedIn(() => readRecordBack(accountSession.execution(values), verify, patienceMs));
 }
 
 async function countAfterWrite(
-  presence: Presence,
+  accountSession: AccountSession,
   definition: Definition,
   values: Values,
   patienceMs?: number,
 ): Promise<ReadBack> {
   try {
-    return await count(presence, definition, values, patienceMs);
+    return await count(accountSession, definition, values, patienceMs);
   } catch (error) {
     return { problem: asFailure(error), checks: [], collected: {} };
   }
 }
 
 async function countUntilAbove(
-  presence: Presence,
+  accountSession: AccountSession,
   definition: Definition,
   values: Values,
   before: number,
@@ -42,8 +47,8 @@ async function countUntilAbove(
 ): Promise<ReadBack> {
   let found: ReadBack = { checks: [], collected: {} };
   for (const pause of pauses) {
-    await presence.visit.deadline(pause).elapse();
-    found = await countAfterWrite(presence, definition, values, COUNT_PATIENCE_MS);
+    await accountSession.session.deadline(pause).elapse();
+    found = await countAfterWrite(accountSession, definition, values, COUNT_PATIENCE_MS);
     if ((found.records ?? 0) > before) break;
   }
   return found;
@@ -60,14 +65,14 @@ export function namesVerified({ verify }: Definition): string[] {
 
 /** Undefined when the `verify` steps need the write itself: its page, or a value that it yields. */
 export async function countBefore(
-  presence: Presence,
+  accountSession: AccountSession,
   definition: Definition,
   values: Values,
 ): Promise<number | undefined> {
   const inputs = definition.inputs.map(({ name }) => name);
   const standsAlone =
     definition.verify[0]?.do === 'navigate' && namesVerified(definition).every((name) => inputs.includes(name));
-  return standsAlone ? (await count(presence, definition, values, COUNT_PATIENCE_MS)).records : undefined;
+  return standsAlone ? (await count(accountSession, definition, values, COUNT_PATIENCE_MS)).records : undefined;
 }
 
 function withCollected(outcome: Outcome, { collected }: ReadBack): Outcome {
@@ -86,17 +91,17 @@ function doubles(outcome: Outcome, gained: number): Outcome {
 
 /** Checks a write that the page has confirmed. The page's word does not stand against a read-back that shows nothing. */
 export async function confirmByReadBack(
-  presence: Presence,
+  accountSession: AccountSession,
   definition: Definition,
   run: Run,
   outcome: Outcome,
 ): Promise<Outcome> {
   const values = { ...run.parameters, ...outcome.data };
   const before = run.records_before;
-  const counted = await countUntilAbove(presence, definition, values, 0);
+  const counted = await countUntilAbove(accountSession, definition, values, 0);
   // A record that shows only with more patience may have been there before as well.
   const isSlow = counted.records === 0;
-  const found = isSlow ? await countAfterWrite(presence, definition, values) : counted;
+  const found = isSlow ? await countAfterWrite(accountSession, definition, values) : counted;
   const { records, problem } = found;
   if (records === undefined)
     return { ...outcome, message: `${outcome.message} It could not be read back: ${problem?.message}` };
@@ -119,13 +124,13 @@ export function canBeSettled(definition: Definition, run: Run): boolean {
 
 /** A success if there are more records now than before the write; otherwise what the read-back showed. */
 export async function settleByReadBack(
-  presence: Presence,
+  accountSession: AccountSession,
   definition: Definition,
   run: Run,
 ): Promise<Outcome | { absent: boolean; why: string }> {
   const before = run.records_before ?? Number.POSITIVE_INFINITY;
   const found = await countUntilAbove(
-    presence,
+    accountSession,
     definition,
     run.parameters,
     before,

@@ -1,6 +1,6 @@
+import type { Written } from '../decide/verdict.js';
 import type { CollectedList } from '../engine/execution.js';
 import { StepFailure } from '../engine/failure.js';
-import type { Written } from '../engine/verdict.js';
 import type { Db } from '../store/database.js';
 import { addNotices } from '../store/notices.js';
 import { addEvent, type ProblemEvent } from '../store/problems.js';

@@ -1,4 +1,4 @@
-import type { Written } from '../engine/verdict.js';
+import type { Written } from '../decide/verdict.js';
 import { howToPassOn } from '../requests/advice.js';
 import type { RequestView } from '../requests/requests.js';
 import type { FinalStatus, Outcome, RunStatus, WriteRecord } from '../store/records.js';

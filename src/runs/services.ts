@@ -1,11 +1,11 @@
 import type { Logger } from 'pino';
 import type { Sites } from '../access/sites.js';
 import type { UploadCheck } from '../access/uploads.js';
-import type { PresenceServices } from '../accounts/presence.js';
-import type { Turns } from '../base/turns.js';
+import type { AccountSessionServices } from '../accounts/account-session.js';
+import type { KeyedQueue } from '../base/keyed-queue.js';
+import type { Model } from '../base/model/model.js';
 import type { Catalog } from '../catalog/catalog.js';
 import type { FilePlace } from '../engine/execution.js';
-import type { Model } from '../model/model.js';
 import type { Requests } from '../requests/requests.js';
 import type { Run } from '../store/runs.js';
 
@@ -16,17 +16,17 @@ export interface RunFiles {
 }
 
 /** All that carrying out a run needs. A worker has no more. */
-export interface PerformanceServices extends PresenceServices {
+export interface RunnerServices extends AccountSessionServices {
   sites: Sites;
   filesOf(run: Run): RunFiles;
 }
 
-export interface RunServices extends PerformanceServices {
+export interface RunServices extends RunnerServices {
   log: Logger;
   catalog: Catalog;
   requests: Requests;
   /** For naming and planning. No run asks it anything. */
   model: Model;
   /** Writes on one account, or on one site with no account, go one at a time. */
-  writeTurns: Turns;
+  writeQueue: KeyedQueue;
 }

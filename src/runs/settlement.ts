@@ -3,15 +3,15 @@ import { fingerprint } from '../base/json.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
 import { valueNamed } from '../definition/inputs.js';
 import { mayWrite } from '../definition/steps.js';
-import { holdsPage, workerOf } from '../requests/summons.js';
+import { holdsPage, workerOf } from '../requests/held-pages.js';
 import type { Outcome } from '../store/records.js';
 import { awaitedRequests } from '../store/requests.js';
 import { type Run, unfinishedRuns, writesAfter } from '../store/runs.js';
 import type { Dispatcher } from './dispatcher.js';
 import { noteHealth } from './health.js';
-import { presenceFor } from './performance.js';
 import { canBeSettled, namesVerified, settleByReadBack } from './read-back.js';
 import { recordEnd, SERVER, settleWrites } from './record.js';
+import { accountSessionFor } from './runner.js';
 
 /** Deciding, after the run has ended, whether a doubtful write was made. */
 
@@ -55,8 +55,8 @@ export function readBackAgain(
 ): Promise<void> {
   return dispatcher.inBrowser(signal, async () => {
     if (!canBeSettled(definition, run) || (await hasRival(dispatcher, definition, run))) return;
-    const presence = await presenceFor(dispatcher.services, definition, run, signal);
-    const settled = await settleByReadBack(presence, definition, run).finally(() => presence.end(false));
+    const accountSession = await accountSessionFor(dispatcher.services, definition, run, signal);
+    const settled = await settleByReadBack(accountSession, definition, run).finally(() => accountSession.end(false));
     if ('status' in settled) await conclude(dispatcher, run.id, 'yes', settled, SERVER);
   });
 }

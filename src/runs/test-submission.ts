@@ -1,8 +1,8 @@
 import { newId } from '../base/ids.js';
 import { fingerprint } from '../base/json.js';
+import type { Verdict } from '../decide/verdict.js';
 import { type Definition, originsOf } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
-import type { Verdict } from '../engine/verdict.js';
 import type { Db } from '../store/database.js';
 import { insertRun, type Run } from '../store/runs.js';
 import { openProblem } from './problems.js';

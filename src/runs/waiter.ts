@@ -1,7 +1,7 @@
 import type { NeedsSecret } from '../accounts/accounts.js';
 import type { Waiter } from '../accounts/attendance.js';
 import { secretQuestion } from '../accounts/secret-request.js';
-import type { Pulse } from '../base/pulse.js';
+import type { ChangeSignal } from '../base/change-signal.js';
 import type { Question } from '../requests/requests.js';
 import type { Db } from '../store/database.js';
 import type { Run } from '../store/runs.js';
@@ -12,7 +12,7 @@ import type { RunServices } from './services.js';
 
 interface Stage {
   services: { db: Db };
-  changed: Pulse;
+  changed: ChangeSignal;
   noteHeld(id: string, isHeld: boolean): void;
 }
 

@@ -1,16 +1,17 @@
 import { OWNER } from '../access/caller.js';
 import { homesOf, signInOrigin } from '../accounts/accounts.js';
+import type { ChangeSignal } from '../base/change-signal.js';
 import { explain, WbtError } from '../base/errors.js';
 import { originOf } from '../base/origin.js';
-import type { Pulse } from '../base/pulse.js';
 import { clip } from '../base/text.js';
 import type { ExtensionLink } from '../browser/extension/link.js';
 import type { Note, Status } from '../browser/extension/messages.js';
 import { ExtensionRelay } from '../browser/extension/relay.js';
 import { infoOfTab, recordTab } from '../browser/extension/taught-tab.js';
 import { OwnChrome } from '../browser/own/own-chrome.js';
+import type { Workflows } from '../runs/field-workflow/workflows.js';
 import type { RunServices } from '../runs/services.js';
-import type { SiteCalls } from '../sharing/site-calls.js';
+import type { SiteCalls } from '../runs/site-tools/site-calls.js';
 import { allShares } from '../store/shared-sites.js';
 import { adopt } from '../teaching/demonstration/adopting.js';
 import { checkDemonstration } from '../teaching/demonstration/checking.js';
@@ -18,14 +19,13 @@ import { interpret } from '../teaching/demonstration/interpret.js';
 import { freeAccountName } from '../teaching/guided/actions/sign-in.js';
 import type { Creator } from '../teaching/guided/creator.js';
 import type { Action } from '../teaching/guided/lesson.js';
-import type { Workflows } from '../teaching/workflow/workflows.js';
 
 interface Parts extends RunServices {
   extension: ExtensionLink;
   creator: Creator;
   workflows: Workflows;
   siteCalls: SiteCalls;
-  ownerChanged: Pulse;
+  ownerChanged: ChangeSignal;
   consoleUrl: string;
 }
 
@@ -85,7 +85,7 @@ class ExtensionDesk {
     await this.say({ message: 'WBT is trying the steps in a tab of its own. It sends nothing.' });
     const learn: Action = async (lesson) => {
       await adopt(lesson, meaning, url, accountOf);
-      return checkDemonstration(lesson).finally(() => lesson.bench.close());
+      return checkDemonstration(lesson).finally(() => lesson.draftBrowser.close());
     };
     let reply = await creator.handle(OWNER, { action: 'demonstrate' }, learn);
     const { draft_id } = reply;

@@ -11,43 +11,43 @@ import { Accounts } from '../accounts/accounts.js';
 import { Logins } from '../accounts/logins.js';
 import { OwnerLogins } from '../accounts/owner-logins.js';
 import { Assistant } from '../assistant/assistant.js';
+import { ChangeSignal } from '../base/change-signal.js';
 import { explain } from '../base/errors.js';
 import type { Home } from '../base/home.js';
+import { KeyedQueue } from '../base/keyed-queue.js';
 import { openLog } from '../base/log.js';
-import { Pulse } from '../base/pulse.js';
+import { Model } from '../base/model/model.js';
 import { readSettings, type Settings } from '../base/settings.js';
-import { Turns } from '../base/turns.js';
 import { Browsers } from '../browser/browsers.js';
-import { Sights } from '../browser/sights.js';
+import { LivePages } from '../browser/live/live-pages.js';
 import { Catalog } from '../catalog/catalog.js';
 import { watchToolLimit } from '../catalog/tool-limit.js';
 import { attendToTelegram } from '../channels/telegram/attending.js';
 import { sendWebhooks } from '../channels/webhook/sender.js';
-import { Model } from '../model/model.js';
 import { callAs } from '../operations/agent-call.js';
 import type { Services } from '../operations/operation.js';
 import { listTools } from '../operations/tools.js';
-import { KeptPracticeSite } from '../practice/kept-site.js';
 import { withdrawOutdatedChanges } from '../requests/changes.js';
+import { HeldPages } from '../requests/held-pages.js';
 import { notifyOfRequests } from '../requests/notifications.js';
 import { Requests } from '../requests/requests.js';
 import { SecretForms } from '../requests/secret-forms.js';
-import { Summonses } from '../requests/summons.js';
 import { Batches } from '../runs/batches/batches.js';
 import { cancelOutdated } from '../runs/decisions.js';
 import { Dispatcher } from '../runs/dispatcher.js';
+import { Workflows } from '../runs/field-workflow/workflows.js';
 import { ownFiles } from '../runs/own-files.js';
 import { Scheduler } from '../runs/schedules/scheduler.js';
 import type { RunServices } from '../runs/services.js';
 import { recover } from '../runs/settlement.js';
+import { Extractions } from '../runs/site-tools/extractions.js';
+import { Planner } from '../runs/site-tools/planner.js';
+import { SiteCalls } from '../runs/site-tools/site-calls.js';
 import { upkeep } from '../runs/upkeep.js';
-import { Extractions } from '../sharing/extractions.js';
-import { Planner } from '../sharing/planner.js';
-import { SiteCalls } from '../sharing/site-calls.js';
 import type { Database } from '../store/database.js';
 import { vacuumChangedTables } from '../store/vacuum.js';
 import { Creator } from '../teaching/guided/creator.js';
-import { Workflows } from '../teaching/workflow/workflows.js';
+import { PracticeShop } from '../teaching/practice/shop.js';
 import { Vault } from '../vault/vault.js';
 import { attendToExtension } from './extension-desk.js';
 
@@ -78,9 +78,9 @@ export async function openServices(
     log.warn({ error: explain(error) }, 'No form could be offered for a secret.'),
   );
   const requests = new Requests(db, () => addresses.public ?? addresses.local, forms);
-  const sights = new Sights();
-  const summonses = new Summonses(db, requests, sights);
-  const accounts = new Accounts(db, vault, sites, summonses);
+  const livePages = new LivePages();
+  const heldPages = new HeldPages(db, requests, livePages);
+  const accounts = new Accounts(db, vault, sites, heldPages);
   const core: RunServices = {
     home,
     log,
@@ -92,16 +92,16 @@ export async function openServices(
     accounts,
     logins: new Logins(vault, browsers),
     requests,
-    sights,
-    summonses,
+    livePages,
+    heldPages,
     model: new Model(settings, (origin) => vault.releaseOwn('model_key', origin)),
-    writeTurns: new Turns(),
+    writeQueue: new KeyedQueue(),
     filesOf: (run) => ownFiles(core, run),
   };
   const dispatcher = new Dispatcher(core);
   const { postgres } = database;
-  const crew = postgres && new (await import('../workers/crew.js')).Crew(dispatcher, postgres, port);
-  await crew?.start();
+  const workerPool = postgres && new (await import('../workers/worker-pool.js')).WorkerPool(dispatcher, postgres, port);
+  await workerPool?.start();
   postgres?.displaced.listen(() => {
     log.error('Another server has taken the database, so this one stops.');
     stopServer();
@@ -114,9 +114,9 @@ export async function openServices(
   );
   const workflows = new Workflows(dispatcher);
   const siteCalls = new SiteCalls(dispatcher);
-  const ownerChanged = new Pulse();
+  const ownerChanged = new ChangeSignal();
   attendToExtension({ ...core, extension, creator, workflows, siteCalls, ownerChanged, consoleUrl: addresses.local });
-  const practice = new KeptPracticeSite(core);
+  const practice = new PracticeShop(core);
 
   await catalog.load();
   await practice.resume().catch((error) => log.warn({ error: explain(error) }, 'The practice site did not start.'));
@@ -156,7 +156,7 @@ export async function openServices(
     practice,
     forms,
     dispatcher,
-    crew,
+    workerPool,
     database,
     batches,
     scheduler,
@@ -189,7 +189,7 @@ export async function openServices(
       await scheduler.close();
       await batches.close();
       await dispatcher.stop();
-      crew?.close();
+      workerPool?.close();
       await ownerLogins.close();
       await creator.close();
       await workflows.close();

@@ -8,7 +8,7 @@ import { headline, isDiskFull, systemCode, WbtError } from '../base/errors.js';
 import { createHome, type Home } from '../base/home.js';
 import { VERSION } from '../base/installation.js';
 import { readSettings } from '../base/settings.js';
-import { type ServerFile, writeServerFile } from '../link/server-file.js';
+import { type ServerFile, writeServerFile } from '../client/server-file.js';
 import { takeLock } from '../store/lock.js';
 
 const notNow: RequestListener = (_request, response) => response.writeHead(503, { 'retry-after': '1' }).end('{}');

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { drizzle } from 'drizzle-orm/node-postgres';
 import pg from 'pg';
+import { ChangeSignal } from '../base/change-signal.js';
 import { withoutPassword } from '../base/database-url.js';
 import { Deadline } from '../base/deadline.js';
 import { headline, systemCode, WbtError } from '../base/errors.js';
-import { Pulse } from '../base/pulse.js';
 import type { Db } from './database.js';
 
 const OLDEST_VERSION = 150_000;
@@ -34,7 +34,7 @@ export class Postgres {
   readonly db: Db;
   readonly place: string;
   /** Emits when another server has taken the database, while this one was cut off. */
-  readonly displaced = new Pulse();
+  readonly displaced = new ChangeSignal();
   private readonly pool: pg.Pool;
   private readonly hearers = new Map<string, (text: string) => void>();
   private line?: pg.Client;

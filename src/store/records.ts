@@ -1,9 +1,9 @@
+import type { Verified, Written } from '../decide/verdict.js';
 import type { Values } from '../definition/inputs.js';
 import type { FieldError } from '../definition/parameters.js';
 import type { FieldToSend } from '../engine/execution.js';
 import type { Healed } from '../engine/memory.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
-import type { Verified, Written } from '../engine/verdict.js';
 import type { Method, Miss } from '../injected/strategies.js';
 
 /** The shapes of what is stored in text and jsonb columns. Changing one needs a migration. */

@@ -1,10 +1,10 @@
 import { sql } from 'drizzle-orm';
 import { bigserial, boolean, index, integer, pgTable, primaryKey, uniqueIndex } from 'drizzle-orm/pg-core';
+import type { Written } from '../decide/verdict.js';
 import type { Definition } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
 import type { Learnt } from '../definition/learnt.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
-import type { Written } from '../engine/verdict.js';
 import { json, jsonb, moment, text } from './columns.js';
 import type {
   BrowserChoice,

@@ -1,8 +1,8 @@
 import { WbtError } from '../base/errors.js';
-import type { KeyPair } from '../sealing/sealing.js';
 import type { Db } from '../store/database.js';
 import { readMeta, writeMeta } from '../store/meta.js';
 import { seal, unseal } from './cipher.js';
+import type { KeyPair } from './sealing/sealing.js';
 
 /** The pair that forms seal to. Its public half is in clear, so that a form can be offered without the vault's key. */
 export interface SealingKeyRecord {

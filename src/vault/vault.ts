@@ -1,10 +1,9 @@
 import { WbtError } from '../base/errors.js';
 import type { Home } from '../base/home.js';
+import { KeyedQueue } from '../base/keyed-queue.js';
 import { isLoopback, originOf } from '../base/origin.js';
 import { Secret } from '../base/secret.js';
 import type { Settings } from '../base/settings.js';
-import { Turns } from '../base/turns.js';
-import { type Binding, type Credentials, type KeyPair, newKeyPair, openSealed } from '../sealing/sealing.js';
 import { type Account, allAccounts, deleteSecret, putSecret, sealedSecret, secretNames } from '../store/accounts.js';
 import type { Db } from '../store/database.js';
 import { seal, unseal } from './cipher.js';
@@ -17,6 +16,7 @@ import {
   readOwnSecrets,
   reencryptOwnSecrets,
 } from './own-secrets.js';
+import { type Binding, type Credentials, type KeyPair, newKeyPair, openSealed } from './sealing/sealing.js';
 import { openSealingKey, readSealingKey, writeSealingKey } from './sealing-key.js';
 
 export type VaultEntry = 'username' | 'password' | 'totp' | 'login';
@@ -74,7 +74,7 @@ export async function reencryptAll(db: Db, key: Buffer, old: Buffer | undefined)
 
 export class Vault {
   private loaded?: VaultKey;
-  private readonly turns = new Turns();
+  private readonly queue = new KeyedQueue();
 
   constructor(
     private readonly db: Db,
@@ -176,7 +176,7 @@ export class Vault {
 
   /** One use at a time, so that nothing is read or written under a key that a rotation has just replaced. */
   private inTurn<T>(task: () => Promise<T>): Promise<T> {
-    return this.turns.take('vault', task);
+    return this.queue.run('vault', task);
   }
 
   private withKey<T>(task: (key: VaultKey) => Promise<T>): Promise<T> {

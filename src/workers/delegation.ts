@@ -1,7 +1,7 @@
+import { ChangeSignal } from '../base/change-signal.js';
 import { Deadline } from '../base/deadline.js';
 import { isOnThisMachine } from '../base/origin.js';
 import { untilDone } from '../base/persisting.js';
-import { Pulse } from '../base/pulse.js';
 import { type Definition, originsOf } from '../definition/definition.js';
 import { StepFailure } from '../engine/failure.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
@@ -10,7 +10,7 @@ import { interruptedOutcome, readBackAgain } from '../runs/settlement.js';
 import { type Run, updateRun } from '../store/runs.js';
 import { ON_OFFER, offerRun, withdrawOffer } from '../store/workers/queue.js';
 import { isEnrolled } from '../store/workers/roster.js';
-import type { Crew } from './crew.js';
+import type { WorkerPool } from './worker-pool.js';
 
 type Next = 'look' | 'wait' | 'done' | 'here' | 'read_back';
 
@@ -25,13 +25,13 @@ const MOST_LOSSES = 3;
  * turn meanwhile, which is why writes on one account go one at a time however many workers there are.
  */
 export class Delegation {
-  private readonly woken = new Pulse();
+  private readonly woken = new ChangeSignal();
   private offer = new Deadline(0);
   private losses = 0;
   private isCancelSent = false;
 
   constructor(
-    private readonly crew: Crew,
+    private readonly workerPool: WorkerPool,
     private readonly dispatcher: Dispatcher,
     private readonly id: string,
     private readonly definition: Definition,
@@ -50,16 +50,16 @@ export class Delegation {
 
   /** False if no worker can do it, so that it is left to the server's own browser. */
   async follow(): Promise<boolean> {
-    const { crew, dispatcher, definition, signal } = this;
+    const { workerPool, dispatcher, definition, signal } = this;
     const { account: name } = definition;
     const account = name === undefined ? undefined : await dispatcher.services.accounts.find(name);
     const origins = [...originsOf(definition), ...(account?.origins ?? [])];
     // To a worker elsewhere, 127.0.0.1 would be another site.
-    const machine = (await Promise.all(origins.map(isOnThisMachine))).includes(true) ? crew.machine : undefined;
+    const machine = (await Promise.all(origins.map(isOnThisMachine))).includes(true) ? workerPool.machine : undefined;
     const mayLeave = account?.browser !== 'own';
     signal.addEventListener('abort', () => this.wake());
     const { stopping } = dispatcher;
-    const look = (): Promise<Next> => untilDone(stopping, () => this.look(mayLeave, machine), crew.onFailure);
+    const look = (): Promise<Next> => untilDone(stopping, () => this.look(mayLeave, machine), workerPool.onFailure);
     try {
       for (;;) {
         const next = await this.woken.until(new Deadline(LOOK_MS, stopping), look, (now) => now !== 'wait');
@@ -79,12 +79,12 @@ export class Delegation {
   }
 
   private async look(mayLeave: boolean, machine: string | undefined): Promise<Next> {
-    const { crew, dispatcher, id } = this;
+    const { workerPool, dispatcher, id } = this;
     const { db } = dispatcher.services;
     const run = await dispatcher.get(id);
     const worker = run.holder === null || run.holder === ON_OFFER ? undefined : run.holder;
     if (worker && this.isCancelled && !this.isCancelSent) {
-      crew.mail.tell(worker, 'cancel', { runId: id });
+      workerPool.mail.tell(worker, 'cancel', { runId: id });
       this.isCancelSent = true;
     }
     if (run.finished_at) {
@@ -93,7 +93,7 @@ export class Delegation {
     }
     if (worker) return (await isEnrolled(db, worker)) ? 'wait' : this.takeBack(worker);
     if (run.status !== 'queued') return 'done';
-    if (!mayLeave || !crew.hasWorker(machine)) {
+    if (!mayLeave || !workerPool.hasWorker(machine)) {
       if (run.holder === null) return 'here';
       await withdrawOffer(db, id);
       return 'look';

@@ -5,7 +5,7 @@ import { filePlaceOf } from '../access/files.js';
 import type { Home } from '../base/home.js';
 import { newId } from '../base/ids.js';
 import type { Settings } from '../base/settings.js';
-import { SERVER_HOLDER } from '../requests/summons.js';
+import { SERVER_HOLDER } from '../requests/held-pages.js';
 import type { RunFiles } from '../runs/services.js';
 import type { Mail } from './mail.js';
 import { FILE_PART_BYTES, type ServerCalls, type WorkerCalls } from './protocol.js';

@@ -1,13 +1,13 @@
 import { NeedsSecret } from '../accounts/accounts.js';
+import { ChangeSignal } from '../base/change-signal.js';
 import { headline } from '../base/errors.js';
 import { untilDone } from '../base/persisting.js';
-import { Pulse } from '../base/pulse.js';
 import { StepFailure } from '../engine/failure.js';
-import { SERVER_HOLDER } from '../requests/summons.js';
-import { Performance } from '../runs/performance.js';
+import { SERVER_HOLDER } from '../requests/held-pages.js';
 import { endRun } from '../runs/record.js';
 import { isFailure } from '../runs/result.js';
-import type { PerformanceServices } from '../runs/services.js';
+import { Runner } from '../runs/runner.js';
+import type { RunnerServices } from '../runs/services.js';
 import { questionOf, waiterFor } from '../runs/waiter.js';
 import { type Run, updateHeldRun } from '../store/runs.js';
 import { revisionOf } from '../store/wbts.js';
@@ -21,9 +21,9 @@ export class Job {
   /** It is done, or its page waits for the owner, which can take a day. */
   readonly needsNoPlace: Promise<unknown>;
   private readonly abort = new AbortController();
-  private readonly changed = new Pulse();
-  private readonly held = new Pulse();
-  private readonly services: PerformanceServices;
+  private readonly changed = new ChangeSignal();
+  private readonly held = new ChangeSignal();
+  private readonly services: RunnerServices;
 
   constructor(
     private readonly shift: Shift,
@@ -56,7 +56,7 @@ export class Job {
     const definition = await revisionOf(services.db, run.wbt_id, run.revision ?? 0);
     if (!definition) throw new Error('The run has no definition.');
     const waiter = waiterFor({ services, changed, noteHeld: (_id, isHeld) => isHeld && this.held.emit() }, run);
-    const performance = new Performance(services, definition, run, this.abort.signal, waiter);
+    const performance = new Runner(services, definition, run, this.abort.signal, waiter);
     const outcome = await performance.perform().catch((error) => {
       if (error instanceof NeedsSecret) return error;
       throw error;

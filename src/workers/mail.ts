@@ -1,7 +1,7 @@
 import { Deadline, TimedOut } from '../base/deadline.js';
 import { type ErrorBody, headline, WbtError } from '../base/errors.js';
 import { newId } from '../base/ids.js';
-import { Turns } from '../base/turns.js';
+import { KeyedQueue } from '../base/keyed-queue.js';
 import type { Db } from '../store/database.js';
 import { collectLetters, postLetter } from '../store/workers/letters.js';
 import { seal, unseal } from '../vault/cipher.js';
@@ -20,7 +20,7 @@ const ANSWER_MS = 30_000;
  */
 export class Mail<Own extends Calls<Own>, Theirs extends Calls<Theirs>> {
   private readonly awaited = new Map<string, (answer: Answer) => void>();
-  private readonly turns = new Turns();
+  private readonly queue = new KeyedQueue();
 
   constructor(
     private readonly services: { db: Db; vault: Vault },
@@ -63,12 +63,12 @@ export class Mail<Own extends Calls<Own>, Theirs extends Calls<Theirs>> {
         if (text !== undefined) this.take(JSON.parse(text)).catch(this.onFailure);
       }
     };
-    this.turns.take('in', read).catch(this.onFailure);
+    this.queue.run('in', read).catch(this.onFailure);
   }
 
   private post(to: string, letter: Letter): Promise<void> {
     const { db, vault } = this.services;
-    return this.turns.take('out', async () =>
+    return this.queue.run('out', async () =>
       postLetter(db, to, seal((await vault.key()).bytes, ['letter', to], JSON.stringify(letter))),
     );
   }

@@ -1,26 +1,26 @@
+import type { LivePages } from '../browser/live/live-pages.js';
 import { Watch } from '../browser/live/watch.js';
-import type { Sights } from '../browser/sights.js';
+import type { HeldPages } from '../requests/held-pages.js';
 import type { Requests } from '../requests/requests.js';
-import type { Summonses } from '../requests/summons.js';
 import type { ServerCalls, WorkerCalls } from './protocol.js';
 
 interface Services {
-  sights: Sights;
+  livePages: LivePages;
   requests: Requests;
-  summonses: Summonses;
+  heldPages: HeldPages;
 }
 
 /** A worker's end of what the owner does with its pages: watching, steering and giving a code. */
 export function pageDesk(
-  { sights, requests, summonses }: Services,
+  { livePages, requests, heldPages }: Services,
   server: Pick<ServerCalls, 'report' | 'picture'>,
 ): Omit<WorkerCalls, 'cancel'> {
   const watches = new Map<string, Watch>();
   return {
-    giveCode: async ({ requestId, code, by }) => summonses.giveCode(await requests.waiting(requestId), code, by),
-    settleElsewhere: async ({ requestId, by }) => summonses.settleElsewhere(await requests.waiting(requestId), by),
+    giveCode: async ({ requestId, code, by }) => heldPages.giveCode(await requests.waiting(requestId), code, by),
+    settleElsewhere: async ({ requestId, by }) => heldPages.settleElsewhere(await requests.waiting(requestId), by),
     watch({ watchId, pageId }) {
-      const watch = new Watch(sights, pageId, {
+      const watch = new Watch(livePages, pageId, {
         tell: (report) => server.report({ watchId, report }),
         show: (picture) => server.picture({ watchId, jpeg: picture.toString('base64') }),
         dismiss: () => watches.delete(watchId),

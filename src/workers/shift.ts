@@ -13,10 +13,10 @@ import { newId } from '../base/ids.js';
 import { VERSION } from '../base/installation.js';
 import { readSettings, type Settings } from '../base/settings.js';
 import { Browsers } from '../browser/browsers.js';
-import { Sights } from '../browser/sights.js';
+import { LivePages } from '../browser/live/live-pages.js';
+import { HeldPages, SERVER_HOLDER } from '../requests/held-pages.js';
 import { Requests } from '../requests/requests.js';
-import { SERVER_HOLDER, Summonses } from '../requests/summons.js';
-import type { PerformanceServices } from '../runs/services.js';
+import type { RunnerServices } from '../runs/services.js';
 import type { Postgres } from '../store/postgres.js';
 import { bellOf, ring } from '../store/workers/letters.js';
 import { claimRun, takeJobs } from '../store/workers/queue.js';
@@ -31,7 +31,7 @@ import { thisMachine } from './machine.js';
 import { Mail } from './mail.js';
 import { pageDesk } from './page-desk.js';
 import { NEWS, type ServerCalls, type WorkerCalls } from './protocol.js';
-import { SharedTurns } from './shared-turns.js';
+import { SharedQueue } from './shared-queue.js';
 
 export interface Workplace {
   home: Home;
@@ -49,7 +49,7 @@ export class Shift {
   readonly id = newId('worker');
   readonly lease: Lease;
   readonly mail: Mail<WorkerCalls, ServerCalls>;
-  private readonly parts: Omit<PerformanceServices, 'sites' | 'filesOf' | 'accounts'>;
+  private readonly parts: Omit<RunnerServices, 'sites' | 'filesOf' | 'accounts'>;
   private readonly browsers: Browsers;
   private readonly jobs = new Map<string, Job>();
   private stopTaking?: () => Promise<void>;
@@ -75,15 +75,15 @@ export class Shift {
     };
     const vault = new Vault(db, home, settings, async () => key);
     const requests = new Requests(db, () => '');
-    const sights = new Sights();
-    const summonses = new Summonses(db, requests, sights);
-    summonses.share(id);
+    const livePages = new LivePages();
+    const heldPages = new HeldPages(db, requests, livePages);
+    heldPages.share(id);
     this.browsers = new Browsers(settings, onFailure, async () => false);
     const logins = new Logins(vault, this.browsers);
-    const taker = { db, holder: id, signal: lease.signal, onWait: () => summonses.changed.emit(), onFailure };
-    logins.shareTurns((purpose) => new SharedTurns(taker, purpose));
+    const taker = { db, holder: id, signal: lease.signal, onWait: () => heldPages.changed.emit(), onFailure };
+    logins.shareTurns((purpose) => new SharedQueue(taker, purpose));
     this.lease = lease;
-    this.parts = { home, db, settings, vault, requests, sights, summonses, logins, isCutOff: () => lease.isOver };
+    this.parts = { home, db, settings, vault, requests, livePages, heldPages, logins, isCutOff: () => lease.isOver };
     const desk = pageDesk(this.parts, {
       report: (call) => this.mail.tell(SERVER_HOLDER, 'report', call),
       picture: (call) => this.mail.tell(SERVER_HOLDER, 'picture', call),
@@ -94,14 +94,14 @@ export class Shift {
 
   async begin(): Promise<void> {
     const { id, lease, place, onFailure } = this;
-    const { db, settings, requests, sights } = this.parts;
+    const { db, settings, requests, livePages } = this.parts;
     const machine = thisMachine();
     this.stopListening = await place.postgres.listen(bellOf(id), () => this.mail.collect());
     await enrol(db, { id, host: hostname(), pid: process.pid, machine }, lease.seconds);
     void lease.keep(() => this.renew(), onFailure);
     requests.changed.listen(() => this.tell(NEWS.requests));
-    sights.changed.listen(() => {
-      updateWorker(db, id, { pages: sights.listed() }).catch(onFailure);
+    livePages.changed.listen(() => {
+      updateWorker(db, id, { pages: livePages.listed() }).catch(onFailure);
       this.tell(NEWS.roster);
     });
     this.stopTaking = await takeJobs(place.postgres, {
@@ -132,10 +132,10 @@ export class Shift {
     ring(this.parts.db, SERVER_HOLDER, word).catch(this.onFailure);
   }
 
-  servicesFor(runId: string, signal: AbortSignal): PerformanceServices {
+  servicesFor(runId: string, signal: AbortSignal): RunnerServices {
     const { parts, mail } = this;
     const sites = new Sites(parts.db, new Addresses(this.facts.port, parts.settings));
-    const accounts = new Accounts(parts.db, parts.vault, sites, parts.summonses);
+    const accounts = new Accounts(parts.db, parts.vault, sites, parts.heldPages);
     return {
       ...parts,
       sites,

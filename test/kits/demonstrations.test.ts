@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { recordVisit } from '../../dist/browser/recording/in-visit.js';
+import { recordVisit } from '../../dist/browser/recording/in-session.js';
 import { newExecution } from '../../dist/engine/execution.js';
 import { runStep } from '../../dist/engine/run-step.js';
 import { interpret } from '../../dist/teaching/demonstration/interpret.js';

@@ -188,9 +188,9 @@ describe('signing in', () => {
       upgrade: 'h2c',
       authorization: `Bearer ${wbt.server.credentials.owner}`,
     };
-    const sent = httpRequest(`${wbt.server.url}/api/operations/sights`, { method: 'POST', headers }).end('{}');
+    const sent = httpRequest(`${wbt.server.url}/api/operations/live_pages`, { method: 'POST', headers }).end('{}');
     const [response] = await once(sent, 'response');
-    expect(JSON.parse(Buffer.concat(await response.toArray()))).toEqual({ body: { sights: [] } });
+    expect(JSON.parse(Buffer.concat(await response.toArray()))).toEqual({ body: { livePages: [] } });
   });
 });
 

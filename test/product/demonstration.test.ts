@@ -358,13 +358,13 @@ test('in the console it is shown in the live view, reviewed and published', asyn
   );
   const pupil = await Pupil.of(owner);
   const { tab } = pupil;
-  await pupil.visit(`/teach?url=${encodeURIComponent(form.url)}`);
+  await pupil.session(`/teach?url=${encodeURIComponent(form.url)}`);
   await pupil.press('Do it once');
   const view = await liveView(tab);
   // The test cannot see the picture, so it asks the page itself where things are.
-  const sight = await Person.at(browser.url);
+  const livePage = await Person.at(browser.url);
   async function clickInView(selector) {
-    const { x, y } = await sight.locate(selector).boundingBox();
+    const { x, y } = await livePage.locate(selector).boundingBox();
     await view.click(x + 8, y + 8);
   }
   for (const [name, text] of Object.entries({ note: 'First', team: 'Red' })) {
@@ -373,9 +373,9 @@ test('in the console it is shown in the live view, reviewed and published', asyn
   }
   await pupil.inspect('demonstrating');
   await clickInView('button');
-  await sight.locate('[role=status]').waitFor();
-  await view.click(...(await sight.placeOfBar('Done')));
-  await sight.leave();
+  await livePage.locate('[role=status]').waitFor();
+  await view.click(...(await livePage.placeOfBar('Done')));
+  await livePage.leave();
 
   await pupil.press('Edit note');
   await tab.getByLabel('Name', { exact: true }).fill('Remark');

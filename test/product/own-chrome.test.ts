@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, describe, expect, inject, onTestFinished, test } from 'vitest';
 import { Deadline } from '../../dist/base/deadline.js';
-import { Catcher } from '../../dist/browser/catcher.js';
+import { DownloadCapture } from '../../dist/browser/download-capture.js';
 import { connectThroughPort } from '../../dist/browser/own/debugging-port.js';
 import { useSite } from '../support/fixtures.js';
 import { OwnersChrome } from '../support/own-chrome.js';
@@ -25,11 +25,11 @@ const FILE = ({ reply }) =>
   reply(200, 'bytes', { 'content-type': 'text/plain', 'content-disposition': 'attachment; filename=a.txt' });
 
 async function visitAt(url, rules) {
-  const visit = await browsers.openOwn();
-  onTestFinished(() => visit.close());
-  visit.rules = openRules(rules);
-  await visit.tab.goto(url, 30_000);
-  return visit;
+  const session = await browsers.openOwn();
+  onTestFinished(() => session.close());
+  session.rules = openRules(rules);
+  await session.tab.goto(url, 30_000);
+  return session;
 }
 
 async function tabAt(url) {
@@ -39,26 +39,26 @@ async function tabAt(url) {
 }
 
 const tabsComeBackTo = (before) => expect.poll(() => chrome.addresses(), { timeout: 30_000 }).toEqual(before);
-const wasBlocked = (visit) => eventually(() => visit.turn.blocked[0]);
+const wasBlocked = (session) => eventually(() => session.turn.blocked[0]);
 
 test("the owner's tabs post, download and open pop-ups while a visit may do none of it", async () => {
   const { url, sent } = site.serve('<form method="post" target="_blank"><input name="by" value="owner"></form>');
   const file = site.serve(FILE);
   const tab = await tabAt(url);
   const size = await tab.run('[innerWidth, innerHeight]');
-  const visit = await visitAt(url);
-  visit.rules.mayLoad = async () => false;
+  const session = await visitAt(url);
+  session.rules.mayLoad = async () => false;
   await tab.run('document.forms[0].submit()');
   await eventually(() => sent().length === 1);
   expect(await tab.run('popUp = open(location.href); !!popUp')).toBe(true);
   await eventually(() => tab.run('popUp.document.forms.length'));
   await tab.run(`location = '${file.url}'`);
   await eventually(() => readdirSync(chrome.downloads).includes('a.txt'));
-  expect([visit.addresses(), visit.turn.blocked, visit.traffic.since(0).length]).toEqual([[url], [], 1]);
+  expect([session.addresses(), session.turn.blocked, session.traffic.since(0).length]).toEqual([[url], [], 1]);
   expect(await tab.run('[innerWidth, innerHeight]')).toEqual(size);
-  const theirs = (await chrome.tabs()).filter(({ targetId }) => ![visit.tab.id, tab.targetId].includes(targetId));
+  const theirs = (await chrome.tabs()).filter(({ targetId }) => ![session.tab.id, tab.targetId].includes(targetId));
   expect(theirs.map(({ attached }) => attached)).toEqual([false, false, false]);
-  await visit.close();
+  await session.close();
   expect(await chrome.tabs()).toHaveLength(4);
 });
 
@@ -80,7 +80,7 @@ test('two visits keep their traffic, dialogs and pop-ups apart', async () => {
   const [first, second] = [site.serve('One'), site.serve('Two')];
   const before = await chrome.addresses();
   const [one, two] = await Promise.all([visitAt(first.url), visitAt(second.url)]);
-  one.beginTurn(false, 'accept');
+  one.beginActivity(false, 'accept');
   expect(await Promise.all([inPage(one, 'confirm("1")'), inPage(two, 'confirm("2")')])).toEqual([true, false]);
   expect(one.turn.dialogs).toEqual([{ type: 'confirm', message: '1' }]);
   await inPage(two, 'void open(location.href)');
@@ -94,9 +94,9 @@ test('two visits keep their traffic, dialogs and pop-ups apart', async () => {
 
 test("the loading of a link's pop-up is seen to end", async () => {
   const { url } = site.serve('<a id="link" href="?again" target="_blank">Again</a>');
-  const visit = await visitAt(url);
-  await inPage(visit, 'link.click()');
-  await eventually(() => visit.traffic.since(0).some((exchange) => exchange.url.endsWith('?again') && exchange.done));
+  const session = await visitAt(url);
+  await inPage(session, 'link.click()');
+  await eventually(() => session.traffic.since(0).some((exchange) => exchange.url.endsWith('?again') && exchange.done));
 });
 
 describe('the gate', () => {
@@ -110,7 +110,7 @@ describe('the gate', () => {
     await inPage(stopped, 'document.forms[0].submit()');
     expect([(await wasBlocked(stopped)).why, sent()]).toEqual(['post', []]);
     const writing = await visitAt(url);
-    writing.beginTurn(true).isWrite = true;
+    writing.beginActivity(true).isWrite = true;
     await inPage(writing, 'document.forms[0].submit()');
     await eventually(async () =>
       (await inPage(writing, 'document.body?.innerText').catch(() => ''))?.includes('Saved'),
@@ -119,21 +119,22 @@ describe('the gate', () => {
   });
 
   test.each([
-    ['a script', (visit) => inPage(visit, 'void open(link.href)')],
-    ['a link', (visit) => inPage(visit, 'link.target = "_blank"; link.click()')],
-    ['a redirect', (visit) => inPage(visit, 'void open("/away")')],
+    ['a script', (session) => inPage(session, 'void open(link.href)')],
+    ['a link', (session) => inPage(session, 'link.target = "_blank"; link.click()')],
+    ['a redirect', (session) => inPage(session, 'void open("/away")')],
     [
       'the middle button',
-      (visit) => visit.tab.pointer.moveTo({ x: 15, y: 15 }).then(() => visit.tab.pointer.click({ button: 'middle' })),
+      (session) =>
+        session.tab.pointer.moveTo({ x: 15, y: 15 }).then(() => session.tab.pointer.click({ button: 'middle' })),
     ],
   ])('keeps a pop-up opened by %s from a forbidden address', async (_how, open) => {
     site.routes['GET /away'] = ({ redirect }) => redirect(`${otherOrigin}/forbidden`);
     const before = await chrome.addresses();
     const { url } = site.serve(`<a id="link" href="${otherOrigin}/forbidden">Somewhere else</a>`);
-    const visit = await visitAt(url, { mayLoad: async (to) => to.startsWith(site.origin) });
-    await open(visit);
-    expect((await wasBlocked(visit)).why).toBe('address');
-    await visit.close();
+    const session = await visitAt(url, { mayLoad: async (to) => to.startsWith(site.origin) });
+    await open(session);
+    expect((await wasBlocked(session)).why).toBe('address');
+    await session.close();
     await tabsComeBackTo(before);
     expect(other.received.filter(({ path }) => path === '/forbidden')).toEqual([]);
   });
@@ -141,9 +142,9 @@ describe('the gate', () => {
   test('holds in a frame of another site, and in its pop-up', async () => {
     const inner = other.serve(`<form method="post"></form>
       <script>onmessage = ({ data }) => { document.forms[0].target = data; document.forms[0].submit() }</script>`);
-    const visit = await visitAt(site.serve(`<iframe src="${otherOrigin}${inner.path}"></iframe>`).url);
+    const session = await visitAt(site.serve(`<iframe src="${otherOrigin}${inner.path}"></iframe>`).url);
     const frame = await eventually(async () => {
-      const [main, child] = await visit.tab.frames();
+      const [main, child] = await session.tab.frames();
       const isReady =
         child &&
         child.cdp !== main.cdp &&
@@ -151,23 +152,23 @@ describe('the gate', () => {
       return isReady && child;
     });
     for (const target of ['_self', '_blank']) {
-      visit.beginTurn(false);
+      session.beginActivity(false);
       await frame.cdp.send('Runtime.evaluate', { expression: `onmessage({ data: '${target}' })`, userGesture: true });
-      expect((await wasBlocked(visit)).why).toBe('post');
+      expect((await wasBlocked(session)).why).toBe('post');
     }
     expect(inner.sent()).toEqual([]);
   });
 
   test('judges the address of every request, also that of a worker', async () => {
-    const visit = await visitAt(site.serve('').url, { mayConnect: async (_address, port) => port === site.port });
+    const session = await visitAt(site.serve('').url, { mayConnect: async (_address, port) => port === site.port });
     const to = `${other.origin}/inside`;
-    await inPage(visit, `new Promise((done) => Object.assign(new Image(), { onerror: done, src: '${to}' }))`);
+    await inPage(session, `new Promise((done) => Object.assign(new Image(), { onerror: done, src: '${to}' }))`);
     const work = `fetch('${to}', { mode: 'no-cors' }).finally(() => postMessage(1))`;
     await inPage(
-      visit,
+      session,
       `new Promise((done) => { new Worker(URL.createObjectURL(new Blob([\`${work}\`]))).onmessage = done })`,
     );
-    expect([other.received.filter(({ path }) => path === '/inside'), visit.relay.failureFor(to)]).toEqual([
+    expect([other.received.filter(({ path }) => path === '/inside'), session.relay.failureFor(to)]).toEqual([
       [],
       'EACCES',
     ]);
@@ -187,10 +188,10 @@ describe('the gate', () => {
     const tab = await tabAt(app.origin);
     await tab.run('navigator.serviceWorker.register("/worker.js")');
     await eventually(() => tab.run('!!navigator.serviceWorker.controller'));
-    const visit = await visitAt(app.origin);
+    const session = await visitAt(app.origin);
     const fetching = 'fetch("/").then((response) => response.text())';
-    expect(await inPage(visit, 'document.body.innerText')).toBe('From the site');
-    expect(await inPage(visit, fetching)).toContain('From the site');
+    expect(await inPage(session, 'document.body.innerText')).toBe('From the site');
+    expect(await inPage(session, fetching)).toContain('From the site');
     expect(await tab.run(fetching)).toBe('From the worker');
   });
 });
@@ -206,18 +207,22 @@ test.each([
 ])("%s is downloaded, and the owner's download of the same moment stays theirs", async (_what, script) => {
   const [file, start] = [site.serve(FILE), site.serve('')];
   const tab = await tabAt(start.url);
-  const visit = await visitAt(start.url);
+  const session = await visitAt(start.url);
   const saved = () => readdirSync(chrome.downloads).filter((name) => name.endsWith('.txt')).length;
   const before = saved();
-  const catcher = new Catcher(visit, mkdtempSync(join(inject('scratch'), 'inbox-')), async () => true);
-  await catcher.open();
+  const downloadCapture = new DownloadCapture(
+    session,
+    mkdtempSync(join(inject('scratch'), 'inbox-')),
+    async () => true,
+  );
+  await downloadCapture.open();
   await tab.run(`location = '${file.url}'`);
   await eventually(() => saved() === before + 1);
-  expect(catcher.transfer).toBeUndefined();
-  await inPage(visit, script(file.url));
-  await eventually(() => catcher.transfer && catcher.transfer.state !== 'inProgress');
-  await catcher.close();
-  expect([readFileSync(catcher.transfer.path, 'utf8'), saved()]).toEqual(['bytes', before + 1]);
+  expect(downloadCapture.transfer).toBeUndefined();
+  await inPage(session, script(file.url));
+  await eventually(() => downloadCapture.transfer && downloadCapture.transfer.state !== 'inProgress');
+  await downloadCapture.close();
+  expect([readFileSync(downloadCapture.transfer.path, 'utf8'), saved()]).toEqual(['bytes', before + 1]);
   expect(await chrome.addresses()).toContain(start.url);
 });
 
@@ -227,39 +232,39 @@ test('HTTP authentication is answered', async () => {
       ? 'In'
       : reply(401, 'No', { 'www-authenticate': 'Basic realm="a"' }),
   );
-  const visit = await visitAt(url);
-  expect(visit.challenge).toEqual({ origin: other.origin, wasRefused: false, isTop: true });
-  visit.rules.credentials = credentialsFor(other.origin, 'a', 'right');
-  expect(await visit.tab.goto(url, 30_000)).toBe(200);
+  const session = await visitAt(url);
+  expect(session.challenge).toEqual({ origin: other.origin, wasRefused: false, isTop: true });
+  session.rules.credentials = credentialsFor(other.origin, 'a', 'right');
+  expect(await session.tab.goto(url, 30_000)).toBe(200);
 });
 
 test('the login is that of the open pages only, and cannot be replaced', async () => {
   const storing = (name) =>
     `<script>document.cookie = '${name}=1'; localStorage.${name} = sessionStorage.${name} = 1</script>`;
   await tabAt(otherOrigin + other.serve(storing('theirs')).path);
-  const visit = await visitAt(site.serve(storing('ours')).url);
+  const session = await visitAt(site.serve(storing('ours')).url);
   const entries = [{ name: 'ours', value: '1' }];
-  expect(await visit.login()).toMatchObject({
+  expect(await session.login()).toMatchObject({
     cookies: entries,
     origins: [{ origin: site.origin, localStorage: entries }],
     sessions: [{ origin: site.origin, entries }],
   });
-  await visit.setLogin({ cookies: [], origins: [] });
+  await session.setLogin({ cookies: [], origins: [] });
   const tab = await tabAt(site.serve('').url);
   expect(await tab.run('[document.cookie, localStorage.ours]')).toEqual(['ours=1', '1']);
 });
 
 test('going back finds a page that can be used', async () => {
   const first = site.serve('First');
-  const visit = await visitAt(first.url);
-  const entry = await visit.tab.historyEntry();
-  await visit.tab.main.call('whereabouts');
-  await visit.tab.goto(site.serve('Second').url, 30_000);
-  await visit.tab.main.call('whereabouts');
-  await visit.tab.goBackTo(entry);
-  await eventually(() => visit.tab.url === first.url && visit.tab.leavingSince === undefined);
-  await visit.tab.main.call('whereabouts');
-  expect((await visit.tab.capture()).length).toBeGreaterThan(0);
+  const session = await visitAt(first.url);
+  const entry = await session.tab.historyEntry();
+  await session.tab.main.call('whereabouts');
+  await session.tab.goto(site.serve('Second').url, 30_000);
+  await session.tab.main.call('whereabouts');
+  await session.tab.goBackTo(entry);
+  await eventually(() => session.tab.url === first.url && session.tab.leavingSince === undefined);
+  await session.tab.main.call('whereabouts');
+  expect((await session.tab.capture()).length).toBeGreaterThan(0);
 });
 
 describe('when Chrome cannot be reached, the error says what to do', () => {
@@ -308,9 +313,9 @@ describe('when Chrome cannot be reached, the error says what to do', () => {
 
   test('it is closed, and is found again after a restart', async () => {
     const { url } = site.serve('Here');
-    const visit = await visitAt(url);
+    const session = await visitAt(url);
     await chrome.stop();
-    await eventually(() => !visit.isAlive);
+    await eventually(() => !session.isAlive);
     await expect(browsers.openOwn()).rejects.toMatchObject(unavailable('Chrome', 'Open Chrome'));
     await chrome.start();
     expect(await inPage(await visitAt(url), 'document.body.innerText')).toBe('Here');

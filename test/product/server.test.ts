@@ -5,7 +5,7 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { packageFile } from '../../src/base/installation.js';
-import { isAlive } from '../../src/link/server-file.js';
+import { isAlive } from '../../src/client/server-file.js';
 import { collect, definitionOf, navigate, useSite, useWbt } from '../support/fixtures.js';
 import { startSite } from '../support/site.js';
 import { eventually } from '../support/wbt.js';

@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, readFileSync, statSync, writeFileSync } from '
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
 import { findProgram } from '../../dist/base/programs.js';
-import { isAlive } from '../../dist/link/server-file.js';
+import { isAlive } from '../../dist/client/server-file.js';
 import { eventually, runProgram, Wbt } from '../support/wbt.js';
 
 /** Runs a unit as systemd would: by its own lines, with none of the caller's variables. */

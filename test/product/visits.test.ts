@@ -13,14 +13,14 @@ async function newSite(routes) {
   return site;
 }
 
-async function newVisit(rules, login) {
-  const visit = await browsers.open(false, login);
-  visit.rules = openRules(rules);
-  onTestFinished(() => visit.close());
-  return visit;
+async function newSession(rules, login) {
+  const session = await browsers.open(false, login);
+  session.rules = openRules(rules);
+  onTestFinished(() => session.close());
+  return session;
 }
 
-const go = (visit, url) => visit.tab.goto(url, 30_000);
+const go = (session, url) => session.tab.goto(url, 30_000);
 
 describe('HTTP authentication', () => {
   const RIGHT = `Basic ${btoa('alice:right')}`;
@@ -41,10 +41,10 @@ describe('HTTP authentication', () => {
     ['a pop-up', '<script>open("/in")</script>'],
   ])('is given to %s of a public page', async (_what, body) => {
     const site = await newSite({ 'GET /': page(body), 'GET /in': guarded('') });
-    const visit = await newVisit({ credentials: credentialsFor(site.origin, 'alice', 'right') });
-    await go(visit, site.origin);
+    const session = await newSession({ credentials: credentialsFor(site.origin, 'alice', 'right') });
+    await go(session, site.origin);
     await eventually(() => signed(site).includes('/in'));
-    expect(visit.challenge).toBeUndefined();
+    expect(session.challenge).toBeUndefined();
   });
 
   test('answers a Digest challenge', async () => {
@@ -56,28 +56,28 @@ describe('HTTP authentication', () => {
           ? 'In'
           : reply(401, 'No', { 'www-authenticate': 'Digest realm="a", nonce="n"' }),
     });
-    const visit = await newVisit({ credentials: credentialsFor(site.origin, 'alice', 'right') });
-    expect(await go(visit, site.origin)).toBe(200);
+    const session = await newSession({ credentials: credentialsFor(site.origin, 'alice', 'right') });
+    expect(await go(session, site.origin)).toBe(200);
   });
 
   test.each(['Who are you?', ''])('without credentials, the 401 page %j loads', async (refusal) => {
     const site = await newSite({ 'GET /': guarded('In', refusal) });
-    const visit = await newVisit();
-    expect(await go(visit, site.origin)).toBe(401);
-    expect(visit.challenge).toEqual({ origin: site.origin, wasRefused: false, isTop: true });
-    visit.beginTurn(false);
-    expect(visit.challenge).toBeUndefined();
+    const session = await newSession();
+    expect(await go(session, site.origin)).toBe(401);
+    expect(session.challenge).toEqual({ origin: site.origin, wasRefused: false, isTop: true });
+    session.beginActivity(false);
+    expect(session.challenge).toBeUndefined();
   });
 
   test('a wrong password is sent once, and a corrected one gets in', async () => {
     const site = await newSite({ 'GET /': guarded('In') });
-    const visit = await newVisit({ credentials: credentialsFor(site.origin, 'alice', 'wrong') });
-    expect([await go(visit, site.origin), await go(visit, site.origin)]).toEqual([401, 401]);
-    expect(visit.challenge).toEqual({ origin: site.origin, wasRefused: true, isTop: true });
+    const session = await newSession({ credentials: credentialsFor(site.origin, 'alice', 'wrong') });
+    expect([await go(session, site.origin), await go(session, site.origin)]).toEqual([401, 401]);
+    expect(session.challenge).toEqual({ origin: site.origin, wasRefused: true, isTop: true });
     expect(signed(site)).toEqual(['/']);
-    visit.rules.credentials = credentialsFor(site.origin, 'alice', 'right');
-    expect([await go(visit, site.origin), visit.challenge]).toEqual([200, undefined]);
-    expect(visit.redactor.clean(RIGHT)).not.toContain(btoa('alice:right'));
+    session.rules.credentials = credentialsFor(site.origin, 'alice', 'right');
+    expect([await go(session, site.origin), session.challenge]).toEqual([200, undefined]);
+    expect(session.redactor.clean(RIGHT)).not.toContain(btoa('alice:right'));
   });
 
   test.each([
@@ -89,10 +89,10 @@ describe('HTTP authentication', () => {
       await eventually(() => site.received.filter(({ path }) => path === '/in').length >= 4);
       return credentialsFor(site.origin, 'alice', password)(origin);
     };
-    const visit = await newVisit({ credentials });
-    await go(visit, site.origin);
+    const session = await newSession({ credentials });
+    await go(session, site.origin);
     const statuses = await inPage(
-      visit,
+      session,
       'Promise.all([1, 2, 3, 4].map(async (n) => (await fetch("/in?" + n)).status))',
     );
     expect([statuses, signed(site).filter((path) => path === '/in').length]).toEqual([Array(4).fill(status), sent]);
@@ -104,10 +104,14 @@ describe('HTTP authentication', () => {
       'GET /': guarded(page(`<iframe src="${other.origin}"></iframe>`)),
       'GET /away': guarded(({ redirect }) => redirect(other.origin)),
     });
-    const visit = await newVisit({ credentials: credentialsFor(site.origin, 'alice', 'right') });
-    await go(visit, site.origin);
-    expect(await eventually(() => visit.challenge)).toEqual({ origin: other.origin, wasRefused: false, isTop: false });
-    expect([await go(visit, `${site.origin}/away`), signed(other)]).toEqual([401, []]);
+    const session = await newSession({ credentials: credentialsFor(site.origin, 'alice', 'right') });
+    await go(session, site.origin);
+    expect(await eventually(() => session.challenge)).toEqual({
+      origin: other.origin,
+      wasRefused: false,
+      isTop: false,
+    });
+    expect([await go(session, `${site.origin}/away`), signed(other)]).toEqual([401, []]);
   });
 });
 
@@ -124,65 +128,65 @@ describe('sessionStorage', () => {
     const away = `http://localhost:${other.port}/`;
     const script = `sessionStorage.b = 2; sessionStorage.a = 1; sessionStorage.c = 3; delete sessionStorage.c; location = '${away}'`;
     const site = await newSite({ 'GET /': page(`<script>onload = () => { ${script} }</script>`) });
-    const visit = await newVisit();
-    await go(visit, site.origin);
-    await eventually(() => visit.tab.url === away);
-    const login = await visit.login();
+    const session = await newSession();
+    await go(session, site.origin);
+    await eventually(() => session.tab.url === away);
+    const login = await session.login();
     expect(login).toEqual(loginOf(site.origin, { a: '1', b: '2' }));
-    await visit.park();
-    expect(await visit.login()).toEqual(login);
+    await session.park();
+    expect(await session.login()).toEqual(login);
   });
 
   test("is there before the site's scripts, in its own origin only, and is not put back", async () => {
     const [site, other] = [await newSite({ 'GET /': START }), await newSite({ 'GET /': START })];
     const login = loginOf(site.origin, { a: '1', b: '2' });
-    const visit = await newVisit({}, login);
-    expect([await visit.login(), site.received]).toEqual([login, []]);
-    await go(visit, other.origin);
-    expect(await inPage(visit, 'atStart')).toEqual({});
-    await go(visit, site.origin);
-    expect(await inPage(visit, 'atStart')).toEqual({ a: '1', b: '2' });
-    await inPage(visit, 'sessionStorage.a = "new"; delete sessionStorage.b');
-    await go(visit, site.origin);
-    expect(await inPage(visit, 'atStart')).toEqual({ a: 'new' });
+    const session = await newSession({}, login);
+    expect([await session.login(), site.received]).toEqual([login, []]);
+    await go(session, other.origin);
+    expect(await inPage(session, 'atStart')).toEqual({});
+    await go(session, site.origin);
+    expect(await inPage(session, 'atStart')).toEqual({ a: '1', b: '2' });
+    await inPage(session, 'sessionStorage.a = "new"; delete sessionStorage.b');
+    await go(session, site.origin);
+    expect(await inPage(session, 'atStart')).toEqual({ a: 'new' });
 
-    await visit.setLogin(loginOf(other.origin, { c: '3' }));
-    expect(await visit.login()).toEqual(loginOf(other.origin, { c: '3' }));
-    await go(visit, site.origin);
-    expect(await inPage(visit, 'atStart')).toEqual({});
-    await go(visit, other.origin);
-    expect(await inPage(visit, 'atStart')).toEqual({ c: '3' });
+    await session.setLogin(loginOf(other.origin, { c: '3' }));
+    expect(await session.login()).toEqual(loginOf(other.origin, { c: '3' }));
+    await go(session, site.origin);
+    expect(await inPage(session, 'atStart')).toEqual({});
+    await go(session, other.origin);
+    expect(await inPage(session, 'atStart')).toEqual({ c: '3' });
   });
 
   test("a pop-up's outlives the pop-up when the visit is parked", async () => {
     const site = await newSite({ 'GET /': START, 'GET /app': page('<script>sessionStorage.token = "t"</script>') });
-    const visit = await newVisit();
-    await go(visit, site.origin);
-    await inPage(visit, 'void open("/app")');
-    await eventually(async () => (await visit.login()).sessions);
-    await visit.park();
-    visit.rules = openRules();
-    await go(visit, site.origin);
-    expect(await inPage(visit, 'atStart')).toEqual({ token: 't' });
+    const session = await newSession();
+    await go(session, site.origin);
+    await inPage(session, 'void open("/app")');
+    await eventually(async () => (await session.login()).sessions);
+    await session.park();
+    session.rules = openRules();
+    await go(session, site.origin);
+    expect(await inPage(session, 'atStart')).toEqual({ token: 't' });
   });
 });
 
 test('a rule that withholds writes sees their bodies', async () => {
   const site = await newSite({ 'GET /': page('') });
   const bodies = [];
-  const visit = await newVisit({ withholdsWrites: ({ body }) => bodies.push(body) > 0 });
-  await go(visit, site.origin);
+  const session = await newSession({ withholdsWrites: ({ body }) => bodies.push(body) > 0 });
+  await go(session, site.origin);
   for (const body of ['undefined', '"é=1"'])
-    await inPage(visit, `fetch('/', { method: 'POST', body: ${body} }).catch(() => 0)`);
+    await inPage(session, `fetch('/', { method: 'POST', body: ${body} }).catch(() => 0)`);
   expect([bodies, site.posts()]).toEqual([['', 'é=1'], []]);
 });
 
 test('a dialog that is closed in the browser no longer waits for the person', async () => {
-  const visit = await newVisit();
-  visit.isTakenOver = true;
-  const asking = inPage(visit, 'confirm("Sure?")');
-  await eventually(() => visit.dialog);
-  await visit.tab.main.cdp.send('Page.handleJavaScriptDialog', { accept: true });
+  const session = await newSession();
+  session.isTakenOver = true;
+  const asking = inPage(session, 'confirm("Sure?")');
+  await eventually(() => session.dialog);
+  await session.tab.main.cdp.send('Page.handleJavaScriptDialog', { accept: true });
   expect(await asking).toBe(true);
-  await eventually(() => !visit.dialog);
+  await eventually(() => !session.dialog);
 });

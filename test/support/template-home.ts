@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { homeAt } from '../../src/base/home.js';
-import { readServerFile } from '../../src/link/server-file.js';
+import { readServerFile } from '../../src/client/server-file.js';
 import { openEmbedded } from '../../src/store/embedded.js';
 import { migrate } from '../../src/store/migrations.js';
 

@@ -25,7 +25,7 @@ export const credentialsFor = (origin, username, password) => async (asked) =>
   asked === origin ? { username: new Secret(username), password: new Secret(password) } : undefined;
 
 /** Runs a script as the page's own, as if after a click. */
-export async function inPage(visit, expression) {
+export async function inPage(session, expression) {
   const options = { expression, awaitPromise: true, returnByValue: true, userGesture: true };
-  return (await visit.tab.main.cdp.send('Runtime.evaluate', options)).result.value;
+  return (await session.tab.main.cdp.send('Runtime.evaluate', options)).result.value;
 }

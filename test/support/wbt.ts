@@ -10,8 +10,8 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { homeAt } from '../../dist/base/home.js';
 import { ENTRY_FILE } from '../../dist/base/installation.js';
-import { Link } from '../../dist/link/link.js';
-import { isAlive, readServerFile } from '../../dist/link/server-file.js';
+import { ServerClient } from '../../dist/client/server-client.js';
+import { isAlive, readServerFile } from '../../dist/client/server-file.js';
 import { query } from './postgres.js';
 
 /** Polls for a condition that no event announces. */
@@ -135,7 +135,7 @@ export class Wbt {
   async operate(name, args) {
     const home = homeAt(this.home);
     if (!readServerFile(home)) await this.json('serve', '--background');
-    return new Link(home, 'owner').call(name, args);
+    return new ServerClient(home, 'owner').call(name, args);
   }
 
   /** Publishes a definition and runs it as the owner. */

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { datePatternIn, readDate, writeDate } from '../../src/base/dates.js';
 import { readNumber } from '../../src/base/numbers.js';
-import { holdsTyped, showsValue } from '../../src/engine/comparing.js';
+import { holdsTyped, showsValue } from '../../src/decide/same-value.js';
 
 const seeded = { seed: 1, numRuns: 200 };
 const locales = fc.constantFrom('en-US', 'en-GB', 'de', 'fr', 'es', 'pt-BR', 'nl', 'ru');

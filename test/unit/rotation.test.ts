@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, inject, test, vi } from 'vitest';
 import { homeAt } from '../../src/base/home.js';
 import { Secret } from '../../src/base/secret.js';
-import { newKeyPair, openSealed, sealCredentials } from '../../src/sealing/sealing.js';
 import { accountNamed, insertAccount, sealedSecret } from '../../src/store/accounts.js';
 import { openEmbedded } from '../../src/store/embedded.js';
 import { unseal } from '../../src/vault/cipher.js';
+import { newKeyPair, openSealed, sealCredentials } from '../../src/vault/sealing/sealing.js';
 import { Vault } from '../../src/vault/vault.js';
 
 const keyring = vi.hoisted(() => Object.assign(new Map(), { isLocked: false }));

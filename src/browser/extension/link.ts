@@ -1,5 +1,5 @@
+import { ChangeSignal } from '../../base/change-signal.js';
 import { Deadline } from '../../base/deadline.js';
-import { Pulse } from '../../base/pulse.js';
 import type { Fields, FromExtension, Greeting, Note, Order, ToExtension } from './messages.js';
 
 export interface Line {
@@ -12,7 +12,7 @@ export const RETURN_MS = 35_000;
 
 /** The way to the paired extension. Its worker comes and goes, and each time connects anew. */
 export class ExtensionLink {
-  readonly changed = new Pulse();
+  readonly changed = new ChangeSignal();
   /** The tabs that somebody here is using. The extension is told to let go of any other. */
   readonly claimed = new Set<number>();
   userAgent = '';

@@ -5,7 +5,7 @@ import type { Message, Transport } from '../own/transport.js';
 import type { ExtensionLink } from './link.js';
 import type { Fields, Note, Place } from './messages.js';
 
-interface Session extends Place {
+interface CdpSession extends Place {
   targetId: string;
   /** Of a second session on one target: the domains whose events it gets. */
   domains?: Set<string>;
@@ -22,7 +22,7 @@ export class ExtensionRelay implements Transport {
   onmessage?: (message: Message) => void;
   onclose?: () => void;
   private readonly targets = new Map<string, Place & { info: TargetInfo }>();
-  private readonly sessions = new Map<string, Session>();
+  private readonly sessions = new Map<string, CdpSession>();
   /** The pop-ups that have been announced as new tabs, by the session made up for each. */
   private readonly popUps = new Map<string, TargetInfo>();
   private readonly stops: (() => void)[];
@@ -38,16 +38,16 @@ export class ExtensionRelay implements Transport {
   send({ id, method = '', params = {}, sessionId }: Message): void {
     const reply = ({ result = {}, error }: { result?: Fields; error?: string }): void =>
       this.onmessage?.(error === undefined ? { id, sessionId, result } : { id, sessionId, error: { message: error } });
-    const session = this.sessions.get(sessionId ?? '');
-    if (!session) {
+    const cdpSession = this.sessions.get(sessionId ?? '');
+    if (!cdpSession) {
       this.answer(method, params, sessionId).then(
         (result) => reply({ result }),
         (error) => reply({ error: headline(error) }),
       );
       return;
     }
-    session.domains?.add(method.split('.')[0] ?? '');
-    const { tabId, sessionId: frameSession } = session;
+    cdpSession.domains?.add(method.split('.')[0] ?? '');
+    const { tabId, sessionId: frameSession } = cdpSession;
     // Chrome keeps this domain from extensions. It serves only to mask stored tokens.
     const tolerant: typeof reply = (answer) => reply(method === 'DOMStorage.enable' ? {} : answer);
     this.link.post({ type: 'command', tabId, sessionId: frameSession, method, params }, tolerant);
@@ -88,7 +88,7 @@ export class ExtensionRelay implements Transport {
       return { success: true };
     }
     if (method !== 'Target.attachToTarget') throw new Error(`${method} cannot be done through the extension.`);
-    const isFurther = [...this.sessions.values()].some((session) => session.targetId === targetId);
+    const isFurther = [...this.sessions.values()].some((cdpSession) => cdpSession.targetId === targetId);
     const sessionId = randomUUID();
     this.sessions.set(sessionId, { ...place, targetId, domains: isFurther ? new Set() : undefined });
     return { sessionId };
@@ -110,11 +110,11 @@ export class ExtensionRelay implements Transport {
     this.onmessage?.({ method: 'Target.attachedToTarget', sessionId: within, params });
   }
 
-  private detach(isEnded: (id: string, session: Session) => boolean): void {
-    for (const [sessionId, session] of this.sessions) {
-      if (!isEnded(sessionId, session)) continue;
+  private detach(isEnded: (id: string, cdpSession: CdpSession) => boolean): void {
+    for (const [sessionId, cdpSession] of this.sessions) {
+      if (!isEnded(sessionId, cdpSession)) continue;
       this.sessions.delete(sessionId);
-      this.onmessage?.({ method: 'Target.detachedFromTarget', params: { sessionId, targetId: session.targetId } });
+      this.onmessage?.({ method: 'Target.detachedFromTarget', params: { sessionId, targetId: cdpSession.targetId } });
     }
   }
 
@@ -134,7 +134,9 @@ export class ExtensionRelay implements Transport {
   }
 
   private pass({ tabId, sessionId: from, method, params }: Extract<Note, { type: 'event' }>): void {
-    const hearers = [...this.sessions].filter(([, session]) => session.tabId === tabId && session.sessionId === from);
+    const hearers = [...this.sessions].filter(
+      ([, cdpSession]) => cdpSession.tabId === tabId && cdpSession.sessionId === from,
+    );
     const inner = String(params.sessionId);
     if (hearers.length > 0 && method === 'Target.attachedToTarget') {
       const info = params.targetInfo as TargetInfo;
@@ -143,7 +145,7 @@ export class ExtensionRelay implements Transport {
     }
     if (method === 'Target.detachedFromTarget') {
       this.sessions.delete(inner);
-      this.detach((_id, session) => session.sessionId === inner);
+      this.detach((_id, cdpSession) => cdpSession.sessionId === inner);
     }
     const [domain = ''] = method.split('.');
     for (const [sessionId, { domains }] of hearers) {

@@ -1,4 +1,4 @@
-import { Pulse } from '../../base/pulse.js';
+import { ChangeSignal } from '../../base/change-signal.js';
 import type { Point } from '../../injected/pointer.js';
 import { unlessClosed } from '../cdp.js';
 import type { Tab } from '../tab.js';
@@ -11,7 +11,7 @@ const screencasts = new WeakMap<Tab, Screencast>();
 /** The pictures of one tab, shared by all who watch it. The browser makes none while nobody does. */
 export class Screencast {
   latest?: Buffer;
-  private readonly changed = new Pulse();
+  private readonly changed = new ChangeSignal();
   private watchers = 0;
   /** Since the last start. */
   private hasFrame = false;

@@ -1,6 +1,6 @@
-import type { Sights } from '../sights.js';
+import type { Session } from '../session.js';
 import type { Tab } from '../tab.js';
-import type { Visit } from '../visit.js';
+import type { LivePages } from './live-pages.js';
 import { type PageState, type Report, readMessage } from './messages.js';
 import { Pointing } from './pointing.js';
 import { Screencast } from './screencast.js';
@@ -26,7 +26,7 @@ const LOOK_MS = 500;
 
 /** One person watching one page: it follows pop-ups, and ends when the page is no longer shown under its id. */
 export class Watch {
-  private readonly visit?: Visit;
+  private readonly session?: Session;
   private readonly cleanUps: (() => void)[] = [];
   private readonly pointing = new Pointing(
     () => (this.watcher.mayPoint() ? this.shown?.tab : undefined),
@@ -39,18 +39,18 @@ export class Watch {
   private isStopped = false;
 
   constructor(
-    private readonly sights: Sights,
+    private readonly livePages: LivePages,
     private readonly id: string,
     private readonly watcher: Watcher,
   ) {
-    this.visit = sights.get(id)?.visit;
+    this.session = livePages.get(id)?.session;
     const look = (): void => this.look();
     const timer = setInterval(() => {
       look();
       if (this.steerable) this.followed?.steering.prepare();
     }, LOOK_MS);
-    this.cleanUps.push(() => clearInterval(timer), sights.changed.listen(look));
-    if (this.visit) this.cleanUps.push(this.visit.changed.listen(look));
+    this.cleanUps.push(() => clearInterval(timer), livePages.changed.listen(look));
+    if (this.session) this.cleanUps.push(this.session.changed.listen(look));
     look();
   }
 
@@ -76,28 +76,30 @@ export class Watch {
     this.followed = undefined;
   }
 
-  private get shown(): Visit | undefined {
-    const { visit } = this;
-    return !this.isStopped && visit?.isAlive && this.sights.get(this.id)?.visit === visit ? visit : undefined;
+  private get shown(): Session | undefined {
+    const { session } = this;
+    return !this.isStopped && session?.isAlive && this.livePages.get(this.id)?.session === session
+      ? session
+      : undefined;
   }
 
   private get steerable(): Tab | undefined {
-    const visit = this.shown;
-    return visit?.isTakenOver && !visit.dialog ? visit.tab : undefined;
+    const session = this.shown;
+    return session?.isTakenOver && !session.dialog ? session.tab : undefined;
   }
 
   private look(): void {
     if (this.isStopped) return;
-    const visit = this.shown;
-    if (!visit) {
+    const session = this.shown;
+    if (!session) {
       this.stop();
       this.watcher.tell({ type: 'ended' });
       this.watcher.dismiss();
       return;
     }
-    if (visit.tab !== this.followed?.tab) this.follow(visit.tab);
-    if (!visit.isTakenOver) this.followed?.steering.release();
-    this.sendState(visit);
+    if (session.tab !== this.followed?.tab) this.follow(session.tab);
+    if (!session.isTakenOver) this.followed?.steering.release();
+    this.sendState(session);
     this.sendPicture();
   }
 
@@ -113,7 +115,7 @@ export class Watch {
     this.followed = { tab, screencast, steering, stop };
   }
 
-  private sendState({ tab, dialog, isTakenOver, isInPopUp, redactor }: Visit): void {
+  private sendState({ tab, dialog, isTakenOver, isInPopUp, redactor }: Session): void {
     const state: PageState = {
       type: 'state',
       address: tab.url,

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { ConnectOverCDPTransport } from 'playwright-core';
+import { ChangeSignal } from '../../base/change-signal.js';
 import { Deadline } from '../../base/deadline.js';
 import { headline } from '../../base/errors.js';
-import { Pulse } from '../../base/pulse.js';
 import { unlessClosed } from '../cdp.js';
 import type { Attachment, Connection, TargetInfo, Tenant } from './connection.js';
 import { Downloads } from './downloads.js';
@@ -18,7 +18,7 @@ const PARTS_OF_A_PAGE = [{ type: 'iframe' }, { type: 'worker' }];
 const UNWATCHED_FILM = { maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 };
 
 /**
- * What one visit's Playwright takes for a whole browser: the tabs that the visit has opened in the owner's Chrome, and
+ * What one session's Playwright takes for a whole browser: the tabs that the session has opened in the owner's Chrome, and
  * their pop-ups. A command for the browser is applied to those tabs or refused, so that none reaches the others.
  */
 export class Enclosure implements ConnectOverCDPTransport, Tenant {
@@ -34,7 +34,7 @@ export class Enclosure implements ConnectOverCDPTransport, Tenant {
   private readonly browserSessions = new Set<string>();
   private readonly waiting = new Set<string>();
   private readonly loading = new Set<unknown>();
-  private readonly changed = new Pulse();
+  private readonly changed = new ChangeSignal();
   private readonly downloads: Downloads;
   private gate?: { sessionId?: string; params: Fields };
   private ending?: Promise<void>;
@@ -67,7 +67,7 @@ export class Enclosure implements ConnectOverCDPTransport, Tenant {
     void this.end();
   }
 
-  /** Closes the visit's tabs, and nothing else. */
+  /** Closes the session's tabs, and nothing else. */
   end(): Promise<void> {
     this.ending ??= this.vacate();
     return this.ending;

@@ -1,32 +1,32 @@
 import { Deadline } from '../../base/deadline.js';
 import { headline, WbtError } from '../../base/errors.js';
-import { reportDownloads } from '../catcher.js';
 import { unlessClosed } from '../cdp.js';
+import { reportDownloads } from '../download-capture.js';
 import { guardRequests } from '../gate.js';
-import type { Visit } from '../visit.js';
+import type { Session } from '../session.js';
 import { Connection } from './connection.js';
 import { Enclosure } from './enclosure.js';
-import { OwnVisit } from './own-visit.js';
+import { OwnSession } from './own-session.js';
 import type { Transport } from './transport.js';
 
 const ALLOWING_MS = 120_000;
 const OPENING_MS = 30_000;
 
-async function visitIn(enclosure: Enclosure): Promise<Visit> {
+async function sessionIn(enclosure: Enclosure): Promise<Session> {
   const { chromium } = await import('playwright-core');
   const browser = await chromium.connectOverCDP(enclosure, { noDefaults: true });
   const [context] = browser.contexts();
   if (!context) throw new Error('It has no profile open.');
   const cdp = await browser.newBrowserCDPSession();
-  const visit = new OwnVisit(context, cdp, enclosure);
-  const visits = new Set([visit]);
-  await guardRequests(cdp, visits, visit);
-  reportDownloads(cdp, visits);
-  await visit.openFirstTab();
-  return visit;
+  const session = new OwnSession(context, cdp, enclosure);
+  const openSessions = new Set([session]);
+  await guardRequests(cdp, openSessions, session);
+  reportDownloads(cdp, openSessions);
+  await session.openFirstTab();
+  return session;
 }
 
-/** The Chrome that the owner already uses. It asks them about every connection, so one is kept for all visits. */
+/** The Chrome that the owner already uses. It asks them about every connection, so one is kept for all sessions. */
 export class OwnChrome {
   private connecting?: Promise<Connection>;
   private stopping = new AbortController();
@@ -34,12 +34,12 @@ export class OwnChrome {
 
   constructor(private readonly connect: (deadline: Deadline) => Promise<Transport>) {}
 
-  async open(): Promise<Visit> {
+  async open(): Promise<Session> {
     const connection = await this.connection();
     const enclosure = new Enclosure(connection, () => this.enclosures.delete(enclosure));
     this.enclosures.add(enclosure);
     try {
-      return await new Deadline(OPENING_MS).race(connection.join(enclosure).then(() => visitIn(enclosure)));
+      return await new Deadline(OPENING_MS).race(connection.join(enclosure).then(() => sessionIn(enclosure)));
     } catch (error) {
       await enclosure.end();
       const next = 'See that Chrome is open with a window, and try again.';

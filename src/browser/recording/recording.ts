@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { ChangeSignal } from '../../base/change-signal.js';
 import { Deadline } from '../../base/deadline.js';
 import { packageFile } from '../../base/installation.js';
 import { originOf } from '../../base/origin.js';
-import { Pulse } from '../../base/pulse.js';
 import { BINDING, type Mode, type PageReport, WORLD } from '../../injected/recorder/reports.js';
 import { type Cdp, unlessClosed } from '../cdp.js';
 import { mayWrite } from './requests.js';
@@ -37,7 +37,7 @@ function frameIdsOf({ frame, childFrames = [] }: FrameTree): string[] {
 /** The evidence of one demonstration, from whichever browser. It is kept in memory alone. */
 export class Recording {
   readonly entries: Entry[] = [];
-  readonly changed = new Pulse();
+  readonly changed = new ChangeSignal();
   isDone = false;
   private readonly sessions = new Set<Cdp>();
 

@@ -1,18 +1,18 @@
-import type { Link } from '../../link/link.js';
+import type { ServerClient } from '../../client/server-client.js';
 import type { RequestView } from '../../requests/requests.js';
 import { linkInWords, openConsole } from './commands/open.js';
 import { remark } from './output.js';
 import { agrees, askCode, askCredentials } from './questions.js';
 
 /** Asks at the terminal for what a sign-in needs. For a takeover it opens the live view, and returns at once. */
-export async function attendTo(link: Link, request: RequestView): Promise<void> {
+export async function attendTo(api: ServerClient, request: RequestView): Promise<void> {
   const { id: request_id, kind, message, account = '', origins = [] } = request;
   remark(message);
-  if (kind === 'secret') await askCredentials(link, account, origins[0] ?? '');
-  else if (kind === 'code') await link.call('wbt_answer', { request_id, code: await askCode() });
-  else if (kind === 'takeover') remark(linkInWords(await openConsole(link, request_id)));
+  if (kind === 'secret') await askCredentials(api, account, origins[0] ?? '');
+  else if (kind === 'code') await api.call('wbt_answer', { request_id, code: await askCode() });
+  else if (kind === 'takeover') remark(linkInWords(await openConsole(api, request_id)));
   else
-    await link.call('wbt_answer', { request_id, decision: (await agrees('Allow it?', false)) ? 'approve' : 'reject' });
+    await api.call('wbt_answer', { request_id, decision: (await agrees('Allow it?', false)) ? 'approve' : 'reject' });
 }
 
 export function howToAnswerLater({ id, kind, account, url }: RequestView): string {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Home } from '../../base/home.js';
-import type { Link } from '../../link/link.js';
-import type { ServerFile } from '../../link/server-file.js';
+import type { ServerClient } from '../../client/server-client.js';
+import type { ServerFile } from '../../client/server-file.js';
 
 /** The other channels and the server, handed in by the entry point, since channels do not import each other. */
 export interface Launchers {
@@ -12,7 +12,7 @@ export interface Launchers {
 export interface Context extends Launchers {
   home: Home;
   /** Speaks as the owner. */
-  link: Link;
+  api: ServerClient;
 }
 
 export type Commands = (program: Command, context: Context) => void;

@@ -2,7 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { WbtError } from '../../base/errors.js';
 import { homeAt } from '../../base/home.js';
 import { VERSION } from '../../base/installation.js';
-import { Link } from '../../link/link.js';
+import { ServerClient } from '../../client/server-client.js';
 import { accountCommands } from './commands/accounts.js';
 import { askCommand } from './commands/ask.js';
 import { backupCommands } from './commands/backup.js';
@@ -59,7 +59,7 @@ export function buildProgram(launchers: Launchers): Command {
     .option('--json', 'print one JSON value')
     .showHelpAfterError('Add --help to see how it is used.')
     .exitOverride();
-  for (const add of COMMANDS) add(program, { ...launchers, home, link: new Link(home, 'owner') });
+  for (const add of COMMANDS) add(program, { ...launchers, home, api: new ServerClient(home, 'owner') });
   return program;
 }
 

@@ -2,8 +2,8 @@ import { buffer } from 'node:stream/consumers';
 import { WbtError } from '../../base/errors.js';
 import { harmless } from '../../base/text.js';
 import { decodeText } from '../../base/written-text.js';
+import type { ServerClient } from '../../client/server-client.js';
 import type { SecretName } from '../../engine/execution.js';
-import type { Link } from '../../link/link.js';
 import type { BodyOf } from '../../operations/list.js';
 import { wantsJson } from './output.js';
 
@@ -55,12 +55,16 @@ export async function hiddenOrPiped(message: string, noun = 'secret'): Promise<s
 }
 
 /** Asks for both secrets and stores them together, so that a run that waits does not try half of a new pair. */
-export async function askCredentials(link: Link, account: string, origin: string): Promise<BodyOf<'secret_set'>> {
+export async function askCredentials(
+  api: ServerClient,
+  account: string,
+  origin: string,
+): Promise<BodyOf<'secret_set'>> {
   const { text } = await import('@clack/prompts');
   const message = `Your user name at ${origin}`;
   const username = answered(await text({ message, placeholder: 'Empty, if it asks for none' })) || undefined;
   const password = await askSecret('password', origin);
-  return link.call('secret_set', { account, origin, username, password });
+  return api.call('secret_set', { account, origin, username, password });
 }
 
 export async function askCode(): Promise<string> {

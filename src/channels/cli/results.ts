@@ -1,7 +1,7 @@
 import { sizeInWords } from '../../base/file-names.js';
 import { isKeptFile } from '../../base/kept-file.js';
+import type { ServerClient } from '../../client/server-client.js';
 import { valueAsText } from '../../definition/inputs.js';
-import type { Link } from '../../link/link.js';
 import { asCsv } from '../../runs/csv.js';
 import type { RunResult } from '../../runs/result.js';
 import { attendTo } from './attending.js';
@@ -50,21 +50,21 @@ export function showResult(result: RunResult, csv?: string | true): void {
   else if (result.status !== 'succeeded' && result.status !== 'previewed') process.exitCode = EXIT.failure;
 }
 
-export async function toItsEnd(link: Link, first: RunResult): Promise<RunResult> {
+export async function toItsEnd(api: ServerClient, first: RunResult): Promise<RunResult> {
   let result = first;
   let attended: string | undefined;
   while (['queued', 'running', 'waiting'].includes(result.status)) {
     const { request } = result;
     if (request && (['approval', 'site_tool'].includes(request.kind) || !hasTerminal)) break;
     try {
-      if (request && request.id !== attended) await attendTo(link, request);
+      if (request && request.id !== attended) await attendTo(api, request);
     } catch (error) {
       if (!(error instanceof Cancelled)) throw error;
-      await link.call('wbt_run_cancel', { run_id: first.run_id });
+      await api.call('wbt_run_cancel', { run_id: first.run_id });
     }
     attended = request?.id;
     result = {
-      ...(await link.call('wbt_run_status', { run_id: first.run_id, wait_seconds: 40 })),
+      ...(await api.call('wbt_run_status', { run_id: first.run_id, wait_seconds: 40 })),
       repeated: first.repeated,
     };
   }

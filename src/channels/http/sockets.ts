@@ -62,9 +62,9 @@ function showPage(services: Services, socket: WebSocket, id: string): void {
     tell: (report) => socket.send(JSON.stringify(report)),
     show: (picture) => socket.send(picture),
     dismiss: () => socket.close(),
-    mayPoint: () => services.creator.restingBench(id) !== undefined,
+    mayPoint: () => services.creator.idleBrowser(id) !== undefined,
   };
-  const watch = services.crew?.watch(id, watcher) ?? new Watch(services.sights, id, watcher);
+  const watch = services.workerPool?.watch(id, watcher) ?? new Watch(services.livePages, id, watcher);
   socket.on('message', (data) => watch.hear(String(data)));
   socket.on('close', () => watch.stop());
 }
@@ -89,7 +89,7 @@ export function acceptSockets(server: Server, services: Services): void {
     if (!caller.isOwner || !headers.origin) return refuse(connection, 403);
     const watched = /^\/api\/watch\/(\w+)$/.exec(url)?.[1];
     if (!watched && url !== '/api/updates') return refuse(connection, 404);
-    if (watched) await services.crew?.readRoster();
+    if (watched) await services.workerPool?.readRoster();
     sockets.handleUpgrade(request, connection, rest, (socket) => {
       supervise(services, socket, token, way);
       if (watched) showPage(services, socket, watched);

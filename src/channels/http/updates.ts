@@ -1,18 +1,18 @@
 import type { WebSocket } from 'ws';
-import type { Pulse } from '../../base/pulse.js';
+import type { ChangeSignal } from '../../base/change-signal.js';
 import type { Services } from '../../operations/operation.js';
 
-export type Topic = 'requests' | 'runs' | 'catalog' | 'sights' | 'settings';
+export type Topic = 'requests' | 'runs' | 'catalog' | 'live_pages' | 'settings';
 
 const GATHER_MS = 50;
 
 /** Names the topics in which something has changed. The console then asks the operations what is so now. */
 export function sendUpdates(services: Services, socket: WebSocket): void {
-  const pulses: [Topic, Pulse][] = [
+  const changeSignals: [Topic, ChangeSignal][] = [
     ['requests', services.requests.changed],
     ['runs', services.dispatcher.changed],
     ['catalog', services.catalog.changed],
-    ['sights', services.sights.changed],
+    ['live_pages', services.livePages.changed],
     ['settings', services.ownerChanged],
   ];
   const changed = new Set<Topic>();
@@ -20,12 +20,12 @@ export function sendUpdates(services: Services, socket: WebSocket): void {
     socket.send(JSON.stringify([...changed]));
     changed.clear();
   };
-  for (const [topic, pulse] of pulses) {
+  for (const [topic, changeSignal] of changeSignals) {
     const note = (): void => {
       if (changed.size === 0) setTimeout(flush, GATHER_MS);
       changed.add(topic);
     };
-    socket.on('close', pulse.listen(note));
+    socket.on('close', changeSignal.listen(note));
     note();
   }
 }

@@ -10,7 +10,7 @@ import {
 import { Deadline } from '../../base/deadline.js';
 import { isRecord } from '../../base/json.js';
 import { LIMITS } from '../../base/limits.js';
-import type { Link } from '../../link/link.js';
+import type { ServerClient } from '../../client/server-client.js';
 import { isFailure } from '../../operations/failure.js';
 import type { Reply } from '../../operations/operation.js';
 import type { RequestView } from '../../requests/requests.js';
@@ -44,7 +44,7 @@ interface Client {
    * Only for stdio: that client runs as the owner, on this machine, and shows a form to a person and not to the model.
    * Any client may be given a link, which opens nothing by itself.
    */
-  owner?: Link;
+  owner?: ServerClient;
 }
 
 const CAPABILITIES_KEY = 'io.modelcontextprotocol/clientCapabilities';

@@ -1,5 +1,5 @@
 import type { ElicitRequestFormParams, ElicitResult } from '@modelcontextprotocol/server';
-import type { Link } from '../../link/link.js';
+import type { ServerClient } from '../../client/server-client.js';
 import type { Reply } from '../../operations/operation.js';
 import type { RequestView } from '../../requests/requests.js';
 
@@ -41,7 +41,7 @@ export function formFor({ kind, message, parameters = {} }: RequestView): Form {
 
 /** Passes the person's answer on as the owner's. Undefined when they closed the form without one. */
 export async function passOn(
-  owner: Link,
+  owner: ServerClient,
   request: RequestView,
   { action, content = {} }: ElicitResult,
 ): Promise<Reply | undefined> {

@@ -3,33 +3,33 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { explain } from '../../base/errors.js';
 import type { Home } from '../../base/home.js';
 import { fingerprint } from '../../base/json.js';
-import { toolsOfEmptyHome } from '../../link/built-in-tools.js';
-import { Link } from '../../link/link.js';
+import { toolsOfEmptyHome } from '../../client/built-in-tools.js';
+import { ServerClient } from '../../client/server-client.js';
 import { askInClient, Shown } from './elicitation.js';
 import { type Backend, createMcpServer } from './server.js';
 
 /** Answers the handshake by itself, at once, and passes all else on to the server, which it starts meanwhile. */
 export function serveOverStdio(home: Home): void {
-  const link = new Link(home, 'stdio');
+  const api = new ServerClient(home, 'stdio');
   const servers = new Set<Server>();
   const ended = new AbortController();
   let knownTools: string | undefined;
   let knownCursor: string | undefined;
 
   const backend: Backend = {
-    invoke: (name, args, signal) => link.invoke(name, args, signal),
+    invoke: (name, args, signal) => api.invoke(name, args, signal),
     tools: async () => {
-      const tools = toolsOfEmptyHome(home) ?? (await link.tools());
+      const tools = toolsOfEmptyHome(home) ?? (await api.tools());
       knownTools ??= fingerprint(tools);
       return tools;
     },
     directory: async (after) => {
-      const directory = await link.directory(after);
+      const directory = await api.directory(after);
       knownCursor ??= directory.cursor;
       return directory;
     },
   };
-  const owner = new Link(home, 'owner');
+  const owner = new ServerClient(home, 'owner');
   serveStdio(({ era }) => {
     const server = createMcpServer(
       backend,
@@ -40,8 +40,8 @@ export function serveOverStdio(home: Home): void {
   });
 
   // Starting a second process now would take a core from the handshake.
-  process.stdin.once('data', () => setTimeout(() => link.server().catch((error) => console.error(explain(error))), 50));
-  void link.watchCatalog(({ tools, cursor }) => {
+  process.stdin.once('data', () => setTimeout(() => api.server().catch((error) => console.error(explain(error))), 50));
+  void api.watchCatalog(({ tools, cursor }) => {
     for (const server of servers) {
       if ((knownTools ?? tools) !== tools) void Promise.allSettled([server.sendToolListChanged()]);
       if ((knownCursor ?? cursor) !== cursor) void Promise.allSettled([server.sendResourceListChanged()]);

@@ -1,7 +1,7 @@
 import { explain } from '../../base/errors.js';
 import type { Secret } from '../../base/secret.js';
 import type { Services } from '../../operations/operation.js';
-import { deliverNotices } from '../../runs/courier.js';
+import { deliverNotices } from '../../runs/notice-delivery.js';
 import { announceRequests, announceRuns, announceSchedules } from './announcing.js';
 import { BotApi, isConflict, problemOf } from './api.js';
 import { Chat } from './chat.js';

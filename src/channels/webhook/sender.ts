@@ -4,7 +4,7 @@ import { explain, systemCode } from '../../base/errors.js';
 import { restartOn } from '../../base/persisting.js';
 import type { Secret } from '../../base/secret.js';
 import type { Services } from '../../operations/operation.js';
-import { deliverNotices } from '../../runs/courier.js';
+import { deliverNotices } from '../../runs/notice-delivery.js';
 import { resultOf } from '../../runs/result.js';
 import { isQuietSuccess, newsOf } from '../../runs/schedules/news.js';
 import { deleteNotices, type Notice, unsentNotices } from '../../store/notices.js';

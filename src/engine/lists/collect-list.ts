@@ -1,6 +1,6 @@
 import { LIMITS } from '../../base/limits.js';
 import { clip, closestFirst, fold, quote } from '../../base/text.js';
-import { settle } from '../../browser/settle.js';
+import { waitUntilIdle } from '../../browser/idle.js';
 import { type Column, columnsOf } from '../../definition/columns.js';
 import { type Parameter, type Values, valueAsText } from '../../definition/inputs.js';
 import { nameFrom } from '../../definition/names.js';
@@ -123,8 +123,8 @@ function dataOf(
 
 /** Reads a table or a list through all its pages. */
 export async function collectList(execution: Execution, step: Collect): Promise<string> {
-  const { visit, host, isTeaching } = execution;
-  if (execution.filled.length > 0) await settle(visit, FILTER_QUIET_MS);
+  const { session, host, isTeaching } = execution;
+  if (execution.filled.length > 0) await waitUntilIdle(session, FILTER_QUIET_MS);
   const { find = '' } = queryOf(step.target, 'value', execution.values);
   const wanted = columnsOf(step.columns);
   const keys = new Map(recallList(execution, step)?.keys);
@@ -178,7 +178,7 @@ export async function collectList(execution: Execution, step: Collect): Promise<
           read.map(({ record }) => record),
           find,
         );
-  const data = visit.redactor.clean(dataOf(execution, step, columns, records, keys, last?.language ?? ''));
+  const data = session.redactor.clean(dataOf(execution, step, columns, records, keys, last?.language ?? ''));
   if (last && !last.isTable) noteList(execution, step, { shape: last.shape, keys: [...keys] });
   // Only an "each" needs these, and they cost a pass over all cells.
   let tests: ((entry: Entry) => RowTest | undefined) | undefined;

@@ -100,8 +100,8 @@ export async function eachRow(
           : Promise.reject(error),
       )
       .catch((error): Values => {
-        execution.visit.rules.signal?.throwIfAborted();
-        if (!isPageFailure(error) || !execution.visit.isAlive) throw error;
+        execution.session.rules.signal?.throwIfAborted();
+        if (!isPageFailure(error) || !execution.session.isAlive) throw error;
         failures.push(new StepFailure(error.status, `For ${name}[${index}]: ${error.message}`, error.details));
         list.failures.push({ index, message: error.message });
         return { error: error.message };

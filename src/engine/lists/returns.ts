@@ -1,5 +1,5 @@
 import { Gone } from '../../browser/cdp.js';
-import { settle } from '../../browser/settle.js';
+import { waitUntilIdle } from '../../browser/idle.js';
 import type { Tab } from '../../browser/tab.js';
 import type { Step } from '../../definition/steps.js';
 import type { CollectedList, Execution, RunStep } from '../execution.js';
@@ -43,21 +43,22 @@ export class Returns {
     private readonly list: CollectedList,
     private readonly runStep: RunStep,
   ) {
-    this.tab = execution.visit.tab;
+    this.tab = execution.session.tab;
   }
 
   async closePopUps(): Promise<void> {
-    const { visit } = this.execution;
-    while (visit.tab !== this.tab && this.tab.isOpen) await visit.tab.close();
+    const { session } = this.execution;
+    while (session.tab !== this.tab && this.tab.isOpen) await session.tab.close();
   }
 
   /** By the browser's Back where that does it, and otherwise from the start. The row is left pinned in the page. */
   async toRow(isIt: RowTest | undefined, isAfresh: boolean): Promise<void> {
     const { execution, tab } = this;
-    const { visit } = execution;
-    visit.beginTurn(false);
+    const { session } = execution;
+    session.beginActivity(false);
     const mayStay = !isAfresh && (this.entry !== undefined || !execution.hasLeftListStart);
-    if (mayStay && this.entry !== undefined && tab.isOpen && (await tab.goBackTo(this.entry))) await settle(visit);
+    if (mayStay && this.entry !== undefined && tab.isOpen && (await tab.goBackTo(this.entry)))
+      await waitUntilIdle(session);
     const isThere =
       mayStay &&
       (await this.seek(isIt).catch((error) =>
@@ -67,7 +68,7 @@ export class Returns {
       await returnToList(execution, this.list.way, this.runStep);
       if (!(await this.seek(isIt))) throw new StepFailure('not_found', 'The row is no longer in the list.');
     }
-    this.entry = await visit.tab.historyEntry();
+    this.entry = await session.tab.historyEntry();
   }
 
   private async seek(isIt: RowTest | undefined): Promise<boolean> {

@@ -2,7 +2,7 @@ import { fingerprint } from '../../base/json.js';
 import { closestFirst, quote, unique } from '../../base/text.js';
 import { Gone } from '../../browser/cdp.js';
 import type { Frame } from '../../browser/frame.js';
-import { settle } from '../../browser/settle.js';
+import { waitUntilIdle } from '../../browser/idle.js';
 import type { StepOf } from '../../definition/steps.js';
 import { targetInWords } from '../../definition/target.js';
 import type { ListQuery } from '../../injected/lists/listing.js';
@@ -94,7 +94,7 @@ export class ListWalker {
         return (await this.look(batch.mark)).batch?.isLoading && hasGrown
           ? 'More rows were still loading.'
           : this.failedRequest(hasGrown);
-      const turned: Batch | string | undefined = await this.turn(pager, batch.mark);
+      const turned: Batch | string | undefined = await this.activity(pager, batch.mark);
       if (typeof turned !== 'object') return turned;
       // A pager that wraps around has reached the end.
       if (!turned.isContinued && pages.has(fingerprint(turned.rows))) return undefined;
@@ -109,7 +109,7 @@ export class ListWalker {
   /** Waits for rows that are new since the mark. A spinner stops the clock. */
   private async awaitRows(mark: Mark | undefined, patienceMs: number): Promise<View> {
     const { execution } = this;
-    const limit = execution.visit.deadline(execution.visit.rules.replyMs);
+    const limit = execution.session.deadline(execution.session.rules.replyMs);
     const attempt = async (): Promise<{ value: View; isDone: boolean }> => {
       const value = await this.look(mark);
       return { value, isDone: value.twins.length > 0 || (value.batch?.rows.length ?? 0) > 0 };
@@ -147,10 +147,10 @@ export class ListWalker {
   /** What scrolling to the end brings: more rows, other rows in the place of these, or nothing. */
   private async scrollToEnd(mark: Mark, hasGrown: boolean): Promise<Batch | undefined> {
     const { execution, frame, step } = this;
-    execution.visit.beginTurn(false);
+    execution.session.beginActivity(false);
     const hasMoved = await frame?.call('scrollList');
     const scrolledAt = performance.now();
-    await settle(execution.visit);
+    await waitUntilIdle(execution.session);
     const hasPager = step.next === false || (await this.pager()) !== undefined;
     const isOneGo = 'count' in mark && mark.count > LARGEST_BATCH;
     const idleMs = hasGrown
@@ -168,7 +168,7 @@ export class ListWalker {
     let depth = top;
     for (let turns = 0; turns < MOST_PAGES * 10; turns += 1) {
       const hasMoved = await this.frame?.call('scrollList', depth);
-      await settle(execution.visit);
+      await waitUntilIdle(execution.session);
       let { batch } = await this.awaitRows({ depth }, 0);
       const pager = batch?.rows.length || hasMoved ? undefined : await this.pager();
       if (pager?.ref) await this.click(pager);
@@ -207,11 +207,11 @@ export class ListWalker {
   private async click({ ref = '', summary }: Pager): Promise<string | undefined> {
     const { execution, step } = this;
     const frame = this.pagerFrame ?? this.frame;
-    const turn = execution.visit.beginTurn(step.writes === false);
+    const activity = execution.session.beginActivity(step.writes === false);
     if (frame) await clickOn(execution, { frame, ref }, summary);
-    await settle(execution.visit);
+    await waitUntilIdle(execution.session);
     await requireSignedIn(execution);
-    if (turn.blocked.some(({ why, isTop }) => why === 'post' && isTop))
+    if (activity.blocked.some(({ why, isTop }) => why === 'post' && isTop))
       throw new StepFailure(
         'broken',
         `${summary} posts a form, and was stopped. If it only turns the page, give the step "writes": false.`,
@@ -220,20 +220,20 @@ export class ListWalker {
   }
 
   /** The next rows; or why there are none although there should be; or undefined at the end. */
-  private async turn(pager: Pager, mark: Mark): Promise<Batch | string | undefined> {
+  private async activity(pager: Pager, mark: Mark): Promise<Batch | string | undefined> {
     const { execution } = this;
-    const { visit } = execution;
+    const { session } = execution;
     let failure: string | undefined;
     try {
       failure = await this.click(pager);
     } catch (error) {
       // A pager that was redrawn before the click is looked for again.
       const again =
-        error instanceof Gone && !visit.turn.hasActed ? await this.look().then(() => this.pager()) : undefined;
+        error instanceof Gone && !session.activity.hasActed ? await this.look().then(() => this.pager()) : undefined;
       if (!again?.ref) throw error;
       failure = await this.click(again);
     }
-    const hasLoaded = visit.traffic.since(visit.turn.startedAt).some(({ isDocument }) => isDocument);
+    const hasLoaded = session.traffic.since(session.activity.startedAt).some(({ isDocument }) => isDocument);
     const patienceMs =
       failure || hasLoaded ? ANSWERED_PATIENCE_MS : Math.min(GROWING_PATIENCE_MS, execution.patienceMs);
     let view = await this.awaitRows(mark, patienceMs);
@@ -250,14 +250,14 @@ export class ListWalker {
     if (!view.batch && !view.saysEmpty) return `${pager.summary} led to a page without the list.`;
     const isStuck =
       view.batch?.isLoading ||
-      (pager.adds && visit.traffic.since(visit.turn.startedAt).length === 0 && (await this.pager())?.ref);
+      (pager.adds && session.traffic.since(session.activity.startedAt).length === 0 && (await this.pager())?.ref);
     return isStuck ? `${pager.summary} brought no rows in time.` : undefined;
   }
 
-  private failedRequest(counts: boolean, since = this.execution.visit.turn.startedAt): string | undefined {
-    const { visit } = this.execution;
-    const site = new URL(visit.tab.url).hostname.split('.').slice(-2).join('.');
-    const own = visit.traffic
+  private failedRequest(counts: boolean, since = this.execution.session.activity.startedAt): string | undefined {
+    const { session } = this.execution;
+    const site = new URL(session.tab.url).hostname.split('.').slice(-2).join('.');
+    const own = session.traffic
       .since(since)
       .filter(({ url, isBeacon }) => !isBeacon && new URL(url).hostname.endsWith(site));
     const last = own.at(-1);

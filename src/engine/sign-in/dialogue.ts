@@ -1,6 +1,6 @@
 import type { Secret } from '../../base/secret.js';
 import { quote } from '../../base/text.js';
-import { settle } from '../../browser/settle.js';
+import { waitUntilIdle } from '../../browser/idle.js';
 import type { Snapshot } from '../../injected/snapshot.js';
 import { takeSnapshot } from '../evidence.js';
 import type { Execution } from '../execution.js';
@@ -10,9 +10,9 @@ import { runStep } from '../run-step.js';
 import { enterSecret } from '../secrets.js';
 import { persist } from '../waiting.js';
 import { hasSent, piecesOf, send, sendCode, tickRemember, typeCode } from './entering.js';
+import { PasswordElsewhere, type SignInHost, SignInRefused } from './host.js';
 import { boxAt, noForm, pressOn } from './opening.js';
 import type { Box, SignInPage } from './page.js';
-import { PasswordElsewhere, type Porter, SignInRefused } from './porter.js';
 import { complaintsSince, type Given, readWithNames, type Stage, stageOf } from './reading.js';
 import { partsOf, type SignInRecipe, secretOf } from './recipe.js';
 
@@ -52,7 +52,7 @@ export class Dialogue {
   constructor(
     private readonly execution: Execution,
     private readonly recipe: SignInRecipe,
-    private readonly porter: Porter,
+    private readonly signInHost: SignInHost,
   ) {}
 
   /** `mayBeSignedIn` says that a page which asks for nothing is good news, and not a form that was missed. */
@@ -74,7 +74,7 @@ export class Dialogue {
     if (entering.length === 0) return;
     const look = await this.look();
     if (look.page.canSignOut && look.stage === 'inside') return;
-    this.formUrl = execution.visit.tab.url;
+    this.formUrl = execution.session.tab.url;
     await this.note(look);
     for (const step of entering) {
       const secret = secretOf(step);
@@ -82,22 +82,22 @@ export class Dialogue {
       else await runStep(execution, step);
       if (secret === 'username' || secret === 'password') this.given[secret] = true;
     }
-    execution.visit.turn.mayPost = true;
+    execution.session.activity.mayPost = true;
   }
 
   /** Leaves all the rest to the owner. */
   async leaveToOwner(why: string): Promise<void> {
-    const { execution, porter } = this;
-    const { visit } = execution;
+    const { execution, signInHost } = this;
+    const { session } = execution;
     const { page } = await this.look();
     if (await execution.host.mayAct(page.origin)) await tickRemember(execution, page);
-    const { startedAt } = visit.beginTurn(true);
+    const { startedAt } = session.beginActivity(true);
     let sightings = 0;
-    await porter.handOver(why, async () => {
+    await signInHost.handOver(why, async () => {
       const { page: now, stage } = await this.look();
-      const isHome = await porter.isHome(visit.tab.main.origin);
+      const isHome = await signInHost.isHome(session.tab.main.origin);
       const isThrough = now.canSignOut
-        ? isHome || (!now.isOnTheWayIn && now.origin !== porter.passwordOrigin)
+        ? isHome || (!now.isOnTheWayIn && now.origin !== signInHost.passwordOrigin)
         : isHome && !now.isOnTheWayIn && hasSent(execution, startedAt) && !(now.isQuestion && now.hasControls);
       sightings = stage === 'inside' && isThrough ? sightings + 1 : 0;
       return sightings > 1;
@@ -112,7 +112,7 @@ export class Dialogue {
     const { execution, given, last } = this;
     const page = await readWithNames(execution, this.recipe, given);
     if (given.password && page.skip && !this.tried.has(page.origin + page.skip.label)) page.onward ??= page.skip;
-    const isAway = !(await this.porter.isHome(execution.visit.tab.main.origin));
+    const isAway = !(await this.signInHost.isHome(execution.session.tab.main.origin));
     const complaint = last ? complaintsSince(last.snapshot, await takeSnapshot(execution)) : '';
     return { page, stage: stageOf(page, given, isAway), complaint };
   }
@@ -126,7 +126,7 @@ export class Dialogue {
       const { stage, page, complaint } = value;
       const hasMoved = stage !== last?.stage || page.documentId !== last.documentId || complaint !== '';
       const hasLingered =
-        hasActed && performance.now() - startedAt > LINGER_MS && (await this.porter.isHome(page.origin));
+        hasActed && performance.now() - startedAt > LINGER_MS && (await this.signInHost.isHome(page.origin));
       if (stage === 'inside') return { value, isDone: page.canSignOut || hasLingered };
       // These may pass by themselves, as a page behind a pop-up and a puzzle that only takes time do.
       const mayPass = ['question', 'puzzle'].includes(stage) || (stage === 'door' && this.given.username);
@@ -145,9 +145,9 @@ export class Dialogue {
   }
 
   private async requireNoRefusal({ stage, page, complaint }: Look): Promise<void> {
-    const { visit } = this.execution;
+    const { session } = this.execution;
     if (!this.last || page.canSignOut || stage === 'puzzle') return;
-    const status = visit.traffic.since(visit.turn.startedAt).findLast(({ isTop }) => isTop)?.status ?? 200;
+    const status = session.traffic.since(session.activity.startedAt).findLast(({ isTop }) => isTop)?.status ?? 200;
     if (status >= 500) throw new StepFailure('failed', `The site failed at the sign-in, with HTTP ${status}.`);
     if (UNAVAILABLE.test(complaint))
       throw new StepFailure('failed', `The site cannot sign anyone in now: ${complaint}`);
@@ -168,7 +168,7 @@ export class Dialogue {
 
   private async answer(look: Look): Promise<void> {
     const { page, stage } = look;
-    if (stage === 'password' || stage === 'username') this.formUrl ??= this.execution.visit.tab.url;
+    if (stage === 'password' || stage === 'username') this.formUrl ??= this.execution.session.tab.url;
     if (stage === 'password' && page.password) return this.givePassword(look, page.password);
     if (stage === 'puzzle')
       return this.awaitOwner(
@@ -188,7 +188,7 @@ export class Dialogue {
     );
     if (stage === 'question' || (!button && (stage === 'door' || stage === 'onward')))
       return this.leaveToOwner('The sign-in has come to a page that WBT cannot answer.');
-    if (!(await this.execution.host.mayAct(page.origin))) return this.porter.confirm(page.origin);
+    if (!(await this.execution.host.mayAct(page.origin))) return this.signInHost.confirm(page.origin);
     if (stage === 'username' && page.username) return this.giveUsername(look, page.username);
     if (stage === 'code') return this.giveCode(look);
     if (!button) return undefined;
@@ -203,13 +203,13 @@ export class Dialogue {
     const { execution } = this;
     if (await execution.host.mayAct(look.page.origin)) await tickRemember(execution, look.page);
     await this.note(look);
-    execution.visit.beginTurn(true);
-    await this.porter.handOver(why, async () => (await this.look()).stage !== look.stage);
-    await settle(execution.visit);
+    execution.session.beginActivity(true);
+    await this.signInHost.handOver(why, async () => (await this.look()).stage !== look.stage);
+    await waitUntilIdle(execution.session);
   }
 
   private async giveUsername(look: Look, box: Box): Promise<void> {
-    if (!this.porter.has('username')) return this.leaveToOwner('The site asks you to sign in.');
+    if (!this.signInHost.has('username')) return this.leaveToOwner('The site asks you to sign in.');
     if (!this.isNew(`username ${look.page.origin}`)) {
       if (this.given.password || look.complaint) throw this.refusal(look.complaint);
       throw new StepFailure('broken', 'The site took the user name, and asked for it again.');
@@ -229,10 +229,10 @@ export class Dialogue {
   }
 
   private async givePassword(look: Look, box: Box): Promise<void> {
-    const { execution, porter, given } = this;
+    const { execution, signInHost, given } = this;
     const { page } = look;
-    if (!porter.has('password')) return this.leaveToOwner('The site asks you to sign in.');
-    if (page.origin !== porter.passwordOrigin) throw new PasswordElsewhere(page.origin, porter.passwordOrigin);
+    if (!signInHost.has('password')) return this.leaveToOwner('The site asks you to sign in.');
+    if (page.origin !== signInHost.passwordOrigin) throw new PasswordElsewhere(page.origin, signInHost.passwordOrigin);
     if (given.password && !look.complaint && page.documentId === this.last?.documentId && !hasSent(execution))
       throw new StepFailure('broken', 'The form was filled in, but no way was found to send it.');
     if (given.password && !this.isPasswordCleared(look)) throw this.refusal(look.complaint);
@@ -240,7 +240,7 @@ export class Dialogue {
     // Asked for first, so that the password does not stand in the page for as long as the owner takes.
     const pieces = page.code && (await this.obtainCode(look, page.code.boxes));
     if (page.code && !pieces) return undefined;
-    if (page.username && porter.has('username')) await enterSecret(execution, page.username, 'username');
+    if (page.username && signInHost.has('username')) await enterSecret(execution, page.username, 'username');
     await enterSecret(execution, box, 'password');
     Object.assign(given, { username: true, password: true });
     if (page.code && pieces) await typeCode(execution, page.code.boxes, pieces);
@@ -254,7 +254,7 @@ export class Dialogue {
     await tickRemember(execution, page);
     await this.note(look);
     if (!page.puzzle) return send(execution, page, lastBox);
-    const { startedAt } = execution.visit.beginTurn(true);
+    const { startedAt } = execution.session.beginActivity(true);
     const isOver = async (): Promise<boolean> => {
       const now = await this.look();
       return now.stage !== stage || now.page.puzzle === undefined || now.page.puzzle.isSolved === 'surely';
@@ -266,15 +266,15 @@ export class Dialogue {
         Math.min(execution.patienceMs, PASSING_MS),
       ))
     )
-      await this.porter.handOver(
+      await this.signInHost.handOver(
         `The sign-in form is filled in, and has a puzzle that only a person may solve (${quote(page.puzzle.words)}).`,
         isOver,
       );
-    await settle(execution.visit);
+    await waitUntilIdle(execution.session);
     const now = await this.look();
-    const carriesSecret = execution.visit.traffic
+    const carriesSecret = execution.session.traffic
       .since(startedAt)
-      .some((sent) => execution.visit.redactor.finds(sent.body()));
+      .some((sent) => execution.session.redactor.finds(sent.body()));
     if (now.stage === stage && now.page.documentId === page.documentId && !carriesSecret)
       await send(execution, now.page, lastBox);
   }
@@ -288,7 +288,7 @@ export class Dialogue {
 
   private async codeStep(box: Box): Promise<void> {
     const { execution } = this;
-    if (!(await execution.host.mayAct(box.frame.origin))) await this.porter.confirm(box.frame.origin);
+    if (!(await execution.host.mayAct(box.frame.origin))) await this.signInHost.confirm(box.frame.origin);
     const look = await this.look();
     const pieces = await this.obtainCode(look, [box]);
     await this.note(look);
@@ -297,16 +297,16 @@ export class Dialogue {
 
   /** From the stored secret where that can be meant, and otherwise from the owner. Undefined if the page has moved on. */
   private async obtainCode({ page, complaint }: Look, boxes: readonly Box[]): Promise<string[] | undefined> {
-    const { porter } = this;
+    const { signInHost } = this;
     const mayUseTotp = !page.code?.wasSent && this.totpTries < MOST_TOTP_TRIES;
     const isRetry = !this.isNew('code');
-    let code: Secret | undefined = mayUseTotp ? await porter.totp() : undefined;
+    let code: Secret | undefined = mayUseTotp ? await signInHost.totp() : undefined;
     if (code) this.totpTries += 1;
     let why = isRetry
       ? `The site did not take the last code.${saying(complaint)}`
       : `The site asks for a code (${quote(boxes.length > 1 ? `${boxes.length} characters` : (boxes[0]?.label ?? ''))}).${saying(page.code?.words ?? '')}`;
     for (;;) {
-      code ??= await porter.askForCode(why, async () => (await this.look()).page.documentId !== page.documentId);
+      code ??= await signInHost.askForCode(why, async () => (await this.look()).page.documentId !== page.documentId);
       const pieces = code && piecesOf(code, boxes);
       if (!code || pieces) return pieces;
       why = `That code was not tried: the site wants one of ${boxes.length} characters.`;

@@ -1,7 +1,7 @@
 import type { Secret } from '../../base/secret.js';
 import { quote } from '../../base/text.js';
 import { Gone } from '../../browser/cdp.js';
-import { settle } from '../../browser/settle.js';
+import { waitUntilIdle } from '../../browser/idle.js';
 import { isReading } from '../../browser/traffic.js';
 import type { Execution } from '../execution.js';
 import { StepFailure } from '../failure.js';
@@ -26,14 +26,14 @@ export async function tickRemember(execution: Execution, { remember }: SignInPag
 
 export async function send(execution: Execution, { button }: SignInPage, lastBox: Box): Promise<void> {
   if (button) return pressOn(execution, button);
-  const { visit } = execution;
-  visit.beginTurn(true);
-  if (await lastBox.frame.call('focus', lastBox.ref)) await visit.tab.press('Enter');
-  return settle(visit);
+  const { session } = execution;
+  session.beginActivity(true);
+  if (await lastBox.frame.call('focus', lastBox.ref)) await session.tab.press('Enter');
+  return waitUntilIdle(session);
 }
 
-export function hasSent({ visit }: Execution, since = visit.turn.startedAt): boolean {
-  return visit.traffic.since(since).some(({ method, isTop, isBeacon }) => isTop || (!isReading(method) && !isBeacon));
+export function hasSent({ session }: Execution, since = session.activity.startedAt): boolean {
+  return session.traffic.since(since).some(({ method, isTop, isBeacon }) => isTop || (!isReading(method) && !isBeacon));
 }
 
 /** The code as the boxes take it; undefined when there are more or fewer boxes than it has characters. */
@@ -43,13 +43,17 @@ export function piecesOf(code: Secret, boxes: readonly Box[]): string[] | undefi
   return characters.length === boxes.length ? characters : undefined;
 }
 
-export async function typeCode({ visit }: Execution, boxes: readonly Box[], pieces: readonly string[]): Promise<void> {
+export async function typeCode(
+  { session }: Execution,
+  boxes: readonly Box[],
+  pieces: readonly string[],
+): Promise<void> {
   for (const [index, { frame, ref }] of boxes.entries()) {
     const piece = pieces[index] ?? '';
-    visit.turn.hasActed = true;
+    session.activity.hasActed = true;
     // Split boxes often listen for keys and not for input. One character that strays gives nothing away.
     if (boxes.length > 1 && (await frame.call('beginTyping', ref))) {
-      await visit.tab.typeKeys(piece);
+      await session.tab.typeKeys(piece);
       await frame.call('endTyping');
     } else if (!(await frame.call('typeCode', ref, frame.origin, piece))) {
       throw new StepFailure('broken', 'The code was not entered: its box does not take it.');
@@ -64,16 +68,16 @@ export async function sendCode(
   boxes: readonly Box[],
   pieces: readonly string[],
 ): Promise<void> {
-  const { visit } = execution;
+  const { session } = execution;
   await tickRemember(execution, page);
-  visit.beginTurn(true);
+  session.beginActivity(true);
   try {
     await typeCode(execution, boxes, pieces);
-    const isSent = await visit.changed.until(visit.deadline(SELF_SENDING_MS), () => hasSent(execution), Boolean);
+    const isSent = await session.changed.until(session.deadline(SELF_SENDING_MS), () => hasSent(execution), Boolean);
     const last = boxes.at(-1);
     if (!isSent && last) await send(execution, page, last);
   } catch (error) {
     if (!(error instanceof Gone)) throw error;
   }
-  await settle(visit);
+  await waitUntilIdle(session);
 }

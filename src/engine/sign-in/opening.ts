@@ -1,6 +1,6 @@
 import { originOf } from '../../base/origin.js';
 import { quote, unique } from '../../base/text.js';
-import { settle } from '../../browser/settle.js';
+import { waitUntilIdle } from '../../browser/idle.js';
 import type { Target } from '../../definition/target.js';
 import type { Execution } from '../execution.js';
 import { StepFailure } from '../failure.js';
@@ -41,23 +41,23 @@ export async function noForm(execution: Execution): Promise<StepFailure> {
 
 export async function pressOn(execution: Execution, button: Box): Promise<void> {
   // Single sign-on passes through pages that post by themselves.
-  execution.visit.beginTurn(true);
+  execution.session.beginActivity(true);
   await clickOn(execution, button, quote(button.label));
-  await settle(execution.visit);
+  await waitUntilIdle(execution.session);
 }
 
 /** Opens the sign-in's address, and takes the steps that lead from there to the form. */
 export async function openSignIn(execution: Execution, recipe: SignInRecipe): Promise<void> {
-  const { visit } = execution;
-  visit.beginTurn(true);
+  const { session } = execution;
+  session.beginActivity(true);
   const status = await open(execution, recipe.url);
-  const refused = visit.turn.blocked.find(({ isTop }) => isTop);
+  const refused = session.activity.blocked.find(({ isTop }) => isTop);
   if (refused) throw offOrigin(originOf(refused.url) ?? refused.url);
-  if (visit.challenge?.isTop) return;
-  if (status >= 500 && !(await visit.tab.main.call('wall')))
+  if (session.challenge?.isTop) return;
+  if (status >= 500 && !(await session.tab.main.call('wall')))
     throw new StepFailure('failed', `The sign-in page answered HTTP ${status}.`);
   for (const step of partsOf(recipe).leading) await runStep(execution, step);
-  visit.turn.mayPost = true;
+  session.activity.mayPost = true;
 }
 
 function hasBoxes({ username, password }: SignInPage): boolean {
@@ -71,7 +71,7 @@ async function firstAskingPage(execution: Execution, isNamed: boolean): Promise<
       [entrance, provider].find((door) => door && !clicked.has(documentId + door.label));
     const page = await persist(execution, async () => {
       const value = await readSignInPage(execution);
-      const isAsking = hasBoxes(value) || value.passkey || execution.visit.challenge?.isTop;
+      const isAsking = hasBoxes(value) || value.passkey || execution.session.challenge?.isTop;
       return { value, isDone: Boolean(isAsking || doorOf(value) || isNamed) };
     });
     const door = doorOf(page);
@@ -84,12 +84,12 @@ async function firstAskingPage(execution: Execution, isNamed: boolean): Promise<
 
 /** Finds out where and how the site asks, as an anonymous visitor. */
 export async function findSignIn(execution: Execution, recipe: SignInRecipe): Promise<FoundSignIn> {
-  const { visit } = execution;
+  const { session } = execution;
   await openSignIn(execution, recipe);
   const [first] = partsOf(recipe).entering;
   const firstTarget = first?.do === 'fill' ? first.target : recipe.username_field;
   const page = first ? undefined : await firstAskingPage(execution, firstTarget !== undefined);
-  const { challenge } = visit;
+  const { challenge } = session;
   if (challenge?.isTop) return { way: 'http_auth', origin: challenge.origin, origins: [challenge.origin], labels: {} };
 
   const named = (target: Target | undefined): Promise<Box> | undefined =>
@@ -98,8 +98,8 @@ export async function findSignIn(execution: Execution, recipe: SignInRecipe): Pr
   // With no password box in sight, it is on the next page.
   const password = page?.password && ((await named(recipe.password_field)) ?? page.password);
   const remember = (password && (await named(recipe.remember_field))) ?? page?.remember[0];
-  const origin = (password ?? username)?.frame.origin ?? visit.tab.main.origin;
-  const origins = unique([origin, visit.tab.main.origin]);
+  const origin = (password ?? username)?.frame.origin ?? session.tab.main.origin;
+  const origins = unique([origin, session.tab.main.origin]);
   if (!username && !password && !page?.puzzle && !page?.passkey) throw await noForm(execution);
   const labels = {
     username_field: username?.label,

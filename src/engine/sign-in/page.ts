@@ -56,13 +56,13 @@ export async function readSignInPage(
 
 /** Whether the page asks for a sign-in (`form`), only offers one (`entrance`), or neither. */
 export function signInShownBy(
-  { visit }: Execution,
+  { session }: Execution,
   page: SignInPage,
   formUrl?: string,
 ): 'form' | 'entrance' | undefined {
-  if (visit.challenge?.isTop) return 'form';
+  if (session.challenge?.isTop) return 'form';
   // Forms that add a user or change a password have a password box too.
-  const isKnownPage = formUrl !== undefined && pageAddress(visit.tab.url) === pageAddress(formUrl);
+  const isKnownPage = formUrl !== undefined && pageAddress(session.tab.url) === pageAddress(formUrl);
   const isLikely = page.isOnTheWayIn && !page.canSignOut;
   if ((page.password || page.username) && (page.saysSignIn || page.saysExpired || isKnownPage || isLikely))
     return 'form';

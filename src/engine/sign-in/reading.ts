@@ -1,10 +1,10 @@
 import { unique } from '../../base/text.js';
+import { saysFailure } from '../../decide/message-words.js';
 import type { Target } from '../../definition/target.js';
 import type { Snapshot } from '../../injected/snapshot.js';
 import { added, noticeKey } from '../evidence.js';
 import type { Execution } from '../execution.js';
 import { search } from '../locate.js';
-import { saysFailure } from '../wording.js';
 import { type Box, peeking, readSignInPage, type SignInPage } from './page.js';
 import type { SignInRecipe } from './recipe.js';
 

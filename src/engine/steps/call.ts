@@ -3,8 +3,8 @@ import { fingerprint, jsonBytes, mapStrings } from '../../base/json.js';
 import { checkerOf, type Mismatch, UnusableSchema } from '../../base/json-schema.js';
 import { LIMITS } from '../../base/limits.js';
 import { clip, quote } from '../../base/text.js';
+import { waitUntilIdle } from '../../browser/idle.js';
 import type { PageTool, ToolReply } from '../../browser/page-tools.js';
-import { settle } from '../../browser/settle.js';
 import { type Parameter, valueAsText, valueNamed } from '../../definition/inputs.js';
 import { errorsInWords } from '../../definition/parameters.js';
 import type { Step, StepOf } from '../../definition/steps.js';
@@ -59,7 +59,7 @@ export async function callWrites(execution: Execution, step: Step): Promise<bool
 
 /** The browser only fills in such a form. Whoever let the call through has agreed to send it. */
 async function sendForm(execution: Execution, name: string): Promise<void> {
-  const { tab } = execution.visit;
+  const { tab } = execution.session;
   const attempt = async (): Promise<{ value: boolean; isDone: boolean }> => {
     const value = !tab.tools.reply && (await tab.main.call('isToolFormReady', name));
     return { value, isDone: value || tab.tools.reply !== undefined };
@@ -68,12 +68,12 @@ async function sendForm(execution: Execution, name: string): Promise<void> {
 }
 
 async function invoke(execution: Execution, { tool, input }: ToolCall): Promise<ToolReply | undefined> {
-  const { visit } = execution;
-  const { tab } = visit;
+  const { session } = execution;
+  const { tab } = session;
   const isSame = (other: PageTool): boolean => fingerprint(other) === fingerprint(tool);
   if (!(await toolsOfPage(execution)).some(isSame))
     throw new StepFailure('failed', `The page changed its tool ${quote(tool.name)} just before it was called.`);
-  visit.turn.hasActed = true;
+  session.activity.hasActed = true;
   try {
     await tab.tools.invoke(tool.name, input);
   } catch (error) {
@@ -82,8 +82,8 @@ async function invoke(execution: Execution, { tool, input }: ToolCall): Promise<
   }
   if (tool.form === 'filled') await sendForm(execution, tool.name);
   const isOver = (): boolean =>
-    !tab.isOpen || tab.tools.reply !== undefined || visit.turn.blocked.some(({ isTop }) => isTop);
-  await visit.changed.until(visit.deadline(visit.rules.replyMs), isOver, Boolean);
+    !tab.isOpen || tab.tools.reply !== undefined || session.activity.blocked.some(({ isTop }) => isTop);
+  await session.changed.until(session.deadline(session.rules.replyMs), isOver, Boolean);
   return tab.isOpen ? tab.tools.reply : { kind: 'left' };
 }
 
@@ -99,7 +99,7 @@ async function reading(execution: Execution, step: StepOf<'call'>, { tool, reply
   const called = `The site's tool ${quote(tool.name)}`;
   if (!reply) throw new StepFailure('failed', `${called} did not answer.`);
   if ('words' in reply) {
-    await settle(execution.visit);
+    await waitUntilIdle(execution.session);
     const status = reply.kind === 'refused' && tool.form ? 'validation_error' : 'failed';
     throw new StepFailure(status, `${called} failed: ${quote(reply.words)}`);
   }
@@ -125,14 +125,14 @@ function callOf(tool: PageTool, input: ToolCall['input']): ToolCall {
 }
 
 export const call: Preparation<'call'> = async (execution, step) => {
-  const { visit } = execution;
+  const { session } = execution;
   const made = callOf(await toolNamed(execution, step.tool), inputOf(step, execution.values));
   await requireFit(made.tool, made.input);
   execution.call = made;
   return async () => {
     const reply = await invoke(execution, made);
-    made.reply = reply && visit.redactor.clean(understood(reply));
-    const seen = visit.turn.isWrite ? '' : await reading(execution, step, made);
+    made.reply = reply && session.redactor.clean(understood(reply));
+    const seen = session.activity.isWrite ? '' : await reading(execution, step, made);
     if (made.reply?.kind === 'answered') keep(execution, step, made.reply.output);
     return seen;
   };

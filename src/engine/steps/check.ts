@@ -1,8 +1,8 @@
 import { quote, squeeze } from '../../base/text.js';
+import { readingInWords, showsValue } from '../../decide/same-value.js';
 import { valueAsText } from '../../definition/inputs.js';
 import type { StepOf } from '../../definition/steps.js';
 import { referencesIn, render, renderValue, wholeReference } from '../../definition/template.js';
-import { readingInWords, showsValue } from '../comparing.js';
 import { pageSays } from '../conditions.js';
 import type { Execution, Preparation } from '../execution.js';
 import { StepFailure } from '../failure.js';

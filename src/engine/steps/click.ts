@@ -1,6 +1,6 @@
 import { Gone } from '../../browser/cdp.js';
+import { waitUntilIdle } from '../../browser/idle.js';
 import type { Click } from '../../browser/pointer.js';
-import { settle } from '../../browser/settle.js';
 import { isWrite, type Step } from '../../definition/steps.js';
 import type { Target } from '../../definition/target.js';
 import type { Action, Execution, Preparation } from '../execution.js';
@@ -13,12 +13,12 @@ import { requireSignedIn } from '../waiting.js';
 /** Waits out a click or key that is not a write, and says where it led. */
 export async function aftermath(execution: Execution, step: Step): Promise<string> {
   if (isWrite(step)) return '';
-  const { visit } = execution;
-  await settle(visit);
+  const { session } = execution;
+  await waitUntilIdle(session);
   // A search has done its work, and its box may be emptied now.
   execution.filled = execution.filled.filter(({ held }) => !held?.isSearch);
-  const page = visit.traffic.since(visit.turn.startedAt).findLast(({ isTop }) => isTop);
-  if (page || visit.turn.requests > 0) await requireSignedIn(execution);
+  const page = session.traffic.since(session.activity.startedAt).findLast(({ isTop }) => isTop);
+  if (page || session.activity.requests > 0) await requireSignedIn(execution);
   if (page?.failure && page.failure !== 'net::ERR_ABORTED') {
     throw new StepFailure('failed', `It led to ${page.url}, which could not be opened (${page.failure}).`);
   }
@@ -43,7 +43,7 @@ export async function prepareClick(
       await clickOn(execution, element, `The ${element.summary}`, click);
     } catch (error) {
       // Reading the fields back can make a form redraw its button.
-      if (!(error instanceof Gone) || execution.visit.turn.hasActed) throw error;
+      if (!(error instanceof Gone) || execution.session.activity.hasActed) throw error;
       element = await locateFor(execution, step, target, purpose);
       await clickOn(execution, element, `The ${element.summary}`, click);
     }
@@ -57,7 +57,7 @@ export const hover: Preparation<'hover'> = async (execution, step) => {
   const element = await locateFor(execution, step, step.target, 'click');
   return async () => {
     await pointAt(execution, element, `The ${element.summary}`);
-    await settle(execution.visit);
+    await waitUntilIdle(execution.session);
     return `The pointer is on the ${element.summary}.`;
   };
 };

@@ -31,7 +31,7 @@ export const collect: Preparation<'collect'> = async (execution, step) => async 
     return { value, isDone: value.value !== '' };
   };
   const element = links && isLink ? theOnly(links) : await persist(execution, attempt, EMPTY_PATIENCE_MS);
-  const value = execution.visit.redactor.clean(typed(execution, step, element));
+  const value = execution.session.redactor.clean(typed(execution, step, element));
   execution.values[step.name] = value;
   execution.collected[step.name] = value;
   return `${step.name} is ${clip(JSON.stringify(value), 300)}.`;

@@ -1,10 +1,10 @@
 import { extensionOf, safeFileName, sizeInWords } from '../../base/file-names.js';
 import { originOf } from '../../base/origin.js';
 import { quote } from '../../base/text.js';
-import { Catcher, type Transfer } from '../../browser/catcher.js';
 import { unlessClosed } from '../../browser/cdp.js';
+import { DownloadCapture, type Transfer } from '../../browser/download-capture.js';
 import type { Frame } from '../../browser/frame.js';
-import { settle } from '../../browser/settle.js';
+import { waitUntilIdle } from '../../browser/idle.js';
 import type { StepOf } from '../../definition/steps.js';
 import { render, wholeReference } from '../../definition/template.js';
 import { awaitFile, NotTheFile, shownByScript } from '../arrival.js';
@@ -34,7 +34,7 @@ function collectedAddress({ values, item, inputNames }: Execution, { target }: S
 }
 
 async function triggerOf(execution: Execution, step: StepOf<'download'>): Promise<Trigger> {
-  const { visit, host } = execution;
+  const { session, host } = execution;
   const url = collectedAddress(execution, step);
   if (url === undefined) {
     const element = await locateFor(execution, step, step.target, 'click');
@@ -44,26 +44,26 @@ async function triggerOf(execution: Execution, step: StepOf<'download'>): Promis
   }
   const origin = originOf(url) ?? url;
   if (!(await host.mayAct(origin))) throw offOrigin(origin);
-  const frame = visit.tab.main;
+  const frame = session.tab.main;
   const pull = (): Promise<void> => {
-    visit.turn.hasActed = true;
+    session.activity.hasActed = true;
     return frame.call('followAddress', url, false);
   };
   return { frame, pull };
 }
 
 async function receive(execution: Execution, { frame, pull }: Trigger, inbox: string): Promise<Transfer> {
-  const catcher = new Catcher(execution.visit, inbox, execution.host.mayAct);
+  const downloadCapture = new DownloadCapture(execution.session, inbox, execution.host.mayAct);
   const shownBefore = shownByScript(execution);
   try {
-    await catcher.open();
+    await downloadCapture.open();
     await frame.call('divertBlobs');
     await pull();
-    const transfer = await awaitFile(execution, catcher, frame, shownBefore);
-    await checkFile(transfer, catcher.answers);
+    const transfer = await awaitFile(execution, downloadCapture, frame, shownBefore);
+    await checkFile(transfer, downloadCapture.answers);
     return transfer;
   } finally {
-    await catcher.close();
+    await downloadCapture.close();
     // A tab that is still waiting for the site answers nothing.
     void unlessClosed(frame.call('endDiverting'));
   }
@@ -73,24 +73,24 @@ async function receive(execution: Execution, { frame, pull }: Trigger, inbox: st
 async function suspectLogin(execution: Execution, { isSignedOut, url }: NotTheFile): Promise<void> {
   if (!execution.host.isSignedOut || isSignedOut === 'no') return;
   if (isSignedOut === 'yes') throw new SignedOut();
-  await Promise.allSettled([open(execution, url ?? execution.visit.tab.url)]);
+  await Promise.allSettled([open(execution, url ?? execution.session.tab.url)]);
   await requireSignedIn(execution);
 }
 
-function nameFor({ values, visit }: Execution, { save_as }: StepOf<'download'>, { name }: Transfer): string {
-  if (save_as === undefined) return visit.redactor.clean(name);
+function nameFor({ values, session }: Execution, { save_as }: StepOf<'download'>, { name }: Transfer): string {
+  if (save_as === undefined) return session.redactor.clean(name);
   const extension = extensionOf(safeFileName(name));
   const chosen = render(save_as, values);
   // The end of a value such as "example.com" is no extension, unless the whole name is left to the caller.
   const hasOwn = extensionOf(wholeReference(save_as) ? chosen : save_as) !== '';
   const isComplete = hasOwn || chosen.toLowerCase().endsWith(extension.toLowerCase());
-  return visit.redactor.clean(isComplete ? chosen : chosen + extension);
+  return session.redactor.clean(isComplete ? chosen : chosen + extension);
 }
 
 export const download: Preparation<'download'> = async (execution, step) => {
-  const { visit, host } = execution;
+  const { session, host } = execution;
   const trigger = await triggerOf(execution, step);
-  const { tab } = visit;
+  const { tab } = session;
   const { url } = tab;
   const entry = await tab.historyEntry();
   return () =>
@@ -101,8 +101,8 @@ export const download: Preparation<'download'> = async (execution, step) => {
       });
       // Some sites go to a page that says "Your download will begin shortly".
       const hasLeft = tab.isOpen && tab.url.split('#')[0] !== url.split('#')[0];
-      if (hasLeft && entry !== undefined && (await tab.goBackTo(entry))) await settle(visit);
-      const isMasked = await maskSecrets(transfer.path, visit.redactor);
+      if (hasLeft && entry !== undefined && (await tab.goBackTo(entry))) await waitUntilIdle(session);
+      const isMasked = await maskSecrets(transfer.path, session.redactor);
       const file = await host.files.keep(transfer.path, nameFor(execution, step, transfer), step.save_as !== undefined);
       const value = isMasked ? { ...file, masked: true } : file;
       execution.values[step.name] = value;

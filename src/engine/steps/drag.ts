@@ -7,11 +7,11 @@ export const drag: Preparation<'drag'> = async (execution, step) => {
   const source = await locateFor(execution, step, step.target, 'click');
   const destination = await locate(execution, step.to, 'presence');
   return async () => {
-    const { visit } = execution;
+    const { session } = execution;
     await pointAt(execution, destination, `The ${destination.summary}`);
     await pointAt(execution, source, `The ${source.summary}`);
-    visit.turn.hasActed = true;
-    await visit.tab.pointer.dragTo(async () => {
+    session.activity.hasActed = true;
+    await session.tab.pointer.dragTo(async () => {
       const point = await destination.frame.call('centreOf', destination.ref);
       const offset = await destination.frame.offset();
       return { x: point.x + offset.x, y: point.y + offset.y };

@@ -1,13 +1,13 @@
 import { isIsoDate } from '../../base/dates.js';
 import { quote } from '../../base/text.js';
-import { settle } from '../../browser/settle.js';
+import { waitUntilIdle } from '../../browser/idle.js';
+import { readingInWords } from '../../decide/same-value.js';
 import { type FieldType, typeInWords } from '../../definition/field-types.js';
 import { valueAsText, valueNamed } from '../../definition/inputs.js';
 import type { StepOf } from '../../definition/steps.js';
 import { longForm } from '../../definition/target.js';
 import { referencesIn, renderValue, wholeReference } from '../../definition/template.js';
 import type { FieldState } from '../../injected/field-state.js';
-import { readingInWords } from '../comparing.js';
 import type { Action, Execution, Filled, Preparation } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { locate, locateFor, queryOf } from '../locate.js';
@@ -101,7 +101,7 @@ async function withoutValue(execution: Execution, step: StepOf<'fill'>, input: s
 }
 
 export const fill: Preparation<'fill'> = async (execution, step) => {
-  const { visit, values, host } = execution;
+  const { session, values, host } = execution;
   const whole = wholeReference(step.value)?.name;
   if (host.secret && (whole === 'username' || whole === 'password')) {
     const box = await locate(execution, step.target, 'field');
@@ -116,13 +116,13 @@ export const fill: Preparation<'fill'> = async (execution, step) => {
   const widget = WIDGETS[mechanismFor(field.state, step.field_type)];
   return async () => {
     const { frame, ref, input, state } = field;
-    visit.turn.hasActed = true;
+    session.activity.hasActed = true;
     const value = await widget(execution, field, renderValue(step.value, values));
     if (step.writes) return '';
     // A choice can reload the form a moment later, and the next field must be found in the new one.
     const mayReload = state.mechanism !== 'text' || step.writes === false;
-    if (mayReload || visit.traffic.since(visit.turn.startedAt).length + visit.traffic.scripts.size > 0)
-      await settle(visit);
+    if (mayReload || session.traffic.since(session.activity.startedAt).length + session.traffic.scripts.size > 0)
+      await waitUntilIdle(session);
     const { label, identity, isSearch, type } = state;
     const held = { frame, ref, identity, value, original: state.value, isSearch, isFile: type === 'file' };
     const filled = { step, input, label, held, scope: scopeOf(execution) };

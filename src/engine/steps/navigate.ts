@@ -1,7 +1,7 @@
 import { TimedOut } from '../../base/deadline.js';
 import { headline } from '../../base/errors.js';
 import { originOf } from '../../base/origin.js';
-import { settleBriefly } from '../../browser/settle.js';
+import { waitBriefly } from '../../browser/idle.js';
 import { referencesIn, renderUrl } from '../../definition/template.js';
 import type { Execution, Preparation } from '../execution.js';
 import { StepFailure } from '../failure.js';
@@ -26,21 +26,21 @@ function unreachable(url: string, error: unknown, cause = ''): StepFailure {
 }
 
 /** Loads an address in the current tab, and gives the HTTP status of the page that it ends on. */
-export async function open({ visit, host }: Execution, url: string): Promise<number> {
+export async function open({ session, host }: Execution, url: string): Promise<number> {
   const origin = originOf(url);
   if (!origin) throw new StepFailure('broken', `${url} is not a web address.`);
   if (!(await host.mayAct(origin))) throw offOrigin(origin);
-  visit.turn.hasActed = true;
+  session.activity.hasActed = true;
   try {
-    await visit.tab.goto(url, visit.rules.replyMs);
+    await session.tab.goto(url, session.rules.replyMs);
   } catch (error) {
-    visit.rules.signal?.throwIfAborted();
+    session.rules.signal?.throwIfAborted();
     // A page that sends the browser on by script cuts its own loading short.
     if (!/interrupted by another navigation/.test(headline(error)))
-      throw unreachable(url, error, visit.relay.failureFor(url));
+      throw unreachable(url, error, session.relay.failureFor(url));
   }
-  await settleBriefly(visit);
-  return visit.traffic.since(visit.turn.startedAt).findLast(({ isTop }) => isTop)?.status ?? 200;
+  await waitBriefly(session);
+  return session.traffic.since(session.activity.startedAt).findLast(({ isTop }) => isTop)?.status ?? 200;
 }
 
 export const navigate: Preparation<'navigate'> = async (execution, step) => {
@@ -52,7 +52,7 @@ export const navigate: Preparation<'navigate'> = async (execution, step) => {
     if (step.writes) return '';
     execution.filled = [];
     await requireSignedIn(execution);
-    if (execution.visit.challenge?.isTop) throw new StepFailure('failed', 'The site asks for a sign-in (HTTP 401).');
+    if (execution.session.challenge?.isTop) throw new StepFailure('failed', 'The site asks for a sign-in (HTTP 401).');
     const place = await whereabouts(execution);
     if (status < 400) return `Opened ${place}.`;
     const isMissing = status === 404 || status === 410;

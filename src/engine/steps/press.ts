@@ -35,17 +35,17 @@ async function requireOwnFocus(execution: Execution): Promise<void> {
 export async function preparePress(execution: Execution, step: Step, key: string, target?: Target): Promise<Action> {
   const element = target === undefined ? undefined : await locateFor(execution, step, target, 'presence');
   return async () => {
-    const { visit } = execution;
+    const { session } = execution;
     if (element && !(await element.frame.call('focus', element.ref))) {
       throw new StepFailure('broken', `The ${element.summary} cannot take a key.`);
     }
     await requireOwnFocus(execution);
-    visit.turn.hasActed = true;
+    session.activity.hasActed = true;
     try {
-      await visit.tab.press(keyName(key));
+      await session.tab.press(keyName(key));
     } catch (error) {
       if (!/Unknown key/.test(headline(error))) throw error;
-      visit.turn.hasActed = false;
+      session.activity.hasActed = false;
       throw new StepFailure(
         'broken',
         `${quote(key)} is not a key. Use a name such as Enter, Tab, Escape or Control+s.`,

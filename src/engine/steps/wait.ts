@@ -9,11 +9,11 @@ import { persist } from '../waiting.js';
 export const wait: Preparation<'wait'> = async (execution, step) => async () => {
   const { seconds, target, text = '' } = step;
   if (seconds !== undefined) {
-    await execution.visit.deadline(seconds * 1000).elapse();
+    await execution.session.deadline(seconds * 1000).elapse();
     return `Waited ${seconds} s.`;
   }
   // This step is for what is slow, so it is as patient as with a page that loads.
-  const patienceMs = step.optional ? execution.patienceMs : execution.visit.rules.replyMs;
+  const patienceMs = step.optional ? execution.patienceMs : execution.session.rules.replyMs;
   const attempt = async (): Promise<{ value: boolean; isDone: boolean }> => {
     const isThere = target ? !(await search(execution, target, 'presence')).missing : await pageSays(execution, text);
     return { value: isThere, isDone: isThere };

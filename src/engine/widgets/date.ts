@@ -1,6 +1,6 @@
 import { isIsoDate, monthOf, readDate, safePatternOf } from '../../base/dates.js';
 import { quote } from '../../base/text.js';
-import { settle, settleBriefly } from '../../browser/settle.js';
+import { waitBriefly, waitUntilIdle } from '../../browser/idle.js';
 import { valueAsText } from '../../definition/inputs.js';
 import type { Calendar } from '../../injected/calendar.js';
 import type { Reading } from '../../injected/field-state.js';
@@ -85,7 +85,7 @@ async function pickDay(execution: Execution, field: OpenField, opened: Calendar,
     calendar = now;
   }
   // A calendar that slides keeps the old month's days for a moment.
-  await settle(execution.visit);
+  await waitUntilIdle(execution.session);
   const day = (await awaitCalendar(execution, field, iso, (now) => now?.day !== undefined))?.day;
   if (!day || day.isDisabled) throw refusal();
   await clickOn(execution, { frame: field.frame, ref: day.ref }, `The day ${iso}`);
@@ -96,9 +96,9 @@ async function openCalendar(execution: Execution, field: OpenField, iso: string)
   const isThere = (calendar: Calendar | undefined): boolean => calendar !== undefined;
   // What the last field does as it is left must not be waited for as a calendar would be.
   await frame.call('blur');
-  await settleBriefly(execution.visit);
+  await waitBriefly(execution.session);
   await clickOn(execution, field, quote(state.label));
-  await settle(execution.visit);
+  await waitUntilIdle(execution.session);
   const hasBegun = !state.takesTyping || (await frame.call('isOpening'));
   const calendar = await awaitCalendar(execution, field, iso, isThere, hasBegun ? undefined : 0);
   const button = calendar || state.takesTyping ? undefined : await frame.call('calendarButtonOf', ref);
@@ -111,7 +111,7 @@ async function closeCalendar(execution: Execution, field: OpenField, iso: string
   const isGone = (calendar: Calendar | undefined): boolean => calendar === undefined;
   await confirmPicker(execution, field);
   if (!(await awaitCalendar(execution, field, iso, isGone, 500))) return;
-  await execution.visit.tab.press('Escape');
+  await execution.session.tab.press('Escape');
   await awaitCalendar(execution, field, iso, isGone, 500);
 }
 
@@ -124,7 +124,7 @@ export const date: Widget = async (execution, field, value) => {
   await frame.call('noteWhatIsShown');
   if (state.takesTyping && state.datePattern) {
     const reading = await text(execution, field, iso);
-    await settle(execution.visit);
+    await waitUntilIdle(execution.session);
     if (!(await frame.call('calendarOf', field.ref, iso))) return reading;
     await pressEnter(execution, field);
     await closeCalendar(execution, field, iso);

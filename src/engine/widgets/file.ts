@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { quoteAll } from '../../base/text.js';
 import { Gone } from '../../browser/cdp.js';
-import { settle } from '../../browser/settle.js';
+import { waitUntilIdle } from '../../browser/idle.js';
 import { type Exchange, isReading } from '../../browser/traffic.js';
 import type { Reading } from '../../injected/field-state.js';
 import type { Execution } from '../execution.js';
@@ -15,24 +15,24 @@ import { confirm, type OpenField, unfit, type Widget } from './widget.js';
 const START_PATIENCE_MS = 600;
 
 async function awaitUploads(execution: Execution, field: OpenField): Promise<void> {
-  const { visit } = execution;
+  const { session } = execution;
   const uploads = (): Exchange[] =>
-    visit.traffic.since(visit.turn.startedAt).filter(({ method, isBeacon }) => !isReading(method) && !isBeacon);
-  await settle(visit);
+    session.traffic.since(session.activity.startedAt).filter(({ method, isBeacon }) => !isReading(method) && !isBeacon);
+  await waitUntilIdle(session);
   if (field.state.hasStandIn)
-    await visit.changed.until(visit.deadline(START_PATIENCE_MS), uploads, (sent) => sent.length > 0);
-  const sent = await visit.changed.until(visit.deadline(visit.rules.replyMs), uploads, (all) =>
+    await session.changed.until(session.deadline(START_PATIENCE_MS), uploads, (sent) => sent.length > 0);
+  const sent = await session.changed.until(session.deadline(session.rules.replyMs), uploads, (all) =>
     all.every(({ done }) => done),
   );
   if (sent.some(({ done }) => !done)) throw new StepFailure('failed', 'The upload did not end in time.');
-  await settle(visit);
+  await waitUntilIdle(session);
   const refused = sent.find(({ status, failure }) => failure !== undefined || (status ?? 0) >= 400);
   if (refused && sent.at(-1) === refused)
     throw unfit(field, `The site did not take the upload (${refused.failure ?? `HTTP ${refused.status}`}).`);
 }
 
 function pageTextWith(execution: Execution, names: readonly string[]): Promise<string> {
-  const wasSent = execution.visit.traffic.since(execution.visit.turn.startedAt).length > 0;
+  const wasSent = execution.session.traffic.since(execution.session.activity.startedAt).length > 0;
   const attempt = async (): Promise<{ value: string; isDone: boolean }> => {
     const value = await pageText(execution);
     return { value, isDone: names.every((name) => value.includes(name)) };

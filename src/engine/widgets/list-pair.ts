@@ -1,5 +1,5 @@
 import { quote } from '../../base/text.js';
-import { settle } from '../../browser/settle.js';
+import { waitUntilIdle } from '../../browser/idle.js';
 import type { Option } from '../../injected/field-state.js';
 import type { Execution } from '../execution.js';
 import { clickOn } from '../pointing.js';
@@ -15,7 +15,7 @@ async function move(execution: Execution, { frame, ref }: OpenField, { label, ch
       { count },
     );
   const hasMoved = async (): Promise<boolean> => {
-    await settle(execution.visit);
+    await waitUntilIdle(execution.session);
     const { options } = await frame.call('fieldState', ref);
     return options.some((option) => option.label === label && option.chosen !== chosen);
   };

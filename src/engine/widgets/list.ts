@@ -1,5 +1,5 @@
 import { caseless, quote, unique } from '../../base/text.js';
-import { settleBriefly } from '../../browser/settle.js';
+import { waitBriefly } from '../../browser/idle.js';
 import type { ListedOption } from '../../injected/popups.js';
 import type { Execution, Handle } from '../execution.js';
 import { clickOn } from '../pointing.js';
@@ -25,7 +25,7 @@ export async function optionsOnceListed(
   patienceMs = SEARCH_PATIENCE_MS,
 ): Promise<ListedOption[]> {
   const attempt = async (): Promise<{ value: ListedOption[]; isDone: boolean }> => {
-    await settleBriefly(execution.visit);
+    await waitBriefly(execution.session);
     const value = await field.frame.call('listedOptions', field.ref);
     return { value, isDone: isEnough(value) };
   };
@@ -42,7 +42,7 @@ export async function openList(execution: Execution, field: OpenField): Promise<
   if (!(await isOpen(field)))
     await clickOn(execution, { frame, ref: await frame.call('openerOf', ref) }, quote(state.label));
   const attempt = async (): Promise<{ value: string | undefined; isDone: boolean }> => {
-    await settleBriefly(execution.visit);
+    await waitBriefly(execution.session);
     const value = await frame.call('searchBoxOf', ref);
     return { value, isDone: value !== undefined || (await frame.call('listedOptions', ref)).length > 0 };
   };
@@ -59,12 +59,12 @@ export async function closeList(execution: Execution, field: OpenField): Promise
     };
     return persist(execution, attempt, patienceMs);
   };
-  await settleBriefly(execution.visit);
+  await waitBriefly(execution.session);
   if (await closes(0)) return;
   await field.frame.call('blur');
   if (await closes(CLOSING_PATIENCE_MS)) return;
   await field.frame.call('refocus');
-  await execution.visit.tab.press('Escape');
+  await execution.session.tab.press('Escape');
   if ((await closes(CLOSING_PATIENCE_MS)) || field.state.takesTyping) return;
   await clickOn(
     execution,
@@ -83,7 +83,7 @@ async function scrollThrough(
   const { frame, ref } = field;
   let options: ListedOption[] = [];
   const readAndScroll = async (): Promise<{ value: boolean; isDone: boolean }> => {
-    await settleBriefly(execution.visit);
+    await waitBriefly(execution.session);
     // Asked before the reading, so that nothing drawn between the two is scrolled past unread.
     const isDrawn = await frame.call('doOptionsFillView', ref);
     options = await frame.call('listedOptions', ref);

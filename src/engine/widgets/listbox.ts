@@ -1,5 +1,5 @@
 import { quote } from '../../base/text.js';
-import { settleBriefly } from '../../browser/settle.js';
+import { waitBriefly } from '../../browser/idle.js';
 import { valueAsText } from '../../definition/inputs.js';
 import type { Reading } from '../../injected/field-state.js';
 import type { ListedOption } from '../../injected/popups.js';
@@ -27,7 +27,7 @@ async function shownNow({ frame, ref }: OpenField, wanted: Spellings): Promise<s
 
 async function pick(execution: Execution, { frame }: OpenField, option: ListedOption): Promise<void> {
   await clickOn(execution, { frame, ref: option.ref }, `The option ${quote(option.label)}`);
-  await settleBriefly(execution.visit);
+  await waitBriefly(execution.session);
 }
 
 /** A choice with no button of its own is taken away by a second click in the list. */

@@ -1,9 +1,9 @@
 import type { Execution, Handle } from '../execution.js';
 
 /** Sets a field that the browser draws itself with a real key. False if that cannot be done. */
-export async function nudged({ visit }: Execution, { frame, ref }: Handle, value: string | number): Promise<boolean> {
+export async function nudged({ session }: Execution, { frame, ref }: Handle, value: string | number): Promise<boolean> {
   const key = await frame.call('nudge', ref, value);
-  if (key) await visit.tab.press(key);
+  if (key) await session.tab.press(key);
   return key !== undefined;
 }
 

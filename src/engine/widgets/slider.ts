@@ -33,7 +33,7 @@ export const slider: Widget = async (execution, field, value) => {
     while (now !== wanted && wanted > now === isRising && Math.abs(wanted - now) >= stride && presses < MOST_KEYS) {
       if (!(await frame.call('focus', ref)))
         throw new StepFailure('broken', `${quote(state.label)} does not take the focus.`);
-      await execution.visit.tab.press(isRising ? up : down);
+      await execution.session.tab.press(isRising ? up : down);
       presses += 1;
       const before = now;
       now = await persist(execution, moved, KEY_PATIENCE_MS);

@@ -1,10 +1,10 @@
 import { isIsoDate, readDate, writeDate } from '../../base/dates.js';
 import { decimalMarkOf } from '../../base/numbers.js';
 import { quote } from '../../base/text.js';
-import { settle } from '../../browser/settle.js';
+import { waitUntilIdle } from '../../browser/idle.js';
+import { holdsTyped } from '../../decide/same-value.js';
 import { type Value, valueAsText } from '../../definition/inputs.js';
 import type { Reading } from '../../injected/field-state.js';
-import { holdsTyped } from '../comparing.js';
 import type { Execution } from '../execution.js';
 import { clickOn } from '../pointing.js';
 import { persist } from '../waiting.js';
@@ -47,7 +47,7 @@ async function takeSuggestion(execution: Execution, field: OpenField, content: s
 
 /** A picker that opened with the box may keep nothing until its own button is pressed. */
 export async function confirmPicker(execution: Execution, { frame }: OpenField): Promise<void> {
-  await settle(execution.visit);
+  await waitUntilIdle(execution.session);
   const attempt = async (): Promise<{ value: string | undefined; isDone: boolean }> => {
     const isComing = await frame.call('isConfirmerComing');
     const value = await frame.call('confirmerOfPopup');

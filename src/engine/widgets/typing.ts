@@ -1,4 +1,4 @@
-import { settle } from '../../browser/settle.js';
+import { waitUntilIdle } from '../../browser/idle.js';
 import type { Reading } from '../../injected/field-state.js';
 import type { Execution, Handle } from '../execution.js';
 import { StepFailure } from '../failure.js';
@@ -6,7 +6,7 @@ import { clickOn } from '../pointing.js';
 
 const ATTEMPTS = 3;
 
-async function typeOnce({ visit: { tab } }: Execution, content: string, byKeys: boolean): Promise<void> {
+async function typeOnce({ session: { tab } }: Execution, content: string, byKeys: boolean): Promise<void> {
   if (byKeys || content === '') await tab.press('Delete');
   if (byKeys) return tab.typeKeys(content);
   return tab.insertWithKey(content);
@@ -29,18 +29,18 @@ export async function replaceText(
       });
       const { isWhole, value } = await frame.call('finishTyping', ref);
       if (isWhole) return value;
-      await settle(execution.visit);
+      await waitUntilIdle(execution.session);
     } else await clickOn(execution, box, name);
   }
   throw new StepFailure('broken', `${name} does not take the focus, or does not keep it.`);
 }
 
 /** Presses Enter for the widget that has the focus. If that does not take the key, the form is not sent. */
-export async function pressEnter({ visit }: Execution, { frame }: Handle): Promise<void> {
+export async function pressEnter({ session }: Execution, { frame }: Handle): Promise<void> {
   await frame.call('holdForms', true);
   try {
-    await visit.tab.press('Enter');
-    await settle(visit);
+    await session.tab.press('Enter');
+    await waitUntilIdle(session);
   } finally {
     await frame.call('holdForms', false);
   }

@@ -1,8 +1,8 @@
 import { quote } from '../../base/text.js';
+import { readingInWords } from '../../decide/same-value.js';
 import type { FieldType } from '../../definition/field-types.js';
 import type { Value } from '../../definition/inputs.js';
 import type { FieldState, Reading } from '../../injected/field-state.js';
-import { readingInWords } from '../comparing.js';
 import type { Execution, Handle } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { persist } from '../waiting.js';

@@ -1,9 +1,9 @@
+import { CODE } from '../../decide/sign-in-words.js';
 import { type FieldState, identityOf, isSecretBox, secretBoxes, stateOf } from '../field-state.js';
 import { type Field, withoutMembers } from '../fields.js';
 import { heldBy } from '../references.js';
 import { wordsOf } from '../second-factor.js';
 import { signInForm } from '../sign-in-form.js';
-import { CODE } from '../sign-in-words.js';
 import { fieldsNow } from '../things.js';
 import { contains, lineage } from '../tree.js';
 

@@ -3,8 +3,8 @@ import type { Deadline } from '../../base/deadline.js';
 import { headline, WbtError } from '../../base/errors.js';
 import { newId } from '../../base/ids.js';
 import { fingerprint } from '../../base/json.js';
+import { KeyedQueue } from '../../base/keyed-queue.js';
 import { untilDone } from '../../base/persisting.js';
-import { Turns } from '../../base/turns.js';
 import type { RequestView } from '../../requests/requests.js';
 import {
   type Batch,
@@ -49,7 +49,7 @@ const SERVER_STOPPED = 'The server stopped.';
 /** The batches of this server. One that was interrupted never goes on by itself: the owner runs its file again. */
 export class Batches {
   private readonly running = new Map<string, { sending: Sending; done: Promise<void> }>();
-  private readonly beginnings = new Turns();
+  private readonly beginnings = new KeyedQueue();
   private readonly closing = new AbortController();
 
   constructor(private readonly dispatcher: Dispatcher) {}
@@ -72,7 +72,7 @@ export class Batches {
     const { db } = this.dispatcher.services;
     const { again = false, dry_run = false, folder } = order;
     const digest = fingerprint([rows, again, dry_run]);
-    return this.beginnings.take(wbt.id, async () => {
+    return this.beginnings.run(wbt.id, async () => {
       const other = [...this.running.values()].find(({ sending }) => sending.batch.wbt_id === wbt.id);
       if (other?.sending.reason !== undefined && other.sending.underWay.size === 0) await other.done;
       else if (other) return { id: this.joined(other.sending, digest), faults: [] };

@@ -1,9 +1,9 @@
+import { ChangeSignal } from '../../base/change-signal.js';
 import { Deadline } from '../../base/deadline.js';
 import { explain } from '../../base/errors.js';
+import { KeyedQueue } from '../../base/keyed-queue.js';
 import { notifyDesktop } from '../../base/notification.js';
 import { persist } from '../../base/persisting.js';
-import { Pulse } from '../../base/pulse.js';
-import { Turns } from '../../base/turns.js';
 import { errorsInWords } from '../../definition/parameters.js';
 import { addNotices } from '../../store/notices.js';
 import { currentSchedules, openFirings, type Schedule, updateSchedule } from '../../store/schedules.js';
@@ -20,8 +20,8 @@ const GLANCE_MS = 1000;
 
 /** Fires the schedules, and tells the owner what is news. The database is all its memory. */
 export class Scheduler {
-  private readonly turns = new Turns();
-  private readonly edited = new Pulse();
+  private readonly queue = new KeyedQueue();
+  private readonly edited = new ChangeSignal();
   private readonly stopping = new AbortController();
   private ended: Promise<unknown> = Promise.resolve();
   private hasOpenFirings = false;
@@ -43,7 +43,7 @@ export class Scheduler {
 
   /** No schedule fires while the work goes on. */
   edit<T>(work: () => Promise<T>): Promise<T> {
-    return this.turns.take('', work).finally(() => {
+    return this.queue.run('', work).finally(() => {
       this.edited.emit();
       this.dispatcher.changed.emit();
     });
@@ -62,7 +62,7 @@ export class Scheduler {
     ];
     try {
       const began = Date.now();
-      const next = await this.turns.take('', () => this.attend(new Date(began)));
+      const next = await this.queue.run('', () => this.attend(new Date(began)));
       do await new Deadline(GLANCE_MS, this.stopping.signal).elapse();
       while (!isStirred && Date.now() < next && Date.now() > began - MINUTE_MS);
     } finally {

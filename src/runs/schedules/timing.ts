@@ -6,7 +6,7 @@ import { DAY_MS, MINUTE_MS, momentOf, readingAt } from './wall-clock.js';
 
 export type Timing = Pick<SchedulePlan, 'cron' | 'time_zone'>;
 
-export interface Standing extends Timing, Pick<SchedulePlan, 'if_missed'> {
+export interface ActiveTiming extends Timing, Pick<SchedulePlan, 'if_missed'> {
   active_since: Date;
   decided_until: Date;
 }
@@ -64,24 +64,24 @@ function countUpTo(timing: Timing, first: Date, last: Date): number {
  * Firings count from what was last decided, so a clock that is set back repeats nothing. If that lies over a day ahead,
  * the clock was wrong then, and the schedule goes on from now: the record of firings still refuses a time that it has.
  */
-function countedFrom({ active_since, decided_until }: Standing, now: Date): Date {
+function countedFrom({ active_since, decided_until }: ActiveTiming, now: Date): Date {
   if (decided_until.getTime() - now.getTime() <= DAY_MS) return decided_until;
   return new Date(Math.max(active_since.getTime(), now.getTime() - MINUTE_MS));
 }
 
 /** The firings that are yet to be decided; the first of them may be due. */
-export function comingFirings(standing: Standing, now: Date, count: number): Date[] {
-  return firingsAfter(standing, countedFrom(standing, now), count);
+export function comingFirings(timing: ActiveTiming, now: Date, count: number): Date[] {
+  return firingsAfter(timing, countedFrom(timing, now), count);
 }
 
 /** Of all that has come due, only the latest may run. */
-export function dueAt(standing: Standing, now: Date): Due | undefined {
-  const [first] = comingFirings(standing, now, 1);
+export function dueAt(timing: ActiveTiming, now: Date): Due | undefined {
+  const [first] = comingFirings(timing, now, 1);
   if (!first || first > now) return undefined;
-  const latest = lastUpTo(standing, first, now);
-  const missedUpTo = (last: Date): Due['missed'] => ({ last, count: countUpTo(standing, first, last) });
-  const mayRun = standing.if_missed === 'run' || now.getTime() - latest.getTime() <= GRACE_MS;
+  const latest = lastUpTo(timing, first, now);
+  const missedUpTo = (last: Date): Due['missed'] => ({ last, count: countUpTo(timing, first, last) });
+  const mayRun = timing.if_missed === 'run' || now.getTime() - latest.getTime() <= GRACE_MS;
   if (!mayRun) return { missed: missedUpTo(latest), until: latest };
-  const missed = latest > first ? missedUpTo(lastUpTo(standing, first, new Date(latest.getTime() - 1))) : undefined;
+  const missed = latest > first ? missedUpTo(lastUpTo(timing, first, new Date(latest.getTime() - 1))) : undefined;
   return { run: latest, missed, until: latest };
 }

@@ -1,5 +1,5 @@
 import { modeOf } from '../../catalog/state.js';
-import type { Written } from '../../engine/verdict.js';
+import type { Written } from '../../decide/verdict.js';
 import type { RunStatus, SchedulePlan } from '../../store/records.js';
 import { countNotRun, type FiringWithRun, latestFirings, type Schedule } from '../../store/schedules.js';
 import { resultOf } from '../result.js';

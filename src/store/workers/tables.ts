@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { bigserial, integer, pgSchema } from 'drizzle-orm/pg-core';
-import type { ListedSight } from '../../browser/sights.js';
+import type { ListedLivePage } from '../../browser/live/live-pages.js';
 import { jsonb, moment, text } from '../columns.js';
 import type { Db } from '../database.js';
 
@@ -29,7 +29,7 @@ export const workers = schema.table('workers', {
   machine: text().notNull(),
   /** The name under which the queue locks its jobs. */
   pool: text(),
-  pages: jsonb().$type<ListedSight[]>().notNull(),
+  pages: jsonb().$type<ListedLivePage[]>().notNull(),
   expires_at: moment().notNull(),
 });
 

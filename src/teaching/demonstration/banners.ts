@@ -1,10 +1,10 @@
-import { type Deed, isOf } from './deeds.js';
+import { isOf, type UserAction } from './user-actions.js';
 
 /** Of a banner that came with the page, and not in answer to something that the person did. */
-function sendsBannerAway(deed: Deed): boolean {
-  const { shownBy, requests } = deed;
+function sendsBannerAway(action: UserAction): boolean {
+  const { shownBy, requests } = action;
   const isUnprovoked = !shownBy || shownBy.arrivals.length > 0;
-  const dismissal = isOf(deed, 'press') ? deed.act.dismissal : undefined;
+  const dismissal = isOf(action, 'press') ? action.act.dismissal : undefined;
   return (
     isUnprovoked &&
     dismissal !== undefined &&
@@ -13,10 +13,10 @@ function sendsBannerAway(deed: Deed): boolean {
 }
 
 /** A run closes banners by itself, but agrees to nothing. So only a consent is kept, and what it posts is no write. */
-export function withoutBanners(deeds: readonly Deed[]): Deed[] {
-  return deeds.flatMap((deed) => {
-    if (!isOf(deed, 'press')) return [deed];
-    if (!sendsBannerAway(deed)) return [Object.assign(deed, { act: { ...deed.act, dismissal: undefined } })];
-    return deed.act.dismissal?.consentTo === undefined ? [] : [deed];
+export function withoutBanners(actions: readonly UserAction[]): UserAction[] {
+  return actions.flatMap((action) => {
+    if (!isOf(action, 'press')) return [action];
+    if (!sendsBannerAway(action)) return [Object.assign(action, { act: { ...action.act, dismissal: undefined } })];
+    return action.act.dismissal?.consentTo === undefined ? [] : [action];
   });
 }

@@ -3,7 +3,7 @@ import { learnTokens } from '../../accounts/logins.js';
 import { WbtError } from '../../base/errors.js';
 import { originOf } from '../../base/origin.js';
 import { unlessClosed } from '../../browser/cdp.js';
-import { recordVisit } from '../../browser/recording/in-visit.js';
+import { recordSession } from '../../browser/recording/in-session.js';
 import type { Recording } from '../../browser/recording/recording.js';
 import { stepsOf } from '../../definition/definition.js';
 import { urlProblem } from '../../definition/rules.js';
@@ -31,7 +31,7 @@ async function obviousAccount({ services, caller }: Lesson, url: string): Promis
 
 /** Brings the draft's browser to where the chore begins. `url` is for a draft that has no first step yet. */
 export async function goToStart(lesson: Lesson, url: string | undefined, account: string | undefined): Promise<string> {
-  const { services, draft, bench } = lesson;
+  const { services, draft, draftBrowser } = lesson;
   const work = copyOf(draft);
   const { definition } = work;
   const [first] = stepsOf(definition);
@@ -41,13 +41,16 @@ export async function goToStart(lesson: Lesson, url: string | undefined, account
     throw new WbtError('invalid_arguments', `url: ${problem}`, 'Give the address at which the chore begins.');
   if (!first) definition.pages = [{ name: 'Start', steps: [{ do: 'navigate', id: 's1', url: asLiteral(address) }] }];
   definition.account = account ?? definition.account ?? (await obviousAccount(lesson, address));
-  await bench.close();
-  await bench.prepare(lesson, work, true);
-  await bench.widen(lesson, definition, originOf(address));
-  const { presence } = bench;
+  await draftBrowser.close();
+  await draftBrowser.prepare(lesson, work, true);
+  await draftBrowser.widen(lesson, definition, originOf(address));
+  const { accountSession } = draftBrowser;
   if (definition.account === undefined)
-    await presence.passing(() => presence.visit.tab.goto(address, presence.visit.rules.replyMs));
-  else await presence.signedIn(() => open(bench.execution, address).then(() => requireSignedIn(bench.execution)));
+    await accountSession.passing(() => accountSession.session.tab.goto(address, accountSession.session.rules.replyMs));
+  else
+    await accountSession.signedIn(() =>
+      open(draftBrowser.execution, address).then(() => requireSignedIn(draftBrowser.execution)),
+    );
   draft.state.work = work;
   await saveDraft(services.db, draft);
   return address;
@@ -55,10 +58,10 @@ export async function goToStart(lesson: Lesson, url: string | undefined, account
 
 /** The login that the person has made is kept, with no password. */
 async function accountFor(lesson: Lesson, { signIn, notes }: Interpretation, url: string): Promise<string | undefined> {
-  const { services, draft, bench } = lesson;
-  const { visit, standing } = bench.presence;
+  const { services, draft, draftBrowser } = lesson;
+  const { session, loginState } = draftBrowser.accountSession;
   if (!signIn) return draft.state.work.definition.account;
-  if (standing) return unlessClosed(standing.saveNewLogin()).then(() => standing.account.name);
+  if (loginState) return unlessClosed(loginState.saveNewLogin()).then(() => loginState.account.name);
   const origin = originOf(url) ?? '';
   if (!isSafeForSecrets({ origin, allow_http: false })) {
     notes.push(
@@ -68,7 +71,7 @@ async function accountFor(lesson: Lesson, { signIn, notes }: Interpretation, url
   }
   const plan = { sign_in: { url }, origin, origins: signIn, by_hand: true };
   const account = await services.accounts.put(await freeAccountName(services, origin), plan);
-  const login = await unlessClosed(visit.login());
+  const login = await unlessClosed(session.login());
   if (login) await services.logins.save(account, login);
   return account.name;
 }
@@ -80,13 +83,13 @@ export async function learnFrom(
   url: string,
   { notes = [] as string[], wasSent = true } = {},
 ): Promise<Ending> {
-  const { draft, bench } = lesson;
-  const { visit } = bench.presence;
-  learnTokens(visit.redactor, await unlessClosed(visit.login()));
+  const { draft, draftBrowser } = lesson;
+  const { session } = draftBrowser.accountSession;
+  learnTokens(session.redactor, await unlessClosed(session.login()));
   const onlyReads = !draft.state.isUnnamed && draft.state.work.definition.wbt_type === 'getting_data';
-  const meaning = interpret(visit.redactor.clean(recording.entries), onlyReads);
+  const meaning = interpret(session.redactor.clean(recording.entries), onlyReads);
   const known = { ...meaning, notes: [...notes, ...meaning.notes], landing: wasSent ? meaning.landing : undefined };
-  await adopt(lesson, known, url, () => accountFor(lesson, known, url)).finally(() => bench.close());
+  await adopt(lesson, known, url, () => accountFor(lesson, known, url)).finally(() => draftBrowser.close());
   return checkDemonstration(lesson);
 }
 
@@ -94,16 +97,16 @@ export const demonstrate: Action = async (lesson, { url, account }) => {
   // The test can wait for the owner, and the call is then repeated.
   if (lesson.draft.state.work.demonstration?.isUnchecked) return checkDemonstration(lesson);
   const address = await goToStart(lesson, url, account);
-  const { visit, attendance } = lesson.bench.presence;
-  visit.beginTurn(true);
-  const demonstration = visit.isVisible ? ('window' as const) : ('live_view' as const);
+  const { session, attendance } = lesson.draftBrowser.accountSession;
+  session.beginActivity(true);
+  const demonstration = session.isVisible ? ('window' as const) : ('live_view' as const);
   const subject = { draft_id: lesson.draft.id, origins: [originOf(address) ?? ''], demonstration };
-  const recording = await recordVisit(visit, async (growing) => {
+  const recording = await recordSession(session, async (growing) => {
     const isOver = async (): Promise<boolean> => growing.isDone;
     // Closing the window is as good as "Done".
     await attendance
-      .summon({ kind: 'takeover', why: INVITATION, place: 'form', subject, isOver })
-      .catch((error) => (visit.isAlive || visit.rules.signal?.aborted ? Promise.reject(error) : undefined));
+      .waitForOwner({ kind: 'takeover', why: INVITATION, place: 'form', subject, isOver })
+      .catch((error) => (session.isAlive || session.rules.signal?.aborted ? Promise.reject(error) : undefined));
   });
   return learnFrom(lesson, recording, address);
 };

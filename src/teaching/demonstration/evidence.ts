@@ -1,6 +1,6 @@
 import { clip, quote } from '../../base/text.js';
 import { valueAsText } from '../../definition/inputs.js';
-import { type Deed, isOf } from './deeds.js';
+import { isOf, type UserAction } from './user-actions.js';
 import { postsOf } from './writes.js';
 
 const MOST_LINES = 40;
@@ -9,30 +9,32 @@ function pathOf(url: string): string {
   return clip(new URL(url).pathname, 80);
 }
 
-function actInWords(deed: Deed): string {
-  if (isOf(deed, 'arrival')) return 'Opened an address';
-  if (isOf(deed, 'press')) return `Clicked ${quote(clip(deed.act.aim.label, 60))}`;
-  if (isOf(deed, 'enter')) return `Pressed ${deed.act.key}`;
-  if (isOf(deed, 'mark'))
-    return `Pointed at ${quote(clip(deed.act.text, 80))} ${deed.act.purpose === 'proof' ? 'as proof' : 'to collect it'}`;
-  const value = clip(valueAsText(deed.readings[0]?.field.value ?? ''), 60);
-  return isOf(deed, 'touch') ? `Set ${quote(deed.act.aim.label)} to ${quote(value)}` : '';
+function actInWords(action: UserAction): string {
+  if (isOf(action, 'arrival')) return 'Opened an address';
+  if (isOf(action, 'press')) return `Clicked ${quote(clip(action.act.aim.label, 60))}`;
+  if (isOf(action, 'enter')) return `Pressed ${action.act.key}`;
+  if (isOf(action, 'mark'))
+    return `Pointed at ${quote(clip(action.act.text, 80))} ${action.act.purpose === 'proof' ? 'as proof' : 'to collect it'}`;
+  const value = clip(valueAsText(action.readings[0]?.field.value ?? ''), 60);
+  return isOf(action, 'touch') ? `Set ${quote(action.act.aim.label)} to ${quote(value)}` : '';
 }
 
-/** A compact account of the deeds that were kept, for whoever improves the proposal. */
-export function evidenceOf(deeds: readonly Deed[], writes: ReadonlySet<Deed>): string[] {
-  const lines = deeds.map((deed) => {
-    const { arrivals, outcome, before } = deed;
-    const [post] = postsOf(deed);
-    const [said] = writes.has(deed) ? (outcome?.messages.filter((text) => !before?.messages.includes(text)) ?? []) : [];
+/** A compact account of the actions that were kept, for whoever improves the proposal. */
+export function evidenceOf(actions: readonly UserAction[], writes: ReadonlySet<UserAction>): string[] {
+  const lines = actions.map((action) => {
+    const { arrivals, outcome, before } = action;
+    const [post] = postsOf(action);
+    const [said] = writes.has(action)
+      ? (outcome?.messages.filter((text) => !before?.messages.includes(text)) ?? [])
+      : [];
     const effects = [
       post && `sent ${post.method} ${pathOf(post.url)}`,
       arrivals.length > 0 &&
         `led to ${pathOf(arrivals.at(-1) ?? '')}${outcome?.heading ? ` (${quote(outcome.heading)})` : ''}`,
       said && `the page said ${quote(said)}`,
-      writes.has(deed) && 'taken as a write',
+      writes.has(action) && 'taken as a write',
     ].filter(Boolean);
-    return `${actInWords(deed)}${effects.length > 0 ? `: ${effects.join('; ')}` : ''}.`;
+    return `${actInWords(action)}${effects.length > 0 ? `: ${effects.join('; ')}` : ''}.`;
   });
   if (lines.length <= MOST_LINES) return lines;
   return [

@@ -1,34 +1,34 @@
 import { fold, squeeze, unique } from '../../base/text.js';
 import type { Input } from '../../definition/inputs.js';
 import { nameFrom } from '../../definition/names.js';
-import { type Deed, isOf } from './deeds.js';
+import { isOf, type UserAction } from './user-actions.js';
 
 const BEGINS_WITH_VERB =
   /^(add|new|create|change|edit|update|delete|remove|send|submit|book|request|upload|register)\b/i;
 const MOST_WORDS = 4;
 
 /** A page's heading without the record that it was showing. */
-export function headingOf({ before }: Deed, inputs: readonly Input[]): string {
+export function headingOf({ before }: UserAction, inputs: readonly Input[]): string {
   const examples = inputs.flatMap(({ example }) => (typeof example === 'string' && example.length > 2 ? example : []));
   const general = examples.reduce((text, example) => text.replaceAll(example, ''), before?.heading ?? '');
   return squeeze(general.replace(/\S*\d\S*/g, '').replace(/\s[|·–—-]\s.*/, '')).replace(/^\P{L}+|\P{L}+$/gu, '');
 }
 
-function choreOf(way: readonly Deed[], result: Deed, inputs: readonly Input[], isList: boolean): string {
+function choreOf(way: readonly UserAction[], result: UserAction, inputs: readonly Input[], isList: boolean): string {
   const heading = headingOf(result, inputs);
   if (isOf(result, 'mark'))
     return `${isList ? 'List' : 'Get'} ${fold(isList ? heading : result.act.value?.label || heading)}`;
   const button = isOf(result, 'press') ? result.act.aim.label : '';
   if (BEGINS_WITH_VERB.test(heading)) return heading;
-  const opener = way.flatMap((deed) => (isOf(deed, 'press') ? deed.act.aim.label : [])).at(-1) ?? '';
+  const opener = way.flatMap((action) => (isOf(action, 'press') ? action.act.aim.label : [])).at(-1) ?? '';
   if (BEGINS_WITH_VERB.test(opener) && opener.includes(' ')) return opener;
   return button.includes(' ') ? button : `${button || 'Send'} ${fold(heading)}`;
 }
 
 /** A name and a description from the page's own words. An assistant or the owner can do better. */
 export function namesFor(
-  way: readonly Deed[],
-  result: Deed,
+  way: readonly UserAction[],
+  result: UserAction,
   inputs: readonly Input[],
   isList: boolean,
 ): { name: string; description: string } {

@@ -1,8 +1,8 @@
 import type { Expectation, WrittenStep } from '../../definition/steps.js';
 import { asLiteral } from '../../definition/template.js';
 import type { Mark } from '../../injected/recorder/reports.js';
-import { type Deed, isOf } from './deeds.js';
-import { type Scene, stepsOfDeed } from './steps.js';
+import { type Scene, stepsOfAction } from './steps.js';
+import { isOf, type UserAction } from './user-actions.js';
 import { landingOf } from './writes.js';
 
 export interface Proof {
@@ -22,24 +22,24 @@ function checkOf({ contract }: Scene, { value, text }: Mark): WrittenStep | unde
 }
 
 /** What the person pointed at after a write. A message is what to expect; a record is what to read back. */
-export function proofOf(scene: Scene, write: Deed, later: readonly Deed[]): Proof {
+export function proofOf(scene: Scene, write: UserAction, later: readonly UserAction[]): Proof {
   const proof: Proof = { verify: [] };
   const landing = scene.contract.addressOf(landingOf(write) ?? '', false);
   // An address with a number in it is this record's own page, which the next record will not be on.
   let canReturn = landing !== '' && !/[/=]\d+([/&#?]|$)/.test(landing.replace(/^\w+:\/\/[^/]+/, ''));
   let way: WrittenStep[] = [{ do: 'navigate', url: landing }];
   let isOnLanding = true;
-  for (const deed of later) {
-    if (!isOf(deed, 'mark')) {
-      if (isOf(deed, 'arrival')) [way, canReturn] = [[], true];
-      const typed = isOf(deed, 'touch') && scene.contract.referenceTo(String(deed.readings[0]?.field.value));
-      if (typed) way.push({ do: 'fill', target: scene.contract.targetOf(deed.act.aim), value: typed });
-      else way.push(...stepsOfDeed(scene, deed));
+  for (const action of later) {
+    if (!isOf(action, 'mark')) {
+      if (isOf(action, 'arrival')) [way, canReturn] = [[], true];
+      const typed = isOf(action, 'touch') && scene.contract.referenceTo(String(action.readings[0]?.field.value));
+      if (typed) way.push({ do: 'fill', target: scene.contract.targetOf(action.act.aim), value: typed });
+      else way.push(...stepsOfAction(scene, action));
       isOnLanding = false;
       continue;
     }
-    const check = canReturn && !deed.act.isMessage ? checkOf(scene, deed.act) : undefined;
-    const text = scene.contract.lastingPartOf(deed.act.text);
+    const check = canReturn && !action.act.isMessage ? checkOf(scene, action.act) : undefined;
+    const text = scene.contract.lastingPartOf(action.act.text);
     if (check) proof.verify.push(...way.splice(0), check);
     else if (isOnLanding && text.length >= SHORTEST_EXPECTATION) proof.expect = { text };
   }

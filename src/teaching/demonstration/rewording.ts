@@ -38,9 +38,9 @@ function outlineOf(definition: Definition): string {
 /** Has the model, if there is one, word what the rules have named. It can change no step. Gives a note for the person. */
 export async function reword(services: RunServices, definition: Definition, mayName: boolean): Promise<string[]> {
   if (!services.model.isSet) return [];
-  const turns = [{ person: outlineOf(definition) }];
+  const chat = [{ person: outlineOf(definition) }];
   const answer = await services.model
-    .askForData({ instructions: INSTRUCTIONS, turns, signal: AbortSignal.timeout(WAIT_MS) }, wordingSchema)
+    .askForData({ instructions: INSTRUCTIONS, chat, signal: AbortSignal.timeout(WAIT_MS) }, wordingSchema)
     .catch((error) => (error instanceof WbtError ? undefined : Promise.reject(error)));
   const wording = answer?.parsed.data;
   if (!wording) return ['The model gave no usable names, so these are taken from the page.'];

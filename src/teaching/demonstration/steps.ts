@@ -5,25 +5,25 @@ import { asLiteral } from '../../definition/template.js';
 import type { Aim, Mark, Press, Touch } from '../../injected/recorder/reports.js';
 import { namer, typeOfSample } from '../guided/proposal.js';
 import { type Contract, inputOf } from './contract.js';
-import { type Deed, isOf } from './deeds.js';
+import { isOf, type UserAction } from './user-actions.js';
 import { isSearching, postsOf } from './writes.js';
 
 export interface Scene {
   contract: Contract;
-  deeds: readonly Deed[];
-  writes: ReadonlySet<Deed>;
+  actions: readonly UserAction[];
+  writes: ReadonlySet<UserAction>;
 }
 
 const SAYS_ADD = /^\P{L}*$|\b(add|new|another|more|insert|hinzu|neue|ajout|añad|agreg)/iu;
 
-function aimOf({ act }: Deed): Aim | undefined {
+function aimOf({ act }: UserAction): Aim | undefined {
   if (act.type === 'mark') return act.value;
   return 'aim' in act ? act.aim : undefined;
 }
 
-/** The texts by which records were picked after a deed, up to the next write. */
-function picksAfter({ deeds, writes }: Scene, deed: Deed): Aim['rows'] {
-  const later = deeds.slice(deeds.indexOf(deed) + 1);
+/** The texts by which records were picked after an action, up to the next write. */
+function picksAfter({ actions, writes }: Scene, action: UserAction): Aim['rows'] {
+  const later = actions.slice(actions.indexOf(action) + 1);
   const end = later.findIndex((other) => writes.has(other));
   return later.slice(0, end < 0 ? undefined : end + 1).flatMap((other) => {
     const aim = aimOf(other);
@@ -33,24 +33,24 @@ function picksAfter({ deeds, writes }: Scene, deed: Deed): Aim['rows'] {
 }
 
 /** A search may be for a part of a name. The input is the whole of it, as the record that was then picked has it. */
-function soughtRecord(scene: Scene, deed: Deed<Touch>, typed: string): string | undefined {
-  const next = scene.deeds[scene.deeds.indexOf(deed) + 1];
+function soughtRecord(scene: Scene, action: UserAction<Touch>, typed: string): string | undefined {
+  const next = scene.actions[scene.actions.indexOf(action) + 1];
   const searches =
-    deed.act.isSearch || deed.act.field.isSearch || (next && (isSearching(next) || !scene.writes.has(next)));
-  const picks = searches && deed.act.field.type === 'text_box' && typed ? picksAfter(scene, deed) : [];
+    action.act.isSearch || action.act.field.isSearch || (next && (isSearching(next) || !scene.writes.has(next)));
+  const picks = searches && action.act.field.type === 'text_box' && typed ? picksAfter(scene, action) : [];
   const pick =
     picks.find(({ text }) => caseless(text) === caseless(typed)) ??
-    picks.find(({ text }) => deed.act.isSearch && caseless(text).includes(caseless(typed)));
+    picks.find(({ text }) => action.act.isSearch && caseless(text).includes(caseless(typed)));
   return pick && scene.contract.identity(pick.column ?? 'Name', pick.text);
 }
 
-function valueFor(scene: Scene, deed: Deed<Touch>): string | boolean {
+function valueFor(scene: Scene, action: UserAction<Touch>): string | boolean {
   const { contract } = scene;
-  const { aim, field, isSearch } = deed.act;
-  const after = deed.readings[0]?.field ?? field;
+  const { aim, field, isSearch } = action.act;
+  const after = action.readings[0]?.field ?? field;
   // Ticking a row picks it, and an emptied field is meant to be empty.
   if ((typeof after.value === 'boolean' && aim.rows.length > 0) || after.value === '') return after.value;
-  const record = typeof after.value === 'string' ? soughtRecord(scene, deed, after.value) : undefined;
+  const record = typeof after.value === 'string' ? soughtRecord(scene, action, after.value) : undefined;
   if (record) return record;
   const label = aim.label || (isSearch ? 'Search' : 'Field');
   const input = inputOf(contract.freeName(label), label, field, after);
@@ -79,66 +79,66 @@ function collecting({ contract }: Scene, { value, list, text }: Mark, heading: s
   return [{ do: 'collect', name, target: contract.targetOf(value), as: typeOfSample(text) }];
 }
 
-function pressing({ contract, writes }: Scene, deed: Deed<Press>): WrittenStep[] {
-  const { aim, hover, leadsToFile, dismissal } = deed.act;
+function pressing({ contract, writes }: Scene, action: UserAction<Press>): WrittenStep[] {
+  const { aim, hover, leadsToFile, dismissal } = action.act;
   const when = dismissal?.consentTo === undefined ? undefined : { text: asLiteral(dismissal.consentTo) };
   const hovering: WrittenStep[] = hover ? [{ do: 'hover', target: contract.targetOf(hover) }] : [];
-  const common = { target: contract.targetOf(aim), dialog: deed.dialog, when };
-  if (writes.has(deed) && !deed.hasDownloaded) return [...hovering, { do: 'submit', ...common }];
-  const posting = { writes: postsOf(deed).some(({ isDocument }) => isDocument) ? writes.has(deed) : undefined };
-  if (!deed.hasDownloaded && !leadsToFile) return [...hovering, { do: 'click', ...common, ...posting }];
+  const common = { target: contract.targetOf(aim), dialog: action.dialog, when };
+  if (writes.has(action) && !action.hasDownloaded) return [...hovering, { do: 'submit', ...common }];
+  const posting = { writes: postsOf(action).some(({ isDocument }) => isDocument) ? writes.has(action) : undefined };
+  if (!action.hasDownloaded && !leadsToFile) return [...hovering, { do: 'click', ...common, ...posting }];
   return [...hovering, { do: 'download', name: contract.freeName(aim.label || 'file'), ...common, ...posting }];
 }
 
-export function stepsOfDeed(scene: Scene, deed: Deed): WrittenStep[] {
+export function stepsOfAction(scene: Scene, action: UserAction): WrittenStep[] {
   const { contract, writes } = scene;
-  const posts = postsOf(deed).some(({ isDocument }) => isDocument);
-  const posting = { dialog: deed.dialog, writes: writes.has(deed) || (posts ? false : undefined) };
-  if (isOf(deed, 'arrival'))
-    return [{ do: 'navigate', url: contract.addressOf(deed.act.url, true, picksAfter(scene, deed)) }];
-  if (isOf(deed, 'press')) return pressing(scene, deed);
-  if (isOf(deed, 'mark')) return collecting(scene, deed.act, deed.before?.heading ?? '');
-  if (isOf(deed, 'touch'))
-    return [{ do: 'fill', target: contract.targetOf(deed.act.aim), value: valueFor(scene, deed), ...posting }];
-  if (!isOf(deed, 'enter')) return [];
+  const posts = postsOf(action).some(({ isDocument }) => isDocument);
+  const posting = { dialog: action.dialog, writes: writes.has(action) || (posts ? false : undefined) };
+  if (isOf(action, 'arrival'))
+    return [{ do: 'navigate', url: contract.addressOf(action.act.url, true, picksAfter(scene, action)) }];
+  if (isOf(action, 'press')) return pressing(scene, action);
+  if (isOf(action, 'mark')) return collecting(scene, action.act, action.before?.heading ?? '');
+  if (isOf(action, 'touch'))
+    return [{ do: 'fill', target: contract.targetOf(action.act.aim), value: valueFor(scene, action), ...posting }];
+  if (!isOf(action, 'enter')) return [];
   return [
-    writes.has(deed)
-      ? { do: 'submit', key: deed.act.key, dialog: deed.dialog }
-      : { do: 'press', key: deed.act.key, ...posting },
+    writes.has(action)
+      ? { do: 'submit', key: action.act.key, dialog: action.dialog }
+      : { do: 'press', key: action.act.key, ...posting },
   ];
 }
 
-/** The deeds that filled a form's repeated lines and made them, if there are any on this deed's page. */
-export function lineDeeds({ deeds }: Scene, deed: Deed): Deed[] {
-  const touches = deeds.filter((other) => isOf(other, 'touch')).filter(({ address }) => address === deed.address);
+/** The actions that filled a form's repeated lines and made them, if there are any on this action's page. */
+export function lineActions({ actions }: Scene, action: UserAction): UserAction[] {
+  const touches = actions.filter((other) => isOf(other, 'touch')).filter(({ address }) => address === action.address);
   // A loop fills blank lines. One that had values is a record, and its fields are steps of their own.
-  const isInNewLine = ({ act: { line } }: Deed<Touch>): boolean =>
+  const isInNewLine = ({ act: { line } }: UserAction<Touch>): boolean =>
     touches.some(({ act }) => act.line?.isBlank && act.line.index === line?.index);
-  const fills: Deed[] = touches.filter(isInNewLine);
-  const isAdder = (other: Deed): boolean =>
+  const fills: UserAction[] = touches.filter(isInNewLine);
+  const isAdder = (other: UserAction): boolean =>
     isOf(other, 'press') && SAYS_ADD.test(other.act.aim.label) && fills.some(({ shownBy }) => shownBy === other);
-  const adders = deeds.filter(isAdder);
+  const adders = actions.filter(isAdder);
   const areRepeated = adders.length > 0 || fills.some((fill) => isOf(fill, 'touch') && (fill.act.line?.count ?? 0) > 1);
-  return areRepeated ? deeds.filter((other) => fills.includes(other) || adders.includes(other)) : [];
+  return areRepeated ? actions.filter((other) => fills.includes(other) || adders.includes(other)) : [];
 }
 
-export function loopOver({ contract }: Scene, group: readonly Deed[]): WrittenStep {
+export function loopOver({ contract }: Scene, group: readonly UserAction[]): WrittenStep {
   const nameFor = namer({ inputs: [], pages: [] });
   const inputs = new Map<string, Input>();
   const rows = new Map<number, Record<string, unknown>>();
-  for (const deed of group) {
-    if (!isOf(deed, 'touch') || !deed.act.line) continue;
-    const { find, index } = deed.act.line;
+  for (const action of group) {
+    if (!isOf(action, 'touch') || !action.act.line) continue;
+    const { find, index } = action.act.line;
     const input = inputOf(
       inputs.get(find)?.name ?? nameFor(find),
       find,
-      deed.act.field,
-      deed.readings[0]?.field ?? deed.act.field,
+      action.act.field,
+      action.readings[0]?.field ?? action.act.field,
     );
     inputs.set(find, inputs.get(find) ?? input);
     rows.set(index, { ...rows.get(index), [input.name]: input.example });
   }
-  const adder = group.find((deed) => isOf(deed, 'press'));
+  const adder = group.find((action) => isOf(action, 'press'));
   const example = [...rows.values()];
   const inner = [...inputs.values()].map((input) =>
     example.every((row) => input.name in row) ? input : { ...input, required: false },

@@ -1,93 +1,102 @@
 import { fingerprint } from '../../base/json.js';
 import type { Aim } from '../../injected/recorder/reports.js';
-import { type Deed, isOf, newErrorsOf } from './deeds.js';
+import { isOf, newErrorsOf, type UserAction } from './user-actions.js';
 import { isSearching, postsOf } from './writes.js';
 
 /** Leaves out what the person did not mean: stray clicks, wrong turns, and whatever they corrected. */
 
-type Writes = ReadonlySet<Deed>;
+type Writes = ReadonlySet<UserAction>;
 
-function placeOf({ address }: Deed): string {
+function placeOf({ address }: UserAction): string {
   return address.replace(/\?[^#]*/, '').replace(/(#[^?]*)\?.*/, '$1');
 }
 
-function keyOf(deed: Deed): string {
-  const aim: Aim | undefined = 'aim' in deed.act ? deed.act.aim : undefined;
-  const line = isOf(deed, 'touch') && deed.act.line && [deed.act.line.find, deed.act.line.index];
-  return fingerprint([deed.act.type, placeOf(deed), line || (aim?.rows[0] ?? aim?.target ?? null)]);
+function keyOf(action: UserAction): string {
+  const aim: Aim | undefined = 'aim' in action.act ? action.act.aim : undefined;
+  const line = isOf(action, 'touch') && action.act.line && [action.act.line.find, action.act.line.index];
+  return fingerprint([action.act.type, placeOf(action), line || (aim?.rows[0] ?? aim?.target ?? null)]);
 }
 
-function isResult(deed: Deed, writes: Writes): boolean {
+function isResult(action: UserAction, writes: Writes): boolean {
   return (
-    writes.has(deed) ||
-    isOf(deed, 'mark') ||
-    deed.hasDownloaded === true ||
-    (isOf(deed, 'press') && deed.act.leadsToFile)
+    writes.has(action) ||
+    isOf(action, 'mark') ||
+    action.hasDownloaded === true ||
+    (isOf(action, 'press') && action.act.leadsToFile)
   );
 }
 
-function staysPut(deed: Deed, writes: Writes): boolean {
-  const isGesture = isOf(deed, 'press') || isOf(deed, 'enter');
+function staysPut(action: UserAction, writes: Writes): boolean {
+  const isGesture = isOf(action, 'press') || isOf(action, 'enter');
   return (
-    isGesture && !isResult(deed, writes) && deed.arrivals.length + postsOf(deed).length === 0 && !deed.hasLoadedFrame
+    isGesture &&
+    !isResult(action, writes) &&
+    action.arrivals.length + postsOf(action).length === 0 &&
+    !action.hasLoadedFrame
   );
 }
 
 /** Clicks that changed nothing, alone or together, and menus that were opened and never used. */
-function withoutStrays(deeds: readonly Deed[], writes: Writes): Deed[] {
-  const kept: Deed[] = [];
-  for (const deed of deeds) {
-    kept.push(deed);
-    const run = kept.slice(kept.findLastIndex((other) => !staysPut(other, writes) || other.tab !== deed.tab) + 1);
-    const loop = run.find((other) => other.before?.digest === deed.after?.digest);
+function withoutStrays(actions: readonly UserAction[], writes: Writes): UserAction[] {
+  const kept: UserAction[] = [];
+  for (const action of actions) {
+    kept.push(action);
+    const run = kept.slice(kept.findLastIndex((other) => !staysPut(other, writes) || other.tab !== action.tab) + 1);
+    const loop = run.find((other) => other.before?.digest === action.after?.digest);
     if (loop) kept.splice(kept.indexOf(loop));
   }
-  for (const deed of kept.toReversed()) {
-    const isIdle = staysPut(deed, writes) && isOf(deed, 'press') && (!deed.act.isControl || deed.after?.hasOnlyOpened);
-    if (isIdle && !kept.some(({ shownBy }) => shownBy === deed)) kept.splice(kept.indexOf(deed), 1);
+  for (const action of kept.toReversed()) {
+    const isIdle =
+      staysPut(action, writes) && isOf(action, 'press') && (!action.act.isControl || action.after?.hasOnlyOpened);
+    if (isIdle && !kept.some(({ shownBy }) => shownBy === action)) kept.splice(kept.indexOf(action), 1);
   }
   return kept;
 }
 
-function isLink(deed: Deed): boolean {
-  return isOf(deed, 'press') && deed.act.effect === 'harmless';
+function isLink(action: UserAction): boolean {
+  return isOf(action, 'press') && action.act.effect === 'harmless';
 }
 
 /** Pages that were left by Back or by links with nothing done there, and all before an address that was typed. */
-function withoutDetours(deeds: readonly Deed[], writes: Writes): Deed[] {
-  const kept: Deed[] = [];
-  for (const deed of deeds) {
+function withoutDetours(actions: readonly UserAction[], writes: Writes): UserAction[] {
+  const kept: UserAction[] = [];
+  for (const action of actions) {
     const settled = kept.findLastIndex((other) => isResult(other, writes)) + 1;
     const departureFrom = (address: string): number =>
       kept.findLastIndex(
         (other, index) =>
-          index >= settled && other.address === address && other.tab === deed.tab && other.arrivals.length > 0,
+          index >= settled && other.address === address && other.tab === action.tab && other.arrivals.length > 0,
       );
-    if (!isOf(deed, 'arrival')) {
-      const left = departureFrom(deed.address);
+    if (!isOf(action, 'arrival')) {
+      const left = departureFrom(action.address);
       if (left >= 0 && left < kept.length - 1 && kept.slice(left).every(isLink)) kept.splice(left);
-      kept.push(deed);
-    } else if (deed.act.how === 'history' && departureFrom(deed.act.url) >= 0) {
-      kept.splice(departureFrom(deed.act.url));
-    } else if (deed.act.how === 'reload' || deed.act.url === deed.address) {
-      const came = kept.findLastIndex((other) => other.address !== deed.address) + 1;
+      kept.push(action);
+    } else if (action.act.how === 'history' && departureFrom(action.act.url) >= 0) {
+      kept.splice(departureFrom(action.act.url));
+    } else if (action.act.how === 'reload' || action.act.url === action.address) {
+      const came = kept.findLastIndex((other) => other.address !== action.address) + 1;
       kept.splice(Math.max(settled, came, 1));
     } else {
-      kept.splice(settled, kept.length, deed);
+      kept.splice(settled, kept.length, action);
     }
   }
   return kept;
 }
 
 /** Whether a write was only a first try at the next one: the form was refused, or was sent again with corrections. */
-function isRetried(write: Deed, earlier: readonly Deed[], later: readonly Deed[], writes: Writes): boolean {
-  const next = later.find((deed) => writes.has(deed));
+function isRetried(
+  write: UserAction,
+  earlier: readonly UserAction[],
+  later: readonly UserAction[],
+  writes: Writes,
+): boolean {
+  const next = later.find((action) => writes.has(action));
   if (!next || isOf(write, 'touch') || isOf(next, 'touch') || next.before?.heading !== write.before?.heading)
     return false;
   const between = later.slice(0, later.indexOf(next));
   const isRefused = newErrorsOf(write).length > 0;
   const filled = new Set(earlier.map(keyOf));
-  const isCorrected = between.every((deed) => !isOf(deed, 'touch') || filled.has(keyOf(deed)));
+  const isCorrected = between.every((action) => !isOf(action, 'touch') || filled.has(keyOf(action)));
   const isSameButton = keyOf(next) === keyOf(write);
   // The browser's own check of a form sends nothing and leaves no message in the page.
   const wasStopped =
@@ -96,29 +105,30 @@ function isRetried(write: Deed, earlier: readonly Deed[], later: readonly Deed[]
 }
 
 /** A field keeps its last value. A search that was made anew goes with all that it led to. */
-function withoutCorrections(deeds: readonly Deed[], writes: Writes): Deed[] {
-  const tried = deeds.filter(
-    (deed, index) => !writes.has(deed) || !isRetried(deed, deeds.slice(0, index), deeds.slice(index + 1), writes),
+function withoutCorrections(actions: readonly UserAction[], writes: Writes): UserAction[] {
+  const tried = actions.filter(
+    (action, index) =>
+      !writes.has(action) || !isRetried(action, actions.slice(0, index), actions.slice(index + 1), writes),
   );
-  const kept: Deed[] = [];
-  for (const deed of tried) {
-    const at = isOf(deed, 'touch') ? kept.findLastIndex((other) => keyOf(other) === keyOf(deed)) : -1;
+  const kept: UserAction[] = [];
+  for (const action of tried) {
+    const at = isOf(action, 'touch') ? kept.findLastIndex((other) => keyOf(other) === keyOf(action)) : -1;
     const since = at < 0 ? [] : kept.slice(at + 1);
     const earlier = kept[at];
-    if (!isOf(deed, 'touch') || !isOf(earlier, 'touch') || since.some((other) => isResult(other, writes))) {
-      kept.push(deed);
+    if (!isOf(action, 'touch') || !isOf(earlier, 'touch') || since.some((other) => isResult(other, writes))) {
+      kept.push(action);
       continue;
     }
-    kept.splice(at, since.some(isSearching) || deed.act.isSearch ? kept.length : 1);
-    deed.shownBy ??= earlier.shownBy;
-    Object.assign(deed.act, { field: earlier.act.field, line: earlier.act.line });
-    if (fingerprint(deed.readings[0]?.field.value ?? null) !== fingerprint(deed.act.field.value)) kept.push(deed);
+    kept.splice(at, since.some(isSearching) || action.act.isSearch ? kept.length : 1);
+    action.shownBy ??= earlier.shownBy;
+    Object.assign(action.act, { field: earlier.act.field, line: earlier.act.line });
+    if (fingerprint(action.readings[0]?.field.value ?? null) !== fingerprint(action.act.field.value)) kept.push(action);
   }
   return kept;
 }
 
-export function tidied(deeds: readonly Deed[], writes: Writes): Deed[] {
-  const kept = withoutCorrections(withoutDetours(withoutStrays(deeds, writes), writes), writes);
-  const end = kept.findLastIndex((deed) => isResult(deed, writes));
+export function tidied(actions: readonly UserAction[], writes: Writes): UserAction[] {
+  const kept = withoutCorrections(withoutDetours(withoutStrays(actions, writes), writes), writes);
+  const end = kept.findLastIndex((action) => isResult(action, writes));
   return end < 0 ? kept : kept.slice(0, end + 1);
 }

@@ -1,6 +1,6 @@
+import type { Verdict } from '../../decide/verdict.js';
 import { stepsOf } from '../../definition/definition.js';
 import { isGathering, isWrite, unnested } from '../../definition/steps.js';
-import type { Verdict } from '../../engine/verdict.js';
 import { markOf, type Work } from './draft.js';
 import type { FailedCheck } from './lesson.js';
 

@@ -2,16 +2,16 @@ import { type Caller, OWNER } from '../../access/caller.js';
 import { Pause } from '../../accounts/pause.js';
 import { Deadline } from '../../base/deadline.js';
 import { WbtError } from '../../base/errors.js';
+import { IdlePool } from '../../base/idle-pool.js';
 import { fingerprint } from '../../base/json.js';
 import { LIMITS } from '../../base/limits.js';
 import { type Definition, stepsOf } from '../../definition/definition.js';
 import type { Execution } from '../../engine/execution.js';
+import { keepGrantsInUse } from '../../runs/permission.js';
 import type { RunServices } from '../../runs/services.js';
 import { draftRow } from '../../store/drafts.js';
 import type { OwnerRequest } from '../../store/requests.js';
 import { demonstrate } from '../demonstration/demonstrate.js';
-import { keepGrantsInUse } from '../permission.js';
-import { Shelf } from '../shelf.js';
 import { addSteps } from './actions/add-steps.js';
 import { addPage, discard, edit, status, undo } from './actions/bookkeeping.js';
 import { look } from './actions/look.js';
@@ -21,8 +21,8 @@ import { signIn } from './actions/sign-in.js';
 import { start } from './actions/start.js';
 import { test } from './actions/test.js';
 import { type ActionName, type CreatorArguments, checkArguments } from './arguments.js';
-import { Bench } from './bench.js';
 import { asDraft, type Draft, noSuchDraft } from './draft.js';
+import { DraftBrowser } from './draft-browser.js';
 import { HOW_TO, STAGES } from './guide.js';
 import type { Action, CreatorReply } from './lesson.js';
 import { draftToEdit, draftToName, draftToStart, openDrafts } from './opening.js';
@@ -50,13 +50,13 @@ interface CallUnderWay {
   /** A digest of the caller and the arguments. */
   call: string;
   isDemonstration: boolean;
-  bench: Bench;
+  draftBrowser: DraftBrowser;
   reply: Promise<CreatorReply>;
 }
 
 /** The guided conversation. A draft takes one call at a time. */
 export class Creator {
-  private readonly benches = new Shelf<Bench>();
+  private readonly draftBrowsers = new IdlePool<DraftBrowser>();
   /** By draft: the calls that had to return before their work was done. Repeating one, or `status`, gives its reply. */
   private readonly late = new Map<string, CallUnderWay>();
   /** By draft: how many calls are under way or wait for their turn. */
@@ -79,9 +79,9 @@ export class Creator {
     }
     if (action === 'status' && args.draft_id === undefined) return this.listDrafts(caller);
     const call = await this.joinOrBegin(caller, args, inPlace ?? ACTIONS[action]);
-    const { id, bench, reply } = call;
+    const { id, draftBrowser, reply } = call;
     this.late.delete(id);
-    const { result, request } = await bench.pause.follow(reply, new Deadline(LIMITS.callMs));
+    const { result, request } = await draftBrowser.pause.follow(reply, new Deadline(LIMITS.callMs));
     if (result) return result;
     this.late.set(id, call);
     if (request) return { draft_id: id, checks: [], ...waitingFor(this.services, request) };
@@ -98,7 +98,7 @@ export class Creator {
   approvePublication(request: OwnerRequest, caller: Caller): Promise<void> {
     const { services } = this;
     const id = request.subject.draft_id ?? '';
-    return this.benches.turns.take(id, async () => {
+    return this.draftBrowsers.queue.run(id, async () => {
       const row = await draftRow(services.db, id);
       if (row?.status !== 'open' || publicationFingerprint(asDraft(row)) !== request.subject.fingerprint) {
         await services.requests.withdraw((other) => other.id === request.id);
@@ -109,66 +109,70 @@ export class Creator {
         );
       }
       await publishDraft(services, asDraft(row), (db) => services.requests.close(db, request, 'approved', caller.name));
-      await this.benches.close(id);
+      await this.draftBrowsers.close(id);
     });
   }
 
   /** The browser of one of the owner's drafts, between two calls. */
-  restingBench(id: string): Bench | undefined {
-    const bench = this.benches.get(id);
-    return bench?.isOpen && bench.pause.client === OWNER.name && !this.calls.has(id) ? bench : undefined;
+  idleBrowser(id: string): DraftBrowser | undefined {
+    const draftBrowser = this.draftBrowsers.get(id);
+    return draftBrowser?.isOpen && draftBrowser.pause.client === OWNER.name && !this.calls.has(id)
+      ? draftBrowser
+      : undefined;
   }
 
   /** Reads the page of one of the owner's drafts, with no step running meanwhile. */
   async onPage<T>(id: string, read: (execution: Execution, definition: Definition) => Promise<T>): Promise<T> {
     const { state } = await this.ownDraft(OWNER, id);
-    const bench = this.restingBench(id);
-    if (!bench)
+    const draftBrowser = this.idleBrowser(id);
+    if (!draftBrowser)
       throw new WbtError(
         'conflict',
         'The page of this draft is busy, or has been closed.',
         'Wait for it, or open it again.',
       );
-    return this.benches.turns.take(id, () => read(this.benches.keep(id, bench).execution, state.work.definition));
+    return this.draftBrowsers.queue.run(id, () =>
+      read(this.draftBrowsers.keep(id, draftBrowser).execution, state.work.definition),
+    );
   }
 
   /** One at a time, so that asking twice gives one draft. */
   repair(runId: string): Promise<Draft> {
-    return this.benches.turns.take(runId, () => draftToRepair(this.services, OWNER, runId));
+    return this.draftBrowsers.queue.run(runId, () => draftToRepair(this.services, OWNER, runId));
   }
 
   close(): Promise<void> {
-    return this.benches.closeAll();
+    return this.draftBrowsers.closeAll();
   }
 
   private async joinOrBegin(caller: Caller, args: CreatorArguments, action: Action): Promise<CallUnderWay> {
-    const { benches, late } = this;
+    const { draftBrowsers, late } = this;
     const call = fingerprint([caller.name, args]);
     const same = [...late.values()].find((earlier) => earlier.call === call);
     if (same) return same;
     const { id } = await this.draftFor(caller, args);
     const earlier = late.get(id);
-    if (earlier && (action === status || (action === look && earlier.bench.pause.request))) return earlier;
+    if (earlier && (action === status || (action === look && earlier.draftBrowser.pause.request))) return earlier;
     if (earlier?.isDemonstration && [demonstrate, look].includes(action)) return earlier;
-    if (earlier?.bench.pause.request?.subject.demonstration && action !== discard)
+    if (earlier?.draftBrowser.pause.request?.subject.demonstration && action !== discard)
       throw new WbtError(
         'conflict',
         'The person is still showing the chore.',
         'Action "status" gives the draft when they are done.',
       );
-    const bench = benches.get(id) ?? new Bench(new Pause(this.services.db, caller.name));
-    if (bench.pause.request) {
-      bench.interrupt();
+    const draftBrowser = draftBrowsers.get(id) ?? new DraftBrowser(new Pause(this.services.db, caller.name));
+    if (draftBrowser.pause.request) {
+      draftBrowser.interrupt();
       await Promise.allSettled([earlier?.reply]);
     }
-    const reply = this.inTurn(id, () => this.perform(caller, id, bench, action, args));
-    return { id, call, isDemonstration: action === demonstrate, bench, reply };
+    const reply = this.inTurn(id, () => this.perform(caller, id, draftBrowser, action, args));
+    return { id, call, isDemonstration: action === demonstrate, draftBrowser, reply };
   }
 
   private inTurn(id: string, call: () => Promise<CreatorReply>): Promise<CreatorReply> {
     const { calls } = this;
     calls.set(id, (calls.get(id) ?? 0) + 1);
-    return this.benches.turns.take(id, call).finally(() => {
+    return this.draftBrowsers.queue.run(id, call).finally(() => {
       calls.set(id, (calls.get(id) ?? 1) - 1);
       if (calls.get(id) === 0) calls.delete(id);
     });
@@ -205,7 +209,7 @@ export class Creator {
   private async perform(
     caller: Caller,
     id: string,
-    fresh: Bench,
+    fresh: DraftBrowser,
     action: Action,
     args: CreatorArguments,
   ): Promise<CreatorReply> {
@@ -227,7 +231,7 @@ export class Creator {
       throw new WbtError('conflict', 'The address of this draft has not been opened yet.', 'Repeat the start call.');
     }
     await keepGrantsInUse(services.db, draft);
-    const bench = this.benches.keep(id, this.benches.get(id) ?? fresh);
-    return replyTo({ services, caller, draft, bench, checks: [] }, action, args);
+    const draftBrowser = this.draftBrowsers.keep(id, this.draftBrowsers.get(id) ?? fresh);
+    return replyTo({ services, caller, draft, draftBrowser, checks: [] }, action, args);
   }
 }

@@ -5,8 +5,8 @@ import type { StepFailure } from '../../engine/failure.js';
 import type { RequestView } from '../../requests/requests.js';
 import type { RunServices } from '../../runs/services.js';
 import type { CreatorArguments } from './arguments.js';
-import type { Bench } from './bench.js';
 import type { Draft } from './draft.js';
+import type { DraftBrowser } from './draft-browser.js';
 
 /** One testing point. */
 export interface Check {
@@ -48,7 +48,7 @@ export interface Lesson {
   services: RunServices;
   caller: Caller;
   draft: Draft;
-  bench: Bench;
+  draftBrowser: DraftBrowser;
   /** The testing points of this call so far. They are reported however it ends. */
   checks: Check[];
   /** The last step that a failed call has added all the same, because it wrote. */

@@ -15,8 +15,8 @@ export function holderOf(steps: readonly Step[], id: string): Step | undefined {
 export async function enterLoop(lesson: Lesson, work: Work, loop: Step, id: string): Promise<void> {
   const holder = loop.do === 'each' ? holderOf(loop.steps, id) : undefined;
   if (loop.do !== 'each' || !holder) return;
-  const { bench } = lesson;
-  const { execution } = bench;
+  const { draftBrowser } = lesson;
+  const { execution } = draftBrowser;
   const [first] = [valueNamed(execution.values, referencesIn(loop.of)[0]?.name ?? '') ?? []].flat();
   if (first === undefined) return;
   execution.values = valuesWith(execution.values, first);
@@ -24,5 +24,5 @@ export async function enterLoop(lesson: Lesson, work: Work, loop: Step, id: stri
   const leading = loop.steps.slice(0, loop.steps.indexOf(holder)).filter((step) => step.do !== 'fill');
   await walk(lesson, work, [addStepOf(loop) ?? [], leading].flat());
   await enterLoop(lesson, work, holder, id);
-  bench.leave();
+  draftBrowser.leave();
 }

@@ -1,7 +1,7 @@
 import { type Definition, originsOf } from '../../definition/definition.js';
 import type { Question } from '../../requests/requests.js';
+import { type Applicant, raiseRequest, requireOrigins, withOwnOrigin } from '../../runs/permission.js';
 import type { Account } from '../../store/accounts.js';
-import { type Applicant, raiseRequest, requireOrigins, withOwnOrigin } from '../permission.js';
 import type { Lesson } from './lesson.js';
 
 /** Asking the owner, on behalf of a draft. */

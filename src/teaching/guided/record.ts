@@ -1,8 +1,8 @@
+import type { Written } from '../../decide/verdict.js';
 import { type Definition, originsOf } from '../../definition/definition.js';
 import type { Input } from '../../definition/inputs.js';
 import { stepInWords } from '../../definition/sentences.js';
 import { isWrite, type Step, type WrittenStep } from '../../definition/steps.js';
-import type { Written } from '../../engine/verdict.js';
 import type { Db } from '../../store/database.js';
 import { runById } from '../../store/runs.js';
 import { type Demonstration, type Draft, type DraftState, type Mark, markOf, type Repair, type Work } from './draft.js';

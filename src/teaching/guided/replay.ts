@@ -33,12 +33,12 @@ export function landingAfter(lesson: Lesson, work: Work, step: Step): Landing {
 }
 
 /** Opens the page that a test submission led to; false when there is none to go back to. */
-export async function returnTo({ bench }: Lesson, work: Work, { url, collected }: Landing): Promise<boolean> {
+export async function returnTo({ draftBrowser }: Lesson, work: Work, { url, collected }: Landing): Promise<boolean> {
   if (!url) return false;
-  bench.restart(work.definition, collected);
-  bench.execution.visit.beginTurn(false);
-  await open(bench.execution, url);
-  await requireSignedIn(bench.execution);
+  draftBrowser.restart(work.definition, collected);
+  draftBrowser.execution.session.beginActivity(false);
+  await open(draftBrowser.execution, url);
+  await requireSignedIn(draftBrowser.execution);
   return true;
 }
 
@@ -62,7 +62,7 @@ export async function walk(
     if (footing === 'lost') continue;
     const check = { step_id: step.id, tested: stepInWords(step) };
     try {
-      const { seen, write } = await lesson.bench.run(lesson, work.definition, step);
+      const { seen, write } = await lesson.draftBrowser.run(lesson, work.definition, step);
       checks.push({ ...check, ok: true, seen });
       if (write) footing = (await returnTo(lesson, work, landingAfter(lesson, work, step))) ? 'firm' : 'unsure';
     } catch (error) {
@@ -77,10 +77,10 @@ export async function walk(
 
 /** Brings the draft's browser to where these steps end, by the shortest way. */
 export async function reach(lesson: Lesson, work: Work, steps: readonly Step[]): Promise<void> {
-  const { bench } = lesson;
-  if (bench.isAt(work.definition, steps)) return;
+  const { draftBrowser } = lesson;
+  if (draftBrowser.isAt(work.definition, steps)) return;
   const lastSent = steps.findLast((step) => landingAfter(lesson, work, step).url);
-  bench.restart(work.definition);
+  draftBrowser.restart(work.definition);
   if (lastSent) await returnTo(lesson, work, landingAfter(lesson, work, lastSent));
   const { checks, failure } = await walk(lesson, work, steps.slice(lastSent ? steps.indexOf(lastSent) + 1 : 0));
   const failed = checks.at(-1);
@@ -89,5 +89,5 @@ export async function reach(lesson: Lesson, work: Work, steps: readonly Step[]):
     const next = `The earlier step ${failed.step_id} no longer passes. Replace it (add_steps with step_id "${failed.step_id}"), or change the example that it uses (set with inputs).`;
     throw new FailedCheck(failure, next);
   }
-  bench.arriveAt(work.definition, steps);
+  draftBrowser.arriveAt(work.definition, steps);
 }

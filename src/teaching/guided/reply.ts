@@ -1,9 +1,9 @@
 import { NeedsSecret } from '../../accounts/accounts.js';
 import { WbtError } from '../../base/errors.js';
 import { asFailure } from '../../engine/failure.js';
+import { howToAnswer, requestSecrets, WaitsForOwner } from '../../runs/permission.js';
 import type { RunServices } from '../../runs/services.js';
 import type { OwnerRequest } from '../../store/requests.js';
-import { howToAnswer, requestSecrets, WaitsForOwner } from '../permission.js';
 import { afterFailure, OWN_CHROME } from './advice.js';
 import type { CreatorArguments } from './arguments.js';
 import { saveDraft } from './draft.js';
@@ -42,7 +42,7 @@ async function endingOf(lesson: Lesson, args: CreatorArguments, error: unknown):
   if (error instanceof WbtError)
     return { ok: false, error: error.code, message: error.message, next: error.next ?? 'Mend the call and try again.' };
   if (!(error instanceof FailedCheck)) {
-    lesson.bench.leave();
+    lesson.draftBrowser.leave();
     return {
       ok: false,
       message: `${asFailure(error).message} ${stateOfDraft(lesson)}`,
@@ -57,12 +57,12 @@ async function endingOf(lesson: Lesson, args: CreatorArguments, error: unknown):
 
 /** The site's own tools are named when they are first seen, and at every look. */
 async function offerOf(
-  { services, bench, draft }: Lesson,
+  { services, draftBrowser, draft }: Lesson,
   { action }: CreatorArguments,
 ): Promise<OfferedTool[] | undefined> {
   const { state } = draft;
-  const found = offered([...bench.siteTools.values()], state.work.definition);
-  const tools = bench.isOpen ? bench.presence.visit.redactor.clean(found) : found;
+  const found = offered([...draftBrowser.siteTools.values()], state.work.definition);
+  const tools = draftBrowser.isOpen ? draftBrowser.accountSession.session.redactor.clean(found) : found;
   if (!tools || !['start', 'look', 'add_steps', 'sign_in', 'demonstrate'].includes(action)) return undefined;
   const isNew = tools.some(({ name }) => !state.siteTools?.some((known) => known.name === name));
   state.siteTools = tools.map(({ name, description }) => ({ name, description }));
@@ -73,10 +73,10 @@ async function offerOf(
 /** Runs an action, and turns however it ends into a reply that says what to do next. */
 export async function replyTo(lesson: Lesson, action: Action, args: CreatorArguments): Promise<CreatorReply> {
   const { ok, next, image, ...rest } = await action(lesson, args).catch((error) => endingOf(lesson, args, error));
-  const { bench, checks, draft } = lesson;
-  if (bench.isOpen) await bench.presence.save();
+  const { draftBrowser, checks, draft } = lesson;
+  if (draftBrowser.isOpen) await draftBrowser.accountSession.save();
   const site_tools = ok ? await offerOf(lesson, args) : undefined;
   const body = { checks, ...rest, site_tools };
-  const cleaned = bench.isOpen ? bench.presence.visit.redactor.clean(body) : body;
+  const cleaned = draftBrowser.isOpen ? draftBrowser.accountSession.session.redactor.clean(body) : body;
   return { ok, draft_id: draft.id, ...cleaned, next: site_tools ? `${OFFER_ADVICE} Otherwise: ${next}` : next, image };
 }

@@ -1,11 +1,11 @@
 import { fingerprint } from '../../base/json.js';
+import { judge, unknown, type Verdict } from '../../decide/verdict.js';
 import { stepsOf } from '../../definition/definition.js';
 import { isWrite, type Step } from '../../definition/steps.js';
 import { longForm } from '../../definition/target.js';
 import { renderValue } from '../../definition/template.js';
 import type { FieldToSend } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
-import { judge, unknown, type Verdict } from '../../engine/verdict.js';
 import { expectationOf } from '../../engine/write.js';
 import { beginTestSubmission, endTestSubmission } from '../../runs/test-submission.js';
 import { type Run, runById, runsWithParameters } from '../../store/runs.js';
@@ -23,7 +23,7 @@ export interface Submission {
 
 const OTHER_WAYS = 'Give the inputs new examples to send a different one, or add the step with skip_submit.';
 
-function buttonOf(step: Step, { bench }: Lesson): string {
+function buttonOf(step: Step, { draftBrowser }: Lesson): string {
   const target = 'target' in step && step.target && { ...longForm(step.target), column: undefined };
   const named = JSON.stringify([
     step.do,
@@ -32,12 +32,12 @@ function buttonOf(step: Step, { bench }: Lesson): string {
     'url' in step && step.url,
     'tool' in step && step.tool,
   ]);
-  return String(renderValue(named, bench.execution.values));
+  return String(renderValue(named, draftBrowser.execution.values));
 }
 
 /** The same values on the same form are the same submission, whichever button sends them. */
 function keyOf(lesson: Lesson, work: Work, step: Step, fields: readonly FieldToSend[]): string {
-  const page = lesson.bench.execution.visit.tab.url;
+  const page = lesson.draftBrowser.execution.session.tab.url;
   const steps = stepsOf(work.definition);
   if (fields.length === 0)
     return fingerprint([page, buttonOf(step, lesson), steps.slice(0, steps.indexOf(step)).filter(isWrite).length]);
@@ -76,7 +76,7 @@ async function judgeAgain(lesson: Lesson, work: Work, step: Step, sent: Sent, ru
       `These values were already sent with another button, in run ${run.id}, so nothing was sent now. ${OTHER_WAYS}`,
     );
   }
-  const expected = expectationOf(step, lesson.bench.execution);
+  const expected = expectationOf(step, lesson.draftBrowser.execution);
   const settled: Verdict = { status: 'succeeded', written: 'yes', message: run.result?.message ?? '' };
   let verdict = sent.evidence ? judge(sent.evidence, expected) : unknown('Its outcome was never seen.');
   if (verdict.status !== 'succeeded' && run.written === 'yes' && (!expected || !sent.evidence)) verdict = settled;
@@ -88,9 +88,9 @@ async function judgeAgain(lesson: Lesson, work: Work, step: Step, sent: Sent, ru
 
 /** Sends a write step for real, unless this draft has sent the same before. */
 export async function submitOnce(lesson: Lesson, work: Work, step: Step): Promise<Submission> {
-  const { services, draft, bench, caller } = lesson;
+  const { services, draft, draftBrowser, caller } = lesson;
   const attempt: { key: string; run?: Run } = { key: '' };
-  const { write, seen } = await bench.run(lesson, work.definition, step, async (_step, fields) => {
+  const { write, seen } = await draftBrowser.run(lesson, work.definition, step, async (_step, fields) => {
     attempt.key = keyOf(lesson, work, step, fields);
     if (Object.values(work.submissions).includes(attempt.key)) {
       throw new StepFailure(
@@ -122,7 +122,7 @@ export async function submitOnce(lesson: Lesson, work: Work, step: Step): Promis
 
   const { verdict: fresh } = write;
   if (fresh) {
-    Object.assign(sent, { evidence: write.evidence, collected: { ...bench.execution.collected } });
+    Object.assign(sent, { evidence: write.evidence, collected: { ...draftBrowser.execution.collected } });
     await services.db.transaction(async (db) => {
       await endTestSubmission(db, run, fresh);
       await saveDraft(db, draft);

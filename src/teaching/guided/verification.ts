@@ -8,14 +8,14 @@ import { reach } from './replay.js';
 
 /** Tries the `verify` steps on the record of the test submission, and marks them. */
 export async function testVerify(lesson: Lesson, work: Work): Promise<void> {
-  const { bench, checks } = lesson;
+  const { draftBrowser, checks } = lesson;
   const { definition } = work;
   if (definition.verify.length === 0) return;
   requireExamples(definition, definition.verify);
-  const { problem, checks: tried } = await bench.presence.signedIn(async () => {
+  const { problem, checks: tried } = await draftBrowser.accountSession.signedIn(async () => {
     await reach(lesson, work, stepsOf(definition));
-    bench.leave();
-    return readRecordBack(bench.execution, definition.verify);
+    draftBrowser.leave();
+    return readRecordBack(draftBrowser.execution, definition.verify);
   });
   // With no test submission there is no record, and getting as far as looking for it is all that can be asked.
   const isExcused = problem?.status === 'not_found' && Object.keys(work.submissions).length === 0;

@@ -1,10 +1,10 @@
 import { likeness } from '../../base/text.js';
+import { showsValue } from '../../decide/same-value.js';
 import type { Definition } from '../../definition/definition.js';
 import { type Input, isPlain, valueNamed } from '../../definition/inputs.js';
 import type { WrittenStep } from '../../definition/steps.js';
 import { withIds } from '../../definition/steps.js';
 import { asLiteral } from '../../definition/template.js';
-import { showsValue } from '../../engine/comparing.js';
 import type { Execution } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
 import { survey } from '../../engine/frames.js';
@@ -39,7 +39,7 @@ async function wayToRecord(execution: Execution, url: string, { name }: Input): 
     { do: 'press', key: 'Enter' },
   ];
   await perform(execution, searching);
-  const direct = asTemplate(execution.visit.tab.url, name, example);
+  const direct = asTemplate(execution.session.tab.url, name, example);
   return direct ? [{ do: 'navigate', url: direct }] : [...way, ...searching];
 }
 
@@ -81,10 +81,10 @@ export async function proposeVerify(
   // An address with a number in it is this record's own page, which the next record will not be on.
   if (!key || /\/\d+(\/|$)/.test(new URL(url).pathname)) return undefined;
   const account = definition.account === undefined ? undefined : await lesson.services.accounts.get(definition.account);
-  await lesson.bench.presence.save();
-  const presence = await lesson.bench.visitAs(lesson, account, false);
+  await lesson.draftBrowser.accountSession.save();
+  const accountSession = await lesson.draftBrowser.sessionAs(lesson, account, false);
   try {
-    const execution = presence.execution(examples);
+    const execution = accountSession.execution(examples);
     const way = await wayToRecord(execution, url, key);
     const checks = await checksOfRecord(execution, definition.inputs, key);
     return checks && [...way, ...checks];
@@ -92,6 +92,6 @@ export async function proposeVerify(
     if (error instanceof StepFailure) return undefined;
     throw error;
   } finally {
-    await presence.end(false);
+    await accountSession.end(false);
   }
 }

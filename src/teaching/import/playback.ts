@@ -1,9 +1,9 @@
 import { WbtError } from '../../base/errors.js';
 import { originOf } from '../../base/origin.js';
-import { recordVisit } from '../../browser/recording/in-visit.js';
+import { waitUntilIdle } from '../../browser/idle.js';
+import { recordSession } from '../../browser/recording/in-session.js';
 import type { Recording } from '../../browser/recording/recording.js';
 import { mayWrite } from '../../browser/recording/requests.js';
-import { settle } from '../../browser/settle.js';
 import { asLiteral } from '../../definition/template.js';
 import type { Execution } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
@@ -37,7 +37,7 @@ async function locate(
 }
 
 async function change(execution: Execution, step: FileStep): Promise<void> {
-  const { tab } = execution.visit;
+  const { tab } = execution.session;
   const { value = '' } = step;
   const { found, target } = await locate(execution, step);
   const { frame, ref } = found;
@@ -76,30 +76,30 @@ async function wouldWrite(
 
 /** True if the step was a write. */
 async function play(lesson: Lesson, recording: Recording, step: FileStep, hasTyped: boolean): Promise<boolean> {
-  const { bench, draft } = lesson;
-  const { execution } = bench;
-  const { visit } = execution;
+  const { draftBrowser, draft } = lesson;
+  const { execution } = draftBrowser;
+  const { session } = execution;
   const found = ['click', 'doubleClick', 'hover'].includes(step.type)
     ? (await locate(execution, step)).found
     : undefined;
   const isPress = step.type === 'keyDown' || (found !== undefined && step.type !== 'hover');
   let isWrite = isPress && (await wouldWrite(execution, step, found, hasTyped));
   const searches = found !== undefined && SAYS_SEARCH.test((await found.frame.call('namingsOf', found.ref)).name);
-  visit.beginTurn(searches, 'accept');
-  visit.rules.withholdsWrites = (request) => {
+  session.beginActivity(searches, 'accept');
+  session.rules.withholdsWrites = (request) => {
     const isHeld = !searches && mayWrite(request);
     isWrite ||= isHeld && isPress;
     return isHeld;
   };
   if (isWrite) await recording.setMode('hold');
-  await bench.widen(lesson, draft.state.work.definition, originOf(step.url ?? step.leadsTo ?? ''));
-  if (step.type === 'navigate') await visit.tab.goto(step.url ?? '', visit.rules.replyMs);
+  await draftBrowser.widen(lesson, draft.state.work.definition, originOf(step.url ?? step.leadsTo ?? ''));
+  if (step.type === 'navigate') await session.tab.goto(step.url ?? '', session.rules.replyMs);
   else if (step.type === 'change') await change(execution, step);
-  else if (!found) await visit.tab.press(step.key ?? '');
+  else if (!found) await session.tab.press(step.key ?? '');
   else if (step.type === 'hover') await pointAt(execution, found, found.summary);
   else await clickOn(execution, found, found.summary);
-  await settle(visit, 300);
-  return isWrite || visit.turn.blocked.some(({ why }) => why === 'post');
+  await waitUntilIdle(session, 300);
+  return isWrite || session.activity.blocked.some(({ why }) => why === 'post');
 }
 
 export function playback({ url, steps, hadSignIn, notes }: RecorderFile): Action {
@@ -110,7 +110,7 @@ export function playback({ url, steps, hadSignIn, notes }: RecorderFile): Action
       throw new WbtError('conflict', 'The recording signs in, and WBT has no one account for that site.', next);
     }
     const said = [...notes];
-    const recording = await recordVisit(lesson.bench.presence.visit, async (growing) => {
+    const recording = await recordSession(lesson.draftBrowser.accountSession.session, async (growing) => {
       for (const [index, step] of steps.entries()) {
         const hasTyped = steps.slice(0, index).some(({ type }) => type === 'change');
         const isWrite = await play(lesson, growing, step, hasTyped).catch((error) => {

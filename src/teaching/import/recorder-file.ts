@@ -3,9 +3,9 @@ import { WbtError } from '../../base/errors.js';
 import { isRecord } from '../../base/json.js';
 import { LIMITS } from '../../base/limits.js';
 import { originOf } from '../../base/origin.js';
+import { CODE } from '../../decide/sign-in-words.js';
 import type { LongTarget } from '../../definition/target.js';
 import { asLiteral } from '../../definition/template.js';
-import { CODE } from '../../injected/sign-in-words.js';
 
 /** Reads a file of Chrome's DevTools Recorder. Its steps are only ever played to our own recorder. */
 

@@ -3,9 +3,9 @@ import { realpath, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { WbtError } from '../../../base/errors.js';
 import { quote } from '../../../base/text.js';
+import type { ServerClient } from '../../../client/server-client.js';
 import type { Notation } from '../../../definition/notation.js';
 import { errorsInWords } from '../../../definition/parameters.js';
-import type { Link } from '../../../link/link.js';
 import type { Fault } from '../../../runs/batches/fault.js';
 import { EXIT, remark, show } from '../output.js';
 import { drawLine, followBatch } from './following.js';
@@ -31,24 +31,24 @@ function columnsFrom(assignments: readonly string[] = []): Record<string, string
 }
 
 /** The server cannot read this process's pipes, so it is handed a copy. */
-async function handedOver(link: Link, stream: AsyncIterable<Buffer>): Promise<string> {
+async function handedOver(api: ServerClient, stream: AsyncIterable<Buffer>): Promise<string> {
   const name = 'standard input';
-  const { file_id, path } = await link.call('file_put', { name, blob: '' });
+  const { file_id, path } = await api.call('file_put', { name, blob: '' });
   let offset = 0;
   for await (const chunk of stream) {
-    await link.call('file_put', { name, blob: chunk.toString('base64'), file_id, offset });
+    await api.call('file_put', { name, blob: chunk.toString('base64'), file_id, offset });
     offset += chunk.length;
   }
   return path;
 }
 
-async function sourceOf(link: Link, given: string): Promise<{ path: string; folder: string; isPiped: boolean }> {
+async function sourceOf(api: ServerClient, given: string): Promise<{ path: string; folder: string; isPiped: boolean }> {
   const found = given === '-' ? undefined : await stat(given).catch(() => undefined);
   if (given !== '-' && (!found || found.isDirectory()))
     throw new WbtError('not_found', found ? `${given} is a folder.` : `There is no file ${given}.`);
   if (found?.isFile() && !/^\/dev\/(stdin|fd\/)/.test(given))
     return { path: await realpath(given), folder: dirname(resolve(given)), isPiped: false };
-  const path = await handedOver(link, found ? createReadStream(given) : process.stdin);
+  const path = await handedOver(api, found ? createReadStream(given) : process.stdin);
   return { path, folder: process.cwd(), isPiped: true };
 }
 
@@ -68,47 +68,47 @@ function showFaults(file: string, found: readonly Fault[]): void {
 }
 
 /** The first Ctrl-C lets the row that is at work end, and begins no other. The second ends this command alone. */
-function cancelOnSignal(link: Link, begun: Promise<{ batch_id?: string }>): void {
+function cancelOnSignal(api: ServerClient, begun: Promise<{ batch_id?: string }>): void {
   const signals = ['SIGINT', 'SIGTERM'] as const;
   const cancel = async (): Promise<void> => {
     for (const signal of signals) process.off(signal, cancel);
     drawLine('');
     remark('Stopping after the row that is at work.');
-    await Promise.allSettled([begun.then(async ({ batch_id }) => batch_id && link.call('batch_cancel', { batch_id }))]);
+    await Promise.allSettled([begun.then(async ({ batch_id }) => batch_id && api.call('batch_cancel', { batch_id }))]);
   };
   for (const signal of signals) process.on(signal, cancel);
 }
 
 export async function runEach(
-  link: Link,
+  api: ServerClient,
   wbt: string,
   parameters: Record<string, unknown>,
   { each, column, sheet, again, dryRun: dry_run = false, results, dates, decimal }: EachOptions,
 ): Promise<void> {
   const columns = columnsFrom(column);
-  const { path, folder, isPiped } = await sourceOf(link, each);
+  const { path, folder, isPiped } = await sourceOf(api, each);
   const wanted = results ?? (isPiped ? undefined : resultsPathFor(each, dry_run));
   const resultsPath = wanted === undefined ? undefined : await claimResultsFile(wanted, path);
   drawLine('Checking the rows…');
   const order = { wbt, path, folder, sheet, columns, parameters, dates, decimal, again, dry_run };
-  const begun = link.call('batch_start', order).finally(() => drawLine(''));
-  cancelOnSignal(link, begun);
+  const begun = api.call('batch_start', order).finally(() => drawLine(''));
+  cancelOnSignal(api, begun);
   const { batch_id, faults, notes } = await begun;
   for (const note of notes) remark(note);
   if (batch_id === undefined) return showFaults(isPiped ? 'The input' : each, faults);
-  await followBatch(link, batch_id, resultsPath);
-  if (again && process.exitCode === EXIT.success) await link.call('batch_acknowledge', { batch_id });
+  await followBatch(api, batch_id, resultsPath);
+  if (again && process.exitCode === EXIT.success) await api.call('batch_acknowledge', { batch_id });
 }
 
-export async function showBatch(link: Link, batch_id: string, results: string | undefined): Promise<void> {
-  await followBatch(link, batch_id, results === undefined ? undefined : await claimResultsFile(results));
+export async function showBatch(api: ServerClient, batch_id: string, results: string | undefined): Promise<void> {
+  await followBatch(api, batch_id, results === undefined ? undefined : await claimResultsFile(results));
 }
 
-export async function cancelBatch(link: Link, batch_id: string): Promise<void> {
-  let batch = await link.call('batch_cancel', { batch_id });
+export async function cancelBatch(api: ServerClient, batch_id: string): Promise<void> {
+  let batch = await api.call('batch_cancel', { batch_id });
   while (batch.status === 'running') {
     const known = { remaining: batch.counts.remaining, request_id: batch.request?.id };
-    batch = await link.call('batch_status', { batch_id, wait_seconds: 40, ...known });
+    batch = await api.call('batch_status', { batch_id, wait_seconds: 40, ...known });
   }
   show(batch, `The batch has ${batch.status}: ${countsInWords(batch)}.`);
 }

@@ -1,5 +1,5 @@
 import { WbtError } from '../../../base/errors.js';
-import type { Link } from '../../../link/link.js';
+import type { ServerClient } from '../../../client/server-client.js';
 import type { BatchView } from '../../../runs/batches/batches.js';
 import type { RowResult } from '../../../runs/batches/results.js';
 import { attendTo } from '../attending.js';
@@ -17,46 +17,46 @@ export function drawLine(text: string): void {
   if (process.stderr.isTTY) process.stderr.write(`\r\x1b[2K${text.slice(0, (process.stderr.columns || 80) - 1)}`);
 }
 
-async function save(link: Link, batch_id: string, path: string): Promise<string | undefined> {
-  return saveResults(path, (await link.call('batch_csv', { batch_id })).csv);
+async function save(api: ServerClient, batch_id: string, path: string): Promise<string | undefined> {
+  return saveResults(path, (await api.call('batch_csv', { batch_id })).csv);
 }
 
-async function attend(link: Link, { batch_id, request }: BatchView): Promise<void> {
+async function attend(api: ServerClient, { batch_id, request }: BatchView): Promise<void> {
   drawLine('');
   try {
-    if (request) await attendTo(link, request);
+    if (request) await attendTo(api, request);
   } catch (error) {
     if (!(error instanceof Cancelled)) throw error;
-    await link.call('batch_cancel', { batch_id });
+    await api.call('batch_cancel', { batch_id });
   }
 }
 
-async function toItsEnd(link: Link, batch_id: string, path: string | undefined): Promise<BatchView> {
-  let batch = await link.call('batch_status', { batch_id });
+async function toItsEnd(api: ServerClient, batch_id: string, path: string | undefined): Promise<BatchView> {
+  let batch = await api.call('batch_status', { batch_id });
   const first = { at: performance.now(), remaining: batch.counts.remaining };
   let nextSaving = 0;
   let attended: string | undefined;
   while (batch.status === 'running' && (!batch.request || hasTerminal || batch.reason)) {
     const now = performance.now();
     if (path !== undefined && now >= nextSaving) {
-      await save(link, batch_id, path);
+      await save(api, batch_id, path);
       nextSaving = now + (performance.now() - now) * SAVING_PAUSE;
     }
     const { remaining } = batch.counts;
     const request_id = batch.request?.id;
-    if (request_id !== undefined && request_id !== attended && !batch.reason) await attend(link, batch);
+    if (request_id !== undefined && request_id !== attended && !batch.reason) await attend(api, batch);
     attended = request_id;
     const done = first.remaining - remaining;
     drawLine(progressLine(batch, done > 1 ? (now - first.at) / 1000 / done : undefined));
-    batch = await link.call('batch_status', { batch_id, wait_seconds: 40, remaining, request_id });
+    batch = await api.call('batch_status', { batch_id, wait_seconds: 40, remaining, request_id });
   }
   return batch;
 }
 
-async function allResults(link: Link, batch_id: string): Promise<RowResult[]> {
+async function allResults(api: ServerClient, batch_id: string): Promise<RowResult[]> {
   const all: RowResult[] = [];
   for (;;) {
-    const { rows } = await link.call('batch_results', { batch_id, after_row: all.at(-1)?.row });
+    const { rows } = await api.call('batch_results', { batch_id, after_row: all.at(-1)?.row });
     if (rows.length === 0) return all;
     all.push(...rows);
   }
@@ -72,14 +72,14 @@ function explainLoss(error: unknown): never {
   throw new WbtError(error.code, error.message, 'Run the same command again. It sends only what is missing.');
 }
 
-export async function followBatch(link: Link, batch_id: string, path: string | undefined): Promise<void> {
-  const batch = await toItsEnd(link, batch_id, path)
+export async function followBatch(api: ServerClient, batch_id: string, path: string | undefined): Promise<void> {
+  const batch = await toItsEnd(api, batch_id, path)
     .finally(() => drawLine(''))
     .catch(explainLoss);
-  const problem = path === undefined ? undefined : await save(link, batch_id, path);
+  const problem = path === undefined ? undefined : await save(api, batch_id, path);
   const rows = wantsJson
-    ? await allResults(link, batch_id)
-    : (await link.call('batch_results', { batch_id, only: 'went_wrong' })).rows;
+    ? await allResults(api, batch_id)
+    : (await api.call('batch_results', { batch_id, only: 'went_wrong' })).rows;
   const shown = rows.map((row) => (row.status === 'waiting' ? { ...row, request: batch.request } : row));
   show(shown, [...batchInWords(batch, rows), path && !problem && `Results: ${path}`]);
   if (wantsJson && batch.reason) remark(`Stopped. ${batch.reason}`);

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { WbtError } from '../../../base/errors.js';
 import { quote } from '../../../base/text.js';
-import type { Link } from '../../../link/link.js';
+import type { ServerClient } from '../../../client/server-client.js';
 import type { BodyOf } from '../../../operations/list.js';
 import { BROWSER_CHOICES, type BrowserChoice } from '../../../store/records.js';
 import { attendTo, howToAnswerLater } from '../attending.js';
@@ -22,22 +22,22 @@ interface AddOptions {
   allowHttp?: boolean;
 }
 
-async function signIn(link: Link, name: string, by_hand?: boolean): Promise<void> {
-  let login = await link.call('account_login', { name, by_hand });
+async function signIn(api: ServerClient, name: string, by_hand?: boolean): Promise<void> {
+  let login = await api.call('account_login', { name, by_hand });
   let known_request: string | undefined;
   while (!login.done) {
     const { request, in_window } = login;
     if (request && request.id !== known_request) {
       known_request = request.id;
       if (request.kind === 'takeover' && in_window) remark(request.message);
-      else if (hasTerminal) await attendTo(link, request);
+      else if (hasTerminal) await attendTo(api, request);
       else {
         const next = howToAnswerLater(request);
         process.exitCode = EXIT.waitsForOwner;
         return show({ ...login, status: 'waiting', next }, [request.message, next]);
       }
     }
-    login = await link.call('account_login', { name, follow: true, known_request });
+    login = await api.call('account_login', { name, follow: true, known_request });
   }
   show(login, login.message ?? '');
 }
@@ -61,8 +61,8 @@ function findingsInWords({ name, url, origin, origins, browser, way, found }: Bo
     .join(' ');
 }
 
-async function addAccount(link: Link, name: string, options: AddOptions): Promise<void> {
-  const account = await link.call('account_add', {
+async function addAccount(api: ServerClient, name: string, options: AddOptions): Promise<void> {
+  const account = await api.call('account_add', {
     name,
     url: options.url,
     username_field: options.usernameField,
@@ -77,11 +77,11 @@ async function addAccount(link: Link, name: string, options: AddOptions): Promis
   const found = findingsInWords(account);
   if (!hasTerminal || account.missing.length === 0) return show(account, [found, howToStore(name, account.missing)]);
   remark(found);
-  await askCredentials(link, name, account.origin);
-  return signIn(link, name);
+  await askCredentials(api, name, account.origin);
+  return signIn(api, name);
 }
 
-export const accountCommands: Commands = (program, { link }) => {
+export const accountCommands: Commands = (program, { api }) => {
   const account = program.command('account').description('the logins that WBTs use');
   account
     .command('add <name>')
@@ -99,17 +99,17 @@ export const accountCommands: Commands = (program, { link }) => {
     )
     .option('--by-hand', 'store no password: you sign in yourself when the site asks')
     .option('--allow-http', 'send the password although the site is not encrypted')
-    .action((name: string, options: AddOptions) => addAccount(link, name, options));
+    .action((name: string, options: AddOptions) => addAccount(api, name, options));
   account
     .command('login <name>')
     .description('sign in now, in a window if there is a desktop; you finish what WBT cannot')
     .option('--by-hand', 'use no stored secret')
-    .action((name: string, { byHand }: { byHand?: boolean }) => signIn(link, name, byHand));
+    .action((name: string, { byHand }: { byHand?: boolean }) => signIn(api, name, byHand));
   account
     .command('list')
     .description('list the accounts and their state')
     .action(async () => {
-      const { accounts } = await link.call('account_list', {});
+      const { accounts } = await api.call('account_list', {});
       const rows = accounts.map(({ name, url, state, browser, stored, refusal = '' }) => [
         name,
         new URL(url).origin,
@@ -131,7 +131,7 @@ export const accountCommands: Commands = (program, { link }) => {
     .action(async (name: string, { yes }: { yes?: boolean }) => {
       if (!yes && hasTerminal && !(await agrees(`Remove "${name}" and its secrets?`, false)))
         throw new WbtError('conflict', 'Nothing was removed.');
-      const removed = await link.call('account_remove', { name });
+      const removed = await api.call('account_remove', { name });
       show(removed, [
         `"${name}" was removed.`,
         removed.used_by.length > 0 && `Until it is added again, these cannot run: ${removed.used_by.join(', ')}.`,

@@ -1,6 +1,6 @@
 import { isUnderWay, type Report, stepInWords } from '../../../assistant/report.js';
 import { explain, WbtError } from '../../../base/errors.js';
-import type { Link } from '../../../link/link.js';
+import type { ServerClient } from '../../../client/server-client.js';
 import type { RequestView } from '../../../requests/requests.js';
 import { attendTo, howToAnswerLater } from '../attending.js';
 import type { Commands } from '../context.js';
@@ -8,7 +8,7 @@ import { EXIT, remark, show, showError, wantsJson } from '../output.js';
 import { Cancelled, hasTerminal } from '../questions.js';
 
 /** Shows each step as it ends. Without a terminal it returns at a step that waits for the owner. */
-async function follow(link: Link, first: Report): Promise<Report> {
+async function follow(api: ServerClient, first: Report): Promise<Report> {
   let shown = 0;
   let attended: string | undefined;
   for (let report = first; ; ) {
@@ -18,23 +18,23 @@ async function follow(link: Link, first: Report): Promise<Report> {
       if (!wantsJson) remark(`${shown}. ${stepInWords(step).replace('\n', '\n   ')}`);
     }
     const request = steps.at(-1)?.request;
-    if (!isUnderWay(report) || (request && !hasTerminal && (await stillWaits(link, request.id)))) return report;
-    if (request && hasTerminal && request.id !== attended) await attend(link, problem_id, request);
+    if (!isUnderWay(report) || (request && !hasTerminal && (await stillWaits(api, request.id)))) return report;
+    if (request && hasTerminal && request.id !== attended) await attend(api, problem_id, request);
     attended = request?.id;
-    report = await link.call('ask_status', { problem_id, after: version });
+    report = await api.call('ask_status', { problem_id, after: version });
   }
 }
 
-async function stillWaits(link: Link, request_id: string): Promise<boolean> {
-  return (await link.call('wbt_requests', { request_id })).requests.length > 0;
+async function stillWaits(api: ServerClient, request_id: string): Promise<boolean> {
+  return (await api.call('wbt_requests', { request_id })).requests.length > 0;
 }
 
-async function attend(link: Link, problem_id: string, request: RequestView): Promise<void> {
+async function attend(api: ServerClient, problem_id: string, request: RequestView): Promise<void> {
   try {
-    await attendTo(link, request);
+    await attendTo(api, request);
   } catch (error) {
-    if (error instanceof Cancelled) await link.call('ask_cancel', { problem_id });
-    else if (await stillWaits(link, request.id)) throw error;
+    if (error instanceof Cancelled) await api.call('ask_cancel', { problem_id });
+    else if (await stillWaits(api, request.id)) throw error;
     // It was answered elsewhere meanwhile.
     else remark(explain(error));
   }
@@ -53,7 +53,7 @@ function showReport(report: Report): void {
   else if (status !== 'answered') process.exitCode = EXIT.failure;
 }
 
-export const askCommand: Commands = (program, { link }) => {
+export const askCommand: Commands = (program, { api }) => {
   program
     .command('ask [words...]')
     .description('say what you need, and have your model choose and run the tools for it')
@@ -64,11 +64,11 @@ export const askCommand: Commands = (program, { link }) => {
         throw new WbtError('invalid_arguments', '--cancel goes with --problem, and with no words.');
       const first =
         problem_id && words.length === 0
-          ? await link.call(cancel ? 'ask_cancel' : 'ask_status', { problem_id })
-          : await link.call('ask', { text: words.join(' '), problem_id });
+          ? await api.call(cancel ? 'ask_cancel' : 'ask_status', { problem_id })
+          : await api.call('ask', { text: words.join(' '), problem_id });
       if (cancel) return show(first, first.message);
-      const stop = (): unknown => link.call('ask_cancel', { problem_id: first.problem_id }).catch(showError);
+      const stop = (): unknown => api.call('ask_cancel', { problem_id: first.problem_id }).catch(showError);
       process.once('SIGINT', stop);
-      showReport(await follow(link, first).finally(() => process.off('SIGINT', stop)));
+      showReport(await follow(api, first).finally(() => process.off('SIGINT', stop)));
     });
 };

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Backup } from '../../../backup/backup.js';
 import { WbtError } from '../../../base/errors.js';
 import { counted } from '../../../base/text.js';
-import { runningServer } from '../../../link/autostart.js';
+import { runningServer } from '../../../client/autostart.js';
 import type { Commands, Context } from '../context.js';
 import { show } from '../output.js';
 import { hiddenOrPiped } from '../questions.js';
@@ -13,11 +13,11 @@ async function newPassphrase(): Promise<string> {
   throw new WbtError('invalid_arguments', 'The two passphrases differ. No backup was written.');
 }
 
-async function backUp({ home, link }: Context, path: string, passphrase: string): Promise<Backup> {
+async function backUp({ home, api }: Context, path: string, passphrase: string): Promise<Backup> {
   const atRest = (await runningServer(home))
     ? undefined
     : await (await import('../../../backup/at-rest.js')).backUpAtRest(home, path, passphrase);
-  return atRest ?? link.call('backup', { path, passphrase });
+  return atRest ?? api.call('backup', { path, passphrase });
 }
 
 function contentsOf({ rows, files }: Pick<Backup, 'rows' | 'files'>): string {

@@ -2,16 +2,16 @@ import { Argument } from 'commander';
 import { WbtError } from '../../../base/errors.js';
 import { clip, squeeze } from '../../../base/text.js';
 import type { WbtSummary } from '../../../catalog/describe.js';
+import type { ServerClient } from '../../../client/server-client.js';
 import type { Input } from '../../../definition/inputs.js';
-import type { Link } from '../../../link/link.js';
 import type { Commands } from '../context.js';
 import { columns, show } from '../output.js';
 import { agrees, hasTerminal } from '../questions.js';
 
-async function allWbts(link: Link, search: { q?: string; pattern?: string }): Promise<WbtSummary[]> {
+async function allWbts(api: ServerClient, search: { q?: string; pattern?: string }): Promise<WbtSummary[]> {
   const all: WbtSummary[] = [];
   for (;;) {
-    const { wbts, total } = await link.call('wbt_list', { ...search, limit: 200, offset: all.length });
+    const { wbts, total } = await api.call('wbt_list', { ...search, limit: 200, offset: all.length });
     all.push(...wbts);
     if (all.length >= total || wbts.length === 0) return all;
   }
@@ -27,13 +27,13 @@ function inputRow({ name, type, required, default: fallback, options, descriptio
   return [`  ${name}`, options?.join('|') ?? type, required ? 'required' : need, description];
 }
 
-export const catalogCommands: Commands = (program, { link }) => {
+export const catalogCommands: Commands = (program, { api }) => {
   program
     .command('list [words...]')
     .description('list the WBTs, or search them')
     .option('--pattern <expression>', 'only those whose name or description matches this regular expression')
     .action(async (words: string[], { pattern }: { pattern?: string }) => {
-      const wbts = await allWbts(link, { q: words.join(' ') || undefined, pattern });
+      const wbts = await allWbts(api, { q: words.join(' ') || undefined, pattern });
       const rows = wbts.map((wbt) => [
         wbt.pinned ? `${wbt.name} (pinned)` : wbt.name,
         wbt.wbt_automation_mode,
@@ -51,7 +51,7 @@ export const catalogCommands: Commands = (program, { link }) => {
     .command('show <name>')
     .description("show a WBT's inputs, pages and health")
     .action(async (name: string) => {
-      const wbt = await link.call('wbt_get', { wbt: name });
+      const wbt = await api.call('wbt_get', { wbt: name });
       const pages = wbt.pages.map(
         (page) => `  ${page.name}: ${page.fields.map((field) => field.name).join(', ') || 'no fields'}`,
       );
@@ -72,14 +72,14 @@ export const catalogCommands: Commands = (program, { link }) => {
     .description("print a WBT's definition, which holds no secret")
     .option('--revision <number>', 'an earlier revision', revisionNumber)
     .action(async (name: string, { revision }: { revision?: number }) =>
-      console.log(JSON.stringify(await link.call('export', { wbt: name, revision }), null, 2)),
+      console.log(JSON.stringify(await api.call('export', { wbt: name, revision }), null, 2)),
     );
 
   program
     .command('revisions <name>')
     .description("list a WBT's revisions")
     .action(async (name: string) => {
-      const { revisions } = await link.call('revisions', { wbt: name });
+      const { revisions } = await api.call('revisions', { wbt: name });
       const rows = revisions.map((entry) => [
         String(entry.revision),
         new Date(entry.created_at).toLocaleString(),
@@ -94,7 +94,7 @@ export const catalogCommands: Commands = (program, { link }) => {
     .command('revert <name> <revision>')
     .description('go back to an earlier revision, by publishing it as the next one')
     .action(async (name: string, earlier: string) => {
-      const reverted = await link.call('revert', { wbt: name, revision: revisionNumber(earlier) });
+      const reverted = await api.call('revert', { wbt: name, revision: revisionNumber(earlier) });
       show(reverted, `${reverted.name} went back to revision ${earlier}, as revision ${reverted.revision}.`);
     });
 
@@ -103,7 +103,7 @@ export const catalogCommands: Commands = (program, { link }) => {
     .description("say whether an agent's runs of a WBT wait for your approval")
     .addArgument(new Argument('<mode>').choices(['supervised', 'autonomous']))
     .action(async (name: string, mode: WbtSummary['wbt_automation_mode']) => {
-      const changed = await link.call('mode', { wbt: name, wbt_automation_mode: mode });
+      const changed = await api.call('mode', { wbt: name, wbt_automation_mode: mode });
       const once = changed.untested && mode === 'autonomous' ? ' once a run has succeeded' : '';
       show(changed, `${changed.name} is ${mode}${once}, as revision ${changed.revision}.`);
     });
@@ -112,7 +112,7 @@ export const catalogCommands: Commands = (program, { link }) => {
     .command('pin <name>')
     .description('keep a WBT among the tools that clients are shown')
     .action(async (name: string) => {
-      const pinned = await link.call('pin', { wbt: name, pinned: true });
+      const pinned = await api.call('pin', { wbt: name, pinned: true });
       show(pinned, [`${pinned.name} is pinned.`, pinned.next]);
     });
 
@@ -120,7 +120,7 @@ export const catalogCommands: Commands = (program, { link }) => {
     .command('unpin <name>')
     .description('let a WBT give way to newer ones among the tools')
     .action(async (name: string) => {
-      const unpinned = await link.call('pin', { wbt: name, pinned: false });
+      const unpinned = await api.call('pin', { wbt: name, pinned: false });
       show(unpinned, `${unpinned.name} is not pinned.`);
     });
 
@@ -129,10 +129,10 @@ export const catalogCommands: Commands = (program, { link }) => {
     .description('take a WBT out of the catalog; its runs stay on record')
     .option('--yes', 'do not ask')
     .action(async (name: string, { yes }: { yes?: boolean }) => {
-      const { id } = await link.call('wbt_get', { wbt: name });
+      const { id } = await api.call('wbt_get', { wbt: name });
       if (!yes && hasTerminal && !(await agrees(`Remove ${name}?`, false)))
         throw new WbtError('conflict', 'Nothing was removed.');
-      const removed = await link.call('remove', { wbt: id });
+      const removed = await api.call('remove', { wbt: id });
       show(removed, `${removed.name} was removed.`);
     });
 };

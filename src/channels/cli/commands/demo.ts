@@ -5,7 +5,7 @@ import { stdioEntry } from '../../../access/mcp-clients.js';
 import { homeAt } from '../../../base/home.js';
 import { readSettings, writeSetting } from '../../../base/settings.js';
 import { harmless } from '../../../base/text.js';
-import { Link } from '../../../link/link.js';
+import { ServerClient } from '../../../client/server-client.js';
 import type { Commands } from '../context.js';
 import { show, wantsJson } from '../output.js';
 import { stopServer } from './server.js';
@@ -15,7 +15,7 @@ export const demoCommand: Commands = (program, context) => {
     .command('demo')
     .description('watch a WBT being taught and run on a practice site; it leaves nothing behind')
     .action(async () => {
-      const { playDemo } = await import('../../../practice/demo.js');
+      const { playDemo } = await import('../demo.js');
       const { browser, window } = readSettings(context.home);
       const home = homeAt(mkdtempSync(join(tmpdir(), 'wbt-demo-')));
       writeSetting(home, 'browser', browser);
@@ -28,7 +28,7 @@ export const demoCommand: Commands = (program, context) => {
       };
       process.once('SIGINT', () => cleanUp().finally(() => process.exit(130)));
       try {
-        const owner = new Link(home, 'owner');
+        const owner = new ServerClient(home, 'owner');
         await owner.server();
         const result = await playDemo(stdioEntry(home), owner, (line) => wantsJson || console.log(harmless(line)));
         show(

@@ -5,19 +5,19 @@ import { tryBrowser } from '../../../browser/launch.js';
 import type { Commands, Context } from '../context.js';
 import { columns, EXIT, show } from '../output.js';
 
-async function examine({ home, link }: Context): Promise<Finding[]> {
+async function examine({ home, api }: Context): Promise<Finding[]> {
   const browser = await finding('browser', async () => {
     const { path, version } = await tryBrowser(readSettings(home).browser);
     return `${path}, version ${version}`;
   });
-  const port = await finding('port', async () => `the server answers at ${(await link.server()).url}`);
+  const port = await finding('port', async () => `the server answers at ${(await api.server()).url}`);
   if (!port.ok)
     return [
       browser,
       port,
       ...['database', 'key'].map((name) => ({ name, ok: false, seen: 'not checked, as the server is not running' })),
     ];
-  const { version, findings } = await link.call('diagnose', {});
+  const { version, findings } = await api.call('diagnose', {});
   const outdated = {
     name: 'version',
     ok: false,

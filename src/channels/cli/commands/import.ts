@@ -35,7 +35,7 @@ async function orNotImported<T>(path: string, work: Promise<T>): Promise<T> {
   }
 }
 
-export const importCommand: Commands = (program, { link }) => {
+export const importCommand: Commands = (program, { api }) => {
   program
     .command('import <file>')
     .description('publish a definition file and allow its sites, or make a draft of a Chrome DevTools Recorder file')
@@ -46,9 +46,9 @@ export const importCommand: Commands = (program, { link }) => {
       if (isRecorderFile(definition))
         return orNotImported(
           path,
-          followToDraft(link, () => link.call('import_recording', { recording: definition, account })),
+          followToDraft(api, () => api.call('import_recording', { recording: definition, account })),
         );
-      const { words, replaces } = await orNotImported(path, link.call('review', { definition }));
+      const { words, replaces } = await orNotImported(path, api.call('review', { definition }));
       const question = replaces ? `Publish it in place of revision ${replaces}?` : 'Publish it?';
       if (!yes && !hasTerminal) {
         const next = 'Nothing was published. Read the steps, then run it again with --yes.';
@@ -57,7 +57,7 @@ export const importCommand: Commands = (program, { link }) => {
       }
       if (!yes) remark(words);
       if (!yes && !(await agrees(question))) throw new WbtError('conflict', 'Nothing was published.');
-      const imported = await link.call('import', { definition });
+      const imported = await api.call('import', { definition });
       return show(imported, [`${imported.name} is published, as revision ${imported.revision}.`, ...imported.warnings]);
     });
 };

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { hasDisplay } from '../../../base/desktop.js';
 import { findProgram } from '../../../base/programs.js';
-import type { Link } from '../../../link/link.js';
+import type { ServerClient } from '../../../client/server-client.js';
 import type { Commands } from '../context.js';
 import { show, wantsJson } from '../output.js';
 import { printQrCode } from '../qr-code.js';
@@ -43,9 +43,9 @@ function inWords(lead: string, url: string): string {
 }
 
 /** Prints nothing. With `--json` no browser is opened, since that would spend the link that a program asked for. */
-export async function openConsole(link: Link, id?: string, wantsBrowser = !wantsJson): Promise<ConsoleLink> {
-  const { url, expires_at, public_url } = await link.call('console_link', { id });
-  const phone_url = public_url && (await link.call('console_link', { id, phone: true })).url;
+export async function openConsole(api: ServerClient, id?: string, wantsBrowser = !wantsJson): Promise<ConsoleLink> {
+  const { url, expires_at, public_url } = await api.call('console_link', { id });
+  const phone_url = public_url && (await api.call('console_link', { id, phone: true })).url;
   return { url, expires_at, phone_url, opened: wantsBrowser && (await openInBrowser(url)) };
 }
 
@@ -54,24 +54,24 @@ export function linkInWords({ url, opened, phone_url }: ConsoleLink): string {
   return phone_url ? `${here}\n\n${FOR_PHONE}:\n\n  ${phone_url}` : here;
 }
 
-async function open(link: Link, id: string | undefined, { print, phone, signOut }: Options): Promise<void> {
-  if (signOut) return show(await link.call('console_sign_out', {}), 'Every browser is signed out of the console.');
+async function open(api: ServerClient, id: string | undefined, { print, phone, signOut }: Options): Promise<void> {
+  if (signOut) return show(await api.call('console_sign_out', {}), 'Every browser is signed out of the console.');
   if (phone) {
-    const { url, expires_at } = await link.call('console_link', { id, phone });
+    const { url, expires_at } = await api.call('console_link', { id, phone });
     show({ url, expires_at, opened: false }, inWords(FOR_PHONE, url));
     return printQrCode(url);
   }
-  const opening = await openConsole(link, id, !print && !wantsJson);
+  const opening = await openConsole(api, id, !print && !wantsJson);
   show(opening, linkInWords(opening));
   if (opening.phone_url) printQrCode(opening.phone_url);
 }
 
-export const openCommand: Commands = (program, { link }) => {
+export const openCommand: Commands = (program, { api }) => {
   program
     .command('open [id]')
     .description('open the console in your browser, at a request, run or draft if you name one')
     .option('--print', 'only print the link')
     .option('--phone', 'only print the link and QR code for your tunnel (the setting public_url)')
     .option('--sign-out', 'sign every browser out of the console instead')
-    .action((id: string | undefined, options: Options) => open(link, id, options));
+    .action((id: string | undefined, options: Options) => open(api, id, options));
 };

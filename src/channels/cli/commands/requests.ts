@@ -1,5 +1,5 @@
 import { WbtError } from '../../../base/errors.js';
-import type { Link } from '../../../link/link.js';
+import type { ServerClient } from '../../../client/server-client.js';
 import type { ArgumentsOf } from '../../../operations/list.js';
 import type { RequestView } from '../../../requests/requests.js';
 import { collectOption, parametersFrom } from '../assignments.js';
@@ -9,18 +9,18 @@ import { EXIT, remark, show } from '../output.js';
 import { agrees, askCode, askCredentials, hasTerminal } from '../questions.js';
 import { showStored } from './secrets.js';
 
-async function waitingRequest(link: Link, id: string): Promise<RequestView | undefined> {
-  return (await link.call('wbt_requests', {})).requests.find((request) => request.id === id);
+async function waitingRequest(api: ServerClient, id: string): Promise<RequestView | undefined> {
+  return (await api.call('wbt_requests', {})).requests.find((request) => request.id === id);
 }
 
 async function decide(
-  link: Link,
+  api: ServerClient,
   request_id: string,
   decision: 'approve' | 'always' | 'reject',
   extra: { parameters?: Record<string, unknown>; note?: string } = {},
 ): Promise<void> {
-  const request = await waitingRequest(link, request_id);
-  const answer = await link.call('wbt_answer', { request_id, decision, ...extra });
+  const request = await waitingRequest(api, request_id);
+  const answer = await api.call('wbt_answer', { request_id, decision, ...extra });
   const follow =
     decision !== 'reject' && answer.run_id
       ? `It runs now; "wbt runs ${answer.run_id}" shows how it ends.`
@@ -28,31 +28,31 @@ async function decide(
   show(answer, [request?.message, decision === 'reject' ? 'Rejected.' : `Approved. ${follow}`]);
 }
 
-async function give(link: Link, answer: ArgumentsOf<'wbt_answer'>): Promise<void> {
-  const answered = await link.call('wbt_answer', answer);
+async function give(api: ServerClient, answer: ArgumentsOf<'wbt_answer'>): Promise<void> {
+  const answered = await api.call('wbt_answer', answer);
   show(answered, answered.message ?? 'It was passed on. If the site refuses it, a new request says so.');
 }
 
-async function answerAtTerminal(link: Link, request: RequestView): Promise<void> {
+async function answerAtTerminal(api: ServerClient, request: RequestView): Promise<void> {
   const { id, kind, message, account = '', origins = [] } = request;
   if (!hasTerminal) {
     const next = howToAnswerLater(request);
     process.exitCode = EXIT.waitsForOwner;
     return show({ status: 'waiting', request, next }, [message, next]);
   }
-  if (kind === 'takeover') return attendTo(link, request);
+  if (kind === 'takeover') return attendTo(api, request);
   remark(message);
-  if (kind === 'code') return give(link, { request_id: id, code: await askCode() });
-  if (kind === 'secret') return showStored(await askCredentials(link, account, origins[0] ?? ''));
-  return decide(link, id, (await agrees('Approve it?', false)) ? 'approve' : 'reject');
+  if (kind === 'code') return give(api, { request_id: id, code: await askCode() });
+  if (kind === 'secret') return showStored(await askCredentials(api, account, origins[0] ?? ''));
+  return decide(api, id, (await agrees('Approve it?', false)) ? 'approve' : 'reject');
 }
 
-export const requestCommands: Commands = (program, { link }) => {
+export const requestCommands: Commands = (program, { api }) => {
   program
     .command('requests')
     .description('list what waits for you')
     .action(async () => {
-      const { requests } = await link.call('wbt_requests', {});
+      const { requests } = await api.call('wbt_requests', {});
       const blocks = requests.map(({ id, kind, message, command, form_file, seal }) => {
         const form = form_file ? `\nIts form is ${form_file}. For a form that you keep, its seal is:\n${seal}` : '';
         const always = kind === 'site_tool' ? `, "${command} --always"` : '';
@@ -67,18 +67,18 @@ export const requestCommands: Commands = (program, { link }) => {
     .option('--set <key=value>', "change one of a run's parameters first; repeat it for each", collectOption)
     .option('--always', "allow a shared site's tool from now on, with any input")
     .action(async (id: string, { set, always }: { set?: string[]; always?: boolean }) => {
-      const request = await waitingRequest(link, id);
-      if (request?.kind === 'secret') return answerAtTerminal(link, request);
+      const request = await waitingRequest(api, id);
+      if (request?.kind === 'secret') return answerAtTerminal(api, request);
       const inputs =
-        set && request?.kind === 'approval' ? (await link.call('wbt_get', { wbt: request.wbt ?? '' })).inputs : [];
-      return decide(link, id, always ? 'always' : 'approve', { parameters: parametersFrom(inputs, set) });
+        set && request?.kind === 'approval' ? (await api.call('wbt_get', { wbt: request.wbt ?? '' })).inputs : [];
+      return decide(api, id, always ? 'always' : 'approve', { parameters: parametersFrom(inputs, set) });
     });
 
   program
     .command('reject <id>')
     .description('say no to a request')
     .option('--note <text>', 'why, for the agent that asked')
-    .action((id: string, { note }: { note?: string }) => decide(link, id, 'reject', { note }));
+    .action((id: string, { note }: { note?: string }) => decide(api, id, 'reject', { note }));
 
   program
     .command('answer <id>')
@@ -86,9 +86,9 @@ export const requestCommands: Commands = (program, { link }) => {
     .option('--code <code>', 'the one-time code that it asks for')
     .option('--sealed <text>', 'the text that the secret form has made')
     .action(async (id: string, { code, sealed }: { code?: string; sealed?: string }) => {
-      if (code !== undefined || sealed !== undefined) return give(link, { request_id: id, code, sealed });
-      const request = await waitingRequest(link, id);
+      if (code !== undefined || sealed !== undefined) return give(api, { request_id: id, code, sealed });
+      const request = await waitingRequest(api, id);
       if (!request) throw new WbtError('not_found', `No request ${id} waits.`, '"wbt requests" shows those that do.');
-      await answerAtTerminal(link, request);
+      await answerAtTerminal(api, request);
     });
 };

@@ -2,9 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { Option } from 'commander';
 import { WbtError } from '../../../base/errors.js';
 import { clip, squeeze } from '../../../base/text.js';
+import type { ServerClient } from '../../../client/server-client.js';
 import { DATE_ORDERS } from '../../../definition/columns.js';
 import { DECIMAL_MARKS } from '../../../definition/notation.js';
-import type { Link } from '../../../link/link.js';
 import { collectOption, parametersFrom, underNotation } from '../assignments.js';
 import { cancelBatch, type EachOptions, runEach, showBatch } from '../batches/each.js';
 import { countsInWords } from '../batches/words.js';
@@ -31,14 +31,14 @@ function refuseStrayFlags(options: RunOptions): void {
   if (stray && options.each === undefined) throw new WbtError('invalid_arguments', `--${stray} needs --each FILE.`);
 }
 
-async function saveScreenshot(link: Link, run_id: string, path: string | undefined): Promise<void> {
+async function saveScreenshot(api: ServerClient, run_id: string, path: string | undefined): Promise<void> {
   if (path === undefined) return;
-  const { image } = await link.ask('run_record', { run_id });
+  const { image } = await api.ask('run_record', { run_id });
   if (image) writeFileSync(path, image, { encoding: 'base64', mode: 0o600 });
   else remark('This run has no screenshot.');
 }
 
-export const runCommands: Commands = (program, { link }) => {
+export const runCommands: Commands = (program, { api }) => {
   program
     .command('run <name>')
     .description('run a WBT now; it needs no approval')
@@ -64,18 +64,18 @@ export const runCommands: Commands = (program, { link }) => {
     .option('--results <file>', 'where the results go, as CSV; by default beside the file')
     .action(async (name: string, options: RunOptions) => {
       refuseStrayFlags(options);
-      const { id, inputs } = await link.call('wbt_get', { wbt: name });
+      const { id, inputs } = await api.call('wbt_get', { wbt: name });
       const parameters = underNotation(inputs, parametersFrom(inputs, options.set, options.input), options);
-      if (options.each !== undefined) return runEach(link, id, parameters, { ...options, each: options.each });
-      const begun = await link.call('wbt_executor', {
+      if (options.each !== undefined) return runEach(api, id, parameters, { ...options, each: options.each });
+      const begun = await api.call('wbt_executor', {
         wbt: id,
         parameters,
         idempotency_key: options.key,
         dry_run: options.dryRun,
       });
-      const result = await toItsEnd(link, begun);
+      const result = await toItsEnd(api, begun);
       showResult(result, options.csv);
-      await saveScreenshot(link, result.run_id, options.screenshot);
+      await saveScreenshot(api, result.run_id, options.screenshot);
     });
 
   program
@@ -93,7 +93,7 @@ export const runCommands: Commands = (program, { link }) => {
         if (run_id === undefined) {
           if (screenshot || csv)
             throw new WbtError('invalid_arguments', `--${csv ? 'csv' : 'screenshot'} needs a run id.`);
-          const { runs } = await link.call('runs', { wbt, limit });
+          const { runs } = await api.call('runs', { wbt, limit });
           const rows = runs.map((run) => [
             run.run_id,
             new Date(run.created_at).toLocaleString(),
@@ -103,7 +103,7 @@ export const runCommands: Commands = (program, { link }) => {
           ]);
           return show(runs, runs.length > 0 ? columns(rows) : 'There are no runs yet.');
         }
-        const record = await link.call('run_record', { run_id });
+        const record = await api.call('run_record', { run_id });
         if (csv) return showResult(record, csv);
         const steps = record.steps.map(({ ok, step_id, ms, seen }) => [
           ok ? '  ok' : '  FAILED',
@@ -116,7 +116,7 @@ export const runCommands: Commands = (program, { link }) => {
           steps.length > 0 && columns(steps),
           ...resultInWords(record),
         ]);
-        return saveScreenshot(link, run_id, screenshot);
+        return saveScreenshot(api, run_id, screenshot);
       },
     );
 
@@ -125,9 +125,9 @@ export const runCommands: Commands = (program, { link }) => {
     .description('list the latest runs of "run --each", or follow one and show its rows')
     .option('--results <file>', "save that batch's results, as CSV")
     .action(async (batch_id: string | undefined, { results }: { results?: string }) => {
-      if (batch_id !== undefined) return showBatch(link, batch_id, results);
+      if (batch_id !== undefined) return showBatch(api, batch_id, results);
       if (results !== undefined) throw new WbtError('invalid_arguments', '--results needs a batch id.');
-      const { batches } = await link.call('batches', {});
+      const { batches } = await api.call('batches', {});
       const rows = batches.map((batch) => [
         batch.batch_id,
         new Date(batch.created_at).toLocaleString(),
@@ -145,7 +145,7 @@ export const runCommands: Commands = (program, { link }) => {
     .option('--open', 'only those that are not resolved')
     .option('--limit <number>', 'how many', Number)
     .action(async ({ open, limit }: { open?: boolean; limit?: number }) => {
-      const { problems } = await link.call('problems', { status: open ? 'open' : undefined, limit });
+      const { problems } = await api.call('problems', { status: open ? 'open' : undefined, limit });
       const rows = problems.map(({ problem_id, status, text }) => [problem_id, status, clip(squeeze(text), 80)]);
       show(problems, problems.length > 0 ? columns(rows) : 'There are no such problems.');
     });
@@ -154,8 +154,8 @@ export const runCommands: Commands = (program, { link }) => {
     .command('cancel <id>')
     .description('cancel a run that has not ended, or a batch')
     .action(async (run_id: string) => {
-      if (run_id.startsWith('batch_')) return cancelBatch(link, run_id);
-      const result = await link.call('wbt_run_cancel', { run_id });
+      if (run_id.startsWith('batch_')) return cancelBatch(api, run_id);
+      const result = await api.call('wbt_run_cancel', { run_id });
       show(result, resultInWords(result));
       if (result.status !== 'cancelled') process.exitCode = EXIT.failure;
     });
@@ -165,7 +165,7 @@ export const runCommands: Commands = (program, { link }) => {
     .description('decide a run that is in doubt: read it back again, or say what you saw on the site')
     .addOption(new Option('--written <answer>', 'whether the site has the write').choices(['yes', 'no']))
     .action(async (run_id: string, { written }: { written?: 'yes' | 'no' }) => {
-      const result = await link.call('settle', { run_id, written });
+      const result = await api.call('settle', { run_id, written });
       show(result, resultInWords(result));
       if (result.written === 'maybe' || result.status === 'unknown') process.exitCode = EXIT.waitsForOwner;
     });

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { WbtError } from '../../../base/errors.js';
 import { clip, squeeze } from '../../../base/text.js';
+import type { ServerClient } from '../../../client/server-client.js';
 import { errorsInWords } from '../../../definition/parameters.js';
-import type { Link } from '../../../link/link.js';
 import type { ArgumentsOf } from '../../../operations/list.js';
 import type { ScheduleView } from '../../../runs/schedules/views.js';
 import { MISSED_CHOICES, NOTIFY_CHOICES, type SchedulePlan } from '../../../store/records.js';
@@ -46,8 +46,8 @@ function withPlanOptions(command: Command): Command {
     .addOption(notify.choices(NOTIFY_CHOICES));
 }
 
-async function choicesFrom(link: Link, wbt: string, options: PlanOptions): Promise<Partial<SchedulePlan>> {
-  const { inputs } = await link.call('wbt_get', { wbt });
+async function choicesFrom(api: ServerClient, wbt: string, options: PlanOptions): Promise<Partial<SchedulePlan>> {
+  const { inputs } = await api.call('wbt_get', { wbt });
   const { cron, timeZone: time_zone, ifMissed: if_missed, notify } = options;
   return { cron, time_zone, if_missed, notify, parameters: parametersFrom(inputs, options.set, options.input) };
 }
@@ -72,21 +72,21 @@ function rowOf(schedule: ScheduleView): string[] {
   return [schedule_id, wbt, `${clip(when, 60)} (${time_zone})`, next, last];
 }
 
-async function showPreview(link: Link, plan: ArgumentsOf<'schedule_preview'>): Promise<void> {
-  const preview = await link.call('schedule_preview', plan);
+async function showPreview(api: ServerClient, plan: ArgumentsOf<'schedule_preview'>): Promise<void> {
+  const preview = await api.call('schedule_preview', plan);
   if (preview.errors.length > 0) throw new WbtError('invalid_arguments', errorsInWords(preview.errors));
   const rows = preview.next_firings.map(({ local, parameters }) => ['', local, JSON.stringify(parameters)]);
   show(preview, [`${preview.when}, in ${preview.time_zone}:`, columns(rows), 'Nothing was scheduled.']);
 }
 
-export const scheduleCommands: Commands = (program, { link }) => {
+export const scheduleCommands: Commands = (program, { api }) => {
   const group = program.command('schedule').description('run WBTs by the clock');
   group
     .command('list', { isDefault: true })
     .description('list the schedules')
     .option('--wbt <name>', 'only those of this WBT')
     .action(async ({ wbt }: { wbt?: string }) => {
-      const { schedules } = await link.call('schedule_list', { wbt });
+      const { schedules } = await api.call('schedule_list', { wbt });
       const table = columns([['ID', 'WBT', 'WHEN', 'NEXT', 'LAST'], ...schedules.map(rowOf)]);
       const none = 'There are no schedules. Make one with: wbt schedule add NAME --cron "30 9 * * MON-FRI"';
       show(schedules, schedules.length > 0 ? table : none);
@@ -96,9 +96,9 @@ export const scheduleCommands: Commands = (program, { link }) => {
     .description('have a WBT run by a cron expression; a supervised one asks each time')
     .option('--dry-run', 'show the next firings with their parameters, and schedule nothing')
     .action(async (wbt: string, options: PlanOptions & { cron: string; dryRun?: boolean }) => {
-      const plan = { ...(await choicesFrom(link, wbt, options)), wbt, cron: options.cron };
-      if (options.dryRun) return showPreview(link, plan);
-      const added = await link.call('schedule_add', plan);
+      const plan = { ...(await choicesFrom(api, wbt, options)), wbt, cron: options.cron };
+      if (options.dryRun) return showPreview(api, plan);
+      const added = await api.call('schedule_add', plan);
       show(added, [
         inWords(added),
         'It fires while the server runs; "wbt serve --install" starts that with your login.',
@@ -109,7 +109,7 @@ export const scheduleCommands: Commands = (program, { link }) => {
     .command('show <schedule>')
     .description('show a schedule and its latest firings; name it by its id or its WBT')
     .action(async (schedule: string) => {
-      const found = await link.call('schedule_get', { schedule });
+      const found = await api.call('schedule_get', { schedule });
       const rows = found.firings.map(({ local, status, run_id = '', message }) => [
         local,
         status,
@@ -122,14 +122,10 @@ export const scheduleCommands: Commands = (program, { link }) => {
   withPlanOptions(group.command('edit <schedule>').option(...CRON_OPTION))
     .description('change a schedule; --set changes one parameter, and --input replaces them all')
     .action(async (name: string, options: PlanOptions) => {
-      const {
-        schedule_id: schedule,
-        wbt_id,
-        parameters: earlier,
-      } = await link.call('schedule_get', { schedule: name });
-      const changes = await choicesFrom(link, wbt_id, options);
+      const { schedule_id: schedule, wbt_id, parameters: earlier } = await api.call('schedule_get', { schedule: name });
+      const changes = await choicesFrom(api, wbt_id, options);
       const parameters = { ...(options.input === undefined && earlier), ...changes.parameters };
-      const changed = await link.call('schedule_edit', { ...changes, schedule, parameters });
+      const changed = await api.call('schedule_edit', { ...changes, schedule, parameters });
       show(changed, inWords(changed));
     });
 
@@ -137,7 +133,7 @@ export const scheduleCommands: Commands = (program, { link }) => {
     .command('pause <schedule>')
     .description('stop a schedule from firing')
     .action(async (schedule: string) => {
-      const paused = await link.call('schedule_pause', { schedule });
+      const paused = await api.call('schedule_pause', { schedule });
       show(paused, `It is paused, until: wbt schedule resume ${paused.schedule_id}`);
     });
 
@@ -145,7 +141,7 @@ export const scheduleCommands: Commands = (program, { link }) => {
     .command('resume <schedule>')
     .description('let a paused schedule fire again, from now on')
     .action(async (schedule: string) => {
-      const resumed = await link.call('schedule_resume', { schedule });
+      const resumed = await api.call('schedule_resume', { schedule });
       show(resumed, inWords(resumed));
     });
 
@@ -153,7 +149,7 @@ export const scheduleCommands: Commands = (program, { link }) => {
     .command('remove <schedule>')
     .description('remove a schedule; its runs stay on record')
     .action(async (schedule: string) => {
-      const removed = await link.call('schedule_remove', { schedule });
+      const removed = await api.call('schedule_remove', { schedule });
       show(removed, `Schedule ${removed.schedule_id} was removed.`);
     });
 };

@@ -56,7 +56,7 @@ function showRotated(rotated: BodyOf<'secret_rotate'>): void {
   ]);
 }
 
-export const secretCommands: Commands = (program, { link }) => {
+export const secretCommands: Commands = (program, { api }) => {
   const secret = program.command('secret').description('store what an account signs in with');
 
   secret
@@ -68,9 +68,9 @@ export const secretCommands: Commands = (program, { link }) => {
     .action(async (account: string, name: StoredSecret, options: { origin?: string }) => {
       const origin = options.origin
         ? namedOrigin(options.origin)
-        : (await link.call('secret_destination', { account })).origin;
+        : (await api.call('secret_destination', { account })).origin;
       const value = await secretFor(name, origin);
-      showStored(await link.call('secret_set', { account, origin, [name]: value }));
+      showStored(await api.call('secret_set', { account, origin, [name]: value }));
     });
 
   secret
@@ -78,7 +78,7 @@ export const secretCommands: Commands = (program, { link }) => {
     .description("store the API key of the assistant's model, from a hidden prompt or from standard input")
     .option('--remove', 'delete it')
     .action(async ({ remove }: { remove?: true }) => {
-      const stored = await link.call('model_key', {
+      const stored = await api.call('model_key', {
         key: remove ? undefined : await hiddenOrPiped("The model's API key"),
       });
       show(stored, remove ? 'The key was deleted.' : `Stored, encrypted, for ${stored.origin} alone.`);
@@ -89,7 +89,7 @@ export const secretCommands: Commands = (program, { link }) => {
     .description('write the blank form that seals a password for this server, to keep on a phone or a static host')
     .action(async (file: string) => {
       const path = resolve(file);
-      writeForm(path, (await link.call('secret_form', {})).html);
+      writeForm(path, (await api.call('secret_form', {})).html);
       show({ path }, [
         `Wrote ${path}. It holds no secret, and seals for this server alone.`,
         'Keep it where no agent can change it. When a request asks for a password, paste its seal into the form.',
@@ -101,6 +101,6 @@ export const secretCommands: Commands = (program, { link }) => {
     .description("replace the vault's key, and encrypt every secret and saved login anew")
     .option('--key-is-lost', 'if the old key cannot be found, delete every secret and saved login; accounts stay')
     .action(async ({ keyIsLost }: { keyIsLost?: true }) =>
-      showRotated(await link.call('secret_rotate', { key_is_lost: keyIsLost })),
+      showRotated(await api.call('secret_rotate', { key_is_lost: keyIsLost })),
     );
 };

@@ -3,17 +3,17 @@ import { Option } from 'commander';
 import { Deadline } from '../../../base/deadline.js';
 import { explain, WbtError } from '../../../base/errors.js';
 import type { Home } from '../../../base/home.js';
-import { ensureServer, runningServer, type StartReport } from '../../../link/autostart.js';
-import { Link } from '../../../link/link.js';
-import { isAlive, type ServerFile } from '../../../link/server-file.js';
+import { ensureServer, runningServer, type StartReport } from '../../../client/autostart.js';
+import { ServerClient } from '../../../client/server-client.js';
+import { isAlive, type ServerFile } from '../../../client/server-file.js';
 import {
   installService,
   isServiceActive,
   serviceVariables,
   uninstallService,
   variablesFile,
-} from '../../../link/service.js';
-import { unitName, unitPath } from '../../../link/service-unit.js';
+} from '../../../client/service.js';
+import { unitName, unitPath } from '../../../client/service-unit.js';
 import type { Commands, Context } from '../context.js';
 import { show } from '../output.js';
 
@@ -55,7 +55,7 @@ async function serveForStarter({ home, startServer }: Context): Promise<void> {
 export async function stopServer(home: Home): Promise<number | undefined> {
   const server = await runningServer(home);
   if (!server) return undefined;
-  await new Link(home, 'owner').call('stop', {});
+  await new ServerClient(home, 'owner').call('stop', {});
   const deadline = new Deadline(STOP_MS);
   while (isAlive(server.pid)) {
     if (deadline.expired)

@@ -2,7 +2,7 @@ import { explain, WbtError } from '../../../base/errors.js';
 import { isRecord, parsedIfJson } from '../../../base/json.js';
 import { clip } from '../../../base/text.js';
 import { readJson } from '../../../base/written-text.js';
-import type { Link } from '../../../link/link.js';
+import type { ServerClient } from '../../../client/server-client.js';
 import type { ArgumentsOf, BodyOf } from '../../../operations/list.js';
 import { collectOption, fromJson, parametersFrom } from '../assignments.js';
 import type { Commands } from '../context.js';
@@ -32,14 +32,14 @@ function shareInWords({ url, account, clients, always }: BodyOf<'site_share'>): 
 
 /** A `--set` value is text, unless the tool's schema wants another type. */
 async function inputFor(
-  link: Link,
+  api: ServerClient,
   site: string,
   tool: string,
   set?: string[],
   json?: string,
 ): Promise<Record<string, unknown>> {
   if (!set) return fromJson(json);
-  const { properties } = (await link.call('wbt_get_site_tool', { site, tool })).input_schema as Record<string, unknown>;
+  const { properties } = (await api.call('wbt_get_site_tool', { site, tool })).input_schema as Record<string, unknown>;
   const typed = Object.entries(parametersFrom([], set)).map(([name, text]) => {
     const schema = isRecord(properties) ? properties[name] : undefined;
     const isText = !isRecord(schema) || [schema.type ?? 'string'].flat().includes('string');
@@ -57,7 +57,7 @@ function planFrom(text: string): ArgumentsOf<'wbt_extract'>['plan'] {
 }
 
 async function extract(
-  link: Link,
+  api: ServerClient,
   site: string,
   { plan, goal, outputSchema, saveAs, description, key }: ExtractOptions,
 ): Promise<void> {
@@ -70,8 +70,8 @@ async function extract(
     description,
     idempotency_key: key,
   };
-  let result = await link.call('wbt_extract', args);
-  while (result.status === 'running') result = await link.call('wbt_extract', args);
+  let result = await api.call('wbt_extract', args);
+  while (result.status === 'running') result = await api.call('wbt_extract', args);
   const { status, message, data, tools, saved, request } = result;
   show(result, [
     `${status}: ${message}`,
@@ -83,13 +83,13 @@ async function extract(
   if (status !== 'succeeded') process.exitCode = request ? EXIT.waitsForOwner : EXIT.failure;
 }
 
-export const siteCommands: Commands = (program, { link }) => {
+export const siteCommands: Commands = (program, { api }) => {
   const site = program.command('site').description("share and use websites' own tools (WebMCP)");
   site
     .command('list', { isDefault: true })
     .description('list the shared sites')
     .action(async () => {
-      const { sites } = await link.call('site_list', {});
+      const { sites } = await api.call('site_list', {});
       show(sites, sites.map(shareInWords).join('\n') || 'No site is shared. "wbt site share URL" shares one.');
     });
   site
@@ -101,21 +101,21 @@ export const siteCommands: Commands = (program, { link }) => {
     .option('--all-clients', 'share it with all clients (the default)')
     .action(async (url: string, { account, client, allClients }: ShareOptions) => {
       if (client && allClients) throw new WbtError('invalid_arguments', 'Give --client or --all-clients, not both.');
-      const shared = await link.call('site_share', { url, account, clients: allClients ? [] : client });
+      const shared = await api.call('site_share', { url, account, clients: allClients ? [] : client });
       show(shared, [shareInWords(shared), `"wbt site tools ${shared.site}" lists its tools.`]);
     });
   site
     .command('unshare <site>')
     .description('stop sharing a site')
     .action(async (origin: string) => {
-      const ended = await link.call('site_unshare', { site: origin });
+      const ended = await api.call('site_unshare', { site: origin });
       show(ended, `${ended.site} is no longer shared.`);
     });
   site
     .command('ask <site> <tool>')
     .description('have a tool that is always allowed ask again')
     .action(async (origin: string, tool: string) =>
-      show(await link.call('site_ask', { site: origin, tool }), `${tool} asks again.`),
+      show(await api.call('site_ask', { site: origin, tool }), `${tool} asks again.`),
     );
   site
     .command('tools [site]')
@@ -125,7 +125,7 @@ export const siteCommands: Commands = (program, { link }) => {
     .option('--limit <number>', 'how many', Number)
     .option('--offset <number>', 'how many to skip', Number)
     .action(async (origin: string | undefined, { query, ...search }: { query?: string }) => {
-      const listing = await link.call('wbt_list_site_tools', { site: origin, q: query, ...search });
+      const listing = await api.call('wbt_list_site_tools', { site: origin, q: query, ...search });
       const rows = listing.tools.map((tool) => [
         tool.site,
         tool.name,
@@ -142,7 +142,7 @@ export const siteCommands: Commands = (program, { link }) => {
     .command('tool <site> <tool>')
     .description("show a tool's input schema")
     .action(async (origin: string, name: string) => {
-      const tool = await link.call('wbt_get_site_tool', { site: origin, tool: name });
+      const tool = await api.call('wbt_get_site_tool', { site: origin, tool: name });
       show(tool, [`${tool.name}: ${tool.description}`, JSON.stringify(tool.input_schema, null, 2)]);
     });
   site
@@ -152,9 +152,9 @@ export const siteCommands: Commands = (program, { link }) => {
     .option('--input <json>', 'the input as a JSON object')
     .option('--key <key>', 'an idempotency key: the same key never writes twice')
     .action(async (origin: string, tool: string, options: { set?: string[]; input?: string; key?: string }) => {
-      const input = await inputFor(link, origin, tool, options.set, options.input);
-      const begun = await link.call('wbt_call_site_tool', { site: origin, tool, input, idempotency_key: options.key });
-      showResult(await toItsEnd(link, begun));
+      const input = await inputFor(api, origin, tool, options.set, options.input);
+      const begun = await api.call('wbt_call_site_tool', { site: origin, tool, input, idempotency_key: options.key });
+      showResult(await toItsEnd(api, begun));
     });
   site
     .command('extract <site>')
@@ -165,5 +165,5 @@ export const siteCommands: Commands = (program, { link }) => {
     .option('--save-as <name>', 'if it works, save it as a WBT')
     .option('--description <text>', 'of that WBT')
     .option('--key <key>', 'a new key runs the writes of a plan that worked again')
-    .action((origin: string, options: ExtractOptions) => extract(link, origin, options));
+    .action((origin: string, options: ExtractOptions) => extract(api, origin, options));
 };

@@ -1,5 +1,5 @@
 import { NEEDS_OWN_TOKEN, type TelegramStatus } from '../../../access/telegram-link.js';
-import type { Link } from '../../../link/link.js';
+import type { ServerClient } from '../../../client/server-client.js';
 import type { Commands } from '../context.js';
 import { EXIT, remark, show } from '../output.js';
 import { printQrCode } from '../qr-code.js';
@@ -14,47 +14,47 @@ function showStatus(status: TelegramStatus): void {
   if (problem || !paired_with) process.exitCode = EXIT.failure;
 }
 
-async function takeToken(link: Link): Promise<TelegramStatus> {
+async function takeToken(api: ServerClient): Promise<TelegramStatus> {
   if (process.stdin.isTTY) remark(`${NEEDS_OWN_TOKEN} Two programs cannot share one token.`);
-  return link.call('telegram_token', { token: await hiddenOrPiped("The bot's token") });
+  return api.call('telegram_token', { token: await hiddenOrPiped("The bot's token") });
 }
 
-async function pair(link: Link, status: TelegramStatus): Promise<void> {
-  const invitation = await link.call('telegram_pair', {});
+async function pair(api: ServerClient, status: TelegramStatus): Promise<void> {
+  const invitation = await api.call('telegram_pair', {});
   const words = `Within ten minutes, open ${invitation.url} and press Start, or send @${status.bot} the code ${invitation.code}. Whoever does so speaks as you.`;
   if (!hasTerminal) return show({ bot: status.bot, ...invitation }, words);
   remark(words);
   printQrCode(invitation.url);
-  let now = await link.call('telegram_status', {});
-  while (now.is_pairing && !now.problem) now = await link.call('telegram_status', { wait_seconds: 5 });
+  let now = await api.call('telegram_status', {});
+  while (now.is_pairing && !now.problem) now = await api.call('telegram_status', { wait_seconds: 5 });
   showStatus(now);
 }
 
-function finish(link: Link, status: TelegramStatus): Promise<void> | void {
-  return status.paired_with ? showStatus(status) : pair(link, status);
+function finish(api: ServerClient, status: TelegramStatus): Promise<void> | void {
+  return status.paired_with ? showStatus(status) : pair(api, status);
 }
 
-export const telegramCommands: Commands = (program, { link }) => {
+export const telegramCommands: Commands = (program, { api }) => {
   const telegram = program
     .command('telegram')
     .description('connect your Telegram bot and pair yourself with it; afterwards, show how it is doing')
     .action(async () => {
-      const status = await link.call('telegram_status', {});
-      await finish(link, status.bot ? status : await takeToken(link));
+      const status = await api.call('telegram_status', {});
+      await finish(api, status.bot ? status : await takeToken(api));
     });
 
   telegram
     .command('token')
     .description('store another token, from a hidden prompt or from standard input')
-    .action(async () => finish(link, await takeToken(link)));
+    .action(async () => finish(api, await takeToken(api)));
 
   telegram
     .command('pair')
     .description('make a code that pairs a person, in place of the one who is paired')
-    .action(async () => pair(link, await link.call('telegram_status', {})));
+    .action(async () => pair(api, await api.call('telegram_status', {})));
 
   telegram
     .command('remove')
     .description('delete the token and the pairing')
-    .action(async () => show(await link.call('telegram_remove', {}), 'The token and the pairing were deleted.'));
+    .action(async () => show(await api.call('telegram_remove', {}), 'The token and the pairing were deleted.'));
 };

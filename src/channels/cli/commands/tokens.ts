@@ -9,7 +9,7 @@ function rightsIn(text: string): Right[] {
   return text === 'none' ? [] : (text.split(/[\s,]+/).filter(Boolean) as Right[]);
 }
 
-export const tokenCommands: Commands = (program, { link }) => {
+export const tokenCommands: Commands = (program, { api }) => {
   const token = program.command('token').description('the clients that may connect, and their rights');
   token
     .command('list', { isDefault: true })
@@ -17,7 +17,7 @@ export const tokenCommands: Commands = (program, { link }) => {
       'list the clients; "stdio" is every client of "wbt mcp", "webmcp" any agent in the console, and "ask" the assistant',
     )
     .action(async () => {
-      const { clients } = await link.call('token_list', {});
+      const { clients } = await api.call('token_list', {});
       show(clients, columns(clients.map(({ name, rights }) => [name, rights.join(',') || 'none'])));
     });
   token
@@ -25,8 +25,8 @@ export const tokenCommands: Commands = (program, { link }) => {
     .description('make a token for a client that connects over HTTP')
     .option('--rights <rights>', `${RIGHTS_HELP} (default: run,teach)`, rightsIn)
     .action(async (name: string, { rights }: { rights?: Right[] }) => {
-      const created = await link.call('token_create', { name, rights });
-      const url = `${(await link.server()).url}/mcp`;
+      const created = await api.call('token_create', { name, rights });
+      const url = `${(await api.server()).url}/mcp`;
       show({ ...created, url }, [
         `URL:    ${url}`,
         `Header: Authorization: Bearer ${created.token}`,
@@ -37,13 +37,13 @@ export const tokenCommands: Commands = (program, { link }) => {
     .command('rights <name> <rights>')
     .description(`replace a client's rights: ${RIGHTS_HELP}`)
     .action(async (name: string, rights: string) => {
-      const client = await link.call('token_rights', { name, rights: rightsIn(rights) });
+      const client = await api.call('token_rights', { name, rights: rightsIn(rights) });
       show(client, `${name} may now: ${client.rights.join(', ') || 'only list WBTs'}.`);
     });
   token
     .command('revoke <name>')
     .description("end a client's token")
     .action(async (name: string) =>
-      show(await link.call('token_revoke', { name }), `The token of ${name} no longer works.`),
+      show(await api.call('token_revoke', { name }), `The token of ${name} no longer works.`),
     );
 };

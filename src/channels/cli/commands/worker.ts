@@ -10,7 +10,7 @@ function wholeNumber(least: number, most: number): (text: string) => number {
   };
 }
 
-export const workerCommands: Commands = (program, { home, link }) => {
+export const workerCommands: Commands = (program, { home, api }) => {
   const worker = program
     .command('worker')
     .description('take runs from the server whose PostgreSQL database is in WBT_DATABASE_URL')
@@ -43,7 +43,7 @@ export const workerCommands: Commands = (program, { home, link }) => {
     .command('list')
     .description('list the workers')
     .action(async () => {
-      const { workers } = await link.call('workers', {});
+      const { workers } = await api.call('workers', {});
       const rows = workers.map(({ id, host, pid, run_ids }) => [
         id,
         host,
@@ -57,7 +57,7 @@ export const workerCommands: Commands = (program, { home, link }) => {
     .command('key <file>')
     .description("write the vault's key to a file, for a worker on another machine")
     .action(async (file: string) => {
-      const { path } = await link.call('worker_key', { path: resolve(file) });
+      const { path } = await api.call('worker_key', { path: resolve(file) });
       show({ path }, [
         `Wrote ${path}. With the database, it opens every stored password: copy it by ssh, and delete it here.`,
         'On the other machine: wbt worker --key-file FILE',

@@ -25,7 +25,7 @@ async function signIn(lesson: Lesson): Promise<void> {
 }
 
 async function offerSignIn(lesson: Lesson): Promise<void> {
-  const shown = lesson.sight?.sign_in;
+  const shown = lesson.lastLook?.sign_in;
   const title =
     shown === 'form' ? 'This is a sign-in page. Shall I sign in?' : 'Does the chore need you to be signed in?';
   if (shown && (await lesson.dialogue.agrees({ title }, 'Sign in', 'Go on without'))) await signIn(lesson);

@@ -35,7 +35,7 @@ export class Lesson implements Asker {
   readonly desk: Desk;
   readonly dialogue: Dialogue;
   /** What the last look at the page found. */
-  sight?: Outcome;
+  lastLook?: Outcome;
 
   constructor(
     { desk, dialogue }: Asker,
@@ -70,8 +70,8 @@ export class Lesson implements Asker {
   }
 
   async look(): Promise<Outcome> {
-    this.sight = await this.do({ action: 'look', screenshot: true });
-    return this.sight;
+    this.lastLook = await this.do({ action: 'look', screenshot: true });
+    return this.lastLook;
   }
 
   /** A testing point: what it saw, under a picture of the page. */
@@ -100,8 +100,8 @@ export class Lesson implements Asker {
   }
 
   private async show(outcome: Outcome, isOpen = true): Promise<Outcome> {
-    const [sight] = await Promise.allSettled([isOpen ? this.look() : undefined]);
-    const image = sight.status === 'fulfilled' ? sight.value?.image : undefined;
+    const [lastLook] = await Promise.allSettled([isOpen ? this.look() : undefined]);
+    const image = lastLook.status === 'fulfilled' ? lastLook.value?.image : undefined;
     const title = outcome.ok ? 'That worked' : 'That did not work';
     await this.desk.chat.picture(image, { title, body: outcomeInWords(outcome) });
     return outcome;

@@ -39,11 +39,11 @@ async function tryStep(lesson: Lesson, trial: Trial, step: Step, skipSubmit: boo
     });
     return;
   }
-  Object.assign(lesson.bench.execution, { rowColumn: undefined, dateOrder: undefined });
+  Object.assign(lesson.draftBrowser.execution, { rowColumn: undefined, dateOrder: undefined });
   try {
-    await pinWriting(lesson.bench.execution, work.definition, step);
+    await pinWriting(lesson.draftBrowser.execution, work.definition, step);
     if (!isWrite(step) || skipSubmit) {
-      const { seen, write } = await lesson.bench.run(lesson, work.definition, step);
+      const { seen, write } = await lesson.draftBrowser.run(lesson, work.definition, step);
       const ready =
         step.do === 'call'
           ? 'The tool is there and the input fits.'
@@ -57,16 +57,14 @@ async function tryStep(lesson: Lesson, trial: Trial, step: Step, skipSubmit: boo
       return;
     }
     const writer = work.definition.account ?? originsOf(work.definition)[0] ?? '';
-    const { verdict, runId, seen } = await lesson.services.writeTurns.take(writer, () =>
-      submitOnce(lesson, work, step),
-    );
+    const { verdict, runId, seen } = await lesson.services.writeQueue.run(writer, () => submitOnce(lesson, work, step));
     const ok = verdict === undefined || verdict.status === 'succeeded';
     lesson.checks.push({ ...check, ok, seen });
     if (!ok)
       throw new FailedCheck({ message: seen, details: { errors: verdict.errors } }, afterRefusedSubmit(verdict, runId));
     work.marks[step.id] = verdict ? 'passed' : 'skipped';
     if (verdict) Object.assign(trial, { kept: trial.added.indexOf(step) + 1, runId });
-    lesson.bench.presence.noteProgress();
+    lesson.draftBrowser.accountSession.noteProgress();
   } catch (error) {
     if (!isPageFailure(error)) throw error;
     lesson.checks.push({ ...check, ok: false, seen: error.message });
@@ -75,33 +73,33 @@ async function tryStep(lesson: Lesson, trial: Trial, step: Step, skipSubmit: boo
 }
 
 async function tryAll(lesson: Lesson, trial: Trial, at: number, skipSubmit: boolean): Promise<void> {
-  const { bench, checks } = lesson;
+  const { draftBrowser, checks } = lesson;
   const { work, added } = trial;
-  await bench.presence.signedIn(async () => {
+  await draftBrowser.accountSession.signedIn(async () => {
     // After a new sign-in this starts over, from the last write that went through.
     checks.length = trial.kept;
     const before = stepsBefore(work.definition, added[trial.kept], at + added.length);
     await reach(lesson, work, before);
-    const filledBefore = [...bench.execution.filled];
+    const filledBefore = [...draftBrowser.execution.filled];
     for (const step of added.slice(trial.kept)) {
       try {
         await tryStep(lesson, trial, step, skipSubmit);
-        if (step.do !== 'each') pinColumn(step, bench.execution.rowColumn);
+        if (step.do !== 'each') pinColumn(step, draftBrowser.execution.rowColumn);
         // Today's dates have shown the order, and tomorrow's may not.
-        if (step.do === 'collect') step.date_order ??= bench.execution.dateOrder;
+        if (step.do === 'collect') step.date_order ??= draftBrowser.execution.dateOrder;
       } catch (error) {
         if (!(error instanceof FailedCheck) || isWrite(step)) throw error;
-        await requireSignedIn(bench.execution);
+        await requireSignedIn(draftBrowser.execution);
         // A first step that found nothing has left the page as it was.
-        if (step === added[0] && !bench.execution.visit.turn.hasActed) {
-          bench.execution.filled = filledBefore;
-          bench.arriveAt(work.definition, before);
+        if (step === added[0] && !draftBrowser.execution.session.activity.hasActed) {
+          draftBrowser.execution.filled = filledBefore;
+          draftBrowser.arriveAt(work.definition, before);
         }
         throw error;
       }
     }
   });
-  bench.arriveAt(work.definition, stepsBefore(work.definition, undefined, at + added.length));
+  draftBrowser.arriveAt(work.definition, stepsBefore(work.definition, undefined, at + added.length));
 }
 
 /** A write that went through cannot be taken back, so it stays in the draft although a later step failed. */
@@ -126,7 +124,7 @@ async function offerVerify(lesson: Lesson, { work, added, kept, runId }: Trial):
 }
 
 export const addSteps: Action = async (lesson, args) => {
-  const { services, draft, bench } = lesson;
+  const { services, draft, draftBrowser } = lesson;
   const call = fingerprint(args);
   if (draft.state.work.writingCall === call) {
     const message =
@@ -149,7 +147,7 @@ export const addSteps: Action = async (lesson, args) => {
 
   const trial: Trial = { work, added, kept: 0 };
   if (added.length > 0) {
-    await bench.prepare(lesson, work);
+    await draftBrowser.prepare(lesson, work);
     try {
       await tryAll(lesson, trial, at, args.skip_submit ?? false);
     } catch (error) {

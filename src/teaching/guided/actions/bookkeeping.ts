@@ -67,8 +67,8 @@ export const undo: Action = async ({ services, draft }) => {
   };
 };
 
-export const discard: Action = async ({ services, draft, bench }) => {
-  await bench.close();
+export const discard: Action = async ({ services, draft, draftBrowser }) => {
+  await draftBrowser.close();
   await saveDraft(services.db, { ...draft, status: 'discarded' });
   await endGrants(services.db, draft.id);
   await services.requests.withdraw(({ subject }) => subject.draft_id === draft.id);

@@ -37,8 +37,8 @@ function fieldShown(field: FieldOverview): Record<string, unknown> {
   };
 }
 
-async function overviewOf({ bench }: Lesson): Promise<Overview> {
-  const frames = (await survey(bench.execution, (frame) => frame.call('overview'))).map(({ answer }) => answer);
+async function overviewOf({ draftBrowser }: Lesson): Promise<Overview> {
+  const frames = (await survey(draftBrowser.execution, (frame) => frame.call('overview'))).map(({ answer }) => answer);
   const all = <Key extends 'messages' | 'fields' | 'buttons' | 'links' | 'tables' | 'values'>(
     key: Key,
   ): Overview[Key] => frames.flatMap((frame) => frame[key] as unknown[]) as Overview[Key];
@@ -54,7 +54,7 @@ async function overviewOf({ bench }: Lesson): Promise<Overview> {
     tables: all('tables'),
     values: all('values'),
   };
-  return bench.execution.visit.redactor.clean({
+  return draftBrowser.execution.session.redactor.clean({
     url,
     title,
     heading,
@@ -74,21 +74,21 @@ function adviceOn({ inputs, steps = [] }: Proposal): string {
 }
 
 export const look: Action = async (lesson, { screenshot, before }) => {
-  const { bench, draft } = lesson;
+  const { draftBrowser, draft } = lesson;
   const work = copyOf(draft);
   const { definition } = work;
   const all = stepsOf(definition);
   const holder = before === undefined ? undefined : holderOf(all, before);
   if (before !== undefined && !holder) throw noSuchStep(before);
   const steps = stepsBefore(definition, holder, all.length);
-  await bench.prepare(lesson, work);
-  await bench.presence.signedIn(async () => {
+  await draftBrowser.prepare(lesson, work);
+  await draftBrowser.accountSession.signedIn(async () => {
     await reach(lesson, work, steps);
     if (holder && before) await enterLoop(lesson, work, holder, before);
-    await requireSignedIn(bench.execution);
+    await requireSignedIn(draftBrowser.execution);
   });
-  await bench.presence.save();
-  await bench.noteTools();
+  await draftBrowser.accountSession.save();
+  await draftBrowser.noteTools();
   const overview = await overviewOf(lesson);
   const { url, title, heading, messages, fields, buttons, links, tables, values } = overview;
   const page = {
@@ -106,8 +106,8 @@ export const look: Action = async (lesson, { screenshot, before }) => {
       MOST.values,
     ),
   };
-  const image = screenshot ? await bench.presence.screenshot() : undefined;
-  const sign_in = await signInShown(bench.execution);
+  const image = screenshot ? await draftBrowser.accountSession.screenshot() : undefined;
+  const sign_in = await signInShown(draftBrowser.execution);
   if (sign_in === 'form') {
     return {
       ok: true,
@@ -120,7 +120,7 @@ export const look: Action = async (lesson, { screenshot, before }) => {
   const proposal = propose(
     overview,
     definition,
-    bench.execution.filled.flatMap(({ held }) => held?.identity ?? []),
+    draftBrowser.execution.filled.flatMap(({ held }) => held?.identity ?? []),
   );
   return {
     ok: true,

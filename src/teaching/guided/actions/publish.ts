@@ -90,7 +90,7 @@ export function publishedReply(wbt: Wbt): Ending {
 }
 
 export const publish: Action = async (lesson, args) => {
-  const { services, draft, bench } = lesson;
+  const { services, draft, draftBrowser } = lesson;
   const [lack] = problemsOfWhole(draft.state.work.definition);
   if (lack)
     throw new WbtError(
@@ -134,6 +134,6 @@ export const publish: Action = async (lesson, args) => {
     });
   }
   const wbt = await publishDraft(services, draft);
-  await bench.close();
+  await draftBrowser.close();
   return publishedReply(wbt);
 };

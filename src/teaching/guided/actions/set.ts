@@ -18,7 +18,7 @@ export function checkedName(name: string | undefined): string {
 
 export const set: Action = async (lesson, args) => {
   const { name, description, wbt_automation_mode, inputs, origins, verify, rename, constants } = args;
-  const { services, draft, bench } = lesson;
+  const { services, draft, draftBrowser } = lesson;
   const changed = Object.entries({
     name,
     description,
@@ -62,10 +62,10 @@ export const set: Action = async (lesson, args) => {
   requireSound(definition);
   if (origins) {
     await requireAccess(lesson, definition);
-    bench.leave();
+    draftBrowser.leave();
   }
   if (verify?.length) {
-    await bench.prepare(lesson, work);
+    await draftBrowser.prepare(lesson, work);
     await testVerify(lesson, work);
   }
   const message = `Set ${changed.join(', ')}.`;

@@ -11,9 +11,9 @@ import { StepFailure } from '../../../engine/failure.js';
 import { whereabouts } from '../../../engine/frames.js';
 import { type FoundSignIn, withFindings } from '../../../engine/sign-in/opening.js';
 import type { SignInRecipe } from '../../../engine/sign-in/recipe.js';
+import { requestAccount, requestSecrets } from '../../../runs/permission.js';
 import type { Account } from '../../../store/accounts.js';
 import type { AccountPlan } from '../../../store/records.js';
-import { requestAccount, requestSecrets } from '../../permission.js';
 import { nextFor, OWN_CHROME } from '../advice.js';
 import type { CreatorArguments } from '../arguments.js';
 import { commit, copyOf } from '../draft.js';
@@ -80,18 +80,18 @@ function checksOf({ way, origin, labels }: FoundSignIn): Check[] {
 
 /** Finds the boxes as an anonymous visitor, so that the owner is asked for secrets only when they can be used. */
 async function testBoxes(lesson: Lesson, definition: Definition, recipe: SignInRecipe): Promise<FoundSignIn> {
-  const { bench, checks } = lesson;
+  const { draftBrowser, checks } = lesson;
   const anonymous = {
     ...definition,
     account: undefined,
     origins: unique([...definition.origins, originOf(recipe.url) ?? '']),
   };
-  await bench.prepare(lesson, { definition: anonymous, learnt: {} });
-  bench.leave();
+  await draftBrowser.prepare(lesson, { definition: anonymous, learnt: {} });
+  draftBrowser.leave();
   try {
-    const found = await bench.presence.findSignIn(
+    const found = await draftBrowser.accountSession.findSignIn(
       recipe,
-      async (origin) => void (await bench.widen(lesson, anonymous, origin)),
+      async (origin) => void (await draftBrowser.widen(lesson, anonymous, origin)),
     );
     checks.push(...checksOf(found));
     return found;
@@ -160,7 +160,7 @@ async function inBrowser(
 }
 
 async function testCredentials(lesson: Lesson, account: Account, args: CreatorArguments): Promise<string> {
-  const { presence, execution } = lesson.bench;
+  const { accountSession, execution } = lesson.draftBrowser;
   const recipe = recipeFrom(args, account.sign_in);
   if (originOf(recipe.url) !== siteOf(account)) {
     const next = 'Use another account name for another site.';
@@ -170,14 +170,14 @@ async function testCredentials(lesson: Lesson, account: Account, args: CreatorAr
   const isByHand = account.refusal !== null && !isNewWay;
   if (isByHand && !account.by_hand) throw new NeedsSecret(account, account.refusal ?? '');
   if (!isNewWay && account.signed_in_at) return `Signed in with the saved login of "${account.name}".`;
-  await presence.renewal?.signInAfresh({ recipe, isTrial: isNewWay, isByHand }, true).catch((error) => {
+  await accountSession.renewal?.signInAfresh({ recipe, isTrial: isNewWay, isByHand }, true).catch((error) => {
     if (!(error instanceof SettledElsewhere)) throw error;
   });
   return `Signed in. Now at ${await whereabouts(execution)}.`;
 }
 
 export const signIn: Action = async (lesson, args) => {
-  const { services, draft, bench, checks } = lesson;
+  const { services, draft, draftBrowser, checks } = lesson;
   const work = copyOf(draft);
   const { definition } = work;
   const steps = stepsOf(definition);
@@ -196,12 +196,12 @@ export const signIn: Action = async (lesson, args) => {
   // An anonymous look may have been led to the provider.
   definition.origins = definition.origins.filter((origin) => origin !== account.origin);
   definition.account = account.name;
-  await bench.prepare(lesson, work);
-  bench.leave();
+  await draftBrowser.prepare(lesson, work);
+  draftBrowser.leave();
   const check = { step_id: 'sign_in', tested: 'The boxes exist, and the credentials sign in' };
   try {
     const seen = await testCredentials(lesson, account, args);
-    await bench.presence.signedIn(() => reach(lesson, work, steps));
+    await draftBrowser.accountSession.signedIn(() => reach(lesson, work, steps));
     checks.push({ ...check, ok: true, seen });
   } catch (error) {
     if (!(error instanceof StepFailure)) throw error;
@@ -209,9 +209,9 @@ export const signIn: Action = async (lesson, args) => {
     throw error instanceof NeedsSecret ? error : new FailedCheck(error, BOXES_ADVICE);
   }
   const [first] = definition.pages;
-  const { visit } = bench.execution;
+  const { session } = draftBrowser.execution;
   if (first && !work.isFirstPageNamed)
-    first.name = visit.redactor.clean((await visit.tab.main.call('whereabouts')).name).slice(0, 100) || first.name;
+    first.name = session.redactor.clean((await session.tab.main.call('whereabouts')).name).slice(0, 100) || first.name;
   await commit(services.db, draft, work, `Signed in as ${account.name}.`);
   return { ok: true, account: account.name, next: `Tell the person that they are signed in. ${nextFor(work)}` };
 };

@@ -15,9 +15,9 @@ import { copyOf, saveDraft } from '../draft.js';
 import { type Action, FailedCheck, type Lesson } from '../lesson.js';
 import { isPageFailure } from '../replay.js';
 
-async function signInOffered({ bench }: Lesson): Promise<'form' | 'entrance' | undefined> {
+async function signInOffered({ draftBrowser }: Lesson): Promise<'form' | 'entrance' | undefined> {
   try {
-    return await signInShown(bench.execution);
+    return await signInShown(draftBrowser.execution);
   } catch (error) {
     if (error instanceof StepFailure) return undefined;
     throw error;
@@ -51,26 +51,26 @@ async function openFirst(
   definition: Definition,
   step: StepOf<'navigate'>,
 ): Promise<{ seen: string; isAtProvider?: true }> {
-  const { bench } = lesson;
-  const { execution, presence } = bench;
-  if (definition.account !== undefined) return bench.run(lesson, definition, step);
+  const { draftBrowser } = lesson;
+  const { execution, accountSession } = draftBrowser;
+  if (definition.account !== undefined) return draftBrowser.run(lesson, definition, step);
   const report = await runStep(execution, step).catch((error) => {
-    if (!isPageFailure(error) || !execution.visit.turn.blocked.some(({ isTop }) => isTop)) throw error;
+    if (!isPageFailure(error) || !execution.session.activity.blocked.some(({ isTop }) => isTop)) throw error;
   });
-  const landing = originOf(execution.visit.tab.url);
+  const landing = originOf(execution.session.tab.url);
   if (report && (landing === originOf(step.url) || (await signInOffered(lesson)) !== 'form')) {
-    await bench.widen(lesson, definition, landing);
+    await draftBrowser.widen(lesson, definition, landing);
     return report;
   }
-  const found = await presence
+  const found = await accountSession
     .findSignIn({ url: step.url })
     .catch((error) => (isPageFailure(error) ? undefined : Promise.reject(error)));
-  if (!found) return bench.run(lesson, definition, step);
+  if (!found) return draftBrowser.run(lesson, definition, step);
   return { seen: `It leads to a sign-in at ${found.origin}.`, isAtProvider: true };
 }
 
 export const start: Action = async (lesson, { url = '', account }) => {
-  const { services, draft, bench, checks } = lesson;
+  const { services, draft, draftBrowser, checks } = lesson;
   const problem =
     urlProblem(url) ??
     (referencesIn(url).length > 0 ? 'Start at a fixed address; a later navigate step can use inputs.' : undefined);
@@ -86,12 +86,12 @@ export const start: Action = async (lesson, { url = '', account }) => {
   const page = { name: 'Start', steps: [step] };
   definition.pages = [page];
   definition.account = account !== undefined && (await services.accounts.find(account)) ? account : undefined;
-  await bench.prepare(lesson, work);
+  await draftBrowser.prepare(lesson, work);
 
   const check = { step_id: step.id, tested: stepInWords(step) };
   let isAtProvider = false;
   try {
-    const opened = await bench.presence.signedIn(() => openFirst(lesson, definition, step));
+    const opened = await draftBrowser.accountSession.signedIn(() => openFirst(lesson, definition, step));
     isAtProvider = opened.isAtProvider ?? false;
     checks.push({ ...check, ok: true, seen: opened.seen });
   } catch (error) {
@@ -108,11 +108,11 @@ export const start: Action = async (lesson, { url = '', account }) => {
         'Tell the person what was seen and ask for an address that works; then call start again with it.',
       );
   }
-  const { visit } = bench.execution;
-  page.name = clip(visit.redactor.clean((await visit.tab.main.call('whereabouts')).name), 100) || page.name;
+  const { session } = draftBrowser.execution;
+  page.name = clip(session.redactor.clean((await session.tab.main.call('whereabouts')).name), 100) || page.name;
   work.marks[step.id] = 'passed';
-  await bench.noteTools();
-  if (!isAtProvider) bench.arriveAt(definition, [step]);
+  await draftBrowser.noteTools();
+  if (!isAtProvider) draftBrowser.arriveAt(definition, [step]);
   draft.state.work = work;
   await saveDraft(services.db, draft);
 

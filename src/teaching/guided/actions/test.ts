@@ -16,15 +16,15 @@ function stepsDoneAt(work: Work, checkpoint: Checkpoint | undefined): number {
 
 /** Goes through the whole draft from its first step, sending nothing, and marks each step by what it saw. */
 export const test: Action = async (lesson) => {
-  const { services, draft, bench } = lesson;
+  const { services, draft, draftBrowser } = lesson;
   const work = copyOf(draft);
   const { definition } = work;
   const steps = stepsOf(definition);
   const checkpoint = draft.state.repair?.checkpoint;
   const done = stepsDoneAt(work, checkpoint);
-  await bench.prepare(lesson, work);
-  const { checks, failure } = await bench.presence.signedIn(async () => {
-    bench.restart(definition);
+  await draftBrowser.prepare(lesson, work);
+  const { checks, failure } = await draftBrowser.accountSession.signedIn(async () => {
+    draftBrowser.restart(definition);
     if (done > 0 && checkpoint) await returnTo(lesson, work, checkpoint);
     return walk(lesson, work, steps.slice(done));
   });
@@ -45,7 +45,7 @@ export const test: Action = async (lesson) => {
       `Tell the person what was seen. Replace the step (add_steps with step_id "${id}"), or change the example that it uses (set with inputs); then test again.`,
     );
   }
-  bench.arriveAt(definition, steps);
+  draftBrowser.arriveAt(definition, steps);
   if (Object.keys(work.submissions).length > 0) await testVerify(lesson, work);
   return { ok: true, message: 'Nothing was sent.', next: nextFor(work) };
 };

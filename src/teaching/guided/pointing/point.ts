@@ -32,8 +32,8 @@ export interface Found {
   is_secret?: true;
 }
 
-async function handleAt({ visit, host }: Execution, at: Point): Promise<Handle | { origin: string } | undefined> {
-  const [spot, outer] = await spotsAt(visit.tab, at);
+async function handleAt({ session, host }: Execution, at: Point): Promise<Handle | { origin: string } | undefined> {
+  const [spot, outer] = await spotsAt(session.tab, at);
   if (!spot) return undefined;
   const { frame, point, inner } = spot;
   const isOwn = inner === undefined && (await host.mayAct(frame.origin));
@@ -58,12 +58,12 @@ function setsOneBox({ values }: Execution, step: Step): boolean {
 }
 
 /** A page that changes under the pointer is no fault of the server's. */
-async function onLivePage<T>({ visit }: Execution, work: Promise<T>): Promise<T> {
+async function onLivePage<T>({ session }: Execution, work: Promise<T>): Promise<T> {
   try {
-    return visit.redactor.clean(await work);
+    return session.redactor.clean(await work);
   } catch (error) {
     if (!(error instanceof Gone || error instanceof StepFailure)) throw error;
-    throw new WbtError('conflict', visit.redactor.clean(error.message), 'Point at it again.');
+    throw new WbtError('conflict', session.redactor.clean(error.message), 'Point at it again.');
   }
 }
 
@@ -77,7 +77,7 @@ async function examine(
   const { frame } = handle;
   const namings = await frame.call('namingsOf', handle.ref);
   const { kind, name, rowKeys, isSecret } = namings;
-  const thing = { kind, name, box: await boxInPicture(execution.visit.tab, frame, namings.box) };
+  const thing = { kind, name, box: await boxInPicture(execution.session.tab, frame, namings.box) };
   if (isSecret) return { thing, offers: [], is_secret: true };
   const freeName = (label: string): string => namer(definition)(label);
   const offers = await offersFor({ execution, frame, rowKeys, freeName }, namings, definition);

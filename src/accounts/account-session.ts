@@ -1,0 +1,272 @@
+import { filePlaceOf } from '../access/files.js';
+import type { Bounds } from '../access/sites.js';
+import type { UploadCheck } from '../access/uploads.js';
+import type { Home } from '../base/home.js';
+import { originOf, pageAddress } from '../base/origin.js';
+import type { Settings } from '../base/settings.js';
+import { quote } from '../base/text.js';
+import { unlessClosed } from '../browser/cdp.js';
+import { waitUntilIdle } from '../browser/idle.js';
+import type { LivePage, LivePages } from '../browser/live/live-pages.js';
+import { screenshot } from '../browser/screenshot.js';
+import type { Session } from '../browser/session.js';
+import type { Values } from '../definition/inputs.js';
+import { type Execution, type FilePlace, type Host, newExecution } from '../engine/execution.js';
+import { PageReplaced, SignedOut, StepFailure, WallShown } from '../engine/failure.js';
+import type { Memory } from '../engine/memory.js';
+import { PASSING_MS } from '../engine/puzzles.js';
+import type { IsOver } from '../engine/sign-in/host.js';
+import { type FoundSignIn, findSignIn } from '../engine/sign-in/opening.js';
+import type { SignInRecipe } from '../engine/sign-in/recipe.js';
+import { persist } from '../engine/waiting.js';
+import type { Account } from '../store/accounts.js';
+import type { Vault } from '../vault/vault.js';
+import type { Accounts } from './accounts.js';
+import { Attendance, type AttendanceServices, type Need, SettledElsewhere, type Waiter } from './attendance.js';
+import { LoginState } from './login-state.js';
+import { type Logins, learnTokens, stampOf } from './logins.js';
+import { Renewal } from './renewal.js';
+
+export interface AccountSessionServices extends AttendanceServices {
+  home: Home;
+  vault: Vault;
+  accounts: Accounts;
+  logins: Logins;
+  livePages: LivePages;
+  settings(): Settings;
+  /** On a worker: its lease is over, so its runs may be another's by now. */
+  isCutOff?(): boolean;
+}
+
+export interface Purpose {
+  account?: Account;
+  bounds: Bounds;
+  uploadPath: UploadCheck;
+  files?: FilePlace;
+  wantsWindow: boolean;
+  patienceMs?: number;
+  memory?: Memory;
+  signal?: AbortSignal;
+  /** The run or draft under which the owner can watch it. */
+  livePage?: Pick<LivePage, 'id' | 'title'>;
+  /** Without one, the owner is not asked for a code or a takeover. */
+  waiter?: Waiter;
+  /** With no account: whose cookies are kept once the owner has solved a puzzle. */
+  passHolder?: string;
+  /** Opens a tab that the owner has lent, in place of a browser. */
+  borrow?(): Promise<Session>;
+}
+
+const MOST_PUZZLES = 3;
+const MOST_PROVIDERS = 3;
+
+const holdWrites: Host['beforeWrite'] = async () => 'hold';
+
+/** Being at a site, as an account or as nobody, and getting past what the site puts in the way. */
+export class AccountSession {
+  readonly attendance: Attendance;
+  readonly renewal?: Renewal;
+  private isPassing = false;
+  private hasPass = false;
+  private puzzles = 0;
+
+  private constructor(
+    readonly services: AccountSessionServices,
+    private readonly purpose: Purpose,
+    readonly session: Session,
+    readonly loginState: LoginState | undefined,
+  ) {
+    const { bounds, signal, waiter } = purpose;
+    this.attendance = new Attendance(services, session, waiter);
+    this.renewal = loginState && new Renewal(this, loginState);
+    const mayPass = (url: string): boolean =>
+      this.isPassing || session.isTakenOver || (loginState?.account.origins.includes(originOf(url) ?? '') ?? false);
+    session.rules = {
+      mayConnect: bounds.mayConnect,
+      mayLoad: (url) => (mayPass(url) ? bounds.mayPass(url) : bounds.mayLoad(url)),
+      credentials: async (origin) =>
+        loginState?.account.sign_in.http_auth && !loginState.account.refusal
+          ? loginState.credentialsFor(origin)
+          : undefined,
+      isCutOff: services.isCutOff,
+      signal,
+      replyMs: services.settings().reply_seconds * 1000,
+    };
+  }
+
+  static async begin(services: AccountSessionServices, purpose: Purpose): Promise<AccountSession> {
+    const { account, wantsWindow, passHolder = '', livePage } = purpose;
+    const { logins } = services;
+    const pass = account ? undefined : logins.passes.get(passHolder);
+    const login = account?.browser === 'managed' ? await logins.saved(account) : pass;
+    const session = await (purpose.borrow?.() ??
+      logins.sessionWith(account, login, wantsWindow, account?.id ?? passHolder));
+    const loginState = account && new LoginState(services, session, account, login);
+    await loginState?.maskSecrets().catch(async (error) => {
+      await session.close();
+      throw error;
+    });
+    if (livePage) services.livePages.show({ ...livePage, session });
+    const accountSession = new AccountSession(services, purpose, session, loginState);
+    accountSession.hasPass = pass !== undefined;
+    return accountSession;
+  }
+
+  /** For steps that are not to be interrupted, such as a sign-in's own. */
+  plainExecution(values: Values = {}, beforeWrite = holdWrites): Execution {
+    const { bounds, uploadPath, patienceMs = this.services.settings().step_seconds * 1000 } = this.purpose;
+    const files = this.purpose.files ?? filePlaceOf(this.services);
+    return newExecution(this.session, { mayAct: bounds.mayAct, uploadPath, files, beforeWrite }, values, patienceMs);
+  }
+
+  execution(values: Values, beforeWrite = holdWrites): Execution {
+    const { renewal } = this;
+    const execution = { ...this.plainExecution(values, beforeWrite), memory: this.purpose.memory };
+    const { host } = execution;
+    host.addressFor = (url) => this.addressFor(url);
+    host.handOver = (why, isOver) => this.handOver('form', why, isOver);
+    if (renewal) host.isSignedOut = (isSuspicious) => renewal.isSignedOut(execution, isSuspicious);
+    return execution;
+  }
+
+  /** Runs a task; if the site wants a sign-in or a puzzle solved, sees to that and runs it again. The task must know where to go on from. */
+  async signedIn<T>(task: () => Promise<T>): Promise<T> {
+    this.noteProgress();
+    let obstacle = this.loginState?.hasLogin === false ? new SignedOut() : undefined;
+    for (;;) {
+      try {
+        if (obstacle && !(await this.overcome(obstacle))) break;
+        return await task();
+      } catch (error) {
+        if (!(error instanceof SignedOut)) throw error;
+        obstacle = error;
+      }
+    }
+    throw obstacle;
+  }
+
+  /** A write went through, so a later loss of the login is a new one and earns a new sign-in. */
+  noteProgress(): void {
+    this.renewal?.reset();
+    this.puzzles = 0;
+  }
+
+  /** For as long as a sign-in takes, the browser may be led through the site's neighbours. */
+  async passing<T>(task: () => Promise<T>): Promise<T> {
+    this.isPassing = true;
+    try {
+      return await task();
+    } finally {
+      this.isPassing = false;
+    }
+  }
+
+  /** `widen` is asked for each further origin on which something has to be clicked on the way to the form. */
+  async findSignIn(recipe: SignInRecipe, widen?: (origin: string) => Promise<void>): Promise<FoundSignIn> {
+    const passed: string[] = [];
+    for (;;) {
+      try {
+        const found = await this.passing(() => findSignIn(this.plainExecution(), recipe));
+        return { ...found, origins: [...found.origins, ...passed] };
+      } catch (error) {
+        const origin = error instanceof StepFailure ? error.details.origin : undefined;
+        if (!widen || origin === undefined || passed.includes(origin) || passed.length === MOST_PROVIDERS) throw error;
+        await widen(origin);
+        passed.push(origin);
+      }
+    }
+  }
+
+  /** Has the owner solve the puzzle that stands in place of the page, unless it passes by itself. */
+  async passWall(): Promise<void> {
+    const { session } = this;
+    const execution = this.plainExecution();
+    const { tab } = session;
+    session.beginActivity(true);
+    const look = async (): Promise<{ value: string | undefined; isDone: boolean }> => {
+      const value = (await (tab.isOpen ? tab : session.tab).main.call('wall'))?.words;
+      return { value, isDone: value === undefined };
+    };
+    const words = await persist(execution, look, Math.min(execution.patienceMs, PASSING_MS));
+    if (words !== undefined) {
+      const isOver = (): Promise<boolean> =>
+        waitUntilIdle(session)
+          .then(look)
+          .then(({ isDone }) => isDone);
+      await this.handOver('wall', `The site shows a puzzle that only a person may solve (${quote(words)}).`, isOver);
+    }
+    await waitUntilIdle(session);
+    session.beginActivity(false);
+    await this.save();
+  }
+
+  async screenshot(): Promise<string | undefined> {
+    const login = await unlessClosed(this.session.login());
+    learnTokens(this.session.redactor, login);
+    return login && screenshot(this.session);
+  }
+
+  /** Keeps what the site has changed of the login. True if the saved one is now the session's. */
+  async save(): Promise<boolean> {
+    const { session, loginState, purpose } = this;
+    if (loginState) return loginState.saveChanges();
+    const login = await unlessClosed(session.login());
+    learnTokens(session.redactor, login);
+    if (login && this.hasPass && purpose.passHolder) this.services.logins.passes.set(purpose.passHolder, login);
+    return false;
+  }
+
+  /** After a doubtful ending the session is closed, so that its page can send nothing more. */
+  async end(mayReuse: boolean): Promise<void> {
+    const { loginState, session } = this;
+    this.services.livePages.hideSession(session);
+    const isSaved = await unlessClosed(this.save());
+    const { wantsWindow, passHolder, borrow } = this.purpose;
+    const { warm } = this.services.logins;
+    const isSpent = !mayReuse || wantsWindow || borrow !== undefined;
+    // The browser remembers an HTTP password, which the owner may change meanwhile.
+    if (!isSpent && loginState && isSaved && !loginState.account.sign_in.http_auth)
+      warm.keep(loginState.account.id, session, loginState.stamp, session.park());
+    else if (!isSpent && !loginState && passHolder && !this.hasPass)
+      warm.keep(
+        passHolder,
+        session,
+        stampOf(undefined),
+        session.park().then(() => session.wipe()),
+      );
+    else await session.close();
+  }
+
+  private async overcome(obstacle: SignedOut): Promise<boolean> {
+    if (obstacle instanceof SettledElsewhere) {
+      await this.loginState?.refresh();
+      await this.loginState?.adoptNewerLogin();
+      return true;
+    }
+    if (!(obstacle instanceof WallShown || obstacle instanceof PageReplaced)) return this.renewal?.renew() ?? false;
+    this.puzzles += 1;
+    if (this.puzzles > MOST_PUZZLES)
+      throw new StepFailure('failed', 'The site shows a new puzzle each time that one is solved.');
+    if (obstacle instanceof WallShown) await this.passWall();
+    return true;
+  }
+
+  private async handOver(place: Need['place'], why: string, isOver: IsOver): Promise<void> {
+    const account = this.loginState?.account;
+    const subject = { account: account?.name, origins: [this.session.tab.main.origin] };
+    await this.attendance.waitForOwner({
+      kind: 'takeover',
+      why,
+      isOver,
+      subject,
+      place,
+      screenshot: await this.screenshot(),
+    });
+    this.hasPass = true;
+  }
+
+  private addressFor(url: string): string {
+    const { form_stays, form_url, landing_url } = this.loginState?.account ?? {};
+    return form_stays && form_url && landing_url && pageAddress(url) === pageAddress(form_url) ? landing_url : url;
+  }
+}

@@ -1,0 +1,344 @@
+import type { BrowserContext, Dialog, Page } from 'playwright-core';
+import { ChangeSignal } from '../base/change-signal.js';
+import { Deadline } from '../base/deadline.js';
+import { originOf } from '../base/origin.js';
+import { Redactor } from '../base/redactor.js';
+import { type Cdp, unlessClosed } from './cdp.js';
+import { basicToken, type Challenge, type ChallengedRequest, Challenges, type Credentials } from './challenges.js';
+import type { DownloadCapture } from './download-capture.js';
+import type { Gatekeeper, PausedRequest } from './gate.js';
+import { inOrder, type Login, type OriginStorage, withoutSessions } from './login.js';
+import { type MayConnect, Relay, type Route } from './relay.js';
+import { plainStorageOf } from './session-storage.js';
+import { SingleSend } from './single-send.js';
+import { Tab, type TabOwner } from './tab.js';
+import { isReading, Traffic } from './traffic.js';
+
+export type { Login };
+
+/** Which browser a session is in: one of ours, or the owner's own Chrome. */
+export type BrowserKind = 'hidden' | 'visible' | 'own';
+
+/** Set by whoever is using a session. */
+export interface Rules {
+  mayLoad(url: string): Promise<boolean>;
+  mayConnect: MayConnect;
+  /** While it says so, not even a script's writing request goes out. */
+  withholdsWrites?(request: PausedRequest): boolean;
+  /** Once it says so, no request goes out at all. */
+  isCutOff?(): boolean;
+  /** For a site that asks for HTTP authentication, by its exact origin. */
+  credentials?(origin: string): Promise<Credentials | undefined>;
+  replyMs: number;
+  signal?: AbortSignal;
+}
+
+/** What one step may do, and what the page did about it. */
+export interface StepActivity {
+  startedAt: number;
+  mayPost: boolean;
+  /** What the page sends now is one of the owner's writes. */
+  isWrite?: boolean;
+  requests: number;
+  dialogAnswer?: 'accept' | 'dismiss';
+  /** Whether any click, key or value has reached the page. */
+  hasActed: boolean;
+  dialogs: { type: string; message: string }[];
+  blocked: { why: 'address' | 'post'; url: string; isTop: boolean }[];
+}
+
+/** A dialog of the page that waits for a person. */
+export interface OpenDialog {
+  type: string;
+  message: string;
+  defaultValue: string;
+  answer(isAccepted: boolean, text?: string): Promise<void>;
+}
+
+class BrowserClosed extends Error {
+  constructor() {
+    super('The browser was closed or crashed.');
+  }
+}
+
+const UNUSED: Rules = { mayLoad: async () => false, mayConnect: async () => false, replyMs: 10_000 };
+
+function newTurn(mayPost: boolean, dialogAnswer?: StepActivity['dialogAnswer']): StepActivity {
+  return {
+    startedAt: performance.now(),
+    mayPost,
+    dialogAnswer,
+    requests: 0,
+    hasActed: false,
+    dialogs: [],
+    blocked: [],
+  };
+}
+
+/** One browser identity with its tabs, used by one run or draft at a time. Nothing of it is kept on disk. */
+export class Session implements Gatekeeper, TabOwner {
+  readonly changed = new ChangeSignal();
+  readonly frameIds = new Set<string>();
+  /** The addresses that frames were not allowed to load, by frame id. */
+  readonly unloadedFrames = new Map<string, string>();
+  readonly redactor = new Redactor();
+  readonly traffic: Traffic;
+  rules: Rules = UNUSED;
+  activity: StepActivity = newTurn(false);
+  /** When a page last asked for a pop-up that has not appeared yet. */
+  popUpExpectedSince?: number;
+  /** There while a step waits for a download; at any other time the browser refuses them. */
+  downloadCapture?: DownloadCapture;
+  /** A person has the page: its dialogs are theirs to answer, and a live view takes their input. */
+  isTakenOver = false;
+  dialog?: OpenDialog;
+  /** The latest of this turn that was not met. */
+  challenge?: Challenge;
+  /** Those that can have storage here. */
+  private readonly origins = new Set<string>();
+  private readonly challenges = new Challenges();
+  private shownDialog?: Dialog;
+  private readonly tabs: Tab[] = [];
+  private readonly singleSend?: SingleSend;
+
+  constructor(
+    private readonly context: BrowserContext,
+    readonly relay: Route,
+    readonly browser: Cdp,
+    private readonly browserKind: BrowserKind,
+  ) {
+    this.traffic = new Traffic(context, this.changed);
+    if (relay instanceof Relay) this.singleSend = new SingleSend(relay, this.traffic, this.changed);
+    relay.mayConnect = (address, port) => this.rules.mayConnect(address, port);
+    context.on('dialog', (dialog) => this.answer(dialog));
+    context.on('dialogclosed', (dialog) => this.noteClosed(dialog));
+    context.on('response', (response) => this.challenges.noteReply(response.url()));
+    context.on('requestfailed', (request) => this.challenges.noteReply(request.url()));
+  }
+
+  async openFirstTab(login?: Login): Promise<void> {
+    await this.adopt(await this.context.newPage());
+    await this.takeUp(login);
+    this.context.on('page', (page) => unlessClosed(this.adopt(page)));
+  }
+
+  get contextId(): string | undefined {
+    return this.tabs[0]?.contextId;
+  }
+
+  get isOwn(): boolean {
+    return this.browserKind === 'own';
+  }
+
+  /** It has a window that a person can use. */
+  get isVisible(): boolean {
+    return this.browserKind !== 'hidden';
+  }
+
+  get isAlive(): boolean {
+    return this.tabs.some((tab) => tab.isOpen);
+  }
+
+  get isInPopUp(): boolean {
+    return this.tabs.filter((tab) => tab.isOpen).length > 1;
+  }
+
+  /** The newest tab that is still open: steps follow a pop-up, and return when it closes. */
+  get tab(): Tab {
+    const tab = this.tabs.findLast((candidate) => candidate.isOpen);
+    if (!tab) throw new BrowserClosed();
+    return tab;
+  }
+
+  readonly bounded = <T>(work: Promise<T>): Promise<T> => this.deadline(this.rules.replyMs).race(work);
+
+  deadline(milliseconds: number): Deadline {
+    return new Deadline(milliseconds, this.rules.signal);
+  }
+
+  beginActivity(mayPost: boolean, dialogAnswer?: StepActivity['dialogAnswer']): StepActivity {
+    this.activity = newTurn(mayPost, dialogAnswer);
+    this.challenge = undefined;
+    return this.activity;
+  }
+
+  expectPopUp(): void {
+    this.popUpExpectedSince = performance.now();
+  }
+
+  /** A frame that is not known yet is a pop-up's. */
+  isTop(frameId: string): boolean {
+    return this.tabs.some((tab) => tab.id === frameId) || !this.frameIds.has(frameId);
+  }
+
+  /** Of every frame in every tab. */
+  addresses(): string[] {
+    return this.context.pages().flatMap((page) => page.frames().map((frame) => frame.url()));
+  }
+
+  async admits(request: PausedRequest): Promise<boolean> {
+    const { url, method, isDocument, frameId } = request;
+    const { activity } = this;
+    const mayLoad = !isDocument || (await this.rules.mayLoad(url));
+    if (!mayLoad || (isDocument && !isReading(method) && !activity.mayPost)) {
+      const isTop = this.isTop(frameId);
+      activity.blocked.push({ why: mayLoad ? 'post' : 'address', url, isTop });
+      if (!mayLoad && !isTop) this.unloadedFrames.set(frameId, url);
+      this.changed.emit();
+      return false;
+    }
+    if (this.rules.isCutOff?.()) return false;
+    if (!isReading(method) && this.rules.withholdsWrites?.(request)) return false;
+    activity.requests += 1;
+    if (isDocument) this.origins.add(originOf(url) ?? url);
+    // A link or a form can write by GET; then it is the first thing to go out.
+    const mayWrite = !isReading(method) || (isDocument && activity.requests === 1);
+    if (activity.isWrite && mayWrite) await this.singleSend?.clearTheWay(request);
+    return true;
+  }
+
+  /** A puzzle can be in a frame that only a person may see. */
+  async retryUnloadedFrames(): Promise<void> {
+    const { main, url: referrer } = this.tab;
+    const frames = [...this.unloadedFrames];
+    this.unloadedFrames.clear();
+    const loads = frames.map(([frameId, url]) => main.cdp.send('Page.navigate', { frameId, url, referrer }));
+    await Promise.allSettled(loads.map(this.bounded));
+  }
+
+  async meet(request: ChallengedRequest): Promise<Credentials | 'person' | undefined> {
+    const { origin, isTop } = request;
+    const isRepeat = this.challenges.noteRepeat(request);
+    const stored = isRepeat ? undefined : await unlessClosed(Promise.resolve(this.rules.credentials?.(origin)));
+    const credentials = stored && (await this.challenges.answer(request, stored, this.rules.replyMs));
+    if (credentials) {
+      this.redactor.add(credentials.password);
+      this.redactor.add(basicToken(credentials));
+      if (this.challenge?.origin === origin) this.challenge = undefined;
+      return credentials;
+    }
+    // The icon or the pictures of a 401 page must not hide that the page itself was refused.
+    const wasTop = this.challenge?.origin === origin && this.challenge.isTop;
+    this.challenge = { origin, wasRefused: isRepeat || stored !== undefined, isTop: isTop || wasTop };
+    this.changed.emit();
+    return this.isTakenOver && this.isVisible ? 'person' : undefined;
+  }
+
+  async setLogin(login: Login): Promise<void> {
+    await this.clear();
+    await this.bounded(this.context.setStorageState(withoutSessions(login)));
+    await this.takeUp(login);
+  }
+
+  async login(): Promise<Login> {
+    const reading = Promise.all([this.storage(), this.sessions()]);
+    const [stored, sessions] = await new Deadline(this.rules.replyMs).race(reading);
+    return inOrder({ ...stored, sessions });
+  }
+
+  /** Back to one blank tab, with the login kept. */
+  async clear(): Promise<void> {
+    this.beginActivity(false);
+    const [first, ...popUps] = this.openTabs;
+    const sessions = popUps.length > 0 ? await this.sessions() : undefined;
+    await Promise.all(popUps.map((tab) => tab.close()));
+    await first?.goto('about:blank', this.rules.replyMs);
+    this.tabs.splice(0, this.tabs.length, ...(first ? [first] : []));
+    if (sessions) await this.setSessions(sessions);
+    this.traffic.forget();
+    this.challenges.forget();
+    this.unloadedFrames.clear();
+    this.frameIds.clear();
+    if (first) this.frameIds.add(first.id);
+  }
+
+  /** Leaves the session with nobody's rules, under which it loads nothing. */
+  async park(): Promise<void> {
+    this.rules = UNUSED;
+    await this.clear();
+  }
+
+  /** Makes a parked session as one that has never been anywhere. */
+  async wipe(): Promise<void> {
+    const { cdp } = this.tab.main;
+    const clearings = [...this.origins].map((origin) =>
+      cdp.send('Storage.clearDataForOrigin', { origin, storageTypes: 'all' }),
+    );
+    await this.bounded(
+      Promise.all([
+        ...clearings,
+        this.context.clearCookies(),
+        cdp.send('Network.clearBrowserCache'),
+        cdp.send('Runtime.evaluate', { expression: 'name = ""' }),
+      ]),
+    );
+    await this.takeUp(undefined);
+  }
+
+  async close(): Promise<void> {
+    await unlessClosed(this.context.close());
+  }
+
+  get openTabs(): Tab[] {
+    return this.tabs.filter((tab) => tab.isOpen);
+  }
+
+  /** Where tabs differ, the newest counts: it is the one that steps act in. */
+  protected async sessions(): Promise<OriginStorage[]> {
+    const all = await Promise.all(this.openTabs.map((tab) => tab.sessionStorage.read()));
+    return [...new Map(all.flat().map((storage) => [storage.origin, storage])).values()];
+  }
+
+  /** Playwright's way reaches every origin and IndexedDB, but runs a large script, and for each origin that is not shown a page. */
+  private async storage(): Promise<Login> {
+    const { url, main } = this.tab;
+    const origin = originOf(url);
+    const isOnlyOrigin = origin !== undefined && this.origins.size === 1 && this.origins.has(origin);
+    const [cookies, origins] = isOnlyOrigin
+      ? await Promise.all([this.context.cookies(), plainStorageOf(main.cdp, origin)])
+      : [];
+    return cookies && origins ? { cookies, origins } : this.context.storageState({ indexedDB: true });
+  }
+
+  private takeUp(login: Login | undefined): Promise<void> {
+    for (const { origin } of login?.origins ?? []) this.origins.add(origin);
+    return this.setSessions(login?.sessions ?? []);
+  }
+
+  private async setSessions(sessions: OriginStorage[]): Promise<void> {
+    await this.bounded(this.tab.sessionStorage.replace(sessions));
+    this.traffic.forget();
+  }
+
+  private async adopt(page: Page): Promise<void> {
+    page.on('close', () => this.changed.emit());
+    page.on('crash', () => this.close());
+    this.tabs.push(await Tab.attach(page, this));
+    this.popUpExpectedSince = undefined;
+    this.changed.emit();
+  }
+
+  private leaveToPerson(dialog: Dialog): void {
+    const answer: OpenDialog['answer'] = async (isAccepted, text) => {
+      this.noteClosed(dialog);
+      await unlessClosed(isAccepted ? dialog.accept(text) : dialog.dismiss());
+    };
+    this.shownDialog = dialog;
+    this.dialog = { type: dialog.type(), message: dialog.message(), defaultValue: dialog.defaultValue(), answer };
+    this.changed.emit();
+  }
+
+  private noteClosed(dialog: Dialog): void {
+    if (dialog !== this.shownDialog) return;
+    this.shownDialog = undefined;
+    this.dialog = undefined;
+    this.changed.emit();
+  }
+
+  private async answer(dialog: Dialog): Promise<void> {
+    const isLeaving = dialog.type() === 'beforeunload';
+    if (this.isTakenOver && !isLeaving) return this.leaveToPerson(dialog);
+    if (!isLeaving) this.activity.dialogs.push({ type: dialog.type(), message: dialog.message() });
+    await unlessClosed(isLeaving || this.activity.dialogAnswer === 'accept' ? dialog.accept() : dialog.dismiss());
+  }
+}

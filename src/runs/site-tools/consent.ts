@@ -1,0 +1,88 @@
+import { type Caller, clientInWords, OWNER } from '../../access/caller.js';
+import { fingerprint } from '../../base/json.js';
+import { clip, quote, squeeze } from '../../base/text.js';
+import type { PageTool } from '../../browser/page-tools.js';
+import { StepFailure } from '../../engine/failure.js';
+import type { Question } from '../../requests/requests.js';
+import type { Db } from '../../store/database.js';
+import { latestOnTopic, type OwnerRequest } from '../../store/requests.js';
+import { type Run, updateRun } from '../../store/runs.js';
+import { type Share, setAlways } from '../../store/shared-sites.js';
+import type { Dispatcher } from '../dispatcher.js';
+import { recordEvent } from '../record.js';
+import { callOf } from './admission.js';
+
+/** The owner's word on a tool that the site does not mark as read-only. */
+
+/** What is about to be called. */
+export interface Occasion {
+  share: Share;
+  tool: PageTool;
+  page: string;
+}
+
+export function isAlwaysAllowed({ always }: Share, tool: PageTool): boolean {
+  return always.some((entry) => entry.tool === tool.name && entry.digest === fingerprint(tool));
+}
+
+function questionFor(run: Run, { share, tool, page }: Occasion, hasLapsed: boolean): Question {
+  const { input, follows } = callOf(run);
+  const description = clip(squeeze(tool.description), 500);
+  const cautions = [
+    ...(hasLapsed ? ['The site has changed this tool since you allowed it always.'] : []),
+    ...(follows ? [`It was called already for the same plan, with other input, in run ${follows}.`] : []),
+  ];
+  const sentences = [
+    `${clientInWords(run.client)} wants to call the tool ${quote(tool.name)} of ${page}${share.account ? ` as "${share.account}"` : ''}, with ${JSON.stringify(input)}.`,
+    `It may change something there. The site describes it as ${JSON.stringify(description)}.`,
+    ...cautions,
+  ];
+  const subject = {
+    run_id: run.id,
+    account: share.account ?? undefined,
+    origins: [share.origin],
+    call: { tool: tool.name, input, description, page, cautions },
+    fingerprint: fingerprint(tool),
+  };
+  return { kind: 'site_tool', topic: run.id, client: run.client, message: sentences.join(' '), subject };
+}
+
+/** What the owner has to be asked first, if anything. A yes holds for the tool, the page and the account that they were shown. */
+export async function openQuestion(db: Db, run: Run, occasion: Occasion): Promise<Question | undefined> {
+  const { share, tool, page } = occasion;
+  if (run.client === OWNER.name) return undefined;
+  const asked = await latestOnTopic(db, run.id);
+  if (asked?.status === 'approved') {
+    const { call, account = null, fingerprint: digest } = asked.subject;
+    if (digest === fingerprint(tool) && call?.page === page && account === share.account) return undefined;
+    throw new StepFailure(
+      'failed',
+      'The tool or its page has changed since the owner was asked, so it was not called.',
+    );
+  }
+  const isAllowed = isAlwaysAllowed(share, tool);
+  if (isAllowed && !callOf(run).follows) return undefined;
+  const hasLapsed = !isAllowed && share.always.some((entry) => entry.tool === tool.name);
+  if (hasLapsed) await db.transaction((transaction) => setAlways(transaction, share.origin, tool.name));
+  return questionFor(run, occasion, hasLapsed);
+}
+
+export async function allowCall(
+  dispatcher: Dispatcher,
+  request: OwnerRequest,
+  caller: Caller,
+  isAlways: boolean,
+): Promise<void> {
+  const { requests, db: database } = dispatcher.services;
+  const run = await dispatcher.get(request.subject.run_id ?? '');
+  const queued = await database.transaction(async (db) => {
+    await requests.close(db, request, 'approved', caller.name);
+    if (isAlways) await setAlways(db, run.site, callOf(run).tool, request.subject.fingerprint);
+    await recordEvent(db, run, caller.name, 'decision', {
+      decision: isAlways ? 'always' : 'approve',
+      request_id: request.id,
+    });
+    return updateRun(db, run.id, { status: 'queued' });
+  });
+  dispatcher.start(queued);
+}

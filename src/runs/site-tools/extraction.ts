@@ -1,0 +1,85 @@
+import type { Caller } from '../../access/caller.js';
+import { Deadline } from '../../base/deadline.js';
+import { fingerprint } from '../../base/json.js';
+import type { Mismatch } from '../../base/json-schema.js';
+import { LIMITS } from '../../base/limits.js';
+import type { Values } from '../../definition/inputs.js';
+import type { StepOf } from '../../definition/steps.js';
+import { StepFailure } from '../../engine/failure.js';
+import { inputOf } from '../../engine/steps/call.js';
+import type { Run } from '../../store/runs.js';
+import type { Admitted } from '../admission.js';
+import { hashOfCall } from './admission.js';
+import { Attempts } from './attempts.js';
+import type { SiteCalls } from './site-calls.js';
+
+export interface Extraction {
+  caller: Caller;
+  site: string;
+  calls: StepOf<'call'>[];
+  values: Values;
+  check(data: unknown): Mismatch[];
+  key?: string;
+  isSaving: boolean;
+}
+
+/** How far a plan has come. With neither of the last two, it is the last run that tells. */
+export interface Progress {
+  made: Admitted[];
+  /** Why the next step could not be called. */
+  failure?: StepFailure;
+  mismatches?: Mismatch[];
+}
+
+async function atRest({ dispatcher }: SiteCalls, run: Run): Promise<Run> {
+  let now = run;
+  while (!now.finished_at && now.status !== 'waiting')
+    now = await dispatcher.follow(run.id, new Deadline(LIMITS.callMs));
+  return now;
+}
+
+/** Calls a plan's steps in order, each as a run, until one does not succeed. */
+export async function extract(siteCalls: SiteCalls, extraction: Extraction): Promise<Progress> {
+  const { caller, site, calls, key, isSaving } = extraction;
+  const { db } = siteCalls.dispatcher.services;
+  const values = { ...extraction.values };
+  const tools = calls.map(({ tool }) => tool);
+  const digest = fingerprint([calls, values, key ?? null]);
+  const attempts = await Attempts.begin(db, `attempts ${caller.name} ${site}`, digest, isSaving);
+  let { problemId } = attempts;
+  const made: Admitted[] = [];
+
+  const call = async ({ tool }: StepOf<'call'>, input: Record<string, unknown>): Promise<Admitted> => {
+    const hash = hashOfCall({ site, tool, input });
+    const standIn = attempts.standIn(hash, tools.slice(made.length));
+    if (standIn) return attempts.add(db, standIn).then(() => ({ run: standIn, isRepeat: true }));
+    const nth = made.filter(({ run }) => run.submitted_hash === hash).length;
+    const order = {
+      site,
+      tool,
+      input,
+      problemId,
+      key: key && fingerprint([key, hash, nth]),
+      follows: attempts.otherWrite(tool)?.id,
+    };
+    return siteCalls.begin(caller, order, (transaction, run) => attempts.add(transaction, run));
+  };
+
+  for (const step of calls) {
+    try {
+      const { run: begun, isRepeat } = await call(step, inputOf(step, values));
+      const run = await atRest(siteCalls, begun);
+      made.push({ run, isRepeat });
+      if (run.status !== 'succeeded') return { made };
+      problemId ??= isRepeat ? undefined : run.problem_id;
+      if (step.name) values[step.name] = run.result?.data?.result ?? null;
+    } catch (error) {
+      if (error instanceof StepFailure) return { made, failure: error };
+      throw error;
+    }
+  }
+  const mismatches = extraction.check(made.at(-1)?.run.result?.data?.result ?? null);
+  if (mismatches.length > 0) return { made, mismatches };
+  await attempts.finish(db, tools);
+  return { made };
+}

@@ -1,0 +1,149 @@
+import type { AccountSession } from '../../accounts/account-session.js';
+import type { Pause } from '../../accounts/pause.js';
+import { fingerprint } from '../../base/json.js';
+import { originOf } from '../../base/origin.js';
+import type { PageTool } from '../../browser/page-tools.js';
+import type { Definition } from '../../definition/definition.js';
+import type { Values } from '../../definition/inputs.js';
+import { isWrite, type Step } from '../../definition/steps.js';
+import type { Host } from '../../engine/execution.js';
+import { StepFailure } from '../../engine/failure.js';
+import { memoryOf } from '../../engine/memory.js';
+import { runStep, type StepReport } from '../../engine/run-step.js';
+import { LiveBrowser, openLiveSession } from '../../runs/live-session.js';
+import type { Account } from '../../store/accounts.js';
+import type { Work } from './draft.js';
+import { examplesOf, inputsUsedBy } from './examples.js';
+import type { Lesson } from './lesson.js';
+import { originsWith, requireAccess } from './permission.js';
+import { toolsAt } from './site-tools.js';
+
+function trailOf(definition: Definition, steps: readonly Step[]): string {
+  return fingerprint([
+    steps,
+    inputsUsedBy(definition, steps).map(({ example, default: fallback, inputs }) => example ?? fallback ?? inputs),
+  ]);
+}
+
+/** A draft's live browser. It remembers which steps led to its page, so that it is taken there again only when needed. */
+export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortController }> {
+  /** What the pages on the way have offered, by name. */
+  readonly siteTools = new Map<string, PageTool>();
+  private origins: string[] = [];
+  private trail?: string;
+  private readonly memory = memoryOf({});
+
+  constructor(readonly pause: Pause) {
+    super();
+  }
+
+  override get isOpen(): boolean {
+    return super.isOpen && !this.open?.abort.signal.aborted;
+  }
+
+  /** Checks the caller's permission for this definition, and has a browser ready for it. */
+  async prepare(
+    lesson: Lesson,
+    { definition, learnt }: Pick<Work, 'definition' | 'learnt'>,
+    isForPerson = false,
+  ): Promise<void> {
+    this.memory.learnt = learnt;
+    const account = await requireAccess(lesson, definition);
+    this.origins = originsWith(account, definition);
+    this.pause.wbt = definition.name;
+    const identity = account && `${account.id} ${account.browser} ${account.origin}`;
+    if (!this.isOpen || this.open?.identity !== identity) {
+      await this.close();
+      const abort = new AbortController();
+      const extra = {
+        livePage: { id: lesson.draft.id, title: definition.name },
+        waiter: this.pause,
+        signal: abort.signal,
+      };
+      // The owner has the page in the console, where a click cannot act on the site unrecorded.
+      const wantsWindow =
+        (isForPerson ? !lesson.caller.browser : !lesson.caller.isOwner) &&
+        lesson.services.settings().window !== 'never';
+      const accountSession = await openLiveSession(lesson, account, () => this.origins, wantsWindow, extra);
+      this.open = { accountSession, execution: accountSession.execution({}), identity, abort };
+      this.restart(definition);
+    }
+    this.execution.values = { ...examplesOf(definition), ...this.execution.collected };
+  }
+
+  /** A further session within the same bounds, which leaves the draft's page as it is. */
+  sessionAs(lesson: Lesson, account: Account | undefined, wantsWindow: boolean): Promise<AccountSession> {
+    return openLiveSession(lesson, account, () => this.origins, wantsWindow);
+  }
+
+  restart(definition: Definition, collected: Values = {}): void {
+    const open = this.opened();
+    open.execution = {
+      ...open.accountSession.execution({ ...examplesOf(definition), ...collected }),
+      collected: { ...collected },
+      memory: this.memory,
+      isTeaching: true,
+    };
+    this.trail = undefined;
+  }
+
+  isAt(definition: Definition, steps: readonly Step[]): boolean {
+    return this.isOpen && this.trail === trailOf(definition, steps);
+  }
+
+  arriveAt(definition: Definition, steps: readonly Step[]): void {
+    this.trail = trailOf(definition, steps);
+  }
+
+  leave(): void {
+    this.trail = undefined;
+  }
+
+  /** Runs a step. An origin that it leads to joins the definition, if the caller may go there. */
+  async run(
+    lesson: Lesson,
+    definition: Definition,
+    step: Step,
+    beforeWrite: Host['beforeWrite'] = async () => 'hold',
+  ): Promise<StepReport> {
+    const { execution } = this;
+    execution.host.beforeWrite = beforeWrite;
+    execution.mayCallWriters = definition.wbt_type === 'submitting_form';
+    execution.inputNames = definition.inputs.map(({ name }) => name);
+    this.trail = undefined;
+    let report: StepReport;
+    try {
+      report = await runStep(execution, step);
+    } catch (error) {
+      if (!(error instanceof StepFailure) || !(await this.widen(lesson, definition, error.details.origin))) throw error;
+      report = await runStep(execution, step);
+    }
+    if (!isWrite(step)) await this.widen(lesson, definition, originOf(execution.session.tab.url));
+    await this.noteTools();
+    return report;
+  }
+
+  async noteTools(): Promise<void> {
+    for (const tool of await toolsAt(this.execution)) this.siteTools.set(tool.name, tool);
+  }
+
+  /** Ends a call that waits for the owner, so that another can have its turn. */
+  interrupt(): void {
+    if (this.pause.request) this.open?.abort.abort(new StepFailure('cancelled', 'Another call came meanwhile.'));
+  }
+
+  async close(): Promise<void> {
+    this.interrupt();
+    const accountSession = this.open?.accountSession;
+    this.open = undefined;
+    this.trail = undefined;
+    await accountSession?.end(false);
+  }
+
+  async widen(lesson: Lesson, definition: Definition, origin: string | undefined): Promise<boolean> {
+    if (origin === undefined || this.origins.includes(origin)) return false;
+    definition.origins.push(origin);
+    this.origins = originsWith(await requireAccess(lesson, definition), definition);
+    return true;
+  }
+}

@@ -1,0 +1,35 @@
+import type { Caller } from '../access/caller.js';
+import { type Definition, originsOf, stepsOf } from '../definition/definition.js';
+import type { Creator } from './guided/creator.js';
+import { commit, copyOf } from './guided/draft.js';
+import type { Action, Ending } from './guided/lesson.js';
+
+/** Makes a draft of a plan that has just worked, and publishes it by the creator's rules, which may ask the owner. */
+export async function savePlan(creator: Creator, caller: Caller, definition: Definition): Promise<Ending> {
+  const { name, description, wbt_type, wbt_automation_mode } = definition;
+  const adopt: Action = async ({ services, draft }) => {
+    const marks = Object.fromEntries(stepsOf(definition).map(({ id }) => [id, 'passed' as const]));
+    await commit(
+      services.db,
+      draft,
+      { ...copyOf(draft), definition, marks, isFirstPageNamed: true },
+      'Took the steps of a plan.',
+    );
+    return { ok: true, next: '' };
+  };
+  const start = {
+    action: 'start',
+    name,
+    description,
+    wbt_type,
+    wbt_automation_mode,
+    url: originsOf(definition)[0],
+  } as const;
+  const { draft_id } = await creator.handle(caller, start, adopt);
+  const { checks: _checks, ...reply } = await creator.handle(caller, { action: 'publish', draft_id });
+  if (!reply.request) return reply;
+  return {
+    ...reply,
+    next: `Do not repeat this call. Show the owner saved.request: ${name} is published when they approve it.`,
+  };
+}

@@ -1,0 +1,35 @@
+import type { JSX } from 'preact';
+import type { IconName } from '../components/icon.js';
+import type { RequestKind, RequestView } from '../server/types.js';
+import { ApprovalAnswer } from './approval.js';
+import { CodeAnswer } from './code.js';
+import { type AnswerProps, ChangeAnswer, DecisionAnswer } from './decision.js';
+import { SecretAnswer } from './secret.js';
+import { SiteToolAnswer } from './site-tool.js';
+import { TakeoverAnswer } from './takeover.js';
+
+interface Kind {
+  title: string;
+  icon: IconName;
+  Answer(props: AnswerProps): JSX.Element;
+  /** Said once it has been approved. */
+  done: string;
+}
+
+export const KINDS: Record<RequestKind, Kind> = {
+  approval: { title: 'Approve a run', icon: 'play', Answer: ApprovalAnswer, done: 'Approved' },
+  change: { title: 'Approve a change', icon: 'tool', Answer: ChangeAnswer, done: 'Approved' },
+  code: { title: 'Enter a sign-in code', icon: 'code', Answer: CodeAnswer, done: 'The code was passed on' },
+  grant: { title: 'Lend an account', icon: 'user', Answer: DecisionAnswer, done: 'Approved' },
+  origin: { title: 'Allow a site', icon: 'globe', Answer: DecisionAnswer, done: 'Approved' },
+  publish: { title: 'Publish a tool', icon: 'tool', Answer: ChangeAnswer, done: 'Approved' },
+  secret: { title: 'Store a password', icon: 'lock', Answer: SecretAnswer, done: 'Stored, encrypted' },
+  site_tool: { title: 'Allow a site’s tool', icon: 'globe', Answer: SiteToolAnswer, done: 'Allowed' },
+  takeover: { title: 'Take over a page', icon: 'pointer', Answer: TakeoverAnswer, done: 'WBT has the page again' },
+};
+
+export function titleOf({ kind, wbt, account, demonstration, call }: RequestView): string {
+  if (demonstration) return 'Show the chore';
+  const about = wbt ?? call?.tool ?? account;
+  return about ? `${KINDS[kind].title}: ${about}` : KINDS[kind].title;
+}

@@ -1,0 +1,44 @@
+import type { JSX } from 'preact';
+import { Row, Rows } from '../components/rows.js';
+import { Badge } from '../components/states.js';
+import { Time } from '../components/time.js';
+import type { RunStatus } from '../server/types.js';
+import type { RunSummary } from '../tools/types.js';
+import { byActor, valueInWords } from '../tools/words.js';
+import { isInDoubt, messageOf, STATUSES } from './words.js';
+
+export function StatusBadge({ status }: { status: RunStatus }): JSX.Element {
+  return <Badge tone={STATUSES[status].tone}>{STATUSES[status].name}</Badge>;
+}
+
+function detailOf(run: RunSummary): string {
+  const values = Object.values(run.parameters).filter((value) => typeof value === 'string' && value !== '');
+  const kind = run.dry_run ? 'Preview' : 'Run';
+  const parts = [`${kind} ${byActor(run.client)}`, valueInWords(values.slice(0, 2)).slice(0, 60), messageOf(run)];
+  return parts.filter(Boolean).join(' · ');
+}
+
+export function RunRows({ runs }: { runs: RunSummary[] }): JSX.Element {
+  return (
+    <Rows>
+      {runs.map((run) => (
+        <Row
+          key={run.run_id}
+          path={`/runs/${run.run_id}`}
+          icon={run.dry_run ? 'eye' : 'play'}
+          title={run.wbt}
+          detail={detailOf(run)}
+          aside={
+            <span class="badges">
+              {isInDoubt(run) && run.status !== 'unknown' && <Badge tone="warning">In doubt</Badge>}
+              <StatusBadge status={run.status} />
+              <span class="hint">
+                <Time at={run.created_at} />
+              </span>
+            </span>
+          }
+        />
+      ))}
+    </Rows>
+  );
+}

@@ -1,0 +1,47 @@
+import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { LinkButton } from '../components/button.js';
+import { Page } from '../components/page.js';
+import { Empty, Pending } from '../components/states.js';
+import { replacePath } from '../location.js';
+import { type Query, useQuery } from '../server/use-query.js';
+import { TEACH_HOME, Workbench } from './workbench.js';
+
+function Opening({ title, query }: { title: string; query: Query<object> }): JSX.Element {
+  const { error } = query;
+  const isFinal = error?.code === 'not_found' || error?.code === 'conflict';
+  return (
+    <Page title={title} parent={TEACH_HOME}>
+      {isFinal ? (
+        <Empty
+          icon="alert"
+          title="There is nothing to open here"
+          actions={<LinkButton path="/tools">Go to the tools</LinkButton>}
+        >
+          {error.message.replace(/^You have no draft \w+\./, 'This draft has been discarded, or is an assistant’s.')}
+        </Empty>
+      ) : (
+        <Pending query={query} />
+      )}
+    </Page>
+  );
+}
+
+export function DraftPage({ id }: { id: string }): JSX.Element {
+  const query = useQuery('draft_record', { draft_id: id }, []);
+  return query.reply ? <Workbench first={query.reply.body} /> : <Opening title="Draft" query={query} />;
+}
+
+export function EditPage({ id }: { id: string }): JSX.Element {
+  const query = useQuery('wbt_creator', { action: 'edit', wbt: id }, []);
+  const draftId = query.reply?.body.draft_id;
+  useEffect(() => {
+    if (draftId) replacePath(`/teach/${draftId}`);
+  }, [draftId]);
+  return <Opening title={`Edit ${id}`} query={query} />;
+}
+
+export function RepairPage({ id }: { id: string }): JSX.Element {
+  const query = useQuery('draft_repair', { run_id: id }, []);
+  return query.reply ? <DraftPage id={query.reply.body.draft_id} /> : <Opening title="Repair" query={query} />;
+}

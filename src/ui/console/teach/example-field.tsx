@@ -1,0 +1,106 @@
+import type { JSX } from 'preact';
+import { CheckField, Field, SelectField, TextField } from '../components/fields.js';
+import type { Input } from './types.js';
+
+export type Example = Input['example'];
+
+interface Props {
+  label: string;
+  hint?: string;
+  type: Input['type'];
+  options?: string[];
+  required?: boolean;
+  value: Example;
+  onChange(value: Example): void;
+}
+
+const MOST_BOXES = 25;
+
+export function LinesField({
+  label,
+  hint,
+  lines,
+  onChange,
+}: {
+  label: string;
+  hint?: string;
+  lines: string[];
+  onChange(lines: string[]): void;
+}): JSX.Element {
+  return (
+    <Field label={label} hint={hint}>
+      {(ties) => (
+        <textarea
+          {...ties}
+          rows={3}
+          defaultValue={lines.join('\n')}
+          onInput={(event) => onChange(event.currentTarget.value.split('\n').flatMap((line) => line.trim() || []))}
+        />
+      )}
+    </Field>
+  );
+}
+
+function ChoicesField({ label, options = [], value, onChange }: Props): JSX.Element {
+  const chosen = Array.isArray(value) ? value.map(String) : [];
+  if (options.length === 0 || options.length > MOST_BOXES)
+    return <LinesField label={label} hint="One choice on each line." lines={chosen} onChange={onChange} />;
+  return (
+    <fieldset class="stack">
+      <legend>{label}</legend>
+      {options.map((option) => (
+        <CheckField
+          key={option}
+          label={option}
+          checked={chosen.includes(option)}
+          onChange={(isOn) => onChange(options.filter((other) => (other === option ? isOn : chosen.includes(other))))}
+        />
+      ))}
+    </fieldset>
+  );
+}
+
+/** One value of an input's type. */
+export function ExampleField(props: Props): JSX.Element {
+  const { label, hint, type, options = [], required, value, onChange } = props;
+  if (type === 'choices') return <ChoicesField {...props} />;
+  const text = value === undefined ? '' : String(value);
+  if (type === 'boolean') {
+    const answers = [
+      ['', 'None'],
+      ['true', 'Yes'],
+      ['false', 'No'],
+    ] as const;
+    return (
+      <SelectField<string>
+        label={label}
+        hint={hint}
+        value={text}
+        options={answers}
+        onChange={(said) => onChange(said ? said === 'true' : undefined)}
+      />
+    );
+  }
+  if (type === 'choice' && options.length > 0) {
+    const answers = [['', 'None'] as const, ...options.map((option) => [option, option] as const)];
+    return (
+      <SelectField
+        label={label}
+        hint={hint}
+        value={text}
+        options={answers}
+        onChange={(said) => onChange(said || undefined)}
+      />
+    );
+  }
+  return (
+    <TextField
+      label={label}
+      hint={type === 'file' ? 'The full path of a file on the computer that WBT runs on.' : hint}
+      type={type === 'date' || type === 'time' ? type : 'text'}
+      required={required}
+      value={text}
+      onChange={(typed) => onChange(typed || undefined)}
+    />
+  );
+}

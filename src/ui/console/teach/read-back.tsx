@@ -1,0 +1,79 @@
+import type { JSX } from 'preact';
+import { Button } from '../components/button.js';
+import { ConfirmButton } from '../components/dialog.js';
+import { Panel } from '../components/panel.js';
+import { Sentence } from '../tools/sentence.js';
+import { StepList } from './steps.js';
+import type { Draft } from './types.js';
+import type { Lesson } from './use-lesson.js';
+import { plainly } from './wording.js';
+
+export function ReadBackPanel({ lesson }: { lesson: Lesson }): JSX.Element | null {
+  const { draft, isBusy, act } = lesson;
+  const { verify, proposed_verify: proposed } = draft;
+  if (verify.length > 0) {
+    return (
+      <Panel title="Read-back" lead="After saving, every run looks for the record in this way.">
+        <StepList lesson={lesson} records={verify} isFixed />
+        <div class="actions">
+          <ConfirmButton
+            label="Remove the read-back"
+            question="Do without the read-back?"
+            disabled={isBusy}
+            onConfirm={async () => void act('Removing the read-back', { action: 'set', verify: [] })}
+          >
+            A run then has only the site's own word that it saved.
+          </ConfirmButton>
+        </div>
+      </Panel>
+    );
+  }
+  if (!proposed) return null;
+  return (
+    <Panel
+      title="Prove every save?"
+      lead="WBT found the test's record in this way. Every run can do the same, to be sure that it saved."
+    >
+      <ol class="teach-proposal">
+        {proposed.map(({ words }) => (
+          <li key={words}>
+            <Sentence words={words} />
+          </li>
+        ))}
+      </ol>
+      <div class="actions">
+        <Button
+          tone="primary"
+          disabled={isBusy}
+          onClick={() => act('Trying the read-back', { action: 'set', verify: proposed.map(({ step }) => step) })}
+        >
+          Use this read-back
+        </Button>
+      </div>
+    </Panel>
+  );
+}
+
+const FATES = { yes: 'Saved on the site', no: 'Nothing was saved', maybe: 'May have been saved' };
+
+export function SubmissionsPanel({ draft }: { draft: Draft }): JSX.Element | null {
+  if (draft.submissions.length === 0) return null;
+  return (
+    <Panel title="Test submissions">
+      <ul class="teach-list">
+        {draft.submissions.map(({ run_id, written, message }) => (
+          <li key={run_id}>
+            <div>
+              <a href={`#/runs/${run_id}`}>{FATES[written]}</a>
+              <p class="hint">
+                {plainly(message ?? '')}
+                {written === 'maybe' &&
+                  ' These values are not sent again. Look at the site, then open this run and say what you found.'}
+              </p>
+            </div>
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}

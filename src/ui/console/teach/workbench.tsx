@@ -1,0 +1,118 @@
+import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { Button, LinkButton } from '../components/button.js';
+import { Page } from '../components/page.js';
+import { Empty } from '../components/states.js';
+import { LiveView } from '../live/live-view.js';
+import { Asked } from './asked.js';
+import { ChoicePanel } from './choice.js';
+import { DemonstrationPanel } from './demonstration.js';
+import { Guidance } from './guidance.js';
+import { AboutPanel, InputsPanel } from './inputs.js';
+import { ReadBackPanel, SubmissionsPanel } from './read-back.js';
+import { SiteToolsPanel } from './site-tools.js';
+import { StepsPanel } from './steps.js';
+import type { Draft } from './types.js';
+import { useChoosing } from './use-choosing.js';
+import { type Lesson, recordsOf, useLesson } from './use-lesson.js';
+
+export const TEACH_HOME = { name: 'Teach', path: '/teach' };
+
+function titleOf({ name, repair, is_edit }: Draft): string {
+  if (repair) return `Repair ${name}`;
+  return is_edit ? `Edit ${name}` : `Teach ${name}`;
+}
+
+function Published({ draft }: { draft: Draft }): JSX.Element {
+  const isUntried = recordsOf(draft).some(({ test }) => test !== 'passed');
+  const actions = (
+    <>
+      <LinkButton tone="primary" icon="play" path={`/tools/${draft.name}`}>
+        Go to the tool
+      </LinkButton>
+      {draft.repair && <LinkButton path={`/runs/${draft.repair.run_id}`}>See the run that broke</LinkButton>}
+    </>
+  );
+  return (
+    <Page title={titleOf(draft)} parent={TEACH_HOME}>
+      <Empty icon="check" title={`${draft.name} is ${draft.repair ? 'repaired and ' : ''}published`} actions={actions}>
+        You can run it from its page, and your assistant can call it by its name.
+        {draft.repair && ' The run that broke has not been repeated.'}
+        {isUntried &&
+          ' Not every step could be tried, so an assistant’s runs wait for your approval until one has succeeded.'}
+      </Empty>
+    </Page>
+  );
+}
+
+function Finishing({ lesson }: { lesson: Lesson }): JSX.Element {
+  const { draft, isBusy, act } = lesson;
+  return (
+    <>
+      <Button icon="undo" disabled={isBusy || !draft.is_changed} onClick={() => act('Undoing', { action: 'undo' })}>
+        Undo
+      </Button>
+      <Button disabled={isBusy} onClick={() => act('Testing every step, sending nothing', { action: 'test' })}>
+        Test
+      </Button>
+      <Button
+        tone="primary"
+        disabled={isBusy || !draft.is_changed}
+        onClick={() => act('Publishing', { action: 'publish' })}
+      >
+        Publish
+      </Button>
+    </>
+  );
+}
+
+export function Workbench({ first }: { first: Draft }): JSX.Element {
+  const lesson = useLesson(first);
+  const choosing = useChoosing(lesson);
+  const { draft, place, waiting, isBusy, arrival } = lesson;
+  const { choice, choose, clear, noteMove } = choosing;
+  // What was offered fits one page and one place among the steps.
+  useEffect(clear, [
+    JSON.stringify([
+      place,
+      draft.pages.map(({ steps }) => steps.map(({ step }) => step)),
+      draft.account,
+      draft.origins,
+    ]),
+  ]);
+  if (draft.is_published) return <Published draft={draft} />;
+  const pointer = {
+    isReady: !isBusy && arrival?.ok === true,
+    chosen: choice?.hasMoved || isBusy ? undefined : choice?.found?.thing,
+    onChoose: (at: { x: number; y: number }) => choose({ at }),
+    onScroll: noteMove,
+  };
+  return (
+    <Page title={titleOf(draft)} parent={TEACH_HOME} isWide actions={!waiting && <Finishing lesson={lesson} />}>
+      {waiting && <Asked key={waiting.requestId} {...waiting} />}
+      <div class="teach" hidden={waiting !== undefined} data-busy={isBusy}>
+        <div class="teach-page">
+          {!waiting && (
+            <LiveView id={draft.draft_id} pointer={pointer}>
+              {!isBusy && <Button onClick={() => lesson.moveTo(place)}>Open it again</Button>}
+            </LiveView>
+          )}
+        </div>
+        <div class="stack">
+          {choice ? (
+            <ChoicePanel key={choice.number} lesson={lesson} choice={choice} onClose={clear} />
+          ) : (
+            <Guidance lesson={lesson} choose={choose} />
+          )}
+          <DemonstrationPanel lesson={lesson} />
+          <SiteToolsPanel lesson={lesson} />
+          <ReadBackPanel lesson={lesson} />
+          <StepsPanel lesson={lesson} />
+          <InputsPanel lesson={lesson} />
+          <SubmissionsPanel draft={draft} />
+          <AboutPanel lesson={lesson} />
+        </div>
+      </div>
+    </Page>
+  );
+}
