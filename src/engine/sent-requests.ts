@@ -1,3 +1,4 @@
+import { siteOf } from '../base/site.js';
 import { type Exchange, isReading } from '../browser/traffic.js';
 
 /** A request that went out after a write's click, and could be that write. */
@@ -12,10 +13,6 @@ export interface SentRequest {
 
 /** Statuses with which a server says that it did not act. 408 and 409 can follow an attempt that did. */
 const REFUSALS = [400, 401, 403, 404, 405, 406, 411, 412, 413, 414, 415, 419, 422, 429];
-
-export function siteOf(url: string): string {
-  return URL.canParse(url) ? new URL(url).hostname.split('.').slice(-2).join('.') : '';
-}
 
 function holdsAny(text: string, values: readonly string[]): boolean {
   return values.some((value) => {

@@ -1,4 +1,5 @@
 import { fingerprint } from '../../base/json.js';
+import { siteOf } from '../../base/site.js';
 import { closestFirst, quote, unique } from '../../base/text.js';
 import { Gone } from '../../browser/cdp.js';
 import type { Frame } from '../../browser/frame.js';
@@ -256,10 +257,8 @@ export class ListWalker {
 
   private failedRequest(counts: boolean, since = this.execution.session.activity.startedAt): string | undefined {
     const { session } = this.execution;
-    const site = new URL(session.tab.url).hostname.split('.').slice(-2).join('.');
-    const own = session.traffic
-      .since(since)
-      .filter(({ url, isBeacon }) => !isBeacon && new URL(url).hostname.endsWith(site));
+    const site = siteOf(session.tab.url);
+    const own = session.traffic.since(since).filter(({ url, isBeacon }) => !isBeacon && siteOf(url) === site);
     const last = own.at(-1);
     if (!counts || !last) return undefined;
     if (!last.done) return 'The site did not answer in time.';

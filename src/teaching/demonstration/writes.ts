@@ -1,4 +1,4 @@
-import { siteOf } from '../../engine/sent-requests.js';
+import { siteOf } from '../../base/site.js';
 import { SAYS_SAVE } from '../guided/pointing/offers.js';
 import { isOf, type UserAction } from './user-actions.js';
 
