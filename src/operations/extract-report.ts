@@ -10,7 +10,7 @@ import type { Progress } from '../runs/site-tools/extraction.js';
 import { detailsOf, readTools, type ToolDetails } from '../runs/site-tools/listing.js';
 import type { Plan } from '../runs/site-tools/plan.js';
 import type { Share } from '../store/shared-sites.js';
-import type { Ending } from '../teaching/guided/lesson.js';
+import type { ActionResult } from '../teaching/guided/action.js';
 import type { Call } from './operation.js';
 import { replyFor } from './runs.js';
 
@@ -19,7 +19,7 @@ export interface ExtractionResult extends Partial<Omit<RunResult, 'wbt' | 'write
   status: RunResult['status'];
   steps: (Pick<RunResult, 'run_id' | 'status' | 'written' | 'repeated'> & { tool: string })[];
   tools?: ToolDetails[];
-  saved?: Ending;
+  saved?: ActionResult;
   /** For a goal: the model's last plan, and how often it was repaired. */
   plan?: Plan;
   repairs?: number;

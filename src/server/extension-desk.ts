@@ -13,12 +13,12 @@ import type { Workflows } from '../runs/field-workflow/workflows.js';
 import type { RunServices } from '../runs/services.js';
 import type { SiteCalls } from '../runs/site-tools/site-calls.js';
 import { allShares } from '../store/shared-sites.js';
-import { adopt } from '../teaching/demonstration/adopting.js';
-import { checkDemonstration } from '../teaching/demonstration/checking.js';
+import { adopt } from '../teaching/demonstration/adopt-steps.js';
 import { interpret } from '../teaching/demonstration/interpret.js';
+import { checkDemonstration } from '../teaching/demonstration/test-steps.js';
+import type { Action } from '../teaching/guided/action.js';
 import { freeAccountName } from '../teaching/guided/actions/sign-in.js';
 import type { Creator } from '../teaching/guided/creator.js';
-import type { Action } from '../teaching/guided/lesson.js';
 
 interface Parts extends RunServices {
   extension: ExtensionLink;
@@ -83,9 +83,9 @@ class ExtensionDesk {
     const accountOf = await this.accountMaker(url, origin);
     const meaning = interpret((await recordTab(extension, tabId)).entries, false);
     await this.say({ message: 'WBT is trying the steps in a tab of its own. It sends nothing.' });
-    const learn: Action = async (lesson) => {
-      await adopt(lesson, meaning, url, accountOf);
-      return checkDemonstration(lesson).finally(() => lesson.draftBrowser.close());
+    const learn: Action = async (context) => {
+      await adopt(context, meaning, url, accountOf);
+      return checkDemonstration(context).finally(() => context.draftBrowser.close());
     };
     let reply = await creator.handle(OWNER, { action: 'demonstrate' }, learn);
     const { draft_id } = reply;

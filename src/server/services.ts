@@ -22,7 +22,7 @@ import { Browsers } from '../browser/browsers.js';
 import { LivePages } from '../browser/live/live-pages.js';
 import { Catalog } from '../catalog/catalog.js';
 import { watchToolLimit } from '../catalog/tool-limit.js';
-import { attendToTelegram } from '../channels/telegram/attending.js';
+import { attendToTelegram } from '../channels/telegram/supervisor.js';
 import { sendWebhooks } from '../channels/webhook/sender.js';
 import { callAs } from '../operations/agent-call.js';
 import type { Services } from '../operations/operation.js';

@@ -6,7 +6,7 @@ import { VERSION } from '../../base/installation.js';
 import type { ServerClient } from '../../client/server-client.js';
 import type { RequestView } from '../../requests/requests.js';
 import type { RunResult } from '../../runs/result.js';
-import type { CreatorReply } from '../../teaching/guided/lesson.js';
+import type { CreatorReply } from '../../teaching/guided/action.js';
 import type { Proposal } from '../../teaching/guided/proposal.js';
 import type { Order } from '../../teaching/practice/pages.js';
 import { type PracticeSite, startPracticeSite } from '../../teaching/practice/site.js';

@@ -2,12 +2,12 @@ import { explain } from '../../base/errors.js';
 import type { Secret } from '../../base/secret.js';
 import type { Services } from '../../operations/operation.js';
 import { deliverNotices } from '../../runs/notice-delivery.js';
-import { announceRequests, announceRuns, announceSchedules } from './announcing.js';
 import { BotApi, isConflict, problemOf } from './api.js';
+import { BotContext } from './bot-context.js';
 import { Chat } from './chat.js';
 import { COMMANDS } from './commands.js';
-import { Desk } from './desk.js';
-import { hear } from './hearing.js';
+import { hear } from './incoming.js';
+import { announceRequests, announceRuns, announceSchedules } from './notices.js';
 import { poll } from './polling.js';
 
 /** Listens and announces until the signal aborts. */
@@ -19,8 +19,8 @@ export async function runBot(
 ): Promise<void> {
   const { db, telegram, dispatcher, log } = services;
   const api = new BotApi(token, telegram.apiRoot, signal);
-  const desk = new Desk(services, new Chat(api, await telegram.person()));
-  await desk.takeUp();
+  const bot = new BotContext(services, new Chat(api, await telegram.person()));
+  await bot.takeUp();
   const commands = COMMANDS.map(({ command, description }) => ({ command, description }));
   void Promise.allSettled([api.patient.setMyCommands(commands)]);
 
@@ -29,15 +29,15 @@ export async function runBot(
     noteProblem(problemOf(error));
     if (hasWarned || !isConflict(error)) return;
     hasWarned = true;
-    desk.inBackground(() => desk.chat.say({ title: 'I may not hear you', foot: problemOf(error) }));
+    bot.inBackground(() => bot.chat.say({ title: 'I may not hear you', foot: problemOf(error) }));
   }
   const warn = (error: unknown): void =>
     log.warn({ error: explain(error) }, 'Telegram took no message; it will be tried again.');
   await Promise.allSettled([
-    poll(api, db, { hear: (update) => hear(desk, update), onSuccess: () => noteProblem(undefined), onFailure }),
+    poll(api, db, { hear: (update) => hear(bot, update), onSuccess: () => noteProblem(undefined), onFailure }),
     // Apart, so that no request waits for a run's files.
     ...[announceRequests, announceRuns, announceSchedules].map((announce) =>
-      deliverNotices(dispatcher, signal, () => announce(desk), warn),
+      deliverNotices(dispatcher, signal, () => announce(bot), warn),
     ),
   ]);
 }

@@ -1,13 +1,13 @@
-import { askAssistant } from './asking.js';
-import type { Desk } from './desk.js';
+import { askAssistant } from './assistant.js';
+import type { BotContext } from './bot-context.js';
 import { lines } from './message.js';
-import { cancel, listRuns, listTools, runTool } from './running.js';
+import { cancel, listRuns, listTools, runTool } from './run-commands.js';
 import { teach } from './teaching/conversation.js';
 
 interface Command {
   command: string;
   description: string;
-  run(desk: Desk, words: string): Promise<void> | void;
+  run(bot: BotContext, words: string): Promise<void> | void;
 }
 
 export const COMMANDS: Command[] = [
@@ -15,20 +15,20 @@ export const COMMANDS: Command[] = [
   {
     command: 'run',
     description: 'Run a tool',
-    run: (desk, name) => (name ? desk.converse((dialogue) => runTool({ desk, dialogue }, name)) : listTools(desk, '')),
+    run: (bot, name) => (name ? bot.converse((dialogue) => runTool({ bot, dialogue }, name)) : listTools(bot, '')),
   },
   { command: 'runs', description: 'Show the latest runs', run: listRuns },
   {
     command: 'new',
     description: 'Teach a new tool',
-    run: (desk) => desk.converse((dialogue) => teach({ desk, dialogue })),
+    run: (bot) => bot.converse((dialogue) => teach({ bot, dialogue })),
   },
   { command: 'ask', description: 'Say what you need, if you have set a model', run: askAssistant },
   { command: 'cancel', description: 'End this conversation, or a run', run: cancel },
-  { command: 'help', description: 'Show this list', run: (desk) => help(desk) },
+  { command: 'help', description: 'Show this list', run: (bot) => help(bot) },
 ];
 
-export async function help({ chat }: Desk, title = 'What I can do'): Promise<void> {
+export async function help({ chat }: BotContext, title = 'What I can do'): Promise<void> {
   const listed = COMMANDS.map(({ command, description }) => `/${command} – ${description}`);
   await chat.say({
     title,

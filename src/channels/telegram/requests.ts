@@ -4,7 +4,7 @@ import type { Services } from '../../operations/operation.js';
 import { formPage } from '../../requests/secret-forms.js';
 import type { RequestKind, RequestStatus } from '../../store/records.js';
 import type { OwnerRequest } from '../../store/requests.js';
-import type { Desk } from './desk.js';
+import type { BotContext } from './bot-context.js';
 import { type Button, lines, type Message } from './message.js';
 import { valuesInWords } from './values.js';
 
@@ -84,7 +84,7 @@ export async function requestMessage(services: Services, request: OwnerRequest):
 }
 
 /** With its screenshot and its form. Gives the id of its message. */
-export async function sendRequest({ services, chat }: Desk, request: OwnerRequest): Promise<number> {
+export async function sendRequest({ services, chat }: BotContext, request: OwnerRequest): Promise<number> {
   await chat.picture(request.screenshot ?? undefined);
   if (request.kind === 'secret') await services.forms.refresh();
   const offer = services.forms.offerFor(request.id);

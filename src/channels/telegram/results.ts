@@ -7,8 +7,8 @@ import { type Parameter, type Values, valueAsText } from '../../definition/input
 import { asCsv } from '../../runs/csv.js';
 import { isFailure, type RunResult } from '../../runs/result.js';
 import type { RunStatus } from '../../store/records.js';
+import type { BotContext } from './bot-context.js';
 import { MOST_FILE_BYTES } from './chat.js';
-import type { Desk } from './desk.js';
 import { type Button, lines, type Message } from './message.js';
 
 /** A run's result, to be read on a phone. */
@@ -105,15 +105,15 @@ export function resultMessage(result: RunResult): Message {
 }
 
 /** With its long lists and its downloads, as files. */
-export async function sendResult(desk: Desk, result: RunResult): Promise<void> {
-  const { chat, services } = desk;
+export async function sendResult(bot: BotContext, result: RunResult): Promise<void> {
+  const { chat, services } = bot;
   const mayRetry = isFailure(result.status) && result.written === 'no' && services.catalog.find(result.wbt);
   const retry: Button = ['Change it and try again', `again:${result.run_id}`];
   await chat.say({ ...resultMessage(result), ...(mayRetry && { buttons: [retry] }) });
-  await sendFiles(desk, result);
+  await sendFiles(bot, result);
 }
 
-export async function sendFiles({ chat, services }: Desk, { run_id, data = {} }: RunResult): Promise<void> {
+export async function sendFiles({ chat, services }: BotContext, { run_id, data = {} }: RunResult): Promise<void> {
   for (const [name, value] of Object.entries(data)) {
     // The mark tells a spreadsheet that it is UTF-8.
     if (Array.isArray(value) && listInWords(value) === undefined)

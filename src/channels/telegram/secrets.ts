@@ -1,5 +1,5 @@
 import { WbtError } from '../../base/errors.js';
-import type { Desk } from './desk.js';
+import type { BotContext } from './bot-context.js';
 
 /** Codes, sealed texts and passwords. None stays in the chat, and a password in clear goes nowhere. */
 
@@ -11,7 +11,7 @@ export function looksLikeCode(text: string): boolean {
   return /^[\p{L}\p{N} -]{3,16}$/u.test(text) && /\d{2}|^\S*\d\S*$/.test(text) && !/\p{Ll}{3,} /u.test(text);
 }
 
-export async function refusePassword({ chat }: Desk, messageId: number): Promise<void> {
+export async function refusePassword({ chat }: BotContext, messageId: number): Promise<void> {
   const isGone = await chat.delete(messageId);
   await chat.say({
     title: isGone ? 'I have deleted that message' : 'Please delete that message',
@@ -19,18 +19,18 @@ export async function refusePassword({ chat }: Desk, messageId: number): Promise
   });
 }
 
-export async function passOnCode(desk: Desk, request_id: string, code: string, messageId: number): Promise<void> {
-  await desk.call('wbt_answer', { request_id, code }).finally(() => desk.chat.delete(messageId));
+export async function passOnCode(bot: BotContext, request_id: string, code: string, messageId: number): Promise<void> {
+  await bot.call('wbt_answer', { request_id, code }).finally(() => bot.chat.delete(messageId));
 }
 
 /** A sealed text opens for one request alone, so each can be tried. */
-export async function passOnSealed(desk: Desk, sealed: string, messageId: number): Promise<void> {
-  await desk.chat.delete(messageId);
+export async function passOnSealed(bot: BotContext, sealed: string, messageId: number): Promise<void> {
+  await bot.chat.delete(messageId);
   let refusal: unknown = new WbtError('not_found', 'No sign-in waits for a password. Nothing was stored.');
-  for (const { id: request_id, kind } of await desk.services.requests.pending()) {
+  for (const { id: request_id, kind } of await bot.services.requests.pending()) {
     if (kind !== 'secret') continue;
-    const [answer] = await Promise.allSettled([desk.call('wbt_answer', { request_id, sealed })]);
-    if (answer.status === 'fulfilled') return void (await desk.chat.say({ body: answer.value.message }));
+    const [answer] = await Promise.allSettled([bot.call('wbt_answer', { request_id, sealed })]);
+    if (answer.status === 'fulfilled') return void (await bot.chat.say({ body: answer.value.message }));
     refusal = answer.reason;
   }
   throw refusal;

@@ -11,14 +11,14 @@ import { nameFrom } from '../../definition/names.js';
 import { errorsInWords, type FieldError, fitValue } from '../../definition/parameters.js';
 import { putFilePart } from '../../runs/given-files.js';
 import { parametersInWords } from '../../runs/parameter-words.js';
-import type { Desk } from './desk.js';
+import type { BotContext } from './bot-context.js';
 import type { Dialogue, Heard, Option } from './dialogue.js';
 import { lines, type Message } from './message.js';
 
 /** Asking for the values of inputs. */
 
 export interface Asker {
-  desk: Desk;
+  bot: BotContext;
   dialogue: Dialogue;
 }
 
@@ -57,12 +57,12 @@ function skipping(input: Input): Option<null>[] {
 }
 
 /** A file is only ever one that was sent: a path in a chat must not reach into the computer. */
-async function read({ desk }: Asker, input: Input, { text, file }: Heard): Promise<Parameter> {
+async function read({ bot }: Asker, input: Input, { text, file }: Heard): Promise<Parameter> {
   if ((input.type === 'file') !== (file !== undefined) || !(file || text))
     throw new WbtError('invalid_arguments', input.type === 'file' ? 'Send the file itself.' : 'Answer with a text.');
   if (file) {
-    const content = await desk.chat.api.download(file.id);
-    return (await putFilePart(desk.services.home, { name: file.name, content, offset: 0 })).path;
+    const content = await bot.chat.api.download(file.id);
+    return (await putFilePart(bot.services.home, { name: file.name, content, offset: 0 })).path;
   }
   const fitted = fitValue(input, text);
   if ('problem' in fitted) throw new WbtError('invalid_arguments', fitted.problem);

@@ -4,7 +4,7 @@ import { isOf, type UserAction } from './user-actions.js';
 function sendsBannerAway(action: UserAction): boolean {
   const { shownBy, requests } = action;
   const isUnprovoked = !shownBy || shownBy.arrivals.length > 0;
-  const dismissal = isOf(action, 'press') ? action.act.dismissal : undefined;
+  const dismissal = isOf(action, 'press') ? action.event.dismissal : undefined;
   return (
     isUnprovoked &&
     dismissal !== undefined &&
@@ -16,7 +16,7 @@ function sendsBannerAway(action: UserAction): boolean {
 export function withoutBanners(actions: readonly UserAction[]): UserAction[] {
   return actions.flatMap((action) => {
     if (!isOf(action, 'press')) return [action];
-    if (!sendsBannerAway(action)) return [Object.assign(action, { act: { ...action.act, dismissal: undefined } })];
-    return action.act.dismissal?.consentTo === undefined ? [] : [action];
+    if (!sendsBannerAway(action)) return [Object.assign(action, { event: { ...action.event, dismissal: undefined } })];
+    return action.event.dismissal?.consentTo === undefined ? [] : [action];
   });
 }

@@ -11,27 +11,31 @@ import { asLiteral, renderUrl } from '../../definition/template.js';
 import { open } from '../../engine/steps/navigate.js';
 import { requireSignedIn } from '../../engine/waiting.js';
 import { isSafeForSecrets } from '../../vault/vault.js';
+import type { Action, ActionContext, ActionResult } from '../guided/action.js';
 import { freeAccountName } from '../guided/actions/sign-in.js';
 import { copyOf, saveDraft } from '../guided/draft.js';
 import { examplesOf } from '../guided/examples.js';
-import type { Action, Ending, Lesson } from '../guided/lesson.js';
-import { adopt } from './adopting.js';
-import { checkDemonstration } from './checking.js';
+import { adopt } from './adopt-steps.js';
 import { type Interpretation, interpret } from './interpret.js';
+import { checkDemonstration } from './test-steps.js';
 
 const INVITATION =
   'Do the chore once, as you always do; what you save is really saved. The bar at the foot of the page marks data or proof, and ends it with "Done".';
 
 /** The owner's only account at the site. An agent names the one that it wants. */
-async function obviousAccount({ services, caller }: Lesson, url: string): Promise<string | undefined> {
+async function obviousAccount({ services, caller }: ActionContext, url: string): Promise<string | undefined> {
   const accounts = caller.isOwner ? await services.accounts.all() : [];
   const [only, other] = accounts.filter((account) => homesOf(account).includes(originOf(url) ?? ''));
   return other ? undefined : only?.name;
 }
 
 /** Brings the draft's browser to where the chore begins. `url` is for a draft that has no first step yet. */
-export async function goToStart(lesson: Lesson, url: string | undefined, account: string | undefined): Promise<string> {
-  const { services, draft, draftBrowser } = lesson;
+export async function goToStart(
+  context: ActionContext,
+  url: string | undefined,
+  account: string | undefined,
+): Promise<string> {
+  const { services, draft, draftBrowser } = context;
   const work = copyOf(draft);
   const { definition } = work;
   const [first] = stepsOf(definition);
@@ -40,10 +44,10 @@ export async function goToStart(lesson: Lesson, url: string | undefined, account
   if (problem)
     throw new WbtError('invalid_arguments', `url: ${problem}`, 'Give the address at which the chore begins.');
   if (!first) definition.pages = [{ name: 'Start', steps: [{ do: 'navigate', id: 's1', url: asLiteral(address) }] }];
-  definition.account = account ?? definition.account ?? (await obviousAccount(lesson, address));
+  definition.account = account ?? definition.account ?? (await obviousAccount(context, address));
   await draftBrowser.close();
-  await draftBrowser.prepare(lesson, work, true);
-  await draftBrowser.widen(lesson, definition, originOf(address));
+  await draftBrowser.prepare(context, work, true);
+  await draftBrowser.widen(context, definition, originOf(address));
   const { accountSession } = draftBrowser;
   if (definition.account === undefined)
     await accountSession.passing(() => accountSession.session.tab.goto(address, accountSession.session.rules.replyMs));
@@ -57,8 +61,12 @@ export async function goToStart(lesson: Lesson, url: string | undefined, account
 }
 
 /** The login that the person has made is kept, with no password. */
-async function accountFor(lesson: Lesson, { signIn, notes }: Interpretation, url: string): Promise<string | undefined> {
-  const { services, draft, draftBrowser } = lesson;
+async function accountFor(
+  context: ActionContext,
+  { signIn, notes }: Interpretation,
+  url: string,
+): Promise<string | undefined> {
+  const { services, draft, draftBrowser } = context;
   const { session, loginState } = draftBrowser.accountSession;
   if (!signIn) return draft.state.work.definition.account;
   if (loginState) return unlessClosed(loginState.saveNewLogin()).then(() => loginState.account.name);
@@ -78,29 +86,29 @@ async function accountFor(lesson: Lesson, { signIn, notes }: Interpretation, url
 
 /** Makes a draft of a recording in the draft's own browser, and tries it. */
 export async function learnFrom(
-  lesson: Lesson,
+  context: ActionContext,
   recording: Recording,
   url: string,
   { notes = [] as string[], wasSent = true } = {},
-): Promise<Ending> {
-  const { draft, draftBrowser } = lesson;
+): Promise<ActionResult> {
+  const { draft, draftBrowser } = context;
   const { session } = draftBrowser.accountSession;
   learnTokens(session.redactor, await unlessClosed(session.login()));
   const onlyReads = !draft.state.isUnnamed && draft.state.work.definition.wbt_type === 'getting_data';
   const meaning = interpret(session.redactor.clean(recording.entries), onlyReads);
   const known = { ...meaning, notes: [...notes, ...meaning.notes], landing: wasSent ? meaning.landing : undefined };
-  await adopt(lesson, known, url, () => accountFor(lesson, known, url)).finally(() => draftBrowser.close());
-  return checkDemonstration(lesson);
+  await adopt(context, known, url, () => accountFor(context, known, url)).finally(() => draftBrowser.close());
+  return checkDemonstration(context);
 }
 
-export const demonstrate: Action = async (lesson, { url, account }) => {
+export const demonstrate: Action = async (context, { url, account }) => {
   // The test can wait for the owner, and the call is then repeated.
-  if (lesson.draft.state.work.demonstration?.isUnchecked) return checkDemonstration(lesson);
-  const address = await goToStart(lesson, url, account);
-  const { session, attendance } = lesson.draftBrowser.accountSession;
+  if (context.draft.state.work.demonstration?.isUnchecked) return checkDemonstration(context);
+  const address = await goToStart(context, url, account);
+  const { session, attendance } = context.draftBrowser.accountSession;
   session.beginActivity(true);
   const demonstration = session.isVisible ? ('window' as const) : ('live_view' as const);
-  const subject = { draft_id: lesson.draft.id, origins: [originOf(address) ?? ''], demonstration };
+  const subject = { draft_id: context.draft.id, origins: [originOf(address) ?? ''], demonstration };
   const recording = await recordSession(session, async (growing) => {
     const isOver = async (): Promise<boolean> => growing.isDone;
     // Closing the window is as good as "Done".
@@ -108,5 +116,5 @@ export const demonstrate: Action = async (lesson, { url, account }) => {
       .waitForOwner({ kind: 'takeover', why: INVITATION, place: 'form', subject, isOver })
       .catch((error) => (session.isAlive || session.rules.signal?.aborted ? Promise.reject(error) : undefined));
   });
-  return learnFrom(lesson, recording, address);
+  return learnFrom(context, recording, address);
 };

@@ -11,12 +11,12 @@ function pathOf(url: string): string {
 
 function actInWords(action: UserAction): string {
   if (isOf(action, 'arrival')) return 'Opened an address';
-  if (isOf(action, 'press')) return `Clicked ${quote(clip(action.act.aim.label, 60))}`;
-  if (isOf(action, 'enter')) return `Pressed ${action.act.key}`;
+  if (isOf(action, 'press')) return `Clicked ${quote(clip(action.event.aim.label, 60))}`;
+  if (isOf(action, 'enter')) return `Pressed ${action.event.key}`;
   if (isOf(action, 'mark'))
-    return `Pointed at ${quote(clip(action.act.text, 80))} ${action.act.purpose === 'proof' ? 'as proof' : 'to collect it'}`;
+    return `Pointed at ${quote(clip(action.event.text, 80))} ${action.event.purpose === 'proof' ? 'as proof' : 'to collect it'}`;
   const value = clip(valueAsText(action.readings[0]?.field.value ?? ''), 60);
-  return isOf(action, 'touch') ? `Set ${quote(action.act.aim.label)} to ${quote(value)}` : '';
+  return isOf(action, 'touch') ? `Set ${quote(action.event.aim.label)} to ${quote(value)}` : '';
 }
 
 /** A compact account of the actions that were kept, for whoever improves the proposal. */

@@ -5,13 +5,13 @@ import { type Input, isRequired } from '../../definition/inputs.js';
 import { isGathering, isWrite, type WrittenStep } from '../../definition/steps.js';
 import { withoutBanners } from './banners.js';
 import { Contract } from './contract.js';
+import { tidied } from './drop-mistakes.js';
 import { evidenceOf } from './evidence.js';
-import { folded } from './folding.js';
+import { folded } from './merge-field-actions.js';
 import { headingOf, namesFor } from './naming.js';
 import { proofOf } from './proof.js';
 import { withoutSignIn } from './sign-ins.js';
-import { lineActions, loopOver, type Scene, stepsOfAction } from './steps.js';
-import { tidied } from './tidying.js';
+import { type Demonstrated, lineActions, loopOver, stepsOfAction } from './steps.js';
 import { isOf, newErrorsOf, type UserAction, userActionsOf } from './user-actions.js';
 import { landingOf, withoutHeartbeats, writesAmong } from './writes.js';
 
@@ -42,16 +42,16 @@ function acts(step: WrittenStep): boolean {
 }
 
 function canBeFound(action: UserAction): boolean {
-  return !('aim' in action.act) || action.act.aim.target !== undefined || action.act.aim.rows.length > 0;
+  return !('aim' in action.event) || action.event.aim.target !== undefined || action.event.aim.rows.length > 0;
 }
 
 /** A page is the way to one place and what is done there. It is named after that place. */
-function pagesOf(scene: Scene, actions: readonly UserAction[]): DraftedPage[] {
+function pagesOf(demonstrated: Demonstrated, actions: readonly UserAction[]): DraftedPage[] {
   const pages: { place?: UserAction; steps: WrittenStep[]; isLeft?: boolean }[] = [];
   for (const action of actions) {
-    const lines = lineActions(scene, action);
+    const lines = lineActions(demonstrated, action);
     if (lines.indexOf(action) > 0) continue;
-    const steps = lines[0] === action ? [loopOver(scene, lines)] : stepsOfAction(scene, action);
+    const steps = lines[0] === action ? [loopOver(demonstrated, lines)] : stepsOfAction(demonstrated, action);
     const last = pages.at(-1);
     const page = last && !last.isLeft && !(last.place && isOf(action, 'arrival')) ? last : { steps: [] };
     if (page !== last) pages.push(page);
@@ -61,7 +61,7 @@ function pagesOf(scene: Scene, actions: readonly UserAction[]): DraftedPage[] {
       page.place !== undefined && (steps.some(isWrite) || (action.arrivals.length > 0 && !isOf(action, 'arrival')));
   }
   return pages.map(({ place, steps }, index) => ({
-    name: clip(place ? headingOf(place, scene.contract.inputs) : '', 100) || `Page ${index + 1}`,
+    name: clip(place ? headingOf(place, demonstrated.contract.inputs) : '', 100) || `Page ${index + 1}`,
     steps,
   }));
 }
@@ -72,22 +72,23 @@ export function interpret(entries: readonly Entry[], onlyReads: boolean): Interp
   const whole = folded(withoutBanners(withoutHeartbeats(all)));
   const writes = writesAmong(whole, onlyReads);
   const meant = tidied(whole, writes);
-  for (const { act } of meant.filter((action) => !canBeFound(action)))
-    if ('aim' in act) notes.push(`${quote(act.aim.label)} could not be told from its like, so that step is missing.`);
+  for (const { event } of meant.filter((action) => !canBeFound(action)))
+    if ('aim' in event)
+      notes.push(`${quote(event.aim.label)} could not be told from its like, so that step is missing.`);
   const actions = meant.filter(canBeFound);
-  const scene = { contract: new Contract(), actions, writes };
+  const demonstrated = { contract: new Contract(), actions, writes };
   const write = actions.findLast((action) => writes.has(action));
-  const isProof = (action: UserAction): boolean => isOf(action, 'mark') && action.act.purpose === 'proof';
+  const isProof = (action: UserAction): boolean => isOf(action, 'mark') && action.event.purpose === 'proof';
   const isCollecting = (action: UserAction): boolean =>
     (isOf(action, 'mark') && !isProof(action)) || action.hasDownloaded === true;
   const end = write ? actions.findLastIndex((action) => action === write || isCollecting(action)) + 1 : actions.length;
   const pages = pagesOf(
-    scene,
+    demonstrated,
     actions.slice(0, end).filter((action) => !isProof(action)),
   );
   const steps = pages.flatMap((page) => page.steps);
   const afterwards = write ? actions.slice(actions.indexOf(write) + 1).filter((action) => !isCollecting(action)) : [];
-  const { expect, verify = [] } = write && afterwards.some(isProof) ? proofOf(scene, write, afterwards) : {};
+  const { expect, verify = [] } = write && afterwards.some(isProof) ? proofOf(demonstrated, write, afterwards) : {};
   const submit = steps.findLast(isWrite);
   if (submit?.do === 'submit') submit.expect = expect;
   if (actions.some(isProof) && !expect && verify.length === 0)
@@ -96,10 +97,10 @@ export function interpret(entries: readonly Entry[], onlyReads: boolean): Interp
   if (complaint) notes.push(`After the last save the page said ${quote(complaint)}.`);
   const result =
     actions.find((action) => writes.has(action)) ??
-    actions.findLast((action) => isCollecting(action) || (isOf(action, 'press') && action.act.leadsToFile));
+    actions.findLast((action) => isCollecting(action) || (isOf(action, 'press') && action.event.leadsToFile));
   if (!result) notes.push('Nothing was saved or collected, so the chore is not whole yet.');
   const isList = steps.some((step) => step.do === 'collect' && (step.as === 'list' || step.as === 'table'));
-  const { inputs } = scene.contract;
+  const { inputs } = demonstrated.contract;
   // Many apps mark no field as required, and a tool must not be able to send its form empty.
   const [main] = write && !inputs.some(isRequired) ? inputs.filter(({ type }) => type === 'text') : [];
   if (main) main.required = undefined;

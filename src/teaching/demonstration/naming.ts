@@ -17,10 +17,10 @@ export function headingOf({ before }: UserAction, inputs: readonly Input[]): str
 function choreOf(way: readonly UserAction[], result: UserAction, inputs: readonly Input[], isList: boolean): string {
   const heading = headingOf(result, inputs);
   if (isOf(result, 'mark'))
-    return `${isList ? 'List' : 'Get'} ${fold(isList ? heading : result.act.value?.label || heading)}`;
-  const button = isOf(result, 'press') ? result.act.aim.label : '';
+    return `${isList ? 'List' : 'Get'} ${fold(isList ? heading : result.event.value?.label || heading)}`;
+  const button = isOf(result, 'press') ? result.event.aim.label : '';
   if (BEGINS_WITH_VERB.test(heading)) return heading;
-  const opener = way.flatMap((action) => (isOf(action, 'press') ? action.act.aim.label : [])).at(-1) ?? '';
+  const opener = way.flatMap((action) => (isOf(action, 'press') ? action.event.aim.label : [])).at(-1) ?? '';
   if (BEGINS_WITH_VERB.test(opener) && opener.includes(' ')) return opener;
   return button.includes(' ') ? button : `${button || 'Send'} ${fold(heading)}`;
 }

@@ -1,7 +1,7 @@
 import type { Expectation, WrittenStep } from '../../definition/steps.js';
 import { asLiteral } from '../../definition/template.js';
 import type { Mark } from '../../injected/recorder/reports.js';
-import { type Scene, stepsOfAction } from './steps.js';
+import { type Demonstrated, stepsOfAction } from './steps.js';
 import { isOf, type UserAction } from './user-actions.js';
 import { landingOf } from './writes.js';
 
@@ -12,7 +12,7 @@ export interface Proof {
 
 const SHORTEST_EXPECTATION = 4;
 
-function checkOf({ contract }: Scene, { value, text }: Mark): WrittenStep | undefined {
+function checkOf({ contract }: Demonstrated, { value, text }: Mark): WrittenStep | undefined {
   const equals = contract.valueShownAs(text) ?? (/\d/.test(text) ? undefined : asLiteral(text));
   const row = value?.rows.find((key) => contract.referenceTo(key.text));
   if (value && row) return { do: 'check', target: contract.targetOf(value), equals };
@@ -22,9 +22,9 @@ function checkOf({ contract }: Scene, { value, text }: Mark): WrittenStep | unde
 }
 
 /** What the person pointed at after a write. A message is what to expect; a record is what to read back. */
-export function proofOf(scene: Scene, write: UserAction, later: readonly UserAction[]): Proof {
+export function proofOf(demonstrated: Demonstrated, write: UserAction, later: readonly UserAction[]): Proof {
   const proof: Proof = { verify: [] };
-  const landing = scene.contract.addressOf(landingOf(write) ?? '', false);
+  const landing = demonstrated.contract.addressOf(landingOf(write) ?? '', false);
   // An address with a number in it is this record's own page, which the next record will not be on.
   let canReturn = landing !== '' && !/[/=]\d+([/&#?]|$)/.test(landing.replace(/^\w+:\/\/[^/]+/, ''));
   let way: WrittenStep[] = [{ do: 'navigate', url: landing }];
@@ -32,14 +32,14 @@ export function proofOf(scene: Scene, write: UserAction, later: readonly UserAct
   for (const action of later) {
     if (!isOf(action, 'mark')) {
       if (isOf(action, 'arrival')) [way, canReturn] = [[], true];
-      const typed = isOf(action, 'touch') && scene.contract.referenceTo(String(action.readings[0]?.field.value));
-      if (typed) way.push({ do: 'fill', target: scene.contract.targetOf(action.act.aim), value: typed });
-      else way.push(...stepsOfAction(scene, action));
+      const typed = isOf(action, 'touch') && demonstrated.contract.referenceTo(String(action.readings[0]?.field.value));
+      if (typed) way.push({ do: 'fill', target: demonstrated.contract.targetOf(action.event.aim), value: typed });
+      else way.push(...stepsOfAction(demonstrated, action));
       isOnLanding = false;
       continue;
     }
-    const check = canReturn && !action.act.isMessage ? checkOf(scene, action.act) : undefined;
-    const text = scene.contract.lastingPartOf(action.act.text);
+    const check = canReturn && !action.event.isMessage ? checkOf(demonstrated, action.event) : undefined;
+    const text = demonstrated.contract.lastingPartOf(action.event.text);
     if (check) proof.verify.push(...way.splice(0), check);
     else if (isOnLanding && text.length >= SHORTEST_EXPECTATION) proof.expect = { text };
   }

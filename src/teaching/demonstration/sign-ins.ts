@@ -13,7 +13,7 @@ export interface WithoutSignIn {
 export function withoutSignIn(all: readonly UserAction[]): WithoutSignIn {
   const used = all.filter((action) => isOf(action, 'secret') && action.before?.isSignIn).map(({ address }) => address);
   const isSigningIn = ({ before, address }: UserAction): boolean => before?.isSignIn === true && used.includes(address);
-  const labels = all.flatMap((action) => (isOf(action, 'secret') && !isSigningIn(action) ? action.act.label : []));
+  const labels = all.flatMap((action) => (isOf(action, 'secret') && !isSigningIn(action) ? action.event.label : []));
   const notes = unique(labels).map((label) => `${quote(label)} takes a password or a code, so it was not recorded.`);
   const plain = (actions: readonly UserAction[]): UserAction[] =>
     actions.filter((action) => !isOf(action, 'secret') && !isSigningIn(action));
@@ -37,7 +37,7 @@ export function withoutSignIn(all: readonly UserAction[]): WithoutSignIn {
   const landing = rest.find(({ address }) => address)?.address ?? wanted;
   const url = pageAddress(landing) === pageAddress(wanted) ? wanted : landing;
   return {
-    actions: [{ ...start, act: { type: 'arrival', url, how: 'typed' }, arrivals: [url] }, ...rest],
+    actions: [{ ...start, event: { type: 'arrival', url, how: 'typed' }, arrivals: [url] }, ...rest],
     signIn,
     notes,
   };

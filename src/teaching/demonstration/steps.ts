@@ -8,7 +8,7 @@ import { type Contract, inputOf } from './contract.js';
 import { isOf, type UserAction } from './user-actions.js';
 import { isSearching, postsOf } from './writes.js';
 
-export interface Scene {
+export interface Demonstrated {
   contract: Contract;
   actions: readonly UserAction[];
   writes: ReadonlySet<UserAction>;
@@ -16,13 +16,13 @@ export interface Scene {
 
 const SAYS_ADD = /^\P{L}*$|\b(add|new|another|more|insert|hinzu|neue|ajout|añad|agreg)/iu;
 
-function aimOf({ act }: UserAction): Aim | undefined {
-  if (act.type === 'mark') return act.value;
-  return 'aim' in act ? act.aim : undefined;
+function aimOf({ event }: UserAction): Aim | undefined {
+  if (event.type === 'mark') return event.value;
+  return 'aim' in event ? event.aim : undefined;
 }
 
 /** The texts by which records were picked after an action, up to the next write. */
-function picksAfter({ actions, writes }: Scene, action: UserAction): Aim['rows'] {
+function picksAfter({ actions, writes }: Demonstrated, action: UserAction): Aim['rows'] {
   const later = actions.slice(actions.indexOf(action) + 1);
   const end = later.findIndex((other) => writes.has(other));
   return later.slice(0, end < 0 ? undefined : end + 1).flatMap((other) => {
@@ -33,31 +33,33 @@ function picksAfter({ actions, writes }: Scene, action: UserAction): Aim['rows']
 }
 
 /** A search may be for a part of a name. The input is the whole of it, as the record that was then picked has it. */
-function soughtRecord(scene: Scene, action: UserAction<Touch>, typed: string): string | undefined {
-  const next = scene.actions[scene.actions.indexOf(action) + 1];
+function soughtRecord(demonstrated: Demonstrated, action: UserAction<Touch>, typed: string): string | undefined {
+  const next = demonstrated.actions[demonstrated.actions.indexOf(action) + 1];
   const searches =
-    action.act.isSearch || action.act.field.isSearch || (next && (isSearching(next) || !scene.writes.has(next)));
-  const picks = searches && action.act.field.type === 'text_box' && typed ? picksAfter(scene, action) : [];
+    action.event.isSearch ||
+    action.event.field.isSearch ||
+    (next && (isSearching(next) || !demonstrated.writes.has(next)));
+  const picks = searches && action.event.field.type === 'text_box' && typed ? picksAfter(demonstrated, action) : [];
   const pick =
     picks.find(({ text }) => caseless(text) === caseless(typed)) ??
-    picks.find(({ text }) => action.act.isSearch && caseless(text).includes(caseless(typed)));
-  return pick && scene.contract.identity(pick.column ?? 'Name', pick.text);
+    picks.find(({ text }) => action.event.isSearch && caseless(text).includes(caseless(typed)));
+  return pick && demonstrated.contract.identity(pick.column ?? 'Name', pick.text);
 }
 
-function valueFor(scene: Scene, action: UserAction<Touch>): string | boolean {
-  const { contract } = scene;
-  const { aim, field, isSearch } = action.act;
+function valueFor(demonstrated: Demonstrated, action: UserAction<Touch>): string | boolean {
+  const { contract } = demonstrated;
+  const { aim, field, isSearch } = action.event;
   const after = action.readings[0]?.field ?? field;
   // Ticking a row picks it, and an emptied field is meant to be empty.
   if ((typeof after.value === 'boolean' && aim.rows.length > 0) || after.value === '') return after.value;
-  const record = typeof after.value === 'string' ? soughtRecord(scene, action, after.value) : undefined;
+  const record = typeof after.value === 'string' ? soughtRecord(demonstrated, action, after.value) : undefined;
   if (record) return record;
   const label = aim.label || (isSearch ? 'Search' : 'Field');
   const input = inputOf(contract.freeName(label), label, field, after);
   return contract.add(isSearch ? { ...input, required: undefined } : input);
 }
 
-function collecting({ contract }: Scene, { value, list, text }: Mark, heading: string): WrittenStep[] {
+function collecting({ contract }: Demonstrated, { value, list, text }: Mark, heading: string): WrittenStep[] {
   const isOfOneRecord = value?.rows.some((row) => contract.referenceTo(row.text));
   const isInTable = value?.rows.some(({ column }) => column !== undefined);
   if (list && !isOfOneRecord && (isInTable || !value?.isLabelled)) {
@@ -79,8 +81,8 @@ function collecting({ contract }: Scene, { value, list, text }: Mark, heading: s
   return [{ do: 'collect', name, target: contract.targetOf(value), as: typeOfSample(text) }];
 }
 
-function pressing({ contract, writes }: Scene, action: UserAction<Press>): WrittenStep[] {
-  const { aim, hover, leadsToFile, dismissal } = action.act;
+function pressing({ contract, writes }: Demonstrated, action: UserAction<Press>): WrittenStep[] {
+  const { aim, hover, leadsToFile, dismissal } = action.event;
   const when = dismissal?.consentTo === undefined ? undefined : { text: asLiteral(dismissal.consentTo) };
   const hovering: WrittenStep[] = hover ? [{ do: 'hover', target: contract.targetOf(hover) }] : [];
   const common = { target: contract.targetOf(aim), dialog: action.dialog, when };
@@ -90,50 +92,53 @@ function pressing({ contract, writes }: Scene, action: UserAction<Press>): Writt
   return [...hovering, { do: 'download', name: contract.freeName(aim.label || 'file'), ...common, ...posting }];
 }
 
-export function stepsOfAction(scene: Scene, action: UserAction): WrittenStep[] {
-  const { contract, writes } = scene;
+export function stepsOfAction(demonstrated: Demonstrated, action: UserAction): WrittenStep[] {
+  const { contract, writes } = demonstrated;
   const posts = postsOf(action).some(({ isDocument }) => isDocument);
   const posting = { dialog: action.dialog, writes: writes.has(action) || (posts ? false : undefined) };
   if (isOf(action, 'arrival'))
-    return [{ do: 'navigate', url: contract.addressOf(action.act.url, true, picksAfter(scene, action)) }];
-  if (isOf(action, 'press')) return pressing(scene, action);
-  if (isOf(action, 'mark')) return collecting(scene, action.act, action.before?.heading ?? '');
+    return [{ do: 'navigate', url: contract.addressOf(action.event.url, true, picksAfter(demonstrated, action)) }];
+  if (isOf(action, 'press')) return pressing(demonstrated, action);
+  if (isOf(action, 'mark')) return collecting(demonstrated, action.event, action.before?.heading ?? '');
   if (isOf(action, 'touch'))
-    return [{ do: 'fill', target: contract.targetOf(action.act.aim), value: valueFor(scene, action), ...posting }];
+    return [
+      { do: 'fill', target: contract.targetOf(action.event.aim), value: valueFor(demonstrated, action), ...posting },
+    ];
   if (!isOf(action, 'enter')) return [];
   return [
     writes.has(action)
-      ? { do: 'submit', key: action.act.key, dialog: action.dialog }
-      : { do: 'press', key: action.act.key, ...posting },
+      ? { do: 'submit', key: action.event.key, dialog: action.dialog }
+      : { do: 'press', key: action.event.key, ...posting },
   ];
 }
 
 /** The actions that filled a form's repeated lines and made them, if there are any on this action's page. */
-export function lineActions({ actions }: Scene, action: UserAction): UserAction[] {
+export function lineActions({ actions }: Demonstrated, action: UserAction): UserAction[] {
   const touches = actions.filter((other) => isOf(other, 'touch')).filter(({ address }) => address === action.address);
   // A loop fills blank lines. One that had values is a record, and its fields are steps of their own.
-  const isInNewLine = ({ act: { line } }: UserAction<Touch>): boolean =>
-    touches.some(({ act }) => act.line?.isBlank && act.line.index === line?.index);
+  const isInNewLine = ({ event: { line } }: UserAction<Touch>): boolean =>
+    touches.some(({ event }) => event.line?.isBlank && event.line.index === line?.index);
   const fills: UserAction[] = touches.filter(isInNewLine);
   const isAdder = (other: UserAction): boolean =>
-    isOf(other, 'press') && SAYS_ADD.test(other.act.aim.label) && fills.some(({ shownBy }) => shownBy === other);
+    isOf(other, 'press') && SAYS_ADD.test(other.event.aim.label) && fills.some(({ shownBy }) => shownBy === other);
   const adders = actions.filter(isAdder);
-  const areRepeated = adders.length > 0 || fills.some((fill) => isOf(fill, 'touch') && (fill.act.line?.count ?? 0) > 1);
+  const areRepeated =
+    adders.length > 0 || fills.some((fill) => isOf(fill, 'touch') && (fill.event.line?.count ?? 0) > 1);
   return areRepeated ? actions.filter((other) => fills.includes(other) || adders.includes(other)) : [];
 }
 
-export function loopOver({ contract }: Scene, group: readonly UserAction[]): WrittenStep {
+export function loopOver({ contract }: Demonstrated, group: readonly UserAction[]): WrittenStep {
   const nameFor = namer({ inputs: [], pages: [] });
   const inputs = new Map<string, Input>();
   const rows = new Map<number, Record<string, unknown>>();
   for (const action of group) {
-    if (!isOf(action, 'touch') || !action.act.line) continue;
-    const { find, index } = action.act.line;
+    if (!isOf(action, 'touch') || !action.event.line) continue;
+    const { find, index } = action.event.line;
     const input = inputOf(
       inputs.get(find)?.name ?? nameFor(find),
       find,
-      action.act.field,
-      action.readings[0]?.field ?? action.act.field,
+      action.event.field,
+      action.readings[0]?.field ?? action.event.field,
     );
     inputs.set(find, inputs.get(find) ?? input);
     rows.set(index, { ...rows.get(index), [input.name]: input.example });
@@ -147,7 +152,7 @@ export function loopOver({ contract }: Scene, group: readonly UserAction[]): Wri
   return {
     do: 'each',
     of: contract.add({ name, type: 'rows', description: 'One for each line of the form', inputs: inner, example }),
-    add: isOf(adder, 'press') ? contract.targetOf(adder.act.aim) : undefined,
+    add: isOf(adder, 'press') ? contract.targetOf(adder.event.aim) : undefined,
     steps: [...inputs].map(([find, input]) => ({
       do: 'fill',
       target: asLiteral(find),

@@ -3,11 +3,11 @@ import type { FieldState } from '../../injected/field-state.js';
 import type { Enter, Mark, Press, Touch, View } from '../../injected/recorder/reports.js';
 
 type Arrival = Extract<BrowserReport, { type: 'arrival' }>;
-export type Act = Press | Enter | Touch | Mark | Arrival | { type: 'secret'; label: string };
+export type UserEvent = Press | Enter | Touch | Mark | Arrival | { type: 'secret'; label: string };
 
 /** One thing that the person did, with all that followed before the next. */
-export interface UserAction<Kind extends Act = Act> {
-  act: Kind;
+export interface UserAction<Kind extends UserEvent = UserEvent> {
+  event: Kind;
   tab: string;
   /** Of the tab, when it began. */
   address: string;
@@ -29,11 +29,11 @@ export interface UserAction<Kind extends Act = Act> {
   readings: { field: FieldState; during: UserAction }[];
 }
 
-export function isOf<Type extends Act['type']>(
+export function isOf<Type extends UserEvent['type']>(
   action: UserAction | undefined,
   type: Type,
-): action is UserAction<Extract<Act, { type: Type }>> {
-  return action?.act.type === type;
+): action is UserAction<Extract<UserEvent, { type: Type }>> {
+  return action?.event.type === type;
 }
 
 /** Those that a page showed in a document of its own count as new, although an earlier try had the same. */
@@ -62,7 +62,7 @@ export function userActionsOf(entries: readonly Entry[]): UserAction[] {
     if (!('document' in entry)) {
       if (entry.type === 'arrival') addresses.set(tab, entry.url);
       if (entry.type === 'arrival' && (entry.how !== 'page' || !latest))
-        actions.push({ ...begun, act: entry, arrivals: [entry.url] });
+        actions.push({ ...begun, event: entry, arrivals: [entry.url] });
       else if (latest) noteEffect(latest, entry);
       continue;
     }
@@ -76,7 +76,7 @@ export function userActionsOf(entries: readonly Entry[]): UserAction[] {
       if (latest) gesture(entry.of)?.readings.push({ field: entry.field, during: latest });
     } else if (entry.type !== 'mode') {
       const view = views.get(document);
-      const action: UserAction = { ...begun, act: entry, origin, before: view, after: view, outcome: view };
+      const action: UserAction = { ...begun, event: entry, origin, before: view, after: view, outcome: view };
       if ('number' in entry) {
         Object.assign(action, { shownBy: gesture(entry.shownBy), within: gesture(entry.within) });
         numbered.set(`${document} ${entry.number}`, action);

@@ -1,8 +1,8 @@
 import type { Verdict } from '../../decide/verdict.js';
 import { stepsOf } from '../../definition/definition.js';
 import { isGathering, isWrite, unnested } from '../../definition/steps.js';
-import { markOf, type Work } from './draft.js';
-import type { FailedCheck } from './lesson.js';
+import type { FailedCheck } from './action.js';
+import { testStatusOf, type Work } from './draft.js';
 
 /** What to ask the person next, and which action follows. */
 
@@ -21,7 +21,7 @@ export function nextFor(work: Work): string {
   const steps = stepsOf(definition);
   const last = definition.pages.at(-1)?.steps ?? [];
   if (steps.length === 0) return 'The address has not been opened yet. Call start again.';
-  if (steps.some(({ id }) => markOf(work, id) === 'untested')) {
+  if (steps.some(({ id }) => testStatusOf(work, id) === 'untested')) {
     return 'Make any further change, then call test: it tries the steps after the change again, and sends nothing. Then publish.';
   }
   if (work.isEdit) return 'Ask the person whether anything else should change; when nothing does, call publish.';

@@ -12,6 +12,7 @@ import type { RunServices } from '../../runs/services.js';
 import { draftRow } from '../../store/drafts.js';
 import type { OwnerRequest } from '../../store/requests.js';
 import { demonstrate } from '../demonstration/demonstrate.js';
+import type { Action, CreatorReply } from './action.js';
 import { addSteps } from './actions/add-steps.js';
 import { addPage, discard, edit, status, undo } from './actions/bookkeeping.js';
 import { look } from './actions/look.js';
@@ -24,8 +25,7 @@ import { type ActionName, type CreatorArguments, checkArguments } from './argume
 import { asDraft, type Draft, noSuchDraft } from './draft.js';
 import { DraftBrowser } from './draft-browser.js';
 import { HOW_TO, STAGES } from './guide.js';
-import type { Action, CreatorReply } from './lesson.js';
-import { draftToEdit, draftToName, draftToStart, openDrafts } from './opening.js';
+import { draftToEdit, draftToName, draftToStart, openDrafts } from './open-draft.js';
 import { draftToRepair } from './repair.js';
 import { replyTo, waitingFor } from './reply.js';
 

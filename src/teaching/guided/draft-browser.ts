@@ -14,8 +14,7 @@ import { LiveBrowser, openLiveSession } from '../../runs/live-session.js';
 import type { Account } from '../../store/accounts.js';
 import type { Work } from './draft.js';
 import { examplesOf, inputsUsedBy } from './examples.js';
-import type { Lesson } from './lesson.js';
-import { originsWith, requireAccess } from './permission.js';
+import { type DraftAccess, originsWith, requireAccess } from './permission.js';
 import { toolsAt } from './site-tools.js';
 
 function trailOf(definition: Definition, steps: readonly Step[]): string {
@@ -43,12 +42,12 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
 
   /** Checks the caller's permission for this definition, and has a browser ready for it. */
   async prepare(
-    lesson: Lesson,
+    context: DraftAccess,
     { definition, learnt }: Pick<Work, 'definition' | 'learnt'>,
     isForPerson = false,
   ): Promise<void> {
     this.memory.learnt = learnt;
-    const account = await requireAccess(lesson, definition);
+    const account = await requireAccess(context, definition);
     this.origins = originsWith(account, definition);
     this.pause.wbt = definition.name;
     const identity = account && `${account.id} ${account.browser} ${account.origin}`;
@@ -56,15 +55,15 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
       await this.close();
       const abort = new AbortController();
       const extra = {
-        livePage: { id: lesson.draft.id, title: definition.name },
+        livePage: { id: context.draft.id, title: definition.name },
         waiter: this.pause,
         signal: abort.signal,
       };
       // The owner has the page in the console, where a click cannot act on the site unrecorded.
       const wantsWindow =
-        (isForPerson ? !lesson.caller.browser : !lesson.caller.isOwner) &&
-        lesson.services.settings().window !== 'never';
-      const accountSession = await openLiveSession(lesson, account, () => this.origins, wantsWindow, extra);
+        (isForPerson ? !context.caller.browser : !context.caller.isOwner) &&
+        context.services.settings().window !== 'never';
+      const accountSession = await openLiveSession(context, account, () => this.origins, wantsWindow, extra);
       this.open = { accountSession, execution: accountSession.execution({}), identity, abort };
       this.restart(definition);
     }
@@ -72,8 +71,8 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
   }
 
   /** A further session within the same bounds, which leaves the draft's page as it is. */
-  sessionAs(lesson: Lesson, account: Account | undefined, wantsWindow: boolean): Promise<AccountSession> {
-    return openLiveSession(lesson, account, () => this.origins, wantsWindow);
+  sessionAs(context: DraftAccess, account: Account | undefined, wantsWindow: boolean): Promise<AccountSession> {
+    return openLiveSession(context, account, () => this.origins, wantsWindow);
   }
 
   restart(definition: Definition, collected: Values = {}): void {
@@ -101,7 +100,7 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
 
   /** Runs a step. An origin that it leads to joins the definition, if the caller may go there. */
   async run(
-    lesson: Lesson,
+    context: DraftAccess,
     definition: Definition,
     step: Step,
     beforeWrite: Host['beforeWrite'] = async () => 'hold',
@@ -115,10 +114,11 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
     try {
       report = await runStep(execution, step);
     } catch (error) {
-      if (!(error instanceof StepFailure) || !(await this.widen(lesson, definition, error.details.origin))) throw error;
+      if (!(error instanceof StepFailure) || !(await this.widen(context, definition, error.details.origin)))
+        throw error;
       report = await runStep(execution, step);
     }
-    if (!isWrite(step)) await this.widen(lesson, definition, originOf(execution.session.tab.url));
+    if (!isWrite(step)) await this.widen(context, definition, originOf(execution.session.tab.url));
     await this.noteTools();
     return report;
   }
@@ -140,10 +140,10 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
     await accountSession?.end(false);
   }
 
-  async widen(lesson: Lesson, definition: Definition, origin: string | undefined): Promise<boolean> {
+  async widen(context: DraftAccess, definition: Definition, origin: string | undefined): Promise<boolean> {
     if (origin === undefined || this.origins.includes(origin)) return false;
     definition.origins.push(origin);
-    this.origins = originsWith(await requireAccess(lesson, definition), definition);
+    this.origins = originsWith(await requireAccess(context, definition), definition);
     return true;
   }
 }

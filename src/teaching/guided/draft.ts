@@ -10,12 +10,12 @@ import { type DraftRow, putDraft } from '../../store/drafts.js';
 import type { Checkpoint } from '../../store/records.js';
 
 /** `skipped` is a write that was not sent, or a read-back that had nothing to find. */
-export type Mark = 'passed' | 'skipped' | 'untested';
+export type TestStatus = 'passed' | 'skipped' | 'untested';
 
 /** The part of a draft that `undo` restores. */
 export interface Work {
   definition: Definition;
-  marks: Record<string, Mark>;
+  marks: Record<string, TestStatus>;
   learnt: Learnt;
   /** For each write step, the key in `sent` of its test submission. */
   submissions: Record<string, string>;
@@ -110,7 +110,7 @@ export function copyOf({ state }: Draft): Work {
   return { ...structuredClone(state.work), writingCall: undefined };
 }
 
-export function markOf({ marks }: Work, stepId: string): Mark {
+export function testStatusOf({ marks }: Work, stepId: string): TestStatus {
   return (Object.hasOwn(marks, stepId) && marks[stepId]) || 'untested';
 }
 

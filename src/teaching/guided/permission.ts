@@ -1,25 +1,37 @@
+import type { Caller } from '../../access/caller.js';
 import { type Definition, originsOf } from '../../definition/definition.js';
 import type { Question } from '../../requests/requests.js';
 import { type Applicant, raiseRequest, requireOrigins, withOwnOrigin } from '../../runs/permission.js';
+import type { RunServices } from '../../runs/services.js';
 import type { Account } from '../../store/accounts.js';
-import type { Lesson } from './lesson.js';
+import type { Draft } from './draft.js';
 
 /** Asking the owner, on behalf of a draft. */
 
-export function applicantOf({ services, caller, draft }: Lesson, definition = draft.state.work.definition): Applicant {
+/** Who is working on which draft. */
+export interface DraftAccess {
+  services: RunServices;
+  caller: Caller;
+  draft: Draft;
+}
+
+export function applicantOf(
+  { services, caller, draft }: DraftAccess,
+  definition = draft.state.work.definition,
+): Applicant {
   const writes = definition.wbt_type === 'submitting_form' ? ', and its test submissions are real' : ' and click there';
   const warning = `Until that draft is finished it can see what you see there${writes}.`;
   return { services, caller, holderId: draft.id, aim: `teach ${definition.name}`, warning };
 }
 
-export function askOwner(lesson: Lesson, question: Omit<Question, 'client'>): Promise<never> {
-  return raiseRequest(applicantOf(lesson), question);
+export function askOwner(context: DraftAccess, question: Omit<Question, 'client'>): Promise<never> {
+  return raiseRequest(applicantOf(context), question);
 }
 
 export function originsWith(account: Account | undefined, definition: Definition): string[] {
   return withOwnOrigin(account, originsOf(definition));
 }
 
-export function requireAccess(lesson: Lesson, definition: Definition): Promise<Account | undefined> {
-  return requireOrigins(applicantOf(lesson, definition), definition.account, originsOf(definition));
+export function requireAccess(context: DraftAccess, definition: Definition): Promise<Account | undefined> {
+  return requireOrigins(applicantOf(context, definition), definition.account, originsOf(definition));
 }

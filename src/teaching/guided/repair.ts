@@ -9,7 +9,7 @@ import type { RunServices } from '../../runs/services.js';
 import { type Run, runById } from '../../store/runs.js';
 import { revisionOf } from '../../store/wbts.js';
 import { type Draft, saveDraft } from './draft.js';
-import { draftOfWbt, openDrafts } from './opening.js';
+import { draftOfWbt, openDrafts } from './open-draft.js';
 
 function failedStep(definition: Definition | undefined, { result }: Run): Step | undefined {
   return definition && everyStepOf(definition).find(({ id }) => id === result?.step_id);

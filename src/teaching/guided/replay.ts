@@ -5,9 +5,9 @@ import { SignedOut, StepFailure } from '../../engine/failure.js';
 import { open } from '../../engine/steps/navigate.js';
 import { requireSignedIn } from '../../engine/waiting.js';
 import type { Checkpoint } from '../../store/records.js';
+import { type ActionContext, type Check, FailedCheck } from './action.js';
 import type { Sent, Work } from './draft.js';
 import { requireExamples } from './examples.js';
-import { type Check, FailedCheck, type Lesson } from './lesson.js';
 
 /** Going through a draft's steps again. No write is ever sent here. */
 
@@ -15,7 +15,7 @@ export function isPageFailure(error: unknown): error is StepFailure {
   return error instanceof StepFailure && !(error instanceof SignedOut) && !(error instanceof NeedsSecret);
 }
 
-export function sentFor({ draft }: Lesson, work: Work, step: Step): Sent | undefined {
+export function sentFor({ draft }: ActionContext, work: Work, step: Step): Sent | undefined {
   return draft.state.sent[work.submissions[step.id] ?? ''];
 }
 
@@ -26,14 +26,18 @@ export function landingOf(sent: Sent | undefined): Landing {
   return { url: sent?.evidence?.returnUrl, collected: sent?.collected ?? {} };
 }
 
-export function landingAfter(lesson: Lesson, work: Work, step: Step): Landing {
-  const sent = sentFor(lesson, work, step);
-  const checkpoint = lesson.draft.state.repair?.checkpoint;
+export function landingAfter(context: ActionContext, work: Work, step: Step): Landing {
+  const sent = sentFor(context, work, step);
+  const checkpoint = context.draft.state.repair?.checkpoint;
   return !sent && checkpoint?.after_step_id === step.id ? checkpoint : landingOf(sent);
 }
 
 /** Opens the page that a test submission led to; false when there is none to go back to. */
-export async function returnTo({ draftBrowser }: Lesson, work: Work, { url, collected }: Landing): Promise<boolean> {
+export async function returnTo(
+  { draftBrowser }: ActionContext,
+  work: Work,
+  { url, collected }: Landing,
+): Promise<boolean> {
   if (!url) return false;
   draftBrowser.restart(work.definition, collected);
   draftBrowser.execution.session.beginActivity(false);
@@ -47,7 +51,7 @@ export async function returnTo({ draftBrowser }: Lesson, work: Work, { url, coll
  * steps that needed it are passed over. Returns a check for each step that was reached; the last may have failed.
  */
 export async function walk(
-  lesson: Lesson,
+  context: ActionContext,
   work: Work,
   steps: readonly Step[],
 ): Promise<{ checks: Check[]; failure?: StepFailure }> {
@@ -62,9 +66,9 @@ export async function walk(
     if (footing === 'lost') continue;
     const check = { step_id: step.id, tested: stepInWords(step) };
     try {
-      const { seen, write } = await lesson.draftBrowser.run(lesson, work.definition, step);
+      const { seen, write } = await context.draftBrowser.run(context, work.definition, step);
       checks.push({ ...check, ok: true, seen });
-      if (write) footing = (await returnTo(lesson, work, landingAfter(lesson, work, step))) ? 'firm' : 'unsure';
+      if (write) footing = (await returnTo(context, work, landingAfter(context, work, step))) ? 'firm' : 'unsure';
     } catch (error) {
       if (!isPageFailure(error)) throw error;
       if (footing === 'firm')
@@ -76,16 +80,16 @@ export async function walk(
 }
 
 /** Brings the draft's browser to where these steps end, by the shortest way. */
-export async function reach(lesson: Lesson, work: Work, steps: readonly Step[]): Promise<void> {
-  const { draftBrowser } = lesson;
+export async function reach(context: ActionContext, work: Work, steps: readonly Step[]): Promise<void> {
+  const { draftBrowser } = context;
   if (draftBrowser.isAt(work.definition, steps)) return;
-  const lastSent = steps.findLast((step) => landingAfter(lesson, work, step).url);
+  const lastSent = steps.findLast((step) => landingAfter(context, work, step).url);
   draftBrowser.restart(work.definition);
-  if (lastSent) await returnTo(lesson, work, landingAfter(lesson, work, lastSent));
-  const { checks, failure } = await walk(lesson, work, steps.slice(lastSent ? steps.indexOf(lastSent) + 1 : 0));
+  if (lastSent) await returnTo(context, work, landingAfter(context, work, lastSent));
+  const { checks, failure } = await walk(context, work, steps.slice(lastSent ? steps.indexOf(lastSent) + 1 : 0));
   const failed = checks.at(-1);
   if (failure && failed) {
-    lesson.checks.push(failed);
+    context.checks.push(failed);
     const next = `The earlier step ${failed.step_id} no longer passes. Replace it (add_steps with step_id "${failed.step_id}"), or change the example that it uses (set with inputs).`;
     throw new FailedCheck(failure, next);
   }

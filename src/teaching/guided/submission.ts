@@ -9,9 +9,9 @@ import { StepFailure } from '../../engine/failure.js';
 import { expectationOf } from '../../engine/write.js';
 import { beginTestSubmission, endTestSubmission } from '../../runs/test-submission.js';
 import { type Run, runById, runsWithParameters } from '../../store/runs.js';
+import type { ActionContext } from './action.js';
 import { type Sent, saveDraft, type Work } from './draft.js';
 import { digestOfValues, examplesOf, inputsUsedBy } from './examples.js';
-import type { Lesson } from './lesson.js';
 import { landingOf, returnTo } from './replay.js';
 
 export interface Submission {
@@ -23,7 +23,7 @@ export interface Submission {
 
 const OTHER_WAYS = 'Give the inputs new examples to send a different one, or add the step with skip_submit.';
 
-function buttonOf(step: Step, { draftBrowser }: Lesson): string {
+function buttonOf(step: Step, { draftBrowser }: ActionContext): string {
   const target = 'target' in step && step.target && { ...longForm(step.target), column: undefined };
   const named = JSON.stringify([
     step.do,
@@ -36,11 +36,11 @@ function buttonOf(step: Step, { draftBrowser }: Lesson): string {
 }
 
 /** The same values on the same form are the same submission, whichever button sends them. */
-function keyOf(lesson: Lesson, work: Work, step: Step, fields: readonly FieldToSend[]): string {
-  const page = lesson.draftBrowser.execution.session.tab.url;
+function keyOf(context: ActionContext, work: Work, step: Step, fields: readonly FieldToSend[]): string {
+  const page = context.draftBrowser.execution.session.tab.url;
   const steps = stepsOf(work.definition);
   if (fields.length === 0)
-    return fingerprint([page, buttonOf(step, lesson), steps.slice(0, steps.indexOf(step)).filter(isWrite).length]);
+    return fingerprint([page, buttonOf(step, context), steps.slice(0, steps.indexOf(step)).filter(isWrite).length]);
   return fingerprint([new URL(page).pathname, fields.map((field) => JSON.stringify(field)).sort()]);
 }
 
@@ -50,7 +50,7 @@ function valuesOf({ definition }: Work): Run['parameters'] {
 }
 
 /** An edit starts from the examples that the WBT was first taught with, and those have been sent. */
-async function refuseOldValues({ services, draft }: Lesson, work: Work): Promise<void> {
+async function refuseOldValues({ services, draft }: ActionContext, work: Work): Promise<void> {
   const own = Object.values(draft.state.sent).map(({ run_id }) => run_id);
   const values = valuesOf(work);
   if (draft.state.demonstrated?.includes(digestOfValues(values)))
@@ -69,29 +69,29 @@ async function refuseOldValues({ services, draft }: Lesson, work: Work): Promise
 }
 
 /** Judges an earlier submission by what was seen then, against the step as it is now. */
-async function judgeAgain(lesson: Lesson, work: Work, step: Step, sent: Sent, run: Run): Promise<Verdict> {
-  if (sent.button !== buttonOf(step, lesson)) {
+async function judgeAgain(context: ActionContext, work: Work, step: Step, sent: Sent, run: Run): Promise<Verdict> {
+  if (sent.button !== buttonOf(step, context)) {
     throw new StepFailure(
       'failed',
       `These values were already sent with another button, in run ${run.id}, so nothing was sent now. ${OTHER_WAYS}`,
     );
   }
-  const expected = expectationOf(step, lesson.draftBrowser.execution);
+  const expected = expectationOf(step, context.draftBrowser.execution);
   const settled: Verdict = { status: 'succeeded', written: 'yes', message: run.result?.message ?? '' };
   let verdict = sent.evidence ? judge(sent.evidence, expected) : unknown('Its outcome was never seen.');
   if (verdict.status !== 'succeeded' && run.written === 'yes' && (!expected || !sent.evidence)) verdict = settled;
   if (verdict.status !== 'succeeded') return verdict;
-  if (run.written !== 'yes') await lesson.services.db.transaction((db) => endTestSubmission(db, run, verdict));
-  await returnTo(lesson, work, landingOf(sent));
+  if (run.written !== 'yes') await context.services.db.transaction((db) => endTestSubmission(db, run, verdict));
+  await returnTo(context, work, landingOf(sent));
   return verdict;
 }
 
 /** Sends a write step for real, unless this draft has sent the same before. */
-export async function submitOnce(lesson: Lesson, work: Work, step: Step): Promise<Submission> {
-  const { services, draft, draftBrowser, caller } = lesson;
+export async function submitOnce(context: ActionContext, work: Work, step: Step): Promise<Submission> {
+  const { services, draft, draftBrowser, caller } = context;
   const attempt: { key: string; run?: Run } = { key: '' };
-  const { write, seen } = await draftBrowser.run(lesson, work.definition, step, async (_step, fields) => {
-    attempt.key = keyOf(lesson, work, step, fields);
+  const { write, seen } = await draftBrowser.run(context, work.definition, step, async (_step, fields) => {
+    attempt.key = keyOf(context, work, step, fields);
     if (Object.values(work.submissions).includes(attempt.key)) {
       throw new StepFailure(
         'failed',
@@ -101,7 +101,7 @@ export async function submitOnce(lesson: Lesson, work: Work, step: Step): Promis
     const earlier = draft.state.sent[attempt.key];
     attempt.run = earlier && (await runById(services.db, earlier.run_id));
     if (attempt.run && attempt.run.written !== 'no') return 'hold';
-    await refuseOldValues(lesson, work);
+    await refuseOldValues(context, work);
     await services.db.transaction(async (db) => {
       const test = {
         wbtId: draft.state.wbt_id,
@@ -111,7 +111,7 @@ export async function submitOnce(lesson: Lesson, work: Work, step: Step): Promis
         values: valuesOf(work),
       };
       attempt.run = await beginTestSubmission(db, test);
-      draft.state.sent[attempt.key] = { run_id: attempt.run.id, button: buttonOf(step, lesson) };
+      draft.state.sent[attempt.key] = { run_id: attempt.run.id, button: buttonOf(step, context) };
       await saveDraft(db, draft);
     });
     return 'send';
@@ -128,7 +128,7 @@ export async function submitOnce(lesson: Lesson, work: Work, step: Step): Promis
       await saveDraft(db, draft);
     });
   }
-  const verdict = fresh ?? (await judgeAgain(lesson, work, step, sent, run));
+  const verdict = fresh ?? (await judgeAgain(context, work, step, sent, run));
   if (verdict.status === 'succeeded') work.submissions[step.id] = key;
   const how = fresh ? '' : `Not sent again, as run ${run.id} already sent these values. Then: `;
   return { verdict, runId: run.id, seen: `${how}${verdict.message}` };

@@ -1,19 +1,19 @@
 import { stepsOf } from '../../definition/definition.js';
 import { stepInWords } from '../../definition/sentences.js';
 import { readRecordBack } from '../../engine/verify.js';
+import { type ActionContext, FailedCheck } from './action.js';
 import type { Work } from './draft.js';
 import { requireExamples } from './examples.js';
-import { FailedCheck, type Lesson } from './lesson.js';
 import { reach } from './replay.js';
 
 /** Tries the `verify` steps on the record of the test submission, and marks them. */
-export async function testVerify(lesson: Lesson, work: Work): Promise<void> {
-  const { draftBrowser, checks } = lesson;
+export async function testVerify(context: ActionContext, work: Work): Promise<void> {
+  const { draftBrowser, checks } = context;
   const { definition } = work;
   if (definition.verify.length === 0) return;
   requireExamples(definition, definition.verify);
   const { problem, checks: tried } = await draftBrowser.accountSession.signedIn(async () => {
-    await reach(lesson, work, stepsOf(definition));
+    await reach(context, work, stepsOf(definition));
     draftBrowser.leave();
     return readRecordBack(draftBrowser.execution, definition.verify);
   });

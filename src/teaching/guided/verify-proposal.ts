@@ -9,8 +9,8 @@ import type { Execution } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
 import { survey } from '../../engine/frames.js';
 import { runStep } from '../../engine/run-step.js';
+import type { ActionContext } from './action.js';
 import { examplesOf } from './examples.js';
-import type { Lesson } from './lesson.js';
 
 async function perform(execution: Execution, steps: readonly WrittenStep[]): Promise<void> {
   for (const step of withIds(steps, new Set())) await runStep({ ...execution, memory: undefined }, step);
@@ -25,22 +25,22 @@ function asTemplate(url: string, name: string, example: string): string | undefi
 }
 
 /** A list is paged, so its search is the way that will still find a record next year. */
-async function wayToRecord(execution: Execution, url: string, { name }: Input): Promise<WrittenStep[]> {
+async function stepsToRecord(execution: Execution, url: string, { name }: Input): Promise<WrittenStep[]> {
   const example = String(execution.values[name]);
-  const way: WrittenStep[] = [{ do: 'navigate', url: asTemplate(url, name, example) ?? asLiteral(url) }];
-  await perform(execution, way);
+  const steps: WrittenStep[] = [{ do: 'navigate', url: asTemplate(url, name, example) ?? asLiteral(url) }];
+  await perform(execution, steps);
   const [page] = await survey(execution, (frame) => frame.call('overview'));
   const target = page?.answer.fields.findLast(
     (field) => field.isSearch && field.type === 'text_box' && field.target,
   )?.target;
-  if (target === undefined || !page?.answer.tables.length) return way;
+  if (target === undefined || !page?.answer.tables.length) return steps;
   const searching: WrittenStep[] = [
     { do: 'fill', target, value: `{{${name}}}` },
     { do: 'press', key: 'Enter' },
   ];
   await perform(execution, searching);
   const direct = asTemplate(execution.session.tab.url, name, example);
-  return direct ? [{ do: 'navigate', url: direct }] : [...way, ...searching];
+  return direct ? [{ do: 'navigate', url: direct }] : [...steps, ...searching];
 }
 
 async function checksOfRecord(
@@ -69,7 +69,7 @@ async function checksOfRecord(
 
 /** Looks for the new record in the list that a test submission led to, and gives the steps that found it. */
 export async function proposeVerify(
-  lesson: Lesson,
+  context: ActionContext,
   definition: Definition,
   url: string,
 ): Promise<WrittenStep[] | undefined> {
@@ -80,14 +80,15 @@ export async function proposeVerify(
   const key = texts.find(({ identity }) => identity) ?? texts[0];
   // An address with a number in it is this record's own page, which the next record will not be on.
   if (!key || /\/\d+(\/|$)/.test(new URL(url).pathname)) return undefined;
-  const account = definition.account === undefined ? undefined : await lesson.services.accounts.get(definition.account);
-  await lesson.draftBrowser.accountSession.save();
-  const accountSession = await lesson.draftBrowser.sessionAs(lesson, account, false);
+  const account =
+    definition.account === undefined ? undefined : await context.services.accounts.get(definition.account);
+  await context.draftBrowser.accountSession.save();
+  const accountSession = await context.draftBrowser.sessionAs(context, account, false);
   try {
     const execution = accountSession.execution(examples);
-    const way = await wayToRecord(execution, url, key);
+    const steps = await stepsToRecord(execution, url, key);
     const checks = await checksOfRecord(execution, definition.inputs, key);
-    return checks && [...way, ...checks];
+    return checks && [...steps, ...checks];
   } catch (error) {
     if (error instanceof StepFailure) return undefined;
     throw error;

@@ -14,7 +14,7 @@ import { runStep } from '../../engine/run-step.js';
 import { persist } from '../../engine/waiting.js';
 import { goToStart, learnFrom } from '../demonstration/demonstrate.js';
 import { SAYS_SEARCH } from '../demonstration/writes.js';
-import type { Action, Lesson } from '../guided/lesson.js';
+import type { Action, ActionContext } from '../guided/action.js';
 import { SAYS_SAVE } from '../guided/pointing/offers.js';
 import type { FileStep, RecorderFile } from './recorder-file.js';
 
@@ -75,8 +75,8 @@ async function wouldWrite(
 }
 
 /** True if the step was a write. */
-async function play(lesson: Lesson, recording: Recording, step: FileStep, hasTyped: boolean): Promise<boolean> {
-  const { draftBrowser, draft } = lesson;
+async function play(context: ActionContext, recording: Recording, step: FileStep, hasTyped: boolean): Promise<boolean> {
+  const { draftBrowser, draft } = context;
   const { execution } = draftBrowser;
   const { session } = execution;
   const found = ['click', 'doubleClick', 'hover'].includes(step.type)
@@ -92,7 +92,7 @@ async function play(lesson: Lesson, recording: Recording, step: FileStep, hasTyp
     return isHeld;
   };
   if (isWrite) await recording.setMode('hold');
-  await draftBrowser.widen(lesson, draft.state.work.definition, originOf(step.url ?? step.leadsTo ?? ''));
+  await draftBrowser.widen(context, draft.state.work.definition, originOf(step.url ?? step.leadsTo ?? ''));
   if (step.type === 'navigate') await session.tab.goto(step.url ?? '', session.rules.replyMs);
   else if (step.type === 'change') await change(execution, step);
   else if (!found) await session.tab.press(step.key ?? '');
@@ -103,17 +103,17 @@ async function play(lesson: Lesson, recording: Recording, step: FileStep, hasTyp
 }
 
 export function playback({ url, steps, hadSignIn, notes }: RecorderFile): Action {
-  return async (lesson, { account }) => {
-    await goToStart(lesson, url, account);
-    if (hadSignIn && lesson.draft.state.work.definition.account === undefined) {
+  return async (context, { account }) => {
+    await goToStart(context, url, account);
+    if (hadSignIn && context.draft.state.work.definition.account === undefined) {
       const next = `Add one with "wbt account add NAME --url ${url}", or name yours with --account. Then import it again.`;
       throw new WbtError('conflict', 'The recording signs in, and WBT has no one account for that site.', next);
     }
     const said = [...notes];
-    const recording = await recordSession(lesson.draftBrowser.accountSession.session, async (growing) => {
+    const recording = await recordSession(context.draftBrowser.accountSession.session, async (growing) => {
       for (const [index, step] of steps.entries()) {
         const hasTyped = steps.slice(0, index).some(({ type }) => type === 'change');
-        const isWrite = await play(lesson, growing, step, hasTyped).catch((error) => {
+        const isWrite = await play(context, growing, step, hasTyped).catch((error) => {
           if (!(error instanceof StepFailure)) throw error;
           throw new WbtError(
             'invalid_definition',
@@ -129,6 +129,6 @@ export function playback({ url, steps, hadSignIn, notes }: RecorderFile): Action
         if (isWrite) return;
       }
     });
-    return learnFrom(lesson, recording, url, { notes: said, wasSent: false });
+    return learnFrom(context, recording, url, { notes: said, wasSent: false });
   };
 }

@@ -4,12 +4,12 @@ import { type Input, type Value, valueAsText } from '../../../definition/inputs.
 import type { Step, StepOf, WrittenStep } from '../../../definition/steps.js';
 import type { Target } from '../../../definition/target.js';
 import { asLiteral } from '../../../definition/template.js';
+import type { DraftRecord } from '../../../teaching/guided/draft-record.js';
 import type { Offer } from '../../../teaching/guided/pointing/offers.js';
-import type { DraftRecord } from '../../../teaching/guided/record.js';
 import type { Option } from '../dialogue.js';
 import { askValue } from '../values.js';
-import type { Lesson } from './lesson.js';
 import { point } from './pointing.js';
+import type { TeachingChat } from './teaching-chat.js';
 
 /** The questions behind filling a field. */
 
@@ -36,17 +36,17 @@ function earlierFill(draft: DraftRecord, target: Target): StepOf<'fill'> | undef
     .find((step): step is StepOf<'fill'> => step.do === 'fill' && fingerprint(step.target) === fingerprint(target));
 }
 
-async function askSource(lesson: Lesson, draft: DraftRecord, offer: Offer, input: Input): Promise<Source> {
+async function askSource(teaching: TeachingChat, draft: DraftRecord, offer: Offer, input: Input): Promise<Source> {
   const options = offer.options?.length ? offer.options : undefined;
   const question = { ...input, example: undefined, options };
-  const example = (await askValue(lesson, question, 'With what value shall we test it?')) as Value;
+  const example = (await askValue(teaching, question, 'With what value shall we test it?')) as Value;
   const reference = `{{${offer.use === 'line' ? 'item.' : ''}${input.name}}}`;
   // A file that was sent is deleted in time, so no run could count on it.
   if (input.type === 'file') return [reference, { ...input, example }];
   const alike = draft.inputs.filter(
     (other) => other.name !== input.name && fingerprint([other.example]) === fingerprint([example]),
   );
-  return lesson.dialogue.ask<Source>({ title: 'Does it change from run to run?' }, [
+  return teaching.dialogue.ask<Source>({ title: 'Does it change from run to run?' }, [
     ['Yes, ask each time', [reference, { ...input, example }]],
     ['Yes, and it is optional', [reference, { ...input, example, required: false }]],
     [`No, always ${clip(valueAsText(example), 30)}`, [asLiteral(example)]],
@@ -56,7 +56,7 @@ async function askSource(lesson: Lesson, draft: DraftRecord, offer: Offer, input
 
 /** It joins the loop that is there, or begins one. A click just before a form's only line is what makes a line. */
 async function addToLines(
-  lesson: Lesson,
+  teaching: TeachingChat,
   draft: DraftRecord,
   offer: Offer,
   step: WrittenStep,
@@ -66,7 +66,7 @@ async function addToLines(
   const last = stepsIn(draft).at(-1);
   const wasMade = !open && offer.isOnlyLine && last?.do === 'click';
   const isAdder =
-    wasMade && (await lesson.dialogue.agrees({ title: 'Did your last click make this line?' }, 'Yes', 'No'));
+    wasMade && (await teaching.dialogue.agrees({ title: 'Did your last click make this line?' }, 'Yes', 'No'));
   const adder = isAdder ? last : undefined;
   const name = offer.name ?? 'lines';
   const { loop, rows } = open ?? {
@@ -75,18 +75,20 @@ async function addToLines(
   };
   const inputs = [...(rows.inputs ?? []), ...(input ? [input] : [])];
   const step_id = (open?.loop ?? adder)?.id;
-  await lesson.add([{ ...loop, steps: [...loop.steps, step] }], [{ ...rows, inputs, example: undefined }], { step_id });
+  await teaching.add([{ ...loop, steps: [...loop.steps, step] }], [{ ...rows, inputs, example: undefined }], {
+    step_id,
+  });
 }
 
-export async function fill(lesson: Lesson, draft: DraftRecord): Promise<void> {
-  const chosen = await point(lesson, { title: 'Which field?', kinds: ['field'], uses: ['fill', 'tick', 'line'] });
+export async function fill(teaching: TeachingChat, draft: DraftRecord): Promise<void> {
+  const chosen = await point(teaching, { title: 'Which field?', kinds: ['field'], uses: ['fill', 'tick', 'line'] });
   if (!chosen?.offer.input) return;
-  const { offer, way } = chosen;
-  const earlier = earlierFill(draft, way.target);
+  const { offer, locator } = chosen;
+  const earlier = earlierFill(draft, locator.target);
   const { name } = draft.inputs.find((input) => earlier?.value === `{{${input.name}}}`) ?? chosen.offer.input;
-  const [value, input] = await askSource(lesson, draft, offer, { ...chosen.offer.input, name });
-  const step: WrittenStep = { do: 'fill', target: way.target, value };
-  if (offer.use === 'line') return addToLines(lesson, draft, offer, step, input);
+  const [value, input] = await askSource(teaching, draft, offer, { ...chosen.offer.input, name });
+  const step: WrittenStep = { do: 'fill', target: locator.target, value };
+  if (offer.use === 'line') return addToLines(teaching, draft, offer, step, input);
   const enter: WrittenStep[] = offer.isSearch ? [{ do: 'press', key: 'Enter' }] : [];
-  await lesson.add([step, ...enter], [way.input, input], { step_id: earlier?.id });
+  await teaching.add([step, ...enter], [locator.input, input], { step_id: earlier?.id });
 }

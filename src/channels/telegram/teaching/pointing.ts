@@ -1,12 +1,12 @@
 import { WbtError } from '../../../base/errors.js';
 import { caseless, quote } from '../../../base/text.js';
 import type { ListedThing } from '../../../injected/things.js';
+import type { Locator } from '../../../teaching/guided/pointing/locators.js';
 import { type Offer, SAYS_SAVE, type Use } from '../../../teaching/guided/pointing/offers.js';
-import type { Way } from '../../../teaching/guided/pointing/ways.js';
 import type { Option } from '../dialogue.js';
 import { lines } from '../message.js';
 import { MOST_BUTTONS } from '../values.js';
-import type { Lesson } from './lesson.js';
+import type { TeachingChat } from './teaching-chat.js';
 
 /** Choosing a thing on the draft's page by buttons, as the console does by pointing. */
 
@@ -28,8 +28,8 @@ const USES: Partial<Record<Use, string>> = {
   tick: 'This one box',
 };
 
-async function thingsOf({ desk, draft_id }: Lesson, { kinds }: Wanted, q: string): Promise<ListedThing[]> {
-  const { things } = await desk.call('draft_things', { draft_id, q });
+async function thingsOf({ bot, draft_id }: TeachingChat, { kinds }: Wanted, q: string): Promise<ListedThing[]> {
+  const { things } = await bot.call('draft_things', { draft_id, q });
   const found = kinds.flatMap((kind) => things.filter((thing) => thing.kind === kind));
   const exact = found.filter(({ name }) => caseless(name) === caseless(q));
   if (!q || found.length > 0) return exact.length > 0 ? exact : found;
@@ -42,8 +42,8 @@ function labelOf({ kind, name, detail }: ListedThing, all: readonly ListedThing[
   return detail && isTelling ? `${name}: ${detail}` : name;
 }
 
-async function chooseThing(lesson: Lesson, wanted: Wanted): Promise<ListedThing | undefined> {
-  const all = await thingsOf(lesson, wanted, '');
+async function chooseThing(teaching: TeachingChat, wanted: Wanted): Promise<ListedThing | undefined> {
+  const all = await thingsOf(teaching, wanted, '');
   const saves = ({ name }: ListedThing): number => Number(wanted.uses.includes('submit') && SAYS_SAVE.test(name));
   let things = all.sort((one, other) => saves(other) - saves(one));
   for (;;) {
@@ -51,43 +51,46 @@ async function chooseThing(lesson: Lesson, wanted: Wanted): Promise<ListedThing 
     const options = things.slice(0, count).map((thing): Option<ListedThing[]> => [labelOf(thing, things), [thing]]);
     if (count < things.length) options.push([`${things.length - count} more…`, things.slice(count)]);
     const message = { title: wanted.title, foot: 'Press it, or type its words.' };
-    things = await lesson.dialogue.ask(message, [...options, ['« Back', []]], ({ text }) =>
-      thingsOf(lesson, wanted, text.trim()),
+    things = await teaching.dialogue.ask(message, [...options, ['« Back', []]], ({ text }) =>
+      thingsOf(teaching, wanted, text.trim()),
     );
     if (things.length <= 1) return things[0];
   }
 }
 
 /** Only a record, which goes by a row or a number, can be meant in several ways. */
-function chooseWay(
-  { dialogue }: Lesson,
+function chooseLocator(
+  { dialogue }: TeachingChat,
   { name }: ListedThing,
-  ways: Way[],
-): Promise<Way | undefined> | Way | undefined {
-  const [first, second] = ways;
+  locators: Locator[],
+): Promise<Locator | undefined> | Locator | undefined {
+  const [first, second] = locators;
   const isRecord = /\d/.test(name) || (typeof first?.target === 'object' && first.target.row !== undefined);
   if (!second || !isRecord) return first;
-  const shown = ways.slice(0, MOST_BUTTONS);
+  const shown = locators.slice(0, MOST_BUTTONS);
   const body = lines(...shown.map(({ words }, index) => `${index + 1}. ${words}`));
   const foot = 'A name in {{ }} is a value that each run gives. If in doubt, take the first.';
-  const numbered = shown.map((way, index): Option<Way> => [String(index + 1), way]);
-  return dialogue.ask<Way | undefined>({ title: 'How shall a run find it?', body, foot }, [
+  const numbered = shown.map((locator, index): Option<Locator> => [String(index + 1), locator]);
+  return dialogue.ask<Locator | undefined>({ title: 'How shall a run find it?', body, foot }, [
     ...numbered,
     ['« Back', undefined],
   ]);
 }
 
 /** Undefined when the owner goes back. */
-export async function point(lesson: Lesson, wanted: Wanted): Promise<{ offer: Offer; way: Way } | undefined> {
-  const thing = await chooseThing(lesson, wanted);
+export async function point(
+  teaching: TeachingChat,
+  wanted: Wanted,
+): Promise<{ offer: Offer; locator: Locator } | undefined> {
+  const thing = await chooseThing(teaching, wanted);
   if (!thing) return undefined;
-  const found = await lesson.desk.call('draft_point', { draft_id: lesson.draft_id, ref: thing.ref });
+  const found = await teaching.bot.call('draft_point', { draft_id: teaching.draft_id, ref: thing.ref });
   if (found.is_secret)
     throw new WbtError('forbidden', 'That box is for a secret. "Sign in", under "More", fills it safely.');
   const offers = found.offers.filter(({ use }) => wanted.uses.includes(use));
   const uses = offers.map((each): Option<Offer> => [USES[each.use] ?? each.use, each]);
-  const offer = offers.length > 1 ? await lesson.dialogue.ask({ title: 'Which do you mean?' }, uses) : offers[0];
+  const offer = offers.length > 1 ? await teaching.dialogue.ask({ title: 'Which do you mean?' }, uses) : offers[0];
   if (!offer) throw new WbtError('not_found', `${quote(thing.name)} cannot be used for that.`);
-  const way = await chooseWay(lesson, thing, offer.ways);
-  return way && { offer, way };
+  const locator = await chooseLocator(teaching, thing, offer.locators);
+  return locator && { offer, locator };
 }

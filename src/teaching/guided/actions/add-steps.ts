@@ -4,13 +4,13 @@ import { originsOf, stepsOf } from '../../../definition/definition.js';
 import { stepInWords } from '../../../definition/sentences.js';
 import { isWrite, type Step } from '../../../definition/steps.js';
 import { requireSignedIn } from '../../../engine/waiting.js';
+import { type Action, type ActionContext, type ActionResult, FailedCheck } from '../action.js';
 import { afterRefusedSubmit, nextFor } from '../advice.js';
 import { commit, copyOf, saveDraft, type Work } from '../draft.js';
 import { mergeInputs, requireExamples, requireSound } from '../examples.js';
-import { type Action, type Ending, FailedCheck, type Lesson } from '../lesson.js';
-import { endsInUnsentWrite, pinColumn, place, stepsBefore } from '../placing.js';
 import { isPageFailure, reach, sentFor } from '../replay.js';
 import { pinWriting } from '../site-tools.js';
+import { endsInUnsentWrite, pinColumn, place, stepsBefore } from '../step-placement.js';
 import { submitOnce } from '../submission.js';
 import { proposeVerify } from '../verify-proposal.js';
 import { replaceVerifyStep } from './set.js';
@@ -23,33 +23,33 @@ interface Trial {
   runId?: string;
 }
 
-async function tryStep(lesson: Lesson, trial: Trial, step: Step, skipSubmit: boolean): Promise<void> {
+async function tryStep(context: ActionContext, trial: Trial, step: Step, skipSubmit: boolean): Promise<void> {
   const { work } = trial;
   const check = { step_id: step.id, tested: stepInWords(step) };
   if (
     step.do !== 'navigate' &&
     step.do !== 'click' &&
-    endsInUnsentWrite(lesson, work, stepsBefore(work.definition, step, 0))
+    endsInUnsentWrite(context, work, stepsBefore(work.definition, step, 0))
   ) {
     work.marks[step.id] = 'skipped';
-    lesson.checks.push({
+    context.checks.push({
       ...check,
       ok: true,
       seen: 'Not tried: it needs the page after a submit that this draft has not sent. The WBT stays supervised until a run succeeds.',
     });
     return;
   }
-  Object.assign(lesson.draftBrowser.execution, { rowColumn: undefined, dateOrder: undefined });
+  Object.assign(context.draftBrowser.execution, { rowColumn: undefined, dateOrder: undefined });
   try {
-    await pinWriting(lesson.draftBrowser.execution, work.definition, step);
+    await pinWriting(context.draftBrowser.execution, work.definition, step);
     if (!isWrite(step) || skipSubmit) {
-      const { seen, write } = await lesson.draftBrowser.run(lesson, work.definition, step);
+      const { seen, write } = await context.draftBrowser.run(context, work.definition, step);
       const ready =
         step.do === 'call'
           ? 'The tool is there and the input fits.'
           : 'The button is there and every field holds its value.';
       work.marks[step.id] = isWrite(step) ? 'skipped' : 'passed';
-      lesson.checks.push({
+      context.checks.push({
         ...check,
         ok: true,
         seen: write ? `${ready} Nothing was sent.` : seen,
@@ -57,33 +57,35 @@ async function tryStep(lesson: Lesson, trial: Trial, step: Step, skipSubmit: boo
       return;
     }
     const writer = work.definition.account ?? originsOf(work.definition)[0] ?? '';
-    const { verdict, runId, seen } = await lesson.services.writeQueue.run(writer, () => submitOnce(lesson, work, step));
+    const { verdict, runId, seen } = await context.services.writeQueue.run(writer, () =>
+      submitOnce(context, work, step),
+    );
     const ok = verdict === undefined || verdict.status === 'succeeded';
-    lesson.checks.push({ ...check, ok, seen });
+    context.checks.push({ ...check, ok, seen });
     if (!ok)
       throw new FailedCheck({ message: seen, details: { errors: verdict.errors } }, afterRefusedSubmit(verdict, runId));
     work.marks[step.id] = verdict ? 'passed' : 'skipped';
     if (verdict) Object.assign(trial, { kept: trial.added.indexOf(step) + 1, runId });
-    lesson.draftBrowser.accountSession.noteProgress();
+    context.draftBrowser.accountSession.noteProgress();
   } catch (error) {
     if (!isPageFailure(error)) throw error;
-    lesson.checks.push({ ...check, ok: false, seen: error.message });
+    context.checks.push({ ...check, ok: false, seen: error.message });
     throw new FailedCheck(error);
   }
 }
 
-async function tryAll(lesson: Lesson, trial: Trial, at: number, skipSubmit: boolean): Promise<void> {
-  const { draftBrowser, checks } = lesson;
+async function tryAll(context: ActionContext, trial: Trial, at: number, skipSubmit: boolean): Promise<void> {
+  const { draftBrowser, checks } = context;
   const { work, added } = trial;
   await draftBrowser.accountSession.signedIn(async () => {
     // After a new sign-in this starts over, from the last write that went through.
     checks.length = trial.kept;
     const before = stepsBefore(work.definition, added[trial.kept], at + added.length);
-    await reach(lesson, work, before);
+    await reach(context, work, before);
     const filledBefore = [...draftBrowser.execution.filled];
     for (const step of added.slice(trial.kept)) {
       try {
-        await tryStep(lesson, trial, step, skipSubmit);
+        await tryStep(context, trial, step, skipSubmit);
         if (step.do !== 'each') pinColumn(step, draftBrowser.execution.rowColumn);
         // Today's dates have shown the order, and tomorrow's may not.
         if (step.do === 'collect') step.date_order ??= draftBrowser.execution.dateOrder;
@@ -103,28 +105,28 @@ async function tryAll(lesson: Lesson, trial: Trial, at: number, skipSubmit: bool
 }
 
 /** A write that went through cannot be taken back, so it stays in the draft although a later step failed. */
-async function keepThroughWrite({ services, draft }: Lesson, { work, added, kept }: Trial): Promise<void> {
+async function keepThroughWrite({ services, draft }: ActionContext, { work, added, kept }: Trial): Promise<void> {
   const dropped = added.slice(kept);
   for (const page of work.definition.pages) page.steps = page.steps.filter((step) => !dropped.includes(step));
   for (const { id } of dropped) delete work.marks[id];
   await commit(services.db, draft, work, `Added the steps up to ${added[kept - 1]?.id}.`);
 }
 
-async function offerVerify(lesson: Lesson, { work, added, kept, runId }: Trial): Promise<Ending> {
+async function offerVerify(context: ActionContext, { work, added, kept, runId }: Trial): Promise<ActionResult> {
   const write = added[kept - 1];
-  const url = write && sentFor(lesson, work, write)?.evidence?.returnUrl;
+  const url = write && sentFor(context, work, write)?.evidence?.returnUrl;
   const verify =
-    url && work.definition.verify.length === 0 ? await proposeVerify(lesson, work.definition, url) : undefined;
+    url && work.definition.verify.length === 0 ? await proposeVerify(context, work.definition, url) : undefined;
   const told = runId ? 'Tell the person that the form was really sent, and what the site said. ' : '';
   if (!verify) return { ok: true, run_id: runId, next: `${told}${nextFor(work)}` };
-  lesson.draft.state.proposal = verify;
-  await saveDraft(lesson.services.db, lesson.draft);
+  context.draft.state.proposal = verify;
+  await saveDraft(context.services.db, context.draft);
   const next = `${told}Ask whether that is the end of the chore. If it is not, call add_page and go on. If it is, offer to have every run prove its write: the steps in "proposal" found the new record, so call set with them as verify. Then publish.`;
   return { ok: true, run_id: runId, proposal: { verify }, next };
 }
 
-export const addSteps: Action = async (lesson, args) => {
-  const { services, draft, draftBrowser } = lesson;
+export const addSteps: Action = async (context, args) => {
+  const { services, draft, draftBrowser } = context;
   const call = fingerprint(args);
   if (draft.state.work.writingCall === call) {
     const message =
@@ -133,7 +135,7 @@ export const addSteps: Action = async (lesson, args) => {
   }
   if (args.steps?.length === 0 && args.step_id === undefined)
     throw new WbtError('invalid_arguments', 'steps: This must not be empty.');
-  if (draft.state.work.definition.verify.some(({ id }) => id === args.step_id)) return replaceVerifyStep(lesson, args);
+  if (draft.state.work.definition.verify.some(({ id }) => id === args.step_id)) return replaceVerifyStep(context, args);
 
   const work = copyOf(draft);
   const { definition } = work;
@@ -147,16 +149,16 @@ export const addSteps: Action = async (lesson, args) => {
 
   const trial: Trial = { work, added, kept: 0 };
   if (added.length > 0) {
-    await draftBrowser.prepare(lesson, work);
+    await draftBrowser.prepare(context, work);
     try {
-      await tryAll(lesson, trial, at, args.skip_submit ?? false);
+      await tryAll(context, trial, at, args.skip_submit ?? false);
     } catch (error) {
       if (trial.kept === 0) throw error;
-      await keepThroughWrite(lesson, trial);
-      lesson.keptThrough = added[trial.kept - 1]?.id;
+      await keepThroughWrite(context, trial);
+      context.keptThrough = added[trial.kept - 1]?.id;
       throw error;
     }
   }
   await commit(services.db, draft, { ...work, writingCall: trial.kept > 0 ? call : undefined }, change);
-  return { message: change, ...(await offerVerify(lesson, trial)) };
+  return { message: change, ...(await offerVerify(context, trial)) };
 };

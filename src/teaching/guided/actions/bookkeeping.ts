@@ -2,16 +2,16 @@ import { WbtError } from '../../../base/errors.js';
 import { asWritten, stepsOf } from '../../../definition/definition.js';
 import { isGathering, isWrite, type Step } from '../../../definition/steps.js';
 import { endGrants } from '../../../store/permissions.js';
+import type { Action } from '../action.js';
 import { nextFor } from '../advice.js';
-import { commit, copyOf, markOf, saveDraft, type Work } from '../draft.js';
-import type { Action } from '../lesson.js';
+import { commit, copyOf, saveDraft, testStatusOf, type Work } from '../draft.js';
 
 /** The actions that need no browser. */
 
 export function outline(work: Work): Record<string, unknown> {
   const { definition } = work;
   const marked = (steps: readonly Step[]): unknown[] =>
-    steps.map(({ id, ...step }) => ({ id, ...step, test: markOf(work, id) }));
+    steps.map(({ id, ...step }) => ({ id, ...step, test: testStatusOf(work, id) }));
   const { format: _format, ...written } = stepsOf(definition).length > 0 ? asWritten(definition) : definition;
   return {
     ...written,

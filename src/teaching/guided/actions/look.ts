@@ -5,13 +5,13 @@ import { survey } from '../../../engine/frames.js';
 import { signInShown } from '../../../engine/sign-in/page.js';
 import { requireSignedIn } from '../../../engine/waiting.js';
 import type { FieldOverview, Overview } from '../../../injected/overview.js';
+import type { Action, ActionContext } from '../action.js';
 import { nextFor, REAL_TEST } from '../advice.js';
 import { copyOf } from '../draft.js';
-import type { Action, Lesson } from '../lesson.js';
 import { enterLoop, holderOf } from '../loop-entry.js';
-import { endsInUnsentWrite, noSuchStep, stepsBefore } from '../placing.js';
 import { choicesOf, type Proposal, propose } from '../proposal.js';
 import { reach } from '../replay.js';
+import { endsInUnsentWrite, noSuchStep, stepsBefore } from '../step-placement.js';
 
 const MOST = { links: 50, buttons: 25, options: 12, tables: 4, values: 25, messages: 5 };
 
@@ -37,7 +37,7 @@ function fieldShown(field: FieldOverview): Record<string, unknown> {
   };
 }
 
-async function overviewOf({ draftBrowser }: Lesson): Promise<Overview> {
+async function overviewOf({ draftBrowser }: ActionContext): Promise<Overview> {
   const frames = (await survey(draftBrowser.execution, (frame) => frame.call('overview'))).map(({ answer }) => answer);
   const all = <Key extends 'messages' | 'fields' | 'buttons' | 'links' | 'tables' | 'values'>(
     key: Key,
@@ -73,23 +73,23 @@ function adviceOn({ inputs, steps = [] }: Proposal): string {
   return `If this is not the right page, add the click that leads on. Otherwise ask the person which fields they fill in, and with what. Then add_steps with those steps and inputs from "proposal", giving each input an "example"; a value that never changes can stand in its step instead.${submit}`;
 }
 
-export const look: Action = async (lesson, { screenshot, before }) => {
-  const { draftBrowser, draft } = lesson;
+export const look: Action = async (context, { screenshot, before }) => {
+  const { draftBrowser, draft } = context;
   const work = copyOf(draft);
   const { definition } = work;
   const all = stepsOf(definition);
   const holder = before === undefined ? undefined : holderOf(all, before);
   if (before !== undefined && !holder) throw noSuchStep(before);
   const steps = stepsBefore(definition, holder, all.length);
-  await draftBrowser.prepare(lesson, work);
+  await draftBrowser.prepare(context, work);
   await draftBrowser.accountSession.signedIn(async () => {
-    await reach(lesson, work, steps);
-    if (holder && before) await enterLoop(lesson, work, holder, before);
+    await reach(context, work, steps);
+    if (holder && before) await enterLoop(context, work, holder, before);
     await requireSignedIn(draftBrowser.execution);
   });
   await draftBrowser.accountSession.save();
   await draftBrowser.noteTools();
-  const overview = await overviewOf(lesson);
+  const overview = await overviewOf(context);
   const { url, title, heading, messages, fields, buttons, links, tables, values } = overview;
   const page = {
     url,
@@ -126,7 +126,7 @@ export const look: Action = async (lesson, { screenshot, before }) => {
     ok: true,
     page,
     sign_in: definition.account === undefined ? sign_in : undefined,
-    after_unsent_submit: endsInUnsentWrite(lesson, work, steps) || undefined,
+    after_unsent_submit: endsInUnsentWrite(context, work, steps) || undefined,
     proposal,
     image,
     next: proposal ? adviceOn(proposal) : `Nothing here can be proposed. ${nextFor(work)}`,

@@ -11,10 +11,10 @@ import type { RunServices } from '../../../runs/services.js';
 import type { Db } from '../../../store/database.js';
 import { endGrants } from '../../../store/permissions.js';
 import type { Wbt } from '../../../store/wbts.js';
+import type { Action, ActionContext, ActionResult } from '../action.js';
 import { nextFor } from '../advice.js';
-import { type Draft, type DraftState, markOf, saveDraft, type Work } from '../draft.js';
+import { type Draft, type DraftState, saveDraft, testStatusOf, type Work } from '../draft.js';
 import { inputsUsedBy } from '../examples.js';
-import type { Action, Ending, Lesson } from '../lesson.js';
 import { askOwner } from '../permission.js';
 import { test } from './test.js';
 
@@ -28,7 +28,7 @@ function finished({ work: { definition }, repair }: DraftState): Definition {
 }
 
 function isUntested(work: Work): boolean {
-  return stepsOf(work.definition).some((step) => markOf(work, step.id) !== 'passed');
+  return stepsOf(work.definition).some((step) => testStatusOf(work, step.id) !== 'passed');
 }
 
 /** Of all that the owner is shown, so that an approval holds for nothing else. */
@@ -63,7 +63,7 @@ export function publishDraft(services: RunServices, draft: Draft, alongside?: (d
   });
 }
 
-function needsOwner({ services, caller, draft }: Lesson, definition: Definition): boolean {
+function needsOwner({ services, caller, draft }: ActionContext, definition: Definition): boolean {
   const earlier = services.catalog.find(draft.state.wbt_id);
   const dropsApproval =
     earlier !== undefined && modeOf(earlier) === 'supervised' && definition.wbt_automation_mode === 'autonomous';
@@ -72,7 +72,7 @@ function needsOwner({ services, caller, draft }: Lesson, definition: Definition)
   );
 }
 
-export function publishedReply(wbt: Wbt): Ending {
+export function publishedReply(wbt: Wbt): ActionResult {
   const { name, id, revision, definition, untested } = wbt;
   const shown = definition.inputs.filter((input) => isRequired(input) || input.example !== undefined);
   const values = shown.map((input) => `${input.name} ${JSON.stringify(input.example ?? '…')}`).join(', ');
@@ -89,8 +89,8 @@ export function publishedReply(wbt: Wbt): Ending {
   };
 }
 
-export const publish: Action = async (lesson, args) => {
-  const { services, draft, draftBrowser } = lesson;
+export const publish: Action = async (context, args) => {
+  const { services, draft, draftBrowser } = context;
   const [lack] = problemsOfWhole(draft.state.work.definition);
   if (lack)
     throw new WbtError(
@@ -105,8 +105,8 @@ export const publish: Action = async (lesson, args) => {
     throw new WbtError('invalid_arguments', `The last step, ${last.id}, fills a field that nothing sends.`, next);
   }
   requireCurrent(services, draft);
-  if (stepsOf(draft.state.work.definition).some(({ id }) => markOf(draft.state.work, id) === 'untested'))
-    await test(lesson, args);
+  if (stepsOf(draft.state.work.definition).some(({ id }) => testStatusOf(draft.state.work, id) === 'untested'))
+    await test(context, args);
 
   const definition = finished(draft.state);
   const earlier = services.catalog.find(draft.state.wbt_id)?.definition;
@@ -117,7 +117,7 @@ export const publish: Action = async (lesson, args) => {
       'Make the change first, or call discard.',
     );
   }
-  if (needsOwner(lesson, definition)) {
+  if (needsOwner(context, definition)) {
     const caution = isUntested(draft.state.work)
       ? '\nNot all of it could be tried, so it stays supervised until a run succeeds.'
       : '';
@@ -126,7 +126,7 @@ export const publish: Action = async (lesson, args) => {
     await services.requests.withdraw(
       ({ kind, subject }) => kind === 'publish' && subject.draft_id === draft.id && subject.fingerprint !== topic,
     );
-    await askOwner(lesson, {
+    await askOwner(context, {
       kind: 'publish',
       topic,
       message,

@@ -4,21 +4,21 @@ import { closed, parse } from '../../../base/schema.js';
 import { type Definition, stepsOf } from '../../../definition/definition.js';
 import { wbtNameSchema } from '../../../definition/names.js';
 import { unnested, withIds } from '../../../definition/steps.js';
+import type { Action } from '../action.js';
 import { nextFor } from '../advice.js';
 import { commit, copyOf } from '../draft.js';
 import { digestOfValues, examplesOf, mergeInputs, requireSound } from '../examples.js';
-import type { Action } from '../lesson.js';
+import { makeConstant, renameInput } from '../input-changes.js';
 import { requireAccess } from '../permission.js';
-import { makeConstant, renameInput } from '../reshaping.js';
 import { testVerify } from '../verification.js';
 
 export function checkedName(name: string | undefined): string {
   return parse(closed({ name: wbtNameSchema }), { name }, 'invalid_arguments').name;
 }
 
-export const set: Action = async (lesson, args) => {
+export const set: Action = async (context, args) => {
   const { name, description, wbt_automation_mode, inputs, origins, verify, rename, constants } = args;
-  const { services, draft, draftBrowser } = lesson;
+  const { services, draft, draftBrowser } = context;
   const changed = Object.entries({
     name,
     description,
@@ -61,12 +61,12 @@ export const set: Action = async (lesson, args) => {
   if (wasDemonstrated && constants && !inputs) draft.state.demonstrated?.push(digestOfValues(examplesOf(definition)));
   requireSound(definition);
   if (origins) {
-    await requireAccess(lesson, definition);
+    await requireAccess(context, definition);
     draftBrowser.leave();
   }
   if (verify?.length) {
-    await draftBrowser.prepare(lesson, work);
-    await testVerify(lesson, work);
+    await draftBrowser.prepare(context, work);
+    await testVerify(context, work);
   }
   const message = `Set ${changed.join(', ')}.`;
   draft.state.proposal &&= proposed.verify.map(({ id: _id, ...step }) => step);
@@ -79,7 +79,7 @@ export const set: Action = async (lesson, args) => {
   };
 };
 
-export const replaceVerifyStep: Action = (lesson, { steps = [], step_id, inputs }) => {
-  const verify = lesson.draft.state.work.definition.verify.flatMap((step) => (step.id === step_id ? steps : [step]));
-  return set(lesson, { action: 'set', verify, inputs });
+export const replaceVerifyStep: Action = (context, { steps = [], step_id, inputs }) => {
+  const verify = context.draft.state.work.definition.verify.flatMap((step) => (step.id === step_id ? steps : [step]));
+  return set(context, { action: 'set', verify, inputs });
 };

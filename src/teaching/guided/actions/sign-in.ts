@@ -14,10 +14,10 @@ import type { SignInRecipe } from '../../../engine/sign-in/recipe.js';
 import { requestAccount, requestSecrets } from '../../../runs/permission.js';
 import type { Account } from '../../../store/accounts.js';
 import type { AccountPlan } from '../../../store/records.js';
+import { type Action, type ActionContext, type Check, FailedCheck } from '../action.js';
 import { nextFor, OWN_CHROME } from '../advice.js';
 import type { CreatorArguments } from '../arguments.js';
 import { commit, copyOf } from '../draft.js';
-import { type Action, type Check, FailedCheck, type Lesson } from '../lesson.js';
 import { applicantOf, originsWith } from '../permission.js';
 import { isPageFailure, reach } from '../replay.js';
 
@@ -40,7 +40,7 @@ function recipeFrom(
 
 /** The account that is meant: the one named, the draft's, or the only one for this site. */
 async function chooseAccount(
-  { services }: Lesson,
+  { services }: ActionContext,
   definition: Definition,
   named: string | undefined,
   origins: string[],
@@ -79,19 +79,19 @@ function checksOf({ way, origin, labels }: FoundSignIn): Check[] {
 }
 
 /** Finds the boxes as an anonymous visitor, so that the owner is asked for secrets only when they can be used. */
-async function testBoxes(lesson: Lesson, definition: Definition, recipe: SignInRecipe): Promise<FoundSignIn> {
-  const { draftBrowser, checks } = lesson;
+async function testBoxes(context: ActionContext, definition: Definition, recipe: SignInRecipe): Promise<FoundSignIn> {
+  const { draftBrowser, checks } = context;
   const anonymous = {
     ...definition,
     account: undefined,
     origins: unique([...definition.origins, originOf(recipe.url) ?? '']),
   };
-  await draftBrowser.prepare(lesson, { definition: anonymous, learnt: {} });
+  await draftBrowser.prepare(context, { definition: anonymous, learnt: {} });
   draftBrowser.leave();
   try {
     const found = await draftBrowser.accountSession.findSignIn(
       recipe,
-      async (origin) => void (await draftBrowser.widen(lesson, anonymous, origin)),
+      async (origin) => void (await draftBrowser.widen(context, anonymous, origin)),
     );
     checks.push(...checksOf(found));
     return found;
@@ -107,14 +107,14 @@ async function testBoxes(lesson: Lesson, definition: Definition, recipe: SignInR
   }
 }
 
-export async function freeAccountName(services: Lesson['services'], origin: string): Promise<string> {
+export async function freeAccountName(services: ActionContext['services'], origin: string): Promise<string> {
   const base = nameFrom(new URL(origin).hostname.replace(/^www\./, '')) || 'site';
   const taken = (await services.accounts.all()).map(({ name }) => name);
   return [base, ...taken.map((_name, index) => `${base}_${index + 2}`)].find((name) => !taken.includes(name)) ?? base;
 }
 
 async function planFor(
-  lesson: Lesson,
+  context: ActionContext,
   definition: Definition,
   args: CreatorArguments,
   startUrl: string,
@@ -122,62 +122,62 @@ async function planFor(
   const sign_in = recipeFrom(args, { url: startUrl });
   const site = signInOrigin(sign_in.url);
   if (args.browser === 'own') return { sign_in, origin: site, origins: [], browser: 'own', by_hand: true };
-  const found = await testBoxes(lesson, definition, sign_in);
+  const found = await testBoxes(context, definition, sign_in);
   const { way, origin, origins } = found;
   return { sign_in: withFindings(sign_in, found), origin: signInOrigin(origin), origins, by_hand: way === 'by_hand' };
 }
 
 /** Unless the caller is the owner, this ends in a request. */
 async function proposeAccount(
-  lesson: Lesson,
+  context: ActionContext,
   definition: Definition,
   args: CreatorArguments,
   startUrl: string,
 ): Promise<Account> {
-  const plan = await planFor(lesson, definition, args, startUrl);
+  const plan = await planFor(context, definition, args, startUrl);
   const site = siteOf(plan);
-  const name = args.account ?? (await freeAccountName(lesson.services, site));
+  const name = args.account ?? (await freeAccountName(context.services, site));
   const origins = unique([site, ...originsOf(definition)]);
-  const applicant = applicantOf(lesson);
+  const applicant = applicantOf(context);
   if (plan.by_hand) await requestAccount(applicant, name, origins, plan);
   else
     await requestSecrets(applicant, { name, origin: plan.origin }, origins, `There is no account "${name}" yet.`, {
       plan,
     });
-  return lesson.services.accounts.get(name);
+  return context.services.accounts.get(name);
 }
 
 async function inBrowser(
-  lesson: Lesson,
+  context: ActionContext,
   definition: Definition,
   account: Account,
   { browser }: CreatorArguments,
 ): Promise<Account> {
   if (browser === undefined || browser === account.browser) return account;
   const plan = { ...planOf(account), browser, by_hand: account.by_hand || browser === 'own' };
-  await requestAccount(applicantOf(lesson), account.name, originsWith(account, definition), plan);
-  return lesson.services.accounts.get(account.name);
+  await requestAccount(applicantOf(context), account.name, originsWith(account, definition), plan);
+  return context.services.accounts.get(account.name);
 }
 
-async function testCredentials(lesson: Lesson, account: Account, args: CreatorArguments): Promise<string> {
-  const { accountSession, execution } = lesson.draftBrowser;
+async function testCredentials(context: ActionContext, account: Account, args: CreatorArguments): Promise<string> {
+  const { accountSession, execution } = context.draftBrowser;
   const recipe = recipeFrom(args, account.sign_in);
   if (originOf(recipe.url) !== siteOf(account)) {
     const next = 'Use another account name for another site.';
     throw new WbtError('forbidden', `The account "${account.name}" is for ${siteOf(account)} alone.`, next);
   }
-  const isNewWay = fingerprint(recipe) !== fingerprint(account.sign_in);
-  const isByHand = account.refusal !== null && !isNewWay;
+  const isNewRecipe = fingerprint(recipe) !== fingerprint(account.sign_in);
+  const isByHand = account.refusal !== null && !isNewRecipe;
   if (isByHand && !account.by_hand) throw new NeedsSecret(account, account.refusal ?? '');
-  if (!isNewWay && account.signed_in_at) return `Signed in with the saved login of "${account.name}".`;
-  await accountSession.renewal?.signInAfresh({ recipe, isTrial: isNewWay, isByHand }, true).catch((error) => {
+  if (!isNewRecipe && account.signed_in_at) return `Signed in with the saved login of "${account.name}".`;
+  await accountSession.renewal?.signInAfresh({ recipe, isTrial: isNewRecipe, isByHand }, true).catch((error) => {
     if (!(error instanceof SettledElsewhere)) throw error;
   });
   return `Signed in. Now at ${await whereabouts(execution)}.`;
 }
 
-export const signIn: Action = async (lesson, args) => {
-  const { services, draft, draftBrowser, checks } = lesson;
+export const signIn: Action = async (context, args) => {
+  const { services, draft, draftBrowser, checks } = context;
   const work = copyOf(draft);
   const { definition } = work;
   const steps = stepsOf(definition);
@@ -185,23 +185,23 @@ export const signIn: Action = async (lesson, args) => {
   const startUrl = args.url ?? (lastAddress?.do === 'navigate' ? lastAddress.url : '');
   if (!originOf(startUrl))
     throw new WbtError('invalid_arguments', `url: ${quote(startUrl)} is not a web address.`, BOXES_ADVICE);
-  const known = await chooseAccount(lesson, definition, args.account, [
+  const known = await chooseAccount(context, definition, args.account, [
     originOf(startUrl) ?? '',
     ...originsOf(definition),
   ]);
   const account = known
-    ? await inBrowser(lesson, definition, known, args)
-    : await proposeAccount(lesson, definition, args, startUrl);
+    ? await inBrowser(context, definition, known, args)
+    : await proposeAccount(context, definition, args, startUrl);
 
   // An anonymous look may have been led to the provider.
   definition.origins = definition.origins.filter((origin) => origin !== account.origin);
   definition.account = account.name;
-  await draftBrowser.prepare(lesson, work);
+  await draftBrowser.prepare(context, work);
   draftBrowser.leave();
   const check = { step_id: 'sign_in', tested: 'The boxes exist, and the credentials sign in' };
   try {
-    const seen = await testCredentials(lesson, account, args);
-    await draftBrowser.accountSession.signedIn(() => reach(lesson, work, steps));
+    const seen = await testCredentials(context, account, args);
+    await draftBrowser.accountSession.signedIn(() => reach(context, work, steps));
     checks.push({ ...check, ok: true, seen });
   } catch (error) {
     if (!(error instanceof StepFailure)) throw error;

@@ -10,12 +10,12 @@ import { referencesIn } from '../../../definition/template.js';
 import { StepFailure } from '../../../engine/failure.js';
 import { runStep } from '../../../engine/run-step.js';
 import { signInShown } from '../../../engine/sign-in/page.js';
+import { type Action, type ActionContext, FailedCheck } from '../action.js';
 import { nextFor } from '../advice.js';
 import { copyOf, saveDraft } from '../draft.js';
-import { type Action, FailedCheck, type Lesson } from '../lesson.js';
 import { isPageFailure } from '../replay.js';
 
-async function signInOffered({ draftBrowser }: Lesson): Promise<'form' | 'entrance' | undefined> {
+async function signInOffered({ draftBrowser }: ActionContext): Promise<'form' | 'entrance' | undefined> {
   try {
     return await signInShown(draftBrowser.execution);
   } catch (error) {
@@ -25,7 +25,7 @@ async function signInOffered({ draftBrowser }: Lesson): Promise<'form' | 'entran
 }
 
 async function signInAdvice(
-  { services }: Lesson,
+  { services }: ActionContext,
   url: string,
   shown: 'form' | 'entrance',
   wished: string | undefined,
@@ -47,30 +47,30 @@ async function signInAdvice(
 
 /** Opens the address. If that leads to a sign-in on another origin, that origin is not made one of the WBT's. */
 async function openFirst(
-  lesson: Lesson,
+  context: ActionContext,
   definition: Definition,
   step: StepOf<'navigate'>,
 ): Promise<{ seen: string; isAtProvider?: true }> {
-  const { draftBrowser } = lesson;
+  const { draftBrowser } = context;
   const { execution, accountSession } = draftBrowser;
-  if (definition.account !== undefined) return draftBrowser.run(lesson, definition, step);
+  if (definition.account !== undefined) return draftBrowser.run(context, definition, step);
   const report = await runStep(execution, step).catch((error) => {
     if (!isPageFailure(error) || !execution.session.activity.blocked.some(({ isTop }) => isTop)) throw error;
   });
   const landing = originOf(execution.session.tab.url);
-  if (report && (landing === originOf(step.url) || (await signInOffered(lesson)) !== 'form')) {
-    await draftBrowser.widen(lesson, definition, landing);
+  if (report && (landing === originOf(step.url) || (await signInOffered(context)) !== 'form')) {
+    await draftBrowser.widen(context, definition, landing);
     return report;
   }
   const found = await accountSession
     .findSignIn({ url: step.url })
     .catch((error) => (isPageFailure(error) ? undefined : Promise.reject(error)));
-  if (!found) return draftBrowser.run(lesson, definition, step);
+  if (!found) return draftBrowser.run(context, definition, step);
   return { seen: `It leads to a sign-in at ${found.origin}.`, isAtProvider: true };
 }
 
-export const start: Action = async (lesson, { url = '', account }) => {
-  const { services, draft, draftBrowser, checks } = lesson;
+export const start: Action = async (context, { url = '', account }) => {
+  const { services, draft, draftBrowser, checks } = context;
   const problem =
     urlProblem(url) ??
     (referencesIn(url).length > 0 ? 'Start at a fixed address; a later navigate step can use inputs.' : undefined);
@@ -86,12 +86,12 @@ export const start: Action = async (lesson, { url = '', account }) => {
   const page = { name: 'Start', steps: [step] };
   definition.pages = [page];
   definition.account = account !== undefined && (await services.accounts.find(account)) ? account : undefined;
-  await draftBrowser.prepare(lesson, work);
+  await draftBrowser.prepare(context, work);
 
   const check = { step_id: step.id, tested: stepInWords(step) };
   let isAtProvider = false;
   try {
-    const opened = await draftBrowser.accountSession.signedIn(() => openFirst(lesson, definition, step));
+    const opened = await draftBrowser.accountSession.signedIn(() => openFirst(context, definition, step));
     isAtProvider = opened.isAtProvider ?? false;
     checks.push({ ...check, ok: true, seen: opened.seen });
   } catch (error) {
@@ -100,7 +100,7 @@ export const start: Action = async (lesson, { url = '', account }) => {
     const ok =
       definition.account === undefined &&
       /HTTP 40[13]/.test(error.message) &&
-      (await signInOffered(lesson)) !== undefined;
+      (await signInOffered(context)) !== undefined;
     checks.push({ ...check, ok, seen: error.message });
     if (!ok)
       throw new FailedCheck(
@@ -116,10 +116,10 @@ export const start: Action = async (lesson, { url = '', account }) => {
   draft.state.work = work;
   await saveDraft(services.db, draft);
 
-  const shown = definition.account === undefined ? await signInOffered(lesson) : undefined;
-  if (shown === 'form' || isAtProvider) return { ok: true, next: await signInAdvice(lesson, url, 'form', account) };
+  const shown = definition.account === undefined ? await signInOffered(context) : undefined;
+  if (shown === 'form' || isAtProvider) return { ok: true, next: await signInAdvice(context, url, 'form', account) };
   if (shown || (account !== undefined && definition.account === undefined)) {
-    return { ok: true, next: `${await signInAdvice(lesson, url, 'entrance', account)} Without a sign-in, call look.` };
+    return { ok: true, next: `${await signInAdvice(context, url, 'entrance', account)} Without a sign-in, call look.` };
   }
   return { ok: true, next: nextFor(work) };
 };

@@ -11,7 +11,7 @@ import type { FieldState } from '../../../injected/field-state.js';
 import type { ListNaming } from '../../../injected/lists/naming.js';
 import type { Naming, Namings } from '../../../injected/naming.js';
 import { choicesOf, inputFor, namer, typeOfSample } from '../proposal.js';
-import { type Pointed, type Way, wayInLines, waysTo } from './ways.js';
+import { type Locator, locatorInLines, locatorsOf, type Pointed } from './locators.js';
 
 /** `fill` sets a field, or a group of tick boxes as a whole; `tick` sets one box of such a group. */
 export type Use =
@@ -27,7 +27,7 @@ export interface ColumnOffer {
 /** One kind of step that can be made of what was pointed at. */
 export interface Offer {
   use: Use;
-  ways: Way[];
+  locators: Locator[];
   /** For what is collected or downloaded. */
   name?: string;
   as?: CellType;
@@ -65,7 +65,7 @@ async function fieldOffer(pointed: Pointed, use: Use, naming: Naming): Promise<O
   return [
     {
       use,
-      ways: await waysTo(pointed, naming, 'field'),
+      locators: await locatorsOf(pointed, naming, 'field'),
       ...inputOffer(field, pointed.freeName(label), label),
       isSearch: field.type === 'text_box' && (await pointed.frame.call('isSearchBox', naming.ref)),
     },
@@ -73,12 +73,12 @@ async function fieldOffer(pointed: Pointed, use: Use, naming: Naming): Promise<O
 }
 
 async function lineOffer(pointed: Pointed, { own, inLines }: Namings): Promise<Offer[]> {
-  const found = inLines && own.field && !own.field.locked ? await wayInLines(pointed, own, inLines) : undefined;
+  const found = inLines && own.field && !own.field.locked ? await locatorInLines(pointed, own, inLines) : undefined;
   if (!found || !inLines || !own.field) return [];
   return [
     {
       use: 'line',
-      ways: [found.way],
+      locators: [found.locator],
       name: pointed.freeName('lines'),
       ...inputOffer(own.field, nameFrom(inLines) || 'field', inLines),
       isOnlyLine: found.lines === 1,
@@ -88,9 +88,14 @@ async function lineOffer(pointed: Pointed, { own, inLines }: Namings): Promise<O
 
 async function valueOffer(pointed: Pointed, naming: Naming | undefined): Promise<Offer[]> {
   if (!naming) return [];
-  const ways = await waysTo(pointed, naming, 'value');
+  const locators = await locatorsOf(pointed, naming, 'value');
   return [
-    { use: 'value', ways, name: pointed.freeName(naming.label || 'value'), as: typeOfSample(ways[0]?.sample ?? '') },
+    {
+      use: 'value',
+      locators,
+      name: pointed.freeName(naming.label || 'value'),
+      as: typeOfSample(locators[0]?.sample ?? ''),
+    },
   ];
 }
 
@@ -124,7 +129,7 @@ async function listOffer(
       : [
           {
             use,
-            ways: [
+            locators: [
               {
                 target,
                 words: all.some(({ find }) => find === target)
@@ -143,13 +148,13 @@ async function listOffer(
 async function pressOffers(pointed: Pointed, namings: Namings, { wbt_type }: Definition): Promise<Offer[]> {
   const { own, kind, leadsToFile } = namings;
   if (kind === 'table') return [];
-  const click: Offer = { use: 'click', ways: await waysTo(pointed, own, 'click') };
+  const click: Offer = { use: 'click', locators: await locatorsOf(pointed, own, 'click') };
   if (kind === 'field') return [click];
   const download: Offer = { ...click, use: 'download', name: pointed.freeName(own.label || 'file') };
   const rare = (['hover', 'add_line'] as const).map((use) => ({ ...click, use }));
   const plain = leadsToFile ? [download, click, ...rare] : [click, download, ...rare];
   if (wbt_type === 'getting_data') return plain;
-  const submit: Offer = { use: 'submit', ways: await waysTo(pointed, own, 'submit') };
+  const submit: Offer = { use: 'submit', locators: await locatorsOf(pointed, own, 'submit') };
   const effect = await pointed.frame.call('effectOfClick', own.ref);
   const saves = effect === 'post' || (effect !== 'harmless' && SAYS_SAVE.test(own.label));
   return saves ? [submit, ...plain] : [...plain, submit];
@@ -172,5 +177,5 @@ export async function offersFor(pointed: Pointed, namings: Namings, definition: 
   const data = [...(kind === 'table' ? [] : await valueOffer(pointed, value)), ...lists];
   const isForPressing = kind === 'button' || kind === 'link';
   const offers = isForPressing ? [...presses, ...data] : [...entries, ...data, ...presses];
-  return offers.filter(({ ways }) => ways.length > 0);
+  return offers.filter(({ locators }) => locators.length > 0);
 }

@@ -9,7 +9,7 @@ import { useAction } from '../server/use-action.js';
 import { useQuery } from '../server/use-query.js';
 import { useShared } from '../shared-value.js';
 import { valueInWords } from '../tools/words.js';
-import { begin, cancel, type Errand, errand, isUnderWay, type Report } from './errand.js';
+import { type AssistantTask, begin, cancel, currentTask, isUnderWay, type Report } from './assistant-task.js';
 
 type Step = Report['steps'][number];
 
@@ -41,13 +41,13 @@ function StepItem({ step: { tool, input, status, message, run_id, request } }: {
   );
 }
 
-function Progress({ now }: { now: Errand }): JSX.Element {
+function Progress({ now }: { now: AssistantTask }): JSX.Element {
   const { status, message, answer, steps } = now.report;
   return (
     <>
       <p class="need">{now.text}</p>
       {steps[0] && (
-        <ol class="errand" aria-label="Steps">
+        <ol class="assistant-steps" aria-label="Steps">
           {steps.map((step, index) => (
             <StepItem key={index} step={step} />
           ))}
@@ -65,7 +65,7 @@ function Progress({ now }: { now: Errand }): JSX.Element {
 }
 
 function Conversation(): JSX.Element {
-  const now = useShared(errand);
+  const now = useShared(currentTask);
   const [text, setText] = useState('');
   const action = useAction();
   const send = (event: Event): void => {
@@ -86,7 +86,7 @@ function Conversation(): JSX.Element {
             <Button type="submit" tone="primary" disabled={action.isBusy}>
               {now ? 'Reply' : 'Ask'}
             </Button>
-            {now && <Button onClick={() => errand.set(undefined)}>Start anew</Button>}
+            {now && <Button onClick={() => currentTask.set(undefined)}>Start anew</Button>}
           </div>
         </form>
       )}

@@ -12,12 +12,12 @@ import { plainly } from '../teach/wording.js';
 import { NoSuchAccount } from './account.js';
 import { ACCOUNTS, type Account, isByHand, useAccounts } from './account-state.js';
 
-const WAYS = [
+const METHODS = [
   ['password', 'With my user name and password', 'WBT stores them encrypted, and signs in by itself.'],
   ['by_hand', 'I sign in by hand', 'No password is stored. WBT asks you whenever the site has signed you out.'],
   ['own', 'In my own Chrome', 'For sites that need a passkey or a known device. Chrome must allow remote debugging.'],
 ] as const;
-type Way = (typeof WAYS)[number][0];
+type Method = (typeof METHODS)[number][0];
 
 const DETAILS = [
   ['username_field', 'Label of the user name box'],
@@ -28,7 +28,7 @@ const DETAILS = [
 ] as const;
 type Details = Pick<ArgumentsOf<'account_add'>, (typeof DETAILS)[number][0]>;
 
-function wayOf(account: Account | undefined): Way {
+function methodOf(account: Account | undefined): Method {
   if (account?.browser === 'own') return 'own';
   return account && isByHand(account) ? 'by_hand' : 'password';
 }
@@ -43,7 +43,7 @@ function AccountForm({ earlier, taken }: { earlier?: Account; taken: string[] })
   const [[wantedName], [wantedUrl]] = [useParameter('name'), useParameter('url')];
   const [name, setName] = useState(earlier?.name ?? wantedName);
   const [address, setAddress] = useState(earlier?.url ?? wantedUrl);
-  const [way, setWay] = useState(wayOf(earlier));
+  const [method, setMethod] = useState(methodOf(earlier));
   const [details, setDetails] = useState<Details>({});
   const [allowsHttp, setAllowsHttp] = useState(false);
   const { isBusy, error, perform } = useAction();
@@ -58,9 +58,9 @@ function AccountForm({ earlier, taken }: { earlier?: Account; taken: string[] })
       await ask('account_add', {
         name,
         url,
-        ...(way === 'password' && details),
-        by_hand: way === 'by_hand',
-        browser: way === 'own' ? 'own' : 'managed',
+        ...(method === 'password' && details),
+        by_hand: method === 'by_hand',
+        browser: method === 'own' ? 'own' : 'managed',
         allow_http: isUnencrypted && allowsHttp,
       });
       goTo(`/settings/accounts/${name}`);
@@ -97,18 +97,18 @@ function AccountForm({ earlier, taken }: { earlier?: Account; taken: string[] })
       )}
       <fieldset class="stack">
         <legend>How to sign in</legend>
-        {WAYS.map(([value, label, hint]) => (
+        {METHODS.map(([value, label, hint]) => (
           <CheckField
             key={value}
             group="way"
             label={label}
             hint={hint}
-            checked={way === value}
-            onChange={() => setWay(value)}
+            checked={method === value}
+            onChange={() => setMethod(value)}
           />
         ))}
       </fieldset>
-      {way === 'password' && (
+      {method === 'password' && (
         <details class="more">
           <summary>Help WBT find the form</summary>
           <div class="field-pair">

@@ -7,25 +7,25 @@ import { Sentence } from '../tools/sentence.js';
 import { Progress } from './guidance.js';
 import { OfferForm } from './offer-form.js';
 import { Refusal } from './outcome.js';
-import { usableOffers } from './plan.js';
+import { usableOffers } from './step-form.js';
 import { KIND_WORDS } from './things.js';
 import type { CreatorCall, Found } from './types.js';
 import type { Choice } from './use-choosing.js';
-import type { Lesson } from './use-lesson.js';
+import type { DraftEditor } from './use-draft-editor.js';
 
 interface Props {
-  lesson: Lesson;
+  editor: DraftEditor;
   found: Found;
   /** Makes the calls, and shows here why they failed. */
   send(doing: string, ...calls: CreatorCall[]): void;
 }
 
 function Replacing(props: Props & { replacement: NonNullable<Found['replacement']> }): JSX.Element {
-  const { lesson, replacement, send } = props;
+  const { editor, replacement, send } = props;
   const [isWhole, setWhole] = useState(false);
   if (isWhole) return <Offers {...props} />;
   const whole = (
-    <Button tone="quiet" disabled={lesson.isBusy} onClick={() => setWhole(true)}>
+    <Button tone="quiet" disabled={editor.isBusy} onClick={() => setWhole(true)}>
       Make a different step
     </Button>
   );
@@ -39,7 +39,7 @@ function Replacing(props: Props & { replacement: NonNullable<Found['replacement'
   }
   const { step, words } = replacement;
   const call: CreatorCall = { action: 'add_steps', step_id: step.id, steps: [step], skip_submit: true };
-  const isRepair = lesson.draft.repair !== undefined;
+  const isRepair = editor.draft.repair !== undefined;
   const isWrite = step.do === 'submit' || step.writes === true;
   return (
     <>
@@ -52,7 +52,7 @@ function Replacing(props: Props & { replacement: NonNullable<Found['replacement'
       <div class="actions">
         <Button
           tone="primary"
-          disabled={lesson.isBusy}
+          disabled={editor.isBusy}
           onClick={() =>
             isRepair
               ? send('Testing the repair', call, { action: 'test' }, { action: 'publish' })
@@ -67,18 +67,18 @@ function Replacing(props: Props & { replacement: NonNullable<Found['replacement'
   );
 }
 
-function Offers({ lesson, found, send }: Props): JSX.Element {
+function Offers({ editor, found, send }: Props): JSX.Element {
   const { other_site, is_secret, thing } = found;
-  const [first, ...others] = usableOffers(lesson, found.offers);
-  if (first) return <OfferForm lesson={lesson} offers={[first, ...others]} send={send} />;
+  const [first, ...others] = usableOffers(editor, found.offers);
+  if (first) return <OfferForm editor={editor} offers={[first, ...others]} send={send} />;
   if (other_site) {
     const allow = (): void =>
-      send('Opening the page again', { action: 'set', origins: [...lesson.draft.origins, other_site] });
+      send('Opening the page again', { action: 'set', origins: [...editor.draft.origins, other_site] });
     return (
       <>
         <p>This part of the page comes from {other_site}. The tool can use it only if you allow that site too.</p>
         <div class="actions">
-          <Button tone="primary" disabled={lesson.isBusy} onClick={allow}>
+          <Button tone="primary" disabled={editor.isBusy} onClick={allow}>
             Allow this site
           </Button>
         </div>
@@ -97,25 +97,25 @@ function Offers({ lesson, found, send }: Props): JSX.Element {
 
 /** What was pointed at, and what can be made of it. */
 export function ChoicePanel({
-  lesson,
+  editor,
   choice,
   onClose,
 }: {
-  lesson: Lesson;
+  editor: DraftEditor;
   choice: Choice;
   onClose(): void;
 }): JSX.Element {
   const { found, error } = choice;
   const [hasTried, setHasTried] = useState(false);
   const top = useRef<HTMLDivElement>(null);
-  const refusal = hasTried && lesson.outcome?.reply.ok === false ? lesson.outcome.reply : undefined;
+  const refusal = hasTried && editor.outcome?.reply.ok === false ? editor.outcome.reply : undefined;
   useEffect(() => {
     top.current?.focus({ preventScroll: true });
     top.current?.scrollIntoView({ block: 'nearest' });
   }, [found, refusal]);
   async function send(doing: string, ...calls: CreatorCall[]): Promise<void> {
     setHasTried(true);
-    await lesson.act(doing, ...calls);
+    await editor.apply(doing, ...calls);
   }
   const { thing, replacement } = found ?? {};
   const title = thing ? `${KIND_WORDS[thing.kind]}${thing.name && ` “${thing.name}”`}` : 'What you pointed at';
@@ -131,9 +131,9 @@ export function ChoicePanel({
         {!found && !error && <Loading label="Looking at it" />}
         <ErrorNotice error={error} />
         {refusal && <Refusal reply={refusal} />}
-        {found && replacement && <Replacing lesson={lesson} found={found} replacement={replacement} send={send} />}
-        {found && !replacement && <Offers lesson={lesson} found={found} send={send} />}
-        <Progress {...lesson} />
+        {found && replacement && <Replacing editor={editor} found={found} replacement={replacement} send={send} />}
+        {found && !replacement && <Offers editor={editor} found={found} send={send} />}
+        <Progress {...editor} />
       </Panel>
     </div>
   );

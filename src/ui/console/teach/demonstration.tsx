@@ -2,10 +2,10 @@ import type { JSX } from 'preact';
 import { Button } from '../components/button.js';
 import { Panel } from '../components/panel.js';
 import { Notice } from '../components/states.js';
-import type { Lesson } from './use-lesson.js';
+import type { DraftEditor } from './use-draft-editor.js';
 
-export function DemonstrationPanel({ lesson }: { lesson: Lesson }): JSX.Element | null {
-  const { draft, isBusy, act } = lesson;
+export function DemonstrationPanel({ editor }: { editor: DraftEditor }): JSX.Element | null {
+  const { draft, isBusy, apply } = editor;
   const { demonstration } = draft;
   if (!demonstration && draft.pages.flatMap(({ steps }) => steps).length > 1) return null;
   const lead = demonstration
@@ -27,7 +27,7 @@ export function DemonstrationPanel({ lesson }: { lesson: Lesson }): JSX.Element 
         </details>
       )}
       <div class="actions">
-        <Button disabled={isBusy} onClick={() => act('Working out the steps', { action: 'demonstrate' })}>
+        <Button disabled={isBusy} onClick={() => apply('Working out the steps', { action: 'demonstrate' })}>
           {demonstration ? 'Do it again' : 'Do it once'}
         </Button>
       </div>

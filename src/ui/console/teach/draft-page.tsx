@@ -5,7 +5,7 @@ import { Page } from '../components/page.js';
 import { Empty, Pending } from '../components/states.js';
 import { replacePath } from '../location.js';
 import { type Query, useQuery } from '../server/use-query.js';
-import { TEACH_HOME, Workbench } from './workbench.js';
+import { DraftScreen, TEACH_HOME } from './draft-screen.js';
 
 function Opening({ title, query }: { title: string; query: Query<object> }): JSX.Element {
   const { error } = query;
@@ -29,7 +29,7 @@ function Opening({ title, query }: { title: string; query: Query<object> }): JSX
 
 export function DraftPage({ id }: { id: string }): JSX.Element {
   const query = useQuery('draft_record', { draft_id: id }, []);
-  return query.reply ? <Workbench first={query.reply.body} /> : <Opening title="Draft" query={query} />;
+  return query.reply ? <DraftScreen first={query.reply.body} /> : <Opening title="Draft" query={query} />;
 }
 
 export function EditPage({ id }: { id: string }): JSX.Element {

@@ -4,7 +4,7 @@ import { Button } from '../components/button.js';
 import { Dialog } from '../components/dialog.js';
 import { Refusal } from './outcome.js';
 import type { CreatorCall } from './types.js';
-import type { Lesson } from './use-lesson.js';
+import type { DraftEditor } from './use-draft-editor.js';
 
 export function Form({ onSubmit, children }: { onSubmit(): void; children: ComponentChildren }): JSX.Element {
   function submit(event: Event): void {
@@ -19,7 +19,7 @@ export function Form({ onSubmit, children }: { onSubmit(): void; children: Compo
 }
 
 export interface DialogProps {
-  lesson: Lesson;
+  editor: DraftEditor;
   onClose(): void;
 }
 
@@ -31,12 +31,12 @@ interface Props extends DialogProps {
 }
 
 /** A dialog that makes one change to the draft, and stays open with the reason if that fails. */
-export function ChangeDialog({ lesson, onClose, title, verb, call, children }: Props): JSX.Element | null {
+export function ChangeDialog({ editor, onClose, title, verb, call, children }: Props): JSX.Element | null {
   const [hasTried, setHasTried] = useState(false);
-  const { outcome, isBusy, waiting } = lesson;
+  const { outcome, isBusy, waiting } = editor;
   async function save(): Promise<void> {
     setHasTried(true);
-    if (await lesson.act('Trying it', call)) onClose();
+    if (await editor.apply('Trying it', call)) onClose();
   }
   // A dialog would lie over the request.
   if (waiting) return null;

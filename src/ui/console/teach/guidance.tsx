@@ -9,10 +9,10 @@ import { OutcomeNotice, Refusal } from './outcome.js';
 import { SignInDialog } from './sign-in.js';
 import { Nearest, Things } from './things.js';
 import type { Indication } from './types.js';
-import { failedCheckOf, type Lesson, recordsOf } from './use-lesson.js';
+import { type DraftEditor, failedCheckOf, recordsOf } from './use-draft-editor.js';
 import { plainly } from './wording.js';
 
-function adviceOf({ draft, place, arrival }: Lesson): [title: string, advice: string] {
+function adviceOf({ draft, place, arrival }: DraftEditor): [title: string, advice: string] {
   const records = recordsOf(draft);
   const last = records.at(-1);
   if (place?.how === 'replace')
@@ -39,7 +39,7 @@ function adviceOf({ draft, place, arrival }: Lesson): [title: string, advice: st
   ];
 }
 
-export function Progress({ doing }: Lesson): JSX.Element | null {
+export function Progress({ doing }: DraftEditor): JSX.Element | null {
   if (!doing) return null;
   return (
     <p class="teach-progress" role="status">
@@ -49,8 +49,8 @@ export function Progress({ doing }: Lesson): JSX.Element | null {
 }
 
 /** Why the page could not be brought to where the next step goes. */
-function Stuck({ lesson }: { lesson: Lesson }): JSX.Element | null {
-  const { arrival, draft, place, moveTo } = lesson;
+function Stuck({ editor }: { editor: DraftEditor }): JSX.Element | null {
+  const { arrival, draft, place, moveTo } = editor;
   if (!arrival || arrival.ok) return null;
   const failed = recordsOf(draft).find(({ step }) => step.id === failedCheckOf(arrival)?.step_id);
   return (
@@ -68,8 +68,14 @@ function Stuck({ lesson }: { lesson: Lesson }): JSX.Element | null {
   );
 }
 
-export function Guidance({ lesson, choose }: { lesson: Lesson; choose(indication: Indication): void }): JSX.Element {
-  const { draft, place, arrival, outcome, isBusy } = lesson;
+export function Guidance({
+  editor,
+  choose,
+}: {
+  editor: DraftEditor;
+  choose(indication: Indication): void;
+}): JSX.Element {
+  const { draft, place, arrival, outcome, isBusy } = editor;
   const [shown, show] = useState<'things' | 'sign_in' | 'other'>();
   const top = useRef<HTMLDivElement>(null);
   // The control that had the focus has gone with the form that it was in.
@@ -84,7 +90,7 @@ export function Guidance({ lesson, choose }: { lesson: Lesson; choose(indication
   const placed = recordsOf(draft).find(({ step }) => step.id === place?.id);
   const repair =
     place?.how === 'replace' && draft.repair?.step_id === place.id && !draft.is_changed ? draft.repair : undefined;
-  const [title, advice] = adviceOf(lesson);
+  const [title, advice] = adviceOf(editor);
   const isSaidTwice = failedCheckOf(arrival) && failedCheckOf(arrival)?.seen === failedCheckOf(outcome?.reply)?.seen;
   return (
     <div ref={top} class="teach-now" tabIndex={-1}>
@@ -96,8 +102,8 @@ export function Guidance({ lesson, choose }: { lesson: Lesson; choose(indication
         )}
         {repair && <Notice tone="warning" title={plainly(repair.message)} />}
         {outcome && !isSaidTwice && <OutcomeNotice {...outcome} />}
-        <Progress {...lesson} />
-        {!isBusy && <Stuck lesson={lesson} />}
+        <Progress {...editor} />
+        {!isBusy && <Stuck editor={editor} />}
         {isReady && place && arrival.after_unsent_submit && (
           <Notice tone="warning" title="This step needs the page after a submit">
             WBT does not send the form again to get there, so the page shown is the one before.
@@ -126,15 +132,15 @@ export function Guidance({ lesson, choose }: { lesson: Lesson; choose(indication
             Other step
           </Button>
           {place && (
-            <Button tone="quiet" disabled={isBusy} onClick={() => lesson.moveTo(undefined)}>
+            <Button tone="quiet" disabled={isBusy} onClick={() => editor.moveTo(undefined)}>
               Go to the end
             </Button>
           )}
         </div>
         {isReady && shown === 'things' && <Things draftId={draft.draft_id} choose={choose} />}
       </Panel>
-      {shown === 'sign_in' && <SignInDialog lesson={lesson} onClose={close} />}
-      {shown === 'other' && <OtherStepDialog lesson={lesson} onClose={close} />}
+      {shown === 'sign_in' && <SignInDialog editor={editor} onClose={close} />}
+      {shown === 'other' && <OtherStepDialog editor={editor} onClose={close} />}
     </div>
   );
 }

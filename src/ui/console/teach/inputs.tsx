@@ -12,7 +12,7 @@ import { ChangeDialog, type DialogProps } from './form.js';
 import { asSent, InputDetails, InputExample, TYPE_WORDS, TypeField } from './input-fields.js';
 import { SignInDialog } from './sign-in.js';
 import type { Input } from './types.js';
-import type { Lesson } from './use-lesson.js';
+import type { DraftEditor } from './use-draft-editor.js';
 import { asName } from './wording.js';
 
 /** An input, or one of those that each line of `rows` has. */
@@ -25,14 +25,14 @@ export function exampleInWords({ example, default: fallback, inputs = [] }: Inpu
   return valueInWords(example ?? fallback) || inputs.map(exampleInWords).filter(Boolean).join(', ');
 }
 
-function InputDialog({ lesson, onClose, entry: { input: first, rows } }: DialogProps & { entry: Entry }): JSX.Element {
+function InputDialog({ editor, onClose, entry: { input: first, rows } }: DialogProps & { entry: Entry }): JSX.Element {
   const [input, setInput] = useState(first);
   const [isConstant, setConstant] = useState(false);
   const inputs = rows?.inputs?.map((other) => (other.name === input.name ? input : other));
   const whole = rows ? { ...rows, inputs, example: undefined } : input;
   return (
     <ChangeDialog
-      lesson={lesson}
+      editor={editor}
       onClose={onClose}
       title={`The input “${first.name}”`}
       verb="Save"
@@ -66,9 +66,9 @@ function InputDialog({ lesson, onClose, entry: { input: first, rows } }: DialogP
   );
 }
 
-export function InputsPanel({ lesson }: { lesson: Lesson }): JSX.Element | null {
+export function InputsPanel({ editor }: { editor: DraftEditor }): JSX.Element | null {
   const [edited, edit] = useState<Entry>();
-  const { inputs, unused } = lesson.draft;
+  const { inputs, unused } = editor.draft;
   const entries = inputs
     .filter(({ name }) => !unused.includes(name))
     .flatMap((input): Entry[] => input.inputs?.map((inner) => ({ input: inner, rows: input })) ?? [{ input }]);
@@ -92,24 +92,24 @@ export function InputsPanel({ lesson }: { lesson: Lesson }): JSX.Element | null 
                 <p class="hint">{facts.filter(Boolean).join(', ')}</p>
               </div>
               {input.type !== 'rows' && (
-                <IconButton icon="edit" label={`Edit ${name}`} disabled={lesson.isBusy} onClick={() => edit(entry)} />
+                <IconButton icon="edit" label={`Edit ${name}`} disabled={editor.isBusy} onClick={() => edit(entry)} />
               )}
             </li>
           );
         })}
       </ul>
-      {edited && <InputDialog lesson={lesson} entry={edited} onClose={() => edit(undefined)} />}
+      {edited && <InputDialog editor={editor} entry={edited} onClose={() => edit(undefined)} />}
     </Panel>
   );
 }
 
-function AboutDialog({ lesson, onClose }: DialogProps): JSX.Element {
-  const { name, description, wbt_automation_mode } = lesson.draft;
+function AboutDialog({ editor, onClose }: DialogProps): JSX.Element {
+  const { name, description, wbt_automation_mode } = editor.draft;
   const [about, setAbout] = useState<About>({ name, description, wbt_automation_mode });
   const onChange = (part: Partial<About>): void => setAbout({ ...about, ...part });
   return (
     <ChangeDialog
-      lesson={lesson}
+      editor={editor}
       onClose={onClose}
       title="About the tool"
       verb="Save"
@@ -121,9 +121,9 @@ function AboutDialog({ lesson, onClose }: DialogProps): JSX.Element {
   );
 }
 
-export function AboutPanel({ lesson }: { lesson: Lesson }): JSX.Element {
+export function AboutPanel({ editor }: { editor: DraftEditor }): JSX.Element {
   const [shown, show] = useState<'about' | 'sign_in'>();
-  const { draft, isBusy } = lesson;
+  const { draft, isBusy } = editor;
   const close = (): void => show(undefined);
   const runs = draft.wbt_automation_mode === 'supervised' ? 'Wait for your approval' : 'Need no approval';
   return (
@@ -144,8 +144,8 @@ export function AboutPanel({ lesson }: { lesson: Lesson }): JSX.Element {
         </Button>
         <Discard id={draft.draft_id} name={draft.name} onDone={() => goTo('/teach')} />
       </div>
-      {shown === 'about' && <AboutDialog lesson={lesson} onClose={close} />}
-      {shown === 'sign_in' && <SignInDialog lesson={lesson} onClose={close} />}
+      {shown === 'about' && <AboutDialog editor={editor} onClose={close} />}
+      {shown === 'sign_in' && <SignInDialog editor={editor} onClose={close} />}
     </Panel>
   );
 }

@@ -1,17 +1,17 @@
 import type { JSX } from 'preact';
 import { CheckField, SelectField, TextField } from '../components/fields.js';
 import { InputDetails } from './input-fields.js';
-import type { PlanProps } from './offer-fields.js';
-import type { Plan } from './plan.js';
-import { failedCheckOf } from './use-lesson.js';
+import type { StepFormProps } from './offer-fields.js';
+import type { StepForm } from './step-form.js';
+import { failedCheckOf } from './use-draft-editor.js';
 import { needsAnOption } from './wording.js';
 
 interface Props {
-  plan: Plan;
-  set(part: Plan['extras']): void;
+  form: StepForm;
+  set(part: StepForm['extras']): void;
 }
 
-function ListOptions({ plan: { offer, extras, columns }, set }: Props): JSX.Element {
+function ListOptions({ form: { offer, extras, columns }, set }: Props): JSX.Element {
   const keys = columns
     .filter(({ isWanted }) => isWanted)
     .map(({ name, find }) => [name, `Only new ones, told by ${find}`] as const);
@@ -42,13 +42,13 @@ function ListOptions({ plan: { offer, extras, columns }, set }: Props): JSX.Elem
 }
 
 /** What a step seldom needs. It opens by itself when a testing point asks for one of them. */
-export function MoreOptions({ lesson, plan, change }: PlanProps): JSX.Element {
-  const { offer, extras, source, input } = plan;
+export function MoreOptions({ editor, form, change }: StepFormProps): JSX.Element {
+  const { offer, extras, source, input } = form;
   const { use } = offer;
   const set: Props['set'] = (part) => change({ extras: { ...extras, ...part } });
   const isList = use === 'list' || use === 'table';
   const isRead = isList || use === 'value';
-  const isAskedFor = needsAnOption(failedCheckOf(lesson.outcome?.reply)?.seen ?? '');
+  const isAskedFor = needsAnOption(failedCheckOf(editor.outcome?.reply)?.seen ?? '');
   return (
     <details class="more" open={isAskedFor || undefined}>
       <summary>More options</summary>
@@ -60,7 +60,7 @@ export function MoreOptions({ lesson, plan, change }: PlanProps): JSX.Element {
           <TextField
             label="Words that the site shows once it has saved"
             hint="Needed only if WBT cannot tell by itself."
-            value={plan.expectedText}
+            value={form.expectedText}
             onChange={(expectedText) => change({ expectedText })}
           />
         )}
@@ -71,7 +71,7 @@ export function MoreOptions({ lesson, plan, change }: PlanProps): JSX.Element {
             onChange={(name) => set({ save_as: name || undefined })}
           />
         )}
-        {isList && <ListOptions plan={plan} set={set} />}
+        {isList && <ListOptions form={form} set={set} />}
         {isRead ? (
           <SelectField
             label="Order of dates"

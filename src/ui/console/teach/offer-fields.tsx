@@ -3,15 +3,15 @@ import { CheckField, SelectField, TextField } from '../components/fields.js';
 import { Sentence } from '../tools/sentence.js';
 import { ExampleField } from './example-field.js';
 import { InputExample, TypeField } from './input-fields.js';
-import { type Column, openLoop, type Plan, previousStep } from './plan.js';
-import type { Way } from './types.js';
-import { type Lesson, recordsOf } from './use-lesson.js';
+import { type Column, openLoop, previousStep, type StepForm } from './step-form.js';
+import type { Locator } from './types.js';
+import { type DraftEditor, recordsOf } from './use-draft-editor.js';
 import { asName } from './wording.js';
 
-export interface PlanProps {
-  lesson: Lesson;
-  plan: Plan;
-  change(part: Partial<Plan>): void;
+export interface StepFormProps {
+  editor: DraftEditor;
+  form: StepForm;
+  change(part: Partial<StepForm>): void;
 }
 
 const CELL_TYPES = [
@@ -23,12 +23,12 @@ const CELL_TYPES = [
 const TAKEN = 'Another input has this name.';
 
 /** Inputs are merged by name, so a new one under a name in use would change what other steps enter. */
-export function takenName(lesson: Lesson, { offer, key, source, input, name }: Plan): string | undefined {
-  const { inputs, unused } = lesson.draft;
+export function takenName(editor: DraftEditor, { offer, key, source, input, name }: StepForm): string | undefined {
+  const { inputs, unused } = editor.draft;
   const used = inputs.map((other) => other.name).filter((other) => !unused.includes(other));
   const own = offer.input && source === 'new' ? input.name : undefined;
   if (offer.use !== 'line') return [key?.name, own].find((one) => one && (used.includes(one) || key?.name === own));
-  const open = openLoop(lesson);
+  const open = openLoop(editor);
   return open ? open.rows.inputs?.find((other) => other.name === own)?.name : used.find((other) => other === name);
 }
 
@@ -54,17 +54,17 @@ function NameField({
   );
 }
 
-function wayInWords({ words, input }: Way): string {
+function locatorInWords({ words, input }: Locator): string {
   const said = words.replace(/"\{\{([^{}]+)\}\}"/g, input ? 'given for each run' : 'the value of $1');
   return said.charAt(0).toUpperCase() + said.slice(1);
 }
 
-export function WayFields({ lesson, plan, change }: PlanProps): JSX.Element {
-  const { offer, way, key } = plan;
-  if (offer.ways.length === 1) {
+export function LocatorFields({ editor, form, change }: StepFormProps): JSX.Element {
+  const { offer, locator, key } = form;
+  if (offer.locators.length === 1) {
     return (
       <p class="hint">
-        Found as <Sentence words={way.words} />
+        Found as <Sentence words={locator.words} />
       </p>
     );
   }
@@ -72,13 +72,13 @@ export function WayFields({ lesson, plan, change }: PlanProps): JSX.Element {
     <>
       <fieldset class="stack teach-ways">
         <legend>Find it as</legend>
-        {offer.ways.map((other) => (
+        {offer.locators.map((other) => (
           <CheckField
             key={other.words}
             group="way"
-            label={wayInWords(other)}
-            checked={other === way}
-            onChange={() => change({ way: other, key: other.input })}
+            label={locatorInWords(other)}
+            checked={other === locator}
+            onChange={() => change({ locator: other, key: other.input })}
           />
         ))}
       </fieldset>
@@ -86,7 +86,7 @@ export function WayFields({ lesson, plan, change }: PlanProps): JSX.Element {
         <NameField
           label="Input that picks the row"
           value={key.name}
-          taken={takenName(lesson, plan)}
+          taken={takenName(editor, form)}
           onChange={(name) => change({ key: { ...key, name } })}
         />
       )}
@@ -94,21 +94,21 @@ export function WayFields({ lesson, plan, change }: PlanProps): JSX.Element {
   );
 }
 
-function LineFields({ lesson, plan, change }: PlanProps): JSX.Element | null {
-  if (openLoop(lesson)) return null;
+function LineFields({ editor, form, change }: StepFormProps): JSX.Element | null {
+  if (openLoop(editor)) return null;
   return (
     <>
       <NameField
         label="Name for the lines"
-        value={plan.name}
-        taken={takenName(lesson, plan)}
+        value={form.name}
+        taken={takenName(editor, form)}
         onChange={(name) => change({ name })}
       />
-      {previousStep(lesson)?.do === 'click' && (
+      {previousStep(editor)?.do === 'click' && (
         <CheckField
           label="The last click makes a line"
           hint="It is then repeated for as many lines as a run has."
-          checked={plan.isLineMadeByClick}
+          checked={form.isLineMadeByClick}
           onChange={(isLineMadeByClick) => change({ isLineMadeByClick })}
         />
       )}
@@ -116,10 +116,10 @@ function LineFields({ lesson, plan, change }: PlanProps): JSX.Element | null {
   );
 }
 
-export function FillFields(props: PlanProps): JSX.Element {
-  const { lesson, plan, change } = props;
-  const { offer, source, input } = plan;
-  const { draft } = lesson;
+export function FillFields(props: StepFormProps): JSX.Element {
+  const { editor, form, change } = props;
+  const { offer, source, input } = form;
+  const { draft } = editor;
   const read = recordsOf(draft).flatMap(({ step }) => (step.do === 'collect' && step.as !== 'table' ? step.name : []));
   const given = draft.inputs
     .filter(({ name, type }) => type !== 'rows' && !draft.unused.includes(name))
@@ -130,7 +130,7 @@ export function FillFields(props: PlanProps): JSX.Element {
     ...given.map((name): [string, string] => [`{{${name}}}`, `The input ${name}`]),
     ...read.map((name): [string, string] => [`{{${name}}}`, `What was read as ${name}`]),
   ];
-  const onChange = (changed: Plan['input']): void => change({ input: changed });
+  const onChange = (changed: StepForm['input']): void => change({ input: changed });
   return (
     <>
       {offer.use === 'line' && <LineFields {...props} />}
@@ -145,7 +145,7 @@ export function FillFields(props: PlanProps): JSX.Element {
           label="Value"
           type={input.type}
           options={offer.options}
-          value={plan.fixed}
+          value={form.fixed}
           onChange={(fixed) => change({ fixed })}
         />
       )}
@@ -155,7 +155,7 @@ export function FillFields(props: PlanProps): JSX.Element {
             <NameField
               label="Input name"
               value={input.name}
-              taken={takenName(lesson, plan)}
+              taken={takenName(editor, form)}
               onChange={(name) => onChange({ ...input, name })}
             />
             <TypeField input={input} onChange={onChange} />
@@ -166,7 +166,7 @@ export function FillFields(props: PlanProps): JSX.Element {
       {offer.isSearch && (
         <CheckField
           label="Then press Enter to search"
-          checked={plan.pressesEnter}
+          checked={form.pressesEnter}
           onChange={(pressesEnter) => change({ pressesEnter })}
         />
       )}
@@ -174,7 +174,7 @@ export function FillFields(props: PlanProps): JSX.Element {
   );
 }
 
-function ColumnFields({ plan: { columns }, change }: PlanProps): JSX.Element {
+function ColumnFields({ form: { columns }, change }: StepFormProps): JSX.Element {
   const alter = (column: Column, part: Partial<Column>): void =>
     change({ columns: columns.map((other) => (other === column ? { ...column, ...part } : other)) });
   return (
@@ -201,18 +201,18 @@ function ColumnFields({ plan: { columns }, change }: PlanProps): JSX.Element {
   );
 }
 
-export function DataFields(props: PlanProps): JSX.Element {
-  const { plan, change } = props;
-  const { use } = plan.offer;
+export function DataFields(props: StepFormProps): JSX.Element {
+  const { form, change } = props;
+  const { use } = form.offer;
   return (
     <>
-      {use === 'value' && <p class="teach-quoted">{plan.way.sample || 'It is empty now.'}</p>}
+      {use === 'value' && <p class="teach-quoted">{form.locator.sample || 'It is empty now.'}</p>}
       <div class="teach-pair">
-        <NameField label="Result name" value={plan.name} onChange={(name) => change({ name })} />
+        <NameField label="Result name" value={form.name} onChange={(name) => change({ name })} />
         {use === 'value' && (
-          <SelectField<Plan['as']>
+          <SelectField<StepForm['as']>
             label="Type"
-            value={plan.as}
+            value={form.as}
             options={CELL_TYPES}
             onChange={(as) => change({ as })}
           />

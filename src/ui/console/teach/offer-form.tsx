@@ -9,10 +9,10 @@ import { labelOf } from '../tools/words.js';
 import { Form } from './form.js';
 import { exampleInWords } from './inputs.js';
 import { MoreOptions } from './more-options.js';
-import { DataFields, FillFields, takenName, WayFields } from './offer-fields.js';
-import { callFor, type Plan, planFor } from './plan.js';
+import { DataFields, FillFields, LocatorFields, takenName } from './offer-fields.js';
+import { callFor, formFor, type StepForm } from './step-form.js';
 import type { CreatorCall, Draft, Offer } from './types.js';
-import type { Lesson } from './use-lesson.js';
+import type { DraftEditor } from './use-draft-editor.js';
 
 const USES: Record<Offer['use'], string> = {
   fill: 'A field to fill in',
@@ -47,19 +47,19 @@ function RealTest({ draft, onSend, onClose }: { draft: Draft; onSend(): void; on
 }
 
 interface Props {
-  lesson: Lesson;
+  editor: DraftEditor;
   offers: [Offer, ...Offer[]];
   send(doing: string, call: CreatorCall): void;
 }
 
-export function OfferForm({ lesson, offers, send }: Props): JSX.Element {
-  const [plan, setPlan] = useState(() => planFor(lesson, offers[0]));
+export function OfferForm({ editor, offers, send }: Props): JSX.Element {
+  const [form, setForm] = useState(() => formFor(editor, offers[0]));
   const [isAsking, setAsking] = useState(false);
-  const { use, input, name } = plan.offer;
-  const parts = { lesson, plan, change: (part: Partial<Plan>) => setPlan({ ...plan, ...part }) };
-  const call = callFor(lesson, plan);
-  const hasNoColumn = use === 'table' && !plan.columns.some(({ isWanted }) => isWanted);
-  const isBarred = lesson.isBusy || hasNoColumn || takenName(lesson, plan) !== undefined;
+  const { use, input, name } = form.offer;
+  const parts = { editor, form, change: (part: Partial<StepForm>) => setForm({ ...form, ...part }) };
+  const call = callFor(editor, form);
+  const hasNoColumn = use === 'table' && !form.columns.some(({ isWanted }) => isWanted);
+  const isBarred = editor.isBusy || hasNoColumn || takenName(editor, form) !== undefined;
   return (
     <>
       <Form onSubmit={() => (use === 'submit' ? setAsking(true) : send('Trying the step', call))}>
@@ -67,9 +67,9 @@ export function OfferForm({ lesson, offers, send }: Props): JSX.Element {
           label="Add it as"
           value={use}
           options={offers.map((offer) => [offer.use, USES[offer.use]])}
-          onChange={(chosen) => setPlan(planFor(lesson, offers.find((offer) => offer.use === chosen) ?? offers[0]))}
+          onChange={(chosen) => setForm(formFor(editor, offers.find((offer) => offer.use === chosen) ?? offers[0]))}
         />
-        <WayFields {...parts} />
+        <LocatorFields {...parts} />
         {input && <FillFields key={use} {...parts} />}
         {name !== undefined && !input && <DataFields {...parts} />}
         {use === 'click' && (
@@ -97,7 +97,7 @@ export function OfferForm({ lesson, offers, send }: Props): JSX.Element {
         </div>
       </Form>
       {isAsking && (
-        <RealTest draft={lesson.draft} onSend={() => send('Sending the form', call)} onClose={() => setAsking(false)} />
+        <RealTest draft={editor.draft} onSend={() => send('Sending the form', call)} onClose={() => setAsking(false)} />
       )}
     </>
   );

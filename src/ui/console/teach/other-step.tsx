@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { CheckField, SelectField, TextField } from '../components/fields.js';
 import { ChangeDialog, type DialogProps } from './form.js';
 import type { WrittenStep } from './types.js';
-import { placing } from './use-lesson.js';
+import { placing } from './use-draft-editor.js';
 
 interface Kind {
   words: string;
@@ -28,7 +28,7 @@ const KINDS = {
 } satisfies Record<string, Kind>;
 
 /** The steps that have nothing to point at. */
-export function OtherStepDialog({ lesson, onClose }: DialogProps): JSX.Element {
+export function OtherStepDialog({ editor, onClose }: DialogProps): JSX.Element {
   const [name, setName] = useState<keyof typeof KINDS>('navigate');
   const [text, setText] = useState('');
   const [searches, setSearches] = useState(false);
@@ -37,11 +37,11 @@ export function OtherStepDialog({ lesson, onClose }: DialogProps): JSX.Element {
   const options = Object.entries(KINDS).map(([key, { words }]) => [key as keyof typeof KINDS, words] as const);
   return (
     <ChangeDialog
-      lesson={lesson}
+      editor={editor}
       onClose={onClose}
       title="Add another kind of step"
       verb="Add and try"
-      call={{ action: 'add_steps', steps: [step], ...placing(lesson.place) }}
+      call={{ action: 'add_steps', steps: [step], ...placing(editor.place) }}
     >
       <SelectField label="Step" value={name} options={options} onChange={(chosen) => setName(chosen)} />
       <TextField label={label} hint={hint} required value={text} onChange={setText} />
@@ -52,12 +52,12 @@ export function OtherStepDialog({ lesson, onClose }: DialogProps): JSX.Element {
   );
 }
 
-export function NewPageDialog({ lesson, onClose }: DialogProps): JSX.Element {
+export function NewPageDialog({ editor, onClose }: DialogProps): JSX.Element {
   const [name, setName] = useState('');
   const [description, setDescription] = useState('');
   return (
     <ChangeDialog
-      lesson={lesson}
+      editor={editor}
       onClose={onClose}
       title="New page"
       verb="Add the page"

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { Notice } from '../components/states.js';
 import type { CreatorReply } from './types.js';
-import { failedCheckOf, type Outcome } from './use-lesson.js';
+import { failedCheckOf, type Outcome } from './use-draft-editor.js';
 import { plainly } from './wording.js';
 
 export function Refusal({ reply, children }: { reply: CreatorReply; children?: ComponentChildren }): JSX.Element {

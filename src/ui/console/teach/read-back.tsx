@@ -5,22 +5,22 @@ import { Panel } from '../components/panel.js';
 import { Sentence } from '../tools/sentence.js';
 import { StepList } from './steps.js';
 import type { Draft } from './types.js';
-import type { Lesson } from './use-lesson.js';
+import type { DraftEditor } from './use-draft-editor.js';
 import { plainly } from './wording.js';
 
-export function ReadBackPanel({ lesson }: { lesson: Lesson }): JSX.Element | null {
-  const { draft, isBusy, act } = lesson;
+export function ReadBackPanel({ editor }: { editor: DraftEditor }): JSX.Element | null {
+  const { draft, isBusy, apply } = editor;
   const { verify, proposed_verify: proposed } = draft;
   if (verify.length > 0) {
     return (
       <Panel title="Read-back" lead="After saving, every run looks for the record in this way.">
-        <StepList lesson={lesson} records={verify} isFixed />
+        <StepList editor={editor} records={verify} isFixed />
         <div class="actions">
           <ConfirmButton
             label="Remove the read-back"
             question="Do without the read-back?"
             disabled={isBusy}
-            onConfirm={async () => void act('Removing the read-back', { action: 'set', verify: [] })}
+            onConfirm={async () => void apply('Removing the read-back', { action: 'set', verify: [] })}
           >
             A run then has only the site's own word that it saved.
           </ConfirmButton>
@@ -45,7 +45,7 @@ export function ReadBackPanel({ lesson }: { lesson: Lesson }): JSX.Element | nul
         <Button
           tone="primary"
           disabled={isBusy}
-          onClick={() => act('Trying the read-back', { action: 'set', verify: proposed.map(({ step }) => step) })}
+          onClick={() => apply('Trying the read-back', { action: 'set', verify: proposed.map(({ step }) => step) })}
         >
           Use this read-back
         </Button>

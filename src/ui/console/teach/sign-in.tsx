@@ -12,8 +12,8 @@ const DETAILS = [
   ['password_field', 'Label of the password box'],
 ] as const;
 
-export function SignInDialog({ lesson, onClose }: DialogProps): JSX.Element {
-  const { sites, account: own } = lesson.draft;
+export function SignInDialog({ editor, onClose }: DialogProps): JSX.Element {
+  const { sites, account: own } = editor.draft;
   const all = useQuery('account_list', {}, []).reply?.body.accounts ?? [];
   const known = all.filter(({ url }) => sites.includes(new URL(url).origin)).map(({ name }) => name);
   const [chosen, setChosen] = useState(own);
@@ -22,7 +22,7 @@ export function SignInDialog({ lesson, onClose }: DialogProps): JSX.Element {
   const existing = chosen ?? known[0] ?? '';
   return (
     <ChangeDialog
-      lesson={lesson}
+      editor={editor}
       onClose={onClose}
       title="Sign in to the site"
       verb="Continue"

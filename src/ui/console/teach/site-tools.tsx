@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { Facts } from '../components/facts.js';
 import { Panel } from '../components/panel.js';
-import type { Lesson } from './use-lesson.js';
+import type { DraftEditor } from './use-draft-editor.js';
 
-export function SiteToolsPanel({ lesson: { draft } }: { lesson: Lesson }): JSX.Element | null {
+export function SiteToolsPanel({ editor: { draft } }: { editor: DraftEditor }): JSX.Element | null {
   if (!draft.site_tools) return null;
   return (
     <Panel title="This site has tools of its own" lead="If one does this job, it is steadier than clicks.">

@@ -8,9 +8,9 @@ import { goTo, useParameter } from '../location.js';
 import { useAction } from '../server/use-action.js';
 import { useQuery } from '../server/use-query.js';
 import { type About, ModeField, NameFields } from './about-fields.js';
-import { Asked } from './asked.js';
 import { Form } from './form.js';
 import { Refusal } from './outcome.js';
+import { PendingRequest } from './pending-request.js';
 import type { CreatorCall, CreatorReply, Draft } from './types.js';
 import { useCreator } from './use-creator.js';
 
@@ -50,7 +50,7 @@ export function StartForm(): JSX.Element {
     else setRefusal(reply);
   }
 
-  if (waiting) return <Asked key={waiting.requestId} {...waiting} />;
+  if (waiting) return <PendingRequest key={waiting.requestId} {...waiting} />;
   return (
     <Panel title="A new tool">
       <Form onSubmit={() => perform(() => begin({ action: 'start', ...about, wbt_type: kind }))}>

@@ -8,7 +8,7 @@ import type { Tone } from '../components/states.js';
 import { Sentence } from '../tools/sentence.js';
 import { NewPageDialog } from './other-step.js';
 import type { StepRecord } from './types.js';
-import { failedCheckOf, type Lesson } from './use-lesson.js';
+import { type DraftEditor, failedCheckOf } from './use-draft-editor.js';
 import { plainly } from './wording.js';
 
 type StepState = StepRecord['test'] | 'failed';
@@ -20,7 +20,7 @@ const STEP_STATES: Record<StepState, [Tone, IconName, words: string]> = {
   failed: ['bad', 'alert', 'Failed'],
 };
 
-function failureOf({ draft, arrival, outcome }: Lesson, id: string): string | undefined {
+function failureOf({ draft, arrival, outcome }: DraftEditor, id: string): string | undefined {
   // A step that could not be added has the id of the one that it was to replace.
   const tests = outcome?.action === 'add_steps' ? [arrival] : [arrival, outcome?.reply];
   const failed = tests.map(failedCheckOf).find((check) => check?.step_id === id);
@@ -28,12 +28,12 @@ function failureOf({ draft, arrival, outcome }: Lesson, id: string): string | un
 }
 
 interface Props {
-  lesson: Lesson;
+  editor: DraftEditor;
   record: StepRecord;
 }
 
-function StepActions({ lesson, record: { step, words } }: Props): JSX.Element {
-  const { isBusy, moveTo, act, draft } = lesson;
+function StepActions({ editor, record: { step, words } }: Props): JSX.Element {
+  const { isBusy, moveTo, apply, draft } = editor;
   const isFirst = draft.pages[0]?.steps[0]?.step.id === step.id;
   return (
     <div class="actions">
@@ -49,7 +49,9 @@ function StepActions({ lesson, record: { step, words } }: Props): JSX.Element {
             label="Remove"
             question="Remove this step?"
             disabled={isBusy}
-            onConfirm={async () => void act('Removing the step', { action: 'add_steps', step_id: step.id, steps: [] })}
+            onConfirm={async () =>
+              void apply('Removing the step', { action: 'add_steps', step_id: step.id, steps: [] })
+            }
           >
             <Sentence words={words} />
           </ConfirmButton>
@@ -60,11 +62,11 @@ function StepActions({ lesson, record: { step, words } }: Props): JSX.Element {
 }
 
 export function StepList({
-  lesson,
+  editor,
   records,
   isFixed,
 }: {
-  lesson: Lesson;
+  editor: DraftEditor;
   records: StepRecord[];
   isFixed?: boolean;
 }): JSX.Element {
@@ -72,12 +74,12 @@ export function StepList({
     <ol class="teach-steps">
       {records.map((record) => {
         const { step, words, test, inner } = record;
-        const failure = failureOf(lesson, step.id);
+        const failure = failureOf(editor, step.id);
         const stepState = failure ? 'failed' : test;
         const [tone, icon, said] = STEP_STATES[stepState];
-        const seen = test === 'untested' ? undefined : lesson.seen[step.id];
+        const seen = test === 'untested' ? undefined : editor.seen[step.id];
         return (
-          <li key={step.id} data-test={stepState} aria-current={lesson.place?.id === step.id ? 'step' : undefined}>
+          <li key={step.id} data-test={stepState} aria-current={editor.place?.id === step.id ? 'step' : undefined}>
             <details name="step">
               <summary>
                 <span class={`teach-mark ${tone}`} role="img" aria-label={said}>
@@ -91,10 +93,10 @@ export function StepList({
               </summary>
               <div class="stack">
                 {!failure && <p class="hint">{seen ? plainly(seen) : `${said}.`}</p>}
-                {!isFixed && <StepActions lesson={lesson} record={record} />}
+                {!isFixed && <StepActions editor={editor} record={record} />}
               </div>
             </details>
-            {inner.length > 0 && <StepList lesson={lesson} records={inner} isFixed={isFixed} />}
+            {inner.length > 0 && <StepList editor={editor} records={inner} isFixed={isFixed} />}
           </li>
         );
       })}
@@ -102,9 +104,9 @@ export function StepList({
   );
 }
 
-export function StepsPanel({ lesson }: { lesson: Lesson }): JSX.Element {
+export function StepsPanel({ editor }: { editor: DraftEditor }): JSX.Element {
   const [isNaming, setNaming] = useState(false);
-  const { draft, isBusy, place } = lesson;
+  const { draft, isBusy, place } = editor;
   const aside = (
     <Button tone="quiet" icon="plus" disabled={isBusy || place !== undefined} onClick={() => setNaming(true)}>
       New page
@@ -116,13 +118,13 @@ export function StepsPanel({ lesson }: { lesson: Lesson }): JSX.Element {
         <div key={index}>
           <h3 class="teach-page-name">{name}</h3>
           {steps.length > 0 ? (
-            <StepList lesson={lesson} records={steps} />
+            <StepList editor={editor} records={steps} />
           ) : (
             <p class="hint">The next steps go here.</p>
           )}
         </div>
       ))}
-      {isNaming && <NewPageDialog lesson={lesson} onClose={() => setNaming(false)} />}
+      {isNaming && <NewPageDialog editor={editor} onClose={() => setNaming(false)} />}
     </Panel>
   );
 }

@@ -1,7 +1,7 @@
 import { useRef, useState } from 'preact/hooks';
 import { asCallError, ask, type CallError } from '../server/client.js';
 import type { Found, Indication } from './types.js';
-import type { Lesson } from './use-lesson.js';
+import type { DraftEditor } from './use-draft-editor.js';
 
 /** What has been pointed at. It is being examined while it has neither `found` nor `error`. */
 export interface Choice {
@@ -19,7 +19,7 @@ export interface Choosing {
   clear(): void;
 }
 
-export function useChoosing({ draft, place }: Lesson): Choosing {
+export function useChoosing({ draft, place }: DraftEditor): Choosing {
   const [choice, setChoice] = useState<Choice>();
   const latest = useRef(0);
   async function choose(indication: Indication): Promise<void> {

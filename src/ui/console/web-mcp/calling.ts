@@ -1,5 +1,4 @@
-import { PAGE_TOOLS } from './page-tools.js';
-import { modelContext } from './registry.js';
+import { CONSOLE_TOOL_NAMES, modelContext } from './registry.js';
 
 /** Using this page's tools as an agent in the browser does. */
 
@@ -27,7 +26,7 @@ export async function toolsInPage(): Promise<(Listed & { inputSchema: Record<str
   const tools = (await caller()?.getTools()) ?? [];
   if (!tools.some(({ name }) => name === 'wbt_executor')) return undefined;
   const isBuiltIn = ({ name }: Listed): boolean =>
-    name.startsWith('wbt_') || PAGE_TOOLS.some((tool) => tool.name === name);
+    name.startsWith('wbt_') || Object.values(CONSOLE_TOOL_NAMES).includes(name);
   return [...tools.filter(isBuiltIn), ...tools.filter((tool) => !isBuiltIn(tool)).slice(0, MOST_WBTS)].map(
     ({ name, description, inputSchema = {} }) => ({
       name,

@@ -1,6 +1,6 @@
 import { goTo, path } from '../location.js';
 import { routeOf } from '../routes.js';
-import type { PageTool } from './registry.js';
+import { CONSOLE_TOOL_NAMES, type PageTool } from './registry.js';
 
 /** The tools that are about the console itself. */
 
@@ -35,14 +35,14 @@ async function navigate({ path: wanted }: Record<string, unknown>): Promise<obje
 
 export const PAGE_TOOLS: PageTool[] = [
   {
-    name: 'getCurrentPage',
+    name: CONSOLE_TOOL_NAMES.currentPage,
     description: 'Tell which page of the WBT console the person is looking at, with the id of what it shows.',
     inputSchema: { type: 'object', properties: {} },
     annotations: { readOnlyHint: true, consequentialHint: false, untrustedContentHint: false },
     execute: async () => currentPage(),
   },
   {
-    name: 'navigate',
+    name: CONSOLE_TOOL_NAMES.navigate,
     description: `Show the person a page of the WBT console: ${PATHS}.`,
     inputSchema: { type: 'object', properties: { path: { type: 'string' } }, required: ['path'] },
     annotations: { readOnlyHint: false, consequentialHint: false, untrustedContentHint: false },

@@ -14,6 +14,8 @@ interface ModelContext {
   unregisterTool?(name: string): void;
 }
 
+export const CONSOLE_TOOL_NAMES = { currentPage: 'getCurrentPage', navigate: 'navigate' };
+
 export function modelContext(): ModelContext | undefined {
   return Reflect.get(document, 'modelContext') ?? Reflect.get(navigator, 'modelContext');
 }

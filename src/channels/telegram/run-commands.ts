@@ -3,7 +3,7 @@ import { clip } from '../../base/text.js';
 import type { WbtSummary } from '../../catalog/describe.js';
 import { isRequired, type Values } from '../../definition/inputs.js';
 import type { FieldError } from '../../definition/parameters.js';
-import type { Desk } from './desk.js';
+import type { BotContext } from './bot-context.js';
 import type { Option } from './dialogue.js';
 import { type Button, lines } from './message.js';
 import { CHAT_KEY, resultMessage, runInWords } from './results.js';
@@ -14,15 +14,15 @@ import { type Asker, askEach, MOST_BUTTONS, review } from './values.js';
 const MOST_OPTIONAL_ASKED = 4;
 const LATEST_RUNS = 10;
 
-export async function listTools(desk: Desk, words: string): Promise<void> {
-  const { wbts, total } = await desk.call('wbt_list', { q: words || undefined, limit: MOST_BUTTONS });
+export async function listTools(bot: BotContext, words: string): Promise<void> {
+  const { wbts, total } = await bot.call('wbt_list', { q: words || undefined, limit: MOST_BUTTONS });
   if (wbts.length === 0)
-    return void (await desk.chat.say({
+    return void (await bot.chat.say({
       title: words ? 'No tool fits that' : 'No tools yet',
       foot: '/new teaches one.',
     }));
   const more = total > wbts.length && `There are ${total}; "/tools WORDS" searches them.`;
-  await desk.chat.say({
+  await bot.chat.say({
     title: 'Your tools',
     body: lines(...wbts.map(({ name, description }) => `• ${name}: ${clip(description, 110)}`)),
     foot: lines('Press one to run it.', more),
@@ -30,9 +30,9 @@ export async function listTools(desk: Desk, words: string): Promise<void> {
   });
 }
 
-export async function listRuns(desk: Desk): Promise<void> {
-  const { runs } = await desk.call('runs', { limit: LATEST_RUNS });
-  await desk.chat.say({
+export async function listRuns(bot: BotContext): Promise<void> {
+  const { runs } = await bot.call('runs', { limit: LATEST_RUNS });
+  await bot.chat.say({
     title: runs.length > 0 ? 'The latest runs' : 'No runs yet',
     body: lines(...runs.map((run, index) => `${index + 1}. ${runInWords(run)}`)),
     buttons: runs.map(({ run_id, wbt }, index) => [`${index + 1}. ${wbt}`, `show:${run_id}`]),
@@ -40,13 +40,14 @@ export async function listRuns(desk: Desk): Promise<void> {
 }
 
 /** Ends what is being talked about. With nothing of that, it offers the runs that have not ended. */
-export async function cancel(desk: Desk): Promise<void> {
-  const { chat, dialogue, errands } = desk;
+export async function cancel(bot: BotContext): Promise<void> {
+  const { chat, dialogue, problemsUnderWay } = bot;
   dialogue?.end();
-  if (errands.size > 0) for (const problem_id of errands) await desk.call('ask_cancel', { problem_id });
+  if (problemsUnderWay.size > 0)
+    for (const problem_id of problemsUnderWay) await bot.call('ask_cancel', { problem_id });
   else if (dialogue) await chat.say({ title: 'Cancelled', foot: 'A draft is kept, and /new goes on with it.' });
   else {
-    const { runs } = await desk.call('runs', { only: 'unfinished', limit: MOST_BUTTONS });
+    const { runs } = await bot.call('runs', { only: 'unfinished', limit: MOST_BUTTONS });
     await chat.say({
       title: runs.length > 0 ? 'Which run is to be cancelled?' : 'Nothing is under way',
       body: lines(...runs.map((run, index) => `${index + 1}. ${runInWords(run)}`)),
@@ -55,17 +56,17 @@ export async function cancel(desk: Desk): Promise<void> {
   }
 }
 
-async function showPreview({ desk, dialogue }: Asker, run_id: string): Promise<void> {
+async function showPreview({ bot, dialogue }: Asker, run_id: string): Promise<void> {
   for (;;) {
-    const { body, image } = await desk.ask('wbt_run_status', { run_id, wait_seconds: 40 });
+    const { body, image } = await bot.ask('wbt_run_status', { run_id, wait_seconds: 40 });
     dialogue.goOn();
-    if (!['queued', 'running', 'waiting'].includes(body.status)) return desk.chat.picture(image, resultMessage(body));
+    if (!['queued', 'running', 'waiting'].includes(body.status)) return bot.chat.picture(image, resultMessage(body));
   }
 }
 
 /** The same went out a moment ago, or may have. */
-async function wantsAgain({ desk, dialogue }: Asker, run_id: string): Promise<boolean> {
-  const body = runInWords(await desk.call('wbt_run_status', { run_id }));
+async function wantsAgain({ bot, dialogue }: Asker, run_id: string): Promise<boolean> {
+  const body = runInWords(await bot.call('wbt_run_status', { run_id }));
   return dialogue.agrees({ title: 'The same was run already, so nothing was sent', body }, 'Send it again', 'Leave it');
 }
 
@@ -74,7 +75,7 @@ async function confirmAndRun(
   { id, name, revision, inputs, wbt_type }: WbtSummary,
   values: Values,
 ): Promise<void> {
-  const { desk } = asker;
+  const { bot } = asker;
   const preview: Option<'preview'>[] = wbt_type === 'submitting_form' ? [['Preview', 'preview']] : [];
   const order = { wbt: id, revision, parameters: values, idempotency_key: newId(CHAT_KEY) };
   for (let errors: FieldError[] = []; ; ) {
@@ -85,13 +86,13 @@ async function confirmAndRun(
       ['Cancel', 'cancel'],
     ]);
     if (ending === 'cancel') return;
-    const begun = await desk.call('run_start', { ...order, dry_run: ending === 'preview' });
+    const begun = await bot.call('run_start', { ...order, dry_run: ending === 'preview' });
     errors = begun.errors;
     if (!begun.run_id) continue;
     if (ending === 'preview') await showPreview(asker, begun.run_id);
     else {
       if (begun.repeated && (await wantsAgain(asker, begun.run_id)))
-        await desk.call('run_start', { ...order, again: true });
+        await bot.call('run_start', { ...order, again: true });
       return;
     }
   }
@@ -99,7 +100,7 @@ async function confirmAndRun(
 
 /** Its result comes as a notice, so a restart does not lose it. Many optional inputs are left to the review. */
 export async function runTool(asker: Asker, nameOrId: string): Promise<void> {
-  const wbt = await asker.desk.call('wbt_get', { wbt: nameOrId });
+  const wbt = await asker.bot.call('wbt_get', { wbt: nameOrId });
   const required = wbt.inputs.filter(isRequired);
   const asked = wbt.inputs.length - required.length > MOST_OPTIONAL_ASKED ? required : wbt.inputs;
   await confirmAndRun(asker, wbt, await askEach(asker, asked));
@@ -107,8 +108,8 @@ export async function runTool(asker: Asker, nameOrId: string): Promise<void> {
 
 /** Takes up the values of a run that wrote nothing. */
 export async function runAgain(asker: Asker, run_id: string): Promise<void> {
-  const { wbt: name, parameters } = await asker.desk.call('run_record', { run_id });
-  const wbt = await asker.desk.call('wbt_get', { wbt: name });
+  const { wbt: name, parameters } = await asker.bot.call('run_record', { run_id });
+  const wbt = await asker.bot.call('wbt_get', { wbt: name });
   const kept = Object.entries(parameters).filter(([key]) => wbt.inputs.some((input) => input.name === key));
   await confirmAndRun(asker, wbt, Object.fromEntries(kept));
 }

@@ -22,11 +22,11 @@ interface State {
 }
 
 /** One draft on the screen. Its page is always brought to where the next step would go. */
-export interface Lesson extends State {
+export interface DraftEditor extends State {
   waiting?: Waiting;
   isBusy: boolean;
   /** Makes the calls in order, up to one that fails; true if none did. While one is under way, it does nothing. */
-  act(doing: string, ...calls: CreatorCall[]): Promise<boolean>;
+  apply(doing: string, ...calls: CreatorCall[]): Promise<boolean>;
   moveTo(place: Place | undefined): Promise<boolean>;
 }
 
@@ -49,7 +49,7 @@ function refusalOf(error: unknown): CreatorReply {
 
 const OPENING = 'Opening the page';
 
-export function useLesson(first: Draft): Lesson {
+export function useDraftEditor(first: Draft): DraftEditor {
   const { draft_id, repair, is_changed } = first;
   const [state, setState] = useState<State>({
     draft: first,
@@ -117,7 +117,7 @@ export function useLesson(first: Draft): Lesson {
     ...state,
     waiting,
     isBusy: state.doing !== undefined,
-    act: (doing, ...calls) => work(doing, calls, state.place),
+    apply: (doing, ...calls) => work(doing, calls, state.place),
     moveTo: (place) => work(OPENING, [], place),
   };
 }

@@ -4,17 +4,17 @@ import { Button, LinkButton } from '../components/button.js';
 import { Page } from '../components/page.js';
 import { Empty } from '../components/states.js';
 import { LiveView } from '../live/live-view.js';
-import { Asked } from './asked.js';
 import { ChoicePanel } from './choice.js';
 import { DemonstrationPanel } from './demonstration.js';
 import { Guidance } from './guidance.js';
 import { AboutPanel, InputsPanel } from './inputs.js';
+import { PendingRequest } from './pending-request.js';
 import { ReadBackPanel, SubmissionsPanel } from './read-back.js';
 import { SiteToolsPanel } from './site-tools.js';
 import { StepsPanel } from './steps.js';
 import type { Draft } from './types.js';
 import { useChoosing } from './use-choosing.js';
-import { type Lesson, recordsOf, useLesson } from './use-lesson.js';
+import { type DraftEditor, recordsOf, useDraftEditor } from './use-draft-editor.js';
 
 export const TEACH_HOME = { name: 'Teach', path: '/teach' };
 
@@ -45,20 +45,20 @@ function Published({ draft }: { draft: Draft }): JSX.Element {
   );
 }
 
-function Finishing({ lesson }: { lesson: Lesson }): JSX.Element {
-  const { draft, isBusy, act } = lesson;
+function Finishing({ editor }: { editor: DraftEditor }): JSX.Element {
+  const { draft, isBusy, apply } = editor;
   return (
     <>
-      <Button icon="undo" disabled={isBusy || !draft.is_changed} onClick={() => act('Undoing', { action: 'undo' })}>
+      <Button icon="undo" disabled={isBusy || !draft.is_changed} onClick={() => apply('Undoing', { action: 'undo' })}>
         Undo
       </Button>
-      <Button disabled={isBusy} onClick={() => act('Testing every step, sending nothing', { action: 'test' })}>
+      <Button disabled={isBusy} onClick={() => apply('Testing every step, sending nothing', { action: 'test' })}>
         Test
       </Button>
       <Button
         tone="primary"
         disabled={isBusy || !draft.is_changed}
-        onClick={() => act('Publishing', { action: 'publish' })}
+        onClick={() => apply('Publishing', { action: 'publish' })}
       >
         Publish
       </Button>
@@ -66,10 +66,10 @@ function Finishing({ lesson }: { lesson: Lesson }): JSX.Element {
   );
 }
 
-export function Workbench({ first }: { first: Draft }): JSX.Element {
-  const lesson = useLesson(first);
-  const choosing = useChoosing(lesson);
-  const { draft, place, waiting, isBusy, arrival } = lesson;
+export function DraftScreen({ first }: { first: Draft }): JSX.Element {
+  const editor = useDraftEditor(first);
+  const choosing = useChoosing(editor);
+  const { draft, place, waiting, isBusy, arrival } = editor;
   const { choice, choose, clear, noteMove } = choosing;
   // What was offered fits one page and one place among the steps.
   useEffect(clear, [
@@ -88,29 +88,29 @@ export function Workbench({ first }: { first: Draft }): JSX.Element {
     onScroll: noteMove,
   };
   return (
-    <Page title={titleOf(draft)} parent={TEACH_HOME} isWide actions={!waiting && <Finishing lesson={lesson} />}>
-      {waiting && <Asked key={waiting.requestId} {...waiting} />}
+    <Page title={titleOf(draft)} parent={TEACH_HOME} isWide actions={!waiting && <Finishing editor={editor} />}>
+      {waiting && <PendingRequest key={waiting.requestId} {...waiting} />}
       <div class="teach" hidden={waiting !== undefined} data-busy={isBusy}>
         <div class="teach-page">
           {!waiting && (
             <LiveView id={draft.draft_id} pointer={pointer}>
-              {!isBusy && <Button onClick={() => lesson.moveTo(place)}>Open it again</Button>}
+              {!isBusy && <Button onClick={() => editor.moveTo(place)}>Open it again</Button>}
             </LiveView>
           )}
         </div>
         <div class="stack">
           {choice ? (
-            <ChoicePanel key={choice.number} lesson={lesson} choice={choice} onClose={clear} />
+            <ChoicePanel key={choice.number} editor={editor} choice={choice} onClose={clear} />
           ) : (
-            <Guidance lesson={lesson} choose={choose} />
+            <Guidance editor={editor} choose={choose} />
           )}
-          <DemonstrationPanel lesson={lesson} />
-          <SiteToolsPanel lesson={lesson} />
-          <ReadBackPanel lesson={lesson} />
-          <StepsPanel lesson={lesson} />
-          <InputsPanel lesson={lesson} />
+          <DemonstrationPanel editor={editor} />
+          <SiteToolsPanel editor={editor} />
+          <ReadBackPanel editor={editor} />
+          <StepsPanel editor={editor} />
+          <InputsPanel editor={editor} />
           <SubmissionsPanel draft={draft} />
-          <AboutPanel lesson={lesson} />
+          <AboutPanel editor={editor} />
         </div>
       </div>
     </Page>

@@ -1,34 +1,34 @@
 import { stepsOf } from '../../definition/definition.js';
 import { isWrite } from '../../definition/steps.js';
+import { type ActionContext, type ActionResult, FailedCheck } from '../guided/action.js';
 import { outline } from '../guided/actions/bookkeeping.js';
 import { test } from '../guided/actions/test.js';
 import { saveDraft } from '../guided/draft.js';
-import { type Ending, FailedCheck, type Lesson } from '../guided/lesson.js';
 import { testVerify } from '../guided/verification.js';
 import { proposeVerify } from '../guided/verify-proposal.js';
 
 const REVIEW =
   'Show the person the draft and any "notes". Improve the name, the description and the inputs from "evidence": set takes "rename", "constants" for values that never change, and "inputs". A second demonstrate shows which values vary.';
 
-async function check(lesson: Lesson): Promise<FailedCheck | undefined> {
-  const { state } = lesson.draft;
+async function check(context: ActionContext): Promise<FailedCheck | undefined> {
+  const { state } = context.draft;
   try {
-    await test(lesson, { action: 'test' });
-    await testVerify(lesson, state.work);
+    await test(context, { action: 'test' });
+    await testVerify(context, state.work);
   } catch (error) {
     if (error instanceof FailedCheck) return error;
     throw error;
   }
   const { definition, demonstration } = state.work;
   if (demonstration?.landing && definition.verify.length === 0)
-    state.proposal = await proposeVerify(lesson, definition, demonstration.landing);
+    state.proposal = await proposeVerify(context, definition, demonstration.landing);
   return undefined;
 }
 
 /** Tries a demonstrated draft on the live site, up to each write. The draft keeps its steps however that ends. */
-export async function checkDemonstration(lesson: Lesson): Promise<Ending> {
-  const { services, draft } = lesson;
-  const failed = await check(lesson);
+export async function checkDemonstration(context: ActionContext): Promise<ActionResult> {
+  const { services, draft } = context;
+  const failed = await check(context);
   const { work, proposal } = draft.state;
   if (work.demonstration) work.demonstration.isUnchecked = undefined;
   await saveDraft(services.db, draft);

@@ -5,16 +5,16 @@ import { callInPage, toolsInPage } from '../web-mcp/calling.js';
 
 export type Report = BodyOf<'ask'>;
 
-export interface Errand {
+export interface AssistantTask {
   text: string;
   report: Report;
   error?: CallError;
 }
 
 /** It lives outside the pages, so that it goes on while the owner looks at a request. */
-export const errand = new SharedValue<Errand | undefined>(undefined);
+export const currentTask = new SharedValue<AssistantTask | undefined>(undefined);
 
-export function isUnderWay({ report, error }: Errand): boolean {
+export function isUnderWay({ report, error }: AssistantTask): boolean {
   return !error && ['running', 'waiting'].includes(report.status);
 }
 
@@ -27,24 +27,24 @@ async function nextReport({ problem_id, version, page_call }: Report): Promise<R
   return (await ask('ask_status', { problem_id, after: version, page_result })).body;
 }
 
-async function follow(first: Errand): Promise<void> {
-  for (let now = first; isUnderWay(now) && errand.value === now; ) {
+async function follow(first: AssistantTask): Promise<void> {
+  for (let now = first; isUnderWay(now) && currentTask.value === now; ) {
     const last = now;
     now = await nextReport(last.report).then(
       (report) => ({ ...last, report }),
       (error) => ({ ...last, error: asCallError(error) }),
     );
-    if (errand.value === last) errand.set(now);
+    if (currentTask.value === last) currentTask.set(now);
   }
 }
 
 /** Where the browser has WebMCP, the assistant's calls go through this page's own tools. */
 export async function begin(text: string, problem_id?: string): Promise<void> {
   const first = { text, report: (await ask('ask', { text, problem_id, page_tools: await toolsInPage() })).body };
-  errand.set(first);
+  currentTask.set(first);
   void follow(first);
 }
 
-export async function cancel(now: Errand): Promise<void> {
-  errand.set({ ...now, report: (await ask('ask_cancel', { problem_id: now.report.problem_id })).body });
+export async function cancel(now: AssistantTask): Promise<void> {
+  currentTask.set({ ...now, report: (await ask('ask_cancel', { problem_id: now.report.problem_id })).body });
 }

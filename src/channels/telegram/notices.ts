@@ -7,7 +7,7 @@ import { deleteNotices, type Notice, noteShown, shownRequests, unsentNotices } f
 import { latestOnTopic, requestById } from '../../store/requests.js';
 import type { Run } from '../../store/runs.js';
 import { isRefusal } from './api.js';
-import type { Desk } from './desk.js';
+import type { BotContext } from './bot-context.js';
 import { lines } from './message.js';
 import { requestMessage, sendRequest } from './requests.js';
 import { CHAT_KEY, isInDoubt, resultMessage, runInWords, sendResult } from './results.js';
@@ -29,7 +29,7 @@ async function isNews(db: Db, { id, client, status, dry_run, revision }: Run): P
 }
 
 /** One that Telegram will never take must not hold up the others. */
-async function deliver({ services }: Desk, notices: Notice[], send: () => Promise<unknown>): Promise<void> {
+async function deliver({ services }: BotContext, notices: Notice[], send: () => Promise<unknown>): Promise<void> {
   await send().catch((error) => {
     if (!isRefusal(error)) throw error;
     services.log.error({ error: explain(error) }, 'Telegram refused a message.');
@@ -40,14 +40,14 @@ async function deliver({ services }: Desk, notices: Notice[], send: () => Promis
   );
 }
 
-async function announceRequest(desk: Desk, notice: Notice): Promise<void> {
-  const { db, log } = desk.services;
+async function announceRequest(bot: BotContext, notice: Notice): Promise<void> {
+  const { db, log } = bot.services;
   const request = await requestById(db, notice.subject_id);
   if (request?.status !== 'pending') return deleteNotices(db, [notice.id]);
-  const messageId = await sendRequest(desk, request).catch((error) => {
+  const messageId = await sendRequest(bot, request).catch((error) => {
     if (!isRefusal(error)) throw error;
     log.error({ error: explain(error) }, 'Telegram refused the message of a request.');
-    return desk.chat.say({
+    return bot.chat.say({
       title: 'A request waits that I cannot show',
       foot: `At the desktop: wbt open ${request.id}`,
     });
@@ -56,8 +56,8 @@ async function announceRequest(desk: Desk, notice: Notice): Promise<void> {
 }
 
 /** Only a run from the chat brings its data: the chat is no place for what another client has read. */
-export async function announceRuns(desk: Desk): Promise<boolean> {
-  const { chat, services } = desk;
+export async function announceRuns(bot: BotContext): Promise<boolean> {
+  const { chat, services } = bot;
   const notices = await unsentNotices(services.db, 'telegram', RUNS_AT_A_TIME, 'run');
   if (notices.length === 0) return false;
   const others: Notice[] = [];
@@ -65,9 +65,9 @@ export async function announceRuns(desk: Desk): Promise<boolean> {
   for (const notice of notices) {
     const run = await services.dispatcher.get(notice.subject_id);
     const brief = { ...resultOf(run), data: undefined };
-    if (isFromChat(run)) await deliver(desk, [notice], () => sendResult(desk, resultOf(run)));
+    if (isFromChat(run)) await deliver(bot, [notice], () => sendResult(bot, resultOf(run)));
     else if (run.client === SCHEDULE.name) others.push(notice);
-    else if (isInDoubt(run)) await deliver(desk, [notice], () => chat.say(resultMessage(brief)));
+    else if (isInDoubt(run)) await deliver(bot, [notice], () => chat.say(resultMessage(brief)));
     else {
       others.push(notice);
       if (await isNews(services.db, run)) news.push(brief);
@@ -78,28 +78,28 @@ export async function announceRuns(desk: Desk): Promise<boolean> {
     title: `${news.length} runs have ended`,
     body: lines(...news.map((run) => `• ${runInWords(run)}`)),
   };
-  await deliver(desk, others, async () => first && chat.say(second ? several : resultMessage(first)));
+  await deliver(bot, others, async () => first && chat.say(second ? several : resultMessage(first)));
   return true;
 }
 
 /** The end of a schedule's run is told here, if it is news, and not among the other runs. */
-export async function announceSchedules(desk: Desk): Promise<boolean> {
-  const { db } = desk.services;
+export async function announceSchedules(bot: BotContext): Promise<boolean> {
+  const { db } = bot.services;
   const [notice] = await unsentNotices(db, 'telegram', 1, 'firing', 'schedule');
   if (!notice) return false;
   const news = await newsOf(db, notice);
-  await deliver(desk, [notice], async () => news && sendScheduleNews(desk, news));
+  await deliver(bot, [notice], async () => news && sendScheduleNews(bot, news));
   return true;
 }
 
 /** Says whether more may be left. */
-export async function announceRequests(desk: Desk): Promise<boolean> {
-  const { chat, services } = desk;
+export async function announceRequests(bot: BotContext): Promise<boolean> {
+  const { chat, services } = bot;
   for (const { notices: notice, requests: request } of await shownRequests(services.db, 'closed'))
-    await deliver(desk, [notice], async () =>
+    await deliver(bot, [notice], async () =>
       chat.change(notice.message_id ?? 0, await requestMessage(services, request)),
     );
   const [notice] = await unsentNotices(services.db, 'telegram', 1, 'request');
-  if (notice) await announceRequest(desk, notice);
+  if (notice) await announceRequest(bot, notice);
   return notice !== undefined;
 }

@@ -5,13 +5,21 @@ import { stepInWords } from '../../definition/sentences.js';
 import { isWrite, type Step, type WrittenStep } from '../../definition/steps.js';
 import type { Db } from '../../store/database.js';
 import { runById } from '../../store/runs.js';
-import { type Demonstration, type Draft, type DraftState, type Mark, markOf, type Repair, type Work } from './draft.js';
+import {
+  type Demonstration,
+  type Draft,
+  type DraftState,
+  type Repair,
+  type TestStatus,
+  testStatusOf,
+  type Work,
+} from './draft.js';
 import { inputsUsedBy } from './examples.js';
 
 export interface StepRecord {
   step: Step;
   words: string;
-  test: Mark;
+  test: TestStatus;
   is_write: boolean;
   inner: StepRecord[];
 }
@@ -37,7 +45,7 @@ export interface DraftRecord
   repair?: Pick<Repair, 'run_id' | 'step_id' | 'message' | 'candidates'>;
 }
 
-function recordOfStep(work: Work, step: Step, test = markOf(work, step.id)): StepRecord {
+function recordOfStep(work: Work, step: Step, test = testStatusOf(work, step.id)): StepRecord {
   const inner = step.do === 'each' ? step.steps.map((other) => recordOfStep(work, other, test)) : [];
   const words = step.do === 'each' ? stepInWords({ ...step, steps: [] }).replace(/: $/, '') : stepInWords(step);
   return { step, words, test, is_write: isWrite(step), inner };

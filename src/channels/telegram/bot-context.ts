@@ -11,11 +11,11 @@ import { Dialogue, Ended } from './dialogue.js';
 const RECORD = 'telegram_talk';
 
 /** All that the bot works with: the operations as the owner, the chat, and what is being talked about. */
-export class Desk {
+export class BotContext {
   /** There is one at a time, so that a text has one meaning. */
   dialogue?: Dialogue;
   /** The problems that the assistant is working on for this chat. */
-  readonly errands = new Set<string>();
+  readonly problemsUnderWay = new Set<string>();
   /** In Telegram's seconds. A text from before then answered a question that a restart has ended. */
   brokenOffAt = 0;
   private talks = 0;

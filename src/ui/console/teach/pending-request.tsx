@@ -6,7 +6,7 @@ import { useQuery } from '../server/use-query.js';
 import type { Waiting } from './use-creator.js';
 
 /** The request that a call waits on, answered where the teaching is. */
-export function Asked({ requestId, onClosed }: Waiting): JSX.Element {
+export function PendingRequest({ requestId, onClosed }: Waiting): JSX.Element {
   const query = useQuery('request_record', { request_id: requestId }, ['requests']);
   const isClosed = query.reply !== undefined && query.reply.body.status !== 'pending';
   useEffect(() => {

@@ -7,7 +7,7 @@ import { openDraftRows } from '../../store/drafts.js';
 import { learntOf, type Wbt } from '../../store/wbts.js';
 import { checkedName } from './actions/set.js';
 import type { CreatorArguments } from './arguments.js';
-import { asDraft, type Draft, type Mark, newDraft, saveDraft } from './draft.js';
+import { asDraft, type Draft, newDraft, saveDraft, type TestStatus } from './draft.js';
 
 export async function openDrafts({ db }: RunServices, caller: Caller): Promise<Draft[]> {
   return (await openDraftRows(db, caller.name)).map(asDraft);
@@ -68,7 +68,7 @@ export async function draftOfWbt(services: RunServices, caller: Caller, wbt: Wbt
   const { id, revision, definition, untested } = wbt;
   const steps = [...stepsOf(definition), ...definition.verify];
   const marks = Object.fromEntries(
-    steps.map((step): [string, Mark] => [step.id, untested && isWrite(step) ? 'skipped' : 'passed']),
+    steps.map((step): [string, TestStatus] => [step.id, untested && isWrite(step) ? 'skipped' : 'passed']),
   );
   const work = {
     definition: structuredClone(definition),

@@ -4,8 +4,8 @@ import { type Definition, stepsOf } from '../../definition/definition.js';
 import { nameFrom, wbtNameSchema } from '../../definition/names.js';
 import { stepInWords } from '../../definition/sentences.js';
 import type { RunServices } from '../../runs/services.js';
-import { freeWbtName } from '../guided/opening.js';
-import { renameInput } from '../guided/reshaping.js';
+import { renameInput } from '../guided/input-changes.js';
+import { freeWbtName } from '../guided/open-draft.js';
 
 const WAIT_MS = 30_000;
 

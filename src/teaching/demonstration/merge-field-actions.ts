@@ -18,7 +18,7 @@ function holdsSomething({ value }: FieldState): boolean {
 }
 
 function labelsOf(actions: readonly UserAction[]): string[] {
-  return actions.flatMap(({ act }) => ('aim' in act ? caseless(act.aim.label) : []));
+  return actions.flatMap(({ event }) => ('aim' in event ? caseless(event.aim.label) : []));
 }
 
 function isDifferent(one: FieldState, other: FieldState): boolean {
@@ -27,20 +27,20 @@ function isDifferent(one: FieldState, other: FieldState): boolean {
 
 function goesBeyond(action: UserAction, { field, isBeside }: Touch): boolean {
   const isOwnRequest = isWidget(field) && !isBeside && !isOf(action, 'enter') && !saysSave(action);
-  const isHeld = 'isHeld' in action.act && action.act.isHeld;
+  const isHeld = 'isHeld' in action.event && action.event.isHeld;
   return isHeld || action.arrivals.length > 0 || (action.requests.length > 0 && !isOwnRequest);
 }
 
 /** The actions after a touch that did nothing but set its field. */
 function partsOf(touch: UserAction<Touch>, later: readonly UserAction[]): UserAction[] {
-  const end = later.findIndex((action) => action.within !== touch || goesBeyond(action, touch.act));
+  const end = later.findIndex((action) => action.within !== touch || goesBeyond(action, touch.event));
   const inner = later.slice(0, end < 0 ? undefined : end);
-  if (isWidget(touch.act.field) && !touch.act.isBeside) return inner;
+  if (isWidget(touch.event.field) && !touch.event.isBeside) return inner;
   // By a text box, a button or Enter can be the chore's next step. It is the field's only if it gave or confirmed its value.
   const given = touch.readings.filter(({ field }) => holdsSomething(field));
   const endings = given.flatMap(({ field }) => [caseless(valueAsText(field.value)), ...CONFIRMERS]);
   const endsPopUp = (action: UserAction): boolean =>
-    !touch.act.isBeside && labelsOf([action]).some((label) => endings.includes(label));
+    !touch.event.isBeside && labelsOf([action]).some((label) => endings.includes(label));
   const last = inner.findLastIndex((action) => endsPopUp(action) || given.some(({ during }) => during === action));
   return inner.slice(0, last + 1);
 }
@@ -59,12 +59,12 @@ function finalState(
   parts: readonly UserAction[],
   next: UserAction | undefined,
 ): FieldState | undefined {
-  const { readings, act } = touch;
-  const own = readings.findLast(({ during }) => (during === touch && !act.isBeside) || parts.includes(during));
+  const { readings, event } = touch;
+  const own = readings.findLast(({ during }) => (during === touch && !event.isBeside) || parts.includes(during));
   // Some dropdowns take their value only as the next click closes them.
   const late = readings.find(({ during, field }) => during === next && holdsSomething(field));
-  const state = (own ?? (isWidget(act.field) && !act.isBeside ? late : undefined))?.field;
-  return state && isDifferent(state, act.field) ? withChoicesApart(state, parts) : undefined;
+  const state = (own ?? (isWidget(event.field) && !event.isBeside ? late : undefined))?.field;
+  return state && isDifferent(state, event.field) ? withChoicesApart(state, parts) : undefined;
 }
 
 /** A menu can look like a dropdown. With no value taken, opening it was a click. */
@@ -88,8 +88,8 @@ export function folded(actions: readonly UserAction[]): UserAction[] {
       for (const part of parts) absorbed.add(part);
       const requests = [action, ...parts].flatMap((part) => part.requests);
       kept.push(Object.assign(action, { requests, readings: [{ field, during: action }] }));
-    } else if (action.act.field.mechanism === 'listbox' && !action.act.isBeside) {
-      kept.push(Object.assign(action as UserAction, { act: asPress(action.act) }));
+    } else if (action.event.field.mechanism === 'listbox' && !action.event.isBeside) {
+      kept.push(Object.assign(action as UserAction, { event: asPress(action.event) }));
     }
   }
   return kept;

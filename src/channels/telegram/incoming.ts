@@ -3,10 +3,10 @@ import { WbtError } from '../../base/errors.js';
 import { namesSecret } from '../../base/secret.js';
 import { shownRequests } from '../../store/notices.js';
 import { type OwnerRequest, requestById } from '../../store/requests.js';
-import { askAssistant } from './asking.js';
+import { askAssistant } from './assistant.js';
+import type { BotContext } from './bot-context.js';
 import { press } from './buttons.js';
 import { COMMANDS, help } from './commands.js';
-import type { Desk } from './desk.js';
 import type { Heard } from './dialogue.js';
 import { idAtFootOf } from './requests.js';
 import { isSealed, looksLikeCode, passOnCode, passOnSealed, refusePassword } from './secrets.js';
@@ -27,7 +27,7 @@ function repliedTo({ reply_to_message }: Message): string {
 }
 
 /** The requests that a text could be meant for. One for a password counts, unless a question has come since. */
-async function requestsFor({ services, dialogue }: Desk, message: Message): Promise<OwnerRequest[]> {
+async function requestsFor({ services, dialogue }: BotContext, message: Message): Promise<OwnerRequest[]> {
   const { db, requests } = services;
   const id = idAtFootOf(repliedTo(message), 'req');
   if (id) return [(await requestById(db, id)) ?? []].flat();
@@ -46,14 +46,14 @@ async function requestsFor({ services, dialogue }: Desk, message: Message): Prom
 }
 
 /** A code is typed into a site, so there must be no doubt that it is one, and whose. */
-async function answerRequest(desk: Desk, requests: OwnerRequest[], message: Message): Promise<void> {
+async function answerRequest(bot: BotContext, requests: OwnerRequest[], message: Message): Promise<void> {
   const { message_id, text = '' } = message;
   const [request, other] = requests;
-  if (requests.some(({ kind }) => kind === 'secret')) return refusePassword(desk, message_id);
+  if (requests.some(({ kind }) => kind === 'secret')) return refusePassword(bot, message_id);
   const isAddressed = idAtFootOf(repliedTo(message), 'req') !== undefined;
-  if (other || (!isAddressed && (await desk.dialogue?.askedIn) !== undefined))
+  if (other || (!isAddressed && (await bot.dialogue?.askedIn) !== undefined))
     throw new WbtError('conflict', 'That could be a code or another answer.', 'Reply to the message that it is for.');
-  if (request?.kind === 'code') return passOnCode(desk, request.id, text, message_id);
+  if (request?.kind === 'code') return passOnCode(bot, request.id, text, message_id);
   throw new WbtError('invalid_arguments', 'That request is answered with its buttons.');
 }
 
@@ -67,41 +67,41 @@ function requireFresh({ date }: Message): void {
   );
 }
 
-async function hearMessage(desk: Desk, message: Message): Promise<void> {
+async function hearMessage(bot: BotContext, message: Message): Promise<void> {
   const { message_id, text = '', caption = '', date, reply_to_message } = message;
-  if (isSealed(text)) return passOnSealed(desk, text, message_id);
-  if (namesSecret(text + caption)) return refusePassword(desk, message_id);
+  if (isSealed(text)) return passOnSealed(bot, text, message_id);
+  if (namesSecret(text + caption)) return refusePassword(bot, message_id);
   const [, name, words = ''] = /^\/(\w+)(?:@\w+)?(?:\s+(.*))?$/s.exec(text) ?? [];
   const command = COMMANDS.find((known) => known.command === name?.toLowerCase());
   if (command?.command === 'ask') requireFresh(message);
-  if (command) return command.run(desk, words.trim());
-  const requests = text ? await requestsFor(desk, message) : [];
-  if (requests.length > 0) return answerRequest(desk, requests, message);
+  if (command) return command.run(bot, words.trim());
+  const requests = text ? await requestsFor(bot, message) : [];
+  if (requests.length > 0) return answerRequest(bot, requests, message);
   const problemId = idAtFootOf(repliedTo(message), 'prb');
-  if (desk.dialogue && !problemId)
-    return desk.dialogue.hear({ text, file: fileOf(message), after: reply_to_message?.message_id ?? message_id });
-  if (date < Math.floor(desk.brokenOffAt)) return undefined;
-  if (name || !text) return help(desk);
+  if (bot.dialogue && !problemId)
+    return bot.dialogue.hear({ text, file: fileOf(message), after: reply_to_message?.message_id ?? message_id });
+  if (date < Math.floor(bot.brokenOffAt)) return undefined;
+  if (name || !text) return help(bot);
   requireFresh(message);
-  return askAssistant(desk, text, problemId);
+  return askAssistant(bot, text, problemId);
 }
 
-async function pair(desk: Desk, person: number, text: string): Promise<boolean> {
-  const { services, chat } = desk;
+async function pair(bot: BotContext, person: number, text: string): Promise<boolean> {
+  const { services, chat } = bot;
   if (!(await services.telegram.pair(person, text))) return false;
-  desk.dialogue?.end();
+  bot.dialogue?.end();
   chat.person = person;
-  desk.inBackground(() => help(desk, 'Paired. I hear you, and nobody else.'));
+  bot.inBackground(() => help(bot, 'Paired. I hear you, and nobody else.'));
   services.requests.changed.emit();
   return true;
 }
 
 /** A person is known by their numeric id alone: a user name can be taken by someone else. */
-export async function hear(desk: Desk, { message, callback_query: pressed }: Update): Promise<void> {
+export async function hear(bot: BotContext, { message, callback_query: pressed }: Update): Promise<void> {
   const from = (message ?? pressed)?.from;
   const chat = (message ?? pressed?.message)?.chat;
   if (!from || from.is_bot || chat?.type !== 'private' || chat.id !== from.id) return;
-  if (message?.text && (await pair(desk, from.id, message.text))) return;
-  if (from.id !== desk.chat.person) return;
-  desk.inBackground(async () => (message ? hearMessage(desk, message) : pressed && press(desk, pressed)));
+  if (message?.text && (await pair(bot, from.id, message.text))) return;
+  if (from.id !== bot.chat.person) return;
+  bot.inBackground(async () => (message ? hearMessage(bot, message) : pressed && press(bot, pressed)));
 }

@@ -4,8 +4,8 @@ import type { Input } from '../../definition/inputs.js';
 import { isWrite, type Step, type WrittenStep, withIds } from '../../definition/steps.js';
 import { longForm } from '../../definition/target.js';
 import { referencesIn, wholeReference } from '../../definition/template.js';
+import { makeConstant } from '../guided/input-changes.js';
 import { namer } from '../guided/proposal.js';
-import { makeConstant } from '../guided/reshaping.js';
 import { short } from './contract.js';
 import type { Interpretation } from './interpret.js';
 

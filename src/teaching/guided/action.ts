@@ -1,12 +1,10 @@
-import type { Caller } from '../../access/caller.js';
 import type { ErrorCode } from '../../base/errors.js';
 import type { FieldError } from '../../definition/parameters.js';
 import type { StepFailure } from '../../engine/failure.js';
 import type { RequestView } from '../../requests/requests.js';
-import type { RunServices } from '../../runs/services.js';
 import type { CreatorArguments } from './arguments.js';
-import type { Draft } from './draft.js';
 import type { DraftBrowser } from './draft-browser.js';
+import type { DraftAccess } from './permission.js';
 
 /** One testing point. */
 export interface Check {
@@ -17,7 +15,7 @@ export interface Check {
 }
 
 /** How an action ends. Each adds keys of its own, such as `page` or `proposal`. */
-export interface Ending extends Record<string, unknown> {
+export interface ActionResult extends Record<string, unknown> {
   ok: boolean;
   /** The code of an error in the call itself, as opposed to a testing point that failed. */
   error?: ErrorCode;
@@ -38,16 +36,13 @@ export interface Ending extends Record<string, unknown> {
   image?: string;
 }
 
-export interface CreatorReply extends Ending {
+export interface CreatorReply extends ActionResult {
   draft_id?: string;
   checks: Check[];
 }
 
 /** One call to the creator, and all that it works with. */
-export interface Lesson {
-  services: RunServices;
-  caller: Caller;
-  draft: Draft;
+export interface ActionContext extends DraftAccess {
   draftBrowser: DraftBrowser;
   /** The testing points of this call so far. They are reported however it ends. */
   checks: Check[];
@@ -55,7 +50,7 @@ export interface Lesson {
   keptThrough?: string;
 }
 
-export type Action = (lesson: Lesson, args: CreatorArguments) => Promise<Ending>;
+export type Action = (context: ActionContext, args: CreatorArguments) => Promise<ActionResult>;
 
 /** Ends a call at a testing point that did not pass. */
 export class FailedCheck extends Error {

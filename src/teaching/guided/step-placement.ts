@@ -2,9 +2,9 @@ import { WbtError } from '../../base/errors.js';
 import { type Definition, everyStepOf, stepsOf } from '../../definition/definition.js';
 import { isWrite, type Step, unnested, type WrittenStep, withIds } from '../../definition/steps.js';
 import { asLiteral, referencesIn } from '../../definition/template.js';
+import type { ActionContext } from './action.js';
 import type { CreatorArguments } from './arguments.js';
 import type { Work } from './draft.js';
-import type { Lesson } from './lesson.js';
 import { landingAfter } from './replay.js';
 
 export interface Placed {
@@ -24,10 +24,10 @@ export function stepsBefore(definition: Definition, step: Step | undefined, fall
 }
 
 /** The browser then still shows the form, which is not the page that a run would be on. */
-export function endsInUnsentWrite(lesson: Lesson, work: Work, steps: readonly Step[]): boolean {
+export function endsInUnsentWrite(context: ActionContext, work: Work, steps: readonly Step[]): boolean {
   const last = steps.findLast((earlier) => isWrite(earlier) || earlier.do === 'navigate' || earlier.do === 'click');
   if (!last || !isWrite(last)) return false;
-  return !Object.hasOwn(work.submissions, last.id) && !landingAfter(lesson, work, last).url;
+  return !Object.hasOwn(work.submissions, last.id) && !landingAfter(context, work, last).url;
 }
 
 /** Order 12 must not be found in a row whose quantity is 12, so a row by parameter keeps the column it was taught in. */

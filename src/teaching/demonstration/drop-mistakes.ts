@@ -12,9 +12,9 @@ function placeOf({ address }: UserAction): string {
 }
 
 function keyOf(action: UserAction): string {
-  const aim: Aim | undefined = 'aim' in action.act ? action.act.aim : undefined;
-  const line = isOf(action, 'touch') && action.act.line && [action.act.line.find, action.act.line.index];
-  return fingerprint([action.act.type, placeOf(action), line || (aim?.rows[0] ?? aim?.target ?? null)]);
+  const aim: Aim | undefined = 'aim' in action.event ? action.event.aim : undefined;
+  const line = isOf(action, 'touch') && action.event.line && [action.event.line.find, action.event.line.index];
+  return fingerprint([action.event.type, placeOf(action), line || (aim?.rows[0] ?? aim?.target ?? null)]);
 }
 
 function isResult(action: UserAction, writes: Writes): boolean {
@@ -22,7 +22,7 @@ function isResult(action: UserAction, writes: Writes): boolean {
     writes.has(action) ||
     isOf(action, 'mark') ||
     action.hasDownloaded === true ||
-    (isOf(action, 'press') && action.act.leadsToFile)
+    (isOf(action, 'press') && action.event.leadsToFile)
   );
 }
 
@@ -47,14 +47,14 @@ function withoutStrays(actions: readonly UserAction[], writes: Writes): UserActi
   }
   for (const action of kept.toReversed()) {
     const isIdle =
-      staysPut(action, writes) && isOf(action, 'press') && (!action.act.isControl || action.after?.hasOnlyOpened);
+      staysPut(action, writes) && isOf(action, 'press') && (!action.event.isControl || action.after?.hasOnlyOpened);
     if (isIdle && !kept.some(({ shownBy }) => shownBy === action)) kept.splice(kept.indexOf(action), 1);
   }
   return kept;
 }
 
 function isLink(action: UserAction): boolean {
-  return isOf(action, 'press') && action.act.effect === 'harmless';
+  return isOf(action, 'press') && action.event.effect === 'harmless';
 }
 
 /** Pages that were left by Back or by links with nothing done there, and all before an address that was typed. */
@@ -71,9 +71,9 @@ function withoutDetours(actions: readonly UserAction[], writes: Writes): UserAct
       const left = departureFrom(action.address);
       if (left >= 0 && left < kept.length - 1 && kept.slice(left).every(isLink)) kept.splice(left);
       kept.push(action);
-    } else if (action.act.how === 'history' && departureFrom(action.act.url) >= 0) {
-      kept.splice(departureFrom(action.act.url));
-    } else if (action.act.how === 'reload' || action.act.url === action.address) {
+    } else if (action.event.how === 'history' && departureFrom(action.event.url) >= 0) {
+      kept.splice(departureFrom(action.event.url));
+    } else if (action.event.how === 'reload' || action.event.url === action.address) {
       const came = kept.findLastIndex((other) => other.address !== action.address) + 1;
       kept.splice(Math.max(settled, came, 1));
     } else {
@@ -100,7 +100,7 @@ function isRetried(
   const isSameButton = keyOf(next) === keyOf(write);
   // The browser's own check of a form sends nothing and leaves no message in the page.
   const wasStopped =
-    postsOf(write).length === 0 && (isSameButton || ('effect' in write.act && write.act.effect === 'post'));
+    postsOf(write).length === 0 && (isSameButton || ('effect' in write.event && write.event.effect === 'post'));
   return placeOf(next) === placeOf(write) && (isRefused || wasStopped || (isCorrected && isSameButton));
 }
 
@@ -119,10 +119,11 @@ function withoutCorrections(actions: readonly UserAction[], writes: Writes): Use
       kept.push(action);
       continue;
     }
-    kept.splice(at, since.some(isSearching) || action.act.isSearch ? kept.length : 1);
+    kept.splice(at, since.some(isSearching) || action.event.isSearch ? kept.length : 1);
     action.shownBy ??= earlier.shownBy;
-    Object.assign(action.act, { field: earlier.act.field, line: earlier.act.line });
-    if (fingerprint(action.readings[0]?.field.value ?? null) !== fingerprint(action.act.field.value)) kept.push(action);
+    Object.assign(action.event, { field: earlier.event.field, line: earlier.event.line });
+    if (fingerprint(action.readings[0]?.field.value ?? null) !== fingerprint(action.event.field.value))
+      kept.push(action);
   }
   return kept;
 }

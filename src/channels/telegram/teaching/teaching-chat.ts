@@ -4,10 +4,10 @@ import { errorsInWords } from '../../../definition/parameters.js';
 import type { WrittenStep } from '../../../definition/steps.js';
 import type { ArgumentsOf, BodyOf } from '../../../operations/list.js';
 import type { Reply } from '../../../operations/operation.js';
-import type { Check, Ending } from '../../../teaching/guided/lesson.js';
+import type { ActionResult, Check } from '../../../teaching/guided/action.js';
+import type { DraftRecord } from '../../../teaching/guided/draft-record.js';
 import type { Proposal } from '../../../teaching/guided/proposal.js';
-import type { DraftRecord } from '../../../teaching/guided/record.js';
-import type { Desk } from '../desk.js';
+import type { BotContext } from '../bot-context.js';
 import type { Dialogue } from '../dialogue.js';
 import { lines } from '../message.js';
 import type { Asker } from '../values.js';
@@ -15,7 +15,7 @@ import type { Asker } from '../values.js';
 type Call = ArgumentsOf<'wbt_creator'>;
 
 export interface Outcome
-  extends Pick<Ending, 'ok' | 'message' | 'nearest' | 'candidates' | 'errors' | 'sign_in' | 'image'> {
+  extends Pick<ActionResult, 'ok' | 'message' | 'nearest' | 'candidates' | 'errors' | 'sign_in' | 'image'> {
   checks: Check[];
   proposal?: Proposal;
 }
@@ -31,17 +31,17 @@ function outcomeInWords({ ok, checks, message, errors = [], nearest = [], candid
 }
 
 /** One draft, and the creator's calls on it. */
-export class Lesson implements Asker {
-  readonly desk: Desk;
+export class TeachingChat implements Asker {
+  readonly bot: BotContext;
   readonly dialogue: Dialogue;
   /** What the last look at the page found. */
   lastLook?: Outcome;
 
   constructor(
-    { desk, dialogue }: Asker,
+    { bot, dialogue }: Asker,
     public draftId?: string,
   ) {
-    this.desk = desk;
+    this.bot = bot;
     this.dialogue = dialogue;
   }
 
@@ -51,7 +51,7 @@ export class Lesson implements Asker {
   }
 
   record(): Promise<DraftRecord> {
-    return this.desk.call('draft_record', { draft_id: this.draft_id });
+    return this.bot.call('draft_record', { draft_id: this.draft_id });
   }
 
   /** A request on the way comes to the chat as any does. Repeating a call then goes on with it, and sends nothing twice. */
@@ -59,10 +59,10 @@ export class Lesson implements Asker {
     const args = { ...call, draft_id: call.action === 'start' ? undefined : this.draft_id };
     for (;;) {
       this.dialogue.goOn();
-      const { body, image }: Reply<BodyOf<'wbt_creator'>> = await this.desk.chat.whileTyping(
-        this.desk.ask('wbt_creator', args),
+      const { body, image }: Reply<BodyOf<'wbt_creator'>> = await this.bot.chat.whileTyping(
+        this.bot.ask('wbt_creator', args),
       );
-      const reply = body as Outcome & Ending & { draft_id?: string };
+      const reply = body as Outcome & ActionResult & { draft_id?: string };
       this.draftId = reply.draft_id ?? this.draftId;
       if (reply.request) await this.awaitAnswer(reply.request.id);
       else if (!reply.running) return { ...reply, image };
@@ -103,12 +103,12 @@ export class Lesson implements Asker {
     const [lastLook] = await Promise.allSettled([isOpen ? this.look() : undefined]);
     const image = lastLook.status === 'fulfilled' ? lastLook.value?.image : undefined;
     const title = outcome.ok ? 'That worked' : 'That did not work';
-    await this.desk.chat.picture(image, { title, body: outcomeInWords(outcome) });
+    await this.bot.chat.picture(image, { title, body: outcomeInWords(outcome) });
     return outcome;
   }
 
   private async awaitAnswer(request_id: string): Promise<void> {
-    while ((await this.desk.call('wbt_requests', { request_id, wait_seconds: 5 })).requests.length > 0)
+    while ((await this.bot.call('wbt_requests', { request_id, wait_seconds: 5 })).requests.length > 0)
       this.dialogue.goOn();
   }
 }

@@ -1,16 +1,16 @@
 import { WbtError } from '../../base/errors.js';
 import { originsOf, stepsOf } from '../../definition/definition.js';
 import { isWrite, withIds } from '../../definition/steps.js';
+import type { ActionContext } from '../guided/action.js';
 import { commit, copyOf, type Work } from '../guided/draft.js';
 import { digestOfValues, examplesOf } from '../guided/examples.js';
-import type { Lesson } from '../guided/lesson.js';
-import { freeWbtName } from '../guided/opening.js';
-import { compare, isSameChore } from './comparing.js';
+import { freeWbtName } from '../guided/open-draft.js';
+import { compare, isSameChore } from './compare-demonstrations.js';
 import type { Interpretation } from './interpret.js';
-import { reword } from './rewording.js';
+import { reword } from './model-wording.js';
 
 /** Gives notes for the person. */
-async function takeSteps({ services, draft }: Lesson, work: Work, meaning: Interpretation): Promise<string[]> {
+async function takeSteps({ services, draft }: ActionContext, work: Work, meaning: Interpretation): Promise<string[]> {
   const { definition } = work;
   const mayName = draft.state.isUnnamed === true;
   const taken = new Set<string>();
@@ -28,12 +28,12 @@ async function takeSteps({ services, draft }: Lesson, work: Work, meaning: Inter
 
 /** The first demonstration gives a draft its steps, and a further one is compared with them. Nothing is tested yet. */
 export async function adopt(
-  lesson: Lesson,
+  context: ActionContext,
   meaning: Interpretation,
   url: string,
   accountOf: () => Promise<string | undefined>,
 ): Promise<void> {
-  const { services, draft } = lesson;
+  const { services, draft } = context;
   const work = copyOf(draft);
   const { definition } = work;
   const earlier = work.demonstration;
@@ -46,7 +46,7 @@ export async function adopt(
     );
   const isFurther = earlier?.isWhole === true && isSameChore(definition, meaning);
   if (isFurther) notes.push(...compare(definition, meaning));
-  else notes.push(...(await takeSteps(lesson, work, meaning)));
+  else notes.push(...(await takeSteps(context, work, meaning)));
   definition.account = await accountOf();
   definition.origins.push(...meaning.origins.filter((origin) => !originsOf(definition).includes(origin)));
   work.marks = {};
