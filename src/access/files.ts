@@ -9,7 +9,7 @@ import { type Home, readIfPresent } from '../base/home.js';
 import { newId } from '../base/ids.js';
 import { fileUri } from '../base/kept-file.js';
 import type { Settings } from '../base/settings.js';
-import type { FilePlace } from '../engine/execution.js';
+import type { FilePlace } from '../engine/host.js';
 
 interface FileServices {
   home: Home;

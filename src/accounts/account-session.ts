@@ -11,8 +11,9 @@ import type { LivePage, LivePages } from '../browser/live/live-pages.js';
 import { screenshot } from '../browser/screenshot.js';
 import type { Session } from '../browser/session.js';
 import type { Values } from '../definition/inputs.js';
-import { type Execution, type FilePlace, type Host, newExecution } from '../engine/execution.js';
+import { type Execution, newExecution } from '../engine/execution.js';
 import { PageReplaced, SignedOut, StepFailure, WallShown } from '../engine/failure.js';
+import type { FilePlace, Host } from '../engine/host.js';
 import type { Memory } from '../engine/memory.js';
 import { PASSING_MS } from '../engine/puzzles.js';
 import type { IsOver } from '../engine/sign-in/host.js';
@@ -116,7 +117,8 @@ export class AccountSession {
   plainExecution(values: Values = {}, beforeWrite = holdWrites): Execution {
     const { bounds, uploadPath, patienceMs = this.services.settings().step_seconds * 1000 } = this.purpose;
     const files = this.purpose.files ?? filePlaceOf(this.services);
-    return newExecution(this.session, { mayAct: bounds.mayAct, uploadPath, files, beforeWrite }, values, patienceMs);
+    const host = { mayAct: bounds.mayAct, uploadPath, files, beforeWrite };
+    return newExecution({ session: this.session, host, patienceMs }, values);
   }
 
   execution(values: Values, beforeWrite = holdWrites): Execution {

@@ -6,8 +6,8 @@ import { originOf } from '../base/origin.js';
 import type { Secret } from '../base/secret.js';
 import { suggestion, unique } from '../base/text.js';
 import { urlProblem } from '../definition/rules.js';
-import type { SecretName } from '../engine/execution.js';
 import { StepFailure } from '../engine/failure.js';
+import type { SecretName } from '../engine/host.js';
 import type { HeldPages } from '../requests/held-pages.js';
 import {
   type Account,

@@ -1,9 +1,10 @@
 import { originOf, pageAddress } from '../base/origin.js';
 import type { Secret } from '../base/secret.js';
 import { unique } from '../base/text.js';
-import type { Execution, SecretName } from '../engine/execution.js';
+import type { Execution } from '../engine/execution.js';
 import { StepFailure } from '../engine/failure.js';
 import { offOrigin } from '../engine/frames.js';
+import type { SecretName } from '../engine/host.js';
 import { Dialogue } from '../engine/sign-in/dialogue.js';
 import { type IsOver, PasswordElsewhere, type SignInHost, SignInRefused } from '../engine/sign-in/host.js';
 import { openSignIn } from '../engine/sign-in/opening.js';

@@ -4,9 +4,9 @@ import { quote } from '../base/text.js';
 import { Gone } from '../browser/cdp.js';
 import { type Answer, type DownloadCapture, isRefusal, type Transfer } from '../browser/download-capture.js';
 import type { Frame } from '../browser/frame.js';
-import type { Execution } from './execution.js';
 import { StepFailure } from './failure.js';
 import { whereabouts } from './frames.js';
+import type { PageContext } from './page-context.js';
 import { requireSignedIn } from './waiting.js';
 
 /** A script may build its file for a while, with no sign of it. */
@@ -37,7 +37,7 @@ export function brokenOff({ name }: Transfer): StepFailure {
   return new StepFailure('failed', `The download of ${quote(name)} broke off, and nothing of it was kept.`);
 }
 
-async function awaitEnd({ session }: Execution, downloadCapture: DownloadCapture, transfer: Transfer): Promise<void> {
+async function awaitEnd({ session }: PageContext, downloadCapture: DownloadCapture, transfer: Transfer): Promise<void> {
   const isTooLarge = (): boolean => Math.max(transfer.receivedBytes, transfer.totalBytes) > LIMITS.fileBytes;
   while (transfer.state === 'inProgress' && !isTooLarge()) {
     const before = transfer.receivedBytes;
@@ -58,30 +58,30 @@ async function awaitEnd({ session }: Execution, downloadCapture: DownloadCapture
 }
 
 /** The addresses of the files that scripts have made and put on show, in a tab or a frame. */
-export function shownByScript({ session }: Execution): string[] {
+export function shownByScript({ session }: PageContext): string[] {
   return session.addresses().filter((url) => /^(blob:|data:(application|image)\/)/.test(url));
 }
 
 async function nothingCame(
-  execution: Execution,
+  context: PageContext,
   downloadCapture: DownloadCapture,
   isAwaited: boolean,
 ): Promise<StepFailure> {
   const refusal = downloadCapture.answers.findLast(isRefusal);
   if (refusal) return refusalOf(refusal);
   if (isAwaited) return new StepFailure('failed', 'The site did not send the file in time.');
-  return new StepFailure('broken', `No file came of it. The browser is at ${await whereabouts(execution)}.`);
+  return new StepFailure('broken', `No file came of it. The browser is at ${await whereabouts(context)}.`);
 }
 
 /** Waits for a download to begin, for as long as the page seems to be working on it, and then for its end. */
 export async function awaitFile(
-  execution: Execution,
+  context: PageContext,
   downloadCapture: DownloadCapture,
   source: Frame,
   shownBefore: readonly string[],
 ): Promise<Transfer> {
-  const { session } = execution;
-  const patienceMs = Math.max(execution.patienceMs, LEAST_PATIENCE_MS);
+  const { session } = context;
+  const patienceMs = Math.max(context.patienceMs, LEAST_PATIENCE_MS);
   const limit = session.deadline(patienceMs + session.rules.replyMs);
   const known = new Set(shownBefore);
   let idle = limit.within(patienceMs);
@@ -91,7 +91,7 @@ export async function awaitFile(
     const refusal = downloadCapture.answers.find((answer) => answer.isTop && isRefusal(answer));
     const { transfer } = downloadCapture;
     if (transfer) {
-      await awaitEnd(execution, downloadCapture, transfer);
+      await awaitEnd(context, downloadCapture, transfer);
       // A frame that a script has filled with HTML is a part of the page.
       if (!known.has(transfer.url) || !/\.html?$/i.test(transfer.name)) return transfer;
       downloadCapture.passOver();
@@ -100,7 +100,7 @@ export async function awaitFile(
     if (session.activity.blocked.some(({ isTop }) => isTop))
       throw new StepFailure('broken', 'The request was stopped.');
     try {
-      const shown = shownByScript(execution).find((url) => !known.has(url));
+      const shown = shownByScript(context).find((url) => !known.has(url));
       if (shown) {
         known.add(shown);
         await source.call('followAddress', shown, true);
@@ -108,7 +108,7 @@ export async function awaitFile(
         ![...downloadCapture.awaited.values()].includes(true) &&
         downloadCapture.answers.some(({ isPage }) => isPage)
       ) {
-        await requireSignedIn(execution);
+        await requireSignedIn(context);
       }
     } catch (error) {
       if (!(error instanceof Gone)) throw error;
@@ -119,6 +119,6 @@ export async function awaitFile(
       .some(({ done, isBeacon }) => !done && !isBeacon);
     if (isAwaited || isReceiving || requests !== session.activity.requests) idle = limit.within(patienceMs);
     requests = session.activity.requests;
-    if (idle.expired && !downloadCapture.transfer) throw await nothingCame(execution, downloadCapture, isAwaited);
+    if (idle.expired && !downloadCapture.transfer) throw await nothingCame(context, downloadCapture, isAwaited);
   }
 }

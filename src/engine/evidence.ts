@@ -3,9 +3,9 @@ import type { ToolReply } from '../browser/page-tools.js';
 import { valueAsText } from '../definition/inputs.js';
 import type { Notice, Tone } from '../injected/notices.js';
 import type { Snapshot } from '../injected/snapshot.js';
-import type { Execution, Filled, ToolCall } from './execution.js';
 import { StepFailure } from './failure.js';
 import { survey } from './frames.js';
+import type { Filled, PageContext, ToolCall } from './page-context.js';
 import { type SentRequest, sentRequests } from './sent-requests.js';
 import { answerInWords } from './site-tools.js';
 
@@ -57,9 +57,9 @@ export interface Evidence {
 const MOST_LINES = 2000;
 
 /** One snapshot of the tab and its frames; undefined when the tab may not be read. */
-export async function takeSnapshot(execution: Execution, isBeforeWrite = false): Promise<Snapshot | undefined> {
+export async function takeSnapshot(context: PageContext, isBeforeWrite = false): Promise<Snapshot | undefined> {
   try {
-    const answers = await survey(execution, (frame) => frame.call('snapshot', isBeforeWrite));
+    const answers = await survey(context, (frame) => frame.call('snapshot', isBeforeWrite));
     const [main, ...inner] = answers.map(({ answer }) => answer);
     if (!main) return undefined;
     const all = [main, ...inner];
@@ -131,12 +131,13 @@ function evidenceOfCall({ tool, reply }: ToolCall): Evidence['call'] {
 
 /** Compares the page with how it was before the click. A message that came and went is kept from `earlier`. */
 export function gatherEvidence(
-  execution: Execution,
+  context: PageContext,
   before: Snapshot,
   after: Snapshot | undefined,
   earlier?: Evidence,
 ): Evidence {
-  const { session, filled, call } = execution;
+  const { session, filled } = context;
+  const { call } = context.notes;
   const { activity } = session;
   const exchanges = session.traffic.since(activity.startedAt);
   const typed = filled.flatMap(({ held }) => (typeof held?.value === 'string' && held.value ? [held.value] : []));

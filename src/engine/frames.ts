@@ -1,8 +1,8 @@
 import { originOf } from '../base/origin.js';
 import { Gone } from '../browser/cdp.js';
 import type { Frame } from '../browser/frame.js';
-import type { Execution } from './execution.js';
 import { StepFailure } from './failure.js';
+import type { PageContext } from './page-context.js';
 
 export function offOrigin(origin: string): StepFailure {
   if (!originOf(origin)) return new StepFailure('failed', 'The browser shows no web page: the last one did not load.');
@@ -11,7 +11,7 @@ export function offOrigin(origin: string): StepFailure {
 
 /** Asks every frame that the WBT may use. The answer of any other frame is dropped unread. */
 export async function survey<T>(
-  { session, host }: Execution,
+  { session, host }: PageContext,
   ask: (frame: Frame) => Promise<T>,
 ): Promise<{ frame: Frame; answer: T }[]> {
   const { tab } = session;
@@ -31,7 +31,7 @@ export async function survey<T>(
 }
 
 /** The origins of the frames that were left out of the last survey. */
-export async function foreignFrames({ session, host }: Execution): Promise<string[]> {
+export async function foreignFrames({ session, host }: PageContext): Promise<string[]> {
   const origins = new Set([...session.unloadedFrames.values()].map((url) => new URL(url).origin));
   for (const frame of await session.tab.frames()) {
     if (originOf(frame.origin) && !(await host.mayAct(frame.origin))) origins.add(frame.origin);
@@ -39,13 +39,13 @@ export async function foreignFrames({ session, host }: Execution): Promise<strin
   return [...origins];
 }
 
-export async function pageText(execution: Execution): Promise<string> {
-  const answers = await survey(execution, (frame) => frame.call('pageLines'));
+export async function pageText(context: PageContext): Promise<string> {
+  const answers = await survey(context, (frame) => frame.call('pageLines'));
   return answers.flatMap(({ answer }) => answer).join(' ');
 }
 
 /** Where the tab is, for a testing point. A foreign page's title is not read. */
-export async function whereabouts({ session, host }: Execution): Promise<string> {
+export async function whereabouts({ session, host }: PageContext): Promise<string> {
   const { main } = session.tab;
   const { url, name } = await main.call('whereabouts');
   if (!(await host.mayAct(main.origin))) return `a page of ${main.origin}`;

@@ -5,10 +5,11 @@ import { longForm, type Target, targetInWords } from '../definition/target.js';
 import { referencesIn, render, renderSelector } from '../definition/template.js';
 import type { Purpose } from '../injected/candidates.js';
 import type { Finding, Match, Query } from '../injected/find.js';
-import type { Execution, Handle } from './execution.js';
+import type { Execution } from './execution.js';
 import { StepFailure } from './failure.js';
 import { foreignFrames, survey, whereabouts } from './frames.js';
 import { canLearn, note, recall } from './memory.js';
+import type { Handle } from './page-context.js';
 import { persist } from './waiting.js';
 
 export type Located = Match & Handle;
@@ -64,9 +65,10 @@ export async function search(
   purpose: Purpose,
   extra: Partial<Query> = {},
 ): Promise<Search> {
-  const { values, isLoose, line } = execution;
-  const mayFallBack = purpose === 'field' && execution.mayFallBack;
-  const query = { ...queryOf(target, purpose, values), isLoose, mayFallBack, isInRow: execution.isInRow, ...extra };
+  const { values, options } = execution;
+  const { line, isInRow } = execution.loop;
+  const mayFallBack = purpose === 'field' && options.mayFallBack;
+  const query = { ...queryOf(target, purpose, values), isLoose: options.isLoose, mayFallBack, isInRow, ...extra };
   if (!line || query.row !== undefined) return ask(execution, query);
   const inLine = await ask(execution, { ...query, line });
   const isOfLine = line.fields.some(({ find, css }) => find === query.find && css === query.css);
@@ -173,9 +175,8 @@ function awaitMatch(execution: Execution, look: () => Promise<Search>, patienceM
 
 async function outcomeOf(execution: Execution, result: Search): Promise<Located> {
   if (result.missing && result.rows.length < 2) throw await notThere(execution, result);
-  execution.rowColumn = result.column;
-  execution.located = theOnly(result);
-  return execution.located;
+  execution.notes.rowColumn = result.column;
+  return theOnly(result);
 }
 
 /** Waits for the one element that a target means. Doubt is an error that lists the matches. */

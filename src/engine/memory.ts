@@ -1,12 +1,13 @@
 import { fingerprint } from '../base/json.js';
 import { caseless, quote } from '../base/text.js';
+import type { Values } from '../definition/inputs.js';
 import type { Description, Learnt } from '../definition/learnt.js';
 import type { Step, StepOf } from '../definition/steps.js';
 import { longForm } from '../definition/target.js';
 import { referencesIn } from '../definition/template.js';
 import type { Match } from '../injected/find.js';
 import type { Shape } from '../injected/lists/listing.js';
-import type { Execution } from './execution.js';
+import type { PageContext } from './page-context.js';
 
 export interface Healed {
   step_id: string;
@@ -21,6 +22,10 @@ export interface Memory {
   healed: Healed[];
 }
 
+interface WithMemory {
+  memory?: Memory;
+}
+
 export function memoryOf(learnt: Learnt): Memory {
   return { learnt: structuredClone(learnt), healed: [] };
 }
@@ -33,11 +38,11 @@ function keyOf(step: Step): string | undefined {
   return fingerprint([step.do, find, within, role, nth, row]).slice(0, 8);
 }
 
-export function canLearn({ memory }: Execution, step: Step): boolean {
+export function canLearn({ memory }: WithMemory, step: Step): boolean {
   return memory !== undefined && keyOf(step) !== undefined;
 }
 
-export function recall({ memory }: Pick<Execution, 'memory'>, step: Step): Description | undefined {
+export function recall({ memory }: WithMemory, step: Step): Description | undefined {
   const entry = memory && Object.hasOwn(memory.learnt, step.id) ? memory.learnt[step.id] : undefined;
   return entry?.target === keyOf(step) ? entry : undefined;
 }
@@ -59,7 +64,11 @@ export function learntFor(steps: readonly Step[], learnt: Learnt): Learnt {
   return Object.fromEntries(Object.entries(learnt).filter(([id]) => known.some((step) => step.id === id)));
 }
 
-export function note(execution: Execution, step: Step, { description, healed }: Match): void {
+export function note(
+  execution: PageContext & WithMemory & { values: Values },
+  step: Step,
+  { description, healed }: Match,
+): void {
   const { memory, values, session } = execution;
   const target = keyOf(step);
   if (!memory || target === undefined) return;
@@ -82,7 +91,7 @@ export function note(execution: Execution, step: Step, { description, healed }: 
     target,
   };
   if (step.id !== '__proto__') memory.learnt[step.id] = session.redactor.clean(kept);
-  if (healed) execution.asides.push(`What was ${quote(healed.was)} is now ${quote(healed.now)}.`);
+  if (healed) execution.notes.asides.push(`What was ${quote(healed.was)} is now ${quote(healed.now)}.`);
 }
 
 /** How a run of cards, and the parts that were named by an example, are known once that example has gone. */
@@ -91,12 +100,12 @@ export interface ListMemory {
   keys: [find: string, key: string][];
 }
 
-export function recallList(execution: Execution, step: Step): ListMemory | undefined {
+export function recallList(execution: WithMemory, step: Step): ListMemory | undefined {
   const { kind, classes = '', path = '', parts = [] } = recall(execution, step) ?? {};
   return kind === 'list' ? { shape: classes ? { signature: classes, path } : undefined, keys: parts } : undefined;
 }
 
-export function noteList({ memory }: Execution, step: Step, { shape, keys }: ListMemory): void {
+export function noteList({ memory }: WithMemory, step: Step, { shape, keys }: ListMemory): void {
   const target = keyOf(step);
   if (!memory || target === undefined || step.id === '__proto__') return;
   const parts = keys.filter(([find, key]) => find !== key && key.length <= 300);

@@ -1,13 +1,13 @@
 import { quote } from '../base/text.js';
 import { nextChange, waitUntilIdle } from '../browser/idle.js';
 import type { Click } from '../browser/pointer.js';
-import type { Execution, Handle } from './execution.js';
 import { StepFailure } from './failure.js';
+import type { Handle, PageContext } from './page-context.js';
 
 const MOST_OVERLAYS = 5;
 
 /** Undefined once the pointer rests on the element; otherwise what stands in the way. */
-async function obstacleTo({ session }: Execution, { frame, ref }: Handle): Promise<string | undefined> {
+async function obstacleTo({ session }: PageContext, { frame, ref }: Handle): Promise<string | undefined> {
   const aim = await frame.call('aim', ref);
   if ('obstacle' in aim) return aim.obstacle;
   if (aim.isUnderPointer && session.tab.pointer.isAt(aim)) return undefined;
@@ -17,28 +17,28 @@ async function obstacleTo({ session }: Execution, { frame, ref }: Handle): Promi
 }
 
 /** Closes a banner or a tour that lies over the element, if it has a button that agrees to nothing. */
-async function closeOverlay(execution: Execution, target: Handle): Promise<boolean> {
-  const { session, filled, asides } = execution;
+async function closeOverlay(context: PageContext, target: Handle): Promise<boolean> {
+  const { session, filled, notes } = context;
   const isUnprovoked = filled.length === 0 && !session.activity.hasActed;
   const own = await target.frame.call('overlayOn', target.ref, isUnprovoked);
   const frame = own ? target.frame : session.tab.main;
   const overlay = own ?? (frame === target.frame ? undefined : await frame.call('overlayOnFrames', isUnprovoked));
-  if (!overlay || session.activity.isWrite || (await obstacleTo(execution, { frame, ref: overlay.ref }))) return false;
+  if (!overlay || session.activity.isWrite || (await obstacleTo(context, { frame, ref: overlay.ref }))) return false;
   await session.tab.pointer.click({});
   await waitUntilIdle(session);
-  asides.push(`${quote(overlay.text)} lay in the way, and was closed with ${quote(overlay.button)}.`);
+  notes.asides.push(`${quote(overlay.text)} lay in the way, and was closed with ${quote(overlay.button)}.`);
   return true;
 }
 
-export async function pointAt(execution: Execution, handle: Handle, name: string): Promise<void> {
-  const deadline = execution.session.deadline(Math.max(execution.patienceMs, 1000));
+export async function pointAt(context: PageContext, handle: Handle, name: string): Promise<void> {
+  const deadline = context.session.deadline(Math.max(context.patienceMs, 1000));
   let closings = 0;
   for (let round = 0; ; round += 1) {
-    const obstacle = await obstacleTo(execution, handle);
+    const obstacle = await obstacleTo(context, handle);
     if (!obstacle) return;
     // Some forms enable their button only when the last box is left.
     if (round === 0 && obstacle === 'it is disabled') await handle.frame.call('leaveFocus');
-    if (/covered|disabled/.test(obstacle) && closings < MOST_OVERLAYS && (await closeOverlay(execution, handle))) {
+    if (/covered|disabled/.test(obstacle) && closings < MOST_OVERLAYS && (await closeOverlay(context, handle))) {
       closings += 1;
       continue;
     }
@@ -46,12 +46,12 @@ export async function pointAt(execution: Execution, handle: Handle, name: string
       throw new StepFailure('broken', `${name} cannot be clicked: ${obstacle}.`, {
         isCovered: obstacle.includes('covered'),
       });
-    await nextChange(execution.session, 50);
+    await nextChange(context.session, 50);
   }
 }
 
-export async function clickOn(execution: Execution, handle: Handle, name: string, click: Click = {}): Promise<void> {
-  await pointAt(execution, handle, name);
-  execution.session.activity.hasActed = true;
-  await execution.session.tab.pointer.click(click);
+export async function clickOn(context: PageContext, handle: Handle, name: string, click: Click = {}): Promise<void> {
+  await pointAt(context, handle, name);
+  context.session.activity.hasActed = true;
+  await context.session.tab.pointer.click(click);
 }

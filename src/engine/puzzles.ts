@@ -4,11 +4,11 @@ import { Secret } from '../base/secret.js';
 import { quote } from '../base/text.js';
 import { Gone } from '../browser/cdp.js';
 import { waitUntilIdle } from '../browser/idle.js';
-import type { Rules } from '../browser/session.js';
+import type { Rules, Session } from '../browser/session.js';
 import { isWrite, type Step } from '../definition/steps.js';
 import type { Puzzle } from '../injected/puzzle.js';
-import type { Execution } from './execution.js';
 import { PageReplaced } from './failure.js';
+import type { PageContext } from './page-context.js';
 import { persist } from './waiting.js';
 
 /** A puzzle inside a form that is being filled. It is the owner's to solve; the form stays ours to send. */
@@ -17,8 +17,11 @@ import { persist } from './waiting.js';
 export const PASSING_MS = 3000;
 const PUZZLE_ADDRESS = /captcha|puzzle|challenge|verify|human|robot|solve/i;
 
+/** The document whose puzzle the owner has dealt with. */
+const solvedIn = new WeakMap<Session, string>();
+
 /** A puzzle can send its form when it is solved, and so can the owner. Neither would be on record. */
-function formSending({ filled, session }: Execution): NonNullable<Rules['withholdsWrites']> {
+function formSending({ filled, session }: PageContext): NonNullable<Rules['withholdsWrites']> {
   const typed = filled.flatMap(({ held }) =>
     typeof held?.value === 'string' && held.value.length > 3 ? [held.value] : [],
   );
@@ -33,8 +36,8 @@ function formSending({ filled, session }: Execution): NonNullable<Rules['withhol
 }
 
 /** Before a click or key that may send the form: waits until a person has solved its puzzle, if it has one. */
-export async function passPuzzle(execution: Execution, step: Step): Promise<void> {
-  const { host, session, filled } = execution;
+export async function passPuzzle(context: PageContext, step: Step): Promise<void> {
+  const { host, session, filled } = context;
   const field = filled.findLast(({ held }) => held && !held.isSearch)?.held;
   if (!host.handOver || !['click', 'press', 'submit'].includes(step.do) || !(field || isWrite(step))) return;
   const frame = field?.frame ?? session.tab.main;
@@ -44,10 +47,10 @@ export async function passPuzzle(execution: Execution, step: Step): Promise<void
     return !now || now.isSolved === 'surely';
   };
   const puzzle = await look().catch((error) => (error instanceof Gone ? undefined : Promise.reject(error)));
-  if (!puzzle || puzzle.isSolved || puzzle.documentId === execution.solvedIn) return;
+  if (!puzzle || puzzle.isSolved || puzzle.documentId === solvedIn.get(session)) return;
 
   const { withholdsWrites } = session.rules;
-  session.rules.withholdsWrites = formSending(execution);
+  session.rules.withholdsWrites = formSending(context);
   session.beginActivity(true);
   const isStillHere = async (): Promise<boolean> => (await frame.call('whereabouts')).documentId === puzzle.documentId;
   const watch = async (): Promise<boolean> => {
@@ -57,10 +60,10 @@ export async function passPuzzle(execution: Execution, step: Step): Promise<void
   try {
     const attempt = (): Promise<{ value: boolean; isDone: boolean }> =>
       watch().then((value) => ({ value, isDone: value }));
-    if (!(await persist(execution, attempt, Math.min(execution.patienceMs, PASSING_MS)))) {
+    if (!(await persist(context, attempt, Math.min(context.patienceMs, PASSING_MS)))) {
       const why = `The form has a puzzle that only a person may solve (${quote(puzzle.words)}). Solve it, and leave the sending to WBT.`;
       await host.handOver(why, watch);
-      execution.asides.push('The owner solved a puzzle.');
+      context.notes.asides.push('The owner solved a puzzle.');
     }
     await waitUntilIdle(session);
   } finally {
@@ -68,5 +71,5 @@ export async function passPuzzle(execution: Execution, step: Step): Promise<void
   }
   if (!(await isStillHere())) throw new PageReplaced();
   await frame.call('holdForms', false);
-  execution.solvedIn = puzzle.documentId;
+  solvedIn.set(session, puzzle.documentId);
 }

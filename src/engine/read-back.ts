@@ -3,11 +3,13 @@ import { Gone } from '../browser/cdp.js';
 import { waitUntilIdle } from '../browser/idle.js';
 import { holdsTyped, readingInWords } from '../decide/same-value.js';
 import type { Reading } from '../injected/field-state.js';
-import type { Execution, FieldToSend, Filled } from './execution.js';
+import type { Execution } from './execution.js';
 import { StepFailure } from './failure.js';
 import { survey } from './frames.js';
+import type { FieldToSend } from './host.js';
 import { search } from './locate.js';
 import { recall } from './memory.js';
+import type { Filled } from './page-context.js';
 import { fill } from './steps/fill.js';
 
 type Held = NonNullable<Filled['held']>;
@@ -67,7 +69,7 @@ async function refillRedrawn(execution: Execution): Promise<boolean> {
     const there: Execution = { ...execution, ...scope, filled: [] };
     await (await fill(there, step))();
     filled.held = there.filled[0]?.held;
-    execution.asides.push(`${quote(label)} was filled again, as the form had been redrawn.`);
+    execution.notes.asides.push(`${quote(label)} was filled again, as the form had been redrawn.`);
     hasRefilled = true;
   }
   return hasRefilled;

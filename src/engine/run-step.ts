@@ -89,7 +89,7 @@ async function runPlain(execution: Execution, step: Step): Promise<StepReport> {
 
 async function runOnce(execution: Execution, step: Step): Promise<StepReport> {
   await passPuzzle(execution, step);
-  execution.call = undefined;
+  execution.notes.call = undefined;
   if (!isWrite(step) && !(await callWrites(execution, step))) return runPlain(execution, step);
   execution.session.beginActivity(false);
   const done = await write(execution, step, () => prepare(execution, step));
@@ -141,16 +141,17 @@ function lacksValue({ values }: Execution, step: Step): boolean {
   return needed.some(({ name }) => valueNamed(values, name) === undefined);
 }
 
-function noteWay(execution: Execution, step: Step, { write }: StepReport, startedAt: number): void {
-  if (!MOVES.includes(step.do) || execution.line) return;
-  const { url } = execution.session.isAlive ? execution.session.tab : { url: '' };
-  // A write is never made again, and paging is not on the way: from there it starts at the address that has been reached.
-  if (step.do === 'navigate' && !step.writes) execution.way = [step];
-  else if (write || isWrite(step)) execution.way = [];
-  else if (execution.hasLeftListStart) execution.way = [{ do: 'navigate', id: step.id, url: asLiteral(url) }];
-  else if (execution.way.length > 0) execution.way = [...execution.way, step];
-  execution.arrivedAt = startedAt;
-  execution.hasLeftListStart = false;
+/** A write is never made again, so it ends the route. After paging, the route starts at the address that was reached. */
+function routeAfter({ route, session }: Execution, step: Step, write: Write | undefined): Step[] {
+  if (step.do === 'navigate' && !step.writes) return [step];
+  if (write || isWrite(step)) return [];
+  if (route.isLeft) return [{ do: 'navigate', id: step.id, url: asLiteral(session.isAlive ? session.tab.url : '') }];
+  return route.steps.length > 0 ? [...route.steps, step] : [];
+}
+
+function noteRoute(execution: Execution, step: Step, { write }: StepReport, startedAt: number): void {
+  if (!MOVES.includes(step.do) || execution.loop.line) return;
+  execution.route = { steps: routeAfter(execution, step, write), arrivedAt: startedAt, isLeft: false };
 }
 
 /** Runs one step. Whatever goes wrong is a `StepFailure`, and means that the step wrote nothing. */
@@ -162,10 +163,12 @@ export async function runStep(execution: Execution, step: Step): Promise<StepRep
     if (!(await isCalledFor(execution, step)))
       return { seen: 'Skipped: its condition does not hold.', isSkipped: true };
     const startedAt = performance.now();
-    if (step.do === 'collect' && execution.hasLeftListStart) await returnToList(execution, execution.way, runStep);
+    if (step.do === 'collect' && execution.route.isLeft) await returnToList(execution, execution.route.steps, runStep);
     const report = await (step.optional ? runOptional : runSuspecting)(execution, step);
-    noteWay(execution, step, report, startedAt);
-    const seen = [...(execution.item === undefined ? execution.asides.splice(0) : []), report.seen].join(' ');
+    noteRoute(execution, step, report, startedAt);
+    const seen = [...(execution.loop.item === undefined ? execution.notes.asides.splice(0) : []), report.seen].join(
+      ' ',
+    );
     return session.redactor.clean({ ...report, seen });
   } catch (error) {
     const failure = asFailure(error);

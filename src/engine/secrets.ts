@@ -1,11 +1,12 @@
-import type { Execution, Handle, SecretName } from './execution.js';
 import { StepFailure } from './failure.js';
+import type { SecretName } from './host.js';
+import type { Handle, PageContext } from './page-context.js';
 
 const WORDS: Record<SecretName, string> = { username: 'user name', password: 'password' };
 
 /** Asks for a secret for the origin of the very frame that will get it, and types it there and nowhere else. */
 export async function enterSecret(
-  { host, session }: Execution,
+  { host, session }: PageContext,
   { frame, ref }: Handle,
   name: SecretName,
 ): Promise<string> {

@@ -1,9 +1,9 @@
 import { isRecord, parsedIfJson } from '../base/json.js';
 import { clip, closestFirst, quote, suggestion } from '../base/text.js';
 import type { PageTool, ToolReply } from '../browser/page-tools.js';
-import type { Execution } from './execution.js';
 import { StepFailure } from './failure.js';
 import { offOrigin } from './frames.js';
+import type { PageContext } from './page-context.js';
 import { persist } from './waiting.js';
 
 /** Finding the tools that a page offers, and reading what they answer. */
@@ -18,7 +18,7 @@ const LACKS = {
 };
 
 /** Of the top page, at this moment. */
-export async function toolsOfPage({ session, host }: Execution): Promise<PageTool[]> {
+export async function toolsOfPage({ session, host }: PageContext): Promise<PageTool[]> {
   const { main, tools } = session.tab;
   const found = (await main.call('webMcpLack')) ? [] : await tools.list();
   // Asked after the list, so that a page that has come since cannot pass its tools off as the site's.
@@ -29,21 +29,21 @@ export async function toolsOfPage({ session, host }: Execution): Promise<PageToo
 
 /** Pages register their tools late, so they are waited for as an element is. */
 export async function awaitTools(
-  execution: Execution,
+  context: PageContext,
   areEnough: (tools: PageTool[]) => boolean,
   patienceMs?: number,
 ): Promise<PageTool[]> {
   const attempt = async (): Promise<{ value: PageTool[]; isDone: boolean }> => {
-    const value = await toolsOfPage(execution);
-    const lack = value.length === 0 && (await execution.session.tab.main.call('webMcpLack'));
+    const value = await toolsOfPage(context);
+    const lack = value.length === 0 && (await context.session.tab.main.call('webMcpLack'));
     if (lack) throw new StepFailure('failed', LACKS[lack]);
     return { value, isDone: areEnough(value) };
   };
-  return persist(execution, attempt, patienceMs);
+  return persist(context, attempt, patienceMs);
 }
 
-export async function toolNamed(execution: Execution, name: string): Promise<PageTool> {
-  const tools = await awaitTools(execution, (found) => found.some((tool) => tool.name === name));
+export async function toolNamed(context: PageContext, name: string): Promise<PageTool> {
+  const tools = await awaitTools(context, (found) => found.some((tool) => tool.name === name));
   const tool = tools.find((candidate) => candidate.name === name);
   if (tool) return tool;
   const names = tools.map((other) => other.name);

@@ -21,7 +21,8 @@ export async function readRecordBack(
   patienceMs = base.patienceMs,
 ): Promise<ReadBack> {
   const rowsPassing: number[] = [];
-  const execution: Execution = { ...base, values: { ...base.values }, collected: {}, filled: [], rowsPassing };
+  const notes = { asides: base.notes.asides, rowsPassing };
+  const execution: Execution = { ...base, values: { ...base.values }, collected: {}, filled: [], notes };
   const checks: ReadBack['checks'] = [];
   for (const step of steps) {
     // Only the record may be missing. The way to it gets the usual patience.

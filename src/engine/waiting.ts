@@ -1,9 +1,7 @@
 import { Gone } from '../browser/cdp.js';
 import { busyFor, nextChange } from '../browser/idle.js';
-import { longForm } from '../definition/target.js';
-import { render } from '../definition/template.js';
-import type { Execution } from './execution.js';
 import { SignedOut, StepFailure, WallShown } from './failure.js';
+import type { PageContext } from './page-context.js';
 
 export interface Attempt<T> {
   value: T;
@@ -15,11 +13,11 @@ export interface Attempt<T> {
  * Returns the last attempt's value either way.
  */
 export async function persist<T>(
-  execution: Execution,
+  context: PageContext,
   attempt: () => Promise<Attempt<T>>,
-  patienceMs = execution.patienceMs,
+  patienceMs = context.patienceMs,
 ): Promise<T> {
-  const { session } = execution;
+  const { session } = context;
   const limit = session.deadline(patienceMs + session.rules.replyMs);
   let remainingMs = patienceMs;
   for (;;) {
@@ -33,29 +31,25 @@ export async function persist<T>(
       const mayPass = error instanceof Gone || (error instanceof StepFailure && error.details.origin !== undefined);
       if (!mayPass || isLast) throw error;
     }
-    await requireSignedIn(execution);
+    await requireSignedIn(context);
     await nextChange(session);
     const isBusy = busyFor(session, 0) > 0;
     if (!isBusy) remainingMs -= performance.now() - startedAt;
   }
 }
 
-async function showsWall(
-  { session, host, writeTargets = [], values }: Execution,
-  isSuspicious: boolean,
-): Promise<boolean> {
+async function showsWall({ session, host }: PageContext, isSuspicious: boolean): Promise<boolean> {
   const { main } = session.tab;
   if (!host.handOver || !(await main.call('wall'))) return false;
   // Whoever is given a wall may press its buttons, so a write's own button must not be among them.
-  const names = writeTargets.flatMap((target) => longForm(target).find ?? []).map((name) => render(name, values));
-  return isSuspicious || !(await main.call('hasButtonAmong', names));
+  return isSuspicious || !(await main.call('hasButtonAmong', host.writeButtons?.() ?? []));
 }
 
 /** Throws if the site has put a sign-in or a puzzle in the way. */
-export async function requireSignedIn(execution: Execution, isSuspicious = false): Promise<void> {
+export async function requireSignedIn(context: PageContext, isSuspicious = false): Promise<void> {
   try {
-    if (await execution.host.isSignedOut?.(isSuspicious)) throw new SignedOut();
-    if (await showsWall(execution, isSuspicious)) throw new WallShown();
+    if (await context.host.isSignedOut?.(isSuspicious)) throw new SignedOut();
+    if (await showsWall(context, isSuspicious)) throw new WallShown();
   } catch (error) {
     if (!(error instanceof Gone)) throw error;
   }

@@ -2,13 +2,16 @@ import { mapStrings } from '../base/json.js';
 import { Gone } from '../browser/cdp.js';
 import { nextChange, waitUntilIdle } from '../browser/idle.js';
 import { judge, refusedByForm, unknown, type Verdict } from '../decide/verdict.js';
-import type { Expectation, Step } from '../definition/steps.js';
+import type { Values } from '../definition/inputs.js';
+import { type Expectation, isWrite, type Step } from '../definition/steps.js';
+import { longForm } from '../definition/target.js';
 import { render } from '../definition/template.js';
 import type { Snapshot } from '../injected/snapshot.js';
 import { type Evidence, gatherEvidence, messageOf, takeSnapshot } from './evidence.js';
-import type { Action, Execution, FieldToSend } from './execution.js';
+import type { Action, Execution } from './execution.js';
 import { asFailure, StepFailure } from './failure.js';
 import { offOrigin } from './frames.js';
+import type { FieldToSend } from './host.js';
 import { readFieldsBack } from './read-back.js';
 import { requireSignedIn } from './waiting.js';
 
@@ -24,6 +27,11 @@ const BRIEFLY_MS = 1200;
 
 export function expectationOf(step: Step, { values }: Pick<Execution, 'values'>): Expectation | undefined {
   return step.do === 'submit' ? mapStrings(step.expect, (text) => render(text, values)) : undefined;
+}
+
+export function writeButtonsOf(steps: readonly Step[], values: Values): string[] {
+  const targets = steps.flatMap((step) => (isWrite(step) && 'target' in step && step.target) || []);
+  return targets.flatMap((target) => longForm(target).find ?? []).map((name) => render(name, values));
 }
 
 async function watch(
@@ -72,7 +80,7 @@ export async function write(execution: Execution, step: Step, prepare: () => Pro
   const act = await prepare().catch(async (error) => {
     throw await explainRefusal(execution, error);
   });
-  const fields = [...(await readFieldsBack(execution)), ...(execution.call?.fields ?? [])];
+  const fields = [...(await readFieldsBack(execution)), ...(execution.notes.call?.fields ?? [])];
   const before = await takeSnapshot(execution, true);
   if (!before) throw offOrigin(session.tab.main.origin);
   if (before.asksForSignIn) await requireSignedIn(execution);

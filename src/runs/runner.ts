@@ -8,14 +8,14 @@ import { type Definition, originsOf, stepsOf } from '../definition/definition.js
 import { outputProblem } from '../definition/output.js';
 import { referencesOfStep } from '../definition/rules.js';
 import { stepInWords } from '../definition/sentences.js';
-import { isWrite, type Step, unnested } from '../definition/steps.js';
+import { type Step, unnested } from '../definition/steps.js';
 import { asLiteral } from '../definition/template.js';
-import type { CollectedList, Execution } from '../engine/execution.js';
+import { type CollectedList, type Execution, optionsFor } from '../engine/execution.js';
 import { asFailure, SignedOut, StepFailure } from '../engine/failure.js';
 import { type Memory, memoryOf } from '../engine/memory.js';
 import { runStep, type StepReport } from '../engine/run-step.js';
 import { SITE_DATA } from '../engine/site-tools.js';
-import type { Write } from '../engine/write.js';
+import { type Write, writeButtonsOf } from '../engine/write.js';
 import { deliveredTest } from '../store/deliveries.js';
 import type { Checkpoint, Outcome } from '../store/records.js';
 import { putScreenshot, type Run } from '../store/runs.js';
@@ -152,9 +152,8 @@ export class Runner {
     execution.collected = { ...checkpoint?.collected };
     execution.lists = checkpoint ? (this.execution?.lists ?? execution.lists) : execution.lists;
     execution.host.delivered = (list) => deliveredTest(this.services.db, this.run.wbt_id, list);
-    execution.inputNames = this.definition.inputs.map(({ name }) => name);
-    execution.writeTargets = this.steps.flatMap((step) => (isWrite(step) && 'target' in step && step.target) || []);
-    execution.mayCallWriters = this.definition.wbt_type === 'submitting_form';
+    execution.host.writeButtons = () => writeButtonsOf(this.steps, execution.values);
+    execution.options = optionsFor(this.definition);
     this.execution = execution;
     for (const step of this.remaining(checkpoint)) {
       this.current = step;

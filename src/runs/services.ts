@@ -5,7 +5,7 @@ import type { AccountSessionServices } from '../accounts/account-session.js';
 import type { KeyedQueue } from '../base/keyed-queue.js';
 import type { Model } from '../base/model/model.js';
 import type { Catalog } from '../catalog/catalog.js';
-import type { FilePlace } from '../engine/execution.js';
+import type { FilePlace } from '../engine/host.js';
 import type { Requests } from '../requests/requests.js';
 import type { Run } from '../store/runs.js';
 

@@ -1,7 +1,7 @@
 import type { Verified, Written } from '../decide/verdict.js';
 import type { Values } from '../definition/inputs.js';
 import type { FieldError } from '../definition/parameters.js';
-import type { FieldToSend } from '../engine/execution.js';
+import type { FieldToSend } from '../engine/host.js';
 import type { Healed } from '../engine/memory.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
 import type { Method, Miss } from '../injected/strategies.js';

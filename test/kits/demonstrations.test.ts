@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { recordVisit } from '../../dist/browser/recording/in-session.js';
+import { recordSession } from '../../dist/browser/recording/in-session.js';
 import { newExecution } from '../../dist/engine/execution.js';
 import { runStep } from '../../dist/engine/run-step.js';
 import { interpret } from '../../dist/teaching/demonstration/interpret.js';
@@ -18,30 +18,31 @@ afterAll(() => browsers.close());
 
 /** The engine stands in for the person: it works a widget with real clicks and keys, of which the recorder knows nothing. */
 async function recorded(url, steps) {
-  const visit = await browsers.open(false);
-  visit.rules = openRules();
+  const session = await browsers.open(false);
+  session.rules = openRules();
   // Tall enough that the recorder's bar lies below the form.
-  await visit.tab.main.cdp.send('Emulation.setDeviceMetricsOverride', {
+  await session.tab.main.cdp.send('Emulation.setDeviceMetricsOverride', {
     width: 1280,
     height: 1600,
     deviceScaleFactor: 1,
     mobile: false,
   });
-  await visit.tab.goto(url, 30_000);
-  const execution = newExecution(visit, { mayAct: async () => true, beforeWrite: async () => 'send' }, {}, 5000);
-  const { entries } = await recordVisit(visit, async () => {
+  await session.tab.goto(url, 30_000);
+  const host = { mayAct: async () => true, beforeWrite: async () => 'send' };
+  const execution = newExecution({ session, host, patienceMs: 5000 }, {});
+  const { entries } = await recordSession(session, async () => {
     for (const step of steps) {
       const show = () => runStep(execution, { ...step, id: 'shown' });
       // Recording holds each click up, and a list can redraw or open late under it. A person would click beside it and try again.
       await show().catch(async (error) => {
         if (step.do !== 'fill') throw error;
-        await visit.tab.pointer.moveTo({ x: 5, y: 5 });
-        await visit.tab.pointer.click({});
+        await session.tab.pointer.moveTo({ x: 5, y: 5 });
+        await session.tab.pointer.click({});
         await show();
       });
     }
   });
-  await visit.close();
+  await session.close();
   return entries;
 }
 

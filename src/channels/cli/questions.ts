@@ -3,7 +3,7 @@ import { WbtError } from '../../base/errors.js';
 import { harmless } from '../../base/text.js';
 import { decodeText } from '../../base/written-text.js';
 import type { ServerClient } from '../../client/server-client.js';
-import type { SecretName } from '../../engine/execution.js';
+import type { SecretName } from '../../engine/host.js';
 import type { BodyOf } from '../../operations/list.js';
 import { wantsJson } from './output.js';
 

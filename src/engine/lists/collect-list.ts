@@ -7,7 +7,7 @@ import { nameFrom } from '../../definition/names.js';
 import type { StepOf } from '../../definition/steps.js';
 import type { Heading, ListQuery } from '../../injected/lists/listing.js';
 import type { Batch } from '../../injected/lists/reading.js';
-import type { Execution } from '../execution.js';
+import { type Execution, markRouteLeft } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { queryOf } from '../locate.js';
 import { noteList, recallList } from '../memory.js';
@@ -105,7 +105,7 @@ function dataOf(
 ): Parameter {
   const typed = columns.map(({ find, as }) => {
     const cells = records.map((record) => record.get(keys.get(find) ?? find));
-    if (as === 'date') execution.dateOrder ??= orderShownBy(cells.map((cell) => cell?.text ?? ''))[0];
+    if (as === 'date') execution.notes.dateOrder ??= orderShownBy(cells.map((cell) => cell?.text ?? ''))[0];
     return typedCells(cells, as, { language, dateOrder: step.date_order }, `The column ${quote(find)}`);
   });
   if (step.as === 'list')
@@ -123,7 +123,7 @@ function dataOf(
 
 /** Reads a table or a list through all its pages. */
 export async function collectList(execution: Execution, step: Collect): Promise<string> {
-  const { session, host, isTeaching } = execution;
+  const { session, host, options } = execution;
   if (execution.filled.length > 0) await waitUntilIdle(session, FILTER_QUIET_MS);
   const { find = '' } = queryOf(step.target, 'value', execution.values);
   const wanted = columnsOf(step.columns);
@@ -144,7 +144,7 @@ export async function collectList(execution: Execution, step: Collect): Promise<
     }
     const { batch, takesBack = 0, hasMoved } = next.value;
     count -= read.splice(read.length - takesBack).filter(({ isNew }) => isNew).length;
-    execution.hasLeftListStart ||= hasMoved;
+    if (hasMoved) markRouteLeft(execution, true);
     keysOf(wanted, batch, keys);
     for (const heading of batch.headings) headings.set(heading.key, heading);
     for (const record of entriesOf(batch)) {
@@ -156,7 +156,7 @@ export async function collectList(execution: Execution, step: Collect): Promise<
     last = batch.rows.length > 0 ? batch : (last ?? batch);
     batches += 1;
     if (count > limit) stopped = `It was left at its limit of ${limit}.`;
-    else if (isTeaching && batches > BATCHES_WHILE_TEACHING)
+    else if (options.isTeaching && batches > BATCHES_WHILE_TEACHING)
       stopped = 'Teaching reads only the start; a run goes on to the end.';
     if (stopped) break;
   }
@@ -194,7 +194,7 @@ export async function collectList(execution: Execution, step: Collect): Promise<
     keys: keyOf ? kept.map(({ key }) => key) : [],
     failures: [],
     testOf,
-    way: [...execution.way],
+    route: execution.route.steps,
   });
   const [sample] = [data].flat();
   const ending = stopped ?? 'That is the whole list.';

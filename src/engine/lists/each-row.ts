@@ -4,7 +4,7 @@ import { type Parameter, type Values, valueNamed } from '../../definition/inputs
 import { referencesOfStep } from '../../definition/rules.js';
 import type { Step, StepOf } from '../../definition/steps.js';
 import { render, wholeReference } from '../../definition/template.js';
-import type { CollectedList, Execution, RunStep } from '../execution.js';
+import { type CollectedList, type Execution, markRouteLeft, type RunStep } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { pageText } from '../frames.js';
 import { valuesWith } from '../items.js';
@@ -44,12 +44,12 @@ async function openRow(there: Execution, step: Step, runStep: RunStep): Promise<
 async function runSteps(there: Execution, steps: readonly Step[], runStep: RunStep): Promise<void> {
   for (const step of steps) {
     try {
-      await (there.isInRow && step.do === 'click' ? openRow(there, step, runStep) : runStep(there, step));
+      await (there.loop.isInRow && step.do === 'click' ? openRow(there, step, runStep) : runStep(there, step));
     } catch (error) {
       if (isPageFailure(error)) error.details.stepId ??= step.id;
       throw error;
     }
-    if (step.do === 'click' || step.do === 'navigate') there.isInRow = false;
+    if (step.do === 'click' || step.do === 'navigate') there.loop = { ...there.loop, isInRow: false };
   }
 }
 
@@ -71,23 +71,24 @@ export async function eachRow(
       throw new StepFailure('ambiguous', 'Another row shows the very same, so this one cannot be opened for sure.');
     await returns.closePopUps();
     if (needsList) await returns.toRow(isIt, isAfresh);
-    const own = {
-      values: { ...values },
-      item: `${name}[${index}]`,
-      collected: {},
+    const there: Execution = {
+      ...execution,
       filled: [],
+      values: { ...values },
+      collected: {},
       lists: new Map(),
-      way: [],
+      loop: { ...execution.loop, item: `${name}[${index}]`, isInRow },
+      route: { ...execution.route, steps: [], isLeft: false },
     };
-    const there: Execution = { ...execution, ...own, isInRow, hasLeftListStart: false };
     await runSteps(there, step.steps, runStep);
-    for (const inner of there.lists.values()) list.stopped ??= inner.stopped && `In ${there.item}: ${inner.stopped}`;
+    for (const inner of there.lists.values())
+      list.stopped ??= inner.stopped && `In ${there.loop.item}: ${inner.stopped}`;
     return there.collected;
   }
 
   const gathers = step.steps.some((inner) => 'name' in inner);
   const joined = rows.map((row) => (gathers && !isRecord(row) ? { item: row } : row));
-  const tried = execution.isTeaching ? rows.slice(0, ROWS_WHILE_TEACHING) : rows;
+  const tried = execution.options.isTeaching ? rows.slice(0, ROWS_WHILE_TEACHING) : rows;
   const failures: StepFailure[] = [];
   for (const [index, row] of tried.entries()) {
     const values = valuesWith(execution.values, row);
@@ -112,8 +113,8 @@ export async function eachRow(
   await returns.closePopUps();
   const [failure] = failures;
   // One row can be odd. When all are, it is the page that has changed.
-  if (failure && failures.length === tried.length && (execution.isTeaching || tried.length > 1)) throw failure;
-  execution.hasLeftListStart = tried.length > 0;
+  if (failure && failures.length === tried.length && (execution.options.isTeaching || tried.length > 1)) throw failure;
+  markRouteLeft(execution, tried.length > 0);
   execution.values[name] = joined as Parameter;
   execution.collected[name] = joined as Parameter;
   const sample = tried.length > 0 ? ` The first is now ${JSON.stringify(joined[0]).slice(0, 500)}.` : '';

@@ -2,7 +2,7 @@ import { Gone } from '../../browser/cdp.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import type { Tab } from '../../browser/tab.js';
 import type { Step } from '../../definition/steps.js';
-import type { CollectedList, Execution, RunStep } from '../execution.js';
+import { type CollectedList, type Execution, markRouteLeft, type RunStep } from '../execution.js';
 import { SignedOut, StepFailure } from '../failure.js';
 import { entriesOf, walkerFor } from './collect-list.js';
 import type { RowTest } from './row-identity.js';
@@ -12,22 +12,21 @@ import type { RowTest } from './row-identity.js';
 const SEEKING_PATIENCE_MS = 2000;
 
 /** Runs the steps that led to a list again, which brings back its search and its first page. */
-export async function returnToList(execution: Execution, way: readonly Step[], runStep: RunStep): Promise<void> {
-  if (way.length === 0)
+export async function returnToList(execution: Execution, route: readonly Step[], runStep: RunStep): Promise<void> {
+  if (route.length === 0)
     throw new StepFailure(
       'broken',
       'The list was reached by a write, so it cannot be opened again. Put a "navigate" to it first.',
     );
   const replay: Execution = {
     ...execution,
-    item: '',
-    line: undefined,
     filled: [],
-    asides: [],
-    hasLeftListStart: false,
+    notes: { asides: [] },
+    loop: { ...execution.loop, item: '', line: undefined },
+    route: { ...execution.route, isLeft: false },
   };
-  for (const step of way) await runStep(replay, step);
-  execution.hasLeftListStart = false;
+  for (const step of route) await runStep(replay, step);
+  markRouteLeft(execution, false);
 }
 
 export function isPageFailure(error: unknown): error is StepFailure {
@@ -56,7 +55,7 @@ export class Returns {
     const { execution, tab } = this;
     const { session } = execution;
     session.beginActivity(false);
-    const mayStay = !isAfresh && (this.entry !== undefined || !execution.hasLeftListStart);
+    const mayStay = !isAfresh && (this.entry !== undefined || !execution.route.isLeft);
     if (mayStay && this.entry !== undefined && tab.isOpen && (await tab.goBackTo(this.entry)))
       await waitUntilIdle(session);
     const isThere =
@@ -65,7 +64,7 @@ export class Returns {
         error instanceof Gone || isPageFailure(error) ? false : Promise.reject(error),
       ));
     if (!isThere) {
-      await returnToList(execution, this.list.way, this.runStep);
+      await returnToList(execution, this.list.route, this.runStep);
       if (!(await this.seek(isIt))) throw new StepFailure('not_found', 'The row is no longer in the list.');
     }
     this.entry = await session.tab.historyEntry();
@@ -78,7 +77,7 @@ export class Returns {
       list.step,
     );
     for await (const { batch, hasMoved } of walker.walk()) {
-      execution.hasLeftListStart ||= hasMoved;
+      if (hasMoved) markRouteLeft(execution, true);
       if (!isIt) return true;
       const index = entriesOf(batch).findIndex(isIt);
       if (index >= 0) return walker.pin(index);

@@ -133,7 +133,7 @@ export class ListWalker {
     }
     if (view.batch?.isLoading && view.batch.rows.length === 0)
       throw new StepFailure('failed', `${name} did not finish loading.`);
-    const failure = view.batch?.rows.length ? undefined : this.failedRequest(true, execution.arrivedAt);
+    const failure = view.batch?.rows.length ? undefined : this.failedRequest(true, execution.route.arrivedAt);
     if (failure && !view.saysEmpty && view.batch) throw new StepFailure('failed', `${name} has no rows. ${failure}`);
     if (view.batch || view.saysEmpty) return view.batch;
     const names = (await survey(execution, (frame) => frame.call('namesOfLists'))).flatMap(({ answer }) => answer);

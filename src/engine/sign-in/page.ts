@@ -1,8 +1,9 @@
 import { originOf, pageAddress } from '../../base/origin.js';
 import type { Frame } from '../../browser/frame.js';
 import type { Part, SignInForm } from '../../injected/sign-in-form.js';
-import type { Execution, Handle } from '../execution.js';
+import type { Execution } from '../execution.js';
 import { survey } from '../frames.js';
+import type { Handle } from '../page-context.js';
 
 export type Box = Handle & { label: string };
 

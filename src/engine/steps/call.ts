@@ -9,8 +9,9 @@ import { type Parameter, valueAsText, valueNamed } from '../../definition/inputs
 import { errorsInWords } from '../../definition/parameters.js';
 import type { Step, StepOf } from '../../definition/steps.js';
 import { dataAt, referencesIn, renderData } from '../../definition/template.js';
-import type { Execution, Preparation, ToolCall } from '../execution.js';
+import type { Execution, Preparation } from '../execution.js';
 import { StepFailure } from '../failure.js';
+import type { ToolCall } from '../page-context.js';
 import { answerInWords, toolNamed, toolsOfPage, understood } from '../site-tools.js';
 import { persist } from '../waiting.js';
 import { aftermath } from './click.js';
@@ -52,7 +53,7 @@ async function requireFit({ name, inputSchema }: PageTool, input: object): Promi
 export async function callWrites(execution: Execution, step: Step): Promise<boolean> {
   if (step.do !== 'call' || step.writes !== undefined || (await toolNamed(execution, step.tool)).isReadOnly)
     return false;
-  if (execution.mayCallWriters && execution.item === undefined) return true;
+  if (execution.options.mayCallWriters && execution.loop.item === undefined) return true;
   const message = `The site does not mark ${quote(step.tool)} as read-only, and nothing may be saved here. If it only searches or filters, give the step "writes": false.`;
   throw new StepFailure('broken', message);
 }
@@ -128,7 +129,7 @@ export const call: Preparation<'call'> = async (execution, step) => {
   const { session } = execution;
   const made = callOf(await toolNamed(execution, step.tool), inputOf(step, execution.values));
   await requireFit(made.tool, made.input);
-  execution.call = made;
+  execution.notes.call = made;
   return async () => {
     const reply = await invoke(execution, made);
     made.reply = reply && session.redactor.clean(understood(reply));

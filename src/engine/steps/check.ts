@@ -40,8 +40,8 @@ export const check: Preparation<'check'> = async (execution, step) => async () =
   };
   const { result, passing } = await persist(execution, attempt);
   if (passing === 0 && result.missing) throw await notThere(execution, result);
-  const isCounted = execution.rowsPassing !== undefined && result.query.row !== undefined;
-  if (isCounted) execution.rowsPassing?.push(Math.min(passing, result.rows.length));
+  const isCounted = execution.notes.rowsPassing !== undefined && result.query.row !== undefined;
+  if (isCounted) execution.notes.rowsPassing?.push(Math.min(passing, result.rows.length));
   else if (!isPresence || result.rows.length > 1) theOnly(result);
   if (passing === 0) throw mismatch(execution, step, result);
   const seen = result.matches.find((match) => passes(execution, step, match));

@@ -16,7 +16,7 @@ function typed(execution: Execution, step: StepOf<'collect'>, { value, link, lan
   if (as === 'link' && link === undefined) throw new StepFailure('broken', `The ${summary} is not a link.`);
   if (as !== 'number' && as !== 'date') return as === 'link' ? (link ?? '') : value;
   const text = valueAsText(value);
-  if (as === 'date') execution.dateOrder ??= orderShownBy([text])[0];
+  if (as === 'date') execution.notes.dateOrder ??= orderShownBy([text])[0];
   const [reading] = typedCells([{ text }], as, { language, dateOrder }, 'The page');
   if (reading === undefined || reading === null) throw unreadable(text, as, [], 'The page');
   return reading;

@@ -24,11 +24,11 @@ interface Trigger {
 }
 
 /** A parameter is never an address: it would let a caller fetch anything that the owner may see on the site. */
-function collectedAddress({ values, item, inputNames }: Execution, { target }: StepOf<'download'>): string | undefined {
+function collectedAddress({ values, loop, options }: Execution, { target }: StepOf<'download'>): string | undefined {
   if (typeof target !== 'string') return undefined;
   const name = wholeReference(target)?.name;
-  const source = /^item(\.|$)/.test(name ?? '') ? item?.split(/[[.]/)[0] : name;
-  if (source === undefined || inputNames?.includes(source)) return undefined;
+  const source = /^item(\.|$)/.test(name ?? '') ? loop.item?.split(/[[.]/)[0] : name;
+  if (source === undefined || options.inputNames?.includes(source)) return undefined;
   const url = render(target, values);
   return originOf(url) ? url : undefined;
 }

@@ -25,7 +25,7 @@ function fieldsOfLine(execution: Execution, { steps }: StepOf<'each'>): LineFiel
 }
 
 async function linesNow(execution: Execution, fields: LineField[]): Promise<LineState[]> {
-  const answers = await survey(execution, (frame) => frame.call('linesOfForm', fields, execution.line));
+  const answers = await survey(execution, (frame) => frame.call('linesOfForm', fields, execution.loop.line));
   return answers.find(({ answer }) => answer.length > 0)?.answer ?? [];
 }
 
@@ -57,7 +57,7 @@ async function nextLine(
       });
     const message = `The form has no blank line left, after ${used.size}.`;
     throw new StepFailure('invalid_input', message, {
-      errors: [{ field: execution.item?.replace(/\[\d+\]$/, ''), message }],
+      errors: [{ field: execution.loop.item?.replace(/\[\d+\]$/, ''), message }],
     });
   }
   await runStep(execution, add);
@@ -76,7 +76,7 @@ async function runInLine(execution: Execution, steps: readonly Step[], runStep: 
       await runStep(execution, step);
     } catch (error) {
       if (!(error instanceof StepFailure) || error instanceof SignedOut || error.details.stepId) throw error;
-      throw new StepFailure(error.status, `For ${execution.item}: ${error.message}`, {
+      throw new StepFailure(error.status, `For ${execution.loop.item}: ${error.message}`, {
         ...error.details,
         stepId: step.id,
       });
@@ -86,7 +86,7 @@ async function runInLine(execution: Execution, steps: readonly Step[], runStep: 
 
 /** Once for each element of a list. Over a form, each goes into the next blank line. */
 export async function each(execution: Execution, step: StepOf<'each'>, runStep: RunStep): Promise<string> {
-  const { values, item, line } = execution;
+  const { values, loop } = execution;
   const name = referencesIn(step.of)[0]?.name ?? '';
   const list = execution.lists.get(name);
   const isForm = step.add !== undefined || step.steps.every((inner) => inner.do === 'fill');
@@ -96,23 +96,21 @@ export async function each(execution: Execution, step: StepOf<'each'>, runStep: 
   try {
     for (const [position, element] of elements.entries()) {
       execution.values = valuesWith(values, element);
-      execution.item = `${name.replace(/^item/, item ?? '')}[${position}]`;
-      execution.line = line;
+      execution.loop = { ...loop, item: `${name.replace(/^item/, loop.item ?? '')}[${position}]` };
       const fields = fieldsOfLine(execution, step);
-      if (fields.length > 0)
-        execution.line = { fields, index: await nextLine(execution, step, fields, used, runStep), outer: line };
+      const index = fields.length > 0 ? await nextLine(execution, step, fields, used, runStep) : undefined;
+      if (index !== undefined) execution.loop = { ...execution.loop, line: { fields, index, outer: loop.line } };
       const filledBefore = execution.filled.length;
       await runInLine(execution, step.steps, runStep);
-      const index = execution.line?.index ?? -1;
-      if (fields.length === 0) continue;
+      if (index === undefined) continue;
       // An entry line hands its values over to a list, and is blank again for the next.
       const wasHandedOver =
-        step.steps.at(-1)?.do !== 'fill' && (await linesNow({ ...execution, line }, fields))[index]?.isBlank !== false;
+        step.steps.at(-1)?.do !== 'fill' && (await linesNow({ ...execution, loop }, fields))[index]?.isBlank !== false;
       if (wasHandedOver) execution.filled.length = Math.min(filledBefore, execution.filled.length);
       else used.add(index);
     }
   } finally {
-    Object.assign(execution, { values, item, line });
+    Object.assign(execution, { values, loop });
   }
   return `Done for each of ${name}, ${elements.length} in all.`;
 }

@@ -8,9 +8,10 @@ import type { StepOf } from '../../definition/steps.js';
 import { longForm } from '../../definition/target.js';
 import { referencesIn, renderValue, wholeReference } from '../../definition/template.js';
 import type { FieldState } from '../../injected/field-state.js';
-import type { Action, Execution, Filled, Preparation } from '../execution.js';
+import type { Action, Execution, Preparation } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { locate, locateFor, queryOf } from '../locate.js';
+import type { Filled } from '../page-context.js';
 import { enterSecret } from '../secrets.js';
 import { persist } from '../waiting.js';
 import { assigned } from '../widgets/assigned.js';
@@ -57,16 +58,20 @@ function mechanismFor(state: FieldState, declared: FieldType | undefined): Field
   );
 }
 
-function inputOf({ item = 'item' }: Execution, step: StepOf<'fill'>): string | undefined {
-  return referencesIn(step.value)[0]?.name.replace(/^item(?=\.|$)/, item);
+function inputOf({ loop }: Execution, step: StepOf<'fill'>): string | undefined {
+  return referencesIn(step.value)[0]?.name.replace(/^item(?=\.|$)/, loop.item ?? 'item');
 }
 
-function scopeOf({ values, line }: Execution): Filled['scope'] {
-  return { values, line };
+function scopeOf({ values, loop }: Execution): Filled['scope'] {
+  return { values, loop };
 }
 
 function placeOf({ step, scope }: Filled): string {
-  return JSON.stringify([queryOf(step.target, 'field', scope.values), scope.line?.index, scope.line?.outer?.index]);
+  return JSON.stringify([
+    queryOf(step.target, 'field', scope.values),
+    scope.loop.line?.index,
+    scope.loop.line?.outer?.index,
+  ]);
 }
 
 async function openField(execution: Execution, step: StepOf<'fill'>): Promise<OpenField> {
@@ -93,7 +98,7 @@ async function openField(execution: Execution, step: StepOf<'fill'>): Promise<Op
 
 async function withoutValue(execution: Execution, step: StepOf<'fill'>, input: string): Promise<Action> {
   execution.filled.push({ step, input, scope: scopeOf(execution), label: longForm(step.target).find ?? input });
-  if (!execution.isTeaching) return async () => `Left as it is: ${input} was not given.`;
+  if (!execution.options.isTeaching) return async () => `Left as it is: ${input} was not given.`;
   const { state } = await openField(execution, step);
   mechanismFor(state, step.field_type);
   return async () =>

@@ -4,9 +4,9 @@ import { Gone } from '../../browser/cdp.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import { type Exchange, isReading } from '../../browser/traffic.js';
 import type { Reading } from '../../injected/field-state.js';
-import type { Execution } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { pageText } from '../frames.js';
+import type { PageContext } from '../page-context.js';
 import { persist } from '../waiting.js';
 import { asList } from './options.js';
 import { confirm, type OpenField, unfit, type Widget } from './widget.js';
@@ -14,8 +14,8 @@ import { confirm, type OpenField, unfit, type Widget } from './widget.js';
 /** A page that uploads at once may first draw a preview. */
 const START_PATIENCE_MS = 600;
 
-async function awaitUploads(execution: Execution, field: OpenField): Promise<void> {
-  const { session } = execution;
+async function awaitUploads(context: PageContext, field: OpenField): Promise<void> {
+  const { session } = context;
   const uploads = (): Exchange[] =>
     session.traffic.since(session.activity.startedAt).filter(({ method, isBeacon }) => !isReading(method) && !isBeacon);
   await waitUntilIdle(session);
@@ -31,31 +31,31 @@ async function awaitUploads(execution: Execution, field: OpenField): Promise<voi
     throw unfit(field, `The site did not take the upload (${refused.failure ?? `HTTP ${refused.status}`}).`);
 }
 
-function pageTextWith(execution: Execution, names: readonly string[]): Promise<string> {
-  const wasSent = execution.session.traffic.since(execution.session.activity.startedAt).length > 0;
+function pageTextWith(context: PageContext, names: readonly string[]): Promise<string> {
+  const wasSent = context.session.traffic.since(context.session.activity.startedAt).length > 0;
   const attempt = async (): Promise<{ value: string; isDone: boolean }> => {
-    const value = await pageText(execution);
+    const value = await pageText(context);
     return { value, isDone: names.every((name) => value.includes(name)) };
   };
-  return persist(execution, attempt, wasSent ? START_PATIENCE_MS : 0);
+  return persist(context, attempt, wasSent ? START_PATIENCE_MS : 0);
 }
 
-export const file: Widget = async (execution, field, value) => {
+export const file: Widget = async (context, field, value) => {
   const paths: string[] = [];
   for (const given of asList(value)) {
-    const allowed = await execution.host.uploadPath(given);
+    const allowed = await context.host.uploadPath(given);
     if ('problem' in allowed) throw unfit(field, allowed.problem);
     paths.push(allowed.path);
   }
   const names = paths.map((path) => basename(path));
   await field.frame.setFiles(field.ref, paths);
-  await awaitUploads(execution, field);
+  await awaitUploads(context, field);
   // A page that uploads at once empties its input, and lists the file instead.
-  const text = await pageTextWith(execution, names);
+  const text = await pageTextWith(context, names);
   const isListed = (reading: Reading): boolean => String(reading) === '' && names.every((name) => text.includes(name));
   const isRight = (reading: Reading): boolean => String(reading) === String(names) || isListed(reading);
   // Some make a new input for the next file. Looking for that one would upload the file a second time.
-  await confirm(execution, field, names, isRight).catch((error) => {
+  await confirm(context, field, names, isRight).catch((error) => {
     if (!(error instanceof Gone)) throw error;
     if (!isListed('')) throw unfit(field, `The page does not show ${quoteAll(names)} after the upload.`);
   });

@@ -1,7 +1,7 @@
 import { caseless, quote, unique } from '../../base/text.js';
 import { waitBriefly } from '../../browser/idle.js';
 import type { ListedOption } from '../../injected/popups.js';
-import type { Execution, Handle } from '../execution.js';
+import type { Handle, PageContext } from '../page-context.js';
 import { clickOn } from '../pointing.js';
 import { persist } from '../waiting.js';
 import { noSuchOption, optionsNamed, theOption } from './options.js';
@@ -19,17 +19,17 @@ const DRAWING_PATIENCE_MS = 1000;
 const MOST_SCROLLS = 300;
 
 export async function optionsOnceListed(
-  execution: Execution,
+  context: PageContext,
   field: OpenField,
   isEnough: (options: ListedOption[]) => boolean,
   patienceMs = SEARCH_PATIENCE_MS,
 ): Promise<ListedOption[]> {
   const attempt = async (): Promise<{ value: ListedOption[]; isDone: boolean }> => {
-    await waitBriefly(execution.session);
+    await waitBriefly(context.session);
     const value = await field.frame.call('listedOptions', field.ref);
     return { value, isDone: isEnough(value) };
   };
-  return persist(execution, attempt, patienceMs);
+  return persist(context, attempt, patienceMs);
 }
 
 async function isOpen({ frame, ref }: OpenField): Promise<boolean> {
@@ -37,37 +37,37 @@ async function isOpen({ frame, ref }: OpenField): Promise<boolean> {
 }
 
 /** Opens the list unless it is open, and gives its search box if it has one. */
-export async function openList(execution: Execution, field: OpenField): Promise<Handle | undefined> {
+export async function openList(context: PageContext, field: OpenField): Promise<Handle | undefined> {
   const { frame, ref, state } = field;
   if (!(await isOpen(field)))
-    await clickOn(execution, { frame, ref: await frame.call('openerOf', ref) }, quote(state.label));
+    await clickOn(context, { frame, ref: await frame.call('openerOf', ref) }, quote(state.label));
   const attempt = async (): Promise<{ value: string | undefined; isDone: boolean }> => {
-    await waitBriefly(execution.session);
+    await waitBriefly(context.session);
     const value = await frame.call('searchBoxOf', ref);
     return { value, isDone: value !== undefined || (await frame.call('listedOptions', ref)).length > 0 };
   };
-  const box = await persist(execution, attempt, SEARCH_PATIENCE_MS);
+  const box = await persist(context, attempt, SEARCH_PATIENCE_MS);
   return box === undefined ? undefined : { frame, ref: box };
 }
 
 /** Escape comes last, since it can also close a dialog that the field is in. */
-export async function closeList(execution: Execution, field: OpenField): Promise<void> {
+export async function closeList(context: PageContext, field: OpenField): Promise<void> {
   const closes = (patienceMs: number): Promise<boolean> => {
     const attempt = async (): Promise<{ value: boolean; isDone: boolean }> => {
       const value = !(await isOpen(field));
       return { value, isDone: value };
     };
-    return persist(execution, attempt, patienceMs);
+    return persist(context, attempt, patienceMs);
   };
-  await waitBriefly(execution.session);
+  await waitBriefly(context.session);
   if (await closes(0)) return;
   await field.frame.call('blur');
   if (await closes(CLOSING_PATIENCE_MS)) return;
   await field.frame.call('refocus');
-  await execution.session.tab.press('Escape');
+  await context.session.tab.press('Escape');
   if ((await closes(CLOSING_PATIENCE_MS)) || field.state.takesTyping) return;
   await clickOn(
-    execution,
+    context,
     { frame: field.frame, ref: await field.frame.call('openerOf', field.ref) },
     quote(field.state.label),
   );
@@ -76,14 +76,14 @@ export async function closeList(execution: Execution, field: OpenField): Promise
 
 /** Goes through a list that draws only the options in view. Gives those of the place where it stopped. */
 async function scrollThrough(
-  execution: Execution,
+  context: PageContext,
   field: OpenField,
   isEnough: (options: ListedOption[]) => boolean,
 ): Promise<ListedOption[]> {
   const { frame, ref } = field;
   let options: ListedOption[] = [];
   const readAndScroll = async (): Promise<{ value: boolean; isDone: boolean }> => {
-    await waitBriefly(execution.session);
+    await waitBriefly(context.session);
     // Asked before the reading, so that nothing drawn between the two is scrolled past unread.
     const isDrawn = await frame.call('doOptionsFillView', ref);
     options = await frame.call('listedOptions', ref);
@@ -92,7 +92,7 @@ async function scrollThrough(
   };
   await frame.call('scrollOptions', ref, 'top');
   for (let scrolls = 0; scrolls < MOST_SCROLLS && !isEnough(options); scrolls += 1) {
-    if (await persist(execution, readAndScroll, DRAWING_PATIENCE_MS)) continue;
+    if (await persist(context, readAndScroll, DRAWING_PATIENCE_MS)) continue;
     // Room that no option came to fill is a heading's or a footer's.
     if (!(await frame.call('scrollOptions', ref, 'next'))) break;
   }
@@ -100,16 +100,16 @@ async function scrollThrough(
 }
 
 /** A list that narrows only after a pause would otherwise do so under the pointer, or after a twin was overlooked. */
-async function search(execution: Execution, field: OpenField, box: Handle, words: string): Promise<void> {
+async function search(context: PageContext, field: OpenField, box: Handle, words: string): Promise<void> {
   const labelsOf = (options: ListedOption[]): string => options.map(({ label }) => label).join('\n');
   const before = await field.frame.call('listedOptions', field.ref);
-  await replaceText(execution, box, 'The search box', words);
+  await replaceText(context, box, 'The search box', words);
   if (before.every(({ label }) => caseless(label).includes(caseless(words)))) return;
-  await optionsOnceListed(execution, field, (now) => labelsOf(now) !== labelsOf(before), OPENING_PATIENCE_MS);
+  await optionsOnceListed(context, field, (now) => labelsOf(now) !== labelsOf(before), OPENING_PATIENCE_MS);
 }
 
-export async function findOption(execution: Execution, field: OpenField, wanted: string): Promise<ListedOption> {
-  const searchBox = await openList(execution, field);
+export async function findOption(context: PageContext, field: OpenField, wanted: string): Promise<ListedOption> {
+  const searchBox = await openList(context, field);
   const seen = new Set<string>();
   const hasWanted = (options: ListedOption[]): boolean => {
     for (const { label } of options.filter(({ disabled }) => !disabled)) seen.add(label);
@@ -118,10 +118,10 @@ export async function findOption(execution: Execution, field: OpenField, wanted:
   // A site may not search the whole of what it shows, and a typing slip finds nothing, so less and less is tried.
   const searches = searchBox ? unique([wanted, wanted.split(' ')[0] ?? '', wanted.slice(0, 3), '']) : [''];
   for (const words of searches) {
-    if (searchBox) await search(execution, field, searchBox, words);
-    let options = await optionsOnceListed(execution, field, hasWanted, searchBox ? undefined : OPENING_PATIENCE_MS);
+    if (searchBox) await search(context, field, searchBox, words);
+    let options = await optionsOnceListed(context, field, hasWanted, searchBox ? undefined : OPENING_PATIENCE_MS);
     if (!hasWanted(options) && (await field.frame.call('canScrollOptions', field.ref)))
-      options = await scrollThrough(execution, field, hasWanted);
+      options = await scrollThrough(context, field, hasWanted);
     if (hasWanted(options)) return theOption(field, options, wanted);
     if (options.length > 0 && words !== wanted) break;
   }

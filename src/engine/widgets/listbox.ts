@@ -3,7 +3,7 @@ import { waitBriefly } from '../../browser/idle.js';
 import { valueAsText } from '../../definition/inputs.js';
 import type { Reading } from '../../injected/field-state.js';
 import type { ListedOption } from '../../injected/popups.js';
-import type { Execution } from '../execution.js';
+import type { PageContext } from '../page-context.js';
 import { clickOn } from '../pointing.js';
 import { isAmong, itemsIn, removeChip } from './chips.js';
 import { closeList, findOption, openList, optionsOnceListed } from './list.js';
@@ -25,14 +25,14 @@ async function shownNow({ frame, ref }: OpenField, wanted: Spellings): Promise<s
   return choicesIn((await frame.call('fieldState', ref)).value, wanted);
 }
 
-async function pick(execution: Execution, { frame }: OpenField, option: ListedOption): Promise<void> {
-  await clickOn(execution, { frame, ref: option.ref }, `The option ${quote(option.label)}`);
-  await waitBriefly(execution.session);
+async function pick(context: PageContext, { frame }: OpenField, option: ListedOption): Promise<void> {
+  await clickOn(context, { frame, ref: option.ref }, `The option ${quote(option.label)}`);
+  await waitBriefly(context.session);
 }
 
 /** A choice with no button of its own is taken away by a second click in the list. */
 async function dropOthers(
-  execution: Execution,
+  context: PageContext,
   field: OpenField,
   wanted: Spellings,
   before: readonly string[],
@@ -42,17 +42,17 @@ async function dropOthers(
   // A dropdown for one choice has replaced the old one, or is about to.
   if (shown.length < 2 && wanted.length > 0) return;
   for (const label of shown.filter((item) => isOther(item) && isAmong(item, before))) {
-    await closeList(execution, field);
-    if (await removeChip(execution, field, label)) continue;
-    await openList(execution, field);
-    const options = await optionsOnceListed(execution, field, (listed) => listed.length > 0);
+    await closeList(context, field);
+    if (await removeChip(context, field, label)) continue;
+    await openList(context, field);
+    const options = await optionsOnceListed(context, field, (listed) => listed.length > 0);
     const option = options.find((other) => isAmong(label, [other.label, other.title]));
-    if (option) await pick(execution, field, option);
+    if (option) await pick(context, field, option);
   }
 }
 
 /** A dropdown that a script draws: opened, searched and clicked in, as a person would. It ends with exactly the value. */
-export const listbox: Widget = async (execution, field, value) => {
+export const listbox: Widget = async (context, field, value) => {
   const { frame, state } = field;
   const names = asList(value);
   if (state.kind === 'select' && state.type === 'dropdown' && names.length > 1)
@@ -64,21 +64,21 @@ export const listbox: Widget = async (execution, field, value) => {
   await frame.call('noteWhatIsShown');
   for (const [index, name] of names.entries()) {
     if (isAmong(name, before) && !isOnlyTyped) continue;
-    const option = await findOption(execution, field, name);
+    const option = await findOption(context, field, name);
     wanted[index]?.push(option.label, option.title);
     // In a list for several choices, a click on a chosen option takes it away.
     const isHeld = [option.label, option.title].some((label) => isAmong(label, before)) && !isOnlyTyped;
-    if (!isHeld) await pick(execution, field, option);
+    if (!isHeld) await pick(context, field, option);
   }
   // Some menus show what was chosen only once they have closed.
-  await closeList(execution, field);
-  await dropOthers(execution, field, wanted, before);
-  await closeList(execution, field);
+  await closeList(context, field);
+  await dropOthers(context, field, wanted, before);
+  await closeList(context, field);
   const isRight = (reading: Reading): boolean => {
     const shown = choicesIn(reading, wanted);
     return (
       shown.length === wanted.length && wanted.every((spellings) => shown.some((item) => isAmong(item, spellings)))
     );
   };
-  return confirm(execution, field, valueAsText(value), isRight);
+  return confirm(context, field, valueAsText(value), isRight);
 };

@@ -1,13 +1,17 @@
-import type { Execution, Handle } from '../execution.js';
+import type { Handle, PageContext } from '../page-context.js';
 
 /** Sets a field that the browser draws itself with a real key. False if that cannot be done. */
-export async function nudged({ session }: Execution, { frame, ref }: Handle, value: string | number): Promise<boolean> {
+export async function nudged(
+  { session }: PageContext,
+  { frame, ref }: Handle,
+  value: string | number,
+): Promise<boolean> {
   const key = await frame.call('nudge', ref, value);
   if (key) await session.tab.press(key);
   return key !== undefined;
 }
 
-export async function selectIndexes(execution: Execution, list: Handle, indexes: number[]): Promise<void> {
+export async function selectIndexes(context: PageContext, list: Handle, indexes: number[]): Promise<void> {
   const { frame, ref } = list;
   const holds = async (): Promise<boolean> => {
     const { options } = await frame.call('fieldState', ref);
@@ -15,6 +19,6 @@ export async function selectIndexes(execution: Execution, list: Handle, indexes:
   };
   if (await holds()) return;
   const [only, other] = indexes;
-  if (only !== undefined && other === undefined && (await nudged(execution, list, only)) && (await holds())) return;
+  if (only !== undefined && other === undefined && (await nudged(context, list, only)) && (await holds())) return;
   await frame.call('selectOptions', ref, indexes);
 }

@@ -9,7 +9,7 @@ import { confirm, type Widget } from './widget.js';
 const OPTIONS_PATIENCE_MS = 1000;
 
 /** A native `<select>`. Its pop-up is not part of the page, so it cannot be clicked in. */
-export const select: Widget = async (execution, field, value) => {
+export const select: Widget = async (context, field, value) => {
   const { frame, ref, state } = field;
   const isOffered = (options: Option[]): boolean =>
     typeof value === 'boolean' || asList(value).every((name) => optionsNamed(options, name).length > 0);
@@ -17,7 +17,7 @@ export const select: Widget = async (execution, field, value) => {
     const { options } = await frame.call('fieldState', ref);
     return { value: options, isDone: isOffered(options) };
   };
-  const options = isOffered(state.options) ? state.options : await persist(execution, attempt, OPTIONS_PATIENCE_MS);
+  const options = isOffered(state.options) ? state.options : await persist(context, attempt, OPTIONS_PATIENCE_MS);
   const isBlank = valueAsText(value) === '' && field.state.type === 'dropdown';
   const wanted = isBlank
     ? [
@@ -31,6 +31,6 @@ export const select: Widget = async (execution, field, value) => {
   const indexes = wanted.map((option) =>
     options.findIndex(({ label, value: code }) => label === option.label && code === option.value),
   );
-  await selectIndexes(execution, field, indexes);
-  return confirm(execution, field, readingOf(field, wanted));
+  await selectIndexes(context, field, indexes);
+  return confirm(context, field, readingOf(field, wanted));
 };

@@ -9,7 +9,7 @@ const MOST_KEYS = 1000;
 const KEY_PATIENCE_MS = 300;
 
 /** A slider that a script draws, moved by its keys: in leaps while they fit, then in steps. */
-export const slider: Widget = async (execution, field, value) => {
+export const slider: Widget = async (context, field, value) => {
   const { frame, ref, state } = field;
   const [wanted] = typeof value === 'number' ? [value] : readNumber(valueAsText(value), 'en');
   const { least = 0, most = 100 } = state.range ?? {};
@@ -33,13 +33,13 @@ export const slider: Widget = async (execution, field, value) => {
     while (now !== wanted && wanted > now === isRising && Math.abs(wanted - now) >= stride && presses < MOST_KEYS) {
       if (!(await frame.call('focus', ref)))
         throw new StepFailure('broken', `${quote(state.label)} does not take the focus.`);
-      await execution.session.tab.press(isRising ? up : down);
+      await context.session.tab.press(isRising ? up : down);
       presses += 1;
       const before = now;
-      now = await persist(execution, moved, KEY_PATIENCE_MS);
+      now = await persist(context, moved, KEY_PATIENCE_MS);
       if (now === before) break;
       if (stride > 0) stride = Math.abs(now - before);
     }
   }
-  return confirm(execution, field, String(wanted));
+  return confirm(context, field, String(wanted));
 };

@@ -5,7 +5,7 @@ import { waitUntilIdle } from '../../browser/idle.js';
 import { holdsTyped } from '../../decide/same-value.js';
 import { type Value, valueAsText } from '../../definition/inputs.js';
 import type { Reading } from '../../injected/field-state.js';
-import type { Execution } from '../execution.js';
+import type { PageContext } from '../page-context.js';
 import { clickOn } from '../pointing.js';
 import { persist } from '../waiting.js';
 import { chips } from './chips.js';
@@ -32,34 +32,34 @@ function spelling({ state }: OpenField, value: Value): string {
  * Some boxes count a text only once it is picked from their suggestions. Where none is it, the text stands, unless the
  * box keeps a key beside it: that would be sent empty, or as the key of what it held before.
  */
-async function takeSuggestion(execution: Execution, field: OpenField, content: string): Promise<void> {
+async function takeSuggestion(context: PageContext, field: OpenField, content: string): Promise<void> {
   const { frame, state } = field;
-  const options = await optionsOnceListed(execution, field, (listed) => optionsNamed(listed, content).length > 0);
+  const options = await optionsOnceListed(context, field, (listed) => optionsNamed(listed, content).length > 0);
   const needsKey =
     state.key !== undefined &&
     (options.length > 0 || (state.key !== '' && state.value !== '' && state.value !== content));
   if (needsKey || optionsNamed(options, content).length === 1) {
     const { ref, label } = theOption(field, options, content);
-    await clickOn(execution, { frame, ref }, quote(label));
+    await clickOn(context, { frame, ref }, quote(label));
   }
-  await closeList(execution, field);
+  await closeList(context, field);
 }
 
 /** A picker that opened with the box may keep nothing until its own button is pressed. */
-export async function confirmPicker(execution: Execution, { frame }: OpenField): Promise<void> {
-  await waitUntilIdle(execution.session);
+export async function confirmPicker(context: PageContext, { frame }: OpenField): Promise<void> {
+  await waitUntilIdle(context.session);
   const attempt = async (): Promise<{ value: string | undefined; isDone: boolean }> => {
     const isComing = await frame.call('isConfirmerComing');
     const value = await frame.call('confirmerOfPopup');
     return { value, isDone: value !== undefined || !isComing };
   };
-  const ref = await persist(execution, attempt, PICKER_PATIENCE_MS);
-  if (ref) await clickOn(execution, { frame, ref }, "The picker's button");
+  const ref = await persist(context, attempt, PICKER_PATIENCE_MS);
+  if (ref) await clickOn(context, { frame, ref }, "The picker's button");
 }
 
-export const text: Widget = async (execution, field, value) => {
+export const text: Widget = async (context, field, value) => {
   const { frame, ref, state } = field;
-  if (state.makesChips && (Array.isArray(value) || Array.isArray(state.value))) return chips(execution, field, value);
+  if (state.makesChips && (Array.isArray(value) || Array.isArray(state.value))) return chips(context, field, value);
   const content = spelling(field, value);
   const isRight = (reading: Reading): boolean => {
     if (typeof reading !== 'string') return false;
@@ -69,14 +69,14 @@ export const text: Widget = async (execution, field, value) => {
   const suggests = state.suggests && !state.isSearch && field.declared !== 'text_box' && content !== '';
   const mayOpenPicker = TIME.test(content) && state.kind === 'text';
   if (suggests || mayOpenPicker) await frame.call('noteWhatIsShown');
-  if (mayOpenPicker) await clickOn(execution, field, quote(state.label));
-  const typed = await replaceText(execution, field, quote(state.label), content);
+  if (mayOpenPicker) await clickOn(context, field, quote(state.label));
+  const typed = await replaceText(context, field, quote(state.label), content);
   if (typed !== undefined && isRight(typed) && !suggests && !mayOpenPicker) return typed;
   // A mask works on single keys. A line break is never typed: Enter would send the form.
   const mayType = content.length <= LONGEST_TYPED_BY_KEY && !/[\r\n\t]/.test(content);
   if (mayType && !isRight((await frame.call('fieldState', ref)).value))
-    await replaceText(execution, field, quote(state.label), content, true);
-  if (suggests) await takeSuggestion(execution, field, content);
-  if (mayOpenPicker) await confirmPicker(execution, field);
-  return confirm(execution, field, content, isRight);
+    await replaceText(context, field, quote(state.label), content, true);
+  if (suggests) await takeSuggestion(context, field, content);
+  if (mayOpenPicker) await confirmPicker(context, field);
+  return confirm(context, field, content, isRight);
 };

@@ -1,12 +1,12 @@
 import { waitUntilIdle } from '../../browser/idle.js';
 import type { Reading } from '../../injected/field-state.js';
-import type { Execution, Handle } from '../execution.js';
 import { StepFailure } from '../failure.js';
+import type { Handle, PageContext } from '../page-context.js';
 import { clickOn } from '../pointing.js';
 
 const ATTEMPTS = 3;
 
-async function typeOnce({ session: { tab } }: Execution, content: string, byKeys: boolean): Promise<void> {
+async function typeOnce({ session: { tab } }: PageContext, content: string, byKeys: boolean): Promise<void> {
   if (byKeys || content === '') await tab.press('Delete');
   if (byKeys) return tab.typeKeys(content);
   return tab.insertWithKey(content);
@@ -14,7 +14,7 @@ async function typeOnce({ session: { tab } }: Execution, content: string, byKeys
 
 /** Types in place of what a box holds. If the page takes the focus away meanwhile, it is done again. Gives what a field then holds. */
 export async function replaceText(
-  execution: Execution,
+  context: PageContext,
   box: Handle,
   name: string,
   content: string,
@@ -23,20 +23,20 @@ export async function replaceText(
   const { frame, ref } = box;
   for (let attempt = 1; attempt <= ATTEMPTS; attempt += 1) {
     if (await frame.call('beginTyping', ref)) {
-      await typeOnce(execution, content, byKeys).catch(async (error) => {
+      await typeOnce(context, content, byKeys).catch(async (error) => {
         await frame.call('endTyping');
         throw error;
       });
       const { isWhole, value } = await frame.call('finishTyping', ref);
       if (isWhole) return value;
-      await waitUntilIdle(execution.session);
-    } else await clickOn(execution, box, name);
+      await waitUntilIdle(context.session);
+    } else await clickOn(context, box, name);
   }
   throw new StepFailure('broken', `${name} does not take the focus, or does not keep it.`);
 }
 
 /** Presses Enter for the widget that has the focus. If that does not take the key, the form is not sent. */
-export async function pressEnter({ session }: Execution, { frame }: Handle): Promise<void> {
+export async function pressEnter({ session }: PageContext, { frame }: Handle): Promise<void> {
   await frame.call('holdForms', true);
   try {
     await session.tab.press('Enter');

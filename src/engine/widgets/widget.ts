@@ -3,8 +3,8 @@ import { readingInWords } from '../../decide/same-value.js';
 import type { FieldType } from '../../definition/field-types.js';
 import type { Value } from '../../definition/inputs.js';
 import type { FieldState, Reading } from '../../injected/field-state.js';
-import type { Execution, Handle } from '../execution.js';
 import { StepFailure } from '../failure.js';
+import type { Handle, PageContext } from '../page-context.js';
 import { persist } from '../waiting.js';
 
 export interface OpenField extends Handle {
@@ -15,7 +15,7 @@ export interface OpenField extends Handle {
 }
 
 /** Puts a value into one kind of field, and returns what the field was then seen to hold. */
-export type Widget = (execution: Execution, field: OpenField, value: Value) => Promise<Reading>;
+export type Widget = (context: PageContext, field: OpenField, value: Value) => Promise<Reading>;
 
 const UPDATE_PATIENCE_MS = 1000;
 
@@ -27,7 +27,7 @@ export function unfit(field: OpenField, message: string, candidates?: string[]):
 
 /** Waits for the field to show that it took the value. A widget's word is never taken for it. */
 export async function confirm(
-  execution: Execution,
+  context: PageContext,
   field: OpenField,
   wanted: Reading,
   isRight: (reading: Reading) => boolean = (reading) => JSON.stringify(reading) === JSON.stringify(wanted),
@@ -36,7 +36,7 @@ export async function confirm(
     const { value } = await field.frame.call('fieldState', field.ref);
     return { value, isDone: isRight(value) };
   };
-  const reading = await persist(execution, attempt, UPDATE_PATIENCE_MS);
+  const reading = await persist(context, attempt, UPDATE_PATIENCE_MS);
   if (isRight(reading)) return reading;
   throw unfit(
     field,

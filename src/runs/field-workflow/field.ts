@@ -70,7 +70,11 @@ async function findField(execution: Execution, step: StepOf<'fill'>, args: Workf
     const known = learnt && (await search(execution, step.target, 'field', { learnt, mayHeal: isLast }));
     if (known?.matches.length === 1) return { ...known, isRemembered: true };
     // A password must not end up in whatever box there is.
-    return search({ ...execution, mayFallBack: isLast && !namesSecret(name) }, step.target, 'field');
+    return search(
+      { ...execution, options: { isLoose: true, mayFallBack: isLast && !namesSecret(name) } },
+      step.target,
+      'field',
+    );
   };
   const attempt = async (isLast: boolean) => {
     const value = await look(isLast);
@@ -127,7 +131,7 @@ export async function fillField(tab: WorkflowTab, memory: FieldMemory, args: Wor
     if (isSecret) tab.keepSecret(String(value), label);
     if (isGuess) tab.guesses.add(box);
     if (!isRemembered) execution.memory = memoryOf({});
-    execution.mayFallBack = isGuess;
+    execution.options = { isLoose: true, mayFallBack: isGuess };
     await forgetEarlierValues(execution, box);
 
     const { seen } = await runStep(execution, step).catch((error) => {
@@ -145,6 +149,6 @@ export async function fillField(tab: WorkflowTab, memory: FieldMemory, args: Wor
     return { ...box, name, seen: said, selector, detection, isSecret, isSearch, isTyped: mechanism === 'text' };
   } finally {
     execution.memory = undefined;
-    execution.mayFallBack = false;
+    execution.options = { isLoose: true };
   }
 }

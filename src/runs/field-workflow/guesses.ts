@@ -1,6 +1,6 @@
 import { Gone } from '../../browser/cdp.js';
 import type { Session } from '../../browser/session.js';
-import type { Handle } from '../../engine/execution.js';
+import type { Handle } from '../../engine/page-context.js';
 
 export interface Box extends Handle {
   identity: string;

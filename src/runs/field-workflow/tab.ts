@@ -60,7 +60,7 @@ export class WorkflowTab extends LiveBrowser {
         waiter: { client: this.client, waitsFor: async (request) => this.waiter?.waitsFor(request) },
       });
       accountSession.session.rules.withholdsWrites = () => this.guesses.seemToStand(accountSession.session);
-      this.open = { accountSession, execution: { ...accountSession.execution({}), isLoose: true } };
+      this.open = { accountSession, execution: { ...accountSession.execution({}), options: { isLoose: true } } };
     }
     this.accountSession.session.rules.signal = signal;
   }

@@ -64,7 +64,7 @@ export class CallRunner {
     const { writeQueue, db } = this.dispatcher.services;
     const startedAt = performance.now();
     await page.reach(execution, step.tool);
-    execution.mayCallWriters = true;
+    execution.options = { mayCallWriters: true };
     execution.host.beforeWrite = () => this.beforeWrite(execution);
     const act = (): Promise<StepReport> => runStep(execution, step);
     const { isReadOnly } = await toolNamed(execution, step.tool);
@@ -85,7 +85,8 @@ export class CallRunner {
     return { status, message: clip(seen, 2000), verified, errors, data };
   }
 
-  private async beforeWrite({ call, session }: Execution): Promise<'send' | 'hold'> {
+  private async beforeWrite({ notes, session }: Execution): Promise<'send' | 'hold'> {
+    const { call } = notes;
     const { db } = this.dispatcher.services;
     const { client, site } = this.run;
     const share = await requireShare(db, { name: client, isOwner: client === OWNER.name }, site);

@@ -6,8 +6,9 @@ import type { PageTool } from '../../browser/page-tools.js';
 import type { Definition } from '../../definition/definition.js';
 import type { Values } from '../../definition/inputs.js';
 import { isWrite, type Step } from '../../definition/steps.js';
-import type { Host } from '../../engine/execution.js';
+import { optionsFor } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
+import type { Host } from '../../engine/host.js';
 import { memoryOf } from '../../engine/memory.js';
 import { runStep, type StepReport } from '../../engine/run-step.js';
 import { LiveBrowser, openLiveSession } from '../../runs/live-session.js';
@@ -81,7 +82,7 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
       ...open.accountSession.execution({ ...examplesOf(definition), ...collected }),
       collected: { ...collected },
       memory: this.memory,
-      isTeaching: true,
+      options: { isTeaching: true },
     };
     this.trail = undefined;
   }
@@ -107,8 +108,7 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
   ): Promise<StepReport> {
     const { execution } = this;
     execution.host.beforeWrite = beforeWrite;
-    execution.mayCallWriters = definition.wbt_type === 'submitting_form';
-    execution.inputNames = definition.inputs.map(({ name }) => name);
+    execution.options = { ...optionsFor(definition), isTeaching: true };
     this.trail = undefined;
     let report: StepReport;
     try {

@@ -39,7 +39,7 @@ async function tryStep(context: ActionContext, trial: Trial, step: Step, skipSub
     });
     return;
   }
-  Object.assign(context.draftBrowser.execution, { rowColumn: undefined, dateOrder: undefined });
+  Object.assign(context.draftBrowser.execution.notes, { rowColumn: undefined, dateOrder: undefined });
   try {
     await pinWriting(context.draftBrowser.execution, work.definition, step);
     if (!isWrite(step) || skipSubmit) {
@@ -86,9 +86,9 @@ async function tryAll(context: ActionContext, trial: Trial, at: number, skipSubm
     for (const step of added.slice(trial.kept)) {
       try {
         await tryStep(context, trial, step, skipSubmit);
-        if (step.do !== 'each') pinColumn(step, draftBrowser.execution.rowColumn);
+        if (step.do !== 'each') pinColumn(step, draftBrowser.execution.notes.rowColumn);
         // Today's dates have shown the order, and tomorrow's may not.
-        if (step.do === 'collect') step.date_order ??= draftBrowser.execution.dateOrder;
+        if (step.do === 'collect') step.date_order ??= draftBrowser.execution.notes.dateOrder;
       } catch (error) {
         if (!(error instanceof FailedCheck) || isWrite(step)) throw error;
         await requireSignedIn(draftBrowser.execution);

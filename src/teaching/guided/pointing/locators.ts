@@ -128,7 +128,7 @@ export async function locatorInLines(
   const fields = [{ find }];
   const lines = await pointed.frame.call('linesOfForm', fields, undefined);
   for (const index of lines.keys()) {
-    const execution = { ...pointed.execution, line: { fields, index } };
+    const execution = { ...pointed.execution, loop: { line: { fields, index } } };
     const locator = await tried({ ...pointed, execution, naming, purpose: 'field' }, asLiteral(find));
     if (locator) return { locator, lines: lines.length };
   }

@@ -1,0 +1,40 @@
+import type { KeptFile } from '../base/kept-file.js';
+import type { Secret } from '../base/secret.js';
+import type { Step } from '../definition/steps.js';
+import type { Reading } from '../injected/field-state.js';
+
+export type SecretName = 'username' | 'password';
+
+export interface FieldToSend {
+  field: string;
+  value: Reading;
+}
+
+export interface FilePlace {
+  /** Lends a private folder for the browser to write into, and removes it afterwards. */
+  withInbox<T>(use: (folder: string) => Promise<T>): Promise<T>;
+  /** Keeps a copy, under a name that is made safe and free. */
+  keep(path: string, name: string, isForOwner: boolean): Promise<KeptFile>;
+}
+
+/** What the engine is handed by whoever runs it. It has no other way to the owner, the vault or the database. */
+export interface Host {
+  mayAct(origin: string): Promise<boolean>;
+  /** The real path of a file that may be uploaded, or why it may not. */
+  uploadPath(path: string): Promise<{ path: string } | { problem: string }>;
+  files: FilePlace;
+  /** Given only to a sign-in. */
+  secret?(name: SecretName, origin: string): Promise<Secret>;
+  /** Tells whether an earlier run has returned the row of this list that has a key. */
+  delivered?(list: string): Promise<(key: string) => boolean>;
+  /** `isSuspicious` says that a step has failed or found nothing, so that a hint is enough. */
+  isSignedOut?(isSuspicious: boolean): Promise<boolean>;
+  /** Gives the page to the owner until `isOver`. Without it, puzzles are not looked for. */
+  handOver?(why: string, isOver: () => Promise<boolean>): Promise<void>;
+  /** The names of the buttons that will write. A puzzle beside one of them is part of the form, and not a wall. */
+  writeButtons?(): string[];
+  /** Another address to open in place of this one. */
+  addressFor?(url: string): string;
+  /** The last thing before a write. `send` may be answered only once the intent is on disk. */
+  beforeWrite(step: Step, fields: FieldToSend[]): Promise<'send' | 'hold'>;
+}
