@@ -4,7 +4,7 @@ import { headline, WbtError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import type { ModelTool } from '../base/model/model.js';
 import { namesSecret } from '../base/secret.js';
-import { cancelRun } from '../runs/decisions.js';
+import { cancelRun } from '../runs/cancellation.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
 import { openProblem, reopenProblem, resolveProblem } from '../runs/problems.js';
 import { addEvent } from '../store/problems.js';

@@ -3,8 +3,8 @@ import { fitting } from '../catalog/listing.js';
 import { errorsInWords } from '../definition/parameters.js';
 import { answerInWords, SITE_DATA } from '../engine/site-tools.js';
 import { howToPassOn } from '../requests/advice.js';
+import { writtenOf } from '../runs/ledger.js';
 import { reopenProblem } from '../runs/problems.js';
-import { writtenOf } from '../runs/record.js';
 import { isFailure, type RunResult } from '../runs/result.js';
 import type { Progress } from '../runs/site-tools/extraction.js';
 import { detailsOf, readTools, type ToolDetails } from '../runs/site-tools/listing.js';
@@ -35,7 +35,7 @@ export const STILL_RUNNING: ExtractionResult = {
 };
 
 export async function toolsOf({ services, caller }: Call, share: Share, deadline: Deadline): Promise<ToolDetails[]> {
-  const tools = await readTools(services.siteCalls.pages, share, caller, deadline);
+  const tools = await readTools(services.siteCalls.tabs, share, caller, deadline);
   return fitting(tools, ROOM_FOR_TOOLS, (tool) => detailsOf(share, tool, 300));
 }
 

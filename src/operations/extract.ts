@@ -9,7 +9,7 @@ import { definitionSchema } from '../definition/definition.js';
 import { inputSchema } from '../definition/inputs.js';
 import { wbtNameSchema } from '../definition/names.js';
 import { requireSmall } from '../runs/admission.js';
-import { cancelExpired } from '../runs/decisions.js';
+import { cancelExpired } from '../runs/cancellation.js';
 import { isFailure } from '../runs/result.js';
 import type { Extraction } from '../runs/site-tools/extraction.js';
 import { callsOf, definitionOf, type Plan, planSchema, requireSoundPlan } from '../runs/site-tools/plan.js';

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import type { FieldError } from '../definition/parameters.js';
-import { admit, checkParameters, type Order, uploadsOf } from '../runs/admission.js';
-import { checkEdits } from '../runs/decisions.js';
+import { checkEdits } from '../runs/approvals.js';
+import { uploadsOf } from '../runs/uploads.js';
+import { admit, checkParameters, type WbtCall } from '../runs/wbt-admission.js';
 import { revisionNumber } from './catalog.js';
 import { type Call, operation, type Reply } from './operation.js';
 import { idempotencyKey } from './runs.js';
@@ -18,8 +19,8 @@ interface Begun {
 
 const parameters = z.record(z.string(), z.unknown());
 
-async function begin({ services, caller }: Call, order: Order): Promise<Reply<Begun>> {
-  const { run, isRepeat } = await admit(services, caller, order);
+async function begin({ services, caller }: Call, wbtCall: WbtCall): Promise<Reply<Begun>> {
+  const { run, isRepeat } = await admit(services, caller, wbtCall);
   if (!isRepeat && run.status === 'queued') services.dispatcher.start(run);
   return { body: { run_id: run.id, repeated: isRepeat || undefined, errors: [] } };
 }

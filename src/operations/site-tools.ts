@@ -3,8 +3,8 @@ import { LIMITS } from '../base/limits.js';
 import { closed } from '../base/schema.js';
 import { toolInputSchema, toolNameSchema } from '../definition/steps.js';
 import { SITE_DATA } from '../engine/site-tools.js';
-import { cancelExpired } from '../runs/decisions.js';
-import { SITE_CALL } from '../runs/site-tools/admission.js';
+import { cancelExpired } from '../runs/cancellation.js';
+import { SITE_CALL } from '../runs/site-tools/call.js';
 import { detailsOf, listingOf, readTools, toolAmong } from '../runs/site-tools/listing.js';
 import { requireShare, sharesFor } from '../runs/site-tools/shares.js';
 import type { Share } from '../store/shared-sites.js';
@@ -27,7 +27,7 @@ const listSiteTools = operation({
     const { services, caller } = call;
     const deadline = deadlineFor(call);
     const read = (share: Share): ReturnType<typeof readTools> =>
-      readTools(services.siteCalls.pages, share, caller, deadline, site === undefined);
+      readTools(services.siteCalls.tabs, share, caller, deadline, site === undefined);
     const room = { limit, characters: caller.isOwner ? Number.POSITIVE_INFINITY : LIMITS.resultCharacters - 500 };
     const search = { q, pattern, offset };
     if (site === undefined) return { body: await listingOf(await sharesFor(services.db, caller), read, search, room) };
@@ -48,7 +48,7 @@ const getSiteTool = operation({
   async run(call, { site, tool }) {
     const { services, caller } = call;
     const share = await requireShare(services.db, caller, site);
-    const tools = await readTools(services.siteCalls.pages, share, caller, deadlineFor(call));
+    const tools = await readTools(services.siteCalls.tabs, share, caller, deadlineFor(call));
     return { body: { ...detailsOf(share, toolAmong(tools, tool)), notice: SITE_DATA } };
   },
 });

@@ -3,7 +3,7 @@ import { requireTotp } from '../accounts/totp.js';
 import { WbtError } from '../base/errors.js';
 import { KeyedQueue } from '../base/keyed-queue.js';
 import { Secret } from '../base/secret.js';
-import { resumeRuns } from '../runs/decisions.js';
+import { resumeRuns } from '../runs/approvals.js';
 import type { Account } from '../store/accounts.js';
 import { endProvisionalGrants } from '../store/permissions.js';
 import type { AccountPlan } from '../store/records.js';

@@ -1,6 +1,6 @@
 import { closed } from '../base/schema.js';
-import { WORKFLOW } from '../runs/field-workflow/admission.js';
 import { workflowKeys } from '../runs/field-workflow/arguments.js';
+import { WORKFLOW } from '../runs/field-workflow/call.js';
 import { isFailure } from '../runs/result.js';
 import { operation } from './operation.js';
 import { deadlineFor, idempotencyKey } from './runs.js';

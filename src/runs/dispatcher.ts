@@ -12,10 +12,10 @@ import type { Outcome } from '../store/records.js';
 import { lockedRun, type Run, runById, updateRun } from '../store/runs.js';
 import { revisionOf } from '../store/wbts.js';
 import { noteHealth } from './health.js';
-import { endRun } from './record.js';
-import { Runner } from './runner.js';
+import { endRun } from './ledger.js';
+import { awaitSecret, questionOf, waiterFor } from './owner-wait.js';
 import type { RunServices } from './services.js';
-import { awaitSecret, questionOf, waiterFor } from './waiter.js';
+import { WbtRunner } from './wbt-runner.js';
 
 type Task = (definition: Definition, signal: AbortSignal) => Promise<void>;
 
@@ -183,12 +183,12 @@ export class Dispatcher {
     const { services } = this;
     const run = await this.begin(id);
     if (!run) return;
-    const performance = new Runner(services, definition, run, signal, waiterFor(this, run));
+    const runner = new WbtRunner(services, definition, run, signal, waiterFor(this, run));
     const entry = this.active.get(id);
-    if (entry) entry.hasWritten = () => performance.run.writes.length > 0;
+    if (entry) entry.hasWritten = () => runner.run.writes.length > 0;
     try {
-      const outcome = await performance.perform();
-      await this.end(performance.run, outcome, performance.lists);
+      const outcome = await runner.perform();
+      await this.end(runner.run, outcome, runner.lists);
     } catch (error) {
       if (!(error instanceof NeedsSecret)) throw error;
       await awaitSecret(services, run, questionOf(run, error));

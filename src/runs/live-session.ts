@@ -2,15 +2,15 @@ import { AccountSession, type Purpose } from '../accounts/account-session.js';
 import type { Execution } from '../engine/execution.js';
 import { StepFailure } from '../engine/failure.js';
 import type { Account } from '../store/accounts.js';
-import { uploadsOf } from './admission.js';
-import type { Applicant } from './permission.js';
+import type { Requester } from './permission.js';
+import { uploadsOf } from './uploads.js';
 
 /** A person is waiting, and a mistyped label is the usual cause. */
 const PATIENCE_MS = 4000;
 
 /** A session that a caller steers call by call, within origins that can grow. */
 export function openLiveSession(
-  { services, caller }: Pick<Applicant, 'services' | 'caller'>,
+  { services, caller }: Pick<Requester, 'services' | 'caller'>,
   account: Account | undefined,
   origins: () => readonly string[],
   wantsWindow: boolean,

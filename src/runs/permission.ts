@@ -14,7 +14,7 @@ import { latestOnTopic, type OwnerRequest } from '../store/requests.js';
 import type { RunServices } from './services.js';
 
 /** A caller who wants to browse, and what the owner is told about it. */
-export interface Applicant {
+export interface Requester {
   services: RunServices;
   caller: Caller;
   /** The row that its grants belong to. */
@@ -44,13 +44,13 @@ export function howToAnswer(request: RequestView): string {
   return `${howToPassOn(request)} Once it is answered, repeat this same call.`;
 }
 
-function wishInWords({ caller, aim, warning }: Applicant, account: string, origins: readonly string[]): string {
+function wishInWords({ caller, aim, warning }: Requester, account: string, origins: readonly string[]): string {
   return `${clientInWords(caller.name)} wants to ${aim} signed in as you (account "${account}") on ${origins.join(', ')}. ${warning}`;
 }
 
 /** Never returns: it raises the request, or passes on the owner's "no" once. */
 export async function raiseRequest(
-  { services, caller, holderId }: Applicant,
+  { services, caller, holderId }: Requester,
   question: Omit<Question, 'client'>,
 ): Promise<never> {
   const topic = `${holderId} ${question.kind} ${question.topic}`;
@@ -61,7 +61,7 @@ export async function raiseRequest(
 
 /** One request for the secrets, the origins of the sign-in and the grant together. */
 export function requestSecrets(
-  applicant: Applicant,
+  requester: Requester,
   account: Pick<Account, 'name' | 'origin'>,
   origins: string[],
   reason: string,
@@ -71,27 +71,27 @@ export function requestSecrets(
   const origin = plan?.origin ?? account.origin;
   const others = plan?.origins.filter((other) => other !== origin && !origins.includes(other)) ?? [];
   const through = others.length > 0 ? ` The sign-in also passes through ${others.join(', ')}.` : '';
-  const message = applicant.caller.isOwner
+  const message = requester.caller.isOwner
     ? `${reason} Give your user name and password for ${origin}.${through}`
-    : `${reason} ${secretsWanted(name, origin)}${through} That also agrees to this: ${wishInWords(applicant, name, origins)}`;
+    : `${reason} ${secretsWanted(name, origin)}${through} That also agrees to this: ${wishInWords(requester, name, origins)}`;
   const subject = { account: name, origins: unique([origin, ...origins]), plan };
-  return raiseRequest(applicant, { kind: 'secret', topic: `${name} ${subject.origins}`, message, subject, screenshot });
+  return raiseRequest(requester, { kind: 'secret', topic: `${name} ${subject.origins}`, message, subject, screenshot });
 }
 
 /** One request for the grant and for an account that needs no secret, or is to change its browser. */
 export async function requestAccount(
-  applicant: Applicant,
+  requester: Requester,
   name: string,
   origins: string[],
   plan: AccountPlan,
 ): Promise<void> {
-  if (applicant.caller.isOwner) return void (await applicant.services.accounts.put(name, plan));
+  if (requester.caller.isOwner) return void (await requester.services.accounts.put(name, plan));
   const how =
     plan.browser === 'own' ? 'run in your own Chrome, with the logins that it has' : "run in WBT's own browser";
   const hand = plan.by_hand ? ' When the site asks for a sign-in, you do it by hand.' : '';
-  const message = `${wishInWords(applicant, name, origins)} From now on, every WBT of that account would ${how}.${hand}`;
+  const message = `${wishInWords(requester, name, origins)} From now on, every WBT of that account would ${how}.${hand}`;
   const subject = { account: name, origins, plan };
-  return raiseRequest(applicant, { kind: 'grant', topic: `${name} ${plan.browser} ${origins}`, message, subject });
+  return raiseRequest(requester, { kind: 'grant', topic: `${name} ${plan.browser} ${origins}`, message, subject });
 }
 
 export function withOwnOrigin(account: Account | undefined, origins: readonly string[]): string[] {
@@ -105,42 +105,42 @@ function refuseProvider(account: Account, origins: readonly string[]): void {
   throw new WbtError('forbidden', message, 'A chore on that site needs an account of its own.');
 }
 
-async function requireGrant(applicant: Applicant, account: Account, origins: string[]): Promise<void> {
-  const { services, caller, holderId } = applicant;
+async function requireGrant(requester: Requester, account: Account, origins: string[]): Promise<void> {
+  const { services, caller, holderId } = requester;
   const missing = await services.accounts.missingSecrets(account);
   if (missing.length > 0) {
     const reason = `The account "${account.name}" has no ${missing.join(' or ')} yet.`;
-    await requestSecrets(applicant, account, origins, reason);
+    await requestSecrets(requester, account, origins, reason);
   }
   const granted = await grantedOrigins(services.db, holderId, account.id);
   const wanted = origins.filter((origin) => !granted.includes(origin));
   if (caller.isOwner || wanted.length === 0) return;
-  await raiseRequest(applicant, {
+  await raiseRequest(requester, {
     kind: 'grant',
     topic: `${account.id} ${wanted}`,
-    message: wishInWords(applicant, account.name, wanted),
+    message: wishInWords(requester, account.name, wanted),
     subject: { account: account.name, origins: wanted },
   });
 }
 
 /** Returns the account to browse as, once the caller may visit every one of these origins in that way. */
 export async function requireOrigins(
-  applicant: Applicant,
+  requester: Requester,
   accountName: string | undefined,
   origins: readonly string[],
 ): Promise<Account | undefined> {
-  const { services, caller, aim } = applicant;
+  const { services, caller, aim } = requester;
   await services.sites.refuseForbidden(origins);
   if (caller.isOwner) await services.sites.allow(origins);
   if (accountName !== undefined) {
     const account = await services.accounts.get(accountName);
     refuseProvider(account, origins);
-    await requireGrant(applicant, account, withOwnOrigin(account, origins));
+    await requireGrant(requester, account, withOwnOrigin(account, origins));
     return account;
   }
   const areOpen = await Promise.all(origins.map((origin) => services.sites.isOpen(origin)));
   const closed = origins.filter((_origin, index) => !areOpen[index]);
   if (closed.length === 0) return undefined;
   const message = `${clientInWords(caller.name)} wants to open ${closed.join(', ')} to ${aim}. That is on this machine or your private network; once you allow it, agents may visit it without asking, but not signed in as you.`;
-  return raiseRequest(applicant, { kind: 'origin', topic: String(closed), message, subject: { origins: closed } });
+  return raiseRequest(requester, { kind: 'origin', topic: String(closed), message, subject: { origins: closed } });
 }

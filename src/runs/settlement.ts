@@ -3,15 +3,13 @@ import { fingerprint } from '../base/json.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
 import { valueNamed } from '../definition/inputs.js';
 import { mayWrite } from '../definition/steps.js';
-import { holdsPage, workerOf } from '../requests/held-pages.js';
 import type { Outcome } from '../store/records.js';
-import { awaitedRequests } from '../store/requests.js';
-import { type Run, unfinishedRuns, writesAfter } from '../store/runs.js';
+import { type Run, writesAfter } from '../store/runs.js';
 import type { Dispatcher } from './dispatcher.js';
 import { noteHealth } from './health.js';
+import { recordEnd, SERVER, settleWrites } from './ledger.js';
 import { canBeSettled, namesVerified, settleByReadBack } from './read-back.js';
-import { recordEnd, SERVER, settleWrites } from './record.js';
-import { accountSessionFor } from './runner.js';
+import { accountSessionFor } from './wbt-runner.js';
 
 /** Deciding, after the run has ended, whether a doubtful write was made. */
 
@@ -83,27 +81,4 @@ export async function settleByHand(
       : { status: 'failed', message: isWhole ? found : `${found} The writes after it were not tried.` };
   if (await conclude(dispatcher, run.id, written, outcome, actor)) return;
   throw new WbtError('conflict', `Run ${run.id} is not in doubt: it is ${run.status}, with written "${run.written}".`);
-}
-
-export function interruptedOutcome(run: Run, who: 'server' | 'worker'): Outcome {
-  return run.written === 'no'
-    ? { status: 'failed', message: `The ${who} stopped before this run had written anything.` }
-    : { status: 'unknown', message: `The ${who} stopped after a write had begun, before the run had ended.` };
-}
-
-/**
- * At start: ends what the last process left unfinished. Runs that wait for the owner go on waiting, unless they did so
- * with a page open, and those that workers have are followed again.
- */
-export async function recover(dispatcher: Dispatcher): Promise<void> {
-  const { db, requests } = dispatcher.services;
-  await requests.withdraw((request) => holdsPage(request) && !(dispatcher.delegate && workerOf(request)));
-  const lostPages = new Set((await awaitedRequests(db)).filter(holdsPage).map(({ id }) => id));
-  for (const run of await unfinishedRuns(db)) {
-    if (run.holder !== null && dispatcher.delegate) dispatcher.start(run);
-    else if (run.status !== 'waiting' || lostPages.has(run.request_id ?? '')) {
-      await dispatcher.end(run, interruptedOutcome(run, 'server'));
-      void checkAgain(dispatcher, await dispatcher.get(run.id));
-    }
-  }
 }

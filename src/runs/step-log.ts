@@ -1,7 +1,7 @@
 import type { Db } from '../store/database.js';
 import { addEvents, type NewEvent } from '../store/problems.js';
 import type { Run } from '../store/runs.js';
-import { SERVER } from './record.js';
+import { SERVER } from './ledger.js';
 
 /** How far the console may lag behind a run. */
 const FLUSH_MS = 400;

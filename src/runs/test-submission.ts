@@ -5,8 +5,8 @@ import { type Definition, originsOf } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
 import type { Db } from '../store/database.js';
 import { insertRun, type Run } from '../store/runs.js';
+import { recordEnd, recordEvent, recordWrite } from './ledger.js';
 import { openProblem } from './problems.js';
-import { recordEnd, recordEvent, recordWrite } from './record.js';
 
 /** A draft's test submission is a real write, so it is a run like any other, with its intent on disk first. */
 

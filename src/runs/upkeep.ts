@@ -1,7 +1,7 @@
 import { deleteFiles } from '../access/files.js';
 import { deleteOldNotices } from '../store/notices.js';
 import { deleteFirings, deleteScreenshots, deleteStepEvents } from '../store/pruning.js';
-import { cancelExpired } from './decisions.js';
+import { cancelExpired } from './cancellation.js';
 import type { Dispatcher } from './dispatcher.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;

@@ -9,7 +9,7 @@ import type { Note, Status } from '../browser/extension/messages.js';
 import { ExtensionRelay } from '../browser/extension/relay.js';
 import { infoOfTab, recordTab } from '../browser/extension/taught-tab.js';
 import { OwnChrome } from '../browser/own/own-chrome.js';
-import type { Workflows } from '../runs/field-workflow/workflows.js';
+import type { FieldWorkflows } from '../runs/field-workflow/workflows.js';
 import type { RunServices } from '../runs/services.js';
 import type { SiteCalls } from '../runs/site-tools/site-calls.js';
 import { allShares } from '../store/shared-sites.js';
@@ -23,7 +23,7 @@ import type { Creator } from '../teaching/guided/creator.js';
 interface Parts extends RunServices {
   extension: ExtensionLink;
   creator: Creator;
-  workflows: Workflows;
+  workflows: FieldWorkflows;
   siteCalls: SiteCalls;
   ownerChanged: ChangeSignal;
   consoleUrl: string;

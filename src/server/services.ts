@@ -33,17 +33,17 @@ import { notifyOfRequests } from '../requests/notifications.js';
 import { Requests } from '../requests/requests.js';
 import { SecretForms } from '../requests/secret-forms.js';
 import { Batches } from '../runs/batches/batches.js';
-import { cancelOutdated } from '../runs/decisions.js';
+import { cancelOutdated } from '../runs/cancellation.js';
 import { Dispatcher } from '../runs/dispatcher.js';
-import { Workflows } from '../runs/field-workflow/workflows.js';
-import { ownFiles } from '../runs/own-files.js';
+import { FieldWorkflows } from '../runs/field-workflow/workflows.js';
+import { recover } from '../runs/recovery.js';
 import { Scheduler } from '../runs/schedules/scheduler.js';
 import type { RunServices } from '../runs/services.js';
-import { recover } from '../runs/settlement.js';
-import { Extractions } from '../runs/site-tools/extractions.js';
+import { ExtractionQueue } from '../runs/site-tools/extraction-queue.js';
 import { Planner } from '../runs/site-tools/planner.js';
 import { SiteCalls } from '../runs/site-tools/site-calls.js';
 import { upkeep } from '../runs/upkeep.js';
+import { ownFiles } from '../runs/uploads.js';
 import type { Database } from '../store/database.js';
 import { vacuumChangedTables } from '../store/vacuum.js';
 import { Creator } from '../teaching/guided/creator.js';
@@ -112,7 +112,7 @@ export async function openServices(
   const stopNotifying = notifyOfRequests(requests, settings, (error) =>
     log.warn({ error: explain(error) }, 'The desktop could not be notified.'),
   );
-  const workflows = new Workflows(dispatcher);
+  const workflows = new FieldWorkflows(dispatcher);
   const siteCalls = new SiteCalls(dispatcher);
   const ownerChanged = new ChangeSignal();
   attendToExtension({ ...core, extension, creator, workflows, siteCalls, ownerChanged, consoleUrl: addresses.local });
@@ -163,7 +163,7 @@ export async function openServices(
     creator,
     workflows,
     siteCalls,
-    extractions: new Extractions(siteCalls),
+    extractions: new ExtractionQueue(siteCalls),
     ownerLogins,
     clients: new Clients(db),
     consoleLogins,
@@ -193,7 +193,7 @@ export async function openServices(
       await ownerLogins.close();
       await creator.close();
       await workflows.close();
-      await siteCalls.pages.close();
+      await siteCalls.tabs.close();
       await browsers.close();
       practice.close();
       await forms.close();

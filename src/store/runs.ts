@@ -101,6 +101,11 @@ export function unfinishedRuns(db: Db, by: Partial<Pick<Run, 'request_id' | 'wbt
   return isTransaction(db) ? found.for('no key update') : found;
 }
 
+/** The oldest first. */
+export async function runsWaitingFor(db: Db, requestId: string): Promise<Run[]> {
+  return (await unfinishedRuns(db, { request_id: requestId })).filter(({ status }) => status === 'waiting').reverse();
+}
+
 export function countUnfinished(db: Db): Promise<number> {
   return db.$count(runs, isUnfinished);
 }

@@ -4,11 +4,11 @@ import { headline } from '../base/errors.js';
 import { untilDone } from '../base/persisting.js';
 import { StepFailure } from '../engine/failure.js';
 import { SERVER_HOLDER } from '../requests/held-pages.js';
-import { endRun } from '../runs/record.js';
+import { endRun } from '../runs/ledger.js';
+import { questionOf, waiterFor } from '../runs/owner-wait.js';
 import { isFailure } from '../runs/result.js';
-import { Runner } from '../runs/runner.js';
 import type { RunnerServices } from '../runs/services.js';
-import { questionOf, waiterFor } from '../runs/waiter.js';
+import { WbtRunner } from '../runs/wbt-runner.js';
 import { type Run, updateHeldRun } from '../store/runs.js';
 import { revisionOf } from '../store/wbts.js';
 import { HANDED_BACK } from './protocol.js';
@@ -56,8 +56,8 @@ export class Job {
     const definition = await revisionOf(services.db, run.wbt_id, run.revision ?? 0);
     if (!definition) throw new Error('The run has no definition.');
     const waiter = waiterFor({ services, changed, noteHeld: (_id, isHeld) => isHeld && this.held.emit() }, run);
-    const performance = new Runner(services, definition, run, this.abort.signal, waiter);
-    const outcome = await performance.perform().catch((error) => {
+    const runner = new WbtRunner(services, definition, run, this.abort.signal, waiter);
+    const outcome = await runner.perform().catch((error) => {
       if (error instanceof NeedsSecret) return error;
       throw error;
     });
@@ -68,12 +68,8 @@ export class Job {
     }
     // Time limits that ran out while the process stood still say nothing about the site.
     const mayBeStall = lease.stalls > stalls && isFailure(outcome.status) && !this.abort.signal.aborted;
-    if (mayBeStall && performance.run.writes.length === 0) throw new Error('The worker stood still.');
-    await untilDone(
-      lease.signal,
-      () => endRun(services.db, performance.run, outcome, performance.lists),
-      shift.onFailure,
-    );
+    if (mayBeStall && runner.run.writes.length === 0) throw new Error('The worker stood still.');
+    await untilDone(lease.signal, () => endRun(services.db, runner.run, outcome, runner.lists), shift.onFailure);
     place.log.info({ run: run.id, wbt: run.wbt, status: outcome.status }, 'A run has ended.');
   }
 

@@ -7,7 +7,7 @@ import { persist } from '../base/persisting.js';
 import type { Watch, Watcher } from '../browser/live/watch.js';
 import { SERVER_HOLDER } from '../requests/held-pages.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
-import { awaitSecret } from '../runs/waiter.js';
+import { awaitSecret } from '../runs/owner-wait.js';
 import type { Postgres } from '../store/postgres.js';
 import { bellOf, deleteUncollectedLetters } from '../store/workers/letters.js';
 import { createQueue, unlockJobs } from '../store/workers/queue.js';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { endRun, recordWrite } from '../../src/runs/record.js';
+import { endRun, recordWrite } from '../../src/runs/ledger.js';
 import { eventsOfRun, problemById } from '../../src/store/problems.js';
 import { runById, runHoldingKey, updateRun } from '../../src/store/runs.js';
 import { storeRun, useStore } from '../support/store.js';

@@ -4,10 +4,11 @@ import { explain } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { type Batch, type BatchRow, linkRow, rowsWithoutRun } from '../../store/batches.js';
 import { type Run, runHoldingKey } from '../../store/runs.js';
-import { type Admitted, admit } from '../admission.js';
-import { cancelRun } from '../decisions.js';
+import type { Admitted } from '../admission.js';
+import { cancelRun } from '../cancellation.js';
 import type { Dispatcher } from '../dispatcher.js';
 import { checkAgain } from '../settlement.js';
+import { admit } from '../wbt-admission.js';
 import { type Counts, kindOf } from './results.js';
 import { parametersOf } from './rows.js';
 

@@ -1,11 +1,11 @@
 import type { Caller } from '../../access/caller.js';
 import { fingerprint } from '../../base/json.js';
 import { draftRow, putDraft } from '../../store/drafts.js';
-import { type Applicant, keepGrantsInUse } from '../permission.js';
+import { keepGrantsInUse, type Requester } from '../permission.js';
 import type { RunServices } from '../services.js';
 
 /** A client's workflows on one account share their grants, which last for as long as they are in use. */
-export async function applicantFor(services: RunServices, caller: Caller, account?: string): Promise<Applicant> {
+export async function requesterFor(services: RunServices, caller: Caller, account?: string): Promise<Requester> {
   const { db } = services;
   const holderId = `wfl_${fingerprint([caller.name, account]).slice(0, 16)}`;
   if (account !== undefined) {

@@ -9,14 +9,14 @@ import { asFailure, StepFailure } from '../../engine/failure.js';
 import { runStep } from '../../engine/run-step.js';
 import type { ActionReport, Outcome } from '../../store/records.js';
 import { putScreenshot, type Run, updateRun } from '../../store/runs.js';
-import { type Applicant, howToAnswer, requestSecrets, WaitsForOwner } from '../permission.js';
-import { recordEvent, recordWrite, SERVER } from '../record.js';
-import { hashInTab, type Order, parametersOf } from './admission.js';
-import { type Aim, aim } from './aiming.js';
+import { recordEvent, recordWrite, SERVER } from '../ledger.js';
+import { howToAnswer, type Requester, requestSecrets, WaitsForOwner } from '../permission.js';
+import { type ActionStep, stepOfAction } from './action-steps.js';
 import type { WorkflowAction } from './arguments.js';
+import { hashInTab, parametersOf, type WorkflowCall } from './call.js';
 import { type FieldMemory, FieldNotFound, type FilledField, fillField } from './field.js';
 import { type Ending, isGuess, messageOf, outcomeOf, shown } from './outcome.js';
-import { arrival, send, Watch } from './sending.js';
+import { arrival, send, TrafficSince } from './sending.js';
 import type { WorkflowTab } from './tab.js';
 import { GUESS } from './wording.js';
 
@@ -44,25 +44,25 @@ export class WorkflowRunner {
   /** A step during which the page sent what may be a write, though none was asked for. */
   private unaskedAt?: string;
   /** Follows a click or key that had sent nothing when it was last looked at. */
-  private lateSending?: { watch: Watch; id: string };
+  private lateSending?: { traffic: TrafficSince; id: string };
 
   constructor(
-    private readonly applicant: Applicant,
-    private readonly order: Order,
+    private readonly requester: Requester,
+    private readonly call: WorkflowCall,
     private readonly tab: WorkflowTab,
     public run: Run,
   ) {}
 
   async perform(origins: readonly string[], memory: FieldMemory, signal: AbortSignal): Promise<Outcome> {
-    const { applicant, order, tab } = this;
+    const { requester, call, tab } = this;
     let ending: Ending;
     try {
-      await this.update({ parameters_hash: hashInTab(order, tab) });
+      await this.update({ parameters_hash: hashInTab(call, tab) });
       signal.throwIfAborted();
-      await tab.prepare(applicant, origins, signal);
+      await tab.prepare(requester, origins, signal);
       await this.open();
       const field = await this.fill(memory);
-      for (const [index, action] of (order.args.actions ?? []).entries())
+      for (const [index, action] of (call.args.actions ?? []).entries())
         await this.attempt(action, field, `action${index + 1}`);
       await this.requireNothingSentLate();
       const seen = [field.seen, isGuess(field) && GUESS, this.confirmed?.message];
@@ -72,7 +72,7 @@ export class WorkflowRunner {
       ending = await this.endingOf(late ?? error);
     }
     if (this.unaskedAt && this.run.written === 'no') {
-      this.run = await recordWrite(applicant.services.db, this.run, this.unaskedAt, 'maybe');
+      this.run = await recordWrite(requester.services.db, this.run, this.unaskedAt, 'maybe');
       ending.message += ` ${UNASKED}`;
     }
     await this.leaveTab(ending);
@@ -81,11 +81,11 @@ export class WorkflowRunner {
   }
 
   private async update(change: Partial<Run>): Promise<void> {
-    this.run = await updateRun(this.applicant.services.db, this.run.id, change);
+    this.run = await updateRun(this.requester.services.db, this.run.id, change);
   }
 
   private async open(): Promise<void> {
-    const { url } = this.order.args;
+    const { url } = this.call.args;
     if (url === undefined) return;
     const { accountSession, execution } = this.tab;
     const navigate = async (): Promise<string> =>
@@ -94,29 +94,29 @@ export class WorkflowRunner {
   }
 
   private async fill(memory: FieldMemory): Promise<FilledField> {
-    const { applicant, order, tab } = this;
-    const { field_name, field_value } = order.args;
-    await tab.widen(applicant);
+    const { requester, call, tab } = this;
+    const { field_name, field_value } = call.args;
+    await tab.widen(requester);
     await tab.guesses.stand();
-    const watch = new Watch(tab.execution, [String(field_value)]);
-    const filling = (): Promise<FilledField> => fillField(tab, memory, order.args);
+    const traffic = new TrafficSince(tab.execution, [String(field_value)]);
+    const filling = (): Promise<FilledField> => fillField(tab, memory, call.args);
     try {
       this.field = await this.logged('field', `Fill in ${quote(field_name)}`, filling, ({ seen }) => seen);
     } finally {
-      this.noteSavingField(watch);
+      this.noteSavingField(traffic);
     }
     const { field } = this;
-    tab.contents.set(caseless(field_name), order.digest);
-    const parameters = mapStrings(parametersOf(order, !field.isSecret), (text) => tab.mask(text));
+    tab.contents.set(caseless(field_name), call.digest);
+    const parameters = mapStrings(parametersOf(call, !field.isSecret), (text) => tab.mask(text));
     await this.update({ parameters, submitted: parameters });
     return field;
   }
 
   /** A checkbox or a list that saves by itself sends no text that its request could be known by. */
-  private noteSavingField(watch: Watch): void {
+  private noteSavingField(traffic: TrafficSince): void {
     const { field, tab } = this;
     if (field?.isSearch || tab.guesses.seemToStand(tab.execution.session)) return;
-    const sent = watch.writingRequests.filter(({ isDocument }) => !isDocument);
+    const sent = traffic.writingRequests.filter(({ isDocument }) => !isDocument);
     if (sent.some(({ carriesForm }) => carriesForm || field?.isTyped === false)) this.unaskedAt ??= 'field';
   }
 
@@ -136,25 +136,25 @@ export class WorkflowRunner {
   }
 
   private async act(action: WorkflowAction, field: FilledField, id: string): Promise<string> {
-    const { applicant, tab } = this;
+    const { requester, tab } = this;
     const { execution } = tab;
     const { session, patienceMs } = execution;
-    const watch = new Watch(execution);
+    const traffic = new TrafficSince(execution);
     await session.deadline(action.delay * 1000).elapse();
     await this.requireNothingSentLate();
-    if (action.type !== 'navigate' && action.type !== 'wait') await tab.widen(applicant);
+    if (action.type !== 'navigate' && action.type !== 'wait') await tab.widen(requester);
     const finding = action.required
       ? execution
       : { ...execution, patienceMs: Math.min(patienceMs, OPTIONAL_PATIENCE_MS) };
-    const { step, effect } = await aim(finding, action, field, id);
-    const aimed = { effect, step: { ...step, dialog: action.dialog } };
+    const { step, effect } = await stepOfAction(finding, action, field, id);
+    const actionStep = { effect, step: { ...step, dialog: action.dialog } };
     const followsGuess = await tab.guesses.stand();
     if (followsGuess && (effect === 'post' || effect === 'unclear')) throw refusalAfterGuess();
-    if (!followsGuess && effect !== 'harmless' && effect !== 'search') return this.write(aimed);
+    if (!followsGuess && effect !== 'harmless' && effect !== 'search') return this.write(actionStep);
 
-    const { seen } = await runStep(execution, aimed.step);
-    const sent = watch.writingRequests;
-    const isPress = action.type !== 'wait' && !watch.hasLoadedPage;
+    const { seen } = await runStep(execution, actionStep.step);
+    const sent = traffic.writingRequests;
+    const isPress = action.type !== 'wait' && !traffic.hasLoadedPage;
     if (followsGuess) {
       if (effect !== 'harmless' && isPress && sent.length > 0) throw refusalAfterGuess();
     } else if (effect !== 'search' && sent.some(({ carriesForm }) => isPress || (carriesForm && !field.isSearch))) {
@@ -163,10 +163,10 @@ export class WorkflowRunner {
     return seen;
   }
 
-  private async write(aimed: Aim): Promise<string> {
-    const { db, writeQueue } = this.applicant.services;
+  private async write(actionStep: ActionStep): Promise<string> {
+    const { db, writeQueue } = this.requester.services;
     const { execution, account } = this.tab;
-    const { id } = aimed.step;
+    const { id } = actionStep.step;
     const { writes, written, wrote_at } = this.run;
     const recordIntent = async (): Promise<void> => {
       await this.requireNothingSentLate();
@@ -175,12 +175,12 @@ export class WorkflowRunner {
       this.run = await recordWrite(db, this.run, id, 'maybe');
     };
     const { write, verdict } = await writeQueue.run(account ?? this.run.site, () =>
-      send(execution, aimed, recordIntent),
+      send(execution, actionStep, recordIntent),
     );
     if (!verdict) {
       await this.update({ writes, written, wrote_at });
-      if (!write.evidence?.isNewDocument) this.lateSending = { watch: new Watch(execution), id };
-      return arrival(execution, aimed, write);
+      if (!write.evidence?.isNewDocument) this.lateSending = { traffic: new TrafficSince(execution), id };
+      return arrival(execution, actionStep, write);
     }
     this.run = await recordWrite(db, this.run, id, verdict.written);
     if (verdict.status !== 'succeeded') throw new FailedWrite(verdict);
@@ -191,8 +191,8 @@ export class WorkflowRunner {
   /** Some pages send a while after the click, when the time to undo has passed. */
   private async requireNothingSentLate(): Promise<void> {
     const late = this.lateSending;
-    if (!late || late.watch.writingRequests.length === 0) return;
-    this.run = await recordWrite(this.applicant.services.db, this.run, late.id, 'maybe');
+    if (!late || late.traffic.writingRequests.length === 0) return;
+    this.run = await recordWrite(this.requester.services.db, this.run, late.id, 'maybe');
     const message = 'The page sent something a while after the click or key, and its outcome was not seen.';
     throw new FailedWrite({ status: 'unknown', message });
   }
@@ -207,7 +207,7 @@ export class WorkflowRunner {
     const log = (ok: boolean, seen: string): Promise<void> => {
       const ms = Math.round(performance.now() - startedAt);
       const detail = { step_id: id, did: this.tab.mask(did), ok, seen: shown(this.tab, seen), ms };
-      return recordEvent(this.applicant.services.db, this.run, SERVER, 'step', detail);
+      return recordEvent(this.requester.services.db, this.run, SERVER, 'step', detail);
     };
     try {
       const done = await work();
@@ -221,11 +221,11 @@ export class WorkflowRunner {
 
   /** Raises the request that would let the call go through, if there is one. */
   private async askAbout(error: unknown): Promise<void> {
-    const { applicant, tab } = this;
+    const { requester, tab } = this;
     if (error instanceof WaitsForOwner) throw error;
     if (error instanceof NeedsSecret)
-      await requestSecrets(applicant, error.account, tab.origins, error.message, error.extra);
-    if (error instanceof StepFailure && error.details.origin) await tab.widen(applicant, error.details.origin);
+      await requestSecrets(requester, error.account, tab.origins, error.message, error.extra);
+    if (error instanceof StepFailure && error.details.origin) await tab.widen(requester, error.details.origin);
   }
 
   private async endingOf(error: unknown): Promise<Ending> {
@@ -234,7 +234,7 @@ export class WorkflowRunner {
     if (asked instanceof WaitsForOwner) {
       await this.update({ request_id: asked.request.id });
       const next =
-        this.run.written === 'no' ? howToAnswer(this.applicant.services.requests.viewOf(asked.request)) : undefined;
+        this.run.written === 'no' ? howToAnswer(this.requester.services.requests.viewOf(asked.request)) : undefined;
       return { status: 'failed', message: 'It stopped at something that waits for the owner.', next };
     }
     const cause = asked instanceof WbtError ? asked : error;
@@ -263,9 +263,9 @@ export class WorkflowRunner {
     // A page that has been given a password can show it in ways that no cover finds.
     const isPictured = status !== 'succeeded' && !wasStopped && tab.secretLabels.size === 0;
     const image = isPictured ? await accountSession.screenshot() : undefined;
-    if (image) await putScreenshot(this.applicant.services.db, run.id, image);
+    if (image) await putScreenshot(this.requester.services.db, run.id, image);
     await accountSession.save();
     const isOfNoUse = tab.origin === undefined || run.request_id !== null;
-    if (isOfNoUse && this.order.args.tab_id === undefined) await tab.close();
+    if (isOfNoUse && this.call.args.tab_id === undefined) await tab.close();
   }
 }

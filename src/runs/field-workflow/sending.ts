@@ -9,13 +9,13 @@ import { offOrigin, whereabouts } from '../../engine/frames.js';
 import { runStep } from '../../engine/run-step.js';
 import { type SentRequest, sentRequests } from '../../engine/sent-requests.js';
 import type { Write } from '../../engine/write.js';
-import type { Aim } from './aiming.js';
+import type { ActionStep } from './action-steps.js';
 
 /** How long a page that has sent nothing is given to do so, when nothing says that it will. */
 const SILENCE_MS = 800;
 
 /** A stretch of a tab's traffic. */
-export class Watch {
+export class TrafficSince {
   private readonly since = performance.now();
   private readonly pageUrl: string;
   private readonly values: string[];
@@ -47,15 +47,15 @@ export class Watch {
 }
 
 /** Whether a click or key that could have been a write has shown itself to be none. */
-function wasNoWrite({ effect }: Aim, { verdict, evidence }: Write, watch: Watch): boolean {
-  if (effect === 'post' || !verdict || !evidence || watch.mayHaveWritten) return false;
-  if (effect === 'get' && watch.hasLoadedPage) return true;
+function wasNoWrite({ effect }: ActionStep, { verdict, evidence }: Write, traffic: TrafficSince): boolean {
+  if (effect === 'post' || !verdict || !evidence || traffic.mayHaveWritten) return false;
+  if (effect === 'get' && traffic.hasLoadedPage) return true;
   const wasRefused = verdict.status === 'broken' || (verdict.status === 'validation_error' && evidence.wasSilent);
   return !wasRefused && confirmation(evidence, undefined) === undefined;
 }
 
 /** Where a click or key that wrote nothing has led. */
-export async function arrival(execution: Execution, { effect }: Aim, { evidence }: Write): Promise<string> {
+export async function arrival(execution: Execution, { effect }: ActionStep, { evidence }: Write): Promise<string> {
   const { session } = execution;
   const refused = session.activity.blocked.find(({ isTop }) => isTop);
   if (refused) throw offOrigin(originOf(refused.url) ?? refused.url);
@@ -76,27 +76,27 @@ export async function arrival(execution: Execution, { effect }: Aim, { evidence 
  */
 export async function send(
   execution: Execution,
-  aim: Aim,
+  stepOfAction: ActionStep,
   recordIntent: () => Promise<void>,
 ): Promise<{ write: Write; verdict?: Verdict }> {
-  const { step, effect } = aim;
+  const { step, effect } = stepOfAction;
   const { session, host, patienceMs, filled } = execution;
-  let watch = new Watch(execution);
+  let traffic = new TrafficSince(execution);
   let stopListening = (): void => undefined;
   const adjustPatience = (): void => {
-    const quietMs = watch.hasLoadedPage ? 0 : SILENCE_MS;
-    execution.patienceMs = effect === 'post' || watch.mayHaveWritten ? patienceMs : quietMs;
+    const quietMs = traffic.hasLoadedPage ? 0 : SILENCE_MS;
+    execution.patienceMs = effect === 'post' || traffic.mayHaveWritten ? patienceMs : quietMs;
   };
   host.beforeWrite = async () => {
     await recordIntent();
-    watch = new Watch(execution);
+    traffic = new TrafficSince(execution);
     adjustPatience();
     stopListening = session.changed.listen(adjustPatience);
     return 'send';
   };
   try {
     const { write = { fields: [] } } = await runStep(execution, { ...step, writes: true });
-    if (!wasNoWrite(aim, write, watch)) return { write, verdict: write.verdict };
+    if (!wasNoWrite(stepOfAction, write, traffic)) return { write, verdict: write.verdict };
     // The fields are still to be sent, but for the one whose text a key has handed over to the page.
     if (!write.evidence?.isNewDocument && effect !== 'get')
       execution.filled = step.do === 'press' ? filled.slice(0, -1) : filled;

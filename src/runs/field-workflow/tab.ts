@@ -8,11 +8,11 @@ import type { Session } from '../../browser/session.js';
 import { StepFailure } from '../../engine/failure.js';
 import type { Account } from '../../store/accounts.js';
 import { LiveBrowser, openLiveSession } from '../live-session.js';
-import { type Applicant, requireOrigins, withOwnOrigin } from '../permission.js';
+import { type Requester, requireOrigins, withOwnOrigin } from '../permission.js';
 import { Guesses } from './guesses.js';
 
 /** A tab of the owner's own Chrome, which they have lent for one site. */
-export interface Loan {
+export interface LentTab {
   origin: string;
   open(): Promise<Session>;
 }
@@ -34,7 +34,7 @@ export class WorkflowTab extends LiveBrowser {
   constructor(
     readonly client: string,
     readonly account: string | undefined,
-    private readonly loan?: Loan,
+    private readonly lentTab?: LentTab,
   ) {
     super();
   }
@@ -45,17 +45,17 @@ export class WorkflowTab extends LiveBrowser {
   }
 
   get origin(): string | undefined {
-    return this.isOpen ? originOf(this.accountSession.session.tab.url) : this.loan?.origin;
+    return this.isOpen ? originOf(this.accountSession.session.tab.url) : this.lentTab?.origin;
   }
 
-  async prepare(applicant: Applicant, origins: readonly string[], signal: AbortSignal): Promise<void> {
+  async prepare(requester: Requester, origins: readonly string[], signal: AbortSignal): Promise<void> {
     if (this.isClosed) throw new StepFailure('failed', 'The tab was closed.');
-    const account = await this.requireOrigins(applicant, origins);
+    const account = await this.requireOrigins(requester, origins);
     this.origins = withOwnOrigin(account, origins);
     if (!this.open) {
-      const wantsWindow = applicant.services.settings().window !== 'never';
-      const accountSession = await openLiveSession(applicant, account, () => this.origins, wantsWindow, {
-        borrow: this.loan?.open,
+      const wantsWindow = requester.services.settings().window !== 'never';
+      const accountSession = await openLiveSession(requester, account, () => this.origins, wantsWindow, {
+        borrow: this.lentTab?.open,
         livePage: { id: this.id, title: 'Field workflow' },
         waiter: { client: this.client, waitsFor: async (request) => this.waiter?.waitsFor(request) },
       });
@@ -66,21 +66,21 @@ export class WorkflowTab extends LiveBrowser {
   }
 
   /** Every other site has the owner's logins too, so a lent tab stays where it was lent. */
-  async requireOrigins(applicant: Applicant, origins: readonly string[]): Promise<Account | undefined> {
-    const { loan } = this;
-    if (loan && origins.some((origin) => origin !== loan.origin))
+  async requireOrigins(requester: Requester, origins: readonly string[]): Promise<Account | undefined> {
+    const { lentTab } = this;
+    if (lentTab && origins.some((origin) => origin !== lentTab.origin))
       throw new WbtError(
         'forbidden',
-        `This tab was lent for ${loan.origin} alone.`,
+        `This tab was lent for ${lentTab.origin} alone.`,
         'Ask the person to lend a tab of the other site.',
       );
-    return requireOrigins(applicant, this.account, origins);
+    return requireOrigins(requester, this.account, origins);
   }
 
   /** Takes in an origin that the site has led to, if the caller may go there. */
-  async widen(applicant: Applicant, origin = this.origin): Promise<void> {
+  async widen(requester: Requester, origin = this.origin): Promise<void> {
     if (origin === undefined || this.origins.includes(origin)) return;
-    await this.requireOrigins(applicant, [origin]);
+    await this.requireOrigins(requester, [origin]);
     this.origins.push(origin);
   }
 

@@ -9,15 +9,15 @@ import type { WorkflowReport } from '../../store/records.js';
 import { requestById } from '../../store/requests.js';
 import type { Admitted } from '../admission.js';
 import type { Dispatcher } from '../dispatcher.js';
+import { waiterFor } from '../owner-wait.js';
 import { howToAnswer, WaitsForOwner } from '../permission.js';
 import { type RunResult, resultOf } from '../result.js';
-import { waiterFor } from '../waiter.js';
-import { applicantFor } from './access.js';
-import { beginRun, earlierRun, orderOf } from './admission.js';
+import { requesterFor } from './access.js';
 import type { WorkflowArguments } from './arguments.js';
+import { beginRun, earlierRun, workflowCallOf } from './call.js';
 import { FieldMemory } from './field.js';
 import { WorkflowRunner } from './runner.js';
-import { type Loan, WorkflowTab } from './tab.js';
+import { type LentTab, WorkflowTab } from './tab.js';
 
 /** A call that waits for the owner before anything is done has no run yet. */
 export type WorkflowResult = WorkflowReport & Partial<RunResult> & Pick<RunResult, 'status' | 'written'>;
@@ -54,13 +54,13 @@ function originsOf({ url, actions = [] }: WorkflowArguments, tab: WorkflowTab): 
 }
 
 /** One-off field workflows. Each call is a run, in a tab that stays open for its client. */
-export class Workflows {
+export class FieldWorkflows {
   private readonly tabs = new IdlePool<WorkflowTab>();
   /** The tabs that were opened by a call that has not ended. The pool cannot close those to make room. */
   private readonly opening = new Set<WorkflowTab>();
   private readonly memory = new FieldMemory();
   /** It is the tab of the first client that asks for it. */
-  private lent?: { loan: Loan; tab?: WorkflowTab };
+  private lent?: { lentTab: LentTab; tab?: WorkflowTab };
 
   constructor(private readonly dispatcher: Dispatcher) {}
 
@@ -82,8 +82,8 @@ export class Workflows {
   }
 
   /** Returns the function that ends the loan. */
-  lend(loan: Loan): () => void {
-    const lent: Workflows['lent'] = { loan };
+  lend(lentTab: LentTab): () => void {
+    const lent: FieldWorkflows['lent'] = { lentTab };
     this.lent = lent;
     return () => {
       if (this.lent === lent) this.lent = undefined;
@@ -93,7 +93,7 @@ export class Workflows {
 
   private ownTab(caller: Caller, id: string | undefined): WorkflowTab | undefined {
     const { lent } = this;
-    if (id === LENT && lent) lent.tab ??= new WorkflowTab(caller.name, undefined, lent.loan);
+    if (id === LENT && lent) lent.tab ??= new WorkflowTab(caller.name, undefined, lent.lentTab);
     const tab = id === LENT ? lent?.tab : this.tabs.get(id ?? '');
     return tab?.client === caller.name && !tab.isClosed ? tab : undefined;
   }
@@ -102,10 +102,10 @@ export class Workflows {
     const { dispatcher, tabs } = this;
     const { services } = dispatcher;
     const { tab_id, account } = args;
-    const order = await orderOf(caller.name, args);
+    const call = await workflowCallOf(caller.name, args);
     const tab = tab_id === undefined ? new WorkflowTab(caller.name, account) : this.ownTab(caller, tab_id);
     // A resend is answered even though its tab has since been closed, or has gone where it may not act.
-    const resent = tab_id === undefined ? undefined : await earlierRun(services.db, order, tab);
+    const resent = tab_id === undefined ? undefined : await earlierRun(services.db, call, tab);
     if (resent) return { run: resent, isRepeat: true };
     if (!tab && tab_id === LENT)
       throw new WbtError(
@@ -122,30 +122,30 @@ export class Workflows {
       throw new WbtError('conflict', message, 'Give url and account with no tab_id, which opens a new tab.');
     }
     const origins = originsOf(args, tab);
-    const applicant = await applicantFor(services, caller, tab.account);
-    await tab.requireOrigins(applicant, origins);
+    const requester = await requesterFor(services, caller, tab.account);
+    await tab.requireOrigins(requester, origins);
     const admitted = await services.db.transaction(async (db): Promise<Admitted> => {
-      const earlier = await earlierRun(db, order, tab);
+      const earlier = await earlierRun(db, call, tab);
       if (earlier) return { run: earlier, isRepeat: true };
       if (tab_id === undefined && this.opening.size >= MOST_KEPT)
         throw new WbtError('too_large', `${MOST_KEPT} tabs are at work already.`, 'Call again when one has ended.');
-      const run = await beginRun(db, order, origins[0] ?? '');
+      const run = await beginRun(db, call, origins[0] ?? '');
       if (tab_id === undefined) this.opening.add(tab);
       return { run, isRepeat: false };
     });
     if (admitted.isRepeat) return admitted;
 
-    const performance = new WorkflowRunner(applicant, order, tab, admitted.run);
+    const runner = new WorkflowRunner(requester, call, tab, admitted.run);
     const perform = async (signal: AbortSignal): Promise<void> => {
       if (!tab.isClosed) tabs.keep(tab.id, tab);
       tab.waiter = waiterFor(dispatcher, admitted.run);
-      const outcome = await performance.perform(origins, this.memory, signal);
+      const outcome = await runner.perform(origins, this.memory, signal);
       if (tab.isClosed) await tabs.close(tab.id);
-      await dispatcher.end(performance.run, outcome);
+      await dispatcher.end(runner.run, outcome);
     };
     const inTurn = (signal: AbortSignal): Promise<void> =>
       tabs.queue.run(tab.id, () => perform(signal).finally(() => this.opening.delete(tab)));
-    void dispatcher.attend(admitted.run, inTurn, () => performance.run.writes.length > 0);
+    void dispatcher.attend(admitted.run, inTurn, () => runner.run.writes.length > 0);
     return admitted;
   }
 

@@ -5,8 +5,8 @@ import type { Outcome, WriteRecord } from '../../store/records.js';
 import { forgetCountsOfDoubtfulRuns, releaseAllRuns } from '../../store/restored.js';
 import { unfinishedRuns, updateRun } from '../../store/runs.js';
 import { revisionOf } from '../../store/wbts.js';
-import { endUnstarted } from '../decisions.js';
-import { SERVER, writtenOf } from '../record.js';
+import { endUnstarted } from '../cancellation.js';
+import { SERVER, writtenOf } from '../ledger.js';
 
 /** What was unfinished in a backup went on in the home that it was taken from, and nobody here knows how. */
 

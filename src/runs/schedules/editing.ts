@@ -7,7 +7,7 @@ import type { Alongside } from '../../catalog/catalog.js';
 import type { SchedulePlan } from '../../store/records.js';
 import { currentSchedules, insertSchedule, openFirings, type Schedule, updateSchedule } from '../../store/schedules.js';
 import type { Wbt } from '../../store/wbts.js';
-import { cancelRun } from '../decisions.js';
+import { cancelRun } from '../cancellation.js';
 import type { RunServices } from '../services.js';
 import { planFrom, requireFit, twinsOf } from './plan.js';
 import type { Scheduler } from './scheduler.js';

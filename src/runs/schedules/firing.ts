@@ -12,10 +12,10 @@ import {
   updateFiring,
   updateSchedule,
 } from '../../store/schedules.js';
-import { admit } from '../admission.js';
-import { endUnstarted } from '../decisions.js';
+import { endUnstarted } from '../cancellation.js';
 import type { Dispatcher } from '../dispatcher.js';
-import { SERVER } from '../record.js';
+import { SERVER } from '../ledger.js';
+import { admit } from '../wbt-admission.js';
 import { parametersAt } from './relative-dates.js';
 import type { Due } from './timing.js';
 import { DAY_MS } from './wall-clock.js';

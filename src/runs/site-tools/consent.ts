@@ -9,13 +9,13 @@ import { latestOnTopic, type OwnerRequest } from '../../store/requests.js';
 import { type Run, updateRun } from '../../store/runs.js';
 import { type Share, setAlways } from '../../store/shared-sites.js';
 import type { Dispatcher } from '../dispatcher.js';
-import { recordEvent } from '../record.js';
-import { callOf } from './admission.js';
+import { recordEvent } from '../ledger.js';
+import { callOf } from './call.js';
 
 /** The owner's word on a tool that the site does not mark as read-only. */
 
 /** What is about to be called. */
-export interface Occasion {
+export interface ToolUse {
   share: Share;
   tool: PageTool;
   page: string;
@@ -25,7 +25,7 @@ export function isAlwaysAllowed({ always }: Share, tool: PageTool): boolean {
   return always.some((entry) => entry.tool === tool.name && entry.digest === fingerprint(tool));
 }
 
-function questionFor(run: Run, { share, tool, page }: Occasion, hasLapsed: boolean): Question {
+function questionFor(run: Run, { share, tool, page }: ToolUse, hasLapsed: boolean): Question {
   const { input, follows } = callOf(run);
   const description = clip(squeeze(tool.description), 500);
   const cautions = [
@@ -48,8 +48,8 @@ function questionFor(run: Run, { share, tool, page }: Occasion, hasLapsed: boole
 }
 
 /** What the owner has to be asked first, if anything. A yes holds for the tool, the page and the account that they were shown. */
-export async function openQuestion(db: Db, run: Run, occasion: Occasion): Promise<Question | undefined> {
-  const { share, tool, page } = occasion;
+export async function openQuestion(db: Db, run: Run, use: ToolUse): Promise<Question | undefined> {
+  const { share, tool, page } = use;
   if (run.client === OWNER.name) return undefined;
   const asked = await latestOnTopic(db, run.id);
   if (asked?.status === 'approved') {
@@ -64,7 +64,7 @@ export async function openQuestion(db: Db, run: Run, occasion: Occasion): Promis
   if (isAllowed && !callOf(run).follows) return undefined;
   const hasLapsed = !isAllowed && share.always.some((entry) => entry.tool === tool.name);
   if (hasLapsed) await db.transaction((transaction) => setAlways(transaction, share.origin, tool.name));
-  return questionFor(run, occasion, hasLapsed);
+  return questionFor(run, use, hasLapsed);
 }
 
 export async function allowCall(

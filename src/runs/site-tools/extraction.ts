@@ -9,8 +9,8 @@ import { StepFailure } from '../../engine/failure.js';
 import { inputOf } from '../../engine/steps/call.js';
 import type { Run } from '../../store/runs.js';
 import type { Admitted } from '../admission.js';
-import { hashOfCall } from './admission.js';
-import { Attempts } from './attempts.js';
+import { hashOfCall } from './call.js';
+import { Attempts } from './plan-attempts.js';
 import type { SiteCalls } from './site-calls.js';
 
 export interface Extraction {
@@ -54,7 +54,7 @@ export async function extract(siteCalls: SiteCalls, extraction: Extraction): Pro
     const standIn = attempts.standIn(hash, tools.slice(made.length));
     if (standIn) return attempts.add(db, standIn).then(() => ({ run: standIn, isRepeat: true }));
     const nth = made.filter(({ run }) => run.submitted_hash === hash).length;
-    const order = {
+    const request = {
       site,
       tool,
       input,
@@ -62,7 +62,7 @@ export async function extract(siteCalls: SiteCalls, extraction: Extraction): Pro
       key: key && fingerprint([key, hash, nth]),
       follows: attempts.otherWrite(tool)?.id,
     };
-    return siteCalls.begin(caller, order, (transaction, run) => attempts.add(transaction, run));
+    return siteCalls.begin(caller, request, (transaction, run) => attempts.add(transaction, run));
   };
 
   for (const step of calls) {

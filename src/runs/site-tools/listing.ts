@@ -10,7 +10,7 @@ import { ranked } from '../../catalog/search.js';
 import { SITE_DATA } from '../../engine/site-tools.js';
 import type { Share } from '../../store/shared-sites.js';
 import { isAlwaysAllowed } from './consent.js';
-import type { SitePages } from './site-pages.js';
+import type { SiteTabs } from './site-tabs.js';
 
 export interface ToolSummary {
   site: string;
@@ -51,14 +51,14 @@ export function detailsOf(share: Share, tool: PageTool, characters?: number): To
 }
 
 export function readTools(
-  pages: SitePages,
+  tabs: SiteTabs,
   share: Share,
   { name }: Caller,
   deadline: Deadline,
   mayRemember = false,
 ): Promise<PageTool[]> {
   const late = new WbtError('site_unavailable', `${share.origin} is still being opened.`, 'Call again.');
-  return deadline.attempt(pages.tools(share, name, mayRemember)).then((tools) => tools ?? Promise.reject(late));
+  return deadline.attempt(tabs.tools(share, name, mayRemember)).then((tools) => tools ?? Promise.reject(late));
 }
 
 export function toolAmong(tools: readonly PageTool[], name: string): PageTool {

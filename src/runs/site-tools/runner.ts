@@ -13,12 +13,12 @@ import type { Question } from '../../requests/requests.js';
 import type { Outcome } from '../../store/records.js';
 import { type Run, updateRun } from '../../store/runs.js';
 import type { Dispatcher } from '../dispatcher.js';
-import { recordEvent, recordWrite, SERVER } from '../record.js';
-import { waiterFor } from '../waiter.js';
-import { callOf } from './admission.js';
+import { recordEvent, recordWrite, SERVER } from '../ledger.js';
+import { waiterFor } from '../owner-wait.js';
+import { callOf } from './call.js';
 import { openQuestion } from './consent.js';
 import { requireShare } from './shares.js';
-import type { SitePage } from './site-page.js';
+import type { SiteTab } from './site-tab.js';
 
 const NEXT_IF_UNWRITTEN: Partial<Record<Outcome['status'], string>> = {
   not_found: 'Nothing was called. wbt_list_site_tools shows what the page offers now.',
@@ -46,7 +46,7 @@ export class CallRunner {
     this.step = { do: 'call', id: 'call', tool, input: asLiteral(input), name: 'result' };
   }
 
-  async perform(page: SitePage): Promise<void> {
+  async perform(page: SiteTab): Promise<void> {
     const { dispatcher, signal } = this;
     const begun = await dispatcher.begin(this.run.id);
     if (!begun) return;
@@ -59,7 +59,7 @@ export class CallRunner {
     await dispatcher.end(this.run, { ...outcome, notice: SITE_DATA, next });
   }
 
-  private async call(page: SitePage, execution: Execution): Promise<Outcome | undefined> {
+  private async call(page: SiteTab, execution: Execution): Promise<Outcome | undefined> {
     const { step } = this;
     const { writeQueue, db } = this.dispatcher.services;
     const startedAt = performance.now();

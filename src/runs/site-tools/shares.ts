@@ -8,7 +8,7 @@ import type { Db } from '../../store/database.js';
 import { runsOfProblem } from '../../store/runs.js';
 import { allShares, putShare, type Share, shareOf } from '../../store/shared-sites.js';
 import type { RunServices } from '../services.js';
-import { SITE_CALL } from './admission.js';
+import { SITE_CALL } from './call.js';
 
 /** Which sites the owner shares, and with whom. */
 

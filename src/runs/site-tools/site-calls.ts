@@ -4,27 +4,31 @@ import type { Db } from '../../store/database.js';
 import { type Run, unfinishedRuns } from '../../store/runs.js';
 import { deleteShare, type Share } from '../../store/shared-sites.js';
 import type { Admitted } from '../admission.js';
-import { endUnstarted } from '../decisions.js';
+import { endUnstarted } from '../cancellation.js';
 import type { Dispatcher } from '../dispatcher.js';
-import { admitCall, type CallOrder, SITE_CALL } from './admission.js';
+import { admitCall, SITE_CALL, type SiteCallRequest } from './call.js';
 import { CallRunner } from './runner.js';
 import { requireShare, type Sharing, share } from './shares.js';
-import { SitePages } from './site-pages.js';
+import { SiteTabs } from './site-tabs.js';
 
 /** Calls of the tools of shared sites. Each is a run. */
 export class SiteCalls {
-  readonly pages: SitePages;
+  readonly tabs: SiteTabs;
 
   constructor(readonly dispatcher: Dispatcher) {
-    this.pages = new SitePages(dispatcher.services);
+    this.tabs = new SiteTabs(dispatcher.services);
     dispatcher.performers.set(SITE_CALL, (run) => this.perform(run));
   }
 
   /** `alongside` is recorded with the run, before that can begin. */
-  async begin(caller: Caller, order: CallOrder, alongside?: (db: Db, run: Run) => Promise<void>): Promise<Admitted> {
+  async begin(
+    caller: Caller,
+    request: SiteCallRequest,
+    alongside?: (db: Db, run: Run) => Promise<void>,
+  ): Promise<Admitted> {
     const admitted = await this.dispatcher.services.db.transaction(async (db) => {
-      const { origin } = await requireShare(db, caller, order.site);
-      const { run, isRepeat } = await admitCall(db, caller, { ...order, site: origin });
+      const { origin } = await requireShare(db, caller, request.site);
+      const { run, isRepeat } = await admitCall(db, caller, { ...request, site: origin });
       await alongside?.(db, run);
       return { run, isRepeat };
     });
@@ -34,7 +38,7 @@ export class SiteCalls {
 
   async share(sharing: Sharing): Promise<Share> {
     const made = await share(this.dispatcher.services, sharing);
-    this.pages.forget(made.origin);
+    this.tabs.forget(made.origin);
     return made;
   }
 
@@ -54,15 +58,15 @@ export class SiteCalls {
         dispatcher.abort(run.id);
       }
     });
-    this.pages.forget(origin);
+    this.tabs.forget(origin);
     dispatcher.changed.emit();
     dispatcher.services.requests.changed.emit();
   }
 
   private perform(run: Run): Promise<unknown> {
-    const { dispatcher, pages } = this;
+    const { dispatcher, tabs } = this;
     const { client, site } = run;
-    let performance: CallRunner | undefined;
+    let runner: CallRunner | undefined;
     const work = async (signal: AbortSignal): Promise<void> => {
       try {
         const shared = await requireShare(
@@ -71,13 +75,13 @@ export class SiteCalls {
           site,
         );
         const begun = new CallRunner(dispatcher, run, signal);
-        performance = begun;
-        await pages.inTurn(shared, client, (page) => begun.perform(page));
+        runner = begun;
+        await tabs.inTurn(shared, client, (page) => begun.perform(page));
       } catch (error) {
-        if (performance || !(error instanceof WbtError)) throw error;
+        if (runner || !(error instanceof WbtError)) throw error;
         await dispatcher.end(run, { status: 'failed', message: explain(error) });
       }
     };
-    return dispatcher.attend(run, work, () => (performance?.run.writes.length ?? 0) > 0);
+    return dispatcher.attend(run, work, () => (runner?.run.writes.length ?? 0) > 0);
   }
 }

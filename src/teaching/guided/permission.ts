@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js';
 import { type Definition, originsOf } from '../../definition/definition.js';
 import type { Question } from '../../requests/requests.js';
-import { type Applicant, raiseRequest, requireOrigins, withOwnOrigin } from '../../runs/permission.js';
+import { type Requester, raiseRequest, requireOrigins, withOwnOrigin } from '../../runs/permission.js';
 import type { RunServices } from '../../runs/services.js';
 import type { Account } from '../../store/accounts.js';
 import type { Draft } from './draft.js';
@@ -15,17 +15,17 @@ export interface DraftAccess {
   draft: Draft;
 }
 
-export function applicantOf(
+export function requesterOf(
   { services, caller, draft }: DraftAccess,
   definition = draft.state.work.definition,
-): Applicant {
+): Requester {
   const writes = definition.wbt_type === 'submitting_form' ? ', and its test submissions are real' : ' and click there';
   const warning = `Until that draft is finished it can see what you see there${writes}.`;
   return { services, caller, holderId: draft.id, aim: `teach ${definition.name}`, warning };
 }
 
 export function askOwner(context: DraftAccess, question: Omit<Question, 'client'>): Promise<never> {
-  return raiseRequest(applicantOf(context), question);
+  return raiseRequest(requesterOf(context), question);
 }
 
 export function originsWith(account: Account | undefined, definition: Definition): string[] {
@@ -33,5 +33,5 @@ export function originsWith(account: Account | undefined, definition: Definition
 }
 
 export function requireAccess(context: DraftAccess, definition: Definition): Promise<Account | undefined> {
-  return requireOrigins(applicantOf(context, definition), definition.account, originsOf(definition));
+  return requireOrigins(requesterOf(context, definition), definition.account, originsOf(definition));
 }

@@ -8,7 +8,7 @@ import { type Action, type ActionContext, type ActionResult, type CreatorReply, 
 import { afterFailure, OWN_CHROME } from './advice.js';
 import type { CreatorArguments } from './arguments.js';
 import { saveDraft } from './draft.js';
-import { applicantOf, originsWith } from './permission.js';
+import { originsWith, requesterOf } from './permission.js';
 import { OFFER_ADVICE, type OfferedTool, offered } from './site-tools.js';
 
 function stateOfDraft({ keptThrough, checks }: ActionContext): string {
@@ -31,7 +31,7 @@ export function waitingFor({ requests }: RunServices, asked: OwnerRequest): Acti
 async function resultOfError(context: ActionContext, args: CreatorArguments, error: unknown): Promise<ActionResult> {
   if (error instanceof NeedsSecret) {
     const origins = originsWith(error.account, context.draft.state.work.definition);
-    return requestSecrets(applicantOf(context), error.account, origins, error.message, error.extra).catch((asked) =>
+    return requestSecrets(requesterOf(context), error.account, origins, error.message, error.extra).catch((asked) =>
       resultOfError(context, args, asked),
     );
   }

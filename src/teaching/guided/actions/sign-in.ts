@@ -18,7 +18,7 @@ import { type Action, type ActionContext, type Check, FailedCheck } from '../act
 import { nextFor, OWN_CHROME } from '../advice.js';
 import type { CreatorArguments } from '../arguments.js';
 import { commit, copyOf } from '../draft.js';
-import { applicantOf, originsWith } from '../permission.js';
+import { originsWith, requesterOf } from '../permission.js';
 import { isPageFailure, reach } from '../replay.js';
 
 const BOXES_ADVICE = `Ask the person for the address of the sign-in page, what they click to reach its form, or what its boxes are called (a label, placeholder or id). Then call sign_in again with url, with steps, or with username_field and password_field. ${OWN_CHROME}`;
@@ -138,10 +138,10 @@ async function proposeAccount(
   const site = siteOf(plan);
   const name = args.account ?? (await freeAccountName(context.services, site));
   const origins = unique([site, ...originsOf(definition)]);
-  const applicant = applicantOf(context);
-  if (plan.by_hand) await requestAccount(applicant, name, origins, plan);
+  const requester = requesterOf(context);
+  if (plan.by_hand) await requestAccount(requester, name, origins, plan);
   else
-    await requestSecrets(applicant, { name, origin: plan.origin }, origins, `There is no account "${name}" yet.`, {
+    await requestSecrets(requester, { name, origin: plan.origin }, origins, `There is no account "${name}" yet.`, {
       plan,
     });
   return context.services.accounts.get(name);
@@ -155,7 +155,7 @@ async function inBrowser(
 ): Promise<Account> {
   if (browser === undefined || browser === account.browser) return account;
   const plan = { ...planOf(account), browser, by_hand: account.by_hand || browser === 'own' };
-  await requestAccount(applicantOf(context), account.name, originsWith(account, definition), plan);
+  await requestAccount(requesterOf(context), account.name, originsWith(account, definition), plan);
   return context.services.accounts.get(account.name);
 }
 

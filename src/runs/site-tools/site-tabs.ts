@@ -5,7 +5,7 @@ import type { PageTool } from '../../browser/page-tools.js';
 import { asFailure } from '../../engine/failure.js';
 import type { Share } from '../../store/shared-sites.js';
 import type { RunServices } from '../services.js';
-import { SitePage } from './site-page.js';
+import { SiteTab } from './site-tab.js';
 
 /** A list over all sites does not open a site again whose tools were seen this lately. */
 const REMEMBERED_MS = 60 * 60 * 1000;
@@ -15,16 +15,16 @@ function keyOf({ origin, url, account }: Share, client: string): string {
 }
 
 /** The open tabs of shared sites. Each takes one task at a time. */
-export class SitePages {
-  private readonly pool = new IdlePool<SitePage>();
+export class SiteTabs {
+  private readonly pool = new IdlePool<SiteTab>();
   private readonly seen = new Map<string, { origin: string; tools: PageTool[]; at: number }>();
 
   constructor(private readonly services: RunServices) {}
 
-  inTurn<T>(share: Share, client: string, task: (page: SitePage) => Promise<T>): Promise<T> {
+  inTurn<T>(share: Share, client: string, task: (page: SiteTab) => Promise<T>): Promise<T> {
     const { pool } = this;
     const key = keyOf(share, client);
-    return pool.queue.run(key, () => task(pool.keep(key, pool.get(key) ?? new SitePage(this.services, share, client))));
+    return pool.queue.run(key, () => task(pool.keep(key, pool.get(key) ?? new SiteTab(this.services, share, client))));
   }
 
   async tools(share: Share, client: string, mayRemember = false): Promise<PageTool[]> {

@@ -2,7 +2,7 @@ import type { Db } from '../../store/database.js';
 import { readMeta, writeMeta } from '../../store/meta.js';
 import { type Run, runById } from '../../store/runs.js';
 import { REPEAT_WINDOW_MS } from '../admission.js';
-import { callOf } from './admission.js';
+import { callOf } from './call.js';
 
 /** What one client's recent plans on one site have called, so that a repair writes nothing a second time. */
 

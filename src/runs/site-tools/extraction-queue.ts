@@ -5,7 +5,7 @@ import { type Extraction, extract, type Progress } from './extraction.js';
 import type { SiteCalls } from './site-calls.js';
 
 /** Plans that are under way. One client's plans on one site share a page, and so go one at a time. */
-export class Extractions {
+export class ExtractionQueue {
   private readonly queue = new KeyedQueue();
   /** By a digest of the call. Repeating a call that had to return early gives its ending. */
   private readonly late = new Map<string, Promise<Progress>>();

@@ -20,9 +20,9 @@ import { deliveredTest } from '../store/deliveries.js';
 import type { Checkpoint, Outcome } from '../store/records.js';
 import { putScreenshot, type Run } from '../store/runs.js';
 import { learntOf, putLearnt } from '../store/wbts.js';
-import { withLists } from './lists.js';
+import { withLists } from './collected-lists.js';
+import { recordProgress, recordWrite } from './ledger.js';
 import { canBeSettled, confirmByReadBack, countBefore, settleByReadBack } from './read-back.js';
-import { recordProgress, recordWrite } from './record.js';
 import { repairAdvice } from './result.js';
 import type { RunnerServices } from './services.js';
 import { StepLog } from './step-log.js';
@@ -51,7 +51,7 @@ export async function accountSessionFor(
 }
 
 /** One run's way through its steps, with each write recorded before it is made. */
-export class Runner {
+export class WbtRunner {
   private readonly steps: Step[];
   private readonly log: StepLog;
   private current?: Step;

@@ -6,7 +6,7 @@ import { addNotices } from '../store/notices.js';
 import { addEvent, type ProblemEvent } from '../store/problems.js';
 import type { Outcome, WriteRecord } from '../store/records.js';
 import { lockedRun, type NewRun, type Run, updateHeldRun, updateRun } from '../store/runs.js';
-import { recordDeliveries } from './lists.js';
+import { recordDeliveries } from './collected-lists.js';
 import { resolveProblem } from './problems.js';
 
 /** The server's own name in a problem's history. */

@@ -5,7 +5,7 @@ import type { ChangeSignal } from '../base/change-signal.js';
 import type { Question } from '../requests/requests.js';
 import type { Db } from '../store/database.js';
 import type { Run } from '../store/runs.js';
-import { recordProgress } from './record.js';
+import { recordProgress } from './ledger.js';
 import type { RunServices } from './services.js';
 
 /** How a run that has begun comes to wait for the owner. */

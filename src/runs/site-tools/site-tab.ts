@@ -10,8 +10,8 @@ import { StepFailure } from '../../engine/failure.js';
 import { runStep } from '../../engine/run-step.js';
 import { awaitTools, toolsOfPage } from '../../engine/site-tools.js';
 import type { Share } from '../../store/shared-sites.js';
-import { uploadsOf } from '../admission.js';
 import type { RunServices } from '../services.js';
+import { uploadsOf } from '../uploads.js';
 
 /** For how long a page that has loaded is given to offer its first tool. */
 const OFFERING_MS = 2000;
@@ -21,7 +21,7 @@ const nobodyWaits: Waiter['waitsFor'] = async (request) => {
 };
 
 /** One client's tab of a shared site. It stays open, since a filter acts on what a search has left in the page. */
-export class SitePage {
+export class SiteTab {
   /** Those of the shared page itself, to which a call goes back if the tab has moved on. */
   private firstTools: PageTool[] = [];
   private firstUrl = '';

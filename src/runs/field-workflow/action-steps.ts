@@ -16,7 +16,7 @@ import type { FilledField } from './field.js';
 import { unlessGone } from './guesses.js';
 
 /** The step that an action comes to on this page, and what the page's markup says that it would do. */
-export interface Aim {
+export interface ActionStep {
   step: Step;
   effect: Effect;
 }
@@ -59,7 +59,7 @@ function targetOf({ css, nth }: Selector): Target {
   return { find: `css=${asLiteral(css)}`, nth };
 }
 
-async function aimAtForm({ frame, ref }: Handle, id: string): Promise<Aim> {
+async function stepToSendForm({ frame, ref }: Handle, id: string): Promise<ActionStep> {
   const sender = await frame.call('senderOf', ref);
   if (!sender) throw new StepFailure('broken', 'No button plainly sends this form. Name one in "target".');
   const { key, effect } = sender;
@@ -76,11 +76,16 @@ async function ownForm({ matches }: Search, field: FilledField): Promise<Located
   return undefined;
 }
 
-async function aimToSubmit(execution: Execution, written: string, field: FilledField, id: string): Promise<Aim> {
-  if (written === '') return aimAtForm(await stillThere(execution, field), id);
+async function stepToSubmit(
+  execution: Execution,
+  written: string,
+  field: FilledField,
+  id: string,
+): Promise<ActionStep> {
+  if (written === '') return stepToSendForm(await stillThere(execution, field), id);
   const found = await findTarget(execution, written, 'submit');
   const element = (await ownForm(found, field)) ?? theOnly(found);
-  if (await element.frame.call('isForm', element.ref)) return aimAtForm(element, id);
+  if (await element.frame.call('isForm', element.ref)) return stepToSendForm(element, id);
   const { frame, ref } = element;
   return {
     step: { do: 'click', id, target: targetOf(await frame.call('selectorOf', ref)) },
@@ -98,7 +103,12 @@ function spelt(key: string): string {
 }
 
 /** Looks, and changes nothing. */
-export async function aim(execution: Execution, action: WorkflowAction, field: FilledField, id: string): Promise<Aim> {
+export async function stepOfAction(
+  execution: Execution,
+  action: WorkflowAction,
+  field: FilledField,
+  id: string,
+): Promise<ActionStep> {
   const { type, target } = action;
   switch (type) {
     case 'navigate':
@@ -116,7 +126,7 @@ export async function aim(execution: Execution, action: WorkflowAction, field: F
       return { step: { do: 'click', id, target: found.target }, effect: await frame.call('effectOfClick', ref) };
     }
     case 'submit': {
-      const { step, effect } = await aimToSubmit(execution, target, field, id);
+      const { step, effect } = await stepToSubmit(execution, target, field, id);
       // The caller has said that it sends, so only a GET form is given the benefit of the doubt.
       return { step, effect: effect === 'search' || effect === 'get' ? effect : 'post' };
     }
