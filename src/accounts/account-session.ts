@@ -1,45 +1,31 @@
 import { filePlaceOf } from '../access/files.js';
 import type { Bounds } from '../access/sites.js';
 import type { UploadCheck } from '../access/uploads.js';
-import type { Home } from '../base/home.js';
 import { originOf, pageAddress } from '../base/origin.js';
-import type { Settings } from '../base/settings.js';
 import { quote } from '../base/text.js';
 import { unlessClosed } from '../browser/cdp.js';
 import { waitUntilIdle } from '../browser/idle.js';
-import type { LivePage, LivePages } from '../browser/live/live-pages.js';
+import type { LivePage } from '../browser/live/live-pages.js';
 import { screenshot } from '../browser/screenshot.js';
 import type { Session } from '../browser/session.js';
 import type { Values } from '../definition/inputs.js';
+import { PASSING_MS } from '../engine/captcha.js';
 import { type Execution, newExecution } from '../engine/execution.js';
 import { PageReplaced, SignedOut, StepFailure, WallShown } from '../engine/failure.js';
 import type { FilePlace, Host } from '../engine/host.js';
 import type { Memory } from '../engine/memory.js';
-import { PASSING_MS } from '../engine/puzzles.js';
 import type { IsOver } from '../engine/sign-in/host.js';
 import { type FoundSignIn, findSignIn } from '../engine/sign-in/opening.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
 import { persist } from '../engine/waiting.js';
 import type { Account } from '../store/accounts.js';
-import type { Vault } from '../vault/vault.js';
-import type { Accounts } from './accounts.js';
-import { Attendance, type AttendanceServices, type Need, SettledElsewhere, type Waiter } from './attendance.js';
+import { LoginRenewal } from './login-renewal.js';
 import { LoginState } from './login-state.js';
-import { type Logins, learnTokens, stampOf } from './logins.js';
-import { Renewal } from './renewal.js';
+import { learnTokens, stampOf } from './logins.js';
+import { type HelpRequest, OwnerHelp, SignedInElsewhere, type Waiter } from './owner-help.js';
+import type { AccountSessionServices } from './services.js';
 
-export interface AccountSessionServices extends AttendanceServices {
-  home: Home;
-  vault: Vault;
-  accounts: Accounts;
-  logins: Logins;
-  livePages: LivePages;
-  settings(): Settings;
-  /** On a worker: its lease is over, so its runs may be another's by now. */
-  isCutOff?(): boolean;
-}
-
-export interface Purpose {
+export interface SessionOptions {
   account?: Account;
   bounds: Bounds;
   uploadPath: UploadCheck;
@@ -53,7 +39,7 @@ export interface Purpose {
   /** Without one, the owner is not asked for a code or a takeover. */
   waiter?: Waiter;
   /** With no account: whose cookies are kept once the owner has solved a puzzle. */
-  passHolder?: string;
+  cookieOwner?: string;
   /** Opens a tab that the owner has lent, in place of a browser. */
   borrow?(): Promise<Session>;
 }
@@ -63,23 +49,23 @@ const MOST_PROVIDERS = 3;
 
 const holdWrites: Host['beforeWrite'] = async () => 'hold';
 
-/** Being at a site, as an account or as nobody, and getting past what the site puts in the way. */
+/** A browser session with an account's login, or with none. It signs in again, and calls the owner to a puzzle, when it must. */
 export class AccountSession {
-  readonly attendance: Attendance;
-  readonly renewal?: Renewal;
+  readonly ownerHelp: OwnerHelp;
+  readonly renewal?: LoginRenewal;
   private isPassing = false;
   private hasPass = false;
   private puzzles = 0;
 
   private constructor(
     readonly services: AccountSessionServices,
-    private readonly purpose: Purpose,
+    private readonly options: SessionOptions,
     readonly session: Session,
     readonly loginState: LoginState | undefined,
   ) {
-    const { bounds, signal, waiter } = purpose;
-    this.attendance = new Attendance(services, session, waiter);
-    this.renewal = loginState && new Renewal(this, loginState);
+    const { bounds, signal, waiter } = options;
+    this.ownerHelp = new OwnerHelp(services, session, waiter);
+    this.renewal = loginState && new LoginRenewal(this, loginState);
     const mayPass = (url: string): boolean =>
       this.isPassing || session.isTakenOver || (loginState?.account.origins.includes(originOf(url) ?? '') ?? false);
     session.rules = {
@@ -95,35 +81,35 @@ export class AccountSession {
     };
   }
 
-  static async begin(services: AccountSessionServices, purpose: Purpose): Promise<AccountSession> {
-    const { account, wantsWindow, passHolder = '', livePage } = purpose;
+  static async begin(services: AccountSessionServices, options: SessionOptions): Promise<AccountSession> {
+    const { account, wantsWindow, cookieOwner = '', livePage } = options;
     const { logins } = services;
-    const pass = account ? undefined : logins.passes.get(passHolder);
+    const pass = account ? undefined : logins.passes.get(cookieOwner);
     const login = account?.browser === 'managed' ? await logins.saved(account) : pass;
-    const session = await (purpose.borrow?.() ??
-      logins.sessionWith(account, login, wantsWindow, account?.id ?? passHolder));
+    const session = await (options.borrow?.() ??
+      logins.sessionWith(account, login, wantsWindow, account?.id ?? cookieOwner));
     const loginState = account && new LoginState(services, session, account, login);
     await loginState?.maskSecrets().catch(async (error) => {
       await session.close();
       throw error;
     });
     if (livePage) services.livePages.show({ ...livePage, session });
-    const accountSession = new AccountSession(services, purpose, session, loginState);
+    const accountSession = new AccountSession(services, options, session, loginState);
     accountSession.hasPass = pass !== undefined;
     return accountSession;
   }
 
   /** For steps that are not to be interrupted, such as a sign-in's own. */
   plainExecution(values: Values = {}, beforeWrite = holdWrites): Execution {
-    const { bounds, uploadPath, patienceMs = this.services.settings().step_seconds * 1000 } = this.purpose;
-    const files = this.purpose.files ?? filePlaceOf(this.services);
+    const { bounds, uploadPath, patienceMs = this.services.settings().step_seconds * 1000 } = this.options;
+    const files = this.options.files ?? filePlaceOf(this.services);
     const host = { mayAct: bounds.mayAct, uploadPath, files, beforeWrite };
     return newExecution({ session: this.session, host, patienceMs }, values);
   }
 
   execution(values: Values, beforeWrite = holdWrites): Execution {
     const { renewal } = this;
-    const execution = { ...this.plainExecution(values, beforeWrite), memory: this.purpose.memory };
+    const execution = { ...this.plainExecution(values, beforeWrite), memory: this.options.memory };
     const { host } = execution;
     host.addressFor = (url) => this.addressFor(url);
     host.handOver = (why, isOver) => this.handOver('form', why, isOver);
@@ -210,11 +196,11 @@ export class AccountSession {
 
   /** Keeps what the site has changed of the login. True if the saved one is now the session's. */
   async save(): Promise<boolean> {
-    const { session, loginState, purpose } = this;
+    const { session, loginState, options } = this;
     if (loginState) return loginState.saveChanges();
     const login = await unlessClosed(session.login());
     learnTokens(session.redactor, login);
-    if (login && this.hasPass && purpose.passHolder) this.services.logins.passes.set(purpose.passHolder, login);
+    if (login && this.hasPass && options.cookieOwner) this.services.logins.passes.set(options.cookieOwner, login);
     return false;
   }
 
@@ -223,15 +209,15 @@ export class AccountSession {
     const { loginState, session } = this;
     this.services.livePages.hideSession(session);
     const isSaved = await unlessClosed(this.save());
-    const { wantsWindow, passHolder, borrow } = this.purpose;
+    const { wantsWindow, cookieOwner, borrow } = this.options;
     const { warm } = this.services.logins;
     const isSpent = !mayReuse || wantsWindow || borrow !== undefined;
     // The browser remembers an HTTP password, which the owner may change meanwhile.
     if (!isSpent && loginState && isSaved && !loginState.account.sign_in.http_auth)
       warm.keep(loginState.account.id, session, loginState.stamp, session.park());
-    else if (!isSpent && !loginState && passHolder && !this.hasPass)
+    else if (!isSpent && !loginState && cookieOwner && !this.hasPass)
       warm.keep(
-        passHolder,
+        cookieOwner,
         session,
         stampOf(undefined),
         session.park().then(() => session.wipe()),
@@ -240,7 +226,7 @@ export class AccountSession {
   }
 
   private async overcome(obstacle: SignedOut): Promise<boolean> {
-    if (obstacle instanceof SettledElsewhere) {
+    if (obstacle instanceof SignedInElsewhere) {
       await this.loginState?.refresh();
       await this.loginState?.adoptNewerLogin();
       return true;
@@ -253,10 +239,10 @@ export class AccountSession {
     return true;
   }
 
-  private async handOver(place: Need['place'], why: string, isOver: IsOver): Promise<void> {
+  private async handOver(place: HelpRequest['place'], why: string, isOver: IsOver): Promise<void> {
     const account = this.loginState?.account;
     const subject = { account: account?.name, origins: [this.session.tab.main.origin] };
-    await this.attendance.waitForOwner({
+    await this.ownerHelp.waitForOwner({
       kind: 'takeover',
       why,
       isOver,

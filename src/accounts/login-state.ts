@@ -1,12 +1,13 @@
 import type { Secret } from '../base/secret.js';
 import { unlessClosed } from '../browser/cdp.js';
-import type { Login, Session } from '../browser/session.js';
+import type { Login } from '../browser/login.js';
+import type { Session } from '../browser/session.js';
 import { type Account, updateAccount } from '../store/accounts.js';
-import type { AccountSessionServices } from './account-session.js';
 import { learnTokens, stampOf } from './logins.js';
+import type { AccountSessionServices } from './services.js';
 import { seedOf } from './totp.js';
 
-/** An account as one session holds it: its row, and which saved login the session's own comes from. */
+/** Keeps one session's cookies and storage in step with the account's saved login, which other sessions change too. */
 export class LoginState {
   stamp: string;
 

@@ -3,7 +3,8 @@ import { KeyedQueue } from '../base/keyed-queue.js';
 import type { Redactor } from '../base/redactor.js';
 import { Secret } from '../base/secret.js';
 import type { Browsers } from '../browser/browsers.js';
-import type { Login, Session } from '../browser/session.js';
+import type { Login } from '../browser/login.js';
+import type { Session } from '../browser/session.js';
 import type { Account } from '../store/accounts.js';
 import type { Vault } from '../vault/vault.js';
 import { WarmSessions } from './warm-sessions.js';
@@ -46,7 +47,7 @@ export class Logins {
   ) {}
 
   /** Makes those turns hold across processes. Call it before the first sign-in. */
-  shareTurns(newTurns: (purpose: string) => KeyedQueue): void {
+  shareQueues(newTurns: (options: string) => KeyedQueue): void {
     this.signIns = newTurns('sign_in');
     this.saves = newTurns('save');
   }

@@ -13,9 +13,10 @@ import type { HeldPage } from '../requests/held-pages.js';
 import type { Account } from '../store/accounts.js';
 import { endProvisionalGrants } from '../store/permissions.js';
 import type { OwnerRequest } from '../store/requests.js';
-import { AccountSession, type AccountSessionServices, type Purpose } from './account-session.js';
+import { AccountSession, type SessionOptions } from './account-session.js';
 import { homesOf, NeedsSecret } from './accounts.js';
 import { Pause } from './pause.js';
+import type { AccountSessionServices } from './services.js';
 
 export interface LoginProgress {
   /** Once it has ended. */
@@ -67,7 +68,7 @@ export class OwnerLogins {
     earlier?.abort.abort(new StepFailure('cancelled', 'It was begun anew.'));
     await Promise.allSettled([earlier?.done]);
     const [pause, abort] = [new Pause(this.services.db, OWNER.name), new AbortController()];
-    const purpose = {
+    const options = {
       account,
       wantsWindow: this.services.settings().window !== 'never',
       waiter: pause,
@@ -85,7 +86,7 @@ export class OwnerLogins {
     const attempt: Attempt = {
       pause,
       abort,
-      done: this.visiting(unique([...homesOf(account), ...walls]), purpose, signIn),
+      done: this.visiting(unique([...homesOf(account), ...walls]), options, signIn),
     };
     this.attempts.set(account.name, attempt);
   }
@@ -124,18 +125,18 @@ export class OwnerLogins {
     }
     if (isByHand) await loginState?.update({ by_hand: true });
     for (const { request, place } of await heldPages.anywhereOf(account.name))
-      if (place === 'sign_in' || request === wall?.request) await heldPages.settleElsewhere(request, OWNER.name);
+      if (place === 'sign_in' || request === wall?.request) await heldPages.resolveElsewhere(request, OWNER.name);
     return session.redactor.clean(`Signed in. Now at ${await whereabouts(accountSession.plainExecution())}.`);
   }
 
   private async visiting<T>(
     origins: readonly string[],
-    purpose: Omit<Purpose, 'bounds' | 'uploadPath'>,
+    options: Omit<SessionOptions, 'bounds' | 'uploadPath'>,
     task: (accountSession: AccountSession) => Promise<T>,
   ): Promise<T> {
     const bounds = this.services.sites.bounds(() => origins);
-    const uploadPath: Purpose['uploadPath'] = async () => ({ problem: 'A sign-in uploads no files.' });
-    const accountSession = await AccountSession.begin(this.services, { ...purpose, bounds, uploadPath });
+    const uploadPath: SessionOptions['uploadPath'] = async () => ({ problem: 'A sign-in uploads no files.' });
+    const accountSession = await AccountSession.begin(this.services, { ...options, bounds, uploadPath });
     try {
       return await task(accountSession);
     } catch (error) {
@@ -146,7 +147,7 @@ export class OwnerLogins {
       throw new WbtError(
         'sign_in_failed',
         accountSession.session.redactor.clean(message + fields),
-        isMendable ? adviceFor(error, purpose.account) : undefined,
+        isMendable ? adviceFor(error, options.account) : undefined,
       );
     } finally {
       await accountSession.end(false);

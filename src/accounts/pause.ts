@@ -2,7 +2,7 @@ import { ChangeSignal } from '../base/change-signal.js';
 import type { Deadline } from '../base/deadline.js';
 import type { Db } from '../store/database.js';
 import { type OwnerRequest, requestById } from '../store/requests.js';
-import type { Waiter } from './attendance.js';
+import type { Waiter } from './owner-help.js';
 
 /** Lets a call return to its caller while its work goes on waiting for the owner. */
 export class Pause implements Waiter {

@@ -9,31 +9,31 @@ import type { Dispatcher } from '../runs/dispatcher.js';
 import { openProblem, reopenProblem, resolveProblem } from '../runs/problems.js';
 import { addEvent } from '../store/problems.js';
 import { unfinishedRuns } from '../store/runs.js';
-import { type Conversation, Errand } from './errand.js';
-import type { Hands } from './hands.js';
 import { isUnderWay, type Report, savingsInWords, stepInWords } from './report.js';
+import { AssistantTask, type Conversation } from './task.js';
+import type { ToolCaller } from './tool-caller.js';
 
 const MOST_KEPT = 50;
 
 /** Needs in plain words. Each is a problem on record; the conversation with the model lasts as long as this process. */
 export class Assistant {
-  private readonly errands = new Map<string, Errand>();
+  private readonly tasks = new Map<string, AssistantTask>();
   private isClosed = false;
 
   constructor(
     private readonly dispatcher: Dispatcher,
-    private readonly hands: Hands,
+    private readonly caller: ToolCaller,
   ) {}
 
-  errandOf(problemId: string): Errand {
-    const errand = this.errands.get(problemId);
-    if (errand) return errand;
+  taskOf(problemId: string): AssistantTask {
+    const task = this.tasks.get(problemId);
+    if (task) return task;
     const next = 'Its runs are on record. Ask anew, with all that it needs to know.';
     throw new WbtError('not_found', `The assistant no longer has the conversation about ${problemId}.`, next);
   }
 
   /** With a `problemId`, the text goes on from that conversation. */
-  async begin(text: string, problemId?: string, pageTools?: ModelTool[]): Promise<Errand> {
+  async begin(text: string, problemId?: string, pageTools?: ModelTool[]): Promise<AssistantTask> {
     const { services } = this.dispatcher;
     services.model.require();
     if (namesSecret(text)) {
@@ -44,7 +44,7 @@ export class Assistant {
         next,
       );
     }
-    const earlier = problemId === undefined ? undefined : this.errandOf(problemId);
+    const earlier = problemId === undefined ? undefined : this.taskOf(problemId);
     if (earlier && isUnderWay(earlier.report))
       throw new WbtError('conflict', 'The assistant is still working on that.', 'Wait for it, or cancel it.');
     const id = problemId ?? (await openProblem(services.db, text, OWNER.name));
@@ -55,27 +55,27 @@ export class Assistant {
       written: new Map(),
     };
     conversation.chat.push({ person: text });
-    const errand = new Errand(this.dispatcher, conversation, pageTools ?? this.hands);
-    this.keep(errand);
+    const task = new AssistantTask(this.dispatcher, conversation, pageTools ?? this.caller);
+    this.keep(task);
     if (earlier) await addEvent(services.db, { problem_id: id, actor: OWNER.name, kind: 'note', detail: { text } });
-    errand
+    task
       .perform(async (report) => (this.isClosed ? undefined : this.record(conversation, report)))
       .catch((error) => services.log.error({ error: headline(error) }, "The assistant's work could not be recorded."));
     this.dispatcher.changed.emit();
-    return errand;
+    return task;
   }
 
   /** Its runs go on, and one that waits can still be approved. */
   close(): void {
     this.isClosed = true;
-    for (const errand of this.errands.values()) errand.cancel();
+    for (const task of this.tasks.values()) task.cancel();
   }
 
-  private keep(errand: Errand): void {
-    const { errands } = this;
-    errands.delete(errand.conversation.problemId);
-    for (const [id, { report }] of errands) if (errands.size >= MOST_KEPT && !isUnderWay(report)) errands.delete(id);
-    errands.set(errand.conversation.problemId, errand);
+  private keep(task: AssistantTask): void {
+    const { tasks } = this;
+    tasks.delete(task.conversation.problemId);
+    for (const [id, { report }] of tasks) if (tasks.size >= MOST_KEPT && !isUnderWay(report)) tasks.delete(id);
+    tasks.set(task.conversation.problemId, task);
   }
 
   /** A cancelled step ends as its run does. One that was cancelled before it named its run is found by its problem. */

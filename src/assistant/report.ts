@@ -3,7 +3,7 @@ import type { Written } from '../decide/verdict.js';
 import type { RequestView } from '../requests/requests.js';
 import { isFailure } from '../runs/result.js';
 import type { RunStatus } from '../store/records.js';
-import type { PageCall } from './hands.js';
+import type { PageCall } from './tool-caller.js';
 
 /** What the owner is told of the assistant's work. Only `answer` is in the model's words. */
 

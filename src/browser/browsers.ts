@@ -4,18 +4,19 @@ import { hasDisplay, missingDesktopVariables } from '../base/desktop.js';
 import { WbtError } from '../base/errors.js';
 import type { Settings } from '../base/settings.js';
 import { type Cdp, unlessClosed } from './cdp.js';
+import { withShortcut } from './direct-cdp.js';
 import { reportDownloads } from './download-capture.js';
-import { ExtensionLink, RETURN_MS } from './extension/link.js';
+import { ExtensionConnection, RETURN_MS } from './extension/connection.js';
 import { ExtensionRelay } from './extension/relay.js';
-import { guardRequests } from './gate.js';
 import { launch } from './launch.js';
+import type { Login } from './login.js';
 import { withoutSessions } from './login.js';
 import { connectThroughPort } from './own/debugging-port.js';
 import { OwnChrome } from './own/own-chrome.js';
 import type { Transport } from './own/transport.js';
-import { Relay } from './relay.js';
-import { type Login, Session } from './session.js';
-import { withShortcut } from './shortcut.js';
+import { guardRequests } from './request-gate.js';
+import { Session } from './session.js';
+import { Relay } from './socks-relay.js';
 
 interface Running {
   browser: Browser;
@@ -31,7 +32,7 @@ const VIEWPORT = { width: 1280, height: 900 };
 /** The hidden browser and the visible one. Each starts when needed, again after a crash, and closes when idle. */
 export class Browsers {
   private readonly running = new Map<boolean, Promise<Running>>();
-  readonly extension = new ExtensionLink();
+  readonly extension = new ExtensionConnection();
   private readonly own = new OwnChrome((deadline) => this.reachOwn(deadline));
 
   constructor(

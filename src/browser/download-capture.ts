@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { ChangeSignal } from '../base/change-signal.js';
 import { Deadline } from '../base/deadline.js';
 import { LIMITS } from '../base/limits.js';
 import { originOf } from '../base/origin.js';
 import { type Cdp, unlessClosed } from './cdp.js';
-import type { Session } from './session.js';
+import type { Tab } from './tab.js';
+import type { Traffic } from './traffic.js';
 
 export interface PausedResponse {
   requestId: string;
@@ -18,7 +20,7 @@ export interface PausedResponse {
 }
 
 /** What a site said to one request. */
-export interface Answer {
+export interface SiteResponse {
   url: string;
   /** Absent when the connection failed. */
   status?: number;
@@ -32,7 +34,7 @@ export interface Answer {
   body?: Buffer;
 }
 
-export interface Transfer {
+export interface Download {
   id: string;
   url: string;
   name: string;
@@ -44,7 +46,23 @@ export interface Transfer {
   totalBytes: number;
 }
 
-type Progress = Pick<Transfer, 'state' | 'receivedBytes' | 'totalBytes'> & { guid: string };
+/** What a capture needs of the session that downloads. */
+interface DownloadingSession {
+  readonly browser: Cdp;
+  readonly contextId: string | undefined;
+  readonly tab: Tab;
+  readonly frameIds: ReadonlySet<string>;
+  readonly traffic: Traffic;
+  readonly changed: ChangeSignal;
+  readonly activity: { startedAt: number };
+  readonly isAlive: boolean;
+  downloadCapture?: DownloadCapture;
+  popUpExpectedSince?: number;
+  isTop(frameId: string): boolean;
+  bounded<T>(work: Promise<T>): Promise<T>;
+}
+
+type Progress = Pick<Download, 'state' | 'receivedBytes' | 'totalBytes'> & { guid: string };
 
 const PAGE_TYPE = /^(text\/html|application\/xhtml)/i;
 const ERROR_BODY_MS = 2000;
@@ -55,12 +73,12 @@ function headerOf({ responseHeaders = [] }: PausedResponse, wanted: string): str
   return responseHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value;
 }
 
-export function isRefusal({ status }: Answer): boolean {
+export function isRefusal({ status }: SiteResponse): boolean {
   return status === undefined || status >= 400;
 }
 
 /** The browser reports every context's downloads alike, so each capture hears all and picks out its own. */
-export function reportDownloads(cdp: Cdp, openSessions: ReadonlySet<Session>): void {
+export function reportDownloads(cdp: Cdp, openSessions: ReadonlySet<DownloadingSession>): void {
   cdp.on('Browser.downloadWillBegin', (event) => {
     for (const { downloadCapture } of openSessions) downloadCapture?.noteBeginning(event);
   });
@@ -74,17 +92,17 @@ export function reportDownloads(cdp: Cdp, openSessions: ReadonlySet<Session>): v
  * page is turned into an attachment on its way in, so the page stays and nothing is asked for twice.
  */
 export class DownloadCapture {
-  readonly answers: Answer[] = [];
+  readonly answers: SiteResponse[] = [];
   /** The requests that the site has not answered yet, and whether each is for a document. */
   readonly awaited = new Map<string, boolean>();
   /** The first download to begin. */
-  transfer?: Transfer;
-  private readonly transfers = new Map<string, Transfer>();
+  download?: Download;
+  private readonly downloads = new Map<string, Download>();
   private readonly frameIds = new Set<string>();
   private earlierTabs: string[] = [];
 
   constructor(
-    private readonly session: Session,
+    private readonly session: DownloadingSession,
     private readonly folder: string,
     private readonly isOwnOrigin: (origin: string) => Promise<boolean>,
   ) {}
@@ -100,8 +118,8 @@ export class DownloadCapture {
     const { session } = this;
     session.downloadCapture = undefined;
     await unlessClosed(this.setBehaviour('deny'));
-    const unfinished = [...this.transfers.values()].filter((other) => other.state === 'inProgress' && this.owns(other));
-    await Promise.all(unfinished.map((transfer) => this.cancel(transfer)));
+    const unfinished = [...this.downloads.values()].filter((other) => other.state === 'inProgress' && this.owns(other));
+    await Promise.all(unfinished.map((download) => this.cancel(download)));
     const opened = (await unlessClosed(this.tabIds()))?.filter((id) => !this.earlierTabs.includes(id)) ?? [];
     await Promise.all(opened.map((targetId) => unlessClosed(session.browser.send('Target.closeTarget', { targetId }))));
     const isBack = (): boolean => !session.isAlive || this.earlierTabs.includes(session.tab.id);
@@ -125,24 +143,24 @@ export class DownloadCapture {
 
   /** Forgets the download that came, so that the next one counts. */
   passOver(): void {
-    this.transfers.delete(this.transfer?.id ?? '');
-    this.transfer = undefined;
+    this.downloads.delete(this.download?.id ?? '');
+    this.download = undefined;
   }
 
   noteBeginning(event: { guid: string; url: string; suggestedFilename: string; frameId: string }): void {
     const { guid: id, url, suggestedFilename: name, frameId } = event;
     const progress = { state: 'inProgress', receivedBytes: 0, totalBytes: 0 } as const;
-    this.transfers.set(id, { id, url, name, frameId, path: join(this.folder, id), ...progress });
+    this.downloads.set(id, { id, url, name, frameId, path: join(this.folder, id), ...progress });
     this.noteProgress({ guid: id, ...progress });
   }
 
   noteProgress({ guid, state, receivedBytes, totalBytes }: Progress): void {
-    const transfer = this.transfers.get(guid);
-    if (!transfer) return;
-    Object.assign(transfer, { state, receivedBytes, totalBytes: Math.max(totalBytes, transfer.totalBytes) });
-    if (!this.owns(transfer)) return;
-    this.transfer ??= transfer;
-    if (state === 'inProgress' && Math.max(receivedBytes, totalBytes) > LIMITS.fileBytes) void this.cancel(transfer);
+    const download = this.downloads.get(guid);
+    if (!download) return;
+    Object.assign(download, { state, receivedBytes, totalBytes: Math.max(totalBytes, download.totalBytes) });
+    if (!this.owns(download)) return;
+    this.download ??= download;
+    if (state === 'inProgress' && Math.max(receivedBytes, totalBytes) > LIMITS.fileBytes) void this.cancel(download);
     this.session.changed.emit();
   }
 
@@ -173,7 +191,7 @@ export class DownloadCapture {
     }
   }
 
-  private answerOf(response: PausedResponse): Answer {
+  private answerOf(response: PausedResponse): SiteResponse {
     const { request, frameId, resourceType, responseStatusCode, redirectedRequestId } = response;
     const length = headerOf(response, 'content-encoding') ? undefined : headerOf(response, 'content-length');
     return {
@@ -193,13 +211,13 @@ export class DownloadCapture {
     return read && Buffer.from(read.body, read.base64Encoded ? 'base64' : 'utf8');
   }
 
-  private owns({ frameId, path }: Transfer): boolean {
+  private owns({ frameId, path }: Download): boolean {
     if (this.session.frameIds.has(frameId) || this.frameIds.has(frameId)) return true;
     // A pop-up can be gone before its frame is known.
     return existsSync(path) || existsSync(`${path}.crdownload`);
   }
 
-  private async cancel({ id }: Transfer): Promise<void> {
+  private async cancel({ id }: Download): Promise<void> {
     const { browser, contextId } = this.session;
     await unlessClosed(browser.send('Browser.cancelDownload', { guid: id, browserContextId: contextId }));
   }

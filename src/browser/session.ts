@@ -4,17 +4,15 @@ import { Deadline } from '../base/deadline.js';
 import { originOf } from '../base/origin.js';
 import { Redactor } from '../base/redactor.js';
 import { type Cdp, unlessClosed } from './cdp.js';
-import { basicToken, type Challenge, type ChallengedRequest, Challenges, type Credentials } from './challenges.js';
 import type { DownloadCapture } from './download-capture.js';
-import type { Gatekeeper, PausedRequest } from './gate.js';
+import { basicToken, type Challenge, type ChallengedRequest, Challenges, type Credentials } from './http-auth.js';
 import { inOrder, type Login, type OriginStorage, withoutSessions } from './login.js';
-import { type MayConnect, Relay, type Route } from './relay.js';
+import type { PausedRequest, RequestGuard } from './request-gate.js';
 import { plainStorageOf } from './session-storage.js';
 import { SingleSend } from './single-send.js';
+import { type MayConnect, Relay, type Route } from './socks-relay.js';
 import { Tab, type TabOwner } from './tab.js';
 import { isReading, Traffic } from './traffic.js';
-
-export type { Login };
 
 /** Which browser a session is in: one of ours, or the owner's own Chrome. */
 export type BrowserKind = 'hidden' | 'visible' | 'own';
@@ -63,7 +61,7 @@ class BrowserClosed extends Error {
 
 const UNUSED: Rules = { mayLoad: async () => false, mayConnect: async () => false, replyMs: 10_000 };
 
-function newTurn(mayPost: boolean, dialogAnswer?: StepActivity['dialogAnswer']): StepActivity {
+function newActivity(mayPost: boolean, dialogAnswer?: StepActivity['dialogAnswer']): StepActivity {
   return {
     startedAt: performance.now(),
     mayPost,
@@ -76,7 +74,7 @@ function newTurn(mayPost: boolean, dialogAnswer?: StepActivity['dialogAnswer']):
 }
 
 /** One browser identity with its tabs, used by one run or draft at a time. Nothing of it is kept on disk. */
-export class Session implements Gatekeeper, TabOwner {
+export class Session implements RequestGuard, TabOwner {
   readonly changed = new ChangeSignal();
   readonly frameIds = new Set<string>();
   /** The addresses that frames were not allowed to load, by frame id. */
@@ -84,7 +82,7 @@ export class Session implements Gatekeeper, TabOwner {
   readonly redactor = new Redactor();
   readonly traffic: Traffic;
   rules: Rules = UNUSED;
-  activity: StepActivity = newTurn(false);
+  activity: StepActivity = newActivity(false);
   /** When a page last asked for a pop-up that has not appeared yet. */
   popUpExpectedSince?: number;
   /** There while a step waits for a download; at any other time the browser refuses them. */
@@ -92,9 +90,9 @@ export class Session implements Gatekeeper, TabOwner {
   /** A person has the page: its dialogs are theirs to answer, and a live view takes their input. */
   isTakenOver = false;
   dialog?: OpenDialog;
-  /** The latest of this turn that was not met. */
+  /** The latest HTTP authentication challenge of this step that got no password. */
   challenge?: Challenge;
-  /** Those that can have storage here. */
+  /** The origins that can have storage in this session. */
   private readonly origins = new Set<string>();
   private readonly challenges = new Challenges();
   private shownDialog?: Dialog;
@@ -157,7 +155,7 @@ export class Session implements Gatekeeper, TabOwner {
   }
 
   beginActivity(mayPost: boolean, dialogAnswer?: StepActivity['dialogAnswer']): StepActivity {
-    this.activity = newTurn(mayPost, dialogAnswer);
+    this.activity = newActivity(mayPost, dialogAnswer);
     this.challenge = undefined;
     return this.activity;
   }
@@ -171,7 +169,7 @@ export class Session implements Gatekeeper, TabOwner {
     return this.tabs.some((tab) => tab.id === frameId) || !this.frameIds.has(frameId);
   }
 
-  /** Of every frame in every tab. */
+  /** The address of every frame in every tab. */
   addresses(): string[] {
     return this.context.pages().flatMap((page) => page.frames().map((frame) => frame.url()));
   }
@@ -206,7 +204,7 @@ export class Session implements Gatekeeper, TabOwner {
     await Promise.allSettled(loads.map(this.bounded));
   }
 
-  async meet(request: ChallengedRequest): Promise<Credentials | 'person' | undefined> {
+  async answerChallenge(request: ChallengedRequest): Promise<Credentials | 'person' | undefined> {
     const { origin, isTop } = request;
     const isRepeat = this.challenges.noteRepeat(request);
     const stored = isRepeat ? undefined : await unlessClosed(Promise.resolve(this.rules.credentials?.(origin)));
@@ -252,13 +250,13 @@ export class Session implements Gatekeeper, TabOwner {
     if (first) this.frameIds.add(first.id);
   }
 
-  /** Leaves the session with nobody's rules, under which it loads nothing. */
+  /** Makes the session wait for its next run: it is blank, and may load nothing meanwhile. */
   async park(): Promise<void> {
     this.rules = UNUSED;
     await this.clear();
   }
 
-  /** Makes a parked session as one that has never been anywhere. */
+  /** Clears a parked session's cookies, storage and cache, so that it is as good as new. */
   async wipe(): Promise<void> {
     const { cdp } = this.tab.main;
     const clearings = [...this.origins].map((origin) =>

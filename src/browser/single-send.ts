@@ -2,8 +2,8 @@ import type { ChangeSignal } from '../base/change-signal.js';
 import { Deadline } from '../base/deadline.js';
 import { KeyedQueue } from '../base/keyed-queue.js';
 import { originOf } from '../base/origin.js';
-import type { PausedRequest } from './gate.js';
-import type { Relay } from './relay.js';
+import type { PausedRequest } from './request-gate.js';
+import type { Relay } from './socks-relay.js';
 import { type Exchange, isReading, type Traffic } from './traffic.js';
 
 /** A page reports a request only at the end of the task that made it, which can be after the gate has seen it. */

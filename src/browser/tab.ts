@@ -2,12 +2,12 @@ import type { Page, Frame as PlaywrightFrame } from 'playwright-core';
 import type { ChangeSignal } from '../base/change-signal.js';
 import { headline } from '../base/errors.js';
 import { type Cdp, unlessClosed } from './cdp.js';
-import type { Challenge } from './challenges.js';
+import { withShortcut } from './direct-cdp.js';
 import { type Bounded, Frame } from './frame.js';
+import type { Challenge } from './http-auth.js';
 import { PageTools } from './page-tools.js';
 import { Pointer } from './pointer.js';
 import { SessionStorage } from './session-storage.js';
-import { withShortcut } from './shortcut.js';
 
 export interface TabOwner {
   bounded: Bounded;

@@ -3,7 +3,6 @@ import { readNumber } from '../base/numbers.js';
 import { caseless, quote, squeeze } from '../base/text.js';
 import { type Value, valueAsText } from '../definition/inputs.js';
 import { readBoolean } from '../definition/parameters.js';
-import type { Reading } from '../injected/field-state.js';
 
 function lettersAndDigits(text: string): string {
   return caseless(text).replace(/[^\p{L}\p{N}]/gu, '');
@@ -55,3 +54,5 @@ export function readingInWords(reading: Reading): string {
   if (typeof reading === 'boolean') return reading ? 'ticked' : 'not ticked';
   return valueAsText(reading) === '' ? 'empty' : quote(valueAsText(reading));
 }
+
+export type Reading = string | boolean | string[];

@@ -1,7 +1,7 @@
 import type { KeptFile } from '../base/kept-file.js';
 import type { Secret } from '../base/secret.js';
+import type { Reading } from '../decide/same-value.js';
 import type { Step } from '../definition/steps.js';
-import type { Reading } from '../injected/field-state.js';
 
 export type SecretName = 'username' | 'password';
 

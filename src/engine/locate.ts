@@ -4,7 +4,7 @@ import { isWrite, type Step } from '../definition/steps.js';
 import { longForm, type Target, targetInWords } from '../definition/target.js';
 import { referencesIn, render, renderSelector } from '../definition/template.js';
 import type { Purpose } from '../injected/candidates.js';
-import type { Finding, Match, Query } from '../injected/find.js';
+import type { Finding, Match, Query } from '../injected/query.js';
 import type { Execution } from './execution.js';
 import { StepFailure } from './failure.js';
 import { foreignFrames, survey, whereabouts } from './frames.js';

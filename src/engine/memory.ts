@@ -5,8 +5,8 @@ import type { Description, Learnt } from '../definition/learnt.js';
 import type { Step, StepOf } from '../definition/steps.js';
 import { longForm } from '../definition/target.js';
 import { referencesIn } from '../definition/template.js';
-import type { Match } from '../injected/find.js';
-import type { Shape } from '../injected/lists/listing.js';
+import type { Shape } from '../injected/lists/find-list.js';
+import type { Match } from '../injected/query.js';
 import type { PageContext } from './page-context.js';
 
 export interface Healed {

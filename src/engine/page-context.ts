@@ -1,11 +1,11 @@
 import type { Frame } from '../browser/frame.js';
 import type { PageTool, ToolReply } from '../browser/page-tools.js';
 import type { Session } from '../browser/session.js';
+import type { Reading } from '../decide/same-value.js';
 import type { DateOrder } from '../definition/columns.js';
 import type { Values } from '../definition/inputs.js';
 import type { StepOf } from '../definition/steps.js';
-import type { Reading } from '../injected/field-state.js';
-import type { Line } from '../injected/lines.js';
+import type { Line } from '../injected/form-lines.js';
 import type { Ref } from '../injected/references.js';
 import type { FieldToSend, Host } from './host.js';
 

@@ -1,18 +1,19 @@
 import { mapStrings } from '../base/json.js';
 import { Gone } from '../browser/cdp.js';
 import { nextChange, waitUntilIdle } from '../browser/idle.js';
+import type { Evidence } from '../decide/evidence.js';
 import { judge, refusedByForm, unknown, type Verdict } from '../decide/verdict.js';
 import type { Values } from '../definition/inputs.js';
 import { type Expectation, isWrite, type Step } from '../definition/steps.js';
 import { longForm } from '../definition/target.js';
 import { render } from '../definition/template.js';
 import type { Snapshot } from '../injected/snapshot.js';
-import { type Evidence, gatherEvidence, messageOf, takeSnapshot } from './evidence.js';
 import type { Action, Execution } from './execution.js';
 import { asFailure, StepFailure } from './failure.js';
 import { offOrigin } from './frames.js';
+import { gatherEvidence, messageOf, takeSnapshot } from './gather-evidence.js';
 import type { FieldToSend } from './host.js';
-import { readFieldsBack } from './read-back.js';
+import { readFieldsBack } from './recheck-fields.js';
 import { requireSignedIn } from './waiting.js';
 
 export interface Write {

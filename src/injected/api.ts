@@ -1,6 +1,8 @@
 import { calendarButtonOf, calendarOf } from './calendar.js';
+import { hasButtonAmong, puzzleBeside, wall } from './captcha.js';
 import { nextChange, stillness } from './changes.js';
-import { cover, shownTexts, uncover } from './covering.js';
+import { effectOfClick, effectOfKey, isForm, isSearchBox, senderOf } from './click-effect.js';
+import { divertBlobs, endDiverting, followAddress } from './download-link.js';
 import {
   beginTyping,
   blur,
@@ -18,17 +20,16 @@ import {
 } from './editing.js';
 import { type FieldState, stateOf } from './field-state.js';
 import { find } from './find.js';
-import { endTyping, holdForms } from './guards.js';
-import { holdsElement, isOfThisDocument } from './kinship.js';
-import { linesOfForm } from './lines.js';
+import { linesOfForm } from './form-lines.js';
 import { sampleOfList } from './lists/naming.js';
 import { isPagerOff, pagerOfList } from './lists/pager.js';
 import { namesOfLists, pinRow, readList, scrollList } from './lists/reading.js';
-import { isSameThing, namingsOf } from './naming.js';
+import { cover, shownTexts, uncover } from './mask-secrets.js';
 import { assign, nudge, selectOptions } from './native.js';
 import { nearMisses } from './near-misses.js';
 import { overlayOn, overlayOnFrames } from './overlays.js';
 import { overview } from './overview.js';
+import { frameAt, holdThingAt, revealThing, scrollAt, thingAt, things } from './pointed-element.js';
 import { aim, centreOf, isUnderPointer } from './pointer.js';
 import {
   canScrollOptions,
@@ -44,15 +45,13 @@ import {
   scrollOptions,
   searchBoxOf,
 } from './popups.js';
-import { hasButtonAmong, puzzleBeside, wall } from './puzzle.js';
-import { documentId, fieldAt, heldBy, type Ref } from './references.js';
-import { divertBlobs, endDiverting, followAddress } from './saving.js';
+import { documentId, fieldAt, heldBy, holdsElement, isOfThisDocument, type Ref } from './references.js';
 import { selectorOf } from './selector.js';
-import { effectOfClick, effectOfKey, isForm, isSearchBox, senderOf } from './sending.js';
 import { signInForm } from './sign-in-form.js';
 import { mainHeading, pageLines, snapshot } from './snapshot.js';
+import { isSameThing, namingsOf } from './suggest-names.js';
 import { recordWith } from './tables.js';
-import { frameAt, holdThingAt, revealThing, scrollAt, thingAt, things } from './things.js';
+import { endTyping, holdForms } from './typing-guards.js';
 import { isToolFormReady, webMcpLack } from './web-mcp.js';
 
 /** All that the engine can ask of a page. It lives in an isolated world, out of reach of the page's scripts. */

@@ -1,7 +1,7 @@
 import { monthOf } from '../base/dates.js';
+import { classesOf, wrappersOf } from './dropdown-box.js';
 import { newlyShown } from './popups.js';
 import { heldBy, hold, type Ref } from './references.js';
-import { classesOf, wrappersOf } from './shells.js';
 import { linesOf, ownText } from './text.js';
 import { closest, commonAncestor, contains, drawnInside, isDisabled, isVisible, lineage } from './tree.js';
 

@@ -1,13 +1,14 @@
 import { bare, caseless, fold, holdsPhrase, squeeze } from '../base/text.js';
 import { gist } from '../decide/meaning.js';
-import { type Field, fieldsAmong, withoutMembers } from './fields.js';
+import type { Field } from './field.js';
+import { fieldsAmong, withoutMembers } from './fields.js';
 import { valuesLabelled } from './labelled-values.js';
+import { isOfKind, isVariationOf } from './name-variations.js';
 import { codesOf, declaredLabels, hintsOf, type Names, namesOfPressable, nameWithoutBadge } from './names.js';
 import { BUTTONS, CONTROLS, LINKS, PRESSABLE } from './roles.js';
 import { isFragment } from './tables.js';
 import { elementsSaying, textOf } from './text.js';
 import { closest, descendants, isLaidOut, isVisible } from './tree.js';
-import { isOfKind, isVariationOf } from './variations.js';
 
 /** What an element is wanted for, which decides what kinds of element can be meant. */
 export type Purpose = 'field' | 'click' | 'submit' | 'value' | 'presence';

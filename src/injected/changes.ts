@@ -1,4 +1,4 @@
-import { idlePeriod, later, newPlans } from './pending-timers.js';
+import { idlePeriod, later, newPendingWork } from './pending-timers.js';
 
 export interface Patience {
   /** How long the document must not have changed. */
@@ -73,16 +73,16 @@ export async function stillness({ quietMs, leastMs, timersMs }: Patience): Promi
   }
   const start = performance.now();
   await endOfTasks();
-  const plans = newPlans();
+  const pending = newPendingWork();
   // The timers that a page sets as it loads are no answer to anything.
   const forTimersMs = isNew ? quietMs : timersMs;
   isNew = false;
   // Pages put off work until they are idle, such as the script that takes over a form.
-  if (plans.idle) await idlePeriod(BUSY_MS);
-  const isMoving = plans.frames || plans.idle || !document.getAnimations().every(isTint);
+  if (pending.idle) await idlePeriod(BUSY_MS);
+  const isMoving = pending.frames || pending.idle || !document.getAnimations().every(isTint);
   const earliest = Math.max(
     start + leastMs,
-    plans.timers ? start + forTimersMs : 0,
+    pending.timers ? start + forTimersMs : 0,
     isMoving ? performance.now() + quietMs : 0,
   );
   const left = (): number =>

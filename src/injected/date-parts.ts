@@ -1,15 +1,12 @@
 import { monthOf } from '../base/dates.js';
-import type { Field } from './fields.js';
+import type { DatePart, DateParts, Field } from './field.js';
 import { codesOf, declaredLabels, hintsOf } from './names.js';
-import { wordsBefore } from './nearby.js';
+import { wordsBefore } from './nearby-labels.js';
 import { CONTROLS } from './roles.js';
 import { textOf } from './text.js';
 import { commonAncestor, contains, isVisible, lineage, selectAll } from './tree.js';
 
 /** A date that is entered in three parts: segments of one box, three boxes, or three lists. */
-
-export type DatePart = 'year' | 'month' | 'day';
-export type DateParts = Record<DatePart, Element>;
 
 const NAMES: [DatePart, RegExp][] = [
   ['year', /(^|[^a-z])(year|yyyy|jahr|année|año|anno|jaar)([^a-z]|$)/i],

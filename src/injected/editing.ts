@@ -1,13 +1,14 @@
-import type { DatePart } from './date-parts.js';
-import { editorIn } from './faces.js';
-import { isMasked, type Reading, secretBoxes, stateOf } from './field-state.js';
-import { endTyping, guardTyping } from './guards.js';
+import type { Reading } from '../decide/same-value.js';
+import { editorIn } from './controls.js';
+import { textBoxIn } from './dropdown-box.js';
+import type { DatePart } from './field.js';
+import { isMasked, secretBoxes, stateOf } from './field-state.js';
 import { itemsOf, moverOf } from './list-pairs.js';
 import { later } from './pending-timers.js';
 import { fieldAt, GONE, heldBy, hold, type Ref, stillHeldBy } from './references.js';
 import { isTextEntry } from './roles.js';
-import { textBoxIn } from './shells.js';
 import { contains, focusedElement, isVisible } from './tree.js';
+import { endTyping, guardTyping } from './typing-guards.js';
 
 let blurred: Element | undefined;
 

@@ -1,20 +1,20 @@
 import { datePatternIn, patternOfDate } from '../base/dates.js';
 import { MASK } from '../base/secret.js';
 import { squeeze } from '../base/text.js';
+import type { Reading } from '../decide/same-value.js';
 import type { FieldType } from '../definition/field-types.js';
+import { editorIn } from './controls.js';
 import { readParts } from './date-parts.js';
-import { editorIn } from './faces.js';
-import { type Field, formatHints } from './fields.js';
+import { chipsOf, classesOf, listUnderTitle, shownChoices, textBoxIn, wrappersOf } from './dropdown-box.js';
+import type { Field } from './field.js';
+import { formatHints } from './fields.js';
 import { itemsOf } from './list-pairs.js';
 import { bestName, codesOf, labelElementsOf } from './names.js';
 import { formOf, isTextEntry, TICKABLE } from './roles.js';
-import { chipsOf, classesOf, listUnderTitle, shownChoices, textBoxIn, wrappersOf } from './shells.js';
 import { linesOf, textOf } from './text.js';
 import { closest, isBefore, isDisabled } from './tree.js';
 
 const SUGGESTS = /auto-?complete|typeahead|suggest/i;
-
-export type Reading = string | boolean | string[];
 
 export interface Option {
   label: string;

@@ -1,32 +1,17 @@
 import { datePatternIn } from '../base/dates.js';
 import type { FieldType } from '../definition/field-types.js';
-import { type DateParts, datesInParts } from './date-parts.js';
-import { editorIn, faceOf, isControl, showsDate } from './faces.js';
+import { editorIn, faceOf, isControl, showsDate } from './controls.js';
+import { datesInParts } from './date-parts.js';
+import { classesOf, linesOfFace, listUnderTitle } from './dropdown-box.js';
+import type { Field } from './field.js';
 import { drawnGroups, groupsOf } from './groups.js';
-import { joinListPairs, type Pair } from './list-pairs.js';
-import { codesOf, declaredLabels, hintsOf, type Names, withNearby } from './names.js';
-import { wordsAbove, wordsBefore, wordsByTickBox } from './nearby.js';
+import { joinListPairs } from './list-pairs.js';
+import { codesOf, declaredLabels, hintsOf, withNearby } from './names.js';
+import { wordsAbove, wordsBefore, wordsByTickBox } from './nearby-labels.js';
 import { BUTTONS, CONTROLS, DROPDOWNS, EDITORS, TICKABLE } from './roles.js';
-import { classesOf, linesOfFace, listUnderTitle } from './shells.js';
 import { headingOver } from './tables.js';
 import { hasWords, linesOf, textOf } from './text.js';
 import { contains, isBefore, isVisible, parentOf, referredTo, selectAll } from './tree.js';
-
-/** One thing that a person fills in, however many elements it is made of. */
-export interface Field {
-  type: FieldType;
-  /** Holds the value. For a group, the element around its members. */
-  control: Element;
-  /** What a person sees and clicks; differs from `control` when a widget stands in for a hidden one. */
-  face: Element;
-  /** The tick boxes of a group. */
-  members: Field[];
-  /** A dropdown whose face shows its name, and not its value. */
-  isTitled?: boolean;
-  pair?: Pair;
-  parts?: DateParts;
-  names: Names;
-}
 
 /** A pool is made for one look at the page, and is asked for its fields many times in that. */
 const fieldsOfPools = new WeakMap<readonly Element[], Field[]>();

@@ -1,73 +1,18 @@
 import { clip, quote } from '../base/text.js';
-import type { Description } from '../definition/learnt.js';
 import { asCandidate, asFieldIfOne, type Candidate, candidatesNamed, type Purpose } from './candidates.js';
-import { type Chosen, chooseAmong, onlyBox, onlyMarked } from './choice.js';
-import { type FieldState, publicReading, type Reading, stateOf } from './field-state.js';
+import { type Chosen, chooseAmong, onlyBox, onlyMarked } from './choose-match.js';
+import { publicReading, stateOf } from './field-state.js';
 import { fieldsAmong, withoutMembers } from './fields.js';
-import { elementsOfLine, type Line } from './lines.js';
+import { elementsOfLine } from './form-lines.js';
 import { bestName, namesOfPressable } from './names.js';
 import { outsideRows, pinnedRow } from './pinned-row.js';
-import { heldBy, hold, type Ref } from './references.js';
+import type { Finding, Match, Query } from './query.js';
+import { heldBy, hold } from './references.js';
 import { formOf, LINKS, PRESSABLE, roleOf } from './roles.js';
 import { headingAbove, openDialog, sectionNamed } from './sections.js';
-import type { Detection } from './strategies.js';
 import { cellsUnder, columnOf, lacksColumn, partsOfRow, type RowMatch, rowsWith, TABLE_ROWS } from './tables.js';
 import { elementsSaying, linesOf, textOf } from './text.js';
 import { closest, contains, descendants, focusedElement, innermost, isDisabled, isVisible } from './tree.js';
-
-export interface Query {
-  purpose: Purpose;
-  find?: string;
-  css?: string;
-  within?: string;
-  role?: string;
-  nth?: number;
-  row?: string;
-  column?: string;
-  /** `find` comes from a parameter. */
-  isRecord: boolean;
-  isLoose?: boolean;
-  /** With nothing else to go by, the page's only box to type in will do. */
-  mayFallBack?: boolean;
-  /** Inside `each`: the line of the form to look in. */
-  line?: Line;
-  isInRow?: boolean;
-  /** A lone match is to be described, if it differs from `learnt`. */
-  learns?: boolean;
-  learnt?: Description;
-  mayHeal?: boolean;
-  isWrite?: boolean;
-  /** A lone field is to come with its state, which saves a call. */
-  wantsState?: boolean;
-}
-
-export interface Match {
-  ref: Ref;
-  rank: number;
-  /** For people: `button "Save"`. */
-  summary: string;
-  /** What tells it from its twins: its row or its heading. */
-  place?: string;
-  value: Reading;
-  link?: string;
-  disabled: boolean;
-  language: string;
-  detection: Detection;
-  healed?: { was: string; now: string; confidence: number };
-  description?: Description;
-  state?: FieldState;
-}
-
-export interface Finding {
-  matches: Match[];
-  /** The rows that have the text, when the query names a row. */
-  rows: string[];
-  /** The heading of the column that the first of them has it in. */
-  column?: string;
-  /** Those that answer to the target, but are known not to be the taught element. */
-  impostors?: string[];
-  missing?: 'section' | 'column' | 'row' | 'element' | 'selector';
-}
 
 const MOST_MATCHES = 50;
 

@@ -1,9 +1,9 @@
 import type { FieldType } from '../definition/field-types.js';
-import type { Field } from './fields.js';
+import { isFloating } from './dropdown-box.js';
+import type { Field } from './field.js';
 import { codesOf, declaredLabels, labelElementsOf, withNearby } from './names.js';
-import { wordsBefore } from './nearby.js';
+import { wordsBefore } from './nearby-labels.js';
 import { CONTROLS, DROPDOWNS, formOf, TICKABLE } from './roles.js';
-import { isFloating } from './shells.js';
 import { textOf } from './text.js';
 import { closest, commonAncestor, contains, drawnInside, isVisible, lineage, selectAll } from './tree.js';
 

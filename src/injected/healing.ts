@@ -1,7 +1,7 @@
 import { fold } from '../base/text.js';
 import type { Description } from '../definition/learnt.js';
 import { type Candidate, namesOf } from './candidates.js';
-import { digest, isCounted, isOfRecord, marksOf } from './marks.js';
+import { labelSign, type Peer, type Scene, type Sketch } from './describe-element.js';
 import { bestName } from './names.js';
 import {
   hasOtherMark,
@@ -14,8 +14,8 @@ import {
   type Surroundings,
   sharedMarks,
 } from './resemblance.js';
-import { labelSign, type Peer, type Scene, type Sketch } from './scene.js';
 import { mainHeading } from './snapshot.js';
+import { digest, isCounted, isOfRecord, marksOf } from './stable-attributes.js';
 import { isInRecord } from './tables.js';
 
 export interface Memory {

@@ -1,18 +1,13 @@
 import { squeeze } from '../base/text.js';
-import type { Field } from './fields.js';
+import { classesOf } from './dropdown-box.js';
+import type { Field, Pair } from './field.js';
 import { bestName, namesOfPressable } from './names.js';
-import { wordsBefore } from './nearby.js';
+import { wordsBefore } from './nearby-labels.js';
 import { PRESSABLE } from './roles.js';
-import { classesOf } from './shells.js';
 import { hasWords, textOf } from './text.js';
 import { commonAncestor, contains, innermost, isBefore, isDisabled, isVisible, parentOf, selectAll } from './tree.js';
 
 /** Two lists with buttons between them, of what is on offer and of what is chosen. */
-
-export interface Pair {
-  offer: Element;
-  chosen: Element;
-}
 
 const ITEMS = 'li, [role=option], [role=listitem]';
 const FORWARD = /[›>→»≫⇒]|right|\badd\b|choose|assign|include/i;

@@ -1,5 +1,5 @@
 import { bare, squeeze } from '../base/text.js';
-import { perLook } from './per-look.js';
+import { perLook } from './per-call-cache.js';
 import { hasWords, linesOf, textOf } from './text.js';
 import { contains, referredTo } from './tree.js';
 

@@ -1,9 +1,10 @@
 import { clip, likeness, quote, unique } from '../base/text.js';
 import { asCandidate, type Candidate } from './candidates.js';
 import { fieldsAmong, withoutMembers } from './fields.js';
-import { type Finding, poolOf, type Query, rowInWords, summaryOf } from './find.js';
+import { poolOf, rowInWords, summaryOf } from './find.js';
 import { pairsAmong } from './labelled-values.js';
 import { bestName, namesOfPressable } from './names.js';
+import type { Finding, Query } from './query.js';
 import { PRESSABLE } from './roles.js';
 import { headingsOf, partsOfRow, recordsAmong, TABLES } from './tables.js';
 import { textOf } from './text.js';

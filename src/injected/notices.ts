@@ -1,14 +1,12 @@
 import { clip, fold } from '../base/text.js';
+import type { Tone } from '../decide/evidence.js';
+import type { Field } from './field.js';
 import { identityOf } from './field-state.js';
-import type { Field } from './fields.js';
 import { bestName } from './names.js';
-import { perLook } from './per-look.js';
+import { perLook } from './per-call-cache.js';
 import { CONTROLS, NAVIGATION, PRESSABLE } from './roles.js';
 import { hasWords, linesOf, ownText } from './text.js';
 import { closest, contains, descendants, innermost, isVisible, lineage, referredTo } from './tree.js';
-
-/** `plain` is unmarked text by a field, which matters only if it is new. */
-export type Tone = 'error' | 'warning' | 'success' | 'neutral' | 'plain';
 
 export interface Notice {
   text: string;

@@ -1,9 +1,9 @@
 import { clip, fold } from '../base/text.js';
+import { classesOf } from './dropdown-box.js';
 import { bestName, namesOfPressable } from './names.js';
 import { coverOf } from './pointer.js';
 import { heldBy, hold, type Ref } from './references.js';
 import { formOf, PRESSABLE } from './roles.js';
-import { classesOf } from './shells.js';
 import { linesOf, textOf } from './text.js';
 import { contains, drawnInside, isVisible, lineage, selectAll } from './tree.js';
 

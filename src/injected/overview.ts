@@ -1,8 +1,9 @@
 import { bare, clip, unique } from '../base/text.js';
 import { gist } from '../decide/meaning.js';
 import type { Target } from '../definition/target.js';
+import type { Field } from './field.js';
 import { type FieldState, publicReading, stateOf } from './field-state.js';
-import { type Field, fieldsAmong, withoutMembers } from './fields.js';
+import { fieldsAmong, withoutMembers } from './fields.js';
 import { find } from './find.js';
 import { pairsAmong } from './labelled-values.js';
 import { bestName, namesOfPressable } from './names.js';

@@ -3,7 +3,7 @@
  * frames and idle callbacks in one series for all worlds: a gap between two numbers of ours is the page's.
  */
 
-export interface Plans {
+export interface PendingWork {
   timers: boolean;
   frames: boolean;
   idle: boolean;
@@ -48,6 +48,6 @@ export function idlePeriod(limitMs: number): Promise<void> {
 }
 
 /** What the page has asked for since this was last called. */
-export function newPlans(): Plans {
+export function newPendingWork(): PendingWork {
   return { timers: timers.wasUsed(), frames: frames.wasUsed(), idle: idle.wasUsed() };
 }

@@ -1,9 +1,9 @@
 import { squeeze, unique } from '../base/text.js';
 import { nextFrame } from './changes.js';
+import { chipsOf, classesOf, isInHangingList, textBoxIn } from './dropdown-box.js';
 import type { Option } from './field-state.js';
 import { heldBy, hold, type Ref } from './references.js';
 import { isTextEntry, TICKABLE } from './roles.js';
-import { chipsOf, classesOf, isInHangingList, textBoxIn } from './shells.js';
 import { hasWords, linesOf, ownText, textOf } from './text.js';
 import {
   closest,

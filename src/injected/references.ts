@@ -1,4 +1,5 @@
-import type { Field } from './fields.js';
+import type { Field } from './field.js';
+import { formOf } from './roles.js';
 
 /** Names an element of one document to the engine. It means nothing in the next document. */
 export type Ref = string;
@@ -39,4 +40,19 @@ export function fieldAt(ref: Ref): Field {
   const { field } = heldBy(ref);
   if (!field) throw new Error(GONE);
   return field;
+}
+
+export function controlAt(ref: Ref): Element {
+  const { element, field } = heldBy(ref);
+  return field?.members[0]?.control ?? field?.control ?? element;
+}
+
+export function isOfThisDocument(ref: Ref): boolean {
+  return ref.startsWith(`${documentId}:`);
+}
+
+/** Whether the first is the second, or is its form. */
+export function holdsElement(outer: Ref, inner: Ref): boolean {
+  const control = controlAt(inner);
+  return [control, formOf(control)].includes(controlAt(outer));
 }

@@ -10,7 +10,7 @@ import {
   PUZZLE,
   USERNAME,
 } from '../decide/sign-in-words.js';
-import type { Field } from './fields.js';
+import type { Field } from './field.js';
 import { formOf } from './roles.js';
 
 /** Reading what a sign-in asks for after the password. */

@@ -1,5 +1,5 @@
-import { controlAt } from './kinship.js';
 import type { Ref } from './references.js';
+import { controlAt } from './references.js';
 import { descendants } from './tree.js';
 
 export interface Selector {

@@ -1,9 +1,10 @@
 import { clip, fold, unique } from '../base/text.js';
 import * as WORDS from '../decide/sign-in-words.js';
+import { type Puzzle, puzzleWithin, wall } from './captcha.js';
+import type { Field } from './field.js';
 import { isSearch, isSecretBox } from './field-state.js';
-import { type Field, fieldsAmong } from './fields.js';
+import { fieldsAmong } from './fields.js';
 import { bestName, namesOfPressable } from './names.js';
-import { type Puzzle, puzzleWithin, wall } from './puzzle.js';
 import { documentId, hold, type Ref } from './references.js';
 import { BUTTONS, formOf, isTextEntry, PRESSABLE } from './roles.js';
 import { approvalPrompt, type CodeBoxes, codeBoxes, codePrompt, isOptional, wordsOf } from './second-factor.js';

@@ -1,7 +1,9 @@
-import { identityOf, publicReading, type Reading } from './field-state.js';
-import { type Field, fieldsAmong, withoutMembers } from './fields.js';
+import type { Reading } from '../decide/same-value.js';
+import { wall } from './captcha.js';
+import type { Field } from './field.js';
+import { identityOf, publicReading } from './field-state.js';
+import { fieldsAmong, withoutMembers } from './fields.js';
 import { forgetRefusals, type Notice, noticesOn } from './notices.js';
-import { wall } from './puzzle.js';
 import { documentId } from './references.js';
 import { BUTTONS } from './roles.js';
 import { offersSignOut, signInForm } from './sign-in-form.js';

@@ -1,5 +1,5 @@
 import { fold, squeeze } from '../base/text.js';
-import { perLook } from './per-look.js';
+import { perLook } from './per-call-cache.js';
 import { NAVIGATION } from './roles.js';
 import { elementsSaying, textOf } from './text.js';
 import { closest, contains, descendants, isVisible, parentOf, selectAll } from './tree.js';

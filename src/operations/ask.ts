@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { PageHands } from '../assistant/hands.js';
 import { isUnderWay } from '../assistant/report.js';
+import { PageToolCaller } from '../assistant/tool-caller.js';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { Secret } from '../base/secret.js';
@@ -39,12 +39,12 @@ const follow = operation({
   who: 'owner',
   command: 'ask',
   async run(call, { problem_id, after = -1, page_result }) {
-    const errand = call.services.assistant.errandOf(problem_id);
-    if (page_result && errand.hands instanceof PageHands)
-      errand.hands.report(page_result.number, page_result.result, page_result.tools);
-    const body = await errand.changed.until(
+    const task = call.services.assistant.taskOf(problem_id);
+    if (page_result && task.caller instanceof PageToolCaller)
+      task.caller.report(page_result.number, page_result.result, page_result.tools);
+    const body = await task.changed.until(
       deadlineFor(call),
-      () => errand.report,
+      () => task.report,
       (report) => report.version > after || !isUnderWay(report),
     );
     return { body };
@@ -59,11 +59,11 @@ const cancel = operation({
   who: 'owner',
   command: 'ask',
   async run(call, { problem_id }) {
-    const errand = call.services.assistant.errandOf(problem_id);
-    errand.cancel();
-    const body = await errand.changed.until(
+    const task = call.services.assistant.taskOf(problem_id);
+    task.cancel();
+    const body = await task.changed.until(
       deadlineFor(call),
-      () => errand.report,
+      () => task.report,
       (report) => !isUnderWay(report),
     );
     return { body };

@@ -9,7 +9,7 @@ import type { Webhook } from '../access/webhook.js';
 import type { OwnerLogins } from '../accounts/owner-logins.js';
 import type { Assistant } from '../assistant/assistant.js';
 import type { ChangeSignal } from '../base/change-signal.js';
-import type { ExtensionLink } from '../browser/extension/link.js';
+import type { ExtensionConnection } from '../browser/extension/connection.js';
 import type { SecretForms } from '../requests/secret-forms.js';
 import type { Batches } from '../runs/batches/batches.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
@@ -33,7 +33,7 @@ export interface Services extends RunServices {
   clients: Clients;
   consoleLogins: ConsoleLogins;
   pairings: Pairings;
-  extension: ExtensionLink;
+  extension: ExtensionConnection;
   forms: SecretForms;
   dispatcher: Dispatcher;
   /** Only on a PostgreSQL server. */

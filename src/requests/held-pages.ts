@@ -14,7 +14,7 @@ export interface HeldPage {
   request: OwnerRequest;
   session: Session;
   place: HeldPlace;
-  isSettledElsewhere?: boolean;
+  isResolvedElsewhere?: boolean;
   /** The answer to a `code` request. It is never stored. */
   code?: Secret;
 }
@@ -22,7 +22,7 @@ export interface HeldPage {
 /** How the server passes on the owner's part to the worker that has the page. */
 interface Relay {
   giveCode(worker: string, call: { requestId: string; code: string; by: string }): Promise<void>;
-  settleElsewhere(worker: string, call: { requestId: string; by: string }): Promise<void>;
+  resolveElsewhere(worker: string, call: { requestId: string; by: string }): Promise<void>;
 }
 
 /** The server's name among its workers. */
@@ -96,11 +96,11 @@ export class HeldPages {
   }
 
   /** The owner has done it in another window. */
-  async settleElsewhere(request: OwnerRequest, by: string): Promise<void> {
+  async resolveElsewhere(request: OwnerRequest, by: string): Promise<void> {
     const worker = workerOf(request);
-    if (worker && this.relay) return this.relay.settleElsewhere(worker, { requestId: request.id, by });
+    if (worker && this.relay) return this.relay.resolveElsewhere(worker, { requestId: request.id, by });
     const heldPage = this.open.get(request.id);
-    if (heldPage) heldPage.isSettledElsewhere = true;
+    if (heldPage) heldPage.isResolvedElsewhere = true;
     await closeRequest(this.db, request.id, 'approved', by);
     this.requests.changed.emit();
   }

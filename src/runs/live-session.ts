@@ -1,4 +1,4 @@
-import { AccountSession, type Purpose } from '../accounts/account-session.js';
+import { AccountSession, type SessionOptions } from '../accounts/account-session.js';
 import type { Execution } from '../engine/execution.js';
 import { StepFailure } from '../engine/failure.js';
 import type { Account } from '../store/accounts.js';
@@ -14,7 +14,7 @@ export function openLiveSession(
   account: Account | undefined,
   origins: () => readonly string[],
   wantsWindow: boolean,
-  extra: Pick<Purpose, 'livePage' | 'waiter' | 'signal' | 'borrow'> = {},
+  extra: Pick<SessionOptions, 'livePage' | 'waiter' | 'signal' | 'borrow'> = {},
 ): Promise<AccountSession> {
   return AccountSession.begin(services, {
     account,

@@ -1,5 +1,5 @@
 import type { NeedsSecret } from '../accounts/accounts.js';
-import type { Waiter } from '../accounts/attendance.js';
+import type { Waiter } from '../accounts/owner-help.js';
 import { secretQuestion } from '../accounts/secret-request.js';
 import type { ChangeSignal } from '../base/change-signal.js';
 import type { Question } from '../requests/requests.js';

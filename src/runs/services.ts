@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 import type { Sites } from '../access/sites.js';
 import type { UploadCheck } from '../access/uploads.js';
-import type { AccountSessionServices } from '../accounts/account-session.js';
+import type { AccountSessionServices } from '../accounts/services.js';
 import type { KeyedQueue } from '../base/keyed-queue.js';
 import type { Model } from '../base/model/model.js';
 import type { Catalog } from '../catalog/catalog.js';

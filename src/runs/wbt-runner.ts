@@ -1,6 +1,6 @@
 import { AccountSession } from '../accounts/account-session.js';
 import { homesOf, NeedsSecret } from '../accounts/accounts.js';
-import type { Waiter } from '../accounts/attendance.js';
+import type { Waiter } from '../accounts/owner-help.js';
 import { fingerprint } from '../base/json.js';
 import { clip, unique } from '../base/text.js';
 import { wasTaken } from '../decide/write-signs.js';
@@ -46,7 +46,7 @@ export async function accountSessionFor(
     signal,
     livePage: { id: run.id, title: run.wbt },
     waiter,
-    passHolder: run.wbt_id,
+    cookieOwner: run.wbt_id,
   });
 }
 

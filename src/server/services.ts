@@ -49,7 +49,7 @@ import { vacuumChangedTables } from '../store/vacuum.js';
 import { Creator } from '../teaching/guided/creator.js';
 import { PracticeShop } from '../teaching/practice/shop.js';
 import { Vault } from '../vault/vault.js';
-import { attendToExtension } from './extension-desk.js';
+import { handleExtensionPopUp } from './extension-pop-up.js';
 
 const UPKEEP_MS = 60_000;
 
@@ -115,7 +115,15 @@ export async function openServices(
   const workflows = new FieldWorkflows(dispatcher);
   const siteCalls = new SiteCalls(dispatcher);
   const ownerChanged = new ChangeSignal();
-  attendToExtension({ ...core, extension, creator, workflows, siteCalls, ownerChanged, consoleUrl: addresses.local });
+  handleExtensionPopUp({
+    ...core,
+    extension,
+    creator,
+    workflows,
+    siteCalls,
+    ownerChanged,
+    consoleUrl: addresses.local,
+  });
   const practice = new PracticeShop(core);
 
   await catalog.load();

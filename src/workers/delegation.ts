@@ -11,9 +11,18 @@ import { readBackAgain } from '../runs/settlement.js';
 import { type Run, updateRun } from '../store/runs.js';
 import { ON_OFFER, offerRun, withdrawOffer } from '../store/workers/queue.js';
 import { isEnrolled } from '../store/workers/roster.js';
-import type { WorkerPool } from './worker-pool.js';
+import type { ServerCalls, WorkerCalls } from './protocol.js';
+import type { Rpc } from './rpc.js';
 
 type Next = 'look' | 'wait' | 'done' | 'here' | 'read_back';
+
+/** What a delegation needs of the worker pool. */
+interface Workers {
+  readonly machine: string;
+  readonly rpc: Rpc<ServerCalls, WorkerCalls>;
+  readonly onFailure: (error: unknown) => void;
+  hasWorker(machine: string | undefined): boolean;
+}
 
 const LOOK_MS = 5000;
 /** A job can be lost with the connection of a worker that lives on. */
@@ -32,7 +41,7 @@ export class Delegation {
   private isCancelSent = false;
 
   constructor(
-    private readonly workerPool: WorkerPool,
+    private readonly workerPool: Workers,
     private readonly dispatcher: Dispatcher,
     private readonly id: string,
     private readonly definition: Definition,
@@ -85,7 +94,7 @@ export class Delegation {
     const run = await dispatcher.get(id);
     const worker = run.holder === null || run.holder === ON_OFFER ? undefined : run.holder;
     if (worker && this.isCancelled && !this.isCancelSent) {
-      workerPool.mail.tell(worker, 'cancel', { runId: id });
+      workerPool.rpc.tell(worker, 'cancel', { runId: id });
       this.isCancelSent = true;
     }
     if (run.finished_at) {

@@ -7,13 +7,13 @@ import { newId } from '../base/ids.js';
 import type { Settings } from '../base/settings.js';
 import { SERVER_HOLDER } from '../requests/held-pages.js';
 import type { RunFiles } from '../runs/services.js';
-import type { Mail } from './mail.js';
 import { FILE_PART_BYTES, type ServerCalls, type WorkerCalls } from './protocol.js';
+import type { Rpc } from './rpc.js';
 
 interface Services {
   home: Home;
   settings(): Settings;
-  mail: Mail<WorkerCalls, ServerCalls>;
+  rpc: Rpc<WorkerCalls, ServerCalls>;
 }
 
 /** On a worker: uploads are fetched from the server into the run's folder, and downloads are sent to it. */
@@ -22,13 +22,13 @@ export function fetchedFiles(
   ofRun: { runId: string; worker: string },
   signal: AbortSignal,
 ): RunFiles {
-  const { home, mail } = services;
+  const { home, rpc } = services;
   return {
     async uploadPath(path) {
       const folder = join(home.files, ofRun.runId, newId('upload'));
       await mkdir(folder, { recursive: true, mode: 0o700 });
       for (let offset = 0; ; offset += FILE_PART_BYTES) {
-        const answer = await mail.ask(SERVER_HOLDER, 'readFile', { ...ofRun, path, offset }, signal);
+        const answer = await rpc.ask(SERVER_HOLDER, 'readFile', { ...ofRun, path, offset }, signal);
         if ('problem' in answer) return answer;
         const content = Buffer.from(answer.part, 'base64');
         const copy = join(folder, basename(answer.name));
@@ -42,10 +42,10 @@ export function fetchedFiles(
         const file = { ...ofRun, fileId: newId('given') };
         let offset = 0;
         for await (const content of createReadStream(path, { highWaterMark: FILE_PART_BYTES })) {
-          await mail.ask(SERVER_HOLDER, 'writeFile', { ...file, offset, part: content.toString('base64') }, signal);
+          await rpc.ask(SERVER_HOLDER, 'writeFile', { ...file, offset, part: content.toString('base64') }, signal);
           offset += content.length;
         }
-        return mail.ask(SERVER_HOLDER, 'keepFile', { ...file, name, isForOwner }, signal);
+        return rpc.ask(SERVER_HOLDER, 'keepFile', { ...file, name, isForOwner }, signal);
       },
     },
   };

@@ -1,3 +1,4 @@
+import type { Logger } from 'pino';
 import { NeedsSecret } from '../accounts/accounts.js';
 import { ChangeSignal } from '../base/change-signal.js';
 import { headline } from '../base/errors.js';
@@ -11,8 +12,20 @@ import type { RunnerServices } from '../runs/services.js';
 import { WbtRunner } from '../runs/wbt-runner.js';
 import { type Run, updateHeldRun } from '../store/runs.js';
 import { revisionOf } from '../store/wbts.js';
-import { HANDED_BACK } from './protocol.js';
-import type { Shift } from './shift.js';
+import type { Lease } from './lease.js';
+import { HANDED_BACK, type ServerCalls, type WorkerCalls } from './protocol.js';
+import type { Rpc } from './rpc.js';
+
+/** What a job needs of its worker. */
+interface JobHost {
+  readonly id: string;
+  readonly lease: Lease;
+  readonly rpc: Rpc<WorkerCalls, ServerCalls>;
+  readonly setup: { log: Logger };
+  readonly onFailure: (error: unknown) => void;
+  servicesFor(runId: string, signal: AbortSignal): RunnerServices;
+  tell(word: string): void;
+}
 
 /** One run on a worker, from its claim until its end is recorded or it is handed back. */
 export class Job {
@@ -26,18 +39,18 @@ export class Job {
   private readonly services: RunnerServices;
 
   constructor(
-    private readonly shift: Shift,
+    private readonly worker: JobHost,
     private readonly run: Run,
   ) {
-    const { signal } = shift.lease;
+    const { signal } = worker.lease;
     const stop = (): void => this.abort.abort(signal.reason);
     signal.addEventListener('abort', stop);
-    this.services = shift.servicesFor(run.id, this.abort.signal);
-    this.changed.listen(() => shift.tell(run.id));
+    this.services = worker.servicesFor(run.id, this.abort.signal);
+    this.changed.listen(() => worker.tell(run.id));
     this.changed.emit();
     this.done = this.carryOut()
       .catch((error) => this.handBack(error))
-      .catch(shift.onFailure)
+      .catch(worker.onFailure)
       .finally(() => {
         signal.removeEventListener('abort', stop);
         this.changed.emit();
@@ -50,8 +63,8 @@ export class Job {
   }
 
   private async carryOut(): Promise<void> {
-    const { shift, run, services, changed } = this;
-    const { lease, mail, place } = shift;
+    const { worker, run, services, changed } = this;
+    const { lease, rpc, setup } = worker;
     const { stalls } = lease;
     const definition = await revisionOf(services.db, run.wbt_id, run.revision ?? 0);
     if (!definition) throw new Error('The run has no definition.');
@@ -63,23 +76,23 @@ export class Job {
     });
     if (lease.isOver) return;
     if (outcome instanceof NeedsSecret) {
-      const call = { runId: run.id, worker: shift.id, question: questionOf(run, outcome) };
-      return mail.ask(SERVER_HOLDER, 'awaitSecret', call, lease.signal);
+      const call = { runId: run.id, worker: worker.id, question: questionOf(run, outcome) };
+      return rpc.ask(SERVER_HOLDER, 'awaitSecret', call, lease.signal);
     }
     // Time limits that ran out while the process stood still say nothing about the site.
     const mayBeStall = lease.stalls > stalls && isFailure(outcome.status) && !this.abort.signal.aborted;
     if (mayBeStall && runner.run.writes.length === 0) throw new Error('The worker stood still.');
-    await untilDone(lease.signal, () => endRun(services.db, runner.run, outcome, runner.lists), shift.onFailure);
-    place.log.info({ run: run.id, wbt: run.wbt, status: outcome.status }, 'A run has ended.');
+    await untilDone(lease.signal, () => endRun(services.db, runner.run, outcome, runner.lists), worker.onFailure);
+    setup.log.info({ run: run.id, wbt: run.wbt, status: outcome.status }, 'A run has ended.');
   }
 
   private async handBack(error: unknown): Promise<void> {
-    const { shift, run, services } = this;
-    shift.place.log.warn({ run: run.id, error: headline(error) }, 'A run is handed back.');
+    const { worker, run, services } = this;
+    worker.setup.log.warn({ run: run.id, error: headline(error) }, 'A run is handed back.');
     await untilDone(
-      shift.lease.signal,
+      worker.lease.signal,
       () => updateHeldRun(services.db, run, { holder: HANDED_BACK }),
-      shift.onFailure,
+      worker.onFailure,
     );
   }
 }

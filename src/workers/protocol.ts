@@ -4,7 +4,7 @@ import type { Question } from '../requests/requests.js';
 
 /** What the server and a worker can ask of each other. They share no connection but the database. */
 
-/** The words with which a worker rings the server. Any other is the id of a run that has changed. */
+/** The payloads of a worker's notifications to the server. Any other is the id of a run that has changed. */
 export const NEWS = { requests: 'requests', roster: 'roster' } as const;
 
 /** The holder of a run that its worker has let go of, unfinished. */
@@ -33,7 +33,7 @@ export interface ServerCalls {
 export interface WorkerCalls {
   cancel(call: { runId: string }): void;
   giveCode(call: { requestId: string; code: string; by: string }): Promise<void>;
-  settleElsewhere(call: { requestId: string; by: string }): Promise<void>;
+  resolveElsewhere(call: { requestId: string; by: string }): Promise<void>;
   watch(call: { watchId: string; pageId: string }): void;
   hear(call: { watchId: string; json: string }): void;
   unwatch(call: { watchId: string }): void;

@@ -9,23 +9,23 @@ import { SERVER_HOLDER } from '../requests/held-pages.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
 import { awaitSecret } from '../runs/owner-wait.js';
 import type { Postgres } from '../store/postgres.js';
-import { bellOf, deleteUncollectedLetters } from '../store/workers/letters.js';
+import { channelOf, deleteUnreadMessages } from '../store/workers/messages.js';
 import { createQueue, unlockJobs } from '../store/workers/queue.js';
 import {
   allWorkers,
   deleteLapsedWorkers,
-  endOrphanedTurns,
-  endTurns,
   putServerFacts,
+  releaseLocks,
+  releaseOrphanedLocks,
   type WorkerRow,
 } from '../store/workers/roster.js';
 import { createWorkerTables } from '../store/workers/tables.js';
 import { Delegation } from './delegation.js';
-import { DistantPages } from './distant-pages.js';
-import { fileDesk, runHeldBy } from './file-desk.js';
+import { fileHandlers, runHeldBy } from './file-handlers.js';
 import { thisMachine } from './machine.js';
-import { Mail } from './mail.js';
 import { NEWS, type ServerCalls, type WorkerCalls } from './protocol.js';
+import { RemotePages } from './remote-pages.js';
+import { Rpc } from './rpc.js';
 import { SharedQueue } from './shared-queue.js';
 
 const SWEEP_MS = 1000;
@@ -35,10 +35,10 @@ export class WorkerPool {
   private readonly abort = new AbortController();
   readonly signal = this.abort.signal;
   readonly machine = thisMachine();
-  readonly mail: Mail<ServerCalls, WorkerCalls>;
+  readonly rpc: Rpc<ServerCalls, WorkerCalls>;
   workers: WorkerRow[] = [];
   private readonly delegations = new Map<string, Delegation>();
-  private readonly pages = new DistantPages();
+  private readonly pages = new RemotePages();
   private readonly queue = new KeyedQueue();
   private toldFacts?: string;
 
@@ -54,7 +54,7 @@ export class WorkerPool {
   ) {
     const { report, picture } = this.pages;
     const handlers: ServerCalls = {
-      ...fileDesk(dispatcher),
+      ...fileHandlers(dispatcher),
       report,
       picture,
       awaitSecret: async ({ runId, worker, question }) => {
@@ -62,28 +62,28 @@ export class WorkerPool {
         this.hear(runId);
       },
     };
-    this.mail = new Mail(dispatcher.services, SERVER_HOLDER, handlers, this.onFailure);
+    this.rpc = new Rpc(dispatcher.services, SERVER_HOLDER, handlers, this.onFailure);
   }
 
   /** Call it before any run is started or recovered. */
   async start(): Promise<void> {
-    const { dispatcher, postgres, mail, signal, onFailure } = this;
+    const { dispatcher, postgres, rpc, signal, onFailure } = this;
     const { db, vault, logins, heldPages } = dispatcher.services;
     await createWorkerTables(db);
     await createQueue(postgres, onFailure);
-    await endTurns(db, SERVER_HOLDER);
-    const taker = { db, holder: SERVER_HOLDER, signal, onWait: () => heldPages.changed.emit(), onFailure };
-    logins.shareTurns((purpose) => new SharedQueue(taker, purpose));
+    await releaseLocks(db, SERVER_HOLDER);
+    const lockHolder = { db, holder: SERVER_HOLDER, signal, onWait: () => heldPages.changed.emit(), onFailure };
+    logins.shareQueues((purpose) => new SharedQueue(lockHolder, purpose));
     heldPages.share(SERVER_HOLDER, {
-      giveCode: (worker, call) => mail.ask(worker, 'giveCode', call),
-      settleElsewhere: (worker, call) => mail.ask(worker, 'settleElsewhere', call),
+      giveCode: (worker, call) => rpc.ask(worker, 'giveCode', call),
+      resolveElsewhere: (worker, call) => rpc.ask(worker, 'resolveElsewhere', call),
     });
     dispatcher.delegate = async (id, definition, runSignal) => {
       const delegation = new Delegation(this, dispatcher, id, definition, runSignal);
       this.delegations.set(id, delegation);
       return delegation.follow().finally(() => this.delegations.delete(id));
     };
-    await postgres.listen(bellOf(SERVER_HOLDER), (word) => this.hear(word));
+    await postgres.listen(channelOf(SERVER_HOLDER), (word) => this.hear(word));
     await this.sweep();
     // Workers wait for there to be a key. A locked keyring must not hold up the start.
     vault.key().catch(onFailure);
@@ -102,7 +102,7 @@ export class WorkerPool {
   /** Undefined unless that page is open on a worker. */
   watch(pageId: string, watcher: Watcher): Pick<Watch, 'hear' | 'stop'> | undefined {
     const worker = this.workers.find(({ pages }) => pages.some(({ id }) => id === pageId));
-    return worker && this.pages.watch(this.mail, worker.id, pageId, watcher);
+    return worker && this.pages.watch(this.rpc, worker.id, pageId, watcher);
   }
 
   /** Brings `workers` up to date. */
@@ -125,7 +125,7 @@ export class WorkerPool {
 
   private hear(word: string): void {
     const { changed, services } = this.dispatcher;
-    if (word === '') this.mail.collect();
+    if (word === '') this.rpc.collect();
     else if (word === NEWS.requests) services.requests.changed.emit();
     else if (word === NEWS.roster) this.readRoster().catch(this.onFailure);
     else {
@@ -140,10 +140,10 @@ export class WorkerPool {
       log.info({ worker: id, host, process: pid }, 'A worker has gone.');
       if (pool) await unlockJobs(db, pool);
     }
-    await endOrphanedTurns(db, SERVER_HOLDER);
-    await deleteUncollectedLetters(db);
+    await releaseOrphanedLocks(db, SERVER_HOLDER);
+    await deleteUnreadMessages(db);
     await this.readRoster();
-    this.mail.collect();
+    this.rpc.collect();
     const { public_url, step_seconds, reply_seconds } = settings();
     const facts = { version: VERSION, port: this.port, public_url, step_seconds, reply_seconds };
     if (fingerprint(facts) !== this.toldFacts) await putServerFacts(db, facts);

@@ -12,9 +12,9 @@ import { tryBrowser } from '../browser/launch.js';
 import { Postgres } from '../store/postgres.js';
 import { serverFacts } from '../store/workers/roster.js';
 import { findKey } from '../vault/key.js';
-import { Shift, type Workplace } from './shift.js';
+import { LeasedWorker, type WorkerSetup } from './leased-worker.js';
 
-export interface WorkerOptions extends Pick<Workplace, 'leaseSeconds' | 'parallelRuns'> {
+export interface WorkerOptions extends Pick<WorkerSetup, 'leaseSeconds' | 'parallelRuns'> {
   keyFile: string;
   /** Aborts to stop the worker. */
   signal: AbortSignal;
@@ -27,8 +27,8 @@ const LOOK_MS = 500;
 const KEY_MS = 3000;
 const DAY_MS = 24 * 60 * 60 * 1000;
 
-async function newShift(place: Workplace, { keyFile, signal, remark }: WorkerOptions): Promise<Shift> {
-  const { db } = place.postgres;
+async function newWorker(setup: WorkerSetup, { keyFile, signal, remark }: WorkerOptions): Promise<LeasedWorker> {
+  const { db } = setup.postgres;
   let facts = await serverFacts(db);
   if (!facts) remark('No WBT server has used this database yet. Waiting for "wbt serve" to start on it.');
   while (!facts) {
@@ -41,22 +41,22 @@ async function newShift(place: Workplace, { keyFile, signal, remark }: WorkerOpt
   }
   for (const patience = new Deadline(KEY_MS); !patience.expired; await new Deadline(LOOK_MS, signal).elapse()) {
     const key = await findKey(db, keyFile);
-    if (key) return new Shift(place, facts, key);
+    if (key) return new LeasedWorker(setup, facts, key);
   }
   const next =
     'On the server, run "wbt worker key FILE". Copy that file here, and start with "wbt worker --key-file FILE".';
   throw new WbtError('key_unavailable', `The server's key is not in ${keyFile}.`, next);
 }
 
-async function workShift(place: Workplace, options: WorkerOptions): Promise<void> {
-  const shift = await newShift(place, options);
+async function workUnderLease(setup: WorkerSetup, options: WorkerOptions): Promise<void> {
+  const worker = await newWorker(setup, options);
   try {
-    await shift.begin();
-    options.onReady({ id: shift.id, database: place.postgres.place });
-    while (!shift.lease.isOver) await new Deadline(LOOK_MS, options.signal).elapse();
+    await worker.begin();
+    options.onReady({ id: worker.id, database: setup.postgres.place });
+    while (!worker.lease.isOver) await new Deadline(LOOK_MS, options.signal).elapse();
     options.remark('This worker was out of touch for too long. It lets go of its runs, and joins again.');
   } finally {
-    await shift.end();
+    await worker.end();
   }
 }
 
@@ -79,7 +79,7 @@ export async function work(home: Home, options: WorkerOptions): Promise<void> {
     await tryBrowser(settings.browser);
     await deleteFiles(home, new Date(Date.now() - settings.keep_days * DAY_MS));
     while (!signal.aborted) {
-      await workShift({ home, postgres, log, leaseSeconds, parallelRuns }, options).catch((error) => {
+      await workUnderLease({ home, postgres, log, leaseSeconds, parallelRuns }, options).catch((error) => {
         if (error instanceof WbtError) throw error;
         if (!signal.aborted) log.error({ error: explain(error) }, 'The database could not be reached.');
         return backOff(1, signal);

@@ -218,11 +218,11 @@ test.each([
   await downloadCapture.open();
   await tab.run(`location = '${file.url}'`);
   await eventually(() => saved() === before + 1);
-  expect(downloadCapture.transfer).toBeUndefined();
+  expect(downloadCapture.download).toBeUndefined();
   await inPage(session, script(file.url));
-  await eventually(() => downloadCapture.transfer && downloadCapture.transfer.state !== 'inProgress');
+  await eventually(() => downloadCapture.download && downloadCapture.download.state !== 'inProgress');
   await downloadCapture.close();
-  expect([readFileSync(downloadCapture.transfer.path, 'utf8'), saved()]).toEqual(['bytes', before + 1]);
+  expect([readFileSync(downloadCapture.download.path, 'utf8'), saved()]).toEqual(['bytes', before + 1]);
   expect(await chrome.addresses()).toContain(start.url);
 });
 

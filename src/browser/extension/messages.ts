@@ -17,7 +17,7 @@ export type Greeting =
   | { type: 'credential'; token: string; epoch: string; agent: string; tabs: number[] };
 export type Welcome = { type: 'proofs'; proofs: string[] } | { type: 'welcome'; token?: string };
 
-export type Note =
+export type ExtensionEvent =
   | ({ type: 'event'; method: string; params: Fields } & Place)
   | { type: 'opened'; tabId: number; openerId: number }
   | { type: 'gone'; tabId: number }
@@ -26,9 +26,9 @@ export type Note =
 
 /** The notes of a taught tab have a `number`, and are sent again until that is acknowledged. */
 export type FromExtension =
-  (Note & { number?: number }) | { type: 'reply'; id: number; result?: Fields; error?: string };
+  (ExtensionEvent & { number?: number }) | { type: 'reply'; id: number; result?: Fields; error?: string };
 
-export type Order =
+export type Command =
   ({ type: 'command'; method: string; params: Fields } & Place) | { type: 'open' } | { type: 'release'; tabId: number };
 
 export interface Status {
@@ -40,4 +40,4 @@ export interface Status {
 }
 
 export type ToExtension =
-  (Order & { id: number }) | { type: 'acknowledge'; number: number } | ({ type: 'status' } & Status);
+  (Command & { id: number }) | { type: 'acknowledge'; number: number } | ({ type: 'status' } & Status);

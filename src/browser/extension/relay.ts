@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { headline } from '../../base/errors.js';
 import type { TargetInfo } from '../own/connection.js';
 import type { Message, Transport } from '../own/transport.js';
-import type { ExtensionLink } from './link.js';
-import type { Fields, Note, Place } from './messages.js';
+import type { ExtensionConnection } from './connection.js';
+import type { ExtensionEvent, Fields, Place } from './messages.js';
 
 interface CdpSession extends Place {
   targetId: string;
@@ -29,7 +29,7 @@ export class ExtensionRelay implements Transport {
 
   /** With `lentTabId`, that tab is given in place of a new one. */
   constructor(
-    private readonly link: ExtensionLink,
+    private readonly link: ExtensionConnection,
     private readonly lentTabId?: number,
   ) {
     this.stops = [link.listen((note) => this.hear(note)), link.changed.listen(() => link.isConnected || this.close())];
@@ -118,7 +118,7 @@ export class ExtensionRelay implements Transport {
     }
   }
 
-  private hear(note: Note): void {
+  private hear(note: ExtensionEvent): void {
     if (note.type === 'opened') {
       const opener = [...this.targets.values()].find(({ tabId }) => tabId === note.openerId);
       if (opener)
@@ -133,7 +133,7 @@ export class ExtensionRelay implements Transport {
     }
   }
 
-  private pass({ tabId, sessionId: from, method, params }: Extract<Note, { type: 'event' }>): void {
+  private pass({ tabId, sessionId: from, method, params }: Extract<ExtensionEvent, { type: 'event' }>): void {
     const hearers = [...this.sessions].filter(
       ([, cdpSession]) => cdpSession.tabId === tabId && cdpSession.sessionId === from,
     );

@@ -2,8 +2,8 @@ import { EventEmitter } from 'node:events';
 import { Deadline } from '../../base/deadline.js';
 import { type Cdp, unlessClosed } from '../cdp.js';
 import { Recording } from '../recording/recording.js';
-import type { ExtensionLink } from './link.js';
-import type { Fields, Note, Place } from './messages.js';
+import type { ExtensionConnection } from './connection.js';
+import type { ExtensionEvent, Fields, Place } from './messages.js';
 
 const FRAMES = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: 'iframe' }] };
 const LONGEST_MS = 4 * 60 * 60 * 1000;
@@ -13,18 +13,18 @@ function keyOf({ tabId, sessionId = '' }: Place): string {
 }
 
 /** Recording's commands can be repeated, so one that a stopped worker has cut off is sent again. */
-async function command(link: ExtensionLink, place: Place, method: string, params: Fields = {}): Promise<Fields> {
+async function command(link: ExtensionConnection, place: Place, method: string, params: Fields = {}): Promise<Fields> {
   const send = (): Promise<Fields> =>
     link.whenConnected().then(() => link.ask({ type: 'command', ...place, method, params }));
   return send().catch((error) => (link.isConnected ? Promise.reject(error) : send()));
 }
 
-export async function infoOfTab(link: ExtensionLink, tabId: number): Promise<{ targetId: string; url: string }> {
+export async function infoOfTab(link: ExtensionConnection, tabId: number): Promise<{ targetId: string; url: string }> {
   return (await command(link, { tabId }, 'Target.getTargetInfo')).targetInfo as { targetId: string; url: string };
 }
 
 /** Records in one of the owner's tabs and its pop-ups, until they stop it or close the tab. */
-export async function recordTab(link: ExtensionLink, firstTabId: number): Promise<Recording> {
+export async function recordTab(link: ExtensionConnection, firstTabId: number): Promise<Recording> {
   const recording = new Recording();
   const emitters = new Map<string, EventEmitter>();
   const targetIds = new Map<number, string>();
@@ -44,7 +44,7 @@ export async function recordTab(link: ExtensionLink, firstTabId: number): Promis
     await command(link, place, 'Target.setAutoAttach', FRAMES);
   }
 
-  function hear(note: Note): void {
+  function hear(note: ExtensionEvent): void {
     if (note.type === 'opened' && targetIds.has(note.openerId)) void unlessClosed(listen({ tabId: note.tabId }));
     if ((note.type === 'stop' && targetIds.has(note.tabId)) || (note.type === 'gone' && note.tabId === firstTabId))
       recording.end();

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Thing } from '../../injected/things.js';
+import type { Thing } from '../../injected/pointed-element.js';
 
 /** Fractions of the picture's width and height, so that the size at which it is shown does not matter. */
 const place = { x: z.number().min(0).max(1), y: z.number().min(0).max(1) };

@@ -1,5 +1,5 @@
+import type { Box, FrameAt } from '../../injected/pointed-element.js';
 import type { Point } from '../../injected/pointer.js';
-import type { Box, FrameAt } from '../../injected/things.js';
 import { unlessClosed } from '../cdp.js';
 import type { Frame } from '../frame.js';
 import type { Tab } from '../tab.js';

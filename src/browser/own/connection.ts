@@ -13,8 +13,8 @@ export interface Attachment {
   waitingForDebugger: boolean;
 }
 
-/** Whoever has tabs in the owner's Chrome. */
-export interface Tenant {
+/** The tabs that one session has in the owner's Chrome. */
+export interface TabGroup {
   hasSession(sessionId: string): boolean;
   hasTarget(targetId: string): boolean;
   hear(event: Message): void;
@@ -25,12 +25,12 @@ export interface Tenant {
 
 const CLOSED = { message: 'The browser has been closed.' };
 
-/** The one connection to the owner's Chrome. It passes each event to the tenant whose tab it is from. */
+/** The one connection to the owner's Chrome. It passes each event to the tab group that it is from. */
 export class Connection {
   private isOpen = true;
   private lastId = 0;
   private readonly replies = new Map<number, (reply: Message) => void>();
-  private readonly tenants = new Set<Tenant>();
+  private readonly groups = new Set<TabGroup>();
   /** The pages in each new tab that is being held, by the tab's session. */
   private readonly held = new Map<string, Attachment[]>();
   /** New tabs that slipped away as the holding ended. Their openers wait until they are let go. */
@@ -68,16 +68,16 @@ export class Connection {
    * A pop-up's first request can be stopped only if Chrome holds every new tab until it is known whose it is. Asking
    * for tabs, not pages, keeps us out of the pages that are open already.
    */
-  async join(tenant: Tenant): Promise<void> {
-    this.tenants.add(tenant);
-    if (this.tenants.size > 1) return;
+  async join(group: TabGroup): Promise<void> {
+    this.groups.add(group);
+    if (this.groups.size > 1) return;
     const holding = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'tab' }] };
     await this.send('Target.setAutoAttach', holding);
   }
 
-  async leave(tenant: Tenant): Promise<void> {
+  async leave(group: TabGroup): Promise<void> {
     while (this.sorting.size > 0) await Promise.all(this.sorting);
-    if (!this.tenants.delete(tenant) || this.tenants.size > 0) return;
+    if (!this.groups.delete(group) || this.groups.size > 0) return;
     await this.send('Target.setAutoAttach', { autoAttach: false, waitForDebuggerOnStart: false, flatten: true });
   }
 
@@ -100,7 +100,7 @@ export class Connection {
     }
     const about = sessionId ?? (method === 'Target.detachedFromTarget' ? String(params.sessionId) : '');
     const isForAll = sessionId === undefined && method?.startsWith('Browser.download');
-    for (const tenant of this.tenants) if (isForAll || tenant.hasSession(about)) tenant.hear(message);
+    for (const group of this.groups) if (isForAll || group.hasSession(about)) group.hear(message);
   }
 
   private sort(attachment: Attachment): void {
@@ -124,7 +124,7 @@ export class Connection {
       await this.send('Target.attachToTarget', { targetId, flatten: true });
     }
     for (const { targetInfo } of pages) {
-      const opener = [...this.tenants].find((tenant) => tenant.hasTarget(targetInfo.openerId ?? ''));
+      const opener = [...this.groups].find((group) => group.hasTarget(targetInfo.openerId ?? ''));
       await opener?.takePopUp(targetInfo);
     }
   }
@@ -145,6 +145,6 @@ export class Connection {
     this.onClosed();
     for (const onReply of this.replies.values()) onReply({ error: CLOSED });
     this.replies.clear();
-    for (const tenant of this.tenants) tenant.noteDisconnected();
+    for (const group of this.groups) group.noteDisconnected();
   }
 }

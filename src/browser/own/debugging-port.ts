@@ -5,7 +5,7 @@ import { WebSocket } from 'ws';
 import { type Deadline, TimedOut } from '../../base/deadline.js';
 import { headline, WbtError } from '../../base/errors.js';
 import { unlessClosed } from '../cdp.js';
-import { usualFolders } from './folders.js';
+import { usualFolders } from './profile-folders.js';
 import type { Transport } from './transport.js';
 
 const PORT_FILE = /^(\d{1,5})\r?\n(\/devtools\/browser[\w/-]*)\s*$/;

@@ -1,5 +1,5 @@
 import { addressesOf, originOf } from '../../base/origin.js';
-import type { MayConnect, Route } from '../relay.js';
+import type { MayConnect, Route } from '../socks-relay.js';
 
 /** The owner's Chrome makes its own connections, so each request is judged by what its host's name resolves to here. */
 export class DirectRoute implements Route {

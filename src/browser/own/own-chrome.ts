@@ -2,23 +2,23 @@ import { Deadline } from '../../base/deadline.js';
 import { headline, WbtError } from '../../base/errors.js';
 import { unlessClosed } from '../cdp.js';
 import { reportDownloads } from '../download-capture.js';
-import { guardRequests } from '../gate.js';
+import { guardRequests } from '../request-gate.js';
 import type { Session } from '../session.js';
 import { Connection } from './connection.js';
-import { Enclosure } from './enclosure.js';
 import { OwnSession } from './own-session.js';
+import { ScopedBrowser } from './scoped-browser.js';
 import type { Transport } from './transport.js';
 
 const ALLOWING_MS = 120_000;
 const OPENING_MS = 30_000;
 
-async function sessionIn(enclosure: Enclosure): Promise<Session> {
+async function sessionIn(scopedBrowser: ScopedBrowser): Promise<Session> {
   const { chromium } = await import('playwright-core');
-  const browser = await chromium.connectOverCDP(enclosure, { noDefaults: true });
+  const browser = await chromium.connectOverCDP(scopedBrowser, { noDefaults: true });
   const [context] = browser.contexts();
   if (!context) throw new Error('It has no profile open.');
   const cdp = await browser.newBrowserCDPSession();
-  const session = new OwnSession(context, cdp, enclosure);
+  const session = new OwnSession(context, cdp, scopedBrowser);
   const openSessions = new Set([session]);
   await guardRequests(cdp, openSessions, session);
   reportDownloads(cdp, openSessions);
@@ -30,18 +30,18 @@ async function sessionIn(enclosure: Enclosure): Promise<Session> {
 export class OwnChrome {
   private connecting?: Promise<Connection>;
   private stopping = new AbortController();
-  private readonly enclosures = new Set<Enclosure>();
+  private readonly scopedBrowsers = new Set<ScopedBrowser>();
 
   constructor(private readonly connect: (deadline: Deadline) => Promise<Transport>) {}
 
   async open(): Promise<Session> {
     const connection = await this.connection();
-    const enclosure = new Enclosure(connection, () => this.enclosures.delete(enclosure));
-    this.enclosures.add(enclosure);
+    const scopedBrowser = new ScopedBrowser(connection, () => this.scopedBrowsers.delete(scopedBrowser));
+    this.scopedBrowsers.add(scopedBrowser);
     try {
-      return await new Deadline(OPENING_MS).race(connection.join(enclosure).then(() => sessionIn(enclosure)));
+      return await new Deadline(OPENING_MS).race(connection.join(scopedBrowser).then(() => sessionIn(scopedBrowser)));
     } catch (error) {
-      await enclosure.end();
+      await scopedBrowser.end();
       const next = 'See that Chrome is open with a window, and try again.';
       throw new WbtError('browser_unavailable', `Your Chrome did not open a tab. ${headline(error)}`, next);
     }
@@ -53,7 +53,7 @@ export class OwnChrome {
     this.connecting = undefined;
     this.stopping.abort(new WbtError('browser_unavailable', 'The server is stopping.', 'Try again.'));
     this.stopping = new AbortController();
-    await Promise.all([...this.enclosures].map((enclosure) => enclosure.end()));
+    await Promise.all([...this.scopedBrowsers].map((scopedBrowser) => scopedBrowser.end()));
     if (connecting) (await unlessClosed(connecting))?.close();
   }
 

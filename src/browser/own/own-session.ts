@@ -7,7 +7,7 @@ import { Session } from '../session.js';
 import { readStorage } from '../session-storage.js';
 import type { Tab } from '../tab.js';
 import { DirectRoute } from './direct-route.js';
-import type { Enclosure } from './enclosure.js';
+import type { ScopedBrowser } from './scoped-browser.js';
 
 async function loginIn(tab: Tab): Promise<Login> {
   const login: Required<Login> = { cookies: [], origins: [], sessions: [] };
@@ -31,7 +31,7 @@ export class OwnSession extends Session {
   constructor(
     context: BrowserContext,
     browser: Cdp,
-    private readonly enclosure: Enclosure,
+    private readonly scopedBrowser: ScopedBrowser,
     private readonly route = new DirectRoute(),
   ) {
     super(context, route, browser, 'own');
@@ -62,6 +62,6 @@ export class OwnSession extends Session {
 
   override close(): Promise<void> {
     this.isClosed = true;
-    return this.enclosure.end();
+    return this.scopedBrowser.end();
   }
 }

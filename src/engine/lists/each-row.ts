@@ -7,9 +7,9 @@ import { render, wholeReference } from '../../definition/template.js';
 import { type CollectedList, type Execution, markRouteLeft, type RunStep } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { pageText } from '../frames.js';
-import { valuesWith } from '../items.js';
+import { valuesWith } from '../loop-values.js';
 import { persist } from '../waiting.js';
-import { isPageFailure, Returns } from './returns.js';
+import { isPageFailure, Returns } from './return-to-list.js';
 
 /** `each` over a collected list: opens every row, adds what it collects there to the row, and comes back. */
 

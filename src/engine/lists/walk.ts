@@ -6,14 +6,14 @@ import type { Frame } from '../../browser/frame.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import type { StepOf } from '../../definition/steps.js';
 import { targetInWords } from '../../definition/target.js';
-import type { ListQuery } from '../../injected/lists/listing.js';
+import type { ListQuery } from '../../injected/lists/find-list.js';
 import type { Pager } from '../../injected/lists/pager.js';
 import type { Batch, Mark } from '../../injected/lists/reading.js';
+import { clickOn } from '../clicking.js';
 import type { Execution } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { survey, whereabouts } from '../frames.js';
 import { search } from '../locate.js';
-import { clickOn } from '../pointing.js';
 import { persist, requireSignedIn } from '../waiting.js';
 
 /** Goes through a list to its end, however it is cut up: pages, "load more", infinite scroll, or rows that are recycled. */

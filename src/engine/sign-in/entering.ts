@@ -3,9 +3,9 @@ import { quote } from '../../base/text.js';
 import { Gone } from '../../browser/cdp.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import { isReading } from '../../browser/traffic.js';
+import { clickOn } from '../clicking.js';
 import type { Execution } from '../execution.js';
 import { StepFailure } from '../failure.js';
-import { clickOn } from '../pointing.js';
 import { pressOn } from './opening.js';
 import type { Box, SignInPage } from './page.js';
 

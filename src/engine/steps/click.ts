@@ -3,11 +3,11 @@ import { waitUntilIdle } from '../../browser/idle.js';
 import type { Click } from '../../browser/pointer.js';
 import { isWrite, type Step } from '../../definition/steps.js';
 import type { Target } from '../../definition/target.js';
+import { clickOn, pointAt } from '../clicking.js';
 import type { Action, Execution, Preparation } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { whereabouts } from '../frames.js';
 import { locateFor } from '../locate.js';
-import { clickOn, pointAt } from '../pointing.js';
 import { requireSignedIn } from '../waiting.js';
 
 /** Waits out a click or key that is not a write, and says where it led. */

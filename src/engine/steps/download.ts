@@ -2,18 +2,18 @@ import { extensionOf, safeFileName, sizeInWords } from '../../base/file-names.js
 import { originOf } from '../../base/origin.js';
 import { quote } from '../../base/text.js';
 import { unlessClosed } from '../../browser/cdp.js';
-import { DownloadCapture, type Transfer } from '../../browser/download-capture.js';
+import { type Download, DownloadCapture } from '../../browser/download-capture.js';
 import type { Frame } from '../../browser/frame.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import type { StepOf } from '../../definition/steps.js';
 import { render, wholeReference } from '../../definition/template.js';
-import { awaitFile, NotTheFile, shownByScript } from '../arrival.js';
+import { awaitFile, NotTheFile, shownByScript } from '../await-download.js';
+import { checkFile, maskSecrets } from '../check-download.js';
+import { clickOn, pointAt } from '../clicking.js';
 import type { Execution, Preparation } from '../execution.js';
 import { SignedOut } from '../failure.js';
-import { checkFile, maskSecrets } from '../file-check.js';
 import { offOrigin } from '../frames.js';
 import { locateFor } from '../locate.js';
-import { clickOn, pointAt } from '../pointing.js';
 import { requireSignedIn } from '../waiting.js';
 import { open } from './navigate.js';
 
@@ -52,16 +52,16 @@ async function triggerOf(execution: Execution, step: StepOf<'download'>): Promis
   return { frame, pull };
 }
 
-async function receive(execution: Execution, { frame, pull }: Trigger, inbox: string): Promise<Transfer> {
+async function receive(execution: Execution, { frame, pull }: Trigger, inbox: string): Promise<Download> {
   const downloadCapture = new DownloadCapture(execution.session, inbox, execution.host.mayAct);
   const shownBefore = shownByScript(execution);
   try {
     await downloadCapture.open();
     await frame.call('divertBlobs');
     await pull();
-    const transfer = await awaitFile(execution, downloadCapture, frame, shownBefore);
-    await checkFile(transfer, downloadCapture.answers);
-    return transfer;
+    const received = await awaitFile(execution, downloadCapture, frame, shownBefore);
+    await checkFile(received, downloadCapture.answers);
+    return received;
   } finally {
     await downloadCapture.close();
     // A tab that is still waiting for the site answers nothing.
@@ -77,7 +77,7 @@ async function suspectLogin(execution: Execution, { isSignedOut, url }: NotTheFi
   await requireSignedIn(execution);
 }
 
-function nameFor({ values, session }: Execution, { save_as }: StepOf<'download'>, { name }: Transfer): string {
+function nameFor({ values, session }: Execution, { save_as }: StepOf<'download'>, { name }: Download): string {
   if (save_as === undefined) return session.redactor.clean(name);
   const extension = extensionOf(safeFileName(name));
   const chosen = render(save_as, values);
@@ -95,15 +95,15 @@ export const download: Preparation<'download'> = async (execution, step) => {
   const entry = await tab.historyEntry();
   return () =>
     host.files.withInbox(async (inbox) => {
-      const transfer = await receive(execution, trigger, inbox).catch(async (error) => {
+      const received = await receive(execution, trigger, inbox).catch(async (error) => {
         if (error instanceof NotTheFile) await suspectLogin(execution, error);
         throw error;
       });
       // Some sites go to a page that says "Your download will begin shortly".
       const hasLeft = tab.isOpen && tab.url.split('#')[0] !== url.split('#')[0];
       if (hasLeft && entry !== undefined && (await tab.goBackTo(entry))) await waitUntilIdle(session);
-      const isMasked = await maskSecrets(transfer.path, session.redactor);
-      const file = await host.files.keep(transfer.path, nameFor(execution, step, transfer), step.save_as !== undefined);
+      const isMasked = await maskSecrets(received.path, session.redactor);
+      const file = await host.files.keep(received.path, nameFor(execution, step, received), step.save_as !== undefined);
       const value = isMasked ? { ...file, masked: true } : file;
       execution.values[step.name] = value;
       execution.collected[step.name] = value;

@@ -1,6 +1,6 @@
+import { pointAt } from '../clicking.js';
 import type { Preparation } from '../execution.js';
 import { locate, locateFor } from '../locate.js';
-import { pointAt } from '../pointing.js';
 import { aftermath } from './click.js';
 
 export const drag: Preparation<'drag'> = async (execution, step) => {

@@ -2,13 +2,13 @@ import { valueNamed } from '../../definition/inputs.js';
 import type { Step, StepOf } from '../../definition/steps.js';
 import { longForm, targetInWords } from '../../definition/target.js';
 import { referencesIn } from '../../definition/template.js';
-import type { LineField, LineState } from '../../injected/lines.js';
+import type { LineField, LineState } from '../../injected/form-lines.js';
 import type { Execution, RunStep } from '../execution.js';
 import { SignedOut, StepFailure } from '../failure.js';
 import { survey } from '../frames.js';
-import { valuesWith } from '../items.js';
 import { eachRow } from '../lists/each-row.js';
 import { queryOf } from '../locate.js';
+import { valuesWith } from '../loop-values.js';
 import { addStepOf, recall } from '../memory.js';
 import { persist } from '../waiting.js';
 

@@ -1,7 +1,7 @@
 import { caseless, quote } from '../../base/text.js';
-import type { Reading } from '../../injected/field-state.js';
+import type { Reading } from '../../decide/same-value.js';
+import { clickOn } from '../clicking.js';
 import type { PageContext } from '../page-context.js';
-import { clickOn } from '../pointing.js';
 import { asList } from './options.js';
 import { pressEnter, replaceText } from './typing.js';
 import { confirm, type OpenField, type Widget } from './widget.js';

@@ -1,12 +1,12 @@
 import { isIsoDate, monthOf, readDate, safePatternOf } from '../../base/dates.js';
 import { quote } from '../../base/text.js';
 import { waitBriefly, waitUntilIdle } from '../../browser/idle.js';
+import type { Reading } from '../../decide/same-value.js';
 import { valueAsText } from '../../definition/inputs.js';
 import type { Calendar } from '../../injected/calendar.js';
-import type { Reading } from '../../injected/field-state.js';
+import { clickOn } from '../clicking.js';
 import { StepFailure } from '../failure.js';
 import type { Handle, PageContext } from '../page-context.js';
-import { clickOn } from '../pointing.js';
 import { persist } from '../waiting.js';
 import { selectIndexes } from './native.js';
 import { confirmPicker, text } from './text.js';

@@ -3,7 +3,7 @@ import { quoteAll } from '../../base/text.js';
 import { Gone } from '../../browser/cdp.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import { type Exchange, isReading } from '../../browser/traffic.js';
-import type { Reading } from '../../injected/field-state.js';
+import type { Reading } from '../../decide/same-value.js';
 import { StepFailure } from '../failure.js';
 import { pageText } from '../frames.js';
 import type { PageContext } from '../page-context.js';

@@ -1,8 +1,8 @@
 import { quote } from '../../base/text.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import type { Option } from '../../injected/field-state.js';
+import { clickOn } from '../clicking.js';
 import type { PageContext } from '../page-context.js';
-import { clickOn } from '../pointing.js';
 import { wantedOptions } from './options.js';
 import { confirm, type OpenField, type Widget } from './widget.js';
 

@@ -1,8 +1,8 @@
 import { caseless, quote, unique } from '../../base/text.js';
 import { waitBriefly } from '../../browser/idle.js';
 import type { ListedOption } from '../../injected/popups.js';
+import { clickOn } from '../clicking.js';
 import type { Handle, PageContext } from '../page-context.js';
-import { clickOn } from '../pointing.js';
 import { persist } from '../waiting.js';
 import { noSuchOption, optionsNamed, theOption } from './options.js';
 import { replaceText } from './typing.js';

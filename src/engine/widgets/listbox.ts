@@ -1,10 +1,10 @@
 import { quote } from '../../base/text.js';
 import { waitBriefly } from '../../browser/idle.js';
+import type { Reading } from '../../decide/same-value.js';
 import { valueAsText } from '../../definition/inputs.js';
-import type { Reading } from '../../injected/field-state.js';
 import type { ListedOption } from '../../injected/popups.js';
+import { clickOn } from '../clicking.js';
 import type { PageContext } from '../page-context.js';
-import { clickOn } from '../pointing.js';
 import { isAmong, itemsIn, removeChip } from './chips.js';
 import { closeList, findOption, openList, optionsOnceListed } from './list.js';
 import { asList } from './options.js';

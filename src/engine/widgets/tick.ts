@@ -1,7 +1,7 @@
 import { quote } from '../../base/text.js';
 import { valueAsText } from '../../definition/inputs.js';
 import { readBoolean } from '../../definition/parameters.js';
-import { clickOn } from '../pointing.js';
+import { clickOn } from '../clicking.js';
 import { readingOf, wantedOptions } from './options.js';
 import { confirm, unfit, type Widget } from './widget.js';
 

@@ -1,8 +1,8 @@
 import { waitUntilIdle } from '../../browser/idle.js';
-import type { Reading } from '../../injected/field-state.js';
+import type { Reading } from '../../decide/same-value.js';
+import { clickOn } from '../clicking.js';
 import { StepFailure } from '../failure.js';
 import type { Handle, PageContext } from '../page-context.js';
-import { clickOn } from '../pointing.js';
 
 const ATTEMPTS = 3;
 

@@ -1,8 +1,9 @@
 import { quote } from '../../base/text.js';
+import type { Reading } from '../../decide/same-value.js';
 import { readingInWords } from '../../decide/same-value.js';
 import type { FieldType } from '../../definition/field-types.js';
 import type { Value } from '../../definition/inputs.js';
-import type { FieldState, Reading } from '../../injected/field-state.js';
+import type { FieldState } from '../../injected/field-state.js';
 import { StepFailure } from '../failure.js';
 import type { Handle, PageContext } from '../page-context.js';
 import { persist } from '../waiting.js';

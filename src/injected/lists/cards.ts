@@ -1,8 +1,8 @@
 import { bare } from '../../base/text.js';
+import { classesOf } from '../dropdown-box.js';
 import { labelledAmong } from '../labelled-values.js';
-import { digest } from '../marks.js';
 import { HEADINGS, NAVIGATION } from '../roles.js';
-import { classesOf } from '../shells.js';
+import { digest } from '../stable-attributes.js';
 import { TABLES } from '../tables.js';
 import { hasWords, ownText, textOf } from '../text.js';
 import { closest, contains, drawnInside, lineage } from '../tree.js';

@@ -7,7 +7,7 @@ import { CELLS, headingOver, headingsOf, TABLES } from '../tables.js';
 import { linesOf, textOf } from '../text.js';
 import { closest, contains, parentOf } from '../tree.js';
 import { itemsAround } from './cards.js';
-import { type ListQuery, listingsOf } from './listing.js';
+import { type ListQuery, listingsOf } from './find-list.js';
 
 /** What the table or the run of cards around an element might be called. */
 export interface ListNaming {

@@ -1,8 +1,8 @@
 import { caseless, quote } from '../../base/text.js';
+import { classesOf } from '../dropdown-box.js';
 import { declaredLabels } from '../names.js';
 import { heldBy, hold, type Ref } from '../references.js';
 import { PRESSABLE } from '../roles.js';
-import { classesOf } from '../shells.js';
 import { TABLES } from '../tables.js';
 import { linesOf, ownText, textOf } from '../text.js';
 import { commonAncestor, contains, isBefore, isDisabled, isVisible, lineage } from '../tree.js';

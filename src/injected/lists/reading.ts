@@ -7,7 +7,8 @@ import { TABLES } from '../tables.js';
 import { ownText } from '../text.js';
 import { contains, descendants, isVisible, lineage } from '../tree.js';
 import type { Cell } from './cell.js';
-import { type Heading, type Listing, type ListQuery, listingsOf, type Row, type Shape, shapeOf } from './listing.js';
+import { type ListQuery, listingsOf, type Shape, shapeOf } from './find-list.js';
+import type { Heading, Listing, Row } from './listing.js';
 
 /** Reading a list a batch at a time, from where the last batch ended. */
 

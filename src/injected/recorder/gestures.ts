@@ -1,18 +1,18 @@
+import { effectOfClick, effectOfEnter, isSearchBox } from '../click-effect.js';
+import type { Field } from '../field.js';
 import { stateOf } from '../field-state.js';
-import type { Field } from '../fields.js';
 import { bestName } from '../names.js';
-import { namingsOf } from '../naming.js';
 import { dismissalBy } from '../overlays.js';
+import { groupOf, heldOf } from '../pointed-element.js';
 import { type Held, hold } from '../references.js';
 import { PRESSABLE } from '../roles.js';
-import { effectOfClick, effectOfEnter, isSearchBox } from '../sending.js';
-import { groupOf, heldOf } from '../things.js';
+import { namingsOf } from '../suggest-names.js';
 import { closest, contains, lineage, parentOf } from '../tree.js';
-import { aimAt, lineOf } from './aims.js';
+import { Scenery } from './appearances.js';
+import { fieldBeside, holdsSecret, isOfSignInForm, noteSecretBoxes, type Touched, Touches } from './field-edits.js';
 import { markOf } from './marks.js';
 import type { Mark, Report } from './reports.js';
-import { Scenery } from './scenery.js';
-import { fieldBeside, holdsSecret, isOfSignInForm, noteSecretBoxes, type Touched, Touches } from './touches.js';
+import { aimAt, lineOf } from './targets.js';
 
 const WITH_POP_UPS = ['text', 'listbox', 'date', 'dateParts', 'listPair'];
 

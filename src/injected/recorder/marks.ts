@@ -1,12 +1,12 @@
 import { clip, fold } from '../../base/text.js';
 import { itemsAround } from '../lists/cards.js';
 import { sampleOfList } from '../lists/naming.js';
-import type { Namings } from '../naming.js';
 import { heldBy } from '../references.js';
 import { snapshot } from '../snapshot.js';
+import type { Namings } from '../suggest-names.js';
 import { linesOf, textOf } from '../text.js';
-import { aimAt, soughtBy } from './aims.js';
 import type { Mark } from './reports.js';
+import { aimAt, soughtBy } from './targets.js';
 
 function listAround({ list, own }: Namings): Mark['list'] {
   if (!list) return undefined;

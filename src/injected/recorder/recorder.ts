@@ -1,7 +1,7 @@
 import { clip } from '../../base/text.js';
-import { editorIn } from '../faces.js';
+import { editorIn } from '../controls.js';
+import { heldOf } from '../pointed-element.js';
 import { documentId } from '../references.js';
-import { heldOf } from '../things.js';
 import { selectAll } from '../tree.js';
 import { Bar } from './bar.js';
 import { Gestures } from './gestures.js';

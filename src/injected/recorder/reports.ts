@@ -1,7 +1,7 @@
 import type { LongTarget } from '../../definition/target.js';
+import type { Effect } from '../click-effect.js';
 import type { FieldState } from '../field-state.js';
-import type { Effect } from '../sending.js';
-import type { Thing } from '../things.js';
+import type { Thing } from '../pointed-element.js';
 
 /** What the recorder in a page tells the server. */
 

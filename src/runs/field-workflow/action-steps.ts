@@ -9,8 +9,8 @@ import { type Located, locate, notThere, type Search, search, theOnly } from '..
 import type { Handle } from '../../engine/page-context.js';
 import { persist } from '../../engine/waiting.js';
 import type { Purpose } from '../../injected/candidates.js';
+import type { Effect } from '../../injected/click-effect.js';
 import type { Selector } from '../../injected/selector.js';
-import type { Effect } from '../../injected/sending.js';
 import type { WorkflowAction } from './arguments.js';
 import type { FilledField } from './field.js';
 import { unlessGone } from './guesses.js';

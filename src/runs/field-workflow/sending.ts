@@ -1,13 +1,14 @@
 import { originOf } from '../../base/origin.js';
 import type { Session } from '../../browser/session.js';
 import { isReading } from '../../browser/traffic.js';
+import type { SentRequest } from '../../decide/requests.js';
 import type { Verdict } from '../../decide/verdict.js';
 import { confirmation } from '../../decide/write-signs.js';
 import type { Execution } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
 import { offOrigin, whereabouts } from '../../engine/frames.js';
 import { runStep } from '../../engine/run-step.js';
-import { type SentRequest, sentRequests } from '../../engine/sent-requests.js';
+import { sentRequests } from '../../engine/sent-requests.js';
 import type { Write } from '../../engine/write.js';
 import type { ActionStep } from './action-steps.js';
 

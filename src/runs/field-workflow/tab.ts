@@ -1,4 +1,4 @@
-import type { Waiter } from '../../accounts/attendance.js';
+import type { Waiter } from '../../accounts/owner-help.js';
 import { WbtError } from '../../base/errors.js';
 import { newId } from '../../base/ids.js';
 import { originOf } from '../../base/origin.js';

@@ -1,6 +1,6 @@
 import { AccountSession } from '../../accounts/account-session.js';
 import { homesOf } from '../../accounts/accounts.js';
-import type { Waiter } from '../../accounts/attendance.js';
+import type { Waiter } from '../../accounts/owner-help.js';
 import { newId } from '../../base/ids.js';
 import { originOf } from '../../base/origin.js';
 import type { PageTool } from '../../browser/page-tools.js';
@@ -96,7 +96,7 @@ export class SiteTab {
       wantsWindow: services.settings().window === 'always',
       livePage: { id: newId('tab'), title: `Tools of ${share.origin}` },
       waiter: { client, waitsFor: (request) => this.waitsFor(request) },
-      passHolder: share.origin,
+      cookieOwner: share.origin,
     });
   }
 

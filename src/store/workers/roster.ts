@@ -1,6 +1,6 @@
 import { and, eq, exists, gt, lte, type SQL, sql } from 'drizzle-orm';
 import { type Db, rowsOf } from '../database.js';
-import { type ServerFacts, server, turns, workers } from './tables.js';
+import { locks, type ServerFacts, server, workers } from './tables.js';
 
 /** Who is at work. A lease is measured by the database's clock, the only one that all machines share. */
 
@@ -63,20 +63,20 @@ export function deleteLapsedWorkers(db: Db): Promise<WorkerRow[]> {
 }
 
 /** False while someone else has it. */
-export async function takeTurn(db: Db, key: string, holder: string): Promise<boolean> {
+export async function takeLock(db: Db, key: string, holder: string): Promise<boolean> {
   const taken = await db
-    .insert(turns)
+    .insert(locks)
     .values({ key, holder })
-    .onConflictDoUpdate({ target: turns.key, set: { holder }, setWhere: eq(turns.holder, holder) })
+    .onConflictDoUpdate({ target: locks.key, set: { holder }, setWhere: eq(locks.holder, holder) })
     .returning();
   return taken.length > 0;
 }
 
-export async function endTurns(db: Db, holder: string, key?: string): Promise<void> {
-  await db.delete(turns).where(and(eq(turns.holder, holder), key === undefined ? undefined : eq(turns.key, key)));
+export async function releaseLocks(db: Db, holder: string, key?: string): Promise<void> {
+  await db.delete(locks).where(and(eq(locks.holder, holder), key === undefined ? undefined : eq(locks.key, key)));
 }
 
 /** Ends the turns of all that are neither at work nor `keeper`. */
-export async function endOrphanedTurns(db: Db, keeper: string): Promise<void> {
-  await db.delete(turns).where(sql`holder <> ${keeper} and holder not in (select id from ${workers})`);
+export async function releaseOrphanedLocks(db: Db, keeper: string): Promise<void> {
+  await db.delete(locks).where(sql`holder <> ${keeper} and holder not in (select id from ${workers})`);
 }

@@ -33,9 +33,9 @@ export const workers = schema.table('workers', {
   expires_at: moment().notNull(),
 });
 
-export const turns = schema.table('turns', { key: text().primaryKey(), holder: text().notNull() });
+export const locks = schema.table('turns', { key: text().primaryKey(), holder: text().notNull() });
 
-export const letters = schema.table('letters', {
+export const messages = schema.table('letters', {
   id: bigserial({ mode: 'number' }).primaryKey(),
   recipient: text().notNull(),
   sealed: text().notNull(),

@@ -105,14 +105,14 @@ export const demonstrate: Action = async (context, { url, account }) => {
   // The test can wait for the owner, and the call is then repeated.
   if (context.draft.state.work.demonstration?.isUnchecked) return checkDemonstration(context);
   const address = await goToStart(context, url, account);
-  const { session, attendance } = context.draftBrowser.accountSession;
+  const { session, ownerHelp } = context.draftBrowser.accountSession;
   session.beginActivity(true);
   const demonstration = session.isVisible ? ('window' as const) : ('live_view' as const);
   const subject = { draft_id: context.draft.id, origins: [originOf(address) ?? ''], demonstration };
   const recording = await recordSession(session, async (growing) => {
     const isOver = async (): Promise<boolean> => growing.isDone;
     // Closing the window is as good as "Done".
-    await attendance
+    await ownerHelp
       .waitForOwner({ kind: 'takeover', why: INVITATION, place: 'form', subject, isOver })
       .catch((error) => (session.isAlive || session.rules.signal?.aborted ? Promise.reject(error) : undefined));
   });

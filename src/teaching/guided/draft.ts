@@ -1,10 +1,10 @@
 import { WbtError } from '../../base/errors.js';
 import { newId } from '../../base/ids.js';
+import type { Evidence } from '../../decide/evidence.js';
 import type { Definition } from '../../definition/definition.js';
 import type { Input, Values } from '../../definition/inputs.js';
 import type { Learnt } from '../../definition/learnt.js';
 import type { WrittenStep } from '../../definition/steps.js';
-import type { Evidence } from '../../engine/evidence.js';
 import type { Db } from '../../store/database.js';
 import { type DraftRow, putDraft } from '../../store/drafts.js';
 import type { Checkpoint } from '../../store/records.js';

@@ -1,7 +1,7 @@
 import { valueNamed } from '../../definition/inputs.js';
 import { type Step, unnested } from '../../definition/steps.js';
 import { referencesIn } from '../../definition/template.js';
-import { valuesWith } from '../../engine/items.js';
+import { valuesWith } from '../../engine/loop-values.js';
 import { addStepOf } from '../../engine/memory.js';
 import type { ActionContext } from './action.js';
 import type { Work } from './draft.js';

@@ -1,5 +1,5 @@
 import { type JSX, render } from 'preact';
-import { loadPairing, loadState, type Offer, type State, type Wish } from './state.js';
+import { loadPairing, loadState, type Offer, type PopUpRequest, type State } from './state.js';
 
 const OUT_OF_REACH: Record<State['connection'], string | undefined> = {
   connected: undefined,
@@ -13,15 +13,15 @@ const OFFER_MS = 1000;
 let problem: string | undefined;
 let drawings = 0;
 
-async function wish(what: Wish): Promise<void> {
-  problem = (await chrome.runtime.sendMessage<Wish, string | undefined>(what)) ?? undefined;
+async function request(what: PopUpRequest): Promise<void> {
+  problem = (await chrome.runtime.sendMessage<PopUpRequest, string | undefined>(what)) ?? undefined;
   await draw();
 }
 
 function PairingForm(): JSX.Element {
   function pair(event: SubmitEvent): void {
     event.preventDefault();
-    void wish({ type: 'pair', code: String(new FormData(event.target as HTMLFormElement).get('code')) });
+    void request({ type: 'pair', code: String(new FormData(event.target as HTMLFormElement).get('code')) });
   }
   return (
     <form onSubmit={pair}>
@@ -42,7 +42,7 @@ function PairingForm(): JSX.Element {
 function TabControls({ state, tabId }: { state: State; tabId: number }): JSX.Element {
   const role = state.roles[tabId];
   const button = (type: 'teach' | 'stop' | 'lend' | 'take_back', label: string, tone?: string): JSX.Element => (
-    <button type="button" class={tone} onClick={() => wish({ type, tabId })}>
+    <button type="button" class={tone} onClick={() => request({ type, tabId })}>
       {label}
     </button>
   );
@@ -81,7 +81,7 @@ function Sharing({
         This page offers {tools} {tools === 1 ? 'tool' : 'tools'}.{' '}
         {isShared ? 'Your assistants can use them, as you.' : 'Your assistants cannot see them.'}
       </p>
-      <button type="button" onClick={() => wish({ type: isShared ? 'unshare' : 'share', tabId, url })}>
+      <button type="button" onClick={() => request({ type: isShared ? 'unshare' : 'share', tabId, url })}>
         {isShared ? 'Stop sharing this site' : 'Share this site'}
       </button>
     </>
@@ -110,7 +110,7 @@ function Paired({ state, tabId, offer }: { state: State; tabId?: number; offer?:
           ))}
         </ul>
       )}
-      <button type="button" class="quiet" onClick={() => wish({ type: 'unpair' })}>
+      <button type="button" class="quiet" onClick={() => request({ type: 'unpair' })}>
         Unpair
       </button>
     </>
@@ -143,4 +143,4 @@ chrome.storage.onChanged.addListener(draw);
 chrome.tabs.onActivated.addListener(draw);
 // A page has said that its tools have changed.
 chrome.runtime.onMessage.addListener(() => void draw());
-void draw().then(() => wish({ type: 'wake' }));
+void draw().then(() => request({ type: 'wake' }));

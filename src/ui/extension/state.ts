@@ -17,7 +17,7 @@ export interface State {
   status: Status;
 }
 
-export type Wish =
+export type PopUpRequest =
   | { type: 'wake' | 'unpair' }
   | { type: 'pair'; code: string }
   | { type: 'teach' | 'stop' | 'lend' | 'take_back'; tabId: number }

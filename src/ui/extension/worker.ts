@@ -1,12 +1,12 @@
-import { Errands } from './errands.js';
-import { loadState, type Offer, type Wish } from './state.js';
+import { ExtensionWorker } from './service-worker.js';
+import { loadState, type Offer, type PopUpRequest } from './state.js';
 
 /** Chrome stops this worker when it likes, and wakes it for the listeners that are added as it starts. */
 
-const ready = loadState().then((state) => new Errands(state));
+const ready = loadState().then((state) => new ExtensionWorker(state));
 
 /** Events keep their order, since each waits for the same promise. */
-function whenReady(work: (errands: Errands) => unknown): void {
+function whenReady(work: (worker: ExtensionWorker) => unknown): void {
   void Promise.allSettled([ready.then(work)]);
 }
 
@@ -20,20 +20,20 @@ function showOffer(tabId: number | undefined, tools: number): undefined {
   ]);
 }
 
-const connect = (): void => whenReady((errands) => errands.connect());
+const connect = (): void => whenReady((worker) => worker.connect());
 
 chrome.debugger.onEvent.addListener((source, method, params) =>
-  whenReady((errands) => errands.hearEvent(source, method, { ...params })),
+  whenReady((worker) => worker.hearEvent(source, method, { ...params })),
 );
-chrome.debugger.onDetach.addListener(({ tabId }) => whenReady((errands) => errands.forget(tabId)));
+chrome.debugger.onDetach.addListener(({ tabId }) => whenReady((worker) => worker.forget(tabId)));
 // A new tab's own `openerTabId` names the tab that was in front, whichever opened it.
 chrome.webNavigation.onCreatedNavigationTarget.addListener(({ tabId, sourceTabId }) =>
-  whenReady((errands) => errands.hearPopUp(tabId, sourceTabId)),
+  whenReady((worker) => worker.hearPopUp(tabId, sourceTabId)),
 );
-chrome.runtime.onMessage.addListener((message: Wish | Offer, { origin, tab }, reply) => {
+chrome.runtime.onMessage.addListener((message: PopUpRequest | Offer, { origin, tab }, reply) => {
   // A page's process can say how many tools it has. Only the pop-up can ask for anything.
   if (origin !== location.origin) return showOffer(tab?.id, Number((message as Offer).tools));
-  ready.then((errands) => errands.grant(message as Wish)).then(reply, (error: Error) => reply(error.message));
+  ready.then((worker) => worker.grant(message as PopUpRequest)).then(reply, (error: Error) => reply(error.message));
   return true;
 });
 chrome.runtime.onStartup.addListener(connect);

@@ -1,6 +1,6 @@
 import { WbtError } from '../../../base/errors.js';
 import { caseless, quote } from '../../../base/text.js';
-import type { ListedThing } from '../../../injected/things.js';
+import type { ListedThing } from '../../../injected/pointed-element.js';
 import type { Locator } from '../../../teaching/guided/pointing/locators.js';
 import { type Offer, SAYS_SAVE, type Use } from '../../../teaching/guided/pointing/offers.js';
 import type { Option } from '../dialogue.js';

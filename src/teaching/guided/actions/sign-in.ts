@@ -1,5 +1,5 @@
 import { homesOf, NeedsSecret, planOf, signInOrigin, siteOf } from '../../../accounts/accounts.js';
-import { SettledElsewhere } from '../../../accounts/attendance.js';
+import { SignedInElsewhere } from '../../../accounts/owner-help.js';
 import { WbtError } from '../../../base/errors.js';
 import { fingerprint } from '../../../base/json.js';
 import { originOf } from '../../../base/origin.js';
@@ -171,7 +171,7 @@ async function testCredentials(context: ActionContext, account: Account, args: C
   if (isByHand && !account.by_hand) throw new NeedsSecret(account, account.refusal ?? '');
   if (!isNewRecipe && account.signed_in_at) return `Signed in with the saved login of "${account.name}".`;
   await accountSession.renewal?.signInAfresh({ recipe, isTrial: isNewRecipe, isByHand }, true).catch((error) => {
-    if (!(error instanceof SettledElsewhere)) throw error;
+    if (!(error instanceof SignedInElsewhere)) throw error;
   });
   return `Signed in. Now at ${await whereabouts(execution)}.`;
 }

@@ -5,7 +5,7 @@ import { asLiteral } from '../../../definition/template.js';
 import type { Execution } from '../../../engine/execution.js';
 import { type Located, search } from '../../../engine/locate.js';
 import type { Purpose } from '../../../injected/candidates.js';
-import type { Naming, RowKey } from '../../../injected/naming.js';
+import type { Naming, RowKey } from '../../../injected/suggest-names.js';
 
 /** One target that finds what was pointed at, and nothing else. */
 export interface Locator {

@@ -9,7 +9,7 @@ import { survey } from '../../../engine/frames.js';
 import { queryOf } from '../../../engine/locate.js';
 import type { FieldState } from '../../../injected/field-state.js';
 import type { ListNaming } from '../../../injected/lists/naming.js';
-import type { Naming, Namings } from '../../../injected/naming.js';
+import type { Naming, Namings } from '../../../injected/suggest-names.js';
 import { choicesOf, inputFor, namer, typeOfSample } from '../proposal.js';
 import { type Locator, locatorInLines, locatorsOf, type Pointed } from './locators.js';
 

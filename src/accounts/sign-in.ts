@@ -1,0 +1,198 @@
+import { originOf, pageAddress } from '../base/origin.js';
+import type { Secret } from '../base/secret.js';
+import { unique } from '../base/text.js';
+import type { Session } from '../browser/session.js';
+import type { Execution } from '../engine/execution.js';
+import { StepFailure } from '../engine/failure.js';
+import { offOrigin } from '../engine/frames.js';
+import type { SecretName } from '../engine/host.js';
+import { Dialogue } from '../engine/sign-in/dialogue.js';
+import { type IsOver, PasswordElsewhere, type SignInHost, SignInRefused } from '../engine/sign-in/host.js';
+import { openSignIn } from '../engine/sign-in/opening.js';
+import type { SignInRecipe } from '../engine/sign-in/recipe.js';
+import { secretNames } from '../store/accounts.js';
+import { isSafeForSecrets } from '../vault/vault.js';
+import { NeedsSecret, planOf, siteOf } from './accounts.js';
+import type { LoginState } from './login-state.js';
+import type { HelpRequest, OwnerHelp } from './owner-help.js';
+import type { AccountSessionServices } from './services.js';
+import { nextCode } from './totp.js';
+
+/** What a sign-in needs of the account's session. */
+export interface SignInContext {
+  readonly services: AccountSessionServices;
+  readonly session: Session;
+  readonly ownerHelp: OwnerHelp;
+  plainExecution(): Execution;
+  passing<T>(task: () => Promise<T>): Promise<T>;
+  screenshot(): Promise<string | undefined>;
+}
+
+export interface SignInOptions {
+  recipe?: SignInRecipe;
+  /** A page that asks for nothing shows that the login is good. */
+  mayBeSignedIn?: boolean;
+  /** A form that is not found is reported, so that the recipe can be mended, and is not left to the owner. */
+  isTrial?: boolean;
+  /** No stored secret is used. */
+  isByHand?: boolean;
+  /** It goes on from the page that is open, and gives no password: that has just been given. */
+  isContinued?: boolean;
+}
+
+/** One sign-in to an account. It gives the sign-in pages the vault's secrets and the owner's codes, each only to its origin. */
+export class AccountSignIn implements SignInHost {
+  private stored: string[] = [];
+  private readonly execution: Execution;
+
+  constructor(
+    private readonly context: SignInContext,
+    private readonly loginState: LoginState,
+    private readonly options: SignInOptions,
+  ) {
+    const plain = context.plainExecution();
+    const mayAct = async (origin: string): Promise<boolean> =>
+      loginState.account.origins.includes(origin) || plain.host.mayAct(origin);
+    this.execution = { ...plain, host: { ...plain.host, mayAct, secret: (name, origin) => this.secret(name, origin) } };
+  }
+
+  get passwordOrigin(): string {
+    return this.loginState.account.origin;
+  }
+
+  has(name: 'username' | 'password'): boolean {
+    return this.stored.includes(name) && !this.options.isByHand && !this.options.isContinued;
+  }
+
+  async isHome(origin: string): Promise<boolean> {
+    return origin === siteOf(this.loginState.account) || this.context.plainExecution().host.mayAct(origin);
+  }
+
+  async totp(): Promise<Secret | undefined> {
+    const { loginState, context } = this;
+    const { account } = loginState;
+    const seed = await context.services.vault.release(account, 'totp', account.origin);
+    if (!seed) return undefined;
+    const { code, from, until } = nextCode(seed, Date.now(), account.totp_used_until?.getTime());
+    await loginState.update({ totp_used_until: new Date(until) });
+    await context.session.deadline(Math.max(0, from - Date.now())).elapse();
+    return code;
+  }
+
+  async askForCode(why: string, isOver: IsOver): Promise<Secret | undefined> {
+    return (await this.waitForOwner({ kind: 'code', why, isOver })).code;
+  }
+
+  async confirm(origin: string): Promise<void> {
+    const { loginState } = this;
+    const { name, origins, allow_http } = loginState.account;
+    if (!originOf(origin) || !isSafeForSecrets({ origin, allow_http })) throw offOrigin(origin);
+    const why = `The sign-in of "${name}" goes on at ${origin}. If you allow it, that site may be given your user name and one-time codes, but not your password.`;
+    await this.waitForOwner({ kind: 'origin', why, isOver: async () => false }, origin);
+    await loginState.update({ origins: unique([...origins, origin]) });
+  }
+
+  async handOver(why: string, isOver: IsOver): Promise<boolean> {
+    return (await this.waitForOwner({ kind: 'takeover', why, isOver })).isAnswered;
+  }
+
+  /** Signs in and saves the login. False if there was nothing to do, as the login was good. */
+  async perform(): Promise<boolean> {
+    const { context, loginState, execution, options } = this;
+    const { account } = loginState;
+    const recipe = { ...(options.recipe ?? account.sign_in) };
+    this.stored = await secretNames(context.services.db, account.id);
+    const dialogue = new Dialogue(execution, recipe, this);
+    try {
+      await this.converse(dialogue, recipe);
+    } catch (error) {
+      throw await this.explain(error, recipe);
+    }
+    execution.session.beginActivity(false);
+    const [form_url, landing_url] = execution.session.redactor.clean(
+      [dialogue.formUrl, execution.session.tab.url].map((url = '') => (originOf(url) ? pageAddress(url) : null)),
+    );
+    await loginState.saveNewLogin();
+    const places = dialogue.hasActed && !options.isContinued ? { form_url, landing_url } : {};
+    // A password that was refused stays so, although the owner has got in by hand.
+    const refusal = dialogue.given.password || recipe.http_auth ? null : loginState.account.refusal;
+    await loginState.update({ sign_in: recipe, ...places, refusal, is_signed_in: true, signed_in_at: new Date() });
+    return dialogue.hasActed || recipe.http_auth === true;
+  }
+
+  private async converse(dialogue: Dialogue, recipe: SignInRecipe): Promise<void> {
+    const { options, context } = this;
+    try {
+      if (!options.isContinued) await this.open(recipe);
+      if (this.has('password')) await dialogue.takeSteps();
+      await dialogue.conduct(Boolean(options.mayBeSignedIn || recipe.http_auth));
+    } catch (error) {
+      const isFirstMeeting = error instanceof PasswordElsewhere && !this.loginState.account.signed_in_at;
+      const isUnmanageable = error instanceof StepFailure && error.status === 'broken' && !isFirstMeeting;
+      if (!isUnmanageable || options.isTrial || !context.ownerHelp.isPossible) throw error;
+      await dialogue.leaveToOwner(`WBT could not sign in by itself. ${error.message}`);
+    }
+  }
+
+  /** The password answers an HTTP challenge only for a site that is known to sign in that way, or does so now. */
+  private async open(recipe: SignInRecipe): Promise<void> {
+    const { execution, loginState } = this;
+    const { session } = execution;
+    const { credentials } = session.rules;
+    try {
+      if (recipe.http_auth) session.rules.credentials = (origin) => loginState.credentialsFor(origin);
+      await openSignIn(execution, recipe);
+    } finally {
+      session.rules.credentials = credentials;
+    }
+    const { challenge } = session;
+    if (!challenge?.isTop) return;
+    if (challenge.origin !== this.passwordOrigin) throw new PasswordElsewhere(challenge.origin, this.passwordOrigin);
+    if (challenge.wasRefused) throw new SignInRefused('The site refused the sign-in: HTTP 401 Unauthorized.');
+    if (recipe.http_auth)
+      throw new NeedsSecret(
+        loginState.account,
+        `${challenge.origin} asks for a user name and password by HTTP authentication.`,
+      );
+    recipe.http_auth = true;
+    await this.open(recipe);
+  }
+
+  private async explain(error: unknown, recipe: SignInRecipe): Promise<unknown> {
+    const { context, loginState } = this;
+    const { account } = loginState;
+    if (error instanceof PasswordElsewhere && !account.signed_in_at) {
+      const plan = { ...planOf(account), sign_in: recipe, origin: error.origin };
+      const why = `The sign-in of "${account.name}" goes on at ${error.origin}, which asks for the password.`;
+      return new NeedsSecret(account, why, { plan, screenshot: await context.screenshot() });
+    }
+    if (!(error instanceof SignInRefused)) return error;
+    const refusal = context.session.redactor.clean(error.message);
+    await loginState.update({ refusal, is_signed_in: false });
+    return new NeedsSecret(account, refusal, { screenshot: await context.screenshot() });
+  }
+
+  /** The password goes to one origin. The user name may go to any that the owner has confirmed for this sign-in. */
+  private async secret(name: SecretName, origin: string): Promise<Secret> {
+    const { account } = this.loginState;
+    const isConfirmed = origin === account.origin || (name === 'username' && account.origins.includes(origin));
+    if (!isConfirmed) throw new PasswordElsewhere(origin, account.origin);
+    const found = await this.context.services.vault.release(account, name, account.origin);
+    if (!found) throw new StepFailure('failed', `No ${name} is stored.`);
+    return found;
+  }
+
+  private async waitForOwner(
+    need: Pick<HelpRequest, 'kind' | 'why' | 'isOver'>,
+    origin = this.execution.session.tab.main.origin,
+  ): Promise<{ isAnswered: boolean; code?: Secret }> {
+    const { context, loginState } = this;
+    const subject = { account: loginState.account.name, origins: [origin] };
+    return context.ownerHelp.waitForOwner({
+      ...need,
+      subject,
+      place: 'sign_in',
+      screenshot: await context.screenshot(),
+    });
+  }
+}

@@ -1,0 +1,105 @@
+import { ChangeSignal } from '../../base/change-signal.js';
+import { Deadline } from '../../base/deadline.js';
+import type { Command, ExtensionEvent, Fields, FromExtension, Greeting, ToExtension } from './messages.js';
+
+export interface Socket {
+  send(message: ToExtension): void;
+  close(): void;
+}
+
+/** A worker that Chrome has stopped is woken by an alarm within 30 seconds. */
+export const RETURN_MS = 35_000;
+
+/** The way to the paired extension. Its worker comes and goes, and each time connects anew. */
+export class ExtensionConnection {
+  readonly changed = new ChangeSignal();
+  /** The tabs that somebody here is using. The extension is told to let go of any other. */
+  readonly claimed = new Set<number>();
+  userAgent = '';
+  private socket?: Socket;
+  private epoch = '';
+  private lastNumber = 0;
+  private lastId = 0;
+  private readonly replies = new Map<number, (reply: { result?: Fields; error?: string }) => void>();
+  private readonly listeners = new Set<(note: ExtensionEvent) => void>();
+
+  get isConnected(): boolean {
+    return this.socket !== undefined;
+  }
+
+  /** One extension at a time: the first keeps its place. */
+  connect(socket: Socket, { epoch, agent, tabs }: Extract<Greeting, { type: 'credential' }>): boolean {
+    const isSameBrowser = epoch === this.epoch;
+    if (this.socket && !isSameBrowser) return false;
+    if (this.socket) this.disconnect(this.socket);
+    Object.assign(this, { socket, epoch, userAgent: agent, lastNumber: isSameBrowser ? this.lastNumber : 0 });
+    for (const tabId of isSameBrowser ? [] : [...this.claimed]) this.pass({ type: 'gone', tabId });
+    for (const tabId of tabs) if (!this.claimed.has(tabId)) this.release(tabId);
+    this.changed.emit();
+    return true;
+  }
+
+  disconnect(socket: Socket): void {
+    if (socket !== this.socket) return;
+    this.socket = undefined;
+    socket.close();
+    for (const reply of this.replies.values()) reply({ error: 'The browser has been closed.' });
+    this.replies.clear();
+    this.changed.emit();
+  }
+
+  hear(message: FromExtension): void {
+    if (message.type === 'reply') {
+      this.replies.get(message.id)?.(message);
+      this.replies.delete(message.id);
+      return;
+    }
+    const { number } = message;
+    if (number === undefined || number > this.lastNumber) this.pass(message);
+    if (number === undefined) return;
+    this.lastNumber = Math.max(this.lastNumber, number);
+    this.tell({ type: 'acknowledge', number });
+  }
+
+  /** Returns the function that stops listening. */
+  listen(listener: (note: ExtensionEvent) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  tell(message: ToExtension): void {
+    this.socket?.send(message);
+  }
+
+  /** With a callback, a reply keeps its place among the events. */
+  post(command: Command, onReply: (reply: { result?: Fields; error?: string }) => void): void {
+    if (!this.socket) {
+      onReply({ error: 'The browser has been closed.' });
+      return;
+    }
+    this.lastId += 1;
+    this.replies.set(this.lastId, onReply);
+    this.socket.send({ ...command, id: this.lastId });
+  }
+
+  ask(command: Command): Promise<Fields> {
+    return new Promise((resolve, reject) =>
+      this.post(command, ({ result = {}, error }) =>
+        error === undefined ? resolve(result) : reject(new Error(error)),
+      ),
+    );
+  }
+
+  release(tabId: number): void {
+    this.claimed.delete(tabId);
+    this.post({ type: 'release', tabId }, () => undefined);
+  }
+
+  whenConnected(deadline = new Deadline(RETURN_MS)): Promise<boolean> {
+    return this.changed.until(deadline, () => this.isConnected, Boolean);
+  }
+
+  private pass(note: ExtensionEvent): void {
+    for (const listener of [...this.listeners]) listener(note);
+  }
+}

@@ -1,0 +1,55 @@
+import type { SentRequest } from './requests.js';
+
+/** `plain` is unmarked text by a field, which matters only if it is new. */
+export type Tone = 'error' | 'warning' | 'success' | 'neutral' | 'plain';
+
+export interface Message {
+  text: string;
+  tone: Tone;
+  /** The input, or else the label, of the field that it concerns. */
+  field?: string;
+  isBanner?: boolean;
+  isMarkedInvalid?: boolean;
+}
+
+/** All that was seen between a write's click and now. Plain data, so that it can be kept and judged again. */
+export interface Evidence {
+  urlBefore: string;
+  url: string;
+  /** Where to go on from after an interruption. Absent when opening that address could be the write again. */
+  returnUrl?: string;
+  /** The new page's title and heading, if they are new. */
+  headline: string;
+  pageStatus?: number;
+  isNewDocument: boolean;
+  /** The tab is now on an origin that may not be read, or on no page at all. */
+  isUnreadable: boolean;
+  newLines: string[];
+  newMessages: Message[];
+  /** Field errors that were there before the click and still are. */
+  standingErrors: Message[];
+  requests: SentRequest[];
+  usedSocket: boolean;
+  /** Nothing at all left the browser. */
+  wasSilent: boolean;
+  /** What became of the filled fields; `none` when there were none. */
+  form: 'kept' | 'cleared' | 'gone' | 'none';
+  /** `perhaps` is a password box on a form that does not say what it is for. */
+  asksForSignIn?: 'surely' | 'perhaps';
+  /** A puzzle now stands in place of the page, or over it. */
+  showsPuzzle?: boolean;
+  /** A dialog in the page has opened, and offers a choice. */
+  hasNewDialog: boolean;
+  /** A question of the page that nobody taught an answer to, and that was declined. */
+  declinedDialog?: string;
+  /** The texts that were filled in. They prove nothing when the page repeats them. */
+  values: string[];
+  /** Of a write that is a call of the page's own tool. `words` are its answer or its error. */
+  call?: {
+    tool: string;
+    isForm: boolean;
+    ending: 'answered' | 'threw' | 'refused' | 'left' | 'silent';
+    words: string;
+    isText: boolean;
+  };
+}

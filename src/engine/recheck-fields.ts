@@ -1,0 +1,108 @@
+import { quote } from '../base/text.js';
+import { Gone } from '../browser/cdp.js';
+import { waitUntilIdle } from '../browser/idle.js';
+import type { Reading } from '../decide/same-value.js';
+import { holdsTyped, readingInWords } from '../decide/same-value.js';
+import type { Execution } from './execution.js';
+import { StepFailure } from './failure.js';
+import { survey } from './frames.js';
+import type { FieldToSend } from './host.js';
+import { search } from './locate.js';
+import { recall } from './memory.js';
+import type { Filled } from './page-context.js';
+import { fill } from './steps/fill.js';
+
+type Held = NonNullable<Filled['held']>;
+
+function documentOf(ref: string): string | undefined {
+  return ref.split(':')[0];
+}
+
+/** Undefined when the field has been left behind, as on an earlier page of a wizard. */
+async function readAgain(
+  execution: Execution,
+  { step, scope }: Filled,
+  held: Held,
+): Promise<{ value: Reading; language: string; isRedrawn?: boolean } | undefined> {
+  try {
+    const state = await held.frame.call('fieldState', held.ref);
+    // A wizard can reuse the very same element for its next question.
+    if (state.identity === held.identity) return state;
+  } catch (error) {
+    if (!(error instanceof Gone)) throw error;
+  }
+  // The form was redrawn or reloaded. The same label can also be another field, on a later page.
+  const learnt = recall(execution, step);
+  const { matches } = await search({ ...execution, ...scope }, step.target, 'field', { learnt, mayHeal: true });
+  for (const { frame, ref } of matches) {
+    const state = await frame.call('fieldState', ref);
+    if (state.identity === held.identity || documentOf(ref) === documentOf(held.ref))
+      return { ...state, isRedrawn: true };
+  }
+  return undefined;
+}
+
+function isUnchanged(before: Reading, now: Reading, language: string): boolean {
+  if (typeof before === 'string' && typeof now === 'string') return holdsTyped(before, now, language);
+  return JSON.stringify(before) === JSON.stringify(now);
+}
+
+/** Lets the page tidy the last box, as it would when a person moves on to the button. */
+async function leaveLastBox(execution: Execution): Promise<void> {
+  const left = await survey(execution, (frame) => frame.call('leaveFocus'));
+  await waitUntilIdle(execution.session);
+  for (const { frame, answer } of left) if (answer) await frame.call('focus', answer).catch(ignoreGone);
+}
+
+function ignoreGone(error: unknown): void {
+  if (!(error instanceof Gone)) throw error;
+}
+
+/** A form that was drawn anew has lost what was in it, which is no judgement on the value. Those fields are filled again. */
+async function refillRedrawn(execution: Execution): Promise<boolean> {
+  let hasRefilled = false;
+  for (const filled of [...execution.filled]) {
+    const { held, step, scope, label } = filled;
+    const now = held && !held.isFile && !step.writes ? await readAgain(execution, filled, held) : undefined;
+    if (!held || !now?.isRedrawn || isUnchanged(held.value, now.value, now.language)) continue;
+    if (!isUnchanged(held.original, now.value, now.language)) continue;
+    const there: Execution = { ...execution, ...scope, filled: [] };
+    await (await fill(there, step))();
+    filled.held = there.filled[0]?.held;
+    execution.notes.asides.push(`${quote(label)} was filled again, as the form had been redrawn.`);
+    hasRefilled = true;
+  }
+  return hasRefilled;
+}
+
+/** Reads every filled field again just before a write, and stops if the page has changed one. */
+export async function readFieldsBack(execution: Execution): Promise<FieldToSend[]> {
+  if (!execution.filled.some(({ held }) => held)) return [];
+  await leaveLastBox(execution);
+  try {
+    return await readAll(execution);
+  } catch (error) {
+    if (!(error instanceof StepFailure) || !(await refillRedrawn(execution))) throw error;
+  }
+  await leaveLastBox(execution);
+  return readAll(execution);
+}
+
+async function readAll(execution: Execution): Promise<FieldToSend[]> {
+  const fields: FieldToSend[] = [];
+  const readings = await Promise.all(
+    execution.filled.map((filled) => filled.held && readAgain(execution, filled, filled.held)),
+  );
+  for (const [index, { held, label, input }] of execution.filled.entries()) {
+    if (!held) continue;
+    const now = readings[index];
+    // A file input is emptied by pages that upload at once.
+    const wasUploaded = Array.isArray(held.value) && Array.isArray(now?.value) && now.value.length === 0 && held.isFile;
+    if (now && !wasUploaded && !isUnchanged(held.value, now.value, now.language)) {
+      const message = `The page changed ${quote(label)} from ${readingInWords(held.value)} to ${readingInWords(now.value)}, so nothing was sent.`;
+      throw new StepFailure('broken', message, { errors: [{ field: input ?? label, message }] });
+    }
+    fields.push({ field: label, value: held.value });
+  }
+  return fields;
+}

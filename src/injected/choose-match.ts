@@ -1,0 +1,151 @@
+import { fold } from '../base/text.js';
+import { contradicts, timeless } from '../decide/meaning.js';
+import type { Description } from '../definition/learnt.js';
+import { asCandidate, type Candidate, isByLabel, namesOf, withoutAside } from './candidates.js';
+import { familyLearnt, familyOf, Scene } from './describe-element.js';
+import { detectionOf } from './detection.js';
+import { fieldsAmong } from './fields.js';
+import { isUnchanged, recognise } from './healing.js';
+import { bestName } from './names.js';
+import type { Match, Query } from './query.js';
+import { sharedMarks } from './resemblance.js';
+import { isTextEntry } from './roles.js';
+import { isCounted, isOfRecord, kindOfMark, marksOf, pageDigest } from './stable-attributes.js';
+import { CONFIDENCE, detectedBy } from './strategies.js';
+import { isInRecord } from './tables.js';
+import { isDisabled } from './tree.js';
+
+/** From the candidates for a target to the ones that are reported: by what was learnt, or else by name. */
+
+export type Chosen = Candidate & Pick<Match, 'detection' | 'healed' | 'description'>;
+
+export interface Candidates {
+  pool: readonly Element[];
+  /** All that answer to the target in some way, and the surest of them. */
+  all: Candidate[];
+  named: Candidate[];
+  labelled(label: string): Candidate[];
+}
+
+/** Across frames: what was learnt beats any name, and any name beats a healed or guessed element. */
+const RANKS = { learnt: -1, healed: 100, guessed: 200 };
+const MOST_CHOSEN = 50;
+
+function labelOf(candidate: Candidate): string {
+  return bestName({ ...namesOf(candidate), codes: [] });
+}
+
+function hasLastingMark(candidate: Candidate, learnt: Description): boolean {
+  return sharedMarks(learnt, marksOf(candidate)).some((mark) => !isCounted(mark));
+}
+
+function bearsOtherName(candidate: Candidate, learnt: Description): boolean {
+  const kinds = learnt.marks.filter((mark) => !isCounted(mark) && !isOfRecord(mark)).map(kindOfMark);
+  const hasOwn = marksOf(candidate).some((mark) => kindOfMark(mark) !== 'id' && kinds.includes(kindOfMark(mark)));
+  return hasOwn && !hasLastingMark(candidate, learnt);
+}
+
+function byName({ all, named }: Candidates, query: Query): Chosen[] {
+  const { find = '', css, nth, learnt } = query;
+  const hasLearnt = learnt !== undefined;
+  return (nth ? named.slice(nth - 1, nth) : named.slice(0, MOST_CHOSEN)).map((candidate) => ({
+    ...candidate,
+    detection:
+      css === undefined
+        ? detectionOf(candidate, all, { ...query, find }, hasLearnt)
+        : detectedBy('enhanced_detection', css, hasLearnt),
+  }));
+}
+
+function byMemory({ pool, named }: Candidates, query: Query, learnt: Description): Chosen[] {
+  const { find = '', nth, purpose, isWrite = purpose === 'submit', mayHeal = false } = query;
+  const detection = detectedBy('cached_fields', find, true);
+  const [only, twin] = named;
+  if (only && !twin && isUnchanged(only, learnt)) return [{ ...only, rank: RANKS.learnt, detection }];
+  if (!only && !mayHeal) return [];
+  const scene = new Scene(familyLearnt(learnt), pool, named);
+  const { candidate, confidence, doubtful } = recognise(scene, named, { learnt, nth, isWrite, mayHeal });
+  if (!candidate) return doubtful.map((other) => ({ ...other, detection }));
+  const peer = scene.peerOf(candidate);
+  const twins = named.includes(candidate) ? named.map((other) => scene.peerOf(other)) : [];
+  const description = scene.describe(peer, twins);
+  if (confidence === undefined) return [{ ...candidate, detection, description }];
+  const rounded = Math.min(CONFIDENCE.cached_fields, Number(confidence.toFixed(2)));
+  const healed = { was: learnt.label || find, now: peer.label, confidence: rounded };
+  return [{ ...candidate, rank: twins.length > 0 ? candidate.rank : RANKS.healed, detection, healed, description }];
+}
+
+/**
+ * Once an element is known, its own label counts, also after a healing. A looser match no longer does by itself:
+ * "Email (internal)" answers to "Email" only for as long as nobody has seen a plain "Email" there.
+ */
+function namedAsLearnt({ named, labelled }: Candidates, { css }: Query, learnt: Description): Candidate[] {
+  const isSoLabelled = (candidate: Candidate): boolean => timeless(labelOf(candidate)) === timeless(learnt.label);
+  if (named.some(isSoLabelled)) return named;
+  const renamed =
+    learnt.label === ''
+      ? []
+      : labelled(learnt.label).filter((other) => isSoLabelled(other) && !bearsOtherName(other, learnt));
+  if (renamed.length > 0 || css !== undefined) return renamed.length > 0 ? renamed : named;
+  const hadAside = withoutAside(learnt.label) !== learnt.label;
+  return named.filter((candidate) => {
+    const label = labelOf(candidate);
+    // An aside can differ from record to record, as a currency does. On the taught page it may not.
+    if (learnt.page === pageDigest() && contradicts(learnt.label, label) && !isByLabel(candidate)) return false;
+    const isOtherAside = hadAside && fold(withoutAside(label)) === fold(withoutAside(learnt.label));
+    return isByLabel(candidate) || hasLastingMark(candidate, learnt) || (isOtherAside && learnt.page !== pageDigest());
+  });
+}
+
+/** An address with a number in it is a record's, and one without is a part of the site. */
+function isFixture(candidate: Candidate): boolean {
+  const isNumbered = /\d/.test(candidate.element.getAttribute('href') ?? '');
+  return marksOf(candidate).some((mark) => !isCounted(mark) && !(isOfRecord(mark) && isNumbered));
+}
+
+/** "The first result" is another element each time, and a bare value has no name but what it shows. */
+function isWorthLearning(only: Candidate, { css, nth, find, purpose }: Query): boolean {
+  if (only.field) return true;
+  if (purpose === 'value') return only.label !== undefined;
+  if (find !== undefined) return nth === undefined || !isInRecord(only.element) || isFixture(only);
+  return css !== undefined && !isInRecord(only.element) && !/:(nth|first|last)-/.test(css);
+}
+
+export function chooseAmong(candidates: Candidates, query: Query): Chosen[] {
+  const { learnt, learns, row, line, nth } = query;
+  const named = learnt ? namedAsLearnt(candidates, query, learnt) : candidates.named;
+  // Each row and line has elements of its own, so there the name decides for as long as it finds one.
+  const isOtherList =
+    nth !== undefined &&
+    learnt?.page !== pageDigest() &&
+    named.every(({ element, field }) => !field && isInRecord(element));
+  const isRepeated = row !== undefined || line !== undefined || isOtherList;
+  if (learnt && (!isRepeated || named.length === 0)) return byMemory({ ...candidates, named }, query, learnt);
+  const chosen = byName({ ...candidates, named }, query);
+  const [only, twin] = chosen;
+  if (!only || twin || !learns || learnt || !isWorthLearning(only, query)) return chosen;
+  const scene = new Scene(familyOf(only), candidates.pool, named);
+  const twins = named.map((candidate) => scene.peerOf(candidate));
+  const description = scene.describe(scene.peerOf(only), twins);
+  const areCards =
+    nth !== undefined &&
+    !only.field &&
+    !isFixture(only) &&
+    twins.length > 1 &&
+    twins
+      .map((other) => scene.sketch(other))
+      .every(({ path, beside }) => path === description.path && beside === description.beside);
+  return areCards ? chosen : [{ ...only, description }];
+}
+
+export function onlyBox(pool: readonly Element[], { find = '', learnt }: Query): Chosen[] {
+  const boxes = fieldsAmong(pool).filter(({ control }) => isTextEntry(control) && !isDisabled(control));
+  const detection = detectedBy('fallback_patterns', find, learnt !== undefined);
+  return boxes.map((field) => ({ ...asCandidate(field, RANKS.guessed), detection }));
+}
+
+export function onlyMarked(found: readonly Chosen[], learnt: Description): Chosen[] {
+  const marked = found.filter((chosen) => hasLastingMark(chosen, learnt));
+  const healed = { was: learnt.label, now: learnt.label, confidence: CONFIDENCE.enhanced_detection };
+  return marked.length === 1 ? marked.map((chosen) => ({ healed, ...chosen, rank: RANKS.healed })) : [];
+}
