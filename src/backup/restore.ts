@@ -5,14 +5,10 @@ import { diskFull } from '../base/disk.js';
 import { headline, isDiskFull, WbtError } from '../base/errors.js';
 import { createHome, type Home, homeAt, markVersion } from '../base/home.js';
 import { readSettings } from '../base/settings.js';
-import { restartFeed } from '../catalog/feed.js';
-import { endUnfinishedRuns } from '../runs/restored/unfinished-runs.js';
-import { spendUnsentRows } from '../runs/restored/unsent-rows.js';
 import { type Database, type Db, takeDatabase } from '../store/database.js';
 import { loadAt, tablesWithRows } from '../store/load.js';
 import { takeLock } from '../store/lock.js';
 import { migrate, schemaStateAt, schemaStateOf } from '../store/migrations.js';
-import { pauseAllSchedules } from '../store/schedules.js';
 import { changeKey, loadKey, searchKey, stagingFile } from '../vault/key.js';
 import { readOwnSecrets } from '../vault/own-secrets.js';
 import { reencryptAll } from '../vault/vault.js';
@@ -38,9 +34,11 @@ export interface Restored {
 export interface RestoreOptions {
   withoutSecrets: boolean;
   askPassphrase(): Promise<string>;
+  /** Ends the work that was under way in the backup. It runs in the restore's transaction, on today's schema. */
+  endOldWork(db: Db): Promise<Pick<Restored, 'unknown_runs' | 'unknown_rows'>>;
 }
 
-interface Source extends Inspected {
+interface Source extends Inspected, Pick<RestoreOptions, 'endOldWork'> {
   path: string;
   /** Without it the secrets are deleted. */
   key?: Buffer;
@@ -93,10 +91,7 @@ async function fill(
     unpack(path, source, db, tables, staging),
   );
   await migrate(db);
-  await restartFeed(db);
-  const unknown_runs = await endUnfinishedRuns(db);
-  const unknown_rows = await spendUnsentRows(db);
-  await pauseAllSchedules(db, 'It was restored from a backup. Resume it once the old home no longer runs it.');
+  const { unknown_runs, unknown_rows } = await source.endOldWork(db);
   await placeFiles(db, home, staging, files, undo);
   placeSettings(home, settings, undo);
   // A key of its own: in a keyring the two homes would share one entry, which a rotation in either deletes.
@@ -155,7 +150,7 @@ async function restoreInto(home: Home, source: Source): Promise<Restored> {
 
 /** All or nothing. The whole file is checked before the home is touched. */
 export async function restoreBackup(home: Home, path: string, options: RestoreOptions): Promise<Restored> {
-  const source: Source = { path, ...(await readBackup(path)) };
+  const source: Source = { path, endOldWork: options.endOldWork, ...(await readBackup(path)) };
   const { migrations, version } = source.header;
   schemaStateAt(
     migrations.map(({ sha256 }) => sha256),

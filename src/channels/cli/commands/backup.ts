@@ -45,8 +45,9 @@ export const backupCommands: Commands = (program, context) => {
     .option('--without-secrets', 'when the passphrase or the key is lost: leave out passwords and saved logins')
     .action(async (file: string, { withoutSecrets = false }: { withoutSecrets?: boolean }) => {
       const { restoreBackup } = await import('../../../backup/restore.js');
+      const { endOldWork } = await import('../../../runs/restored/old-work.js');
       const askPassphrase = (): Promise<string> => hiddenOrPiped("The backup's passphrase", 'passphrase');
-      const restored = await restoreBackup(context.home, resolve(file), { withoutSecrets, askPassphrase });
+      const restored = await restoreBackup(context.home, resolve(file), { withoutSecrets, askPassphrase, endOldWork });
       const { database, created_at, unknown_runs, unknown_rows, left_out } = restored;
       show(restored, [
         `Restored ${contentsOf(restored)} into ${database}.`,
