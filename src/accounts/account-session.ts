@@ -99,7 +99,7 @@ export class AccountSession {
     return accountSession;
   }
 
-  /** For steps that are not to be interrupted, such as a sign-in's own. */
+  /** An execution that neither signs in again nor hands a puzzle over. A sign-in's own steps need that. */
   plainExecution(values: Values = {}, beforeWrite = holdWrites): Execution {
     const { bounds, uploadPath, patienceMs = this.services.settings().step_seconds * 1000 } = this.options;
     const files = this.options.files ?? filePlaceOf(this.services);

@@ -21,7 +21,7 @@ export class LoginRenewal {
     private readonly loginState: LoginState,
   ) {}
 
-  /** Whatever happens from here on is a new loss, and earns every remedy again. */
+  /** Treats the next lost login as a new one, for which every remedy is tried again. */
   reset(): void {
     this.remedy = 'none';
   }

@@ -12,7 +12,7 @@ import { endProvisionalGrants } from '../store/permissions.js';
 import type { RequestKind, RequestSubject } from '../store/records.js';
 import { type OwnerRequest, requestById } from '../store/requests.js';
 
-/** Whoever is kept waiting while a page waits for the owner: a run, a draft or a command. */
+/** The run, draft or command whose page waits for the owner. */
 export interface Waiter {
   client: string;
   wbt?: string;

@@ -15,7 +15,7 @@ import type { ToolCaller } from './tool-caller.js';
 
 const MOST_KEPT = 50;
 
-/** Needs in plain words. Each is a problem on record; the conversation with the model lasts as long as this process. */
+/** Does what the owner asks for in plain words. Each request is a problem on record; the conversation with the model lasts as long as this process. */
 export class Assistant {
   private readonly tasks = new Map<string, AssistantTask>();
   private isClosed = false;
@@ -65,7 +65,7 @@ export class Assistant {
     return task;
   }
 
-  /** Its runs go on, and one that waits can still be approved. */
+  /** Cancels the conversations. Their runs go on, and one that waits can still be approved. */
   close(): void {
     this.isClosed = true;
     for (const task of this.tasks.values()) task.cancel();

@@ -19,7 +19,7 @@ When you have finished or cannot go on, say briefly what happened, in the person
 
 type Ending = Pick<Report, 'status' | 'answer'> & { reason?: string };
 
-/** What one need hands on to the reply that follows it. */
+/** What a task hands on to the owner's next message about the same problem. */
 export interface Conversation {
   problemId: string;
   chat: ChatEntry[];
@@ -34,7 +34,7 @@ function isFinal(step: Step): boolean {
   return ['unknown', 'denied', 'cancelled'].includes(step.status) || (hasWritten && step.status !== 'succeeded');
 }
 
-/** One need: the model chooses a tool, the choice is checked and called, and its result goes back to the model. */
+/** One request of the owner's: the model chooses a tool, the choice is checked and called, and its result goes back to the model. */
 export class AssistantTask {
   readonly changed = new ChangeSignal();
   readonly caller: ToolCaller;

@@ -30,7 +30,7 @@ export interface SiteResponse {
   /** It was for a tab, not for a frame or a script. */
   isTop: boolean;
   length?: number;
-  /** Of an error that a script received. */
+  /** The body, read only for an error response to a script. */
   body?: Buffer;
 }
 

@@ -9,7 +9,7 @@ export interface PageTool {
   description: string;
   inputSchema: Record<string, unknown>;
   isReadOnly: boolean;
-  /** Of a `<form toolname>`: whether the browser sends it, or only fills it in. */
+  /** Whether the browser sends a `<form toolname>`, or only fills it in. */
   form?: 'sent' | 'filled';
 }
 

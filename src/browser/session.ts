@@ -17,7 +17,7 @@ import { isReading, Traffic } from './traffic.js';
 /** Which browser a session is in: one of ours, or the owner's own Chrome. */
 export type BrowserKind = 'hidden' | 'visible' | 'own';
 
-/** Set by whoever is using a session. */
+/** What a session may load and send. The run or draft that uses it sets these. */
 export interface Rules {
   mayLoad(url: string): Promise<boolean>;
   mayConnect: MayConnect;
@@ -85,7 +85,7 @@ export class Session implements RequestGuard, TabOwner {
   activity: StepActivity = newActivity(false);
   /** When a page last asked for a pop-up that has not appeared yet. */
   popUpExpectedSince?: number;
-  /** There while a step waits for a download; at any other time the browser refuses them. */
+  /** Set while a step waits for a download; at any other time the browser refuses them. */
   downloadCapture?: DownloadCapture;
   /** A person has the page: its dialogs are theirs to answer, and a live view takes their input. */
   isTakenOver = false;

@@ -44,7 +44,7 @@ export interface Evidence {
   declinedDialog?: string;
   /** The texts that were filled in. They prove nothing when the page repeats them. */
   values: string[];
-  /** Of a write that is a call of the page's own tool. `words` are its answer or its error. */
+  /** Set when the write is a call of the page's own tool. `words` are its answer or its error. */
   call?: {
     tool: string;
     isForm: boolean;

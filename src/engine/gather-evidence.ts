@@ -31,7 +31,7 @@ export async function takeSnapshot(context: PageContext, isBeforeWrite = false):
   }
 }
 
-/** Those of `after` that `before` cannot account for, counting repeats. */
+/** The items of `after` that `before` cannot account for, counting repeats. */
 export function added<T>(before: readonly T[], after: readonly T[], keyOf: (item: T) => string): T[] {
   const counts = new Map<string, number>();
   for (const item of before) counts.set(keyOf(item), (counts.get(keyOf(item)) ?? 0) + 1);

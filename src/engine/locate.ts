@@ -184,7 +184,7 @@ export async function locate(execution: Execution, target: Target, purpose: Purp
   return outcomeOf(execution, await awaitMatch(execution, () => search(execution, target, purpose)));
 }
 
-/** As `locate`, for a step's own target: by what has been learnt of it, and learning more. */
+/** Locates a step's own target with the help of its learnt description, and updates that description. */
 export async function locateFor(execution: Execution, step: Step, target: Target, purpose: Purpose): Promise<Located> {
   const learnt = recall(execution, step);
   const known = { learnt, learns: canLearn(execution, step), isWrite: isWrite(step), wantsState: step.do === 'fill' };

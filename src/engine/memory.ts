@@ -57,7 +57,7 @@ function withAddButton(step: Step): Step[] {
   return add ? [step, add] : [step];
 }
 
-/** What is still of use for these steps. */
+/** Keeps the learnt descriptions whose steps still exist and have the same target. */
 export function learntFor(steps: readonly Step[], learnt: Learnt): Learnt {
   const memory = { learnt, healed: [] };
   const known = steps.flatMap(withAddButton).filter((step) => recall({ memory }, step));

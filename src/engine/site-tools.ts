@@ -17,7 +17,7 @@ const LACKS = {
     'This browser has no WebMCP. Update Chrome; in your own Chrome, also turn on chrome://flags/#enable-webmcp-testing.',
 };
 
-/** Of the top page, at this moment. */
+/** The tools that the top page offers at this moment. */
 export async function toolsOfPage({ session, host }: PageContext): Promise<PageTool[]> {
   const { main, tools } = session.tab;
   const found = (await main.call('webMcpLack')) ? [] : await tools.list();

@@ -29,7 +29,7 @@ interface JobHost {
 
 /** One run on a worker, from its claim until its end is recorded or it is handed back. */
 export class Job {
-  /** Neither ever rejects. */
+  /** Resolves when the run is recorded or handed back. It never rejects. */
   readonly done: Promise<void>;
   /** It is done, or its page waits for the owner, which can take a day. */
   readonly needsNoPlace: Promise<unknown>;

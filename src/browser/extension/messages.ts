@@ -5,7 +5,7 @@ export type Role = 'run' | 'taught' | 'lent';
 
 export interface Place {
   tabId: number;
-  /** Of a frame from another site. */
+  /** The DevTools session of a frame from another site. */
   sessionId?: string;
 }
 
@@ -35,7 +35,7 @@ export interface Status {
   waiting: { message: string; url: string }[];
   /** The origins whose tools are shared. */
   shared?: string[];
-  /** Of the last thing that the owner asked for in the pop-up. */
+  /** The outcome of the last thing that the owner asked for in the pop-up. */
   news?: { message: string; url?: string };
 }
 

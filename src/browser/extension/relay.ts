@@ -7,7 +7,7 @@ import type { ExtensionEvent, Fields, Place } from './messages.js';
 
 interface CdpSession extends Place {
   targetId: string;
-  /** Of a second session on one target: the domains whose events it gets. */
+  /** The domains whose events a second session on one target gets. */
   domains?: Set<string>;
 }
 

@@ -3,7 +3,7 @@ import type { Session } from '../session.js';
 
 /** A page that the owner can watch. */
 export interface LivePage {
-  /** Of the run, the draft, the field workflow's tab or the takeover request. */
+  /** The id of the run, the draft, the field workflow's tab or the takeover request. */
   id: string;
   title: string;
   session: Session;

@@ -64,7 +64,7 @@ export class Pointing {
     private readonly tell: (outline: Outline) => void,
   ) {}
 
-  /** Of those that come during a look, only the last place counts, and all the scrolling. */
+  /** Pointer moves that come during a lookup are merged: the last position counts, and the scrolling adds up. */
   take(glance: Glance): void {
     const { deltaX = 0, deltaY = 0 } = this.next ?? {};
     this.next = { ...glance, deltaX: glance.deltaX + deltaX, deltaY: glance.deltaY + deltaY };

@@ -16,7 +16,7 @@ async function move(from: string, to: string): Promise<true> {
  * theirs are, and is moved from there when it is complete.
  */
 export class Downloads {
-  /** There while a step waits for a file. */
+  /** The folder that the file is moved to. It is set while a step waits for a download. */
   private folder?: string;
   private readonly destinations = new Map<unknown, string>();
 

@@ -24,13 +24,13 @@ const UNWATCHED_FILM = { maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 };
 export class ScopedBrowser implements ConnectOverCDPTransport, TabGroup {
   onmessage?: (message: object) => void;
   onclose?: () => void;
-  /** Of pages and frames, also those that have closed: a pop-up can outlive its opener. */
+  /** The target ids of pages and frames, also those that have closed: a pop-up can outlive its opener. */
   private readonly targets = new Set<string>();
   /** The target of each open page, by its first DevTools session. */
   private readonly pages = new Map<string, string>();
   /** Each DevTools session, with the browser session through which it was opened, if any. */
   private readonly sessions = new Map<string, string | undefined>();
-  /** These are made up here; Chrome knows nothing of them. */
+  /** Playwright's browser-level sessions. Their ids are made up here, and Chrome knows nothing of them. */
   private readonly browserSessions = new Set<string>();
   private readonly waiting = new Set<string>();
   private readonly loading = new Set<unknown>();

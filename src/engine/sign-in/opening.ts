@@ -18,9 +18,9 @@ import { partsOf, type SignInRecipe } from './recipe.js';
 export interface FoundSignIn {
   /** `by_hand` is a puzzle or a passkey, with no box in sight. */
   way: 'form' | 'http_auth' | 'by_hand';
-  /** Of the frame that asks. */
+  /** The origin of the frame with the sign-in form. */
   origin: string;
-  /** That one, and the one of the page around it. */
+  /** The form's origin, and that of the page around it. */
   origins: string[];
   labels: { username_field?: string; password_field?: string; remember_field?: string; code_field?: string };
 }

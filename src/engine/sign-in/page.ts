@@ -8,7 +8,7 @@ import type { Handle } from '../page-context.js';
 export type Box = Handle & { label: string };
 
 export interface SignInPage extends SignInForm<Box> {
-  /** Of the frame that asks, which need not be one that may be used. */
+  /** The origin of the frame with the sign-in form. The WBT may not be allowed to use it yet. */
   origin: string;
 }
 

@@ -14,7 +14,7 @@ import type { SignInRecipe } from './recipe.js';
 export type Stage =
   'password' | 'code' | 'username' | 'puzzle' | 'onward' | 'approval' | 'passkey' | 'door' | 'question' | 'inside';
 
-/** What has gone out so far. */
+/** The secrets that this sign-in has sent so far. */
 export interface Given {
   username: boolean;
   password: boolean;

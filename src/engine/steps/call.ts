@@ -95,7 +95,7 @@ function keep({ values, collected }: Execution, { name }: StepOf<'call'>, output
   collected[name] = bounded as Parameter;
 }
 
-/** What a call that is no write has come to. */
+/** Words the result of a call that only reads, and throws if it failed. */
 async function reading(execution: Execution, step: StepOf<'call'>, { tool, reply }: ToolCall): Promise<string> {
   const called = `The site's tool ${quote(tool.name)}`;
   if (!reply) throw new StepFailure('failed', `${called} did not answer.`);
