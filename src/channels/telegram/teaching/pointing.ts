@@ -91,6 +91,6 @@ export async function point(
   const uses = offers.map((each): Option<Offer> => [USES[each.use] ?? each.use, each]);
   const offer = offers.length > 1 ? await teaching.dialogue.ask({ title: 'Which do you mean?' }, uses) : offers[0];
   if (!offer) throw new WbtError('not_found', `${quote(thing.name)} cannot be used for that.`);
-  const locator = await chooseLocator(teaching, thing, offer.locators);
+  const locator = await chooseLocator(teaching, thing, offer.ways);
   return locator && { offer, locator };
 }

@@ -27,7 +27,7 @@ export interface ColumnOffer {
 /** One kind of step that can be made of what was pointed at. */
 export interface Offer {
   use: Use;
-  locators: Locator[];
+  ways: Locator[];
   /** For what is collected or downloaded. */
   name?: string;
   as?: CellType;
@@ -65,7 +65,7 @@ async function fieldOffer(pointed: Pointed, use: Use, naming: Naming): Promise<O
   return [
     {
       use,
-      locators: await locatorsOf(pointed, naming, 'field'),
+      ways: await locatorsOf(pointed, naming, 'field'),
       ...inputOffer(field, pointed.freeName(label), label),
       isSearch: field.type === 'text_box' && (await pointed.frame.call('isSearchBox', naming.ref)),
     },
@@ -78,7 +78,7 @@ async function lineOffer(pointed: Pointed, { own, inLines }: Namings): Promise<O
   return [
     {
       use: 'line',
-      locators: [found.locator],
+      ways: [found.locator],
       name: pointed.freeName('lines'),
       ...inputOffer(own.field, nameFrom(inLines) || 'field', inLines),
       isOnlyLine: found.lines === 1,
@@ -88,13 +88,13 @@ async function lineOffer(pointed: Pointed, { own, inLines }: Namings): Promise<O
 
 async function valueOffer(pointed: Pointed, naming: Naming | undefined): Promise<Offer[]> {
   if (!naming) return [];
-  const locators = await locatorsOf(pointed, naming, 'value');
+  const ways = await locatorsOf(pointed, naming, 'value');
   return [
     {
       use: 'value',
-      locators,
+      ways,
       name: pointed.freeName(naming.label || 'value'),
-      as: typeOfSample(locators[0]?.sample ?? ''),
+      as: typeOfSample(ways[0]?.sample ?? ''),
     },
   ];
 }
@@ -129,7 +129,7 @@ async function listOffer(
       : [
           {
             use,
-            locators: [
+            ways: [
               {
                 target,
                 words: all.some(({ find }) => find === target)
@@ -148,13 +148,13 @@ async function listOffer(
 async function pressOffers(pointed: Pointed, namings: Namings, { wbt_type }: Definition): Promise<Offer[]> {
   const { own, kind, leadsToFile } = namings;
   if (kind === 'table') return [];
-  const click: Offer = { use: 'click', locators: await locatorsOf(pointed, own, 'click') };
+  const click: Offer = { use: 'click', ways: await locatorsOf(pointed, own, 'click') };
   if (kind === 'field') return [click];
   const download: Offer = { ...click, use: 'download', name: pointed.freeName(own.label || 'file') };
   const rare = (['hover', 'add_line'] as const).map((use) => ({ ...click, use }));
   const plain = leadsToFile ? [download, click, ...rare] : [click, download, ...rare];
   if (wbt_type === 'getting_data') return plain;
-  const submit: Offer = { use: 'submit', locators: await locatorsOf(pointed, own, 'submit') };
+  const submit: Offer = { use: 'submit', ways: await locatorsOf(pointed, own, 'submit') };
   const effect = await pointed.frame.call('effectOfClick', own.ref);
   const saves = effect === 'post' || (effect !== 'harmless' && SAYS_SAVE.test(own.label));
   return saves ? [submit, ...plain] : [...plain, submit];
@@ -177,5 +177,5 @@ export async function offersFor(pointed: Pointed, namings: Namings, definition: 
   const data = [...(kind === 'table' ? [] : await valueOffer(pointed, value)), ...lists];
   const isForPressing = kind === 'button' || kind === 'link';
   const offers = isForPressing ? [...presses, ...data] : [...entries, ...data, ...presses];
-  return offers.filter(({ locators }) => locators.length > 0);
+  return offers.filter(({ ways }) => ways.length > 0);
 }

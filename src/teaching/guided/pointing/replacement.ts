@@ -34,7 +34,7 @@ export function replacementOf(step: Step, offers: readonly Offer[], isTick: bool
   if (!offer)
     return { problem: `This step needs ${NOUNS[uses[0] ?? 'click'] ?? 'something to click'}, and this is none.` };
   const needed = namesIn(step.target);
-  const locator = offer.locators.find(({ target, input }) => !input && String(namesIn(target)) === String(needed));
+  const locator = offer.ways.find(({ target, input }) => !input && String(namesIn(target)) === String(needed));
   if (!locator)
     return { problem: `This step goes by ${needed.join(' and ')}. Point at it in the row that has that value.` };
   const mended = { ...step, target: locator.target };

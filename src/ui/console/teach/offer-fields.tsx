@@ -61,7 +61,7 @@ function locatorInWords({ words, input }: Locator): string {
 
 export function LocatorFields({ editor, form, change }: StepFormProps): JSX.Element {
   const { offer, locator, key } = form;
-  if (offer.locators.length === 1) {
+  if (offer.ways.length === 1) {
     return (
       <p class="hint">
         Found as <Sentence words={locator.words} />
@@ -72,7 +72,7 @@ export function LocatorFields({ editor, form, change }: StepFormProps): JSX.Elem
     <>
       <fieldset class="stack teach-ways">
         <legend>Find it as</legend>
-        {offer.locators.map((other) => (
+        {offer.ways.map((other) => (
           <CheckField
             key={other.words}
             group="way"

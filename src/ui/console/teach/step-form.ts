@@ -54,7 +54,7 @@ export function usableOffers(editor: DraftEditor, offers: readonly Offer[]): Off
 
 export function formFor(editor: DraftEditor, offer: Offer): StepForm {
   const { draft, place } = editor;
-  const [locator = { target: '', words: '' }] = offer.locators;
+  const [locator = { target: '', words: '' }] = offer.ways;
   const old = recordsOf(draft).find(({ step }) => place?.how === 'replace' && step.id === place.id)?.step;
   const oldSource = draft.inputs.find(({ name }) => old?.do === 'fill' && old.value === `{{${name}}}`);
   const input = offer.input ?? { name: '', type: 'text' };

@@ -9,7 +9,7 @@ export type WrittenStep = NonNullable<Draft['proposed_verify']>[number]['step'];
 export type Input = Draft['inputs'][number];
 export type Found = BodyOf<'draft_point'>;
 export type Offer = Found['offers'][number];
-export type Locator = Offer['locators'][number];
+export type Locator = Offer['ways'][number];
 export type Indication = Pick<ArgumentsOf<'draft_point'>, 'at' | 'ref'>;
 
 /** Where the next steps go, when that is not the end. */
