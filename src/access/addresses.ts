@@ -2,7 +2,7 @@ import { WbtError } from '../base/errors.js';
 import type { Settings } from '../base/settings.js';
 
 /** How a browser or a client has come: on loopback, or through the owner's HTTPS tunnel. */
-export type Way = 'local' | 'tunnel';
+export type Ingress = 'local' | 'tunnel';
 
 /** Both default ports count as one: a tunnel usually answers plain http too. */
 function placeOf(origin: string): string {
@@ -33,8 +33,8 @@ export class Addresses {
     return this.lastPublic || undefined;
   }
 
-  of(way: Way): string {
-    const origin = way === 'local' ? this.local : this.public;
+  of(ingress: Ingress): string {
+    const origin = ingress === 'local' ? this.local : this.public;
     if (origin) return origin;
     throw new WbtError(
       'conflict',

@@ -1,6 +1,6 @@
 import { WbtError } from '../base/errors.js';
 import { RIGHTS, type Right } from '../store/records.js';
-import type { Way } from './addresses.js';
+import type { Ingress } from './addresses.js';
 
 /** Who is asking. An agent is never the owner, whatever its rights. */
 export interface Caller {
@@ -8,7 +8,7 @@ export interface Caller {
   isOwner: boolean;
   rights: readonly Right[];
   /** The signed-in browser, when the owner speaks through the console. */
-  browser?: { id: string; way: Way };
+  browser?: { id: string; ingress: Ingress };
 }
 
 export const OWNER: Caller = { name: 'owner', isOwner: true, rights: RIGHTS };
@@ -37,7 +37,7 @@ export function requireRight(caller: Caller, right: Right): void {
 }
 
 export function isRemote(caller: Caller): boolean {
-  return caller.browser?.way === 'tunnel';
+  return caller.browser?.ingress === 'tunnel';
 }
 
 export function requireAtComputer(caller: Caller): void {

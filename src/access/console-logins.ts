@@ -8,9 +8,9 @@ import {
   putConsoleLogin,
 } from '../store/console-logins.js';
 import type { Db } from '../store/database.js';
-import type { Addresses, Way } from './addresses.js';
-import { browserInWords } from './browser-names.js';
+import type { Addresses, Ingress } from './addresses.js';
 import { hashOf } from './clients.js';
+import { browserInWords } from './user-agent.js';
 
 const LINK_MS = 5 * 60 * 1000;
 const LOGIN_MS = 30 * 24 * 60 * 60 * 1000;
@@ -27,27 +27,27 @@ export class ConsoleLogins {
   ) {}
 
   /** The code is in the fragment, which a browser sends to nobody. */
-  invite(path: string, way: Way): { url: string; expires_at: string } {
+  invite(path: string, ingress: Ingress): { url: string; expires_at: string } {
     for (const [hash, endsAt] of this.codes) if (endsAt <= Date.now()) this.codes.delete(hash);
     const code = newCredential();
     const endsAt = Date.now() + LINK_MS;
-    this.codes.set(this.boundHash(code, way), endsAt);
-    return { url: `${this.addresses.of(way)}/#${path}?login=${code}`, expires_at: new Date(endsAt).toISOString() };
+    this.codes.set(this.boundHash(code, ingress), endsAt);
+    return { url: `${this.addresses.of(ingress)}/#${path}?login=${code}`, expires_at: new Date(endsAt).toISOString() };
   }
 
   /** Spends a code. A browser that is signed in already keeps its token, for another 30 days. */
-  async admit(code: string, way: Way, userAgent: string, heldToken?: string): Promise<string> {
-    const codeHash = this.boundHash(code, way);
+  async admit(code: string, ingress: Ingress, userAgent: string, heldToken?: string): Promise<string> {
+    const codeHash = this.boundHash(code, ingress);
     const endsAt = this.codes.get(codeHash) ?? 0;
     this.codes.delete(codeHash);
     if (endsAt <= Date.now())
       throw new WbtError('unauthorized', 'This link has been used or has expired.', '"wbt open" makes a new one.');
-    const held = await this.identify(heldToken, way);
+    const held = await this.identify(heldToken, ingress);
     const token = held && heldToken ? heldToken : newCredential();
-    const through = way === 'tunnel' ? `, through ${new URL(this.addresses.of(way)).host}` : '';
+    const through = ingress === 'tunnel' ? `, through ${new URL(this.addresses.of(ingress)).host}` : '';
     const login = held ?? {
       id: newId('login'),
-      token_hash: this.boundHash(token, way),
+      token_hash: this.boundHash(token, ingress),
       label: browserInWords(userAgent) + through,
       created_at: new Date(),
     };
@@ -55,8 +55,8 @@ export class ConsoleLogins {
     return token;
   }
 
-  async identify(token: string | undefined, way: Way): Promise<ConsoleLogin | undefined> {
-    return token === undefined ? undefined : consoleLoginByHash(this.db, this.boundHash(token, way));
+  async identify(token: string | undefined, ingress: Ingress): Promise<ConsoleLogin | undefined> {
+    return token === undefined ? undefined : consoleLoginByHash(this.db, this.boundHash(token, ingress));
   }
 
   async end(id: string): Promise<number> {
@@ -73,7 +73,7 @@ export class ConsoleLogins {
   }
 
   /** A credential is good at one address only: whoever gets a tunnel's old name can read what browsers kept under it. */
-  private boundHash(credential: string, way: Way): string {
-    return hashOf(JSON.stringify([way, way === 'tunnel' && this.addresses.public, credential]));
+  private boundHash(credential: string, ingress: Ingress): string {
+    return hashOf(JSON.stringify([ingress, ingress === 'tunnel' && this.addresses.public, credential]));
   }
 }

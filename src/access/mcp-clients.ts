@@ -4,7 +4,8 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
 import { headline, WbtError } from '../base/errors.js';
-import { type Home, readIfPresent, writeWhole } from '../base/home.js';
+import { readIfPresent, writeAtomically } from '../base/files.js';
+import type { Home } from '../base/home.js';
 import { ENTRY_FILE } from '../base/installation.js';
 import { findProgram } from '../base/programs.js';
 
@@ -58,8 +59,8 @@ function addToFile(path: string, key: string, entry: object): void {
     modify(text, [key, 'wbt'], entry, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
   );
   mkdirSync(dirname(path), { recursive: true });
-  if (existsSync(path)) writeWhole(realpathSync(path), `${edited}\n`, statSync(path).mode);
-  else writeWhole(path, `${edited}\n`);
+  if (existsSync(path)) writeAtomically(realpathSync(path), `${edited}\n`, statSync(path).mode);
+  else writeAtomically(path, `${edited}\n`);
 }
 
 function byFile(name: string, title: string, path: () => string, key: string, extra: object = {}): McpClient {

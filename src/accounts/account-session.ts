@@ -1,4 +1,4 @@
-import { filePlaceOf } from '../access/files.js';
+import { filePlaceOf } from '../access/downloads.js';
 import type { Bounds } from '../access/sites.js';
 import type { UploadCheck } from '../access/uploads.js';
 import { originOf, pageAddress } from '../base/origin.js';

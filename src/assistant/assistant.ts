@@ -2,7 +2,7 @@ import { ASSISTANT_CLIENT, OWNER } from '../access/caller.js';
 import { Deadline } from '../base/deadline.js';
 import { headline, WbtError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
-import type { ModelTool } from '../base/model/model.js';
+import type { ModelTool } from '../base/model/chat.js';
 import { namesSecret } from '../base/secret.js';
 import { cancelRun } from '../runs/cancellation.js';
 import type { Dispatcher } from '../runs/dispatcher.js';

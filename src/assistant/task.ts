@@ -1,6 +1,6 @@
 import { ChangeSignal } from '../base/change-signal.js';
 import { explain } from '../base/errors.js';
-import type { ChatEntry, Choice, ModelTool } from '../base/model/model.js';
+import type { ChatEntry, Choice, ModelTool } from '../base/model/chat.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
 import { hasFailed, isUnderWay, type Report, type Step, savingsInWords } from './report.js';
 import { PageToolCaller, type ToolCaller, type ToolResult } from './tool-caller.js';

@@ -1,6 +1,6 @@
 import { Deadline, TimedOut } from '../base/deadline.js';
 import { WbtError } from '../base/errors.js';
-import type { ModelTool } from '../base/model/model.js';
+import type { ModelTool } from '../base/model/chat.js';
 import type { RunResult } from '../runs/result.js';
 
 /** What a tool answers, as any agent gets it. */

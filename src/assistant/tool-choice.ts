@@ -1,6 +1,6 @@
 import { fingerprint, isRecord } from '../base/json.js';
 import { checkerOf } from '../base/json-schema.js';
-import type { Choice, ModelTool } from '../base/model/model.js';
+import type { Choice, ModelTool } from '../base/model/chat.js';
 import { quote, suggestion } from '../base/text.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { errorsInWords, fitParameters } from '../definition/parameters.js';

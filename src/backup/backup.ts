@@ -12,8 +12,8 @@ import { schemaStateOf } from '../store/migrations.js';
 import { recordedKeyId, type VaultKey } from '../vault/key.js';
 import { FORMAT, type Header, type Section } from './format.js';
 import { type Lock, lockKey } from './passphrase.js';
-import { firstLineOf } from './reading.js';
-import { type Put, writeLines } from './writing.js';
+import { firstLineOf } from './read-archive.js';
+import { type Put, writeLines } from './write-archive.js';
 
 export interface Backup {
   path: string;

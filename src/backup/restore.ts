@@ -13,9 +13,9 @@ import { changeKey, loadKey, searchKey, stagingFile } from '../vault/key.js';
 import { readOwnSecrets } from '../vault/own-secrets.js';
 import { reencryptAll } from '../vault/vault.js';
 import { unlockKey } from './passphrase.js';
-import { noteFile, placeFiles, placeSettings, type Undo } from './placing.js';
-import { type Inspected, readBackup } from './reading.js';
-import { unpack } from './unpacking.js';
+import { type Inspected, readBackup } from './read-archive.js';
+import { noteFile, placeFiles, placeSettings, type Undo } from './restore-files.js';
+import { unpack } from './unpack.js';
 
 export interface Restored {
   /** The folder of the database, or its address without a password. */

@@ -1,5 +1,6 @@
 import { WbtError } from './errors.js';
-import { type Home, readIfPresent, writeWhole } from './home.js';
+import { readIfPresent, writeAtomically } from './files.js';
+import type { Home } from './home.js';
 
 export function withoutPassword(url: string): string {
   return url
@@ -29,7 +30,7 @@ export function databaseUrlOf(home: Home): string | undefined {
 /** A client that lacks the variable must not start a server on another database, which knows of none of the writes. */
 export function rememberDatabase(home: Home, url: string): void {
   const line = `${withoutPassword(url)}\n`;
-  if (readIfPresent(home.databaseFile) !== line) writeWhole(home.databaseFile, line);
+  if (readIfPresent(home.databaseFile) !== line) writeAtomically(home.databaseFile, line);
 }
 
 /** A server that runs already has its database, whatever the variable says to a client. */

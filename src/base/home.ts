@@ -1,7 +1,8 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { madeByNewer, systemCode } from './errors.js';
+import { madeByNewer } from './errors.js';
+import { readIfPresent, writeAtomically } from './files.js';
 import { VERSION } from './installation.js';
 
 /** Where all state lives. */
@@ -56,33 +57,5 @@ export function createHome(home: Home): void {
 }
 
 export function markVersion(home: Home): void {
-  if (readIfPresent(home.versionFile)?.trim() !== VERSION) writeWhole(home.versionFile, `${VERSION}\n`);
-}
-
-/** Without this, a power cut can lose the name of a file whose content is on disk. */
-export function syncNames(folder: string): void {
-  if (process.platform === 'win32') return;
-  const handle = openSync(folder, 'r');
-  fsyncSync(handle);
-  closeSync(handle);
-}
-
-/** Replaces a file in one step, so that a reader or a crash never meets half of it. */
-export function writeWhole(path: string, content: string, mode = 0o600): void {
-  const temporary = `${path}.${process.pid}.tmp`;
-  try {
-    writeFileSync(temporary, content, { mode, flush: true });
-    renameSync(temporary, path);
-  } finally {
-    rmSync(temporary, { force: true });
-  }
-}
-
-export function readIfPresent(path: string): string | undefined {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch (error) {
-    if (systemCode(error) === 'ENOENT') return undefined;
-    throw error;
-  }
+  if (readIfPresent(home.versionFile)?.trim() !== VERSION) writeAtomically(home.versionFile, `${VERSION}\n`);
 }

@@ -1,6 +1,6 @@
 import { mapStrings } from './json.js';
 import { MASK, type Secret } from './secret.js';
-import { asPattern } from './text.js';
+import { escapeRegExp } from './text.js';
 
 /** Masking anything shorter would spoil every text and give the secret away by the gaps. */
 const SHORTEST_MASKED = 4;
@@ -21,7 +21,7 @@ function anySpelling(character: string): string {
     bytes.map((byte) => `%(?:25)?${inEitherCase(byte)}`).join(''),
     units.join(''),
     `&(?:#0*${code}|#[xX]0*${inEitherCase(code.toString(16))}|[a-zA-Z]{2,8});`,
-    `\\\\{0,3}${asPattern(character)}`,
+    `\\\\{0,3}${escapeRegExp(character)}`,
     ...(/\s/.test(character) ? ['\\+', '\\s?'] : []),
   ];
   return `(?:${spellings.join('|')})`;
@@ -50,7 +50,7 @@ export class Redactor {
     this.patterns.set(
       value,
       new RegExp(
-        value.length > 2000 ? `${asPattern(value.slice(0, 2000))}.{0,${value.length - 2000}}` : forms.join('|'),
+        value.length > 2000 ? `${escapeRegExp(value.slice(0, 2000))}.{0,${value.length - 2000}}` : forms.join('|'),
         'g',
       ),
     );

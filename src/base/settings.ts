@@ -2,7 +2,8 @@ import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { explain, WbtError } from './errors.js';
-import { createHome, type Home, readIfPresent, writeWhole } from './home.js';
+import { readIfPresent, writeAtomically } from './files.js';
+import { createHome, type Home } from './home.js';
 import { publicUrlSchema } from './public-url.js';
 import { closed, parse } from './schema.js';
 
@@ -135,5 +136,5 @@ export function writeSetting(home: Home, name: SettingName, value: unknown): voi
   const checked = parse(settingsSchema, { [name]: value }, 'invalid_arguments');
   const settings = { ...storedSettings(home), [name]: value === undefined ? undefined : checked[name] };
   createHome(home);
-  writeWhole(home.settingsFile, `${JSON.stringify(settings, null, 2)}\n`);
+  writeAtomically(home.settingsFile, `${JSON.stringify(settings, null, 2)}\n`);
 }

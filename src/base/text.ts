@@ -81,7 +81,7 @@ export function holdsPhrase(text: string, phrase: string): boolean {
 }
 
 /** A regular expression's source that matches just this text. */
-export function asPattern(text: string): string {
+export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }
 

@@ -12,7 +12,7 @@ import { SearchIndex } from './search.js';
 import { byName, healthStatusOf } from './state.js';
 
 /** Done in the same transaction as a change, which it can stop by throwing. */
-export type Alongside = (db: Db) => Promise<void>;
+export type TransactionHook = (db: Db) => Promise<void>;
 
 export interface Publication {
   id: string;
@@ -21,7 +21,7 @@ export interface Publication {
   author: string;
   untested: boolean;
   needs_repair?: string | null;
-  alongside?: Alongside;
+  alongside?: TransactionHook;
 }
 
 type HealthNews = Partial<Pick<Wbt, 'needs_repair' | 'last_success_at'>> & { untested?: false };
@@ -156,7 +156,7 @@ export class Catalog {
   }
 
   /** Its revisions and runs stay in the database. */
-  remove(id: string, alongside?: Alongside): Promise<void> {
+  remove(id: string, alongside?: TransactionHook): Promise<void> {
     return this.queue.run('', async () => {
       const { name } = this.get(id);
       const last_change = this.feed.nextNumber;

@@ -2,7 +2,7 @@ import { WbtError } from '../base/errors.js';
 import type { Definition } from '../definition/definition.js';
 import type { Db } from '../store/database.js';
 import { type Revision, revisionRow, type Wbt } from '../store/wbts.js';
-import type { Alongside, Catalog } from './catalog.js';
+import type { Catalog, TransactionHook } from './catalog.js';
 
 interface Pools {
   db: Db;
@@ -38,7 +38,7 @@ export async function revertTo(
   wbt: Wbt,
   number: number,
   author: string,
-  alongside?: Alongside,
+  alongside?: TransactionHook,
 ): Promise<Wbt> {
   const { definition, learnt, untested } = await requireRevertible(pools, wbt, number);
   return pools.catalog.publish({ id: wbt.id, definition, learnt, author, untested, alongside });

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
-import { type Home, readIfPresent, writeWhole } from '../base/home.js';
+import { readIfPresent, writeAtomically } from '../base/files.js';
+import type { Home } from '../base/home.js';
 
 const serverFileSchema = z.object({
   url: z.string(),
@@ -12,7 +13,7 @@ const serverFileSchema = z.object({
 export type ServerFile = z.output<typeof serverFileSchema>;
 
 export function writeServerFile(home: Home, server: ServerFile): void {
-  writeWhole(home.serverFile, JSON.stringify(server));
+  writeAtomically(home.serverFile, JSON.stringify(server));
 }
 
 function statusOf(pid: number): string {

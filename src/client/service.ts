@@ -4,7 +4,8 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { missingDesktopVariables } from '../base/desktop.js';
 import { headline, systemCode, WbtError } from '../base/errors.js';
-import { createHome, type Home, readIfPresent, writeWhole } from '../base/home.js';
+import { readIfPresent, writeAtomically } from '../base/files.js';
+import { createHome, type Home } from '../base/home.js';
 import { unitName, unitPath, unitText } from './service-unit.js';
 
 /** The server as a systemd user service. */
@@ -62,8 +63,8 @@ export async function installService(home: Home): Promise<string[]> {
   const kept = Object.entries(process.env).filter(([name, value]) => KEPT_VARIABLE.test(name) && value);
   createHome(home);
   mkdirSync(dirname(unitPath(home)), { recursive: true });
-  writeWhole(unitPath(home), unitText(home), 0o644);
-  writeWhole(variablesFile(home), JSON.stringify(Object.fromEntries(kept)));
+  writeAtomically(unitPath(home), unitText(home), 0o644);
+  writeAtomically(variablesFile(home), JSON.stringify(Object.fromEntries(kept)));
   try {
     await demand('daemon-reload');
     await demand('enable', unitName(home));

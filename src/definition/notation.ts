@@ -13,17 +13,17 @@ export interface Notation {
   decimal?: (typeof DECIMAL_MARKS)[number];
 }
 
-type Way = NonNullable<Notation[keyof Notation]>;
+type Convention = NonNullable<Notation[keyof Notation]>;
 
 /** A text's meaning under each way of writing that it fits. It is empty where the way makes no difference. */
-type Readings = [way: Way, value: string | number][];
+type Readings = [convention: Convention, value: string | number][];
 
 const DAY_AND_MONTH = /^(\d{1,2})([-/]) ?(\d{1,2})\2 ?(\d{4})(?!\d)/;
 
 function dateReadings(text: string): Readings {
   const [, first, , second, year] = DAY_AND_MONTH.exec(text) ?? [];
   if (readDate(text).length === 0 || year === undefined || Number(first) === Number(second)) return [];
-  const under = (way: Way, iso: string): Readings => readDate(iso).map((date) => [way, date]);
+  const under = (convention: Convention, iso: string): Readings => readDate(iso).map((date) => [convention, date]);
   return [...under('day_first', `${year}-${second}-${first}`), ...under('month_first', `${year}-${first}-${second}`)];
 }
 
@@ -41,8 +41,10 @@ function numberReadings(text: string): Readings {
   return [[(marks.at(-1) === '.') === isGrouping ? 'comma' : 'point', asPoint]];
 }
 
-export function wayInWords(way: Way): string {
-  return way === 'point' || way === 'comma' ? `with a decimal ${way}` : way.replace('_', '-');
+export function conventionInWords(convention: Convention): string {
+  return convention === 'point' || convention === 'comma'
+    ? `with a decimal ${convention}`
+    : convention.replace('_', '-');
 }
 
 export function aspectOf({ type }: Input): keyof Notation | undefined {
@@ -55,7 +57,7 @@ function readingsOf(aspect: keyof Notation, text: string): Readings {
 }
 
 /** The way of writing that a text alone proves, as 15/03/2031 and 12,5 do. */
-export function wayShownBy(aspect: keyof Notation, text: string): Way | undefined {
+export function conventionShownBy(aspect: keyof Notation, text: string): Convention | undefined {
   const [only, other] = readingsOf(aspect, text);
   return other ? undefined : only?.[0];
 }
@@ -67,17 +69,17 @@ export function isAmbiguous(aspect: keyof Notation, text: string): boolean {
 /** The value under a way of writing. A text that reads the same in every way is handed back. */
 export function readUnder(
   aspect: keyof Notation,
-  way: Way | undefined,
+  convention: Convention | undefined,
   text: string,
 ): { value: string | number } | { problem: string; usage: string } {
   const readings = readingsOf(aspect, text);
   const [first, second] = readings;
   if (!first) return { value: text };
-  const chosen = way === undefined && !second ? first : readings.find(([each]) => each === way);
+  const chosen = convention === undefined && !second ? first : readings.find(([each]) => each === convention);
   if (chosen) return { value: chosen[1] };
   if (!second) {
     return {
-      problem: `${quote(text)} is not written ${wayInWords(way ?? first[0])}.`,
+      problem: `${quote(text)} is not written ${conventionInWords(convention ?? first[0])}.`,
       usage: `Mend it, or change --${aspect}.`,
     };
   }

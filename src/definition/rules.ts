@@ -1,4 +1,4 @@
-import { FILE_PARTS } from '../base/kept-file.js';
+import { FILE_PARTS } from '../base/downloaded-file.js';
 import { originOf } from '../base/origin.js';
 import { quote, suggestion } from '../base/text.js';
 import { columnsOf } from './columns.js';

@@ -1,4 +1,4 @@
-import type { KeptFile } from '../base/kept-file.js';
+import type { DownloadedFile } from '../base/downloaded-file.js';
 import type { Secret } from '../base/secret.js';
 import type { Reading } from '../decide/same-value.js';
 import type { Step } from '../definition/steps.js';
@@ -14,7 +14,7 @@ export interface FilePlace {
   /** Lends a private folder for the browser to write into, and removes it afterwards. */
   withInbox<T>(use: (folder: string) => Promise<T>): Promise<T>;
   /** Keeps a copy, under a name that is made safe and free. */
-  keep(path: string, name: string, isForOwner: boolean): Promise<KeptFile>;
+  keep(path: string, name: string, isForOwner: boolean): Promise<DownloadedFile>;
 }
 
 /** What the engine is handed by whoever runs it. It has no other way to the owner, the vault or the database. */

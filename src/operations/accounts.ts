@@ -7,7 +7,7 @@ import { type Account, deleteAccount } from '../store/accounts.js';
 import { BROWSER_CHOICES } from '../store/records.js';
 import { type Call, operation } from './operation.js';
 import { deadlineFor } from './runs.js';
-import { letGoOn, requestsMetBy, secretRequests } from './storing.js';
+import { requestsMetBy, resumeWaitingWork, secretRequests } from './store-secrets.js';
 
 const named = closed({ name: nameSchema });
 const box = z.string().min(1).optional();
@@ -85,7 +85,7 @@ export const loginAccount = operation({
       const isByHand =
         by_hand || (await accounts.missingSecrets(account)).length > 0 || (account.by_hand && account.refusal !== null);
       await ownerLogins.begin(account, isByHand, async () => {
-        for (const request of await requestsMetBy(call.services, account)) await letGoOn(call, request, true);
+        for (const request of await requestsMetBy(call.services, account)) await resumeWaitingWork(call, request, true);
       });
     }
     const { message, request, isInWindow } = await ownerLogins.follow(name, deadlineFor(call), known_request);

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
-import { pathOfKept } from '../access/files.js';
+import { pathOfDownload } from '../access/downloads.js';
 import { WbtError } from '../base/errors.js';
 import { mediaTypeOf, sizeInWords } from '../base/file-names.js';
 import { LIMITS } from '../base/limits.js';
@@ -25,7 +25,7 @@ export const runFile = operation({
   command: false,
   async run({ services: { dispatcher, home, settings }, caller }, { run_id, name, offset }) {
     const run = await dispatcher.get(run_id);
-    const path = await pathOfKept(home, run.id, name);
+    const path = await pathOfDownload(home, run.id, name);
     if (path === undefined) {
       const next = `Files are kept for ${settings().keep_days} days; run the WBT again for a new one.`;
       throw new WbtError('not_found', `The run ${run.id} has no file ${quote(name)}.`, next);

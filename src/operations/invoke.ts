@@ -6,7 +6,7 @@ import { failureOf } from './failure.js';
 import { requireRecordable, requireRoomToAct } from './full-disk.js';
 import { OPERATIONS } from './list.js';
 import type { Call, Operation, Reply } from './operation.js';
-import { troubleOf } from './trouble.js';
+import { toWbtError } from './unexpected-error.js';
 
 const STRUCTURED_ARGUMENTS = [
   'parameters',
@@ -51,6 +51,6 @@ export async function invoke(call: Call, name: string, args: unknown): Promise<R
     requireRecordable(call.services, reply);
     return reply;
   } catch (error) {
-    return failureOf(await troubleOf(call.services, error, { name, signal: call.signal }));
+    return failureOf(await toWbtError(call.services, error, { name, signal: call.signal }));
   }
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { decodeText } from '../base/decode-text.js';
 import { WbtError } from '../base/errors.js';
 import { fingerprint } from '../base/json.js';
+import { parseLenientJson } from '../base/lenient-json.js';
 import { closed } from '../base/schema.js';
-import { decodeText, readJson } from '../base/written-text.js';
 import { differencesBetween } from '../catalog/differences.js';
 import { outlineOf } from '../catalog/outline.js';
 import { requireRevision } from '../catalog/revisions.js';
@@ -62,7 +63,7 @@ async function ofRequest(services: Services, id: string): Promise<Subject> {
 }
 
 async function ofFile(services: Services, base64: string): Promise<Subject> {
-  const written = readJson(decodeText(Buffer.from(base64, 'base64')));
+  const written = parseLenientJson(decodeText(Buffer.from(base64, 'base64')));
   const definition = parseDefinition(written);
   await services.sites.refuseForbidden(originsOf(definition));
   const earlier = services.catalog.find(definition.name)?.definition;

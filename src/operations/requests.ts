@@ -12,8 +12,8 @@ import { type Answered, howToGoOn, permit, STILL_WAITS } from './answers.js';
 import { type Call, operation, type Reply } from './operation.js';
 import { deadlineFor, waitSeconds } from './runs.js';
 import { approveScheduleChange } from './schedule-requests.js';
-import { answerWithSealed, approveSealed } from './sealed.js';
-import { inTurnOf } from './storing.js';
+import { answerWithSealed, approveSealed } from './sealed-answers.js';
+import { withAccountLock } from './store-secrets.js';
 
 type Approval = (call: Call, request: OwnerRequest, edits: Record<string, unknown>) => Promise<void>;
 
@@ -104,7 +104,7 @@ export const answer = operation({
       throw new WbtError('invalid_arguments', 'Only a tool of a shared site can be allowed "always".', STILL_WAITS);
     const { run_id } = subject;
     if (decision === 'reject') {
-      await inTurnOf(subject.account ?? request_id, () => reject(services.dispatcher, request, caller, note));
+      await withAccountLock(subject.account ?? request_id, () => reject(services.dispatcher, request, caller, note));
       return { body: { request_id, kind, status: 'rejected', run_id } };
     }
     if (sealed) return { body: await answerWithSealed(call, request, sealed) };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { closed } from '../base/schema.js';
-import { cronInWords } from '../runs/schedules/calendar.js';
+import { cronInWords } from '../runs/schedules/cron.js';
 import {
   addSchedule,
   changeSchedule,
@@ -8,7 +8,7 @@ import {
   pauseSchedule,
   removeSchedule,
   resumeSchedule,
-} from '../runs/schedules/editing.js';
+} from '../runs/schedules/edit.js';
 import { errorsOf, planFrom } from '../runs/schedules/plan.js';
 import { parametersAt } from '../runs/schedules/relative-dates.js';
 import { firingsAfter } from '../runs/schedules/timing.js';

@@ -5,7 +5,15 @@ import { unique } from '../base/text.js';
 import { nameSchema } from '../definition/names.js';
 import { formPage } from '../requests/secret-forms.js';
 import { operation } from './operation.js';
-import { accountFor, checkSecrets, inTurnOf, letGoOn, requestsMetBy, secretRequests, storeSecrets } from './storing.js';
+import {
+  accountFor,
+  checkSecrets,
+  requestsMetBy,
+  resumeWaitingWork,
+  secretRequests,
+  storeSecrets,
+  withAccountLock,
+} from './store-secrets.js';
 import { workersOf } from './workers.js';
 
 const secretDestination = operation({
@@ -44,7 +52,7 @@ const setSecrets = operation({
   who: 'owner',
   command: 'secret set',
   run: (call, { account: name, origin, ...given }) =>
-    inTurnOf(name, async () => {
+    withAccountLock(name, async () => {
       const { services } = call;
       checkSecrets(given);
       const proposal = (await secretRequests(services, name)).findLast(
@@ -54,7 +62,7 @@ const setSecrets = operation({
       await storeSecrets(services, account, given);
       const missing = await services.accounts.missingSecrets(account);
       const met = missing.length > 0 ? [] : await requestsMetBy(services, account);
-      for (const request of met) await letGoOn(call, request, true);
+      for (const request of met) await resumeWaitingWork(call, request, true);
       const granted = met
         .filter(({ subject }) => subject.draft_id)
         .map(({ client, subject }) => ({ client, origins: subject.origins ?? [] }));

@@ -1,6 +1,6 @@
 import { type Caller, clientInWords } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
-import type { Alongside, Catalog } from '../catalog/catalog.js';
+import type { Catalog, TransactionHook } from '../catalog/catalog.js';
 import { definitionInWords } from '../catalog/describe.js';
 import { requireRevertible, revertTo } from '../catalog/revisions.js';
 import type { Db } from '../store/database.js';
@@ -61,7 +61,7 @@ export async function askForChange(
 }
 
 /** An approval holds for the revision that the owner was told about, and no other. */
-export function closeChange({ catalog, requests }: Services, request: OwnerRequest, caller: Caller): Alongside {
+export function closeChange({ catalog, requests }: Services, request: OwnerRequest, caller: Caller): TransactionHook {
   return async (db) => {
     const { wbt } = request.subject;
     if (isOutdated(catalog, request))

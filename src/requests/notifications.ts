@@ -1,4 +1,4 @@
-import { notifyDesktop } from '../base/notification.js';
+import { notifyDesktop } from '../base/desktop-notification.js';
 import type { Settings } from '../base/settings.js';
 import type { RequestKind } from '../store/records.js';
 import type { OwnerRequest } from '../store/requests.js';

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Home, writeWhole } from '../base/home.js';
+import { writeAtomically } from '../base/files.js';
+import type { Home } from '../base/home.js';
 import { packageFile } from '../base/installation.js';
 import { KeyedQueue } from '../base/keyed-queue.js';
 import type { Db } from '../store/database.js';
@@ -62,7 +63,7 @@ export class SecretForms {
     this.offers.set(id, { seal, form_file });
     try {
       mkdirSync(this.home.forms, { recursive: true, mode: 0o700 });
-      writeWhole(form_file, formPage({ publicKey, seal }));
+      writeAtomically(form_file, formPage({ publicKey, seal }));
     } catch (error) {
       this.onFailure(error);
     }

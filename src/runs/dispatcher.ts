@@ -3,7 +3,7 @@ import { NeedsSecret } from '../accounts/accounts.js';
 import { ChangeSignal } from '../base/change-signal.js';
 import { Deadline } from '../base/deadline.js';
 import { headline, WbtError } from '../base/errors.js';
-import { untilDone } from '../base/persisting.js';
+import { retryUntilDone } from '../base/retry.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
 import type { CollectedList } from '../engine/execution.js';
 import { StepFailure } from '../engine/failure.js';
@@ -208,6 +208,6 @@ export class Dispatcher {
         message: `WBT itself failed: ${headline(error)}`,
       });
     };
-    await record().catch(() => untilDone(this.stopping, record, log));
+    await record().catch(() => retryUntilDone(this.stopping, record, log));
   }
 }

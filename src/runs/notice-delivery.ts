@@ -1,5 +1,5 @@
 import { Deadline } from '../base/deadline.js';
-import { persist } from '../base/persisting.js';
+import { repeatForever } from '../base/retry.js';
 import type { Dispatcher } from './dispatcher.js';
 
 const GATHER_MS = 100;
@@ -27,5 +27,5 @@ export function deliverNotices(
       for (const stop of stops) stop();
     }
   }
-  return persist(signal, round, onFailure);
+  return repeatForever(signal, round, onFailure);
 }

@@ -1,4 +1,4 @@
-import { deleteFiles } from '../access/files.js';
+import { deleteFiles } from '../access/downloads.js';
 import { deleteOldNotices } from '../store/notices.js';
 import { deleteFirings, deleteScreenshots, deleteStepEvents } from '../store/pruning.js';
 import { cancelExpired } from './cancellation.js';

@@ -1,5 +1,5 @@
 import { OWNER } from '../access/caller.js';
-import { filePlaceOf } from '../access/files.js';
+import { filePlaceOf } from '../access/downloads.js';
 import { type UploadCheck, uploadCheck } from '../access/uploads.js';
 import type { Run } from '../store/runs.js';
 import { givenFile } from './given-files.js';

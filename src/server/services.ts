@@ -3,9 +3,9 @@ import { Addresses } from '../access/addresses.js';
 import { ASSISTANT_CLIENT } from '../access/caller.js';
 import { Clients } from '../access/clients.js';
 import { ConsoleLogins } from '../access/console-logins.js';
-import { Pairings } from '../access/pairings.js';
+import { Pairings } from '../access/extension-pairings.js';
 import { Sites } from '../access/sites.js';
-import { TelegramLink } from '../access/telegram-link.js';
+import { TelegramPairing } from '../access/telegram-pairing.js';
 import { Webhook } from '../access/webhook.js';
 import { Accounts } from '../accounts/accounts.js';
 import { Logins } from '../accounts/logins.js';
@@ -179,7 +179,7 @@ export async function openServices(
     extension,
     planner: new Planner(core.model),
     assistant,
-    telegram: new TelegramLink(db, vault, settings),
+    telegram: new TelegramPairing(db, vault, settings),
     webhook: new Webhook(db, vault, sites),
     stopServer,
   };

@@ -4,7 +4,8 @@ import type { AsyncEntry } from '@napi-rs/keyring';
 import { Deadline } from '../base/deadline.js';
 import { missingDesktopVariables } from '../base/desktop.js';
 import { WbtError } from '../base/errors.js';
-import { type Home, readIfPresent, syncNames, writeWhole } from '../base/home.js';
+import { readIfPresent, syncFolder, writeAtomically } from '../base/files.js';
+import type { Home } from '../base/home.js';
 import { hasAnySecret } from '../store/accounts.js';
 import type { Db } from '../store/database.js';
 import { readMeta, writeMeta } from '../store/meta.js';
@@ -67,7 +68,7 @@ function adoptStagedFile(home: Home, { id, unused = [] }: KeyRecord): void {
   if (present && !unused.some((place) => place.id === present))
     renameSync(home.keyFile, `${home.keyFile}.${Date.now()}`);
   renameSync(stagingFile(home), home.keyFile);
-  syncNames(home.root);
+  syncFolder(home.root);
 }
 
 async function deleteKey(home: Home, { store, id }: KeyPlace): Promise<boolean> {
@@ -140,8 +141,8 @@ export async function changeKey(db: Db, home: Home, { mayUseKeyring, old, reencr
       throw new WbtError('key_unavailable', 'The OS keyring did not take the new key. Nothing was changed.', next);
     }
     await announce('file');
-    writeWhole(stagingFile(home), `${text}\n`);
-    syncNames(home.root);
+    writeAtomically(stagingFile(home), `${text}\n`);
+    syncFolder(home.root);
   }
   const unused = old ? [...(old.unused ?? []), { store: old.store, id: old.id }] : [];
   await db.transaction(async (transaction) => {

@@ -1,7 +1,7 @@
 import { ChangeSignal } from '../base/change-signal.js';
 import { Deadline } from '../base/deadline.js';
 import { isOnThisMachine } from '../base/origin.js';
-import { untilDone } from '../base/persisting.js';
+import { retryUntilDone } from '../base/retry.js';
 import { type Definition, originsOf } from '../definition/definition.js';
 import { StepFailure } from '../engine/failure.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
@@ -69,7 +69,8 @@ export class Delegation {
     const mayLeave = account?.browser !== 'own';
     signal.addEventListener('abort', () => this.wake());
     const { stopping } = dispatcher;
-    const look = (): Promise<Next> => untilDone(stopping, () => this.look(mayLeave, machine), workerPool.onFailure);
+    const look = (): Promise<Next> =>
+      retryUntilDone(stopping, () => this.look(mayLeave, machine), workerPool.onFailure);
     try {
       for (;;) {
         const next = await this.woken.until(new Deadline(LOOK_MS, stopping), look, (now) => now !== 'wait');

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { appendFile, mkdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { filePlaceOf } from '../access/files.js';
+import { filePlaceOf } from '../access/downloads.js';
 import type { Home } from '../base/home.js';
 import { newId } from '../base/ids.js';
 import type { Settings } from '../base/settings.js';

@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import { NeedsSecret } from '../accounts/accounts.js';
 import { ChangeSignal } from '../base/change-signal.js';
 import { headline } from '../base/errors.js';
-import { untilDone } from '../base/persisting.js';
+import { retryUntilDone } from '../base/retry.js';
 import { StepFailure } from '../engine/failure.js';
 import { SERVER_HOLDER } from '../requests/held-pages.js';
 import { endRun } from '../runs/ledger.js';
@@ -82,14 +82,14 @@ export class Job {
     // Time limits that ran out while the process stood still say nothing about the site.
     const mayBeStall = lease.stalls > stalls && isFailure(outcome.status) && !this.abort.signal.aborted;
     if (mayBeStall && runner.run.writes.length === 0) throw new Error('The worker stood still.');
-    await untilDone(lease.signal, () => endRun(services.db, runner.run, outcome, runner.lists), worker.onFailure);
+    await retryUntilDone(lease.signal, () => endRun(services.db, runner.run, outcome, runner.lists), worker.onFailure);
     setup.log.info({ run: run.id, wbt: run.wbt, status: outcome.status }, 'A run has ended.');
   }
 
   private async handBack(error: unknown): Promise<void> {
     const { worker, run, services } = this;
     worker.setup.log.warn({ run: run.id, error: headline(error) }, 'A run is handed back.');
-    await untilDone(
+    await retryUntilDone(
       worker.lease.signal,
       () => updateHeldRun(services.db, run, { holder: HANDED_BACK }),
       worker.onFailure,

@@ -1,6 +1,6 @@
 import { existsSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { readIfPresent } from '../base/home.js';
+import { readIfPresent } from '../base/files.js';
 import { fingerprint } from '../base/json.js';
 
 const NETWORK = '/proc/self/ns/net';

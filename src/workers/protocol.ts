@@ -1,4 +1,4 @@
-import type { KeptFile } from '../base/kept-file.js';
+import type { DownloadedFile } from '../base/downloaded-file.js';
 import type { Report } from '../browser/live/messages.js';
 import type { Question } from '../requests/requests.js';
 
@@ -25,7 +25,7 @@ export interface ServerCalls {
     call: OfRun & { path: string; offset: number },
   ): Promise<{ name: string; part: string } | { problem: string }>;
   writeFile(call: OfRun & { fileId: string; offset: number; part: string }): Promise<void>;
-  keepFile(call: OfRun & { fileId: string; name: string; isForOwner: boolean }): Promise<KeptFile>;
+  keepFile(call: OfRun & { fileId: string; name: string; isForOwner: boolean }): Promise<DownloadedFile>;
   report(call: { watchId: string; report: Report }): void;
   picture(call: { watchId: string; jpeg: string }): void;
 }

@@ -1,6 +1,6 @@
 import { Deadline } from '../base/deadline.js';
 import { KeyedQueue } from '../base/keyed-queue.js';
-import { untilDone } from '../base/persisting.js';
+import { retryUntilDone } from '../base/retry.js';
 import type { Db } from '../store/database.js';
 import { releaseLocks, takeLock } from '../store/workers/roster.js';
 
@@ -28,14 +28,14 @@ export class SharedQueue extends KeyedQueue {
     const { db, holder, signal, onWait, onFailure } = this.lockHolder;
     const name = `${this.purpose} ${key}`;
     return super.run(key, async () => {
-      while (!(await untilDone(signal, () => takeLock(db, name, holder), onFailure))) {
+      while (!(await retryUntilDone(signal, () => takeLock(db, name, holder), onFailure))) {
         onWait();
         await new Deadline(LOOK_MS, signal).elapse();
       }
       try {
         return await task();
       } finally {
-        await untilDone(signal, () => releaseLocks(db, holder, name), onFailure).catch(onFailure);
+        await retryUntilDone(signal, () => releaseLocks(db, holder, name), onFailure).catch(onFailure);
       }
     });
   }

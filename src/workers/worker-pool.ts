@@ -3,7 +3,7 @@ import { headline } from '../base/errors.js';
 import { VERSION } from '../base/installation.js';
 import { fingerprint } from '../base/json.js';
 import { KeyedQueue } from '../base/keyed-queue.js';
-import { persist } from '../base/persisting.js';
+import { repeatForever } from '../base/retry.js';
 import type { Watch, Watcher } from '../browser/live/watch.js';
 import { SERVER_HOLDER } from '../requests/held-pages.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
@@ -88,7 +88,7 @@ export class WorkerPool {
     // Workers wait for there to be a key. A locked keyring must not hold up the start.
     vault.key().catch(onFailure);
     const round = (): Promise<void> => new Deadline(SWEEP_MS, signal).elapse().then(() => this.sweep());
-    persist(signal, round, onFailure, SWEEP_MS).catch(onFailure);
+    repeatForever(signal, round, onFailure, SWEEP_MS).catch(onFailure);
   }
 
   close(): void {

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { deleteFiles } from '../access/files.js';
+import { deleteFiles } from '../access/downloads.js';
 import { databaseUrlOf } from '../base/database-url.js';
 import { Deadline } from '../base/deadline.js';
 import { explain, WbtError } from '../base/errors.js';
 import { createHome, type Home } from '../base/home.js';
 import { VERSION } from '../base/installation.js';
 import { openLog } from '../base/log.js';
-import { backOff } from '../base/persisting.js';
+import { backOff } from '../base/retry.js';
 import { readSettings } from '../base/settings.js';
 import { tryBrowser } from '../browser/launch.js';
 import { Postgres } from '../store/postgres.js';

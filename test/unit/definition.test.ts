@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { decodeText } from '../../src/base/decode-text.js';
 import { WbtError } from '../../src/base/errors.js';
 import { packageFile } from '../../src/base/installation.js';
-import { decodeText, readJson } from '../../src/base/written-text.js';
+import { parseLenientJson } from '../../src/base/lenient-json.js';
 import { asWritten } from '../../src/definition/definition.js';
 import { fitParameters } from '../../src/definition/parameters.js';
 import { parseDefinition } from '../../src/definition/parse.js';
@@ -110,12 +111,12 @@ describe('a definition file as people save it', () => {
     ['in a code fence', Buffer.from(['```json', accented, '```'].join('\n'))],
     ['with a comment and a trailing comma', Buffer.from(`// mine\n${accented.replace(/\]\s*\}\s*$/, '],}')}`)],
   ])('%s', (_name, bytes) => {
-    expect(readJson(decodeText(bytes))).toEqual(JSON.parse(accented));
+    expect(parseLenientJson(decodeText(bytes))).toEqual(JSON.parse(accented));
   });
 
   test('broken JSON and a repeated key are named by line', () => {
-    expect(() => readJson('{\n "a": 1\n "b": 2 }')).toThrow('Line 3, column 2: a comma is missing.');
-    expect(() => readJson('{\n "a": 1,\n "a": 2 }')).toThrow('Line 3, column 2: the key "a" stands twice');
+    expect(() => parseLenientJson('{\n "a": 1\n "b": 2 }')).toThrow('Line 3, column 2: a comma is missing.');
+    expect(() => parseLenientJson('{\n "a": 1,\n "a": 2 }')).toThrow('Line 3, column 2: the key "a" stands twice');
   });
 });
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readTiming, timeInWords } from '../../src/runs/schedules/calendar.js';
+import { readTiming, timeInWords } from '../../src/runs/schedules/cron.js';
 import { parametersAt } from '../../src/runs/schedules/relative-dates.js';
 import { comingFirings, dueAt, type Standing } from '../../src/runs/schedules/timing.js';
 import { DAY_MS, MINUTE_MS } from '../../src/runs/schedules/wall-clock.js';

@@ -4,7 +4,7 @@ import { headline, WbtError } from '../errors.js';
 import { isRecord } from '../json.js';
 import { MASK, type Secret } from '../secret.js';
 import { clip } from '../text.js';
-import type { ChatEntry, Completion, ModelTool, Question } from './model.js';
+import type { ChatEntry, Completion, ModelTool, Question } from './chat.js';
 
 /** One call of a model. It is loaded only when there is one. */
 

@@ -3,32 +3,7 @@ import { WbtError } from '../errors.js';
 import { parsedIfJson } from '../json.js';
 import type { Secret } from '../secret.js';
 import type { Settings } from '../settings.js';
-
-export interface ModelTool {
-  name: string;
-  description: string;
-  inputSchema: object;
-}
-
-export interface Choice {
-  tool: string;
-  /** As the model wrote it: it need not be an object. */
-  input: unknown;
-}
-
-export type ChatEntry = { person: string } | { model: string } | (Choice & { result: object });
-
-export interface Question {
-  instructions: string;
-  chat: readonly ChatEntry[];
-  tools?: readonly ModelTool[];
-  signal?: AbortSignal;
-}
-
-export interface Completion {
-  text: string;
-  choice?: Choice;
-}
+import type { Completion, Question } from './chat.js';
 
 const HOW_TO_SET_UP =
   'Name one at any OpenAI-compatible address. For Ollama: "wbt config set model_url http://127.0.0.1:11434/v1", and then "wbt config set model NAME".';

@@ -1,12 +1,12 @@
+import { isDownloadedFile } from '../../base/downloaded-file.js';
 import { sizeInWords } from '../../base/file-names.js';
-import { isKeptFile } from '../../base/kept-file.js';
 import type { ServerClient } from '../../client/server-client.js';
 import { valueAsText } from '../../definition/inputs.js';
 import { asCsv } from '../../runs/csv.js';
 import type { RunResult } from '../../runs/result.js';
-import { attendTo } from './attending.js';
+import { answerAtTerminal } from './answer-request.js';
 import { columns, EXIT, remark, show } from './output.js';
-import { Cancelled, hasTerminal } from './questions.js';
+import { Cancelled, hasTerminal } from './prompts.js';
 
 /** Following a run at the terminal, and showing how it ended. */
 
@@ -28,7 +28,7 @@ export function resultInWords(result: RunResult): (string | false | undefined)[]
       columns(
         values.map(([name, value]) => [
           `  ${name}`,
-          isKeptFile(value) ? `${value.path} (${sizeInWords(value.bytes)})` : valueAsText(value),
+          isDownloadedFile(value) ? `${value.path} (${sizeInWords(value.bytes)})` : valueAsText(value),
         ]),
       ),
     candidates.length > 0 && `On the page:\n${candidates.map((candidate) => `  ${candidate}`).join('\n')}`,
@@ -50,14 +50,14 @@ export function showResult(result: RunResult, csv?: string | true): void {
   else if (result.status !== 'succeeded' && result.status !== 'previewed') process.exitCode = EXIT.failure;
 }
 
-export async function toItsEnd(api: ServerClient, first: RunResult): Promise<RunResult> {
+export async function followToEnd(api: ServerClient, first: RunResult): Promise<RunResult> {
   let result = first;
   let attended: string | undefined;
   while (['queued', 'running', 'waiting'].includes(result.status)) {
     const { request } = result;
     if (request && (['approval', 'site_tool'].includes(request.kind) || !hasTerminal)) break;
     try {
-      if (request && request.id !== attended) await attendTo(api, request);
+      if (request && request.id !== attended) await answerAtTerminal(api, request);
     } catch (error) {
       if (!(error instanceof Cancelled)) throw error;
       await api.call('wbt_run_cancel', { run_id: first.run_id });

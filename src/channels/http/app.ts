@@ -12,7 +12,7 @@ import { failureOf } from '../../operations/failure.js';
 import { invoke } from '../../operations/invoke.js';
 import type { Services } from '../../operations/operation.js';
 import { listTools } from '../../operations/tools.js';
-import { troubleOf } from '../../operations/trouble.js';
+import { toWbtError } from '../../operations/unexpected-error.js';
 import { consoleRoutes } from './console-routes.js';
 import { addressGuard, bearerOf, credentialGuard, type Guarded, tunnelGuard } from './guard.js';
 import { webMcpRoutes } from './web-mcp.js';
@@ -40,7 +40,7 @@ export function createApp(services: Services, mcp: McpEndpoint): Hono<Guarded> {
   const tooLarge = failureOf(new WbtError('too_large', REQUEST_TOO_LARGE));
   app.onError(async (error, { req, json }) => {
     if (error instanceof HTTPException) return error.getResponse();
-    const trouble = await troubleOf(services, error, { name: req.method, signal: req.raw.signal });
+    const trouble = await toWbtError(services, error, { name: req.method, signal: req.raw.signal });
     return json(failureOf(trouble).body, 500);
   });
   app.use(addressGuard(services.addresses));

@@ -54,7 +54,7 @@ export function consoleRoutes({ consoleLogins: logins, ownerChanged }: Services)
     const { code } = admission.parse(await context.req.json().catch(() => undefined));
     const userAgent = context.req.header('user-agent') ?? '';
     try {
-      const token = await logins.admit(code, context.var.way, userAgent, bearerOf(context));
+      const token = await logins.admit(code, context.var.ingress, userAgent, bearerOf(context));
       ownerChanged.emit();
       return context.json({ token });
     } catch (error) {
@@ -63,7 +63,7 @@ export function consoleRoutes({ consoleLogins: logins, ownerChanged }: Services)
     }
   });
   routes.delete('/api/login', async (context, next) => {
-    const login = await logins.identify(bearerOf(context), context.var.way);
+    const login = await logins.identify(bearerOf(context), context.var.ingress);
     if (!login) return next();
     await logins.end(login.id);
     return context.json({ signed_out: true });

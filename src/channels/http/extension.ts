@@ -6,7 +6,7 @@ import type { Addresses } from '../../access/addresses.js';
 import { Deadline } from '../../base/deadline.js';
 import type { ToExtension, Welcome } from '../../browser/extension/messages.js';
 import type { Services } from '../../operations/operation.js';
-import { wayIn } from './guard.js';
+import { ingressOf } from './guard.js';
 
 const GREETING_MS = 5000;
 /** Chrome stops a worker that has heard nothing for 30 seconds. */
@@ -25,7 +25,7 @@ const credential = z.object({
 export function isFromExtension(addresses: Addresses, headers: IncomingHttpHeaders): boolean {
   return (
     /^chrome-extension:\/\/[a-p]{32}$/.test(headers.origin ?? '') &&
-    wayIn(addresses, { ...headers, origin: undefined }) === 'local'
+    ingressOf(addresses, { ...headers, origin: undefined }) === 'local'
   );
 }
 

@@ -1,19 +1,19 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Context, MiddlewareHandler } from 'hono';
-import type { Addresses, Way } from '../../access/addresses.js';
+import type { Addresses, Ingress } from '../../access/addresses.js';
 import { type Caller, OWNER } from '../../access/caller.js';
 import { WbtError } from '../../base/errors.js';
 import { failureOf } from '../../operations/failure.js';
 import type { Services } from '../../operations/operation.js';
 
 export interface Guarded {
-  Variables: { way: Way; caller: Caller };
+  Variables: { ingress: Ingress; caller: Caller };
 }
 
 const FORWARDING_HEADERS = ['forwarded', 'x-forwarded-for', 'x-forwarded-host', 'x-forwarded-proto'];
 
 /** The exact Host defeats DNS rebinding, and the exact Origin keeps other pages out. */
-export function wayIn(addresses: Addresses, headers: IncomingHttpHeaders): Way | undefined {
+export function ingressOf(addresses: Addresses, headers: IncomingHttpHeaders): Ingress | undefined {
   const { host, origin } = headers;
   const isFrom = (page: string): boolean => origin === undefined || origin === page;
   if (host === `127.0.0.1:${addresses.port}` || host === `localhost:${addresses.port}`) {
@@ -34,21 +34,21 @@ export function bearerOf(context: Context): string | undefined {
 export async function callerOf(
   { clients, consoleLogins }: Services,
   token: string | undefined,
-  way: Way,
+  ingress: Ingress,
 ): Promise<Caller | undefined> {
   if (token === undefined) return undefined;
-  const client = way === 'local' ? await clients.identify(token) : undefined;
+  const client = ingress === 'local' ? await clients.identify(token) : undefined;
   if (client) return client;
-  const login = await consoleLogins.identify(token, way);
-  return login && { ...OWNER, browser: { id: login.id, way } };
+  const login = await consoleLogins.identify(token, ingress);
+  return login && { ...OWNER, browser: { id: login.id, ingress } };
 }
 
 /** Stands before every route. */
 export function addressGuard(addresses: Addresses): MiddlewareHandler<Guarded> {
   return async (context, next) => {
-    const way = wayIn(addresses, context.req.header());
-    if (way) {
-      context.set('way', way);
+    const ingress = ingressOf(addresses, context.req.header());
+    if (ingress) {
+      context.set('ingress', ingress);
       return next();
     }
     const error = new WbtError(
@@ -62,14 +62,14 @@ export function addressGuard(addresses: Addresses): MiddlewareHandler<Guarded> {
 
 /** The tunnel is for the console, which needs no routes but those of the operations and of its tools. */
 export const tunnelGuard: MiddlewareHandler<Guarded> = async (context, next) => {
-  if (context.var.way === 'local' || /^\/api\/(operations|webmcp)\//.test(context.req.path)) return next();
+  if (context.var.ingress === 'local' || /^\/api\/(operations|webmcp)\//.test(context.req.path)) return next();
   return context.json(failureOf(new WbtError('not_found', 'Only the console is served at this address.')).body, 404);
 };
 
 /** Stands before every route but the console's own files and the one that takes its one-time code. */
 export function credentialGuard(services: Services): MiddlewareHandler<Guarded> {
   return async (context, next) => {
-    const caller = await callerOf(services, bearerOf(context), context.var.way);
+    const caller = await callerOf(services, bearerOf(context), context.var.ingress);
     if (!caller) {
       const error = new WbtError(
         'unauthorized',

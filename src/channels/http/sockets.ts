@@ -1,12 +1,12 @@
 import { type IncomingMessage, type Server, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
-import type { Way } from '../../access/addresses.js';
+import type { Ingress } from '../../access/addresses.js';
 import { headline } from '../../base/errors.js';
 import { Watch, type Watcher } from '../../browser/live/watch.js';
 import type { Services } from '../../operations/operation.js';
 import { isFromExtension, serveExtension } from './extension.js';
-import { callerOf, wayIn } from './guard.js';
+import { callerOf, ingressOf } from './guard.js';
 import { sendUpdates } from './updates.js';
 
 const PROTOCOL = 'wbt';
@@ -36,10 +36,10 @@ function answerPlainly(server: Server, request: IncomingMessage, connection: Dup
 }
 
 /** Cuts a socket whose credential has ended, or whose other end has gone without a word. */
-function supervise(services: Services, socket: WebSocket, token: string | undefined, way: Way): void {
+function supervise(services: Services, socket: WebSocket, token: string | undefined, ingress: Ingress): void {
   let hasAnswered = true;
   const check = async (): Promise<void> => {
-    const caller = await callerOf(services, token, way).catch(() => undefined);
+    const caller = await callerOf(services, token, ingress).catch(() => undefined);
     if (!caller) socket.terminate();
   };
   const timer = setInterval(() => {
@@ -81,17 +81,17 @@ export function acceptSockets(server: Server, services: Services): void {
       if (!isFromExtension(services.addresses, headers)) return refuse(connection, 403);
       return extensionSockets.handleUpgrade(request, connection, rest, (socket) => serveExtension(services, socket));
     }
-    const way = wayIn(services.addresses, headers);
-    if (!way) return refuse(connection, 403);
+    const ingress = ingressOf(services.addresses, headers);
+    if (!ingress) return refuse(connection, 403);
     const token = tokenOf(request);
-    const caller = await callerOf(services, token, way);
+    const caller = await callerOf(services, token, ingress);
     if (!caller) return refuse(connection, 401);
     if (!caller.isOwner || !headers.origin) return refuse(connection, 403);
     const watched = /^\/api\/watch\/(\w+)$/.exec(url)?.[1];
     if (!watched && url !== '/api/updates') return refuse(connection, 404);
     if (watched) await services.workerPool?.readRoster();
     sockets.handleUpgrade(request, connection, rest, (socket) => {
-      supervise(services, socket, token, way);
+      supervise(services, socket, token, ingress);
       if (watched) showPage(services, socket, watched);
       else sendUpdates(services, socket);
     });

@@ -7,7 +7,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { isFailure } from '../../operations/failure.js';
 import type { Reply } from '../../operations/operation.js';
-import type { Backend } from './server.js';
+import type { Backend } from './backend.js';
 
 const ROOT = 'wbt://wbts';
 const mimeType = 'application/json';

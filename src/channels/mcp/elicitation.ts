@@ -14,21 +14,22 @@ import type { ServerClient } from '../../client/server-client.js';
 import { isFailure } from '../../operations/failure.js';
 import type { Reply } from '../../operations/operation.js';
 import type { RequestView } from '../../requests/requests.js';
-import { formFor, passOn } from './forms.js';
-import type { Backend, Mediator } from './server.js';
+import type { Backend } from './backend.js';
+import { formFor, forwardAnswer } from './forms.js';
+import type { ToolCallWrapper } from './server.js';
 
 /** A request, and the reply that stands while it waits. */
-interface Asked {
+interface Elicitation {
   request: RequestView;
   reply: Reply;
 }
 
 /** What one client has been shown. It outlives a call, and over HTTP the server object too. */
-export class Shown {
+export class PendingElicitations {
   /** By request state. A state is ours, and is good once. */
-  readonly open = new Map<string, Asked>();
+  readonly open = new Map<string, Elicitation>();
   /** A link is offered once, however often the agent asks how things stand. */
-  readonly links = new Map<string, Asked>();
+  readonly links = new Map<string, Elicitation>();
 
   forgetExpired(): void {
     for (const kept of [this.open, this.links])
@@ -39,7 +40,7 @@ export class Shown {
 interface Client {
   backend: Backend;
   isModern: boolean;
-  shown: Shown;
+  pending: PendingElicitations;
   /**
    * Only for stdio: that client runs as the owner, on this machine, and shows a form to a person and not to the model.
    * Any client may be given a link, which opens nothing by itself.
@@ -56,7 +57,7 @@ function needsLink({ kind }: RequestView): boolean {
 }
 
 /** One tool call, with the questions that come up in it. */
-class Exchange {
+class ElicitingCall {
   private readonly deadline = new Deadline(LIMITS.callMs);
 
   constructor(
@@ -67,40 +68,40 @@ class Exchange {
   ) {}
 
   async run(): Promise<Reply | InputRequiredResult> {
-    const { shown, isModern } = this.client;
+    const { pending, isModern } = this.client;
     const { mcpReq } = this.context;
     const state = mcpReq.requestState<string>() ?? '';
     const answer = mcpReq.inputResponses?.owner;
-    let last = shown.open.get(state);
-    shown.open.delete(state);
-    shown.forgetExpired();
+    let last = pending.open.get(state);
+    pending.open.delete(state);
+    pending.forgetExpired();
     let reply = last && isRecord(answer) ? await this.take(last, answer as ElicitResult) : await this.call();
 
     for (;;) {
       const { request } = reply.body as { request?: RequestView };
       if (!request || request.id === last?.request.id || !this.canShow(request)) return reply;
       last = { request, reply };
-      if (needsLink(request)) shown.links.set(request.id, last);
+      if (needsLink(request)) pending.links.set(request.id, last);
       if (isModern) return this.askByReturning(last);
       reply = await (needsLink(request) ? this.showLink(last) : this.showForm(last));
     }
   }
 
   private canShow(request: RequestView): boolean {
-    const { owner, shown } = this.client;
+    const { owner, pending } = this.client;
     const declared = (this.context.mcpReq.envelope as Record<string, ClientCapabilities> | undefined)?.[
       CAPABILITIES_KEY
     ];
     const elicitation = (declared ?? this.server.getClientCapabilities())?.elicitation;
     if (!elicitation) return false;
-    if (needsLink(request)) return elicitation.url !== undefined && !shown.links.has(request.id);
+    if (needsLink(request)) return elicitation.url !== undefined && !pending.links.has(request.id);
     return owner !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
   }
 
-  private askByReturning(asked: Asked): InputRequiredResult {
-    const { request } = asked;
+  private askByReturning(elicited: Elicitation): InputRequiredResult {
+    const { request } = elicited;
     const requestState = randomUUID();
-    this.client.shown.open.set(requestState, asked);
+    this.client.pending.open.set(requestState, elicited);
     const owner = needsLink(request)
       ? inputRequired.elicitUrl({ message: request.message, url: request.url })
       : inputRequired.elicit(formFor(request));
@@ -108,21 +109,21 @@ class Exchange {
   }
 
   /** An older client counts the person's thinking against the call, so the call returns and the form stays open. */
-  private async showForm(asked: Asked): Promise<Reply> {
-    const { request } = asked;
+  private async showForm(elicited: Elicitation): Promise<Reply> {
+    const { request } = elicited;
     const { owner } = this.client;
     const answered = this.server
       .elicitInput(formFor(request), { timeout: Date.parse(request.expires_at) - Date.now() })
       .catch(() => CANCELLED);
     const inTime = await this.deadline.attempt(answered);
-    if (inTime) return this.take(asked, inTime);
-    void Promise.allSettled([answered.then((late) => owner && passOn(owner, request, late))]);
-    return asked.reply;
+    if (inTime) return this.take(elicited, inTime);
+    void Promise.allSettled([answered.then((late) => owner && forwardAnswer(owner, request, late))]);
+    return elicited.reply;
   }
 
   /** Some clients keep their dialog open until they hear that the page is done, so the request is watched from the start. */
-  private async showLink(asked: Asked): Promise<Reply> {
-    const { id, message, url, expires_at } = asked.request;
+  private async showLink(elicited: Elicitation): Promise<Reply> {
+    const { id, message, url, expires_at } = elicited.request;
     const related = { relatedRequestId: this.context.mcpReq.id };
     const refusal = new AbortController();
     void this.server
@@ -132,9 +133,9 @@ class Exchange {
       )
       .catch(() => CANCELLED)
       .then(({ action }) => action === 'accept' || refusal.abort());
-    if (!(await this.closes(id, refusal.signal))) return asked.reply;
+    if (!(await this.closes(id, refusal.signal))) return elicited.reply;
     await Promise.allSettled([this.server.createElicitationCompletionNotifier(id, related)()]);
-    return this.goOn(asked);
+    return this.resume(elicited);
   }
 
   private async closes(request_id: string, refusal?: AbortSignal): Promise<boolean> {
@@ -148,23 +149,23 @@ class Exchange {
     return requests?.length === 0;
   }
 
-  private async take(asked: Asked, answer: ElicitResult): Promise<Reply> {
-    const { request, reply } = asked;
+  private async take(elicited: Elicitation, answer: ElicitResult): Promise<Reply> {
+    const { request, reply } = elicited;
     const { owner } = this.client;
     // Opening a link answers nothing, and refusing to open it leaves the other ways.
     if (needsLink(request))
-      return answer.action === 'accept' && (await this.closes(request.id)) ? this.goOn(asked) : reply;
-    const passed = owner && (await passOn(owner, request, answer));
+      return answer.action === 'accept' && (await this.closes(request.id)) ? this.resume(elicited) : reply;
+    const passed = owner && (await forwardAnswer(owner, request, answer));
     if (!passed) return reply;
     if (isFailure(passed.body) && passed.body.error === 'invalid_arguments') {
       const message = `The owner's ${request.kind === 'code' ? 'code' : 'changes'} did not fit, so it still waits. ${passed.body.message}`;
       return { body: { ...reply.body, message } };
     }
     // The call that raised it passed on a sealed text, which is good once.
-    return request.sealed_for ? passed : this.goOn(asked);
+    return request.sealed_for ? passed : this.resume(elicited);
   }
 
-  private async goOn({ request, reply }: Asked): Promise<Reply> {
+  private async resume({ request, reply }: Elicitation): Promise<Reply> {
     const waiting = reply.body as { status?: string; run_id?: string; steps?: unknown };
     const isHeld = waiting.status === 'waiting' && request.draft_id === undefined;
     const run_id = request.run_id ?? (isHeld ? waiting.run_id : undefined);
@@ -181,6 +182,6 @@ class Exchange {
 }
 
 /** Lets the person answer a request in the middle of the call that raised it. */
-export function askInClient(client: Client): Mediator {
-  return (server, context, call) => new Exchange(client, server, context, call).run();
+export function askInClient(client: Client): ToolCallWrapper {
+  return (server, context, call) => new ElicitingCall(client, server, context, call).run();
 }

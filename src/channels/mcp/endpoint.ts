@@ -10,8 +10,9 @@ import { directoryPage } from '../../catalog/listing.js';
 import { invoke } from '../../operations/invoke.js';
 import type { Services } from '../../operations/operation.js';
 import { listTools } from '../../operations/tools.js';
-import { askInClient, Shown } from './elicitation.js';
-import { type Backend, createMcpServer } from './server.js';
+import type { Backend } from './backend.js';
+import { askInClient, PendingElicitations } from './elicitation.js';
+import { createMcpServer } from './server.js';
 
 interface Session {
   server: Server;
@@ -34,16 +35,16 @@ function unknownSession(): Response {
 /** MCP over Streamable HTTP. Older protocol revisions get sessions, without which they would hear of no change. */
 export function createMcpEndpoint(services: Services): (request: Request, caller: Caller) => Promise<Response> {
   const sessions = new Map<string, Session>();
-  const shownTo = new Map<string, Shown>();
+  const pendingByClient = new Map<string, PendingElicitations>();
   const serverFor = (name: string, caller: () => Caller, isModern: boolean): Server => {
-    const shown = shownTo.get(name) ?? new Shown();
-    shownTo.set(name, shown);
+    const pending = pendingByClient.get(name) ?? new PendingElicitations();
+    pendingByClient.set(name, pending);
     const backend: Backend = {
       tools: async () => listTools(services),
       directory: async (after) => directoryPage(services.catalog, after),
       invoke: (operation, args, signal) => invoke({ services, caller: caller(), signal }, operation, args),
     };
-    return createMcpServer(backend, askInClient({ backend, isModern, shown }));
+    return createMcpServer(backend, askInClient({ backend, isModern, pending }));
   };
   const modern = createMcpHandler(
     ({ authInfo }) => serverFor(authInfo?.clientId ?? '', () => authInfo?.extra?.caller as Caller, true),

@@ -6,12 +6,12 @@ import {
   ResourceNotFoundError,
   type Server,
 } from '@modelcontextprotocol/server';
+import { filesIn, readFileUri } from '../../base/downloaded-file.js';
 import { mediaTypeOf } from '../../base/file-names.js';
 import { isRecord } from '../../base/json.js';
-import { filesIn, readFileUri } from '../../base/kept-file.js';
 import { isFailure } from '../../operations/failure.js';
 import type { BodyOf } from '../../operations/list.js';
-import type { Backend } from './server.js';
+import type { Backend } from './backend.js';
 
 /** A client of an earlier revision refuses a whole result that has a link in it. */
 const FIRST_WITH_LINKS = '2025-06-18';

@@ -40,7 +40,7 @@ export function formFor({ kind, message, parameters = {} }: RequestView): Form {
 }
 
 /** Passes the person's answer on as the owner's. Undefined when they closed the form without one. */
-export async function passOn(
+export async function forwardAnswer(
   owner: ServerClient,
   request: RequestView,
   { action, content = {} }: ElicitResult,

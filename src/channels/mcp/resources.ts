@@ -1,7 +1,7 @@
 import { ResourceNotFoundError, type Server } from '@modelcontextprotocol/server';
+import type { Backend } from './backend.js';
 import { CATALOG_TEMPLATES, listCatalog, readCatalog } from './catalog-resources.js';
 import { FILE_TEMPLATE, readFileResource } from './file-resources.js';
-import type { Backend } from './server.js';
 
 export function serveResources(server: Server, backend: Backend): void {
   const resourceTemplates = [...CATALOG_TEMPLATES, FILE_TEMPLATE];

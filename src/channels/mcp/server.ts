@@ -9,25 +9,17 @@ import {
 } from '@modelcontextprotocol/server';
 import { WbtError } from '../../base/errors.js';
 import { VERSION } from '../../base/installation.js';
-import type { Directory } from '../../catalog/listing.js';
 import { failureOf } from '../../operations/failure.js';
 import type { Reply } from '../../operations/operation.js';
 import { operationFor } from '../../operations/tool-call.js';
-import type { Tool } from '../../operations/tools.js';
 import { guideAsText } from '../../teaching/guided/guide.js';
+import type { Backend } from './backend.js';
 import { withFileLinks } from './file-resources.js';
 import { serveResources } from './resources.js';
 import { toolResult } from './result.js';
 
-/** The operations, in this process or behind a link. */
-export interface Backend {
-  tools(): Promise<Tool[]>;
-  directory(after?: string): Promise<Directory>;
-  invoke(name: string, args: unknown, signal?: AbortSignal): Promise<Reply>;
-}
-
 /** Stands around a tool call, and may ask the person in the middle of it. */
-export type Mediator = (
+export type ToolCallWrapper = (
   server: Server,
   context: ServerContext,
   call: () => Promise<Reply>,
@@ -55,7 +47,7 @@ async function withProgress<T>({ mcpReq }: ServerContext, work: Promise<T>): Pro
   return work.finally(() => clearInterval(timer));
 }
 
-export function createMcpServer(backend: Backend, mediate: Mediator): Server {
+export function createMcpServer(backend: Backend, wrapCall: ToolCallWrapper): Server {
   // No log is sent, but a client that sets a level is not refused.
   const capabilities = { tools: { listChanged: true }, prompts: {}, logging: {} };
   const server = new Server(
@@ -70,7 +62,7 @@ export function createMcpServer(backend: Backend, mediate: Mediator): Server {
     const call = (): Promise<Reply> =>
       backend.invoke(...operationFor(params.name, params.arguments ?? {}), context.mcpReq.signal);
     try {
-      const answer = await withProgress(context, mediate(server, context, call));
+      const answer = await withProgress(context, wrapCall(server, context, call));
       return 'body' in answer ? withFileLinks(server, toolResult(answer as Reply)) : answer;
     } catch (error) {
       if (!(error instanceof WbtError)) throw error;

@@ -5,8 +5,9 @@ import type { Home } from '../../base/home.js';
 import { fingerprint } from '../../base/json.js';
 import { toolsOfEmptyHome } from '../../client/built-in-tools.js';
 import { ServerClient } from '../../client/server-client.js';
-import { askInClient, Shown } from './elicitation.js';
-import { type Backend, createMcpServer } from './server.js';
+import type { Backend } from './backend.js';
+import { askInClient, PendingElicitations } from './elicitation.js';
+import { createMcpServer } from './server.js';
 
 /** Answers the handshake by itself, at once, and passes all else on to the server, which it starts meanwhile. */
 export function serveOverStdio(home: Home): void {
@@ -33,7 +34,7 @@ export function serveOverStdio(home: Home): void {
   serveStdio(({ era }) => {
     const server = createMcpServer(
       backend,
-      askInClient({ backend, owner, isModern: era === 'modern', shown: new Shown() }),
+      askInClient({ backend, owner, isModern: era === 'modern', pending: new PendingElicitations() }),
     );
     servers.add(server);
     return server;

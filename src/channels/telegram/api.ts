@@ -1,9 +1,9 @@
 import { Api, GrammyError, HttpError, type Transformer } from 'grammy';
 import type { Update } from 'grammy/types';
-import { NEEDS_OWN_TOKEN } from '../../access/telegram-link.js';
+import { NEEDS_OWN_TOKEN } from '../../access/telegram-pairing.js';
 import { Deadline } from '../../base/deadline.js';
 import { explain, WbtError } from '../../base/errors.js';
-import { backOff } from '../../base/persisting.js';
+import { backOff } from '../../base/retry.js';
 import type { Secret } from '../../base/secret.js';
 
 /** grammY's errors are safe to show by their message alone. The error inside an `HttpError` holds the token. */

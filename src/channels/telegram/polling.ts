@@ -1,5 +1,5 @@
 import type { Update } from 'grammy/types';
-import { persist } from '../../base/persisting.js';
+import { repeatForever } from '../../base/retry.js';
 import type { Db } from '../../store/database.js';
 import { readMeta, writeMeta } from '../../store/meta.js';
 import type { BotApi } from './api.js';
@@ -34,5 +34,5 @@ export async function poll(api: BotApi, db: Db, { hear, onSuccess, onFailure }: 
       await hear(update);
     }
   }
-  return persist(api.signal, round, onFailure);
+  return repeatForever(api.signal, round, onFailure);
 }

@@ -1,7 +1,7 @@
-import { pathOfKept } from '../../access/files.js';
+import { pathOfDownload } from '../../access/downloads.js';
+import { filesIn, isDownloadedFile } from '../../base/downloaded-file.js';
 import { sizeInWords } from '../../base/file-names.js';
 import { isRecord } from '../../base/json.js';
-import { filesIn, isKeptFile } from '../../base/kept-file.js';
 import { clip } from '../../base/text.js';
 import { type Parameter, type Values, valueAsText } from '../../definition/inputs.js';
 import { asCsv } from '../../runs/csv.js';
@@ -45,7 +45,7 @@ const EVIDENCE = {
 };
 
 function cellInWords(value: Parameter): string {
-  return isKeptFile(value) ? `${value.name} (${sizeInWords(value.bytes)})` : valueAsText(value);
+  return isDownloadedFile(value) ? `${value.name} (${sizeInWords(value.bytes)})` : valueAsText(value);
 }
 
 function rowInWords(row: string | Values): string {
@@ -122,7 +122,7 @@ export async function sendFiles({ chat, services }: BotContext, { run_id, data =
   const left: string[] = [];
   for (const [index, { name, bytes, path: place }] of filesIn(data).entries()) {
     const isSent = index < MOST_FILES && bytes > 0 && bytes <= MOST_FILE_BYTES;
-    const path = isSent ? await pathOfKept(services.home, run_id, name) : undefined;
+    const path = isSent ? await pathOfDownload(services.home, run_id, name) : undefined;
     if (path) await chat.file(path, name);
     else left.push(place);
   }

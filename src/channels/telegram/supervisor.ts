@@ -1,5 +1,5 @@
 import { explain } from '../../base/errors.js';
-import { persist, restartOn } from '../../base/persisting.js';
+import { repeatForever, restartOn } from '../../base/retry.js';
 import type { Services } from '../../operations/operation.js';
 
 /** Runs the bot while there is one. Its code is loaded only then. Returns its stop. */
@@ -14,6 +14,6 @@ export function attendToTelegram(services: Services): () => Promise<unknown> {
     const { runBot } = await import('./bot.js');
     // The keyring may still be locked when the server starts.
     const round = async (): Promise<void> => runBot(services, await telegram.token(), signal, noteProblem);
-    await persist(signal, round, (error) => noteProblem(explain(error)));
+    await repeatForever(signal, round, (error) => noteProblem(explain(error)));
   });
 }

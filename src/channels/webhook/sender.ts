@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { SECRET_PREFIX } from '../../access/webhook.js';
 import { explain, systemCode } from '../../base/errors.js';
-import { restartOn } from '../../base/persisting.js';
+import { restartOn } from '../../base/retry.js';
 import type { Secret } from '../../base/secret.js';
 import type { Services } from '../../operations/operation.js';
 import { deliverNotices } from '../../runs/notice-delivery.js';

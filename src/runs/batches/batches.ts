@@ -4,7 +4,7 @@ import { headline, WbtError } from '../../base/errors.js';
 import { newId } from '../../base/ids.js';
 import { fingerprint } from '../../base/json.js';
 import { KeyedQueue } from '../../base/keyed-queue.js';
-import { untilDone } from '../../base/persisting.js';
+import { retryUntilDone } from '../../base/retry.js';
 import type { RequestView } from '../../requests/requests.js';
 import {
   type Batch,
@@ -24,7 +24,7 @@ import type { Fault } from './fault.js';
 import { planRows } from './plan.js';
 import { type Counts, countsOf } from './results.js';
 import type { Row } from './rows.js';
-import { Sending } from './sending.js';
+import { Sending } from './runner.js';
 
 export interface BatchView extends Pick<Batch, 'wbt' | 'file' | 'status' | 'dry_run' | 'again' | 'total'> {
   batch_id: string;
@@ -154,7 +154,7 @@ export class Batches {
     const record = (): Promise<void> => endBatches(db, sending.reason, batch.id);
     const done = sending
       .sendAll()
-      .then(() => record().catch(() => untilDone(signal, record, note)))
+      .then(() => record().catch(() => retryUntilDone(signal, record, note)))
       .catch(note)
       .finally(() => {
         this.running.delete(batch.id);

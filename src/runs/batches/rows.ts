@@ -5,7 +5,14 @@ import { jsonBytes } from '../../base/json.js';
 import { LIMITS } from '../../base/limits.js';
 import { quote, unique } from '../../base/text.js';
 import { type Input, isRequired, type Parameter, type Values } from '../../definition/inputs.js';
-import { aspectOf, isAmbiguous, type Notation, readUnder, wayInWords, wayShownBy } from '../../definition/notation.js';
+import {
+  aspectOf,
+  conventionInWords,
+  conventionShownBy,
+  isAmbiguous,
+  type Notation,
+  readUnder,
+} from '../../definition/notation.js';
 import { fitValue } from '../../definition/parameters.js';
 import { withoutGuard } from '../csv.js';
 import { tidyCell } from './cells.js';
@@ -36,7 +43,7 @@ interface Source {
   input: Input;
   heading: string;
   places: number[];
-  way?: Notation[keyof Notation];
+  convention?: Notation[keyof Notation];
 }
 
 interface Refusal {
@@ -75,7 +82,7 @@ export class RowReader {
       const heading = columns[places[0] ?? -1]?.heading;
       return heading === undefined ? [] : { input, heading, places };
     });
-    for (const source of this.sources) source.way = this.wayOf(source);
+    for (const source of this.sources) source.convention = this.conventionOf(source);
   }
 
   async rows(): Promise<Row[]> {
@@ -90,20 +97,20 @@ export class RowReader {
   }
 
   /** The owner's word; or else what the column's own cells prove, if they all agree. */
-  private wayOf({ input, heading, places }: Source): Source['way'] {
+  private conventionOf({ input, heading, places }: Source): Source['convention'] {
     const aspect = aspectOf(input);
     if (!aspect) return undefined;
     if (this.reading.notation[aspect]) return this.reading.notation[aspect];
     const cells = this.table.lines.flatMap((line) => places.map((place) => line.cells[place]));
     const texts = unique(cells.filter((cell) => typeof cell === 'string'));
     if (!texts.some((text) => isAmbiguous(aspect, text))) return undefined;
-    const proofs = new Map(texts.map((text) => [wayShownBy(aspect, text), text]));
+    const proofs = new Map(texts.map((text) => [conventionShownBy(aspect, text), text]));
     proofs.delete(undefined);
     const [proof, other] = proofs;
     if (other) return undefined;
     if (proof?.[0]) {
-      const way = wayInWords(proof[0]);
-      this.notes.push(`The column ${quote(heading)} is read ${way}, as ${quote(proof[1])} in it shows.`);
+      const convention = conventionInWords(proof[0]);
+      this.notes.push(`The column ${quote(heading)} is read ${convention}, as ${quote(proof[1])} in it shows.`);
       return proof[0];
     }
     const isPlain = aspect === 'decimal' && this.table.hasDecimalPoint && !texts.some((text) => text.includes(','));
@@ -155,10 +162,10 @@ export class RowReader {
     return 'problem' in checked ? checked : fitted;
   }
 
-  private settled({ input, way }: Source, value: unknown): { value: unknown } | Refusal {
+  private settled({ input, convention }: Source, value: unknown): { value: unknown } | Refusal {
     const aspect = aspectOf(input);
     if (!aspect || typeof value !== 'string') return { value };
-    const read = readUnder(aspect, way, value);
+    const read = readUnder(aspect, convention, value);
     if ('problem' in read) this.unsettled.add(aspect);
     return read;
   }

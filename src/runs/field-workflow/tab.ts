@@ -3,7 +3,7 @@ import { WbtError } from '../../base/errors.js';
 import { newId } from '../../base/ids.js';
 import { originOf } from '../../base/origin.js';
 import { MASK, Secret } from '../../base/secret.js';
-import { asPattern, quote } from '../../base/text.js';
+import { escapeRegExp, quote } from '../../base/text.js';
 import type { Session } from '../../browser/session.js';
 import { StepFailure } from '../../engine/failure.js';
 import type { Account } from '../../store/accounts.js';
@@ -95,7 +95,7 @@ export class WorkflowTab extends LiveBrowser {
   mask(text: string): string {
     const cleaned = this.open?.accountSession.session.redactor.clean(text) ?? text;
     return this.secrets.reduce((rest, secret) => {
-      const spelt = asPattern(secret.reveal());
+      const spelt = escapeRegExp(secret.reveal());
       const standingAlone = new RegExp(`(?<![\\p{L}\\p{N}])${spelt}(?![\\p{L}\\p{N}])`, 'gu');
       return rest.replaceAll(quote(secret.reveal()), MASK).replace(standingAlone, MASK);
     }, cleaned);

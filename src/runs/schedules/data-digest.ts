@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { pathOfKept } from '../../access/files.js';
+import { pathOfDownload } from '../../access/downloads.js';
+import { type DownloadedFile, filesIn, isDownloadedFile } from '../../base/downloaded-file.js';
 import type { Home } from '../../base/home.js';
 import { fingerprint } from '../../base/json.js';
-import { filesIn, isKeptFile, type KeptFile } from '../../base/kept-file.js';
 import { type Definition, stepsOf } from '../../definition/definition.js';
 import type { Run } from '../../store/runs.js';
 
-async function contentOf(home: Home, run: Run, { name, bytes }: KeptFile): Promise<string> {
-  const path = await pathOfKept(home, run.id, name);
+async function contentOf(home: Home, run: Run, { name, bytes }: DownloadedFile): Promise<string> {
+  const path = await pathOfDownload(home, run.id, name);
   if (!path) return String(bytes);
   const hash = createHash('sha256');
   for await (const chunk of createReadStream(path)) hash.update(chunk);
@@ -30,7 +30,9 @@ export async function digestOf(
   const compared = Object.fromEntries(entries.filter(([name]) => !onlyNew.includes(name)));
   const contents: string[] = [];
   for (const file of filesIn(compared)) contents.push(await contentOf(home, run, file));
-  const withoutFiles = JSON.parse(JSON.stringify(compared, (_key, value) => (isKeptFile(value) ? 'file' : value)));
+  const withoutFiles = JSON.parse(
+    JSON.stringify(compared, (_key, value) => (isDownloadedFile(value) ? 'file' : value)),
+  );
   return {
     digest: fingerprint([withoutFiles, contents]),
     hasNewRows: entries.some(([name, rows]) => onlyNew.includes(name) && Array.isArray(rows) && rows.length > 0),

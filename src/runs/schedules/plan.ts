@@ -9,7 +9,7 @@ import { requireSmall } from '../admission.js';
 import type { RunServices } from '../services.js';
 import { uploadsOf } from '../uploads.js';
 import { checkParameters } from '../wbt-admission.js';
-import { readTiming } from './calendar.js';
+import { readTiming } from './cron.js';
 import { parametersAt } from './relative-dates.js';
 import { firingsAfter } from './timing.js';
 

@@ -1,16 +1,16 @@
 import { ChangeSignal } from '../../base/change-signal.js';
 import { Deadline } from '../../base/deadline.js';
+import { notifyDesktop } from '../../base/desktop-notification.js';
 import { explain } from '../../base/errors.js';
 import { KeyedQueue } from '../../base/keyed-queue.js';
-import { notifyDesktop } from '../../base/notification.js';
-import { persist } from '../../base/persisting.js';
+import { repeatForever } from '../../base/retry.js';
 import { errorsInWords } from '../../definition/parameters.js';
 import { addNotices } from '../../store/notices.js';
 import { currentSchedules, openFirings, type Schedule, updateSchedule } from '../../store/schedules.js';
 import type { Dispatcher } from '../dispatcher.js';
-import { fire } from './firing.js';
-import { judge } from './judging.js';
+import { fire } from './fire.js';
 import { type NewsSubject, newsOf } from './news.js';
+import { judge } from './notify-policy.js';
 import { misfitsOf } from './plan.js';
 import { comingFirings, dueAt } from './timing.js';
 import { MINUTE_MS } from './wall-clock.js';
@@ -32,7 +32,7 @@ export class Scheduler {
     const { log } = this.dispatcher.services;
     const onFailure = (error: unknown): void =>
       log.error({ error: explain(error) }, 'A schedule could not be attended to, and will be tried again.');
-    this.ended = Promise.allSettled([persist(this.stopping.signal, () => this.round(), onFailure)]);
+    this.ended = Promise.allSettled([repeatForever(this.stopping.signal, () => this.round(), onFailure)]);
     return Promise.resolve();
   }
 

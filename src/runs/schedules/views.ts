@@ -4,7 +4,7 @@ import type { RunStatus, SchedulePlan } from '../../store/records.js';
 import { countNotRun, type FiringWithRun, latestFirings, type Schedule } from '../../store/schedules.js';
 import { resultOf } from '../result.js';
 import type { RunServices } from '../services.js';
-import { cronInWords, timeInWords } from './calendar.js';
+import { cronInWords, timeInWords } from './cron.js';
 import { comingFirings, MOST_COUNTED } from './timing.js';
 import { DAY_MS } from './wall-clock.js';
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { ChatEntry, Model } from '../../base/model/model.js';
+import type { ChatEntry } from '../../base/model/chat.js';
+import type { Model } from '../../base/model/model.js';
 import { type Plan, planSchema } from './plan.js';
 
 export const MOST_REPAIRS = 2;

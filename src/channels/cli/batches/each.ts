@@ -8,7 +8,7 @@ import type { Notation } from '../../../definition/notation.js';
 import { errorsInWords } from '../../../definition/parameters.js';
 import type { Fault } from '../../../runs/batches/fault.js';
 import { EXIT, remark, show } from '../output.js';
-import { drawLine, followBatch } from './following.js';
+import { drawLine, followBatch } from './follow.js';
 import { claimResultsFile, resultsPathFor } from './results-file.js';
 import { countsInWords, faultsInWords } from './words.js';
 

@@ -4,10 +4,10 @@ import { quote } from '../../../base/text.js';
 import type { ServerClient } from '../../../client/server-client.js';
 import type { BodyOf } from '../../../operations/list.js';
 import { BROWSER_CHOICES, type BrowserChoice } from '../../../store/records.js';
-import { attendTo, howToAnswerLater } from '../attending.js';
+import { answerAtTerminal, howToAnswerLater } from '../answer-request.js';
 import type { Commands } from '../context.js';
 import { columns, EXIT, remark, show } from '../output.js';
-import { agrees, askCredentials, hasTerminal } from '../questions.js';
+import { agrees, askCredentials, hasTerminal } from '../prompts.js';
 import { howToStore } from './secrets.js';
 
 interface AddOptions {
@@ -30,7 +30,7 @@ async function signIn(api: ServerClient, name: string, by_hand?: boolean): Promi
     if (request && request.id !== known_request) {
       known_request = request.id;
       if (request.kind === 'takeover' && in_window) remark(request.message);
-      else if (hasTerminal) await attendTo(api, request);
+      else if (hasTerminal) await answerAtTerminal(api, request);
       else {
         const next = howToAnswerLater(request);
         process.exitCode = EXIT.waitsForOwner;

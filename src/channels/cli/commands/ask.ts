@@ -2,10 +2,10 @@ import { isUnderWay, type Report, stepInWords } from '../../../assistant/report.
 import { explain, WbtError } from '../../../base/errors.js';
 import type { ServerClient } from '../../../client/server-client.js';
 import type { RequestView } from '../../../requests/requests.js';
-import { attendTo, howToAnswerLater } from '../attending.js';
+import { answerAtTerminal, howToAnswerLater } from '../answer-request.js';
 import type { Commands } from '../context.js';
 import { EXIT, remark, show, showError, wantsJson } from '../output.js';
-import { Cancelled, hasTerminal } from '../questions.js';
+import { Cancelled, hasTerminal } from '../prompts.js';
 
 /** Shows each step as it ends. Without a terminal it returns at a step that waits for the owner. */
 async function follow(api: ServerClient, first: Report): Promise<Report> {
@@ -31,7 +31,7 @@ async function stillWaits(api: ServerClient, request_id: string): Promise<boolea
 
 async function attend(api: ServerClient, problem_id: string, request: RequestView): Promise<void> {
   try {
-    await attendTo(api, request);
+    await answerAtTerminal(api, request);
   } catch (error) {
     if (error instanceof Cancelled) await api.call('ask_cancel', { problem_id });
     else if (await stillWaits(api, request.id)) throw error;

@@ -5,7 +5,7 @@ import { counted } from '../../../base/text.js';
 import { runningServer } from '../../../client/autostart.js';
 import type { Commands, Context } from '../context.js';
 import { show } from '../output.js';
-import { hiddenOrPiped } from '../questions.js';
+import { hiddenOrPiped } from '../prompts.js';
 
 async function newPassphrase(): Promise<string> {
   const passphrase = await hiddenOrPiped('A passphrase for the secrets in this backup', 'passphrase');
@@ -16,7 +16,7 @@ async function newPassphrase(): Promise<string> {
 async function backUp({ home, api }: Context, path: string, passphrase: string): Promise<Backup> {
   const atRest = (await runningServer(home))
     ? undefined
-    : await (await import('../../../backup/at-rest.js')).backUpAtRest(home, path, passphrase);
+    : await (await import('../../../backup/offline.js')).backUpOffline(home, path, passphrase);
   return atRest ?? api.call('backup', { path, passphrase });
 }
 

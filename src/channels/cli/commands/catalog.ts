@@ -6,7 +6,7 @@ import type { ServerClient } from '../../../client/server-client.js';
 import type { Input } from '../../../definition/inputs.js';
 import type { Commands } from '../context.js';
 import { columns, show } from '../output.js';
-import { agrees, hasTerminal } from '../questions.js';
+import { agrees, hasTerminal } from '../prompts.js';
 
 async function allWbts(api: ServerClient, search: { q?: string; pattern?: string }): Promise<WbtSummary[]> {
   const all: WbtSummary[] = [];

@@ -1,11 +1,12 @@
 import { createReadStream } from 'node:fs';
+import { decodeText } from '../../../base/decode-text.js';
 import { explain, systemCode, WbtError } from '../../../base/errors.js';
+import { parseLenientJson } from '../../../base/lenient-json.js';
 import { LIMITS } from '../../../base/limits.js';
-import { decodeText, readJson } from '../../../base/written-text.js';
 import { isRecorderFile } from '../../../teaching/import/recorder-file.js';
 import type { Commands } from '../context.js';
 import { EXIT, remark, show } from '../output.js';
-import { agrees, hasTerminal } from '../questions.js';
+import { agrees, hasTerminal } from '../prompts.js';
 import { followToDraft } from './teach.js';
 
 const FILE_PROBLEMS: Record<string, string> = {
@@ -23,7 +24,7 @@ async function readDefinition(path: string): Promise<unknown> {
     if (size > LIMITS.definitionBytes * 3) throw new WbtError('too_large', 'A definition may be at most 1 MB.');
     chunks.push(chunk);
   }
-  return readJson(decodeText(Buffer.concat(chunks)));
+  return parseLenientJson(decodeText(Buffer.concat(chunks)));
 }
 
 async function orNotImported<T>(path: string, work: Promise<T>): Promise<T> {

@@ -2,11 +2,11 @@ import { WbtError } from '../../../base/errors.js';
 import type { ServerClient } from '../../../client/server-client.js';
 import type { ArgumentsOf } from '../../../operations/list.js';
 import type { RequestView } from '../../../requests/requests.js';
-import { collectOption, parametersFrom } from '../assignments.js';
-import { attendTo, howToAnswerLater } from '../attending.js';
+import { answerAtTerminal, howToAnswerLater } from '../answer-request.js';
 import type { Commands } from '../context.js';
 import { EXIT, remark, show } from '../output.js';
-import { agrees, askCode, askCredentials, hasTerminal } from '../questions.js';
+import { collectOption, parametersFrom } from '../parameters.js';
+import { agrees, askCode, askCredentials, hasTerminal } from '../prompts.js';
 import { showStored } from './secrets.js';
 
 async function waitingRequest(api: ServerClient, id: string): Promise<RequestView | undefined> {
@@ -33,14 +33,14 @@ async function give(api: ServerClient, answer: ArgumentsOf<'wbt_answer'>): Promi
   show(answered, answered.message ?? 'It was passed on. If the site refuses it, a new request says so.');
 }
 
-async function answerAtTerminal(api: ServerClient, request: RequestView): Promise<void> {
+async function answerAndShow(api: ServerClient, request: RequestView): Promise<void> {
   const { id, kind, message, account = '', origins = [] } = request;
   if (!hasTerminal) {
     const next = howToAnswerLater(request);
     process.exitCode = EXIT.waitsForOwner;
     return show({ status: 'waiting', request, next }, [message, next]);
   }
-  if (kind === 'takeover') return attendTo(api, request);
+  if (kind === 'takeover') return answerAtTerminal(api, request);
   remark(message);
   if (kind === 'code') return give(api, { request_id: id, code: await askCode() });
   if (kind === 'secret') return showStored(await askCredentials(api, account, origins[0] ?? ''));
@@ -68,7 +68,7 @@ export const requestCommands: Commands = (program, { api }) => {
     .option('--always', "allow a shared site's tool from now on, with any input")
     .action(async (id: string, { set, always }: { set?: string[]; always?: boolean }) => {
       const request = await waitingRequest(api, id);
-      if (request?.kind === 'secret') return answerAtTerminal(api, request);
+      if (request?.kind === 'secret') return answerAndShow(api, request);
       const inputs =
         set && request?.kind === 'approval' ? (await api.call('wbt_get', { wbt: request.wbt ?? '' })).inputs : [];
       return decide(api, id, always ? 'always' : 'approve', { parameters: parametersFrom(inputs, set) });
@@ -89,6 +89,6 @@ export const requestCommands: Commands = (program, { api }) => {
       if (code !== undefined || sealed !== undefined) return give(api, { request_id: id, code, sealed });
       const request = await waitingRequest(api, id);
       if (!request) throw new WbtError('not_found', `No request ${id} waits.`, '"wbt requests" shows those that do.');
-      await answerAtTerminal(api, request);
+      await answerAndShow(api, request);
     });
 };

@@ -5,12 +5,12 @@ import { clip, squeeze } from '../../../base/text.js';
 import type { ServerClient } from '../../../client/server-client.js';
 import { DATE_ORDERS } from '../../../definition/columns.js';
 import { DECIMAL_MARKS } from '../../../definition/notation.js';
-import { collectOption, parametersFrom, underNotation } from '../assignments.js';
 import { cancelBatch, type EachOptions, runEach, showBatch } from '../batches/each.js';
 import { countsInWords } from '../batches/words.js';
 import type { Commands } from '../context.js';
 import { columns, EXIT, remark, show } from '../output.js';
-import { resultInWords, showResult, toItsEnd } from '../results.js';
+import { applyNotation, collectOption, parametersFrom } from '../parameters.js';
+import { followToEnd, resultInWords, showResult } from '../results.js';
 
 interface RunOptions extends Partial<EachOptions> {
   set?: string[];
@@ -65,7 +65,7 @@ export const runCommands: Commands = (program, { api }) => {
     .action(async (name: string, options: RunOptions) => {
       refuseStrayFlags(options);
       const { id, inputs } = await api.call('wbt_get', { wbt: name });
-      const parameters = underNotation(inputs, parametersFrom(inputs, options.set, options.input), options);
+      const parameters = applyNotation(inputs, parametersFrom(inputs, options.set, options.input), options);
       if (options.each !== undefined) return runEach(api, id, parameters, { ...options, each: options.each });
       const begun = await api.call('wbt_executor', {
         wbt: id,
@@ -73,7 +73,7 @@ export const runCommands: Commands = (program, { api }) => {
         idempotency_key: options.key,
         dry_run: options.dryRun,
       });
-      const result = await toItsEnd(api, begun);
+      const result = await followToEnd(api, begun);
       showResult(result, options.csv);
       await saveScreenshot(api, result.run_id, options.screenshot);
     });

@@ -6,9 +6,9 @@ import { errorsInWords } from '../../../definition/parameters.js';
 import type { ArgumentsOf } from '../../../operations/list.js';
 import type { ScheduleView } from '../../../runs/schedules/views.js';
 import { MISSED_CHOICES, NOTIFY_CHOICES, type SchedulePlan } from '../../../store/records.js';
-import { collectOption, parametersFrom } from '../assignments.js';
 import type { Commands } from '../context.js';
 import { columns, show } from '../output.js';
+import { collectOption, parametersFrom } from '../parameters.js';
 
 interface PlanOptions {
   cron?: string;

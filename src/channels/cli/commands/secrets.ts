@@ -8,7 +8,7 @@ import { originOf } from '../../../base/origin.js';
 import type { BodyOf } from '../../../operations/list.js';
 import type { Commands } from '../context.js';
 import { show } from '../output.js';
-import { askSecret, hiddenOrPiped } from '../questions.js';
+import { askSecret, hiddenOrPiped } from '../prompts.js';
 
 export function howToStore(account: string, missing: readonly string[]): string | false {
   return missing.length > 0 && `Next: ${missing.map((name) => `"wbt secret set ${account} ${name}"`).join(', then ')}.`;

@@ -4,13 +4,14 @@ import { join } from 'node:path';
 import { Option } from 'commander';
 import { instructionsFor, MCP_CLIENTS, shellWord } from '../../../access/mcp-clients.js';
 import { WbtError } from '../../../base/errors.js';
+import { readIfPresent, writeAtomically } from '../../../base/files.js';
 import { finding } from '../../../base/finding.js';
-import { type Home, readIfPresent, writeWhole } from '../../../base/home.js';
+import type { Home } from '../../../base/home.js';
 import { ENTRY_FILE } from '../../../base/installation.js';
 import { findProgram, foldersOnPath } from '../../../base/programs.js';
 import type { Commands } from '../context.js';
 import { EXIT, show } from '../output.js';
-import { agrees, hasTerminal } from '../questions.js';
+import { agrees, hasTerminal } from '../prompts.js';
 
 interface Options {
   client?: string[];
@@ -38,7 +39,7 @@ function putOnPath(): string {
     throw new WbtError('conflict', `${path} is another program's, so it was left as it is.`);
   }
   mkdirSync(folder, { recursive: true });
-  writeWhole(
+  writeAtomically(
     path,
     `#!/bin/sh\n${LAUNCHER_MARK}\nexec ${shellWord(process.execPath)} ${shellWord(ENTRY_FILE)} "$@"\n`,
     0o755,

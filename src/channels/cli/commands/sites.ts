@@ -1,13 +1,13 @@
 import { explain, WbtError } from '../../../base/errors.js';
 import { isRecord, parsedIfJson } from '../../../base/json.js';
+import { parseLenientJson } from '../../../base/lenient-json.js';
 import { clip } from '../../../base/text.js';
-import { readJson } from '../../../base/written-text.js';
 import type { ServerClient } from '../../../client/server-client.js';
 import type { ArgumentsOf, BodyOf } from '../../../operations/list.js';
-import { collectOption, fromJson, parametersFrom } from '../assignments.js';
 import type { Commands } from '../context.js';
 import { columns, EXIT, show } from '../output.js';
-import { showResult, toItsEnd } from '../results.js';
+import { collectOption, fromJson, parametersFrom } from '../parameters.js';
+import { followToEnd, showResult } from '../results.js';
 
 interface ShareOptions {
   account?: string | false;
@@ -50,7 +50,7 @@ async function inputFor(
 
 function planFrom(text: string): ArgumentsOf<'wbt_extract'>['plan'] {
   try {
-    return readJson(text) as ArgumentsOf<'wbt_extract'>['plan'];
+    return parseLenientJson(text) as ArgumentsOf<'wbt_extract'>['plan'];
   } catch (error) {
     throw new WbtError('invalid_arguments', `--plan: ${explain(error)}`, `Write it like '[{"tool": "search"}]'.`);
   }
@@ -154,7 +154,7 @@ export const siteCommands: Commands = (program, { api }) => {
     .action(async (origin: string, tool: string, options: { set?: string[]; input?: string; key?: string }) => {
       const input = await inputFor(api, origin, tool, options.set, options.input);
       const begun = await api.call('wbt_call_site_tool', { site: origin, tool, input, idempotency_key: options.key });
-      showResult(await toItsEnd(api, begun));
+      showResult(await followToEnd(api, begun));
     });
   site
     .command('extract <site>')

@@ -1,10 +1,10 @@
 import { WbtError } from '../../../base/errors.js';
 import type { ServerClient } from '../../../client/server-client.js';
 import type { BodyOf } from '../../../operations/list.js';
-import { attendTo, howToAnswerLater } from '../attending.js';
+import { answerAtTerminal, howToAnswerLater } from '../answer-request.js';
 import type { Commands } from '../context.js';
 import { EXIT, remark, show } from '../output.js';
-import { hasTerminal } from '../questions.js';
+import { hasTerminal } from '../prompts.js';
 import { linkInWords, openConsole } from './open.js';
 
 type Reply = BodyOf<'wbt_creator'>;
@@ -39,7 +39,7 @@ export async function followToDraft(api: ServerClient, begin: () => Promise<Repl
     if (request && request.id !== known) {
       known = request.id;
       if (request.demonstration === 'window') remark(request.message);
-      else if (hasTerminal || request.kind === 'takeover') await attendTo(api, request);
+      else if (hasTerminal || request.kind === 'takeover') await answerAtTerminal(api, request);
       else {
         process.exitCode = EXIT.waitsForOwner;
         return show({ ...reply, status: 'waiting' }, [request.message, howToAnswerLater(request)]);

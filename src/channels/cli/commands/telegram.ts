@@ -1,9 +1,9 @@
-import { NEEDS_OWN_TOKEN, type TelegramStatus } from '../../../access/telegram-link.js';
+import { NEEDS_OWN_TOKEN, type TelegramStatus } from '../../../access/telegram-pairing.js';
 import type { ServerClient } from '../../../client/server-client.js';
 import type { Commands } from '../context.js';
 import { EXIT, remark, show } from '../output.js';
+import { hasTerminal, hiddenOrPiped } from '../prompts.js';
 import { printQrCode } from '../qr-code.js';
-import { hasTerminal, hiddenOrPiped } from '../questions.js';
 
 function showStatus(status: TelegramStatus): void {
   const { bot, paired_with, problem } = status;

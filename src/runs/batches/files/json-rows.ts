@@ -1,9 +1,9 @@
 import { visit } from 'jsonc-parser';
 import { explain } from '../../../base/errors.js';
 import { isRecord } from '../../../base/json.js';
+import { parseLenientJson } from '../../../base/lenient-json.js';
 import { LIMITS } from '../../../base/limits.js';
 import { unique } from '../../../base/text.js';
-import { readJson } from '../../../base/written-text.js';
 import { type HeadingCount, isBlank, type Table, tooManyRows, unreadable } from './table.js';
 
 /** It gives up as soon as the limit is passed, before anything is built. */
@@ -18,7 +18,7 @@ function refuseLongList(text: string): void {
 
 function read(text: string, line?: number): unknown {
   try {
-    return readJson(text);
+    return parseLenientJson(text);
   } catch (error) {
     throw unreadable(line ? explain(error).replace(/^Line 1/, `Line ${line}`) : explain(error));
   }

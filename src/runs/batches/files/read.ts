@@ -1,8 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
+import { decodeText } from '../../../base/decode-text.js';
 import { WbtError } from '../../../base/errors.js';
 import { sizeInWords } from '../../../base/file-names.js';
 import { LIMITS } from '../../../base/limits.js';
-import { decodeText } from '../../../base/written-text.js';
 import { readDelimited } from './delimited.js';
 import { isJson, readJsonRows } from './json-rows.js';
 import { type Content, type HeadingCount, tooManyRows, unreadable } from './table.js';

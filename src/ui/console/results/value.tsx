@@ -5,22 +5,22 @@ import { chosenFileName, saveRunFile } from '../tools/transfer.js';
 import { isEntries } from '../tools/types.js';
 import { valueInWords } from '../tools/words.js';
 
-interface KeptFile {
+interface DownloadedFile {
   name: string;
   bytes: number;
   uri?: string;
 }
 
-function isKeptFile(value: unknown): value is KeptFile {
+function isDownloadedFile(value: unknown): value is DownloadedFile {
   return isEntries(value) && typeof value.name === 'string' && typeof value.bytes === 'number' && 'path' in value;
 }
 
 /** What a value is searched and sorted by. */
 export function textOf(value: unknown): string {
-  return isKeptFile(value) ? value.name : (chosenFileName(valueInWords(value)) ?? valueInWords(value));
+  return isDownloadedFile(value) ? value.name : (chosenFileName(valueInWords(value)) ?? valueInWords(value));
 }
 
-function FileButton({ file: { name, bytes, uri = '' } }: { file: KeptFile }): JSX.Element {
+function FileButton({ file: { name, bytes, uri = '' } }: { file: DownloadedFile }): JSX.Element {
   const { isBusy, error, perform } = useAction();
   const runId = /^wbt:\/\/runs\/(\w+)\//.exec(uri)?.[1];
   const size = bytes < 1024 ** 2 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`;
@@ -39,5 +39,5 @@ function FileButton({ file: { name, bytes, uri = '' } }: { file: KeptFile }): JS
 
 /** One value of a run, as text; a downloaded file as a button that saves it. */
 export function Value({ value }: { value: unknown }): JSX.Element {
-  return isKeptFile(value) ? <FileButton file={value} /> : <span class="message">{textOf(value)}</span>;
+  return isDownloadedFile(value) ? <FileButton file={value} /> : <span class="message">{textOf(value)}</span>;
 }

@@ -30,7 +30,7 @@ const CODE_MS = 10 * 60 * 1000;
 export const NEEDS_OWN_TOKEN = 'WBT needs a bot of its own: @BotFather makes one with /newbot.';
 
 /** The owner's bot, and the one person whom it hears. */
-export class TelegramLink {
+export class TelegramPairing {
   /** The bot is to start anew. */
   readonly reset = new ChangeSignal();
   readonly changed = new ChangeSignal();

@@ -3,7 +3,7 @@ import { open, readdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { syncNames } from '../base/home.js';
+import { syncFolder } from '../base/files.js';
 import { newId } from '../base/ids.js';
 import type { Lock } from './passphrase.js';
 
@@ -60,7 +60,7 @@ export async function writeLines(
     const { size } = await file.stat();
     await file.close();
     await rename(aside, path);
-    syncNames(dirname(path));
+    syncFolder(dirname(path));
     return size;
   } finally {
     await file.close();

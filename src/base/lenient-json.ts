@@ -17,20 +17,6 @@ const ADVICE: Record<string, string> = {
   EndOfFileExpected: 'something follows the end of the JSON',
 };
 
-/** A file's text, in the encodings that editors save: UTF-8 or UTF-16, with or without a mark, or Windows-1252. */
-export function decodeText(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0))
-    return new TextDecoder('utf-16le').decode(bytes);
-  if ((first === 0xfe && second === 0xff) || first === 0) return new TextDecoder('utf-16be').decode(bytes);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    // Node 20 decodes Windows-1252 as Latin-1 unless it streams, which loses € and curly quotes.
-    return new TextDecoder('windows-1252').decode(bytes, { stream: true });
-  }
-}
-
 function refusal(text: string, offset: number, problem: string): WbtError {
   const lines = text.slice(0, offset).split(/\r\n|\r|\n/);
   const place = `Line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
@@ -55,7 +41,7 @@ function refuseRepeatedKeys(text: string): void {
 }
 
 /** Reads JSON as people write it or paste it from a chat: with comments, trailing commas, or in a code fence. */
-export function readJson(written: string): unknown {
+export function parseLenientJson(written: string): unknown {
   const text = written.replace(/^\s*```\w*|```\s*$/g, (fence) => fence.replace(/\S/g, ' '));
   if (text.trim() === '') throw new WbtError('invalid_definition', 'It is empty.');
   const errors: ParseError[] = [];

@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
+import { decodeText } from '../../base/decode-text.js';
 import { WbtError } from '../../base/errors.js';
 import { harmless } from '../../base/text.js';
-import { decodeText } from '../../base/written-text.js';
 import type { ServerClient } from '../../client/server-client.js';
 import type { SecretName } from '../../engine/host.js';
 import type { BodyOf } from '../../operations/list.js';

@@ -3,7 +3,7 @@ import { WbtError } from '../../base/errors.js';
 import { newId } from '../../base/ids.js';
 import { fingerprint } from '../../base/json.js';
 import { quote } from '../../base/text.js';
-import type { Alongside } from '../../catalog/catalog.js';
+import type { TransactionHook } from '../../catalog/catalog.js';
 import type { SchedulePlan } from '../../store/records.js';
 import { currentSchedules, insertSchedule, openFirings, type Schedule, updateSchedule } from '../../store/schedules.js';
 import type { Wbt } from '../../store/wbts.js';
@@ -53,7 +53,7 @@ export function addSchedule(
   wbt: Wbt,
   plan: SchedulePlan,
   created_by: string,
-  alongside?: Alongside,
+  alongside?: TransactionHook,
 ): Promise<string> {
   const { services } = scheduler.dispatcher;
   return scheduler.edit(async () => {
@@ -117,7 +117,7 @@ export function resumeSchedule(scheduler: Scheduler, name: string): Promise<stri
 }
 
 /** Its firings and runs stay on record. */
-export function removeSchedule(scheduler: Scheduler, name: string, alongside?: Alongside): Promise<string> {
+export function removeSchedule(scheduler: Scheduler, name: string, alongside?: TransactionHook): Promise<string> {
   const { services } = scheduler.dispatcher;
   return scheduler.edit(async () => {
     const { id } = await findSchedule(services, name);

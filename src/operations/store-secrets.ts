@@ -18,7 +18,7 @@ export type GivenSecrets = Partial<Record<StoredSecret, string>>;
 const queue = new KeyedQueue();
 
 /** Two answers for one account never interleave, so each is judged by what the other has left. */
-export function inTurnOf<T>(account: string, task: () => Promise<T>): Promise<T> {
+export function withAccountLock<T>(account: string, task: () => Promise<T>): Promise<T> {
   return queue.run(account, task);
 }
 
@@ -65,7 +65,7 @@ export async function storeSecrets(
 }
 
 /** `isAgreed`: the owner has seen this request, and so agrees to its origins and its grant. */
-export async function letGoOn(call: Call, request: OwnerRequest, isAgreed: boolean): Promise<void> {
+export async function resumeWaitingWork(call: Call, request: OwnerRequest, isAgreed: boolean): Promise<void> {
   const { services, caller } = call;
   const { draft_id, plan, origins = [] } = request.subject;
   if (isAgreed && draft_id) return permit(call, request);

@@ -13,7 +13,7 @@ import { type Backup, takeBackup } from './backup.js';
  * Starts no server, whose schedules could write what the backup would not know of, and migrates nothing.
  * Undefined when another process has the home.
  */
-export async function backUpAtRest(home: Home, path: string, passphrase: string): Promise<Backup | undefined> {
+export async function backUpOffline(home: Home, path: string, passphrase: string): Promise<Backup | undefined> {
   const nothing = (place: string): WbtError =>
     new WbtError('not_found', `There is nothing to back up in ${place}.`, 'Check WBT_HOME and WBT_DATABASE_URL.');
   if (databaseUrlOf(home) === undefined && !existsSync(home.database)) throw nothing(home.root);

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { explain, WbtError } from '../../base/errors.js';
 import { isRecord } from '../../base/json.js';
+import { parseLenientJson } from '../../base/lenient-json.js';
 import { caseless, quote } from '../../base/text.js';
-import { readJson } from '../../base/written-text.js';
 import type { Input } from '../../definition/inputs.js';
 import { aspectOf, type Notation, readUnder } from '../../definition/notation.js';
 
@@ -12,7 +12,7 @@ export function collectOption(value: string, earlier: string[] = []): string[] {
 
 export function fromJson(text: string | undefined, flag = '--input'): Record<string, unknown> {
   try {
-    const given = readJson(text ?? '{}');
+    const given = parseLenientJson(text ?? '{}');
     if (isRecord(given)) return given;
     throw new Error('It must be an object.');
   } catch (error) {
@@ -30,7 +30,7 @@ function assignmentOf(inputs: readonly Input[], assignment: string): [string, st
 }
 
 /** Reads dates and numbers as `--dates` and `--decimal` say. */
-export function underNotation(
+export function applyNotation(
   inputs: readonly Input[],
   parameters: Record<string, unknown>,
   notation: Notation,

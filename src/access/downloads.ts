@@ -3,11 +3,12 @@ import { constants, createReadStream } from 'node:fs';
 import { chmod, copyFile, lstat, mkdir, readdir, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
+import { fileUri } from '../base/downloaded-file.js';
 import { headline, systemCode, WbtError } from '../base/errors.js';
 import { numberedName, safeFileName } from '../base/file-names.js';
-import { type Home, readIfPresent } from '../base/home.js';
+import { readIfPresent } from '../base/files.js';
+import type { Home } from '../base/home.js';
 import { newId } from '../base/ids.js';
-import { fileUri } from '../base/kept-file.js';
 import type { Settings } from '../base/settings.js';
 import type { FilePlace } from '../engine/host.js';
 
@@ -113,7 +114,7 @@ async function namesIn(folder: string): Promise<string[]> {
 }
 
 /** The name is looked up among the run's files, and so cannot be a path. */
-export async function pathOfKept(home: Home, runId: string, name: string): Promise<string | undefined> {
+export async function pathOfDownload(home: Home, runId: string, name: string): Promise<string | undefined> {
   const folder = join(home.files, runId);
   return (await namesIn(folder)).includes(name) ? join(folder, name) : undefined;
 }

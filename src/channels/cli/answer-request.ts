@@ -2,10 +2,10 @@ import type { ServerClient } from '../../client/server-client.js';
 import type { RequestView } from '../../requests/requests.js';
 import { linkInWords, openConsole } from './commands/open.js';
 import { remark } from './output.js';
-import { agrees, askCode, askCredentials } from './questions.js';
+import { agrees, askCode, askCredentials } from './prompts.js';
 
 /** Asks at the terminal for what a sign-in needs. For a takeover it opens the live view, and returns at once. */
-export async function attendTo(api: ServerClient, request: RequestView): Promise<void> {
+export async function answerAtTerminal(api: ServerClient, request: RequestView): Promise<void> {
   const { id: request_id, kind, message, account = '', origins = [] } = request;
   remark(message);
   if (kind === 'secret') await askCredentials(api, account, origins[0] ?? '');

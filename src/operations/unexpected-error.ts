@@ -4,7 +4,7 @@ import { fullDiskError } from './full-disk.js';
 import type { Services } from './operation.js';
 
 /** What a caller is told of any error. One that is our own fault is logged, unless the caller has left. */
-export async function troubleOf(
+export async function toWbtError(
   services: Services,
   error: unknown,
   asked: { name: string; signal?: AbortSignal },

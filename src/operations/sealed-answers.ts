@@ -9,7 +9,14 @@ import { type Credentials, tidySealed } from '../vault/sealing/sealing.js';
 import { SealingError } from '../vault/sealing/token.js';
 import { type Answered, howToGoOn, STILL_WAITS } from './answers.js';
 import type { Call, Services } from './operation.js';
-import { accountFor, checkSecrets, inTurnOf, letGoOn, requestsMetBy, storeSecrets } from './storing.js';
+import {
+  accountFor,
+  checkSecrets,
+  requestsMetBy,
+  resumeWaitingWork,
+  storeSecrets,
+  withAccountLock,
+} from './store-secrets.js';
 
 /**
  * Answering a `secret` request with a sealed text. Anyone can seal values of their own to a public key, so from an agent
@@ -132,7 +139,7 @@ async function store(call: Call, opened: Opened, consent: Consent): Promise<Answ
   if (consent === 'origin') await services.sites.allow([origin]);
   // Other drafts that waited for these secrets ask for their grants when they go on.
   for (const met of await requestsMetBy(services, account))
-    await letGoOn(call, met, consent === 'full' && met.id === request.id);
+    await resumeWaitingWork(call, met, consent === 'full' && met.id === request.id);
   await services.forms.refresh();
   const message = `Stored, encrypted, for ${origin} alone.`;
   return { request_id: request.id, kind: request.kind, status: 'approved', run_id, message, next: howToGoOn(run_id) };
@@ -146,7 +153,7 @@ export async function answerWithSealed(
   const { services, caller } = call;
   if (kind !== 'secret')
     throw new WbtError('invalid_arguments', `Request ${id} does not ask for a secret.`, STILL_WAITS);
-  return inTurnOf(subject.account ?? '', async () => {
+  return withAccountLock(subject.account ?? '', async () => {
     const opened = await open(services, await services.requests.waiting(id), text);
     if (caller.rights.includes('answer')) return store(call, opened, 'full');
     const earlier = await latestOnTopic(services.db, topicOf(opened));
@@ -167,7 +174,7 @@ export async function answerWithSealed(
 /** The owner's yes to a text that an agent passed on. It stores the secrets, and grants nothing. */
 export function approveSealed(call: Call, { id, kind, subject }: OwnerRequest): Promise<Answered> {
   const { services, caller } = call;
-  return inTurnOf(subject.account ?? '', async () => {
+  return withAccountLock(subject.account ?? '', async () => {
     const asked = await services.requests.waiting(id);
     const opened = await open(
       services,

@@ -12,7 +12,7 @@ export function backOff(failures: number, signal: AbortSignal, longestMs = LONGE
 }
 
 /** Tries until it goes through. Only the signal ends it otherwise, by a rejection. */
-export async function untilDone<T>(
+export async function retryUntilDone<T>(
   signal: AbortSignal,
   work: () => Promise<T>,
   onFailure: (error: unknown) => void,
@@ -31,13 +31,13 @@ export async function untilDone<T>(
 }
 
 /** Does a round again and again. Only the signal ends it, by a rejection. */
-export async function persist(
+export async function repeatForever(
   signal: AbortSignal,
   round: () => Promise<unknown>,
   onFailure: (error: unknown) => void,
   longestMs = LONGEST_WAIT_MS,
 ): Promise<never> {
-  for (;;) await untilDone(signal, round, onFailure, longestMs);
+  for (;;) await retryUntilDone(signal, round, onFailure, longestMs);
 }
 
 /** Begins the work now, and anew at each change, when the earlier one has ended. Returns its stop. */

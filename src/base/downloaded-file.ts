@@ -1,7 +1,7 @@
 import { isRecord } from './json.js';
 
 /** A download, as it stands in a run's data. One that was made while teaching has no `uri`. */
-export type KeptFile = { name: string; bytes: number; uri?: string; path: string };
+export type DownloadedFile = { name: string; bytes: number; uri?: string; path: string };
 
 export const FILE_PARTS = ['name', 'bytes', 'uri', 'path'];
 
@@ -19,13 +19,13 @@ export function readFileUri(uri: string): { run_id: string; name: string } | und
   }
 }
 
-export function isKeptFile(value: unknown): value is KeptFile {
+export function isDownloadedFile(value: unknown): value is DownloadedFile {
   if (!isRecord(value)) return false;
   return typeof value.name === 'string' && typeof value.bytes === 'number' && typeof value.path === 'string';
 }
 
 /** The files anywhere in a run's data, those in rows too. */
-export function filesIn(data: unknown): KeptFile[] {
-  if (isKeptFile(data)) return [data];
+export function filesIn(data: unknown): DownloadedFile[] {
+  if (isDownloadedFile(data)) return [data];
   return typeof data === 'object' && data !== null ? Object.values(data).flatMap(filesIn) : [];
 }

@@ -5,7 +5,7 @@ import type { Db } from '../store/database.js';
 import type { Table } from '../store/dump.js';
 import { insertRows } from '../store/load.js';
 import { sectionSchema } from './format.js';
-import { damaged, type Inspected, readBackup } from './reading.js';
+import { damaged, type Inspected, readBackup } from './read-archive.js';
 
 export interface Unpacked {
   settings: Record<string, unknown>;

@@ -2,9 +2,9 @@ import { WbtError } from '../../../base/errors.js';
 import type { ServerClient } from '../../../client/server-client.js';
 import type { BatchView } from '../../../runs/batches/batches.js';
 import type { RowResult } from '../../../runs/batches/results.js';
-import { attendTo } from '../attending.js';
+import { answerAtTerminal } from '../answer-request.js';
 import { EXIT, remark, show, wantsJson } from '../output.js';
-import { Cancelled, hasTerminal } from '../questions.js';
+import { Cancelled, hasTerminal } from '../prompts.js';
 import { saveResults } from './results-file.js';
 import { batchInWords, progressLine } from './words.js';
 
@@ -24,14 +24,14 @@ async function save(api: ServerClient, batch_id: string, path: string): Promise<
 async function attend(api: ServerClient, { batch_id, request }: BatchView): Promise<void> {
   drawLine('');
   try {
-    if (request) await attendTo(api, request);
+    if (request) await answerAtTerminal(api, request);
   } catch (error) {
     if (!(error instanceof Cancelled)) throw error;
     await api.call('batch_cancel', { batch_id });
   }
 }
 
-async function toItsEnd(api: ServerClient, batch_id: string, path: string | undefined): Promise<BatchView> {
+async function followToEnd(api: ServerClient, batch_id: string, path: string | undefined): Promise<BatchView> {
   let batch = await api.call('batch_status', { batch_id });
   const first = { at: performance.now(), remaining: batch.counts.remaining };
   let nextSaving = 0;
@@ -73,7 +73,7 @@ function explainLoss(error: unknown): never {
 }
 
 export async function followBatch(api: ServerClient, batch_id: string, path: string | undefined): Promise<void> {
-  const batch = await toItsEnd(api, batch_id, path)
+  const batch = await followToEnd(api, batch_id, path)
     .finally(() => drawLine(''))
     .catch(explainLoss);
   const problem = path === undefined ? undefined : await save(api, batch_id, path);

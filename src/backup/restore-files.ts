@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { type Home, readIfPresent, writeWhole } from '../base/home.js';
-import { filesIn } from '../base/kept-file.js';
+import { filesIn } from '../base/downloaded-file.js';
+import { readIfPresent, writeAtomically } from '../base/files.js';
+import type { Home } from '../base/home.js';
 import { SETTING_NAMES, settingsSchema, storedSettings } from '../base/settings.js';
 import { unique } from '../base/text.js';
 import type { Db } from '../store/database.js';
@@ -20,7 +21,7 @@ export function noteFile(path: string, undo: Undo): void {
   const before = readIfPresent(path);
   undo.push(() => {
     if (before === undefined) rmSync(path, { force: true });
-    else if (readIfPresent(path) !== before) writeWhole(path, before);
+    else if (readIfPresent(path) !== before) writeAtomically(path, before);
   });
 }
 
@@ -29,7 +30,7 @@ export function placeSettings(home: Home, settings: Record<string, unknown>, und
   const fitting = SETTING_NAMES.filter((name) => settingsSchema.shape[name].safeParse(settings[name]).success);
   const merged = { ...Object.fromEntries(fitting.map((name) => [name, settings[name]])), ...storedSettings(home) };
   noteFile(home.settingsFile, undo);
-  writeWhole(home.settingsFile, `${JSON.stringify(merged, null, 2)}\n`);
+  writeAtomically(home.settingsFile, `${JSON.stringify(merged, null, 2)}\n`);
 }
 
 /** A result names a download by its full path, which was in the other home. */
