@@ -5,7 +5,8 @@ import { build } from 'esbuild';
 import { root } from './checkout.js';
 
 /** The libraries of many files that every start loads. The others stay where npm puts them. */
-const JOINED = /^(zod|drizzle-orm|hono|@hono\/node-server|@modelcontextprotocol\/server)(\/|$)/;
+const JOINED =
+  /^(zod|drizzle-orm|hono|@hono\/node-server|@modelcontextprotocol\/server|@exodus\/bytes|diff|mime)(\/|$)/;
 
 const otherPackages = {
   name: 'other-packages',
