@@ -1,41 +1,9 @@
 import { extname } from 'node:path';
+import mime from 'mime';
 
 /** Leaves room for a number and an extension within the 255 bytes that file systems allow. */
 const MOST_STEM_BYTES = 180;
 const RESERVED = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
-
-const MEDIA_TYPES = new Map(
-  Object.entries({
-    '.csv': 'text/csv',
-    '.doc': 'application/msword',
-    '.docx': 'application/vnd.openxmlformats-officedocument.wordprocessingml.document',
-    '.eml': 'message/rfc822',
-    '.gif': 'image/gif',
-    '.gz': 'application/gzip',
-    '.htm': 'text/html',
-    '.html': 'text/html',
-    '.ics': 'text/calendar',
-    '.jpeg': 'image/jpeg',
-    '.jpg': 'image/jpeg',
-    '.json': 'application/json',
-    '.md': 'text/markdown',
-    '.mp3': 'audio/mpeg',
-    '.mp4': 'video/mp4',
-    '.ods': 'application/vnd.oasis.opendocument.spreadsheet',
-    '.odt': 'application/vnd.oasis.opendocument.text',
-    '.pdf': 'application/pdf',
-    '.png': 'image/png',
-    '.pptx': 'application/vnd.openxmlformats-officedocument.presentationml.presentation',
-    '.svg': 'image/svg+xml',
-    '.tsv': 'text/tab-separated-values',
-    '.txt': 'text/plain',
-    '.webp': 'image/webp',
-    '.xls': 'application/vnd.ms-excel',
-    '.xlsx': 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
-    '.xml': 'application/xml',
-    '.zip': 'application/zip',
-  }),
-);
 
 /** With its dot, or empty. The end of "Invoice 2026.03" is not one. */
 export function extensionOf(name: string): string {
@@ -43,7 +11,7 @@ export function extensionOf(name: string): string {
 }
 
 export function mediaTypeOf(name: string): string {
-  return MEDIA_TYPES.get(extname(name).toLowerCase()) ?? 'application/octet-stream';
+  return mime.getType(extname(name)) ?? 'application/octet-stream';
 }
 
 function stemOf(name: string): string {

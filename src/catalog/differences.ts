@@ -1,3 +1,4 @@
+import { diffArrays } from 'diff';
 import { fingerprint } from '../base/json.js';
 import { quoteAll } from '../base/text.js';
 import { type Definition, originsOf } from '../definition/definition.js';
@@ -61,42 +62,17 @@ function linesOf(definition: Definition): Line[] {
   ];
 }
 
-/** For each pair of places, how many lines the two lists have in common from there on, in order. */
-function commonLengths(before: Line[], after: Line[]): (old: number, fresh: number) => number {
-  const width = after.length + 1;
-  const lengths = new Uint16Array((before.length + 1) * width);
-  const at = (old: number, fresh: number): number => lengths[old * width + fresh] ?? 0;
-  for (let old = before.length - 1; old >= 0; old -= 1) {
-    for (let fresh = after.length - 1; fresh >= 0; fresh -= 1) {
-      const isSame = before[old]?.words === after[fresh]?.words;
-      lengths[old * width + fresh] = isSame
-        ? at(old + 1, fresh + 1) + 1
-        : Math.max(at(old + 1, fresh), at(old, fresh + 1));
-    }
-  }
-  return at;
-}
-
 /** In the order of the definition. A step that has moved is removed in one place and added in another. */
 export function differencesBetween(earlier: Definition, later: Definition): Difference[] {
-  const [before, after] = [linesOf(earlier), linesOf(later)];
-  const common = commonLengths(before, after);
-  const differences: Difference[] = [];
-  const note = (change: Difference['change'], { part, words }: Line): number =>
-    differences.push({ change, part, words });
-  let [old, fresh] = [0, 0];
-  while (old < before.length || fresh < after.length) {
-    const [was, is] = [before[old], after[fresh]];
-    if (was && is && was.words === is.words) {
-      if (fingerprint([was.details]) !== fingerprint([is.details])) note('adjusted', is);
-      [old, fresh] = [old + 1, fresh + 1];
-    } else if (was && (!is || common(old + 1, fresh) >= common(old, fresh + 1))) {
-      note('removed', was);
-      old += 1;
-    } else if (is) {
-      note('added', is);
-      fresh += 1;
-    }
-  }
-  return differences;
+  const before = linesOf(earlier);
+  const stretches = diffArrays(before, linesOf(later), { comparator: (old, fresh) => old.words === fresh.words });
+  const earlierLines = before.values();
+  return stretches.flatMap(({ added, removed, value: lines }) =>
+    lines.flatMap(({ part, words, details }): Difference[] => {
+      if (added) return [{ change: 'added', part, words }];
+      const old = earlierLines.next().value;
+      if (removed) return [{ change: 'removed', part, words }];
+      return fingerprint([old?.details]) === fingerprint([details]) ? [] : [{ change: 'adjusted', part, words }];
+    }),
+  );
 }
