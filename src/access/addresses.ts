@@ -1,16 +1,16 @@
 import { WbtError } from '../base/errors.js';
 import type { Settings } from '../base/settings.js';
 
-/** How a browser or a client has come: on loopback, or through the owner's HTTPS tunnel. */
+/** How a request reached the server: on loopback, or through the owner's HTTPS tunnel. */
 export type Ingress = 'local' | 'tunnel';
 
 /** Both default ports count as one: a tunnel usually answers plain http too. */
-function placeOf(origin: string): string {
+function hostAndPortOf(origin: string): string {
   const { hostname, port } = new URL(origin);
   return `${hostname.replace(/\.$/, '')} ${['80', '443'].includes(port) ? '' : port}`;
 }
 
-/** The names of this server. */
+/** The addresses at which this server can be reached. */
 export class Addresses {
   readonly local: string;
   private lastPublic: string;
@@ -45,6 +45,6 @@ export class Addresses {
 
   isPublicName(origin: string): boolean {
     const own = this.public;
-    return own !== undefined && placeOf(own) === placeOf(origin);
+    return own !== undefined && hostAndPortOf(own) === hostAndPortOf(origin);
   }
 }

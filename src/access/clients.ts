@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { WbtError } from '../base/errors.js';
 import { newCredential } from '../base/ids.js';
+import { sha256 } from '../base/sha256.js';
 import type { Db } from '../store/database.js';
 import { allClients, clientBy, deleteClient, putClient } from '../store/permissions.js';
 import type { Right } from '../store/records.js';
@@ -22,10 +22,6 @@ export interface ClientSummary {
 /** The clients that need no token. */
 const BUILT_IN = [STDIO_CLIENT, BROWSER_CLIENT, ASSISTANT_CLIENT];
 
-export function hashOf(token: string): string {
-  return createHash('sha256').update(token).digest('hex');
-}
-
 /** Tokens and rights. A token is shown once and kept only as a hash, which is also what is compared. */
 export class Clients {
   /** For this machine's own commands; made anew at every start. */
@@ -34,13 +30,13 @@ export class Clients {
   constructor(private readonly db: Db) {}
 
   isLocal(token: string | undefined): boolean {
-    return token !== undefined && Object.values(this.local).map(hashOf).includes(hashOf(token));
+    return token !== undefined && Object.values(this.local).map(sha256).includes(sha256(token));
   }
 
   async identify(token: string): Promise<Caller | undefined> {
-    const hash = hashOf(token);
-    if (hash === hashOf(this.local.owner)) return OWNER;
-    if (hash === hashOf(this.local.stdio)) return this.builtIn(STDIO_CLIENT);
+    const hash = sha256(token);
+    if (hash === sha256(this.local.owner)) return OWNER;
+    if (hash === sha256(this.local.stdio)) return this.builtIn(STDIO_CLIENT);
     const client = await clientBy(this.db, 'token_hash', hash);
     return client && { name: client.name, isOwner: false, rights: client.rights };
   }
@@ -64,7 +60,7 @@ export class Clients {
       );
     }
     const token = newCredential();
-    await putClient(this.db, { name, rights, token_hash: hashOf(token) });
+    await putClient(this.db, { name, rights, token_hash: sha256(token) });
     return token;
   }
 

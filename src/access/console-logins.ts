@@ -1,6 +1,7 @@
 import { ChangeSignal } from '../base/change-signal.js';
 import { WbtError } from '../base/errors.js';
 import { newCredential, newId } from '../base/ids.js';
+import { sha256 } from '../base/sha256.js';
 import {
   type ConsoleLogin,
   consoleLoginByHash,
@@ -9,7 +10,6 @@ import {
 } from '../store/console-logins.js';
 import type { Db } from '../store/database.js';
 import type { Addresses, Ingress } from './addresses.js';
-import { hashOf } from './clients.js';
 import { browserInWords } from './user-agent.js';
 
 const LINK_MS = 5 * 60 * 1000;
@@ -74,6 +74,6 @@ export class ConsoleLogins {
 
   /** A credential is good at one address only: whoever gets a tunnel's old name can read what browsers kept under it. */
   private boundHash(credential: string, ingress: Ingress): string {
-    return hashOf(JSON.stringify([ingress, ingress === 'tunnel' && this.addresses.public, credential]));
+    return sha256(JSON.stringify([ingress, ingress === 'tunnel' && this.addresses.public, credential]));
   }
 }

@@ -1,15 +1,16 @@
-import { createHash } from 'node:crypto';
-import { constants, createReadStream } from 'node:fs';
+import { constants } from 'node:fs';
 import { chmod, copyFile, lstat, mkdir, readdir, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
+import { configFolder } from '../base/desktop.js';
 import { fileUri } from '../base/downloaded-file.js';
 import { headline, systemCode, WbtError } from '../base/errors.js';
 import { numberedName, safeFileName } from '../base/file-names.js';
-import { readIfPresent } from '../base/files.js';
+import { ignoreMissing, readIfPresent } from '../base/files.js';
 import type { Home } from '../base/home.js';
 import { newId } from '../base/ids.js';
 import type { Settings } from '../base/settings.js';
+import { sha256OfFile } from '../base/sha256.js';
 import type { FilePlace } from '../engine/host.js';
 
 interface FileServices {
@@ -23,7 +24,7 @@ const INBOX = 'inbox';
 const inboxesInUse = new Set<string>();
 
 function desktopDownloads(): string {
-  const folders = readIfPresent(join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'user-dirs.dirs'));
+  const folders = readIfPresent(join(configFolder(), 'user-dirs.dirs'));
   const named = process.env.XDG_DOWNLOAD_DIR || /^XDG_DOWNLOAD_DIR="(.+)"/m.exec(folders ?? '')?.[1];
   return named?.replace(/^\$HOME/, '~') ?? '~/Downloads';
 }
@@ -33,15 +34,9 @@ function ownersFolder({ download_folder }: Settings): string {
   return resolve(homedir(), folder.replace(/^~(\/|$)/, ''));
 }
 
-async function digestOf(path: string): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
-  return hash.digest('hex');
-}
-
 async function isCopyOf(source: string, path: string): Promise<boolean> {
   const [original, other] = await Promise.all([lstat(source), lstat(path)]);
-  return other.isFile() && other.size === original.size && (await digestOf(source)) === (await digestOf(path));
+  return other.isFile() && other.size === original.size && (await sha256OfFile(source)) === (await sha256OfFile(path));
 }
 
 /** Never replaces a file: one with the same content is used again, and any other makes this one take a number. */
@@ -96,7 +91,7 @@ export function filePlaceOf({ home, settings }: FileServices, run?: { id: string
   };
 }
 
-/** Not only the last one: the browser can make an inbox anew for a download that was cancelled as it began. */
+/** Removes every unused inbox, since the browser can make one anew for a download that was cancelled as it began. */
 async function removeInboxes(home: Home): Promise<void> {
   for (const name of await namesIn(home.files)) {
     if (name.startsWith(`${INBOX}_`) && !inboxesInUse.has(name))
@@ -105,12 +100,7 @@ async function removeInboxes(home: Home): Promise<void> {
 }
 
 async function namesIn(folder: string): Promise<string[]> {
-  try {
-    return await readdir(folder);
-  } catch (error) {
-    if (systemCode(error) === 'ENOENT') return [];
-    throw error;
-  }
+  return (await readdir(folder).catch(ignoreMissing)) ?? [];
 }
 
 /** The name is looked up among the run's files, and so cannot be a path. */

@@ -1,8 +1,8 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { newCredential, newId } from '../base/ids.js';
+import { sha256 } from '../base/sha256.js';
 import { consoleLoginsNamed, putConsoleLogin } from '../store/console-logins.js';
 import type { Db } from '../store/database.js';
-import { hashOf } from './clients.js';
 
 const KIND = 'extension';
 const CODE_MS = 10 * 60 * 1000;
@@ -22,7 +22,7 @@ export class Pairings {
   invite(): { code: string; expires_at: string } {
     const code = [this.port, ...(randomBytes(10).toString('hex').match(/.{5}/g) ?? [])].join('-');
     const endsAt = Date.now() + CODE_MS;
-    this.codes.set(hashOf(code), endsAt);
+    this.codes.set(sha256(code), endsAt);
     return { code, expires_at: new Date(endsAt).toISOString() };
   }
 
@@ -37,19 +37,19 @@ export class Pairings {
   }
 
   async isPaired(token: string): Promise<boolean> {
-    return (await this.pairedHashes()).includes(hashOf(token));
+    return (await this.pairedHashes()).includes(sha256(token));
   }
 
   /** Spends a code, and gives the token that stands for it from then on. */
   async pair(code: string): Promise<string | undefined> {
-    const endsAt = this.codes.get(hashOf(code)) ?? 0;
-    this.codes.delete(hashOf(code));
+    const endsAt = this.codes.get(sha256(code)) ?? 0;
+    this.codes.delete(sha256(code));
     if (endsAt <= Date.now()) return undefined;
     const token = newCredential();
     const times = { created_at: new Date(), expires_at: FOR_GOOD };
     await putConsoleLogin(this.db, {
       id: newId(KIND),
-      token_hash: hashOf(token),
+      token_hash: sha256(token),
       label: 'The Chrome extension',
       ...times,
     });

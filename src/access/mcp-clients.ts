@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
+import { configFolder } from '../base/desktop.js';
 import { headline, WbtError } from '../base/errors.js';
 import { readIfPresent, writeAtomically } from '../base/files.js';
 import type { Home } from '../base/home.js';
@@ -37,7 +38,7 @@ export function shellWord(word: string): string {
 
 function settingsFolder(): string {
   if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support');
-  return process.env.APPDATA || process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
+  return process.env.APPDATA || configFolder();
 }
 
 /** Changes only our own entry; comments and the other servers stay as they are. */

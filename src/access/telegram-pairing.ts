@@ -3,11 +3,11 @@ import { ChangeSignal } from '../base/change-signal.js';
 import { WbtError } from '../base/errors.js';
 import type { Secret } from '../base/secret.js';
 import type { Settings } from '../base/settings.js';
+import { sha256 } from '../base/sha256.js';
 import type { Db } from '../store/database.js';
 import { readMeta, writeMeta } from '../store/meta.js';
 import { addressOf, setRecipient } from '../store/notices.js';
 import { safeOriginOf, type Vault } from '../vault/vault.js';
-import { hashOf } from './clients.js';
 
 export interface TelegramStatus {
   /** The bot's user name, once its token is stored. */
@@ -83,7 +83,7 @@ export class TelegramPairing {
     const { name } = await this.bot();
     if (!name) throw new WbtError('conflict', 'There is no bot yet.', 'Run "wbt telegram".');
     const code = randomBytes(8).toString('hex');
-    this.code = { hash: hashOf(code), endsAt: Date.now() + CODE_MS };
+    this.code = { hash: sha256(code), endsAt: Date.now() + CODE_MS };
     return { code, url: `https://t.me/${name}?start=${code}`, expires_at: new Date(this.code.endsAt).toISOString() };
   }
 
@@ -94,7 +94,7 @@ export class TelegramPairing {
       .replace(/^\/start\b/, '')
       .trim()
       .toLowerCase();
-    if (!code || code.endsAt <= Date.now() || hashOf(given) !== code.hash) return false;
+    if (!code || code.endsAt <= Date.now() || sha256(given) !== code.hash) return false;
     if (person !== (await this.person())) await setRecipient(this.db, 'telegram', String(person));
     this.code = undefined;
     this.changed.emit();

@@ -12,8 +12,8 @@ function resolved(path: string): Promise<string | undefined> {
 async function isInside(folder: string, path: string): Promise<boolean> {
   const real = await resolved(folder);
   if (real === undefined) return false;
-  const way = relative(real, path);
-  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+  const fromFolder = relative(real, path);
+  return fromFolder !== '..' && !fromFolder.startsWith(`..${sep}`) && !isAbsolute(fromFolder);
 }
 
 /** `folders` is undefined for the owner, who may upload from anywhere. Links are followed before judging. */

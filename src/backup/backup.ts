@@ -1,8 +1,10 @@
+import { once } from 'node:events';
 import { createReadStream, existsSync, realpathSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { diskFull } from '../base/disk.js';
-import { headline, isDiskFull, systemCode, WbtError } from '../base/errors.js';
+import { headline, isDiskFull, WbtError } from '../base/errors.js';
+import { ignoreMissing } from '../base/files.js';
 import type { Home } from '../base/home.js';
 import { VERSION } from '../base/installation.js';
 import { storedSettings } from '../base/settings.js';
@@ -24,7 +26,7 @@ export interface Backup {
   files: number;
 }
 
-/** Without it the file lacks the vault's key, and its secrets open only where that key is. */
+/** Puts the vault's key into a backup, under a passphrase. A backup without it opens its secrets only where that key is. */
 export interface Protection {
   key: VaultKey;
   passphrase: string;
@@ -37,7 +39,7 @@ function line(value: Header | Section): string {
 }
 
 /** Gives the path with links followed, since a rename would replace the link and leave its file old. */
-async function requirePlace(home: Home, path: string): Promise<string> {
+async function checkDestination(home: Home, path: string): Promise<string> {
   const refusal = (fault: string): WbtError => new WbtError('conflict', `${path} ${fault}.`, 'Name another file.');
   if (!existsSync(dirname(path))) throw refusal('is in a folder that does not exist');
   const folder = realpathSync(dirname(path)) + sep;
@@ -65,26 +67,22 @@ async function putTables(put: Put, db: Db): Promise<Backup['rows']> {
   return rows;
 }
 
-/** Upkeep can delete a file or its folder at any moment. */
-function ignoreMissing(error: unknown): undefined {
-  if (systemCode(error) === 'ENOENT') return undefined;
-  throw error;
-}
-
 async function putFile(put: Put, path: string, name: string): Promise<number> {
   const pieces = createReadStream(path, { highWaterMark: PIECE_BYTES });
-  await new Promise((resolve, reject) => pieces.once('open', resolve).once('error', reject));
+  await once(pieces, 'open');
   await put(line({ file: name })).catch((error) => pieces.destroy(error));
   for await (const piece of pieces) await put(`"${piece.toString('base64')}"`);
   return 1;
 }
 
+/** Old files are deleted in the background, so a file or its folder can vanish while the backup is taken. */
 async function putFolder(put: Put, root: string, parts: string[] = []): Promise<number> {
   let count = 0;
   for (const entry of (await readdir(join(root, ...parts), { withFileTypes: true }).catch(ignoreMissing)) ?? []) {
-    const way = [...parts, entry.name];
-    if (entry.isDirectory()) count += await putFolder(put, root, way);
-    if (entry.isFile()) count += (await putFile(put, join(root, ...way), way.join('/')).catch(ignoreMissing)) ?? 0;
+    const entryParts = [...parts, entry.name];
+    if (entry.isDirectory()) count += await putFolder(put, root, entryParts);
+    if (entry.isFile())
+      count += (await putFile(put, join(root, ...entryParts), entryParts.join('/')).catch(ignoreMissing)) ?? 0;
   }
   return count;
 }
@@ -101,7 +99,7 @@ async function headerOf(db: Db, { place }: Database, lock: Lock | undefined): Pr
   };
 }
 
-/** It works at any schema, since it also runs before migrations. */
+/** Works at any version of the schema, since a backup is also taken before migrations. */
 export async function takeBackup(
   home: Home,
   database: Database,
@@ -119,11 +117,11 @@ export async function takeBackup(
       await put(line(header), line({ settings: storedSettings(home) }));
       backup.rows = await putTables(put, db);
     });
-    // After the snapshot, so that they do not hold it open, and all that its rows name are there.
+    // Files follow the snapshot: copying them must not hold it open, and every file that its rows name exists by now.
     backup.files = await putFolder(put, home.files);
   };
   try {
-    backup.bytes = await writeLines(await requirePlace(home, path), lock, fill);
+    backup.bytes = await writeLines(await checkDestination(home, path), lock, fill);
     return backup;
   } catch (error) {
     if (isDiskFull(error)) throw diskFull(dirname(path), 'No backup was written.');

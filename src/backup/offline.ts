@@ -10,8 +10,8 @@ import { loadKey } from '../vault/key.js';
 import { type Backup, takeBackup } from './backup.js';
 
 /**
- * Starts no server, whose schedules could write what the backup would not know of, and migrates nothing.
- * Undefined when another process has the home.
+ * Takes a backup while no server runs. It starts none, since a schedule could then write what the backup lacks, and it
+ * migrates nothing. Returns undefined when another process holds the home's lock.
  */
 export async function backUpOffline(home: Home, path: string, passphrase: string): Promise<Backup | undefined> {
   const nothing = (place: string): WbtError =>

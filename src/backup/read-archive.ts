@@ -16,7 +16,7 @@ const LONGEST_HEADER = 1024 * 1024;
 /** Just under the longest text that JavaScript has. */
 const LONGEST_LINE = 500 * 1024 * 1024;
 
-export function damaged(path: string): WbtError {
+export function damagedBackup(path: string): WbtError {
   const next = 'Copy it again from where it was made, or use another backup.';
   return new WbtError('invalid_backup', `${path} is cut off or was altered. Nothing was changed.`, next);
 }
@@ -28,7 +28,7 @@ function notABackup(path: string): WbtError {
 
 function unreadable(path: string, error: unknown): WbtError {
   if (systemCode(error) === 'ENOENT') return new WbtError('not_found', `There is no file ${path}.`);
-  if (systemCode(error)?.startsWith('Z_')) return damaged(path);
+  if (systemCode(error)?.startsWith('Z_')) return damagedBackup(path);
   return new WbtError('invalid_backup', `${path} could not be read: ${headline(error)}.`);
 }
 
@@ -87,11 +87,11 @@ export async function readBackup(path: string, take?: (line: string) => Promise<
       hash.update(last);
       if (header) await take?.(last.toString('utf8', 0, last.length - 1));
       else header = headerSchema.safeParse(parsedIfJson(last.toString())).data;
-      if (!header) throw damaged(path);
+      if (!header) throw damagedBackup(path);
     }
     last = line;
   }
   const end = endSchema.safeParse(parsedIfJson(last?.toString() ?? '')).data?.end;
-  if (!header || end?.sha256 !== hash.digest('hex')) throw damaged(path);
+  if (!header || end?.sha256 !== hash.digest('hex')) throw damagedBackup(path);
   return { header, end };
 }

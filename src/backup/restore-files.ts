@@ -26,7 +26,7 @@ export function noteFile(path: string, undo: Undo): void {
 }
 
 /** What the home has been set to already stays, such as the port or the browser of this machine. */
-export function placeSettings(home: Home, settings: Record<string, unknown>, undo: Undo): void {
+export function restoreSettings(home: Home, settings: Record<string, unknown>, undo: Undo): void {
   const fitting = SETTING_NAMES.filter((name) => settingsSchema.shape[name].safeParse(settings[name]).success);
   const merged = { ...Object.fromEntries(fitting.map((name) => [name, settings[name]])), ...storedSettings(home) };
   noteFile(home.settingsFile, undo);
@@ -43,7 +43,7 @@ async function mendPaths(db: Db, home: Home, runId: string): Promise<void> {
   if (moved.length > 0) await updateRun(db, runId, { result });
 }
 
-export async function placeFiles(db: Db, home: Home, from: string, names: string[], undo: Undo): Promise<void> {
+export async function restoreFiles(db: Db, home: Home, from: string, names: string[], undo: Undo): Promise<void> {
   for (const name of names) {
     const path = join(home.files, name);
     // A home that moves to PostgreSQL has them already.

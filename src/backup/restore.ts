@@ -14,7 +14,7 @@ import { readOwnSecrets } from '../vault/own-secrets.js';
 import { reencryptAll } from '../vault/vault.js';
 import { unlockKey } from './passphrase.js';
 import { type Inspected, readBackup } from './read-archive.js';
-import { noteFile, placeFiles, placeSettings, type Undo } from './restore-files.js';
+import { noteFile, restoreFiles, restoreSettings, type Undo } from './restore-files.js';
 import { unpack } from './unpack.js';
 
 export interface Restored {
@@ -92,8 +92,8 @@ async function fill(
   );
   await migrate(db);
   const { unknown_runs, unknown_rows } = await source.endOldWork(db);
-  await placeFiles(db, home, staging, files, undo);
-  placeSettings(home, settings, undo);
+  await restoreFiles(db, home, staging, files, undo);
+  restoreSettings(home, settings, undo);
   // A key of its own: in a keyring the two homes would share one entry, which a rotation in either deletes.
   noteFile(stagingFile(home), undo);
   await changeKey(db, home, {

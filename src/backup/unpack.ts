@@ -5,7 +5,7 @@ import type { Db } from '../store/database.js';
 import type { Table } from '../store/dump.js';
 import { insertRows } from '../store/load.js';
 import { sectionSchema } from './format.js';
-import { damaged, type Inspected, readBackup } from './read-archive.js';
+import { damagedBackup, type Inspected, readBackup } from './read-archive.js';
 
 export interface Unpacked {
   settings: Record<string, unknown>;
@@ -62,14 +62,14 @@ export async function unpack(
   const unpacked: Unpacked = { settings: {}, rows: {}, files: [], leftOut: [] };
   const begin = (line: string): Sink | undefined => {
     const section = sectionSchema.safeParse(parsedIfJson(line)).data;
-    if (!section) throw damaged(path);
+    if (!section) throw damagedBackup(path);
     if ('settings' in section) {
       unpacked.settings = section.settings;
       return undefined;
     }
     if ('file' in section) {
       const file = resolve(folder, section.file);
-      if (!file.startsWith(folder + sep)) throw damaged(path);
+      if (!file.startsWith(folder + sep)) throw damagedBackup(path);
       unpacked.files.push(file.slice(folder.length + 1));
       return fileSink(file);
     }
@@ -85,6 +85,6 @@ export async function unpack(
     sink = begin(line);
   });
   await sink?.end?.();
-  if (read.end.sha256 !== end.sha256) throw damaged(path);
+  if (read.end.sha256 !== end.sha256) throw damagedBackup(path);
   return unpacked;
 }

@@ -27,8 +27,8 @@ export async function writeLines(
   fill: (put: Put) => Promise<void>,
 ): Promise<number> {
   await removeParts(path);
-  const aside = `${path}.${newId('part')}`;
-  const file = await open(aside, 'wx', 0o600);
+  const temporary = `${path}.${newId('part')}`;
+  const file = await open(temporary, 'wx', 0o600);
   const gzip = createGzip(GZIP);
   const hash = createHash('sha256');
   const written = pipeline(gzip, async (chunks: AsyncIterable<Buffer>) => {
@@ -59,11 +59,11 @@ export async function writeLines(
     await file.sync();
     const { size } = await file.stat();
     await file.close();
-    await rename(aside, path);
+    await rename(temporary, path);
     syncFolder(dirname(path));
     return size;
   } finally {
     await file.close();
-    await rm(aside, { force: true });
+    await rm(temporary, { force: true });
   }
 }

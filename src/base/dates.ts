@@ -1,5 +1,5 @@
 import { memoised } from './memo.js';
-import { caseless } from './text.js';
+import { caseless, unique } from './text.js';
 
 const ISO_DATE = /^(\d{4})-(\d{2})-(\d{2})$/;
 const TIME_OF_DAY = /(?:,? (?:at |um )?|t)(?:\d{1,2}:\d{2}|\d{1,2} [ap]\.?m|noon|midnight).*$/;
@@ -73,8 +73,7 @@ export function readDate(written: string, language = ''): string[] {
   const text = caseless(written).replace(TIME_OF_DAY, '');
   if (!/\d/.test(text)) return [];
   const locale = knownLocale(language);
-  const present = (...dates: (string | undefined)[]): string[] =>
-    [...new Set(dates)].filter((date) => date !== undefined);
+  const present = (...dates: (string | undefined)[]): string[] => unique(dates).filter((date) => date !== undefined);
 
   const yearFirst = /^(\d{4})[-/.年] ?(\d{1,2})[-/.月] ?(\d{1,2})[.日]?$/.exec(text);
   if (yearFirst) return present(isoDate(Number(yearFirst[1]), Number(yearFirst[2]), Number(yearFirst[3])));

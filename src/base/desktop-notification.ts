@@ -10,7 +10,7 @@ function withoutMarkup(text: string): string {
 }
 
 /** Each program with its arguments, best first. The words are always arguments, and never part of a script. */
-function waysToNotify(title: string, body: string): [string, string[]][] {
+function notifierCommands(title: string, body: string): [string, string[]][] {
   if (process.platform === 'darwin') {
     const script = ['on run argv', 'display notification (item 2 of argv) with title (item 1 of argv)', 'end run'];
     return [['osascript', [...script.flatMap((line) => ['-e', line]), '--', title, body]]];
@@ -31,7 +31,7 @@ export async function notifyDesktop(title: string, body: string): Promise<void> 
   // A service starts before the desktop does.
   if (!hasDisplay()) Object.assign(process.env, missingDesktopVariables(process.env));
   if (!hasDisplay()) return;
-  for (const [name, args] of waysToNotify(title, body)) {
+  for (const [name, args] of notifierCommands(title, body)) {
     const program = findProgram(name);
     if (!program) continue;
     await promisify(execFile)(program, args, { timeout: NOTIFY_MS });

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 
 type Environment = Record<string, string | undefined>;
@@ -41,6 +42,11 @@ function displayBySockets({ runtimeFolder, x11Folder, userId }: DesktopPlaces): 
     WAYLAND_DISPLAY: ownEntry(runtimeFolder, /^wayland-\d+$/, userId),
     XAUTHORITY: existsSync(authorityFile) ? authorityFile : undefined,
   };
+}
+
+/** Where the user's programs keep their settings. */
+export function configFolder(): string {
+  return process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
 }
 
 export function hasDisplay(environment: Environment = process.env): boolean {

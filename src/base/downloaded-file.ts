@@ -1,6 +1,6 @@
 import { isRecord } from './json.js';
 
-/** A download, as it stands in a run's data. One that was made while teaching has no `uri`. */
+/** A downloaded file as a run's data names it. A file that was downloaded while teaching has no `uri`. */
 export type DownloadedFile = { name: string; bytes: number; uri?: string; path: string };
 
 export const FILE_PARTS = ['name', 'bytes', 'uri', 'path'];

@@ -40,7 +40,7 @@ export class WbtError extends Error {
   }
 }
 
-/** Of the system: no space, over a quota, over a limit on a file's size. Then PostgreSQL's, and our own. */
+/** The system's codes for no space, a full quota and a file over the size limit; then PostgreSQL's code, and WBT's. */
 const FULL_DISK_CODES = ['ENOSPC', 'EDQUOT', 'EFBIG', '53100', 'disk_full'];
 
 export function isDiskFull(error: unknown): boolean {

@@ -1,7 +1,7 @@
 import { closeSync, fsyncSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { systemCode } from './errors.js';
 
-/** Without this, a power cut can lose the name of a file whose content is on disk. */
+/** Flushes a folder's entries. Without it, a power cut can lose the name of a file whose content is on disk. */
 export function syncFolder(folder: string): void {
   if (process.platform === 'win32') return;
   const handle = openSync(folder, 'r');
@@ -20,11 +20,16 @@ export function writeAtomically(path: string, content: string, mode = 0o600): vo
   }
 }
 
+/** For `catch`: a file or folder that is not there gives undefined, and any other error is thrown on. */
+export function ignoreMissing(error: unknown): undefined {
+  if (systemCode(error) === 'ENOENT') return undefined;
+  throw error;
+}
+
 export function readIfPresent(path: string): string | undefined {
   try {
     return readFileSync(path, 'utf8');
   } catch (error) {
-    if (systemCode(error) === 'ENOENT') return undefined;
-    throw error;
+    return ignoreMissing(error);
   }
 }

@@ -3,9 +3,9 @@ import { KeyedQueue } from './keyed-queue.js';
 const IDLE_MS = 30 * 60 * 1000;
 export const MOST_KEPT = 6;
 
-/** Browsers that stay open between calls. One that lies idle, or is the oldest of too many, is closed in its turn. */
+/** Browsers that stay open between calls. An idle browser, or the oldest of too many, is closed after its queued calls. */
 export class IdlePool<Item extends { close(): Promise<void> }> {
-  /** Each takes one call at a time. */
+  /** Each browser takes one call at a time. */
   readonly queue = new KeyedQueue();
   private readonly entries = new Map<string, { item: Item; timer: NodeJS.Timeout }>();
 

@@ -1,6 +1,6 @@
 import { knownLocale } from './dates.js';
 import { memoised } from './memo.js';
-import { squeeze } from './text.js';
+import { squeeze, unique } from './text.js';
 
 /** A figure with at most a sign, a currency and a unit around it. Letters glued to its front make it a code. */
 const FIGURE =
@@ -34,7 +34,7 @@ export function readNumber(written: string, language = ''): number[] {
   if (digits === undefined || QUALIFIERS.test(written.trim()) || (opening === '(') !== (closing === ')')) return [];
   const sign = /[-−(]/.test(opening + minus) ? -1 : 1;
   const readWith = (marks: string[]): number[] =>
-    [...new Set(marks.map((mark) => withDecimalMark(digits, mark)))]
+    unique(marks.map((mark) => withDecimalMark(digits, mark)))
       .filter((number) => number !== undefined)
       .map((number) => sign * number || 0);
   const readings = readWith(['.', ',']);

@@ -1,17 +1,17 @@
 import type { ChangeSignal } from './change-signal.js';
 import { Deadline } from './deadline.js';
 
-/** Work in the background that outlasts failures. */
+/** Retrying and restarting of background work. */
 
 const LONGEST_WAIT_MS = 60_000;
 const RETRY_MS = 4000;
 
-/** Twice as long after each failure, from one second up to a minute. It rejects when the signal aborts. */
+/** Waits twice as long after each failure, from one second up to a minute. Rejects when the signal aborts. */
 export function backOff(failures: number, signal: AbortSignal, longestMs = LONGEST_WAIT_MS): Promise<void> {
   return new Deadline(Math.min(500 * 2 ** failures, longestMs), signal).elapse();
 }
 
-/** Tries until it goes through. Only the signal ends it otherwise, by a rejection. */
+/** Retries the work after any error until it succeeds. Rejects only when the signal aborts. */
 export async function retryUntilDone<T>(
   signal: AbortSignal,
   work: () => Promise<T>,
@@ -30,7 +30,7 @@ export async function retryUntilDone<T>(
   }
 }
 
-/** Does a round again and again. Only the signal ends it, by a rejection. */
+/** Runs one round after another, and backs off after a failed one. Rejects only when the signal aborts. */
 export async function repeatForever(
   signal: AbortSignal,
   round: () => Promise<unknown>,
@@ -40,7 +40,7 @@ export async function repeatForever(
   for (;;) await retryUntilDone(signal, round, onFailure, longestMs);
 }
 
-/** Begins the work now, and anew at each change, when the earlier one has ended. Returns its stop. */
+/** Starts the work, and at each change aborts it and starts it again once it has ended. Returns the function that stops it. */
 export function restartOn(
   changed: ChangeSignal,
   work: (signal: AbortSignal) => Promise<unknown>,

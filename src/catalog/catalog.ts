@@ -24,10 +24,10 @@ export interface Publication {
   alongside?: TransactionHook;
 }
 
-type HealthNews = Partial<Pick<Wbt, 'needs_repair' | 'last_success_at'>> & { untested?: false };
+type HealthChange = Partial<Pick<Wbt, 'needs_repair' | 'last_success_at'>> & { untested?: false };
 
 /** The earliest pin first, and after the pins the latest publication. */
-function byClaim(first: Wbt, second: Wbt): number {
+function byToolOrder(first: Wbt, second: Wbt): number {
   const pinOf = (wbt: Wbt): number => wbt.pin_change ?? Number.MAX_SAFE_INTEGER;
   return pinOf(first) - pinOf(second) || second.publish_change - first.publish_change;
 }
@@ -42,7 +42,7 @@ export class Catalog {
   private readonly index = new SearchIndex();
   private readonly queue = new KeyedQueue();
   /** Sorted when first asked for after a change. */
-  private orders: { byName?: Wbt[]; byClaim?: Wbt[] } = {};
+  private orders: { byName?: Wbt[]; byToolOrder?: Wbt[] } = {};
 
   constructor(private readonly db: Db) {}
 
@@ -59,8 +59,8 @@ export class Catalog {
 
   /** Those that are tools of their own. Runs play no part in it, so only publishing, pinning and removing change it. */
   featured(most: number): Wbt[] {
-    this.orders.byClaim ??= [...this.withId.values()].sort(byClaim);
-    return this.orders.byClaim.slice(0, most);
+    this.orders.byToolOrder ??= [...this.withId.values()].sort(byToolOrder);
+    return this.orders.byToolOrder.slice(0, most);
   }
 
   /** Best match first. Equal ones go by name, so that pages do not overlap. */
@@ -126,7 +126,7 @@ export class Catalog {
   }
 
   /** Records what a run showed, unless a newer revision has been published since. */
-  noteHealth(id: string, revision: number, news: HealthNews): Promise<void> {
+  noteHealth(id: string, revision: number, news: HealthChange): Promise<void> {
     return this.queue.run('', async () => {
       const before = this.withId.get(id);
       if (before?.revision !== revision) return;

@@ -13,7 +13,7 @@ export interface Listing {
 }
 
 /** How much one page may hold. */
-export interface Room {
+export interface PageLimits {
   limit: number;
   characters: number;
 }
@@ -34,10 +34,10 @@ export interface Directory {
 const DIRECTORY_PAGE = 500;
 
 /** As many as fit, and at least one. */
-export function fitting<Item, Shown>(items: readonly Item[], room: Room, show: (item: Item) => Shown): Shown[] {
+export function fitting<Item, Shown>(items: readonly Item[], limits: PageLimits, show: (item: Item) => Shown): Shown[] {
   const page: Shown[] = [];
-  let left = room.characters;
-  for (const item of items.slice(0, room.limit)) {
+  let left = limits.characters;
+  for (const item of items.slice(0, limits.limit)) {
     const shown = show(item);
     left -= JSON.stringify(shown).length + 1;
     if (left < 0 && page.length > 0) break;
@@ -46,11 +46,15 @@ export function fitting<Item, Shown>(items: readonly Item[], room: Room, show: (
   return page;
 }
 
-export async function searchPage(catalog: Catalog, { q, pattern, offset }: Search, room: Room): Promise<Listing> {
+export async function searchPage(
+  catalog: Catalog,
+  { q, pattern, offset }: Search,
+  limits: PageLimits,
+): Promise<Listing> {
   const cursor = catalog.feed.cursor();
   const ranked = q?.trim() ? catalog.search(q) : catalog.all();
   const found = pattern ? await matching(ranked, pattern, (wbt) => [wbt.name, wbt.definition.description]) : ranked;
-  const wbts = fitting(found.slice(offset), room, summaryOf);
+  const wbts = fitting(found.slice(offset), limits, summaryOf);
   const end = offset + wbts.length;
   let next = end < found.length ? `There are more: call again with offset ${end}.` : undefined;
   if (found.length === 0) next = 'No WBT fits. wbt_creator with action "guide" teaches a new one.';
@@ -58,9 +62,9 @@ export async function searchPage(catalog: Catalog, { q, pattern, offset }: Searc
 }
 
 /** The cursor stands at the last change on the page, so the next page is asked for like any later change. */
-export function changesPage(catalog: Catalog, since: string, room: Room): Listing {
+export function changesPage(catalog: Catalog, since: string, limits: PageLimits): Listing {
   const changes = catalog.feed.since(since);
-  const page = fitting(changes, room, ({ id }) => {
+  const page = fitting(changes, limits, ({ id }) => {
     const wbt = catalog.find(id);
     return wbt ? summaryOf(wbt) : id;
   });

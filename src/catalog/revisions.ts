@@ -4,7 +4,7 @@ import type { Db } from '../store/database.js';
 import { type Revision, revisionRow, type Wbt } from '../store/wbts.js';
 import type { Catalog, TransactionHook } from './catalog.js';
 
-interface Pools {
+interface CatalogServices {
   db: Db;
   catalog: Catalog;
 }
@@ -19,7 +19,7 @@ export async function requireRevision(db: Db, wbt: Wbt, number: number): Promise
   );
 }
 
-export async function requireRevertible({ db, catalog }: Pools, wbt: Wbt, number: number): Promise<Revision> {
+export async function requireRevertible({ db, catalog }: CatalogServices, wbt: Wbt, number: number): Promise<Revision> {
   if (number === wbt.revision)
     throw new WbtError('conflict', `Revision ${number} of ${wbt.name} is the current one.`, 'Name an earlier one.');
   const revision = await requireRevision(db, wbt, number);
@@ -34,19 +34,19 @@ export async function requireRevertible({ db, catalog }: Pools, wbt: Wbt, number
 
 /** Publishes an earlier revision as the next one. One that was never tried is still supervised. */
 export async function revertTo(
-  pools: Pools,
+  services: CatalogServices,
   wbt: Wbt,
   number: number,
   author: string,
   alongside?: TransactionHook,
 ): Promise<Wbt> {
-  const { definition, learnt, untested } = await requireRevertible(pools, wbt, number);
-  return pools.catalog.publish({ id: wbt.id, definition, learnt, author, untested, alongside });
+  const { definition, learnt, untested } = await requireRevertible(services, wbt, number);
+  return services.catalog.publish({ id: wbt.id, definition, learnt, author, untested, alongside });
 }
 
 /** The steps stay as they are, and so does what is known of their health. */
 export async function changeMode(
-  { db, catalog }: Pools,
+  { db, catalog }: CatalogServices,
   wbt: Wbt,
   wbt_automation_mode: Definition['wbt_automation_mode'],
   author: string,

@@ -60,7 +60,7 @@ async function spawnServer(home: Home): Promise<StartReport> {
  */
 export async function ensureServer(home: Home): Promise<ServerFile> {
   const deadline = new Deadline(START_MS);
-  let patience = new Deadline(0);
+  let nextStart = new Deadline(0);
   let wasServiceStarted = false;
   for (;;) {
     const server = await runningServer(home);
@@ -71,7 +71,7 @@ export async function ensureServer(home: Home): Promise<ServerFile> {
         'The server did not come to answer.',
         `See ${home.log}, and run "wbt doctor".`,
       );
-    if (!patience.expired) {
+    if (!nextStart.expired) {
       await sleep(POLL_MS);
       continue;
     }
@@ -79,6 +79,6 @@ export async function ensureServer(home: Home): Promise<ServerFile> {
     wasServiceStarted ||= isServiceComing;
     const report = isServiceComing ? undefined : await deadline.attempt(spawnServer(home));
     if (report?.outcome === 'failed') throw new WbtError(report.error.code, report.error.message, report.error.next);
-    patience = new Deadline(RETRY_MS);
+    nextStart = new Deadline(RETRY_MS);
   }
 }

@@ -4,7 +4,7 @@ import type { ServerFile } from './server-file.js';
 
 export type Role = keyof ServerFile['credentials'];
 
-export interface Sending {
+export interface RequestOptions {
   body?: unknown;
   signal?: AbortSignal;
 }
@@ -14,7 +14,7 @@ export function send(
   server: ServerFile,
   role: Role,
   path: string,
-  { body, signal }: Sending = {},
+  { body, signal }: RequestOptions = {},
 ): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
     const headers = { authorization: `Bearer ${server.credentials[role]}`, 'content-type': 'application/json' };

@@ -10,7 +10,7 @@ import type { ArgumentsOf, BodyOf, OperationName } from '../operations/list.js';
 import type { Reply } from '../operations/operation.js';
 import type { Tool } from '../operations/tools.js';
 import { ensureServer } from './autostart.js';
-import { type Role, readJson, type Sending, send } from './http.js';
+import { type RequestOptions, type Role, readJson, send } from './http.js';
 import { readServerFile, type ServerFile } from './server-file.js';
 
 const RECONNECT_MS = 500;
@@ -76,11 +76,11 @@ export class ServerClient {
   }
 
   /** Tries a second server only when the first cannot have acted: it refused the connection or the credential. */
-  private async request<T>(path: string, sending: Sending, isRetry = false): Promise<T> {
+  private async request<T>(path: string, options: RequestOptions, isRetry = false): Promise<T> {
     const server = await this.server();
     if (path !== STOP_PATH) requireSameDatabase(this.home);
     try {
-      const response = await send(server, this.role, path, sending);
+      const response = await send(server, this.role, path, options);
       if (response.statusCode === 500) orThrow({ body: await readJson(response), isError: true });
       const isOtherServer = response.statusCode === 401 || response.statusCode === 503;
       if (!isOtherServer || isRetry) return await readJson(response);
@@ -93,6 +93,6 @@ export class ServerClient {
         throw new WbtError('server_unavailable', `The connection to the server broke: ${headline(error)}.`, next);
       }
     }
-    return this.request(path, sending, true);
+    return this.request(path, options, true);
   }
 }

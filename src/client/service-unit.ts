@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { configFolder } from '../base/desktop.js';
 import type { Home } from '../base/home.js';
 import { ENTRY_FILE } from '../base/installation.js';
 import { fingerprint } from '../base/json.js';
@@ -15,7 +16,7 @@ export function unitName({ root }: Home): string {
 }
 
 export function unitPath(home: Home): string {
-  return join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'systemd', 'user', unitName(home));
+  return join(configFolder(), 'systemd', 'user', unitName(home));
 }
 
 /** Systemd reads JSON's escapes, and takes a single % for a specifier even in quotes. */

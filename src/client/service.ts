@@ -34,7 +34,7 @@ function systemctl(...args: string[]): Promise<string | undefined> {
   });
 }
 
-async function demand(...args: string[]): Promise<void> {
+async function requireSystemctl(...args: string[]): Promise<void> {
   const problem = await systemctl(...args);
   if (problem === undefined) return;
   throw new WbtError(
@@ -59,20 +59,20 @@ function removeFiles(home: Home): void {
 
 /** It is enabled and left stopped. Gives the names of the variables that were kept for it. */
 export async function installService(home: Home): Promise<string[]> {
-  await demand('daemon-reload');
+  await requireSystemctl('daemon-reload');
   const kept = Object.entries(process.env).filter(([name, value]) => KEPT_VARIABLE.test(name) && value);
   createHome(home);
   mkdirSync(dirname(unitPath(home)), { recursive: true });
   writeAtomically(unitPath(home), unitText(home), 0o644);
   writeAtomically(variablesFile(home), JSON.stringify(Object.fromEntries(kept)));
   try {
-    await demand('daemon-reload');
-    await demand('enable', unitName(home));
+    await requireSystemctl('daemon-reload');
+    await requireSystemctl('enable', unitName(home));
   } catch (error) {
     removeFiles(home);
     throw error;
   }
-  await demand('stop', unitName(home));
+  await requireSystemctl('stop', unitName(home));
   return kept.map(([name]) => name);
 }
 
@@ -80,7 +80,7 @@ export async function installService(home: Home): Promise<string[]> {
 export async function uninstallService(home: Home): Promise<boolean> {
   const hasUnit = existsSync(unitPath(home));
   if (!hasUnit && !existsSync(variablesFile(home))) return false;
-  await (hasUnit ? demand : systemctl)('disable', '--now', unitName(home));
+  await (hasUnit ? requireSystemctl : systemctl)('disable', '--now', unitName(home));
   removeFiles(home);
   await systemctl('daemon-reload');
   return true;

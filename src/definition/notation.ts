@@ -1,7 +1,7 @@
 import { readDate } from '../base/dates.js';
 import { isPlainFigure, readNumber } from '../base/numbers.js';
 import { quote, squeeze } from '../base/text.js';
-import type { DATE_ORDERS } from './columns.js';
+import type { DateOrder } from './columns.js';
 import type { Input } from './inputs.js';
 
 /** Dates and numbers that people write in two opposite ways, and what settles which is meant. */
@@ -9,13 +9,13 @@ import type { Input } from './inputs.js';
 export const DECIMAL_MARKS = ['point', 'comma'] as const;
 
 export interface Notation {
-  dates?: (typeof DATE_ORDERS)[number];
+  dates?: DateOrder;
   decimal?: (typeof DECIMAL_MARKS)[number];
 }
 
 type Convention = NonNullable<Notation[keyof Notation]>;
 
-/** A text's meaning under each way of writing that it fits. It is empty where the way makes no difference. */
+/** A text's meaning under each convention that it fits. The list is empty where the convention makes no difference. */
 type Readings = [convention: Convention, value: string | number][];
 
 const DAY_AND_MONTH = /^(\d{1,2})([-/]) ?(\d{1,2})\2 ?(\d{4})(?!\d)/;
@@ -56,7 +56,7 @@ function readingsOf(aspect: keyof Notation, text: string): Readings {
   return (aspect === 'dates' ? dateReadings : numberReadings)(squeeze(text));
 }
 
-/** The way of writing that a text alone proves, as 15/03/2031 and 12,5 do. */
+/** The convention that a text alone proves, as 15/03/2031 and 12,5 do. */
 export function conventionShownBy(aspect: keyof Notation, text: string): Convention | undefined {
   const [only, other] = readingsOf(aspect, text);
   return other ? undefined : only?.[0];
@@ -66,7 +66,7 @@ export function isAmbiguous(aspect: keyof Notation, text: string): boolean {
   return readingsOf(aspect, text).length > 1;
 }
 
-/** The value under a way of writing. A text that reads the same in every way is handed back. */
+/** The value under a convention. A text that reads the same under all of them is handed back. */
 export function readUnder(
   aspect: keyof Notation,
   convention: Convention | undefined,

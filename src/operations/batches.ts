@@ -18,7 +18,7 @@ const FAULTS_SHOWN = 200;
 
 const batchId = z.string();
 
-const fileOrder = {
+const fileOptions = {
   wbt: z.string().describe('Its name or id.'),
   path: z.string().describe('The full path of a CSV, TSV, JSON, JSON Lines or xlsx file.'),
   folder: z.string().optional().describe('Where relative paths in its cells start.'),
@@ -33,14 +33,14 @@ const fileOrder = {
 const check = operation({
   name: 'batch_check',
   description: 'Read a file of rows for a WBT, and say what is wrong with it and what would be sent. It sends nothing.',
-  input: closed(fileOrder),
+  input: closed(fileOptions),
   effect: 'reads',
   who: 'owner',
   command: 'run',
-  async run({ services }, order) {
-    const wbt = services.catalog.get(order.wbt);
-    const { rows, faults: misfits, ...file } = await checkFile(services, wbt, order);
-    const plan = await planRows(services.db, wbt, misfits.length > 0 ? [] : rows, order);
+  async run({ services }, options) {
+    const wbt = services.catalog.get(options.wbt);
+    const { rows, faults: misfits, ...file } = await checkFile(services, wbt, options);
+    const plan = await planRows(services.db, wbt, misfits.length > 0 ? [] : rows, options);
     const faults = [...misfits, ...plan.faults];
     const { repeated, inDoubt: in_doubt, resent } = plan;
     return {
@@ -61,7 +61,7 @@ const start = operation({
   name: 'batch_start',
   description: 'Check every row of a file and, if none has a fault, begin to run the WBT for each.',
   input: closed({
-    ...fileOrder,
+    ...fileOptions,
     revision: revisionNumber.optional().describe('The one that the file was checked for.'),
     at_most: z.int().min(0).optional().describe('How many rows the owner has agreed to run.'),
     dry_run: z.boolean().optional(),
@@ -69,12 +69,12 @@ const start = operation({
   effect: 'acts',
   who: 'owner',
   command: 'run',
-  async run({ services }, order) {
-    const wbt = services.catalog.get(order.wbt);
-    if (wbt.revision !== (order.revision ?? wbt.revision))
+  async run({ services }, options) {
+    const wbt = services.catalog.get(options.wbt);
+    if (wbt.revision !== (options.revision ?? wbt.revision))
       throw new WbtError('conflict', `${wbt.name} has just been changed.`, 'Nothing was sent. Check the file again.');
-    const { rows, faults, notes } = await checkFile(services, wbt, order);
-    const begun = faults.length > 0 ? { id: undefined, faults } : await services.batches.begin(wbt, rows, order);
+    const { rows, faults, notes } = await checkFile(services, wbt, options);
+    const begun = faults.length > 0 ? { id: undefined, faults } : await services.batches.begin(wbt, rows, options);
     return { body: { batch_id: begun.id, faults: begun.faults, notes } };
   },
 });

@@ -39,8 +39,8 @@ export const list = operation({
   who: 'anyone',
   command: 'list',
   async run({ services: { catalog }, caller }, { q, pattern, limit = 50, offset = 0, changed_since }) {
-    const room = { limit, characters: caller.isOwner ? Number.POSITIVE_INFINITY : LIMITS.resultCharacters - 500 };
-    if (changed_since === undefined) return { body: await searchPage(catalog, { q, pattern, offset }, room) };
+    const limits = { limit, characters: caller.isOwner ? Number.POSITIVE_INFINITY : LIMITS.resultCharacters - 500 };
+    if (changed_since === undefined) return { body: await searchPage(catalog, { q, pattern, offset }, limits) };
     if (q || pattern || offset > 0) {
       throw new WbtError(
         'invalid_arguments',
@@ -48,7 +48,7 @@ export const list = operation({
         'For the next page, give the "cursor" of the last one as changed_since.',
       );
     }
-    return { body: changesPage(catalog, changed_since, room) };
+    return { body: changesPage(catalog, changed_since, limits) };
   },
 });
 

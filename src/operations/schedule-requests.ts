@@ -8,7 +8,7 @@ import { passOnRefusal } from '../requests/requests.js';
 import { howToAnswer } from '../runs/permission.js';
 import { cronInWords, timeInWords } from '../runs/schedules/cron.js';
 import { addSchedule, removeSchedule } from '../runs/schedules/edit.js';
-import { type Choices, planFrom, requireFit, twinsOf } from '../runs/schedules/plan.js';
+import { type Choices, duplicatesOf, planFrom, requireFit } from '../runs/schedules/plan.js';
 import { firingsAfter } from '../runs/schedules/timing.js';
 import { NEXT_SHOWN } from '../runs/schedules/views.js';
 import type { ScheduleChange, SchedulePlan } from '../store/records.js';
@@ -25,7 +25,7 @@ function planInWords({ cron, time_zone, parameters }: SchedulePlan): string {
   return `${cronInWords(cron)} (${time_zone}), with ${given}.`;
 }
 
-function wishInWords(wbt: Wbt, plan: SchedulePlan): string {
+function changeInWords(wbt: Wbt, plan: SchedulePlan): string {
   const { account } = wbt.definition;
   const next = firingsAfter(plan, new Date(), NEXT_SHOWN).map((time) => timeInWords(time, plan.time_zone));
   const told = { failures: '', changes: 'whenever it has changed', always: 'after every run' }[plan.notify];
@@ -41,11 +41,11 @@ function wishInWords(wbt: Wbt, plan: SchedulePlan): string {
     .join('\n');
 }
 
-async function askOwner(call: Call, wbt: Wbt, change: ScheduleChange, wish: string): Promise<Reply> {
+async function askOwner(call: Call, wbt: Wbt, change: ScheduleChange, words: string): Promise<Reply> {
   const { services, caller } = call;
   const topic = fingerprint(['change', caller.name, wbt.id, wbt.revision, change]);
   await passOnRefusal(services.db, await latestOnTopic(services.db, topic));
-  const message = `${clientInWords(caller.name)} wants to ${wish}`;
+  const message = `${clientInWords(caller.name)} wants to ${words}`;
   const subject = { wbt: wbt.name, wbt_id: wbt.id, revision: wbt.revision, change };
   const asked = await services.requests.ask({ kind: 'change', topic, client: caller.name, message, subject });
   const request = services.requests.viewOf(asked);
@@ -63,15 +63,16 @@ async function scheduled(services: Services, id: string): Promise<Reply> {
 export async function schedule(call: Call, wbt: Wbt, choices: Choices): Promise<Reply> {
   const { services, caller } = call;
   const plan = planFrom(choices);
-  const [twin] = await twinsOf(services, wbt, plan);
-  if (twin && twin.if_missed === plan.if_missed && twin.notify === plan.notify) return scheduled(services, twin.id);
-  if (twin) {
-    const message = `Schedule ${twin.id} is the same, but with if_missed "${twin.if_missed}" and notify "${twin.notify}".`;
+  const [duplicate] = await duplicatesOf(services, wbt, plan);
+  if (duplicate && duplicate.if_missed === plan.if_missed && duplicate.notify === plan.notify)
+    return scheduled(services, duplicate.id);
+  if (duplicate) {
+    const message = `Schedule ${duplicate.id} is the same, but with if_missed "${duplicate.if_missed}" and notify "${duplicate.notify}".`;
     throw new WbtError('conflict', message, 'Unschedule it first, or let the owner run "wbt schedule edit".');
   }
   if (caller.isOwner) return scheduled(services, await addSchedule(services.scheduler, wbt, plan, caller.name));
   await requireFit(services, wbt, plan);
-  return askOwner(call, wbt, { action: 'schedule', ...plan }, wishInWords(wbt, plan));
+  return askOwner(call, wbt, { action: 'schedule', ...plan }, changeInWords(wbt, plan));
 }
 
 export async function unschedule(call: Call, wbt: Wbt, id: string | undefined): Promise<Reply> {
@@ -81,8 +82,8 @@ export async function unschedule(call: Call, wbt: Wbt, id: string | undefined): 
   if (id === undefined && all.length > 1) throw new WbtError('invalid_arguments', ids, 'Name one as "schedule_id".');
   const found = all.find((each) => each.id === (id ?? each.id));
   if (found && !caller.isOwner) {
-    const wish = `remove a schedule of ${wbt.name}.\n${planInWords(found)}`;
-    return askOwner(call, wbt, { action: 'unschedule', schedule_id: found.id }, wish);
+    const words = `remove a schedule of ${wbt.name}.\n${planInWords(found)}`;
+    return askOwner(call, wbt, { action: 'unschedule', schedule_id: found.id }, words);
   }
   if (found) await removeSchedule(services.scheduler, found.id);
   else if (id !== undefined && (await scheduleById(services.db, id))?.wbt_id !== wbt.id)

@@ -65,7 +65,7 @@ async function open({ vault, accounts }: Services, request: OwnerRequest, text: 
 }
 
 /** What storing it would do that only the owner may decide, to follow "That would". */
-async function ownersMatter(
+async function effectNeedingApproval(
   { db, vault, catalog }: Services,
   { request, name, origin, credentials }: Opened,
   account: Account | undefined,
@@ -89,14 +89,14 @@ async function ownersMatter(
 }
 
 /** Keeps the text, still sealed, in a yes-or-no request. It takes the place of any earlier one. */
-async function askOwner({ services, caller }: Call, opened: Opened, matter: string): Promise<Answered> {
+async function askOwner({ services, caller }: Call, opened: Opened, effect: string): Promise<Answered> {
   const { request, name, origin, sealed } = opened;
   await services.requests.withdraw(({ subject }) => subject.sealed_for === request.id);
   const asked = await services.requests.ask({
     kind: 'change',
     topic: topicOf(opened),
     client: caller.name,
-    message: `${clientInWords(caller.name)} passed on a sealed password for ${origin}, for the account "${name}". Storing it would ${matter}. Approve only if you sealed it yourself; the text ends in ${sealed.slice(-TAIL_SHOWN)}.`,
+    message: `${clientInWords(caller.name)} passed on a sealed password for ${origin}, for the account "${name}". Storing it would ${effect}. Approve only if you sealed it yourself; the text ends in ${sealed.slice(-TAIL_SHOWN)}.`,
     subject: { account: name, origins: [origin], sealed_for: request.id, sealed },
   });
   const view = services.requests.viewOf(asked);
@@ -165,8 +165,8 @@ export async function answerWithSealed(
       throw new WbtError('conflict', 'This sealed text was passed on before. Nothing was changed.', next);
     }
     const account = await services.accounts.find(opened.name);
-    const matter = await ownersMatter(services, opened, account);
-    if (matter) return askOwner(call, opened, matter);
+    const effect = await effectNeedingApproval(services, opened, account);
+    if (effect) return askOwner(call, opened, effect);
     return store(call, opened, account ? 'none' : 'provisional');
   });
 }

@@ -3,7 +3,7 @@ import { isAnswering } from '../store/database.js';
 import { fullDiskError } from './full-disk.js';
 import type { Services } from './operation.js';
 
-/** What a caller is told of any error. One that is our own fault is logged, unless the caller has left. */
+/** Turns any error into one that a caller can be told. An internal error is logged, unless the caller has gone away. */
 export async function toWbtError(
   services: Services,
   error: unknown,

@@ -17,7 +17,7 @@ interface Services {
   requests: Requests;
 }
 
-async function wishInWords(services: Services, wbt: Wbt, change: CatalogChange): Promise<string> {
+async function changeInWords(services: Services, wbt: Wbt, change: CatalogChange): Promise<string> {
   if (change.action === 'remove') return `remove ${wbt.name}: ${wbt.definition.description.replace(/\s+/g, ' ')}`;
   const { definition, untested } = await requireRevertible(services, wbt, change.revision);
   const caution = untested ? '\nNot all of it was tried, so it stays supervised until a run succeeds.' : '';
@@ -55,7 +55,7 @@ export async function askForChange(
   await passOnRefusal(db, earlier);
   await withdrawOutdatedChanges(services);
   const wbt = catalog.get(nameOrId);
-  const message = `${clientInWords(caller.name)} wants to ${await wishInWords(services, wbt, change)}`;
+  const message = `${clientInWords(caller.name)} wants to ${await changeInWords(services, wbt, change)}`;
   const subject = { wbt: wbt.name, wbt_id: wbt.id, revision: wbt.revision, change };
   return requests.ask({ kind: 'change', topic, client: caller.name, message, subject });
 }

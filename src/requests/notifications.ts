@@ -28,7 +28,7 @@ function announce([first, ...others]: OwnerRequest[]): Promise<void> | undefined
   return notifyDesktop(`WBT needs ${NEEDS[first.kind]}`, lines.filter(Boolean).join('\n'));
 }
 
-/** Tells the desktop of new requests. Those that come close together share one notification. Returns its stop. */
+/** Tells the desktop of new requests. Requests close together share one notification. Returns the function that stops it. */
 export function notifyOfRequests(
   requests: Requests,
   settings: () => Settings,

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { renameSync, rmSync } from 'node:fs';
 import type { AsyncEntry } from '@napi-rs/keyring';
 import { Deadline } from '../base/deadline.js';
@@ -6,6 +6,7 @@ import { missingDesktopVariables } from '../base/desktop.js';
 import { WbtError } from '../base/errors.js';
 import { readIfPresent, syncFolder, writeAtomically } from '../base/files.js';
 import type { Home } from '../base/home.js';
+import { sha256 } from '../base/sha256.js';
 import { hasAnySecret } from '../store/accounts.js';
 import type { Db } from '../store/database.js';
 import { readMeta, writeMeta } from '../store/meta.js';
@@ -34,7 +35,7 @@ const RECORD = 'vault_key';
 const KEYRING_MS = 30_000;
 
 function idOf(bytes: Buffer): string {
-  return createHash('sha256').update(bytes).digest('hex').slice(0, 16);
+  return sha256(bytes).slice(0, 16);
 }
 
 /** Undefined when there is no keyring, or it refuses. */

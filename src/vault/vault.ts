@@ -100,7 +100,7 @@ export class Vault {
         `The secrets of "${account.name}" are for ${account.origin}, and the form is on ${origin}.`,
       );
     }
-    return this.inTurn(async () => {
+    return this.exclusively(async () => {
       const sealed = await sealedSecret(this.db, account.id, name);
       if (sealed === undefined) return undefined;
       if (!isSafeForSecrets(account))
@@ -115,7 +115,7 @@ export class Vault {
 
   /** Undefined also where it was stored for another origin. */
   releaseOwn(name: OwnSecretName, origin: string): Promise<Secret | undefined> {
-    return this.inTurn(async () => {
+    return this.exclusively(async () => {
       const stored = (await readOwnSecrets(this.db))[name];
       if (stored?.origin !== origin) return undefined;
       return new Secret(openOwnSecret((await this.load()).bytes, name, stored));
@@ -123,7 +123,7 @@ export class Vault {
   }
 
   forgetOwn(name: OwnSecretName): Promise<void> {
-    return this.inTurn(() => deleteOwnSecret(this.db, name));
+    return this.exclusively(() => deleteOwnSecret(this.db, name));
   }
 
   /** What forms seal to. Only the first call ever needs the vault's key. */
@@ -137,7 +137,7 @@ export class Vault {
 
   /** `mayDiscard`: if the key cannot be found, delete all that it guarded instead of failing. */
   rotate(mayDiscard: boolean): Promise<Rotation> {
-    return this.inTurn(async () => {
+    return this.exclusively(async () => {
       const old = await this.load().catch((error) => {
         if (mayDiscard && error instanceof WbtError) return undefined;
         throw error;
@@ -175,11 +175,11 @@ export class Vault {
   }
 
   /** One use at a time, so that nothing is read or written under a key that a rotation has just replaced. */
-  private inTurn<T>(task: () => Promise<T>): Promise<T> {
+  private exclusively<T>(task: () => Promise<T>): Promise<T> {
     return this.queue.run('vault', task);
   }
 
   private withKey<T>(task: (key: VaultKey) => Promise<T>): Promise<T> {
-    return this.inTurn(async () => task(await this.load()));
+    return this.exclusively(async () => task(await this.load()));
   }
 }

@@ -52,17 +52,17 @@ export function showResult(result: RunResult, csv?: string | true): void {
 
 export async function followToEnd(api: ServerClient, first: RunResult): Promise<RunResult> {
   let result = first;
-  let attended: string | undefined;
+  let answeredId: string | undefined;
   while (['queued', 'running', 'waiting'].includes(result.status)) {
     const { request } = result;
     if (request && (['approval', 'site_tool'].includes(request.kind) || !hasTerminal)) break;
     try {
-      if (request && request.id !== attended) await answerAtTerminal(api, request);
+      if (request && request.id !== answeredId) await answerAtTerminal(api, request);
     } catch (error) {
       if (!(error instanceof Cancelled)) throw error;
       await api.call('wbt_run_cancel', { run_id: first.run_id });
     }
-    attended = request?.id;
+    answeredId = request?.id;
     result = {
       ...(await api.call('wbt_run_status', { run_id: first.run_id, wait_seconds: 40 })),
       repeated: first.repeated,

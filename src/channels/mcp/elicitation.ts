@@ -24,7 +24,7 @@ interface Elicitation {
   reply: Reply;
 }
 
-/** What one client has been shown. It outlives a call, and over HTTP the server object too. */
+/** The forms and links that one client has open. They outlive a call, and over HTTP the MCP server object too. */
 export class PendingElicitations {
   /** By request state. A state is ours, and is good once. */
   readonly open = new Map<string, Elicitation>();

@@ -18,7 +18,7 @@ import { withFileLinks } from './file-resources.js';
 import { serveResources } from './resources.js';
 import { toolResult } from './result.js';
 
-/** Stands around a tool call, and may ask the person in the middle of it. */
+/** Wraps a tool call, and may ask the person a question in the middle of it. */
 export type ToolCallWrapper = (
   server: Server,
   context: ServerContext,

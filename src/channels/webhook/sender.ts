@@ -64,7 +64,7 @@ async function post(services: Services, url: string, notice: Notice, signal: Abo
   }
 }
 
-/** Returns its stop. */
+/** Starts delivering notices to the webhook. Returns the function that stops it. */
 export function sendWebhooks(services: Services): () => Promise<unknown> {
   const { db, webhook, dispatcher, log } = services;
   function noteFailure(error: unknown): void {

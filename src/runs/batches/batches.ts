@@ -19,12 +19,12 @@ import {
 import { requestById } from '../../store/requests.js';
 import type { Wbt } from '../../store/wbts.js';
 import type { Dispatcher } from '../dispatcher.js';
-import type { FileOrder } from './check.js';
+import type { FileOptions } from './check.js';
 import type { Fault } from './fault.js';
 import { planRows } from './plan.js';
 import { type Counts, countsOf } from './results.js';
 import type { Row } from './rows.js';
-import { Sending } from './runner.js';
+import { BatchRunner } from './runner.js';
 
 export interface BatchView extends Pick<Batch, 'wbt' | 'file' | 'status' | 'dry_run' | 'again' | 'total'> {
   batch_id: string;
@@ -37,7 +37,7 @@ export interface BatchView extends Pick<Batch, 'wbt' | 'file' | 'status' | 'dry_
   finished_at?: string;
 }
 
-interface BatchOrder extends Pick<FileOrder, 'path' | 'folder'> {
+interface BatchOptions extends Pick<FileOptions, 'path' | 'folder'> {
   again?: boolean;
   dry_run?: boolean;
   at_most?: number;
@@ -48,8 +48,8 @@ const SERVER_STOPPED = 'The server stopped.';
 
 /** The batches of this server. One that was interrupted never goes on by itself: the owner runs its file again. */
 export class Batches {
-  private readonly running = new Map<string, { sending: Sending; done: Promise<void> }>();
-  private readonly beginnings = new KeyedQueue();
+  private readonly running = new Map<string, { runner: BatchRunner; done: Promise<void> }>();
+  private readonly startQueue = new KeyedQueue();
   private readonly closing = new AbortController();
 
   constructor(private readonly dispatcher: Dispatcher) {}
@@ -63,26 +63,26 @@ export class Batches {
   async close(): Promise<void> {
     const all = [...this.running.values()];
     this.closing.abort();
-    for (const { sending } of all) sending.stop(SERVER_STOPPED);
+    for (const { runner } of all) runner.stop(SERVER_STOPPED);
     await Promise.all(all.map(({ done }) => done));
   }
 
   /** A WBT has one batch at a time. To ask for the one that is running gives that one. */
-  begin(wbt: Wbt, rows: readonly Row[], order: BatchOrder): Promise<{ id?: string; faults: Fault[] }> {
+  begin(wbt: Wbt, rows: readonly Row[], options: BatchOptions): Promise<{ id?: string; faults: Fault[] }> {
     const { db } = this.dispatcher.services;
-    const { again = false, dry_run = false, folder } = order;
+    const { again = false, dry_run = false, folder } = options;
     const digest = fingerprint([rows, again, dry_run]);
-    return this.beginnings.run(wbt.id, async () => {
-      const other = [...this.running.values()].find(({ sending }) => sending.batch.wbt_id === wbt.id);
-      if (other?.sending.reason !== undefined && other.sending.underWay.size === 0) await other.done;
-      else if (other) return { id: this.joined(other.sending, digest), faults: [] };
-      const plan = await planRows(db, wbt, rows, order);
+    return this.startQueue.run(wbt.id, async () => {
+      const other = [...this.running.values()].find(({ runner }) => runner.batch.wbt_id === wbt.id);
+      if (other?.runner.reason !== undefined && other.runner.underWay.size === 0) await other.done;
+      else if (other) return { id: this.joined(other.runner, digest), faults: [] };
+      const plan = await planRows(db, wbt, rows, options);
       if (plan.faults.length > 0) return { faults: plan.faults };
-      if (plan.toSend > (order.at_most ?? plan.toSend))
+      if (plan.toSend > (options.at_most ?? plan.toSend))
         throw new WbtError('conflict', 'More rows would be sent than at the check.', 'Choose the file again.');
       await this.dropOld();
       const id = newId('batch');
-      const of = { wbt_id: wbt.id, wbt: wbt.name, revision: wbt.revision, file: basename(order.path), folder };
+      const of = { wbt_id: wbt.id, wbt: wbt.name, revision: wbt.revision, file: basename(options.path), folder };
       await db.transaction(async (transaction) => {
         const batch = { id, ...of, digest, dry_run, again, total: rows.length, status: 'running' } as const;
         await insertBatch(transaction, batch, plan.rows);
@@ -101,15 +101,15 @@ export class Batches {
 
   async view(id: string): Promise<BatchView> {
     const { db, requests } = this.dispatcher.services;
-    const sending = this.running.get(id)?.sending;
-    const batch = sending?.batch ?? (await this.get(id));
+    const runner = this.running.get(id)?.runner;
+    const batch = runner?.batch ?? (await this.get(id));
     const { wbt, file, status, dry_run, again, total, created_at, finished_at } = batch;
-    const waiting = [...(sending?.underWay.values() ?? [])].find((run) => run.status === 'waiting');
+    const waiting = [...(runner?.underWay.values() ?? [])].find((run) => run.status === 'waiting');
     const request = waiting?.request_id ? await requestById(db, waiting.request_id) : undefined;
     return {
       ...{ batch_id: id, wbt, file, status, dry_run, again, total },
-      counts: sending ? { ...sending.counts } : countsOf(await rowGroups(db, id)),
-      reason: sending?.reason ?? batch.reason ?? undefined,
+      counts: runner ? { ...runner.counts } : countsOf(await rowGroups(db, id)),
+      reason: runner?.reason ?? batch.reason ?? undefined,
       request: request?.status === 'pending' ? requests.viewOf(request) : undefined,
       created_at: created_at.toISOString(),
       finished_at: finished_at?.toISOString(),
@@ -124,7 +124,7 @@ export class Batches {
   }
 
   stop(id: string): void {
-    this.running.get(id)?.sending.stop('It was cancelled.');
+    this.running.get(id)?.runner.stop('It was cancelled.');
   }
 
   /** Only once the owner has seen all its rows sent does sending them again begin anew. */
@@ -135,7 +135,7 @@ export class Batches {
     if (!batch.dry_run) await closeRounds(this.dispatcher.services.db, batch);
   }
 
-  private joined({ batch, reason }: Sending, digest: string): string {
+  private joined({ batch, reason }: BatchRunner, digest: string): string {
     if (batch.digest === digest && reason === undefined) return batch.id;
     throw new WbtError(
       'conflict',
@@ -147,12 +147,12 @@ export class Batches {
   private async send(batch: Batch): Promise<void> {
     const { db, log } = this.dispatcher.services;
     const { signal } = this.closing;
-    const sending = new Sending(this.dispatcher, batch, countsOf(await rowGroups(db, batch.id)), signal);
-    if (signal.aborted) sending.stop(SERVER_STOPPED);
+    const runner = new BatchRunner(this.dispatcher, batch, countsOf(await rowGroups(db, batch.id)), signal);
+    if (signal.aborted) runner.stop(SERVER_STOPPED);
     const note = (error: unknown): void =>
       log.error({ batch: batch.id, error: headline(error) }, 'The end of a batch could not be recorded.');
-    const record = (): Promise<void> => endBatches(db, sending.reason, batch.id);
-    const done = sending
+    const record = (): Promise<void> => endBatches(db, runner.reason, batch.id);
+    const done = runner
       .sendAll()
       .then(() => record().catch(() => retryUntilDone(signal, record, note)))
       .catch(note)
@@ -160,7 +160,7 @@ export class Batches {
         this.running.delete(batch.id);
         this.dispatcher.changed.emit();
       });
-    this.running.set(batch.id, { sending, done });
+    this.running.set(batch.id, { runner, done });
     this.dispatcher.changed.emit();
   }
 

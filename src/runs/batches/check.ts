@@ -16,7 +16,7 @@ import { type Row, RowReader } from './rows.js';
 
 /** Reading a file for a WBT, and finding all that is wrong with it before anything is sent. */
 
-export interface FileOrder extends Notation {
+export interface FileOptions extends Notation {
   path: string;
   folder?: string;
   sheet?: string;
@@ -48,13 +48,13 @@ function refused(faults: Fault[], rest: Partial<CheckedFile>): CheckedFile {
   return { columns: [], rows: [], faults, notes: [], unsettled: [], ...rest };
 }
 
-export async function checkFile(services: RunServices, wbt: Wbt, order: FileOrder): Promise<CheckedFile> {
+export async function checkFile(services: RunServices, wbt: Wbt, options: FileOptions): Promise<CheckedFile> {
   const uploadPath = uploadsOf(services, true);
-  const fixed = await fixedValues(services, wbt, order.parameters ?? {});
-  const headings = new Headings(wbt.definition, order.columns);
-  const file = await uploadPath(order.path);
+  const fixed = await fixedValues(services, wbt, options.parameters ?? {});
+  const headings = new Headings(wbt.definition, options.columns);
+  const file = await uploadPath(options.path);
   if ('problem' in file) throw unreadable(file.problem);
-  const table = await readTable(file.path, headings.count, order.sheet);
+  const table = await readTable(file.path, headings.count, options.sheet);
   if ('sheets' in table) {
     const message = `The sheets ${quoteAll(table.sheets)} all have such columns.`;
     return refused([{ message, usage: 'Say which with --sheet NAME.' }], table);
@@ -66,7 +66,13 @@ export async function checkFile(services: RunServices, wbt: Wbt, order: FileOrde
   if (table.lines.length === 0) throw unreadable('The file has headings, but no rows below them.');
 
   const { inputs } = wbt.definition;
-  const reader = new RowReader(table, columns, { inputs, fixed, notation: order, folder: order.folder, uploadPath });
+  const reader = new RowReader(table, columns, {
+    inputs,
+    fixed,
+    notation: options,
+    folder: options.folder,
+    uploadPath,
+  });
   const rows = await reader.rows();
   const unused = columns.flatMap(({ heading, input }, place) => {
     const isUnused = !input && !isResultHeading(heading) && table.lines.some(({ cells }) => !isBlank(cells[place]));

@@ -62,16 +62,16 @@ export class Headings {
   columnsOf(headings: readonly string[]): Column[] {
     const exact = (heading: string): string | undefined =>
       this.definition.inputs.find(({ name }) => name === heading)?.name;
-    const ways = [
+    const matchers = [
       (heading: string) => this.chosen.get(caseless(heading)),
       (heading: string) => exact(heading) ?? this.names.get(plain(heading)),
       (heading: string) => this.labels.get(plain(heading)),
     ];
     const found: (string | undefined)[] = [];
-    for (const way of ways) {
+    for (const match of matchers) {
       const taken = new Set(found);
       for (const [index, heading] of headings.entries()) {
-        const name = way(heading);
+        const name = match(heading);
         if (!taken.has(name)) found[index] ??= name;
       }
     }

@@ -29,7 +29,7 @@ export interface Row {
   values: Values;
 }
 
-export interface Reading {
+export interface RowOptions {
   inputs: readonly Input[];
   fixed: Values;
   notation: Notation;
@@ -74,10 +74,10 @@ export class RowReader {
   constructor(
     private readonly table: Table,
     columns: readonly Column[],
-    private readonly reading: Reading,
+    private readonly options: RowOptions,
   ) {
     this.isResultsFile = table.headings.includes(STATUS_HEADING);
-    this.sources = reading.inputs.flatMap((input) => {
+    this.sources = options.inputs.flatMap((input) => {
       const places = columns.flatMap((column, place) => (column.input === input.name ? place : []));
       const heading = columns[places[0] ?? -1]?.heading;
       return heading === undefined ? [] : { input, heading, places };
@@ -89,8 +89,8 @@ export class RowReader {
     const rows: Row[] = [];
     for (const [index, line] of this.table.lines.entries()) {
       if (index % ROWS_AT_A_TIME === 0) await letOthersWork();
-      const misshape = this.misshapeOf(line);
-      if (misshape) this.faults.push({ row: line.number, message: misshape });
+      const shapeProblem = this.shapeProblemOf(line);
+      if (shapeProblem) this.faults.push({ row: line.number, message: shapeProblem });
       else rows.push({ number: line.number, values: await this.valuesOf(line) });
     }
     return rows;
@@ -100,7 +100,7 @@ export class RowReader {
   private conventionOf({ input, heading, places }: Source): Source['convention'] {
     const aspect = aspectOf(input);
     if (!aspect) return undefined;
-    if (this.reading.notation[aspect]) return this.reading.notation[aspect];
+    if (this.options.notation[aspect]) return this.options.notation[aspect];
     const cells = this.table.lines.flatMap((line) => places.map((place) => line.cells[place]));
     const texts = unique(cells.filter((cell) => typeof cell === 'string'));
     if (!texts.some((text) => isAmbiguous(aspect, text))) return undefined;
@@ -117,7 +117,7 @@ export class RowReader {
     return isPlain ? 'point' : undefined;
   }
 
-  private misshapeOf(line: Line): string | undefined {
+  private shapeProblemOf(line: Line): string | undefined {
     const { headings, lines } = this.table;
     const beyond = line.cells.find((cell, place) => place >= headings.length && !isBlank(cell));
     if (beyond !== undefined)
@@ -132,7 +132,7 @@ export class RowReader {
   }
 
   private async valuesOf(line: Line): Promise<Values> {
-    const values = { ...this.reading.fixed };
+    const values = { ...this.options.fixed };
     for (const source of this.sources) {
       const read = await this.valueOf(source, line);
       const { heading: column, input } = source;
@@ -157,7 +157,7 @@ export class RowReader {
     const settled = this.settled(source, tidied.value);
     const fitted = 'problem' in settled ? settled : fitValue(input, settled.value);
     if ('problem' in fitted || input.type !== 'file') return fitted;
-    const { folder, uploadPath } = this.reading;
+    const { folder, uploadPath } = this.options;
     const checked = await uploadPath(folder ? resolve(folder, String(fitted.value)) : String(fitted.value));
     return 'problem' in checked ? checked : fitted;
   }

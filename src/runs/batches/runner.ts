@@ -13,16 +13,16 @@ import { type Counts, kindOf } from './results.js';
 import { parametersOf } from './rows.js';
 
 const ROWS_AT_A_TIME = 200;
-/** After this many in a row the site is taken to be down, and more tries would only leave more rows in doubt. */
-const MOST_MISHAPS = 3;
+/** After this many failures in a row the site is taken to be down, and more tries would only leave more rows in doubt. */
+const MOST_SITE_FAILURES = 3;
 
-/** Gives a batch's rows their turns. A row becomes a run only when its turn has come, so a stop leaves none behind. */
-export class Sending {
+/** Runs the rows of one batch. A row becomes a run only when it is next, so a stopped batch leaves no queued runs. */
+export class BatchRunner {
   /** Why no further row is begun. */
   reason?: string;
   /** The runs of the rows whose turn it is. */
   readonly underWay = new Map<number, Run>();
-  private mishaps = 0;
+  private siteFailures = 0;
 
   constructor(
     private readonly dispatcher: Dispatcher,
@@ -77,11 +77,11 @@ export class Sending {
     }
     if (isRepeat) await new Deadline(LIMITS.callMs, this.closing).attempt(checkAgain(dispatcher, run));
     else if (run.status === 'queued') dispatcher.start(run);
-    const ended = await this.toItsEnd(row, run.id);
+    const ended = await this.waitForEnd(row, run.id);
     this.underWay.delete(row.number);
     this.counts.remaining -= 1;
     this.counts[kindOf({ ...ended, repeated: isRepeat && ended.written !== 'no' })] += 1;
-    if (!isRepeat || !run.finished_at) this.judge(row, ended);
+    if (!isRepeat || !run.finished_at) this.stopIfFailing(row, ended);
     dispatcher.changed.emit();
   }
 
@@ -100,7 +100,7 @@ export class Sending {
     return admit(services, OWNER, { wbt, parameters: given, key, isDry: dry_run });
   }
 
-  private async toItsEnd({ number }: BatchRow, id: string): Promise<Run> {
+  private async waitForEnd({ number }: BatchRow, id: string): Promise<Run> {
     const { dispatcher } = this;
     const isToBeCancelled = ({ status, writes }: Run): boolean =>
       this.reason !== undefined && !this.closing.aborted && status !== 'running' && writes.length === 0;
@@ -118,12 +118,12 @@ export class Sending {
     }
   }
 
-  private judge({ number }: BatchRow, { status, written, result }: Run): void {
-    const isMishap = status === 'failed' || status === 'unknown' || (status !== 'succeeded' && written !== 'no');
-    this.mishaps = isMishap ? this.mishaps + 1 : 0;
+  private stopIfFailing({ number }: BatchRow, { status, written, result }: Run): void {
+    const isSiteFailure = status === 'failed' || status === 'unknown' || (status !== 'succeeded' && written !== 'no');
+    this.siteFailures = isSiteFailure ? this.siteFailures + 1 : 0;
     if (status === 'broken') this.stop(`At row ${number} the page no longer fits the WBT, which must be repaired.`);
     else if (status === 'denied' || status === 'cancelled') this.stop(`Row ${number} was ${status}.`);
-    else if (this.mishaps >= MOST_MISHAPS && this.counts.remaining > 0)
-      this.stop(`${MOST_MISHAPS} rows in a row went wrong at the site. The last: ${result?.message}`);
+    else if (this.siteFailures >= MOST_SITE_FAILURES && this.counts.remaining > 0)
+      this.stop(`${MOST_SITE_FAILURES} rows in a row went wrong at the site. The last: ${result?.message}`);
   }
 }

@@ -1,6 +1,6 @@
 import cronstrue from 'cronstrue';
 import { headline, WbtError } from '../../base/errors.js';
-import { quote, squeeze, suggestion } from '../../base/text.js';
+import { counted, quote, squeeze, suggestion } from '../../base/text.js';
 import { firingsAfter, type Timing } from './timing.js';
 import { readingAt } from './wall-clock.js';
 
@@ -40,7 +40,7 @@ function readZone(given = new Intl.DateTimeFormat().resolvedOptions().timeZone ?
 function problemOf(timing: Timing): string | undefined {
   const fields = timing.cron.split(' ').length;
   if (fields !== 5 && !/^@(hourly|daily|weekly|monthly|yearly)$/.test(timing.cron))
-    return `has ${fields} ${fields === 1 ? 'field' : 'fields'}, not five.`;
+    return `has ${counted(fields, 'field')}, not five.`;
   try {
     const [first] = firingsAfter(timing, new Date(), 1);
     cronInWords(timing.cron);

@@ -1,18 +1,14 @@
-import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
 import { pathOfDownload } from '../../access/downloads.js';
 import { type DownloadedFile, filesIn, isDownloadedFile } from '../../base/downloaded-file.js';
 import type { Home } from '../../base/home.js';
 import { fingerprint } from '../../base/json.js';
+import { sha256OfFile } from '../../base/sha256.js';
 import { type Definition, stepsOf } from '../../definition/definition.js';
 import type { Run } from '../../store/runs.js';
 
 async function contentOf(home: Home, run: Run, { name, bytes }: DownloadedFile): Promise<string> {
   const path = await pathOfDownload(home, run.id, name);
-  if (!path) return String(bytes);
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
-  return hash.digest('hex');
+  return path ? sha256OfFile(path) : String(bytes);
 }
 
 /**

@@ -9,7 +9,7 @@ import { currentSchedules, insertSchedule, openFirings, type Schedule, updateSch
 import type { Wbt } from '../../store/wbts.js';
 import { cancelRun } from '../cancellation.js';
 import type { RunServices } from '../services.js';
-import { planFrom, requireFit, twinsOf } from './plan.js';
+import { duplicatesOf, planFrom, requireFit } from './plan.js';
 import type { Scheduler } from './scheduler.js';
 
 /** Making, changing, pausing and removing schedules. Each gives the schedule's id. */
@@ -29,10 +29,10 @@ export async function findSchedule({ db }: RunServices, idOrWbt: string): Promis
 
 async function requireNew(services: RunServices, wbt: Wbt, plan: SchedulePlan, ownId?: string): Promise<void> {
   await requireFit(services, wbt, plan);
-  const twin = (await twinsOf(services, wbt, plan)).find(({ id }) => id !== ownId);
-  if (!twin) return;
-  const message = `Schedule ${twin.id} is for ${wbt.name} at these times and with these parameters already.`;
-  throw new WbtError('conflict', message, `Nothing was changed.${twin.paused ? ' It is paused.' : ''}`);
+  const duplicate = (await duplicatesOf(services, wbt, plan)).find(({ id }) => id !== ownId);
+  if (!duplicate) return;
+  const message = `Schedule ${duplicate.id} is for ${wbt.name} at these times and with these parameters already.`;
+  throw new WbtError('conflict', message, `Nothing was changed.${duplicate.paused ? ' It is paused.' : ''}`);
 }
 
 function fromNow(): Pick<Schedule, 'active_since' | 'decided_until'> {

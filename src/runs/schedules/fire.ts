@@ -28,7 +28,7 @@ function givesWay(run: Run, { due_at }: Firing, next: Date): boolean {
 }
 
 /** Ends the runs that have waited long for the owner, and gives their ids. Undefined if an earlier run stays in the way. */
-async function clearWay(db: Db, schedule: Schedule, due_at: Date): Promise<string[] | undefined> {
+async function cancelStaleRuns(db: Db, schedule: Schedule, due_at: Date): Promise<string[] | undefined> {
   const ended: string[] = [];
   for (const { firing } of await openFirings(db, schedule.id)) {
     const run = await lockedRun(db, firing.run_id ?? '');
@@ -67,7 +67,7 @@ export async function fire(dispatcher: Dispatcher, schedule: Schedule, due: Due)
   async function begin(db: Db, due_at: Date): Promise<Run | undefined> {
     const id = newId('fir');
     if (!(await claimFiring(db, { id, schedule_id, due_at, fate: 'started' }))) return undefined;
-    replaced = await clearWay(db, schedule, due_at);
+    replaced = await cancelStaleRuns(db, schedule, due_at);
     if (!replaced) {
       if (await noteSkipped(db, schedule, id)) told.push(id);
       return undefined;

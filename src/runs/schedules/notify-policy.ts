@@ -38,8 +38,8 @@ function newsOf(run: Run, { notify, before, wasApproved, hasChanged }: Circumsta
   return notify === 'always' || hasRecovered || (wasApproved && notify !== 'changes') ? 'succeeded' : 'none';
 }
 
-/** Says whether the owner is told. */
-export async function judge(dispatcher: Dispatcher, firing: Firing, run: Run): Promise<boolean> {
+/** Records what the owner is told of a finished firing, and returns whether there is anything. */
+export async function recordNews(dispatcher: Dispatcher, firing: Firing, run: Run): Promise<boolean> {
   const { db, home } = dispatcher.services;
   const schedule = await scheduleById(db, firing.schedule_id);
   if (!schedule) return false;

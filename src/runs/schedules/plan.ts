@@ -34,7 +34,7 @@ function notifyErrors({ definition }: Wbt, { notify }: SchedulePlan): FieldError
 }
 
 /** By the contract alone: a file may well come and go between firings. */
-export function misfitsOf(wbt: Wbt, plan: SchedulePlan): FieldError[] {
+export function contractErrorsOf(wbt: Wbt, plan: SchedulePlan): FieldError[] {
   return [...fitParameters(wbt.definition.inputs, nextParameters(plan).parameters).errors, ...notifyErrors(wbt, plan)];
 }
 
@@ -63,11 +63,11 @@ export async function requireFit(services: RunServices, wbt: Wbt, plan: Schedule
 }
 
 /** The schedules that would send the same at the same times. */
-export async function twinsOf({ db }: RunServices, wbt: Wbt, plan: SchedulePlan): Promise<Schedule[]> {
-  const essenceOf = (each: SchedulePlan): string => {
+export async function duplicatesOf({ db }: RunServices, wbt: Wbt, plan: SchedulePlan): Promise<Schedule[]> {
+  const identityOf = (each: SchedulePlan): string => {
     const { values } = fitParameters(wbt.definition.inputs, nextParameters(each).parameters);
     return fingerprint([values, firingsAfter(each, new Date(), 10)]);
   };
-  const essence = essenceOf(plan);
-  return (await currentSchedules(db)).filter((other) => other.wbt_id === wbt.id && essenceOf(other) === essence);
+  const identity = identityOf(plan);
+  return (await currentSchedules(db)).filter((other) => other.wbt_id === wbt.id && identityOf(other) === identity);
 }

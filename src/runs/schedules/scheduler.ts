@@ -10,13 +10,13 @@ import { currentSchedules, openFirings, type Schedule, updateSchedule } from '..
 import type { Dispatcher } from '../dispatcher.js';
 import { fire } from './fire.js';
 import { type NewsSubject, newsOf } from './news.js';
-import { judge } from './notify-policy.js';
-import { misfitsOf } from './plan.js';
+import { recordNews } from './notify-policy.js';
+import { contractErrorsOf } from './plan.js';
 import { comingFirings, dueAt } from './timing.js';
 import { MINUTE_MS } from './wall-clock.js';
 
 /** A timer stands still while the computer sleeps, and knows nothing of a clock that is set. So the clock is read. */
-const GLANCE_MS = 1000;
+const CLOCK_POLL_MS = 1000;
 
 /** Fires the schedules, and tells the owner what is news. The database is all its memory. */
 export class Scheduler {
@@ -51,27 +51,27 @@ export class Scheduler {
 
   private async round(): Promise<void> {
     const { dispatcher } = this;
-    let isStirred = false;
-    const stir = (): void => {
-      isStirred = true;
+    let hasChanged = false;
+    const noteChange = (): void => {
+      hasChanged = true;
     };
     const stops = [
-      this.edited.listen(stir),
-      dispatcher.services.catalog.changed.listen(stir),
-      dispatcher.changed.listen(() => this.hasOpenFirings && stir()),
+      this.edited.listen(noteChange),
+      dispatcher.services.catalog.changed.listen(noteChange),
+      dispatcher.changed.listen(() => this.hasOpenFirings && noteChange()),
     ];
     try {
       const began = Date.now();
-      const next = await this.queue.run('', () => this.attend(new Date(began)));
-      do await new Deadline(GLANCE_MS, this.stopping.signal).elapse();
-      while (!isStirred && Date.now() < next && Date.now() > began - MINUTE_MS);
+      const next = await this.queue.run('', () => this.checkAll(new Date(began)));
+      do await new Deadline(CLOCK_POLL_MS, this.stopping.signal).elapse();
+      while (!hasChanged && Date.now() < next && Date.now() > began - MINUTE_MS);
     } finally {
       for (const stop of stops) stop();
     }
   }
 
   /** Gives the time at which to look again. One schedule's error does not keep the others from firing. */
-  private async attend(now: Date): Promise<number> {
+  private async checkAll(now: Date): Promise<number> {
     const { db } = this.dispatcher.services;
     const errors: unknown[] = [];
     const noteError = (error: unknown): number => errors.push(error);
@@ -80,32 +80,32 @@ export class Scheduler {
     this.hasOpenFirings = open.length > 0;
     for (const { firing, run } of open.reverse()) {
       if (!run?.finished_at) continue;
-      await judge(this.dispatcher, firing, run).then(
-        (isNews) => isNews && this.tell({ kind: 'firing', subject_id: firing.id }),
+      await recordNews(this.dispatcher, firing, run).then(
+        (isNews) => isNews && this.notify({ kind: 'firing', subject_id: firing.id }),
         noteError,
       );
     }
     const times: number[] = [];
     for (const schedule of await currentSchedules(db))
-      await this.attendTo(schedule, now).then((time) => times.push(time), noteError);
+      await this.checkSchedule(schedule, now).then((time) => times.push(time), noteError);
     if (errors.length > 0) throw errors[0];
     return Math.min(...times);
   }
 
-  private async attendTo(schedule: Schedule, now: Date): Promise<number> {
+  private async checkSchedule(schedule: Schedule, now: Date): Promise<number> {
     if (schedule.paused || (await this.pauseIfUnfit(schedule))) return Number.POSITIVE_INFINITY;
     const due = dueAt(schedule, now);
     if (!due) return comingFirings(schedule, now, 1)[0]?.getTime() ?? Number.POSITIVE_INFINITY;
-    for (const subject_id of await fire(this.dispatcher, schedule, due)) this.tell({ kind: 'firing', subject_id });
+    for (const subject_id of await fire(this.dispatcher, schedule, due)) this.notify({ kind: 'firing', subject_id });
     return 0;
   }
 
   private problemOf(schedule: Schedule): string | undefined {
     const wbt = this.dispatcher.services.catalog.find(schedule.wbt_id);
     if (!wbt) return `${schedule.wbt} was removed.`;
-    const misfits = misfitsOf(wbt, schedule);
-    if (misfits.length === 0) return undefined;
-    return `It does not fit revision ${wbt.revision} of ${wbt.name}. ${errorsInWords(misfits)}`;
+    const errors = contractErrorsOf(wbt, schedule);
+    if (errors.length === 0) return undefined;
+    return `It does not fit revision ${wbt.revision} of ${wbt.name}. ${errorsInWords(errors)}`;
   }
 
   private async pauseIfUnfit(schedule: Schedule): Promise<boolean> {
@@ -115,12 +115,12 @@ export class Scheduler {
       await updateSchedule(db, schedule.id, { paused: true, problem });
       await addNotices(db, 'schedule', schedule.id);
     });
-    this.tell({ kind: 'schedule', subject_id: schedule.id });
+    this.notify({ kind: 'schedule', subject_id: schedule.id });
     return true;
   }
 
-  /** Wakes the couriers, for whom the notice is on record, and tells the desktop. */
-  private tell(subject: NewsSubject): void {
+  /** Wakes the Telegram and webhook senders, which read the notice from the database, and notifies the desktop. */
+  private notify(subject: NewsSubject): void {
     const { db, log, settings } = this.dispatcher.services;
     this.dispatcher.changed.emit();
     if (settings().notifications === 'off') return;

@@ -1,15 +1,16 @@
+import { memoised } from '../../base/memo.js';
+
 /** What the clocks of a time zone show. A reading is the number that the same date and time would have in UTC. */
 
 export const MINUTE_MS = 60_000;
 export const DAY_MS = 24 * 60 * MINUTE_MS;
 
-const formats = new Map<string, Intl.DateTimeFormat>();
+const formatIn = memoised(
+  (timeZone) => new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' }),
+);
 
 export function readingAt(moment: number, timeZone: string): number {
-  const format =
-    formats.get(timeZone) ?? new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' });
-  formats.set(timeZone, format);
-  return Date.parse(`${format.format(moment).replace(' ', 'T')}Z`);
+  return Date.parse(`${formatIn(timeZone).format(moment).replace(' ', 'T')}Z`);
 }
 
 /** When the clocks first reach a reading: the earlier time if they show it twice, and their jump if they skip it. */

@@ -4,7 +4,7 @@ import { headline, WbtError } from '../../base/errors.js';
 import { jsonBytes } from '../../base/json.js';
 import { clip, quote, squeeze, suggestion } from '../../base/text.js';
 import type { PageTool } from '../../browser/page-tools.js';
-import { fitting, type Room, type Search } from '../../catalog/listing.js';
+import { fitting, type PageLimits, type Search } from '../../catalog/listing.js';
 import { matching } from '../../catalog/pattern.js';
 import { ranked } from '../../catalog/search.js';
 import { SITE_DATA } from '../../engine/site-tools.js';
@@ -80,7 +80,7 @@ export async function listingOf(
   shares: readonly Share[],
   read: (share: Share) => Promise<PageTool[]>,
   { q, pattern, offset }: Search,
-  room: Room,
+  room: PageLimits,
 ): Promise<ToolListing> {
   const sites: ToolListing['sites'] = [];
   const all: ToolSummary[] = [];

@@ -21,7 +21,7 @@ async function save(api: ServerClient, batch_id: string, path: string): Promise<
   return saveResults(path, (await api.call('batch_csv', { batch_id })).csv);
 }
 
-async function attend(api: ServerClient, { batch_id, request }: BatchView): Promise<void> {
+async function answerOrCancel(api: ServerClient, { batch_id, request }: BatchView): Promise<void> {
   drawLine('');
   try {
     if (request) await answerAtTerminal(api, request);
@@ -35,7 +35,7 @@ async function followToEnd(api: ServerClient, batch_id: string, path: string | u
   let batch = await api.call('batch_status', { batch_id });
   const first = { at: performance.now(), remaining: batch.counts.remaining };
   let nextSaving = 0;
-  let attended: string | undefined;
+  let answeredId: string | undefined;
   while (batch.status === 'running' && (!batch.request || hasTerminal || batch.reason)) {
     const now = performance.now();
     if (path !== undefined && now >= nextSaving) {
@@ -44,8 +44,8 @@ async function followToEnd(api: ServerClient, batch_id: string, path: string | u
     }
     const { remaining } = batch.counts;
     const request_id = batch.request?.id;
-    if (request_id !== undefined && request_id !== attended && !batch.reason) await attend(api, batch);
-    attended = request_id;
+    if (request_id !== undefined && request_id !== answeredId && !batch.reason) await answerOrCancel(api, batch);
+    answeredId = request_id;
     const done = first.remaining - remaining;
     drawLine(progressLine(batch, done > 1 ? (now - first.at) / 1000 / done : undefined));
     batch = await api.call('batch_status', { batch_id, wait_seconds: 40, remaining, request_id });

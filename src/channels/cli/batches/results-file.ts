@@ -1,6 +1,7 @@
-import { open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { basename, dirname, join, parse, resolve } from 'node:path';
+import { open, realpath, rm, stat, writeFile } from 'node:fs/promises';
+import { join, parse, resolve } from 'node:path';
 import { headline, systemCode, WbtError } from '../../../base/errors.js';
+import { writeAtomically } from '../../../base/files.js';
 import { isResultsFile } from '../../../runs/batches/results.js';
 
 const START_BYTES = 200;
@@ -9,10 +10,6 @@ const START_BYTES = 200;
 export function resultsPathFor(input: string, isDry: boolean): string {
   const { dir, name } = parse(input);
   return join(dir, `${name}.${isDry ? 'preview' : 'results'}.csv`);
-}
-
-function draftOf(path: string): string {
-  return join(dirname(path), `.${basename(path)}.${process.pid}`);
 }
 
 async function holdsResults(path: string): Promise<boolean> {
@@ -25,8 +22,9 @@ async function objectionTo(path: string, input: string | undefined): Promise<str
   const [there, source] = await Promise.all([path, input ?? ''].map((each) => stat(each).catch(() => undefined)));
   if (there && there.ino === source?.ino && there.dev === source.dev) return 'it is the file with the rows';
   if (there && !(there.isFile() && (await holdsResults(path)))) return 'it holds something else than earlier results';
-  await writeFile(draftOf(path), '', { mode: 0o600 });
-  await rm(draftOf(path));
+  const probe = `${path}.${process.pid}.tmp`;
+  await writeFile(probe, '', { mode: 0o600 });
+  await rm(probe);
   return undefined;
 }
 
@@ -41,14 +39,12 @@ export async function claimResultsFile(wanted: string, input?: string): Promise<
   throw new WbtError('invalid_arguments', message, 'Name another place with --results FILE.');
 }
 
-/** The file is whole at every moment. Gives what went wrong, as that is no reason to lose sight of the batch. */
-export async function saveResults(path: string, csv: string): Promise<string | undefined> {
+/** Returns what went wrong and does not throw, so that a failed save does not stop the command from following the batch. */
+export function saveResults(path: string, csv: string): string | undefined {
   try {
-    await writeFile(draftOf(path), csv, { mode: 0o600 });
-    await rename(draftOf(path), path);
+    writeAtomically(path, csv);
     return undefined;
   } catch (error) {
-    await rm(draftOf(path), { force: true });
     return headline(error);
   }
 }

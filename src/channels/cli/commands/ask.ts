@@ -10,7 +10,7 @@ import { Cancelled, hasTerminal } from '../prompts.js';
 /** Shows each step as it ends. Without a terminal it returns at a step that waits for the owner. */
 async function follow(api: ServerClient, first: Report): Promise<Report> {
   let shown = 0;
-  let attended: string | undefined;
+  let answeredId: string | undefined;
   for (let report = first; ; ) {
     const { problem_id, steps, version } = report;
     for (const step of steps.slice(shown).filter((each) => !isUnderWay(each))) {
@@ -19,8 +19,8 @@ async function follow(api: ServerClient, first: Report): Promise<Report> {
     }
     const request = steps.at(-1)?.request;
     if (!isUnderWay(report) || (request && !hasTerminal && (await stillWaits(api, request.id)))) return report;
-    if (request && hasTerminal && request.id !== attended) await attend(api, problem_id, request);
-    attended = request?.id;
+    if (request && hasTerminal && request.id !== answeredId) await answerOrCancel(api, problem_id, request);
+    answeredId = request?.id;
     report = await api.call('ask_status', { problem_id, after: version });
   }
 }
@@ -29,7 +29,7 @@ async function stillWaits(api: ServerClient, request_id: string): Promise<boolea
   return (await api.call('wbt_requests', { request_id })).requests.length > 0;
 }
 
-async function attend(api: ServerClient, problem_id: string, request: RequestView): Promise<void> {
+async function answerOrCancel(api: ServerClient, problem_id: string, request: RequestView): Promise<void> {
   try {
     await answerAtTerminal(api, request);
   } catch (error) {
