@@ -1,8 +1,8 @@
 import type { Question } from '../requests/requests.js';
 import type { AccountPlan, RequestSubject } from '../store/records.js';
 
-export function secretsWanted(account: string, origin: string): string {
-  return `Give your user name and password for ${origin} at this request's link, in its form file or in a terminal, never in clear in a chat. To sign in by hand and store no password, run "wbt account login ${account}".`;
+export function secretsWanted(origin: string): string {
+  return `Give your user name and password for ${origin}.`;
 }
 
 /** One request for all the runs that wait for an account. With a `plan`, the password is for that plan's origin. */
@@ -14,6 +14,6 @@ export function secretQuestion(
 ): Question {
   const { origin } = plan ?? account;
   const subject: RequestSubject = { account: account.name, origins: [origin], plan };
-  const message = `${reason} ${secretsWanted(account.name, origin)}`;
+  const message = `${reason} ${secretsWanted(origin)}`;
   return { kind: 'secret', topic: `secret ${account.name} ${origin}`, client, message, subject, screenshot };
 }

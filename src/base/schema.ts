@@ -67,6 +67,17 @@ function problemsOf(issue: Issue, parent: readonly PropertyKey[]): string[] {
   return [path.length > 0 ? `${placeOf(path)}: ${issue.message}` : issue.message];
 }
 
+/** One argument is at fault. A form shows `problem` by itself, beside that field. */
+export class InvalidField extends WbtError {
+  constructor(
+    field: string,
+    readonly problem: string,
+    next?: string,
+  ) {
+    super('invalid_arguments', `${field}: ${problem}`, next);
+  }
+}
+
 export function refusal(code: ErrorCode, problems: readonly string[], next?: string): WbtError {
   const more = problems.length - MOST_PROBLEMS_SHOWN;
   const lines = [...problems.slice(0, MOST_PROBLEMS_SHOWN), ...(more > 0 ? [`And ${more} more.`] : [])];
@@ -80,6 +91,9 @@ export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown, 
   const manner = { error: wording, abortEarly: values > MOST_VALUES_JUDGED };
   const result = schema.safeParse(value, manner);
   if (result.success) return result.data;
+  const [issue, other] = result.error.issues;
+  if (code === 'invalid_arguments' && !other && issue?.path.length === 1 && issue.code !== 'invalid_union')
+    throw new InvalidField(placeOf(issue.path), issue.message);
   throw refusal(
     code,
     result.error.issues.flatMap((issue) => problemsOf(issue, [])),

@@ -25,7 +25,7 @@ export interface Outline
 
 /** One sentence for one step: a loop's is without the steps inside it. */
 export function ownWordsOf(step: Step): string {
-  if (step.do === 'each') return stepInWords({ ...step, steps: [] }).replace(/: (?= |$)/, '');
+  if (step.do === 'each') return stepInWords({ ...step, steps: [] });
   const { text, url } = (step.do === 'submit' && step.expect) || {};
   const signs = [text && `the words ${quote(text)}`, url && `an address with ${quote(url)}`].filter(Boolean);
   return `${stepInWords(step)}${signs.length > 0 ? `, and expect ${signs.join(' and ')}` : ''}`;

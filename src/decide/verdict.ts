@@ -25,6 +25,7 @@ export interface Verdict {
   verified?: Verified;
   message: string;
   errors?: FieldError[];
+  cause?: 'unanswered_dialog';
   /** For how long more watching could still change it. */
   open?: 'briefly' | 'patiently';
 }
@@ -46,8 +47,9 @@ export function refusedByForm(messages: readonly Message[], written: Written): V
 
 const dialogDeclined: Rule = ({ declinedDialog, requests }) => {
   if (!declinedDialog) return undefined;
-  const message = `The page asked ${declinedDialog}, which was declined. Give the step "dialog": "accept" to agree to it.`;
-  return requests.length === 0 ? { status: 'broken', written: 'no', message } : unknown(message);
+  const message = `The page asked ${declinedDialog}, which was declined, as no answer to that dialog was given.`;
+  const verdict: Verdict = requests.length === 0 ? { status: 'broken', written: 'no', message } : unknown(message);
+  return { ...verdict, cause: 'unanswered_dialog' };
 };
 
 const noReply: Rule = ({ requests }) => {

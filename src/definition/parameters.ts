@@ -8,6 +8,8 @@ import { type Input, isRequired, type Parameter, type Value, type Values, valueA
 export interface FieldError {
   field?: string;
   message: string;
+  /** A required value was not given. */
+  missing?: true;
 }
 
 type Fitted = { value: Parameter } | { problem: string; errors?: FieldError[] };
@@ -156,7 +158,11 @@ export function fitParameters(
     if (value === undefined) {
       const such = input.example === undefined ? '' : `, such as ${JSON.stringify(input.example)}`;
       if (isRequired(input))
-        errors.push({ field: input.name, message: `This is required: give a ${input.type} value${such}.` });
+        errors.push({
+          field: input.name,
+          message: `This is required: give a ${input.type} value${such}.`,
+          missing: true,
+        });
       continue;
     }
     const fitted = fitValue(input, value);

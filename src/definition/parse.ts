@@ -5,7 +5,7 @@ import { originOf } from '../base/origin.js';
 import { closed, parse, refusal } from '../base/schema.js';
 import { type Definition, definitionSchema, everyStepOf } from './definition.js';
 import { type Learnt, learntSchema } from './learnt.js';
-import { problemsOfParts, problemsOfWhole } from './rules.js';
+import { GAPS, gapsOf, problemsOfParts } from './rules.js';
 import { unnested, withIds } from './steps.js';
 
 const fileSchema = closed({ ...definitionSchema.shape, learnt: learntSchema.optional() });
@@ -35,7 +35,7 @@ export function parseDefinition(data: unknown): Definition {
     pages: written.pages.map((page) => ({ ...page, steps: withIds(page.steps, taken) })),
     verify: withIds(written.verify ?? [], taken),
   };
-  const problems = [...problemsOfParts(definition), ...problemsOfWhole(definition)];
+  const problems = [...problemsOfParts(definition), ...gapsOf(definition).map((gap) => GAPS[gap].join(': '))];
   if (problems.length > 0) throw refusal('invalid_definition', problems);
   return definition;
 }

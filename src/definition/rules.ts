@@ -204,16 +204,21 @@ export function problemsOfParts(definition: Definition, placeOf = (place: string
   return problems;
 }
 
-/** What a definition still lacks before it can be published. */
-export function problemsOfWhole(definition: Definition): string[] {
+/** What a definition can still lack before it may be published: the place, and the problem. */
+export const GAPS = {
+  start: ['pages[0].steps[0]', 'The first step must be a "navigate".'],
+  write: ['pages', 'A submitting_form WBT needs a "submit" step, or a step with "writes": true.'],
+  data: ['pages', 'A getting_data WBT needs a "collect" step, a "download", or a "call" with a "name".'],
+} as const;
+
+export type Gap = keyof typeof GAPS;
+
+export function gapsOf(definition: Definition): Gap[] {
   const steps = stepsOf(definition);
-  const problems: string[] = [];
-  if (steps[0]?.do !== 'navigate') problems.push('pages[0].steps[0]: The first step must be a "navigate".');
-  if (definition.wbt_type === 'submitting_form' && !steps.some(mayWrite)) {
-    problems.push('pages: A submitting_form WBT needs a "submit" step, or a step with "writes": true.');
-  }
-  if (definition.wbt_type === 'getting_data' && !steps.some((step) => isGathering(step) || step.do === 'check')) {
-    problems.push('pages: A getting_data WBT needs a "collect" step, a "download", or a "call" with a "name".');
-  }
-  return problems;
+  const gaps: Gap[] = [];
+  if (steps[0]?.do !== 'navigate') gaps.push('start');
+  if (definition.wbt_type === 'submitting_form' && !steps.some(mayWrite)) gaps.push('write');
+  if (definition.wbt_type === 'getting_data' && !steps.some((step) => isGathering(step) || step.do === 'check'))
+    gaps.push('data');
+  return gaps;
 }

@@ -20,8 +20,10 @@ function actionInWords(step: WrittenStep): string {
       return `Point at ${target}`;
     case 'drag':
       return `Drag ${target} to ${targetInWords(step.to)}`;
-    case 'each':
-      return `For each of ${step.of}${step.add ? `, in a line made by ${targetInWords(step.add)}` : ''}: ${step.steps.map(stepInWords).join('; ')}`;
+    case 'each': {
+      const loop = `For each of ${step.of}${step.add ? `, in a line made by ${targetInWords(step.add)}` : ''}`;
+      return step.steps.length > 0 ? `${loop}: ${step.steps.map(stepInWords).join('; ')}` : loop;
+    }
     case 'press':
       return `Press ${step.key}${target && ` in ${target}`}`;
     case 'wait':

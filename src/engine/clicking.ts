@@ -1,19 +1,22 @@
 import { quote } from '../base/text.js';
 import { nextChange, waitUntilIdle } from '../browser/idle.js';
 import type { Click } from '../browser/pointer.js';
+import type { Obstacle } from '../injected/pointer.js';
 import { StepFailure } from './failure.js';
 import type { Handle, PageContext } from './page-context.js';
 
 const MOST_OVERLAYS = 5;
 
 /** Undefined once the pointer rests on the element; otherwise what stands in the way. */
-async function obstacleTo({ session }: PageContext, { frame, ref }: Handle): Promise<string | undefined> {
+async function obstacleTo({ session }: PageContext, { frame, ref }: Handle): Promise<Obstacle | undefined> {
   const aim = await frame.call('aim', ref);
-  if ('obstacle' in aim) return aim.obstacle;
+  if ('obstacle' in aim) return aim;
   if (aim.isUnderPointer && session.tab.pointer.isAt(aim)) return undefined;
   const offset = await frame.offset();
   await session.tab.pointer.moveTo({ x: aim.x + offset.x, y: aim.y + offset.y });
-  return (await frame.call('isUnderPointer', ref)) ? undefined : 'it is covered, or keeps moving';
+  return (await frame.call('isUnderPointer', ref))
+    ? undefined
+    : { obstacle: 'it is covered, or keeps moving', cause: 'covered' };
 }
 
 /** Closes a banner or a tour that lies over the element, if it has a button that agrees to nothing. */
@@ -34,18 +37,16 @@ export async function pointAt(context: PageContext, handle: Handle, name: string
   const deadline = context.session.deadline(Math.max(context.patienceMs, 1000));
   let closings = 0;
   for (let round = 0; ; round += 1) {
-    const obstacle = await obstacleTo(context, handle);
-    if (!obstacle) return;
+    const found = await obstacleTo(context, handle);
+    if (!found) return;
+    const { obstacle, cause } = found;
     // Some forms enable their button only when the last box is left.
-    if (round === 0 && obstacle === 'it is disabled') await handle.frame.call('leaveFocus');
-    if (/covered|disabled/.test(obstacle) && closings < MOST_OVERLAYS && (await closeOverlay(context, handle))) {
+    if (round === 0 && cause === 'disabled') await handle.frame.call('leaveFocus');
+    if (cause && closings < MOST_OVERLAYS && (await closeOverlay(context, handle))) {
       closings += 1;
       continue;
     }
-    if (deadline.expired)
-      throw new StepFailure('broken', `${name} cannot be clicked: ${obstacle}.`, {
-        isCovered: obstacle.includes('covered'),
-      });
+    if (deadline.expired) throw new StepFailure('broken', `${name} cannot be clicked: ${obstacle}.`, { cause });
     await nextChange(context.session, 50);
   }
 }

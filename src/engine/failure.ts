@@ -6,14 +6,38 @@ import type { FieldError } from '../definition/parameters.js';
 export type FailureStatus =
   'invalid_input' | 'validation_error' | 'not_found' | 'ambiguous' | 'broken' | 'failed' | 'cancelled';
 
+/** What follows the facts in a failure's message, for whoever writes the steps. Other readers get other words by the code. */
+const MENDS = {
+  posts_form:
+    'If it saves something, make it a "submit". If it only searches or turns a page, give it "writes": false.',
+  pager_posts_form: 'If it only turns the page, give the step "writes": false.',
+  tool_may_write: 'If it only searches or filters, give the step "writes": false.',
+  unanswered_dialog: 'Give the step "dialog": "accept" or "dismiss".',
+  ambiguous_date: 'Give the step "date_order": "day_first" or "month_first".',
+  ambiguous_target: 'Say which, with "within", "row", "role" or "nth" in the target.',
+  ambiguous_list: 'Say which, with "within" or "nth" in the target.',
+  foreign_frames: '"origins" can allow them.',
+  foreign_focus: 'Give the step a "target".',
+  no_line: 'If a button makes one, name it in "add".',
+  already_sent: 'Give the inputs new examples to send a different one, or add the step with skip_submit.',
+  covered: undefined,
+  disabled: undefined,
+};
+
+export type FailureCause = keyof typeof MENDS;
+
+export function mendFor(cause: FailureCause | undefined): string | undefined {
+  return cause && MENDS[cause];
+}
+
 export interface FailureDetails {
+  cause?: FailureCause;
   /** The things on the page that come closest to what was looked for. */
   nearest?: string[];
   candidates?: string[];
   errors?: FieldError[];
-  isCovered?: boolean;
-  /** A date could be read in two ways. */
-  asksDateOrder?: boolean;
+  /** What the site answered a navigation with. */
+  httpStatus?: number;
   /** The step inside a loop that failed. */
   stepId?: string;
   /** An origin that would have to be allowed. */
@@ -24,10 +48,11 @@ export interface FailureDetails {
 export class StepFailure extends Error {
   constructor(
     readonly status: FailureStatus,
-    message: string,
+    /** The facts, without the advice that `message` adds. */
+    public seen: string,
     readonly details: FailureDetails = {},
   ) {
-    super(message);
+    super([seen, mendFor(details.cause)].filter(Boolean).join(' '));
   }
 }
 

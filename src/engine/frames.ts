@@ -44,10 +44,15 @@ export async function pageText(context: PageContext): Promise<string> {
   return answers.flatMap(({ answer }) => answer).join(' ');
 }
 
-/** Where the tab is, for a testing point. A foreign page's title is not read. */
-export async function whereabouts({ session, host }: PageContext): Promise<string> {
+/** Where the tab is, for a testing point. A foreign page's title is not read. While teaching, the address is a fact of its own. */
+export async function whereabouts({
+  session,
+  host,
+  options,
+}: PageContext & { options?: { isTeaching?: boolean } }): Promise<string> {
   const { main } = session.tab;
   const { url, name } = await main.call('whereabouts');
   if (!(await host.mayAct(main.origin))) return `a page of ${main.origin}`;
-  return name ? `"${name}" (${url})` : url;
+  if (!name) return url;
+  return options?.isTeaching ? `"${name}"` : `"${name}" (${url})`;
 }

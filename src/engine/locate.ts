@@ -134,13 +134,12 @@ export async function notThere(execution: Execution, result: Search): Promise<St
     return new StepFailure('broken', message, { nearest });
   }
   const frames = await foreignFrames(execution);
-  const aside =
-    frames.length > 0 ? ` Frames from ${frames.join(', ')} were not searched; "origins" can allow them.` : '';
+  const aside = frames.length > 0 ? ` Frames from ${frames.join(', ')} were not searched.` : '';
   const noun = query.role || query.find === undefined ? 'match for' : NOUNS[query.purpose];
   return new StepFailure(
     'broken',
     `There is no ${noun} ${queryInWords(query)} on ${await whereabouts(execution)}.${aside}`,
-    { nearest },
+    { nearest, cause: aside ? 'foreign_frames' : undefined },
   );
 }
 
@@ -154,9 +153,7 @@ function tooMany({ query, matches, rows }: Search): StepFailure {
     .map(({ summary, place }) => [summary, place].filter(Boolean).join(' '));
   const message = `${queryInWords(query)} matches ${matches.length} things on the page.`;
   if (query.isRecord) return new StepFailure('ambiguous', message, { candidates });
-  return new StepFailure('broken', `${message} Say which, with "within", "row", "role" or "nth" in the target.`, {
-    candidates,
-  });
+  return new StepFailure('broken', message, { cause: 'ambiguous_target', candidates });
 }
 
 export function theOnly(result: Search): Located {

@@ -62,19 +62,15 @@ async function interference({ host }: Execution, step: Step, activity: StepActiv
   // Advertisements load and post in frames of their own. They are stopped too, but are not the step's doing.
   const isOwn = await Promise.all(activity.blocked.map(({ isTop, url }) => isTop || host.mayAct(originOf(url) ?? '')));
   const blocked = activity.blocked.filter((_request, index) => isOwn[index]);
-  if (blocked.some(({ why }) => why === 'post')) {
-    const mend =
-      'If it saves something, make it a "submit". If it only searches or turns a page, give it "writes": false.';
-    return new StepFailure('broken', `This step tried to post a form, and was stopped. ${mend}`);
-  }
+  if (blocked.some(({ why }) => why === 'post'))
+    return new StepFailure('broken', 'This step tried to post a form, and was stopped.', { cause: 'posts_form' });
   const [refused] = blocked;
   if (refused) return offOrigin(originOf(refused.url) ?? refused.url);
   const [dialog] = activity.dialogs;
   if (!dialog || step.dialog) return undefined;
-  return new StepFailure(
-    'broken',
-    `The page opened the dialog ${quote(dialog.message)}. Give the step "dialog": "accept" or "dismiss".`,
-  );
+  return new StepFailure('broken', `The page opened the dialog ${quote(dialog.message)}.`, {
+    cause: 'unanswered_dialog',
+  });
 }
 
 async function runPlain(execution: Execution, step: Step): Promise<StepReport> {
@@ -130,7 +126,7 @@ async function runOptional(execution: Execution, step: Step): Promise<StepReport
     return await runThroughRedraws(execution, step);
   } catch (error) {
     if (!(error instanceof StepFailure) || !error.details.nearest) throw error;
-    return { seen: `Skipped, as it is optional. ${error.message}`, isSkipped: true };
+    return { seen: `Skipped, as it is optional. ${error.seen}`, isSkipped: true };
   } finally {
     execution.patienceMs = patienceMs;
   }
@@ -173,6 +169,7 @@ export async function runStep(execution: Execution, step: Step): Promise<StepRep
   } catch (error) {
     const failure = asFailure(error);
     failure.message = session.redactor.clean(failure.message);
+    failure.seen = session.redactor.clean(failure.seen);
     Object.assign(failure.details, session.redactor.clean(failure.details));
     throw failure;
   }

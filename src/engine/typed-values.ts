@@ -61,9 +61,7 @@ export function unreadable(text: string, as: string, readings: readonly Value[],
   if (readings.length === 0) return new StepFailure('broken', `${name} shows ${quote(text)}, which is not a ${as}.`);
   const doubt = `${quote(text)} could be ${readings.join(' or ')}, and the page does not say which.`;
   if (as !== 'date') return new StepFailure('broken', `${doubt} Collect it as text.`);
-  return new StepFailure('broken', `${doubt} Give the step "date_order": "day_first" or "month_first".`, {
-    asksDateOrder: true,
-  });
+  return new StepFailure('broken', doubt, { cause: 'ambiguous_date' });
 }
 
 function truthOf(text: string): boolean[] {

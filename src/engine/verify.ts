@@ -33,7 +33,7 @@ export async function readRecordBack(
     } catch (problem) {
       if (!(problem instanceof StepFailure) || problem instanceof SignedOut || problem.status === 'cancelled')
         throw problem;
-      checks.push({ step_id: step.id, ok: false, seen: problem.message });
+      checks.push({ step_id: step.id, ok: false, seen: problem.seen });
       const isAbsent =
         problem.status === 'not_found' ||
         (step.do === 'check' && problem.status === 'broken' && problem.details.nearest !== undefined);

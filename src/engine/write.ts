@@ -62,7 +62,7 @@ async function watch(
 
 /** A form that disables its button has usually said why. */
 async function explainRefusal(execution: Execution, error: unknown): Promise<unknown> {
-  if (!(error instanceof StepFailure) || !error.message.endsWith('it is disabled.')) return error;
+  if (!(error instanceof StepFailure) || error.details.cause !== 'disabled') return error;
   const notices = (await takeSnapshot(execution))?.notices.filter(({ tone, field }) => tone === 'error' && field) ?? [];
   if (notices.length === 0) return error;
   const { message, errors } = refusedByForm(

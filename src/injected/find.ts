@@ -1,4 +1,5 @@
 import { clip, quote } from '../base/text.js';
+import { typeInWords } from '../definition/field-types.js';
 import { asCandidate, asFieldIfOne, type Candidate, candidatesNamed, type Purpose } from './candidates.js';
 import { type Chosen, chooseAmong, onlyBox, onlyMarked } from './choose-match.js';
 import { publicReading, stateOf } from './field-state.js';
@@ -103,7 +104,7 @@ function candidatesInRow({ row, part }: RowMatch, query: Query): Candidate[] {
 }
 
 export function summaryOf({ element, field }: Candidate): string {
-  if (field) return `${field.type} ${quote(bestName(field.names))}`;
+  if (field) return `${typeInWords(field.type)} ${quote(bestName(field.names))}`;
   const name = element.matches(PRESSABLE) ? bestName(namesOfPressable(element)) : textOf(element);
   return `${element.matches(PRESSABLE) ? roleOf(element) : 'text'} ${quote(clip(name, 80))}`;
 }

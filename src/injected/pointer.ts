@@ -10,7 +10,13 @@ export interface Point {
   y: number;
 }
 
-export type Aim = (Point & { isUnderPointer: boolean }) | { obstacle: string };
+/** Why an element cannot be clicked. */
+export interface Obstacle {
+  obstacle: string;
+  cause?: 'disabled' | 'covered';
+}
+
+export type Aim = (Point & { isUnderPointer: boolean }) | Obstacle;
 
 const MOVEMENTS = /transform|translate|scale|top|left|bottom|right|height|margin/i;
 const LONGEST_ANIMATION_MS = 1500;
@@ -83,7 +89,7 @@ function isMoving(element: Element): boolean {
 export function aim(ref: Ref): Aim {
   const held = heldBy(ref);
   const { element, field } = held;
-  if (isDisabled(field?.control ?? element)) return { obstacle: 'it is disabled' };
+  if (isDisabled(field?.control ?? element)) return { obstacle: 'it is disabled', cause: 'disabled' };
   if (!isLaidOut(element)) return { obstacle: 'it is hidden' };
   if (isMoving(element)) return { obstacle: 'it keeps moving' };
   // A frame cannot tell whether the page around it has scrolled it away.
@@ -98,7 +104,7 @@ export function aim(ref: Ref): Aim {
   if (point) return { ...point, isUnderPointer: wasReached };
   const cover = coverOf(element);
   const words = cover ? textOf(cover) : '';
-  return { obstacle: words ? `it is covered by ${quote(clip(words, 100))}` : 'it is covered by something else' };
+  return { obstacle: `it is covered by ${words ? quote(clip(words, 100)) : 'something else'}`, cause: 'covered' };
 }
 
 /** Whether the real pointer arrived on the element: the one hit test that sees through every frame. */

@@ -1,4 +1,5 @@
 import { type ErrorCode, WbtError } from '../base/errors.js';
+import { InvalidField } from '../base/schema.js';
 import type { Reply } from './operation.js';
 
 /** The body of a reply to a call that could not be carried out. */
@@ -7,10 +8,14 @@ export interface Failure {
   error: ErrorCode;
   message: string;
   next?: string;
+  /** Where one argument is at fault: the message without that argument's name. */
+  problem?: string;
 }
 
-export function failureOf({ code, message, next }: WbtError): Reply<Failure> {
-  return { body: { ok: false, error: code, message, next }, isError: true };
+export function failureOf(error: WbtError): Reply<Failure> {
+  const { code, message, next } = error;
+  const problem = error instanceof InvalidField ? error.problem : undefined;
+  return { body: { ok: false, error: code, message, next, problem }, isError: true };
 }
 
 export function isFailure(body: object): body is Failure {

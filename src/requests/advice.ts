@@ -1,7 +1,11 @@
 import type { RequestView } from './requests.js';
 
+export function howToSignInByHand(account: string | undefined): string {
+  return `To sign in by hand and store no password, run "wbt account login ${account}".`;
+}
+
 /** What an agent does about a request, in words for the agent. */
-export function howToPassOn({ id, kind, command, url }: RequestView): string {
+export function howToPassOn({ id, kind, command, url, account }: RequestView): string {
   const show = "Show the owner the request's message";
   const places = `at ${url} or in a terminal with "${command}"`;
   if (kind === 'code')
@@ -9,6 +13,6 @@ export function howToPassOn({ id, kind, command, url }: RequestView): string {
   if (kind === 'takeover')
     return `${show} and picture. Only they may act on it: the live view is at ${url}, which "${command}" opens.`;
   if (kind === 'secret')
-    return `${show}; never ask for the password itself. They give it ${places}. Or give them form_file, or seal for a form that they keep, and pass the sealed text that they bring back to wbt_answer as "sealed", with request_id "${id}".`;
+    return `${show}; never ask for the password itself, and tell them never to type it into a chat. They give it ${places}. Or give them form_file, or seal for a form that they keep, and pass the sealed text that they bring back to wbt_answer as "sealed", with request_id "${id}". Tell them too: ${howToSignInByHand(account)}`;
   return `${show}. They answer ${places} (or "wbt reject ${id}"); you cannot answer for them.`;
 }

@@ -71,9 +71,8 @@ export function requestSecrets(
   const origin = plan?.origin ?? account.origin;
   const others = plan?.origins.filter((other) => other !== origin && !origins.includes(other)) ?? [];
   const through = others.length > 0 ? ` The sign-in also passes through ${others.join(', ')}.` : '';
-  const message = requester.caller.isOwner
-    ? `${reason} Give your user name and password for ${origin}.${through}`
-    : `${reason} ${secretsWanted(name, origin)}${through} That also agrees to this: ${wishInWords(requester, name, origins)}`;
+  const grant = requester.caller.isOwner ? '' : ` That also agrees to this: ${wishInWords(requester, name, origins)}`;
+  const message = `${reason} ${secretsWanted(origin)}${through}${grant}`;
   const subject = { account: name, origins: unique([origin, ...origins]), plan };
   return raiseRequest(requester, { kind: 'secret', topic: `${name} ${subject.origins}`, message, subject, screenshot });
 }

@@ -136,7 +136,7 @@ describe('other sign-in forms', () => {
       url: `${site.origin}/home`,
     });
     const missed = await agent.create('sign_in', { account: 'odd', username_field: 'whom' });
-    expect(missed).toMatchObject({ ok: false, nearest: expect.arrayContaining(['text_box "Branch"']) });
+    expect(missed).toMatchObject({ ok: false, nearest: expect.arrayContaining(['text box "Branch"']) });
 
     const boxes = { account: 'odd', username_field: 'who', password_field: 'pin', remember_field: 'Pysy sisällä' };
     expect((await agent.create('sign_in', boxes)).request.kind).toBe('secret');

@@ -64,7 +64,7 @@ describe('the conversation', () => {
     const before = await draft();
     const failed = await agent.create('add_steps', { steps: [click('New entry'), fill('Amont', 5)] });
     expect(failed.checks.map(({ ok }) => ok)).toEqual([true, false]);
-    expect(failed.nearest[0]).toBe('text_box "Amount"');
+    expect(failed.nearest[0]).toBe('text box "Amount"');
     expect(await draft()).toEqual(before);
     await agent.teach('add_steps', { steps: [click('New entry')] });
   });

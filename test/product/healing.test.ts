@@ -209,7 +209,7 @@ test('teaching learns too, and one edit repairs a step that could not heal', asy
   expect(broken).toMatchObject({
     status: 'broken',
     step_id: 's3',
-    candidates: expect.arrayContaining(['text_box "Cost"']),
+    candidates: expect.arrayContaining(['text box "Cost"']),
   });
   await agent.teach('edit', { wbt: 'taught' });
   await agent.teach('add_steps', { step_id: 's3', steps: [fill('Cost', '5')] });

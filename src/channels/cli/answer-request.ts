@@ -1,4 +1,5 @@
 import type { ServerClient } from '../../client/server-client.js';
+import { howToSignInByHand } from '../../requests/advice.js';
 import type { RequestView } from '../../requests/requests.js';
 import { linkInWords, openConsole } from './commands/open.js';
 import { remark } from './output.js';
@@ -7,7 +8,7 @@ import { agrees, askCode, askCredentials } from './prompts.js';
 /** Asks at the terminal for what a sign-in needs. For a takeover it opens the live view, and returns at once. */
 export async function answerAtTerminal(api: ServerClient, request: RequestView): Promise<void> {
   const { id: request_id, kind, message, account = '', origins = [] } = request;
-  remark(message);
+  remark(kind === 'secret' ? `${message} ${howToSignInByHand(account)}` : message);
   if (kind === 'secret') await askCredentials(api, account, origins[0] ?? '');
   else if (kind === 'code') await api.call('wbt_answer', { request_id, code: await askCode() });
   else if (kind === 'takeover') remark(linkInWords(await openConsole(api, request_id)));

@@ -1,6 +1,7 @@
 import { clientInWords } from '../../access/caller.js';
 import { originsOf } from '../../definition/definition.js';
 import type { Services } from '../../operations/operation.js';
+import { howToSignInByHand } from '../../requests/advice.js';
 import { formPage } from '../../requests/secret-forms.js';
 import type { RequestKind, RequestStatus } from '../../store/records.js';
 import type { OwnerRequest } from '../../store/requests.js';
@@ -53,13 +54,13 @@ async function expiryOf({ accounts }: Services, { kind, subject }: OwnerRequest)
 }
 
 function adviceOn({ addresses, requests }: Services, request: OwnerRequest): string | undefined {
-  const { id, kind } = request;
+  const { id, kind, subject } = request;
   const link = addresses.public && requests.viewOf(request).url;
   if (kind === 'code') return 'Reply to this message with the code.';
   if (kind === 'takeover') return link ? `Use the live view: ${link}` : `Come to the desktop, and run: wbt open ${id}`;
   if (kind !== 'secret') return undefined;
   const other = link ? `Or use the console: ${link}` : `Or, at the desktop: wbt open ${id}`;
-  return `Never type it here: this chat is not end-to-end encrypted. Open the form above in a browser, and send me the sealed text that it gives. ${other}`;
+  return `Never type it here: this chat is not end-to-end encrypted. Open the form above in a browser, and send me the sealed text that it gives. ${other}\n${howToSignInByHand(subject.account)}`;
 }
 
 function buttonsOf({ id, kind }: OwnerRequest): Button[] {

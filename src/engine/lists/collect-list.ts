@@ -1,5 +1,5 @@
 import { LIMITS } from '../../base/limits.js';
-import { clip, closestFirst, fold, quote } from '../../base/text.js';
+import { closestFirst, fold, quote } from '../../base/text.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import { type Column, columnsOf } from '../../definition/columns.js';
 import { type Parameter, type Values, valueAsText } from '../../definition/inputs.js';
@@ -197,7 +197,5 @@ export async function collectList(execution: Execution, step: Collect): Promise<
     testOf,
     route: execution.route.steps,
   });
-  const [sample] = [data].flat();
-  const ending = stopped ?? 'That is the whole list.';
-  return `${step.name} has ${records.length} rows${sample === undefined ? '' : `, the first ${clip(JSON.stringify(sample), 400)}`}. ${ending}`;
+  return `${step.name} has ${records.length} rows. ${stopped ?? 'That is the whole list.'}`;
 }

@@ -103,7 +103,7 @@ export async function eachRow(
       .catch((error): Values => {
         execution.session.rules.signal?.throwIfAborted();
         if (!isPageFailure(error) || !execution.session.isAlive) throw error;
-        failures.push(new StepFailure(error.status, `For ${name}[${index}]: ${error.message}`, error.details));
+        failures.push(new StepFailure(error.status, `For ${name}[${index}]: ${error.seen}`, error.details));
         list.failures.push({ index, message: error.message });
         return { error: error.message };
       });

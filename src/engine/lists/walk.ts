@@ -128,8 +128,8 @@ export class ListWalker {
     if (!isSettled) view = await this.awaitRows(undefined, view.batch ? EMPTY_PATIENCE_MS : execution.patienceMs);
     const name = targetInWords(step.target);
     if (view.twins.length > 0) {
-      const message = `${name} fits ${view.twins.length} lists. Say which, with "within" or "nth" in the target.`;
-      throw new StepFailure('broken', message, { candidates: view.twins });
+      const message = `${name} fits ${view.twins.length} lists.`;
+      throw new StepFailure('broken', message, { cause: 'ambiguous_list', candidates: view.twins });
     }
     if (view.batch?.isLoading && view.batch.rows.length === 0)
       throw new StepFailure('failed', `${name} did not finish loading.`);
@@ -213,10 +213,7 @@ export class ListWalker {
     await waitUntilIdle(execution.session);
     await requireSignedIn(execution);
     if (activity.blocked.some(({ why, isTop }) => why === 'post' && isTop))
-      throw new StepFailure(
-        'broken',
-        `${summary} posts a form, and was stopped. If it only turns the page, give the step "writes": false.`,
-      );
+      throw new StepFailure('broken', `${summary} posts a form, and was stopped.`, { cause: 'pager_posts_form' });
     return this.failedRequest(true);
   }
 

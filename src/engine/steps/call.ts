@@ -54,8 +54,8 @@ export async function callWrites(execution: Execution, step: Step): Promise<bool
   if (step.do !== 'call' || step.writes !== undefined || (await toolNamed(execution, step.tool)).isReadOnly)
     return false;
   if (execution.options.mayCallWriters && execution.loop.item === undefined) return true;
-  const message = `The site does not mark ${quote(step.tool)} as read-only, and nothing may be saved here. If it only searches or filters, give the step "writes": false.`;
-  throw new StepFailure('broken', message);
+  const message = `The site does not mark ${quote(step.tool)} as read-only, and nothing may be saved here. `;
+  throw new StepFailure('broken', message, { cause: 'tool_may_write' });
 }
 
 /** The browser only fills in such a form. Whoever let the call through has agreed to send it. */

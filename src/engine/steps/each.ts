@@ -52,9 +52,7 @@ async function nextLine(
   const add = addStepOf(step);
   if (!add || step.add === undefined) {
     if (count === 0)
-      throw new StepFailure('broken', `No line of the form has ${names}. If a button makes one, name it in "add".`, {
-        nearest: [],
-      });
+      throw new StepFailure('broken', `No line of the form has ${names}. `, { cause: 'no_line', nearest: [] });
     const message = `The form has no blank line left, after ${used.size}.`;
     throw new StepFailure('invalid_input', message, {
       errors: [{ field: execution.loop.item?.replace(/\[\d+\]$/, ''), message }],
@@ -76,7 +74,7 @@ async function runInLine(execution: Execution, steps: readonly Step[], runStep: 
       await runStep(execution, step);
     } catch (error) {
       if (!(error instanceof StepFailure) || error instanceof SignedOut || error.details.stepId) throw error;
-      throw new StepFailure(error.status, `For ${execution.loop.item}: ${error.message}`, {
+      throw new StepFailure(error.status, `For ${execution.loop.item}: ${error.seen}`, {
         ...error.details,
         stepId: step.id,
       });

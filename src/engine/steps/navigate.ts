@@ -11,7 +11,7 @@ import { requireSignedIn } from '../waiting.js';
 const NETWORK_ERRORS: [RegExp, string][] = [
   [/NAME_NOT_RESOLVED|NAME_RESOLUTION|ENOTFOUND/, 'no site has that name, or there is no network'],
   [/CONNECTION_REFUSED|ECONNREFUSED|UNREACH/, 'nothing answers at that address'],
-  [/EACCES/, 'its name leads to an address that this WBT may not use'],
+  [/EACCES/, 'its name leads to an address that may not be used here'],
   [/CERT|SSL/, 'its certificate or encryption was not accepted'],
   [/INVALID_AUTH_CREDENTIALS/, 'it asks for HTTP authentication'],
   [/Download is starting/, 'it is a file to download, not a page'],
@@ -52,12 +52,15 @@ export const navigate: Preparation<'navigate'> = async (execution, step) => {
     if (step.writes) return '';
     execution.filled = [];
     await requireSignedIn(execution);
-    if (execution.session.challenge?.isTop) throw new StepFailure('failed', 'The site asks for a sign-in (HTTP 401).');
+    if (execution.session.challenge?.isTop)
+      throw new StepFailure('failed', 'The site asks for a sign-in (HTTP 401).', { httpStatus: 401 });
     const place = await whereabouts(execution);
     if (status < 400) return `Opened ${place}.`;
     const isMissing = status === 404 || status === 410;
     if (isMissing && referencesIn(step.url).length > 0)
       throw new StepFailure('not_found', `The site has no page ${url} (HTTP ${status}).`);
-    throw new StepFailure(isMissing ? 'broken' : 'failed', `The site answered HTTP ${status} with ${place}.`);
+    throw new StepFailure(isMissing ? 'broken' : 'failed', `The site answered HTTP ${status} with ${place}.`, {
+      httpStatus: status,
+    });
   };
 };

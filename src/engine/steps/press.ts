@@ -29,7 +29,7 @@ function keyName(written: string): string {
 async function requireOwnFocus(execution: Execution): Promise<void> {
   const focused = await survey(execution, (frame) => frame.call('holdsFocus'));
   if (focused.some(({ answer }) => answer) || (await foreignFrames(execution)).length === 0) return;
-  throw new StepFailure('broken', 'The focus is in a frame that this WBT may not use. Give the step a "target".');
+  throw new StepFailure('broken', 'The focus is in a frame that may not be used here.', { cause: 'foreign_focus' });
 }
 
 export async function preparePress(execution: Execution, step: Step, key: string, target?: Target): Promise<Action> {

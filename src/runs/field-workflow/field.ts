@@ -27,10 +27,10 @@ export interface FilledField extends Box {
 
 export class FieldNotFound extends StepFailure {
   constructor(
-    { status, message, details }: StepFailure,
+    { status, seen, details }: StepFailure,
     readonly misses: Miss[],
   ) {
-    super(status === 'broken' ? 'not_found' : status, message, details);
+    super(status === 'broken' ? 'not_found' : status, seen, details);
   }
 }
 

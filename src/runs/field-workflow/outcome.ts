@@ -7,7 +7,7 @@ import type { ActionReport, Outcome } from '../../store/records.js';
 import type { Run } from '../../store/runs.js';
 import type { FilledField } from './field.js';
 import type { WorkflowTab } from './tab.js';
-import { adviceFor, GUESS, reworded } from './wording.js';
+import { adviceFor, GUESS, withMend } from './wording.js';
 
 /** What the caller of a field workflow is told, with the tab's secrets masked. */
 
@@ -29,15 +29,18 @@ export function isGuess(field: FilledField | undefined): boolean {
 }
 
 export function shown(tab: WorkflowTab, message: string): string {
-  return clip(reworded(tab.mask(message)), 2000);
+  return clip(tab.mask(message), 2000);
 }
 
 export function messageOf(tab: WorkflowTab, error: unknown): string {
   if (error instanceof SignedOut) return 'The site asks for a sign-in. A call with url signs in again.';
-  const { message, details } = asFailure(error);
+  const { seen, details } = asFailure(error);
+  if (details.origin) return `The site led to ${details.origin}, which this tab may not use.`;
   // A read-back quotes what the box holds now, which is much like the password.
   const changed = details.errors?.find(({ field = '' }) => tab.secretLabels.has(field));
-  return changed ? `${quote(changed.field ?? '')} does not hold a value that can be sent.` : message;
+  return changed
+    ? `${quote(changed.field ?? '')} does not hold a value that can be sent.`
+    : withMend(seen, details.cause);
 }
 
 export function outcomeOf({ status, message, errors, candidates, misses, next }: Ending, course: Course): Outcome {

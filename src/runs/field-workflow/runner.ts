@@ -18,7 +18,7 @@ import { type FieldMemory, FieldNotFound, type FilledField, fillField } from './
 import { type Ending, isGuess, messageOf, outcomeOf, shown } from './outcome.js';
 import { arrival, send, TrafficSince } from './sending.js';
 import type { WorkflowTab } from './tab.js';
-import { GUESS } from './wording.js';
+import { GUESS, withMend } from './wording.js';
 
 /** A write that was refused, or whose outcome is unknown. No action follows it, even if it was not required. */
 class FailedWrite extends Error {
@@ -183,7 +183,8 @@ export class WorkflowRunner {
       return arrival(execution, actionStep, write);
     }
     this.run = await recordWrite(db, this.run, id, verdict.written);
-    if (verdict.status !== 'succeeded') throw new FailedWrite(verdict);
+    if (verdict.status !== 'succeeded')
+      throw new FailedWrite({ ...verdict, message: withMend(verdict.message, verdict.cause) });
     this.confirmed = verdict;
     return verdict.message;
   }

@@ -1,3 +1,4 @@
+import type { FailureCause } from '../../engine/failure.js';
 import type { Outcome } from '../../store/records.js';
 import type { Run } from '../../store/runs.js';
 
@@ -5,16 +6,14 @@ export const GUESS =
   'That box is a guess: nothing names it, and it is the only one. Nothing is written from this page until the box has been filled by its own name.';
 
 /** The engine advises whoever writes a definition. A workflow's caller has other means. */
-const REWORDINGS: [RegExp, string][] = [
-  [/If it saves something, make it a "submit"\..*/, 'If it is meant to, use the action "submit".'],
-  [/Say which, with "within".*/, 'Say which, with a CSS selector.'],
-  [/Give the step "dialog"/, 'Give the action "dialog"'],
-  [/; "origins" can allow them/, ''],
-  [/this WBT/g, 'this tab'],
-];
+const MENDS: Partial<Record<FailureCause, string>> = {
+  posts_form: 'If it is meant to, use the action "submit".',
+  ambiguous_target: 'Say which, with a CSS selector.',
+  unanswered_dialog: 'Give the action "dialog": "accept" or "dismiss".',
+};
 
-export function reworded(message: string): string {
-  return REWORDINGS.reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), message);
+export function withMend(seen: string, cause: FailureCause | undefined): string {
+  return [seen, cause && MENDS[cause]].filter(Boolean).join(' ');
 }
 
 /** Undefined where the advice for any run fits. */

@@ -42,7 +42,7 @@ export async function adopt(
     throw new WbtError(
       'conflict',
       ['The demonstration had no step to keep.', ...notes.slice(0, -1)].join(' '),
-      'Call demonstrate again.',
+      'Demonstrate the chore again.',
     );
   const isFurther = earlier?.isWhole === true && isSameChore(definition, meaning);
   if (isFurther) notes.push(...compare(definition, meaning));

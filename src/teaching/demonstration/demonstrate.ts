@@ -1,7 +1,7 @@
 import { homesOf } from '../../accounts/accounts.js';
 import { learnTokens } from '../../accounts/logins.js';
-import { WbtError } from '../../base/errors.js';
 import { originOf } from '../../base/origin.js';
+import { InvalidField } from '../../base/schema.js';
 import { unlessClosed } from '../../browser/cdp.js';
 import { recordSession } from '../../browser/recording/in-session.js';
 import type { Recording } from '../../browser/recording/recording.js';
@@ -41,8 +41,7 @@ export async function goToStart(
   const [first] = stepsOf(definition);
   const address = url ?? (first?.do === 'navigate' ? renderUrl(first.url, examplesOf(definition)) : undefined) ?? '';
   const problem = urlProblem(address);
-  if (problem)
-    throw new WbtError('invalid_arguments', `url: ${problem}`, 'Give the address at which the chore begins.');
+  if (problem) throw new InvalidField('url', problem, 'Give the address at which the chore begins.');
   if (!first) definition.pages = [{ name: 'Start', steps: [{ do: 'navigate', id: 's1', url: asLiteral(address) }] }];
   definition.account = account ?? definition.account ?? (await obviousAccount(context, address));
   await draftBrowser.close();

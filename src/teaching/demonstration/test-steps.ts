@@ -3,7 +3,9 @@ import { isWrite } from '../../definition/steps.js';
 import { type ActionContext, type ActionResult, FailedCheck } from '../guided/action.js';
 import { outline } from '../guided/actions/bookkeeping.js';
 import { test } from '../guided/actions/test.js';
+import { adviceOn } from '../guided/agent-advice.js';
 import { saveDraft } from '../guided/draft.js';
+import { progressOf } from '../guided/guidance.js';
 import { testVerify } from '../guided/verification.js';
 import { proposeVerify } from '../guided/verify-proposal.js';
 
@@ -42,7 +44,10 @@ export async function checkDemonstration(context: ActionContext): Promise<Action
     evidence: work.demonstration?.evidence,
     notes: work.demonstration?.notes,
     proposal: verify && { verify },
-    nearest: failed?.failure.details.nearest,
-    next: failed ? `Do not demonstrate again for this. ${failed.next}` : `${REVIEW}${offer} Then publish.`,
+    nearest: failed?.details.nearest,
+    guidance: failed?.guidance ?? progressOf(work),
+    next: failed
+      ? `Do not demonstrate again for this. ${adviceOn(failed.guidance)}`
+      : `${REVIEW}${offer} Then publish.`,
   };
 }

@@ -1,9 +1,10 @@
 import type { ErrorCode } from '../../base/errors.js';
 import type { FieldError } from '../../definition/parameters.js';
-import type { StepFailure } from '../../engine/failure.js';
+import type { FailureDetails } from '../../engine/failure.js';
 import type { RequestView } from '../../requests/requests.js';
 import type { CreatorArguments } from './arguments.js';
 import type { DraftBrowser } from './draft-browser.js';
+import type { Guidance, Setback } from './guidance.js';
 import type { DraftAccess } from './permission.js';
 
 /** One testing point. */
@@ -12,9 +13,13 @@ export interface Check {
   ok: boolean;
   tested: string;
   seen: string;
+  /** The page's address, after a step that leads on or fails. */
+  url?: string;
+  /** Of a list that was collected, as JSON. */
+  first_row?: string;
 }
 
-/** How an action ends. Each adds keys of its own, such as `page` or `proposal`. */
+/** What an action returns. Each adds keys of its own, such as `page` or `proposal`. */
 export interface ActionResult extends Record<string, unknown> {
   ok: boolean;
   /** The code of an error in the call itself, as opposed to a testing point that failed. */
@@ -31,6 +36,10 @@ export interface ActionResult extends Record<string, unknown> {
   /** Of `look`: the page is still the form, and not the one that a run would have come to. */
   after_unsent_submit?: true;
   drafts?: { draft_id: string; name: string; steps: number; used_at: string }[];
+  /** Of `undo`: what it took back had sent a test submission, which stays on the site. */
+  leaves_submission?: true;
+  guidance?: Guidance;
+  /** What to do next, in words for an agent. */
   next: string;
   /** A JPEG in base64; it travels beside the reply, not in it. */
   image?: string;
@@ -55,9 +64,9 @@ export type Action = (context: ActionContext, args: CreatorArguments) => Promise
 /** Ends a call at a testing point that did not pass. */
 export class FailedCheck extends Error {
   constructor(
-    readonly failure: Pick<StepFailure, 'message' | 'details'>,
-    readonly next?: string,
+    readonly guidance: Setback,
+    readonly details: FailureDetails,
   ) {
-    super(failure.message);
+    super('A testing point failed.');
   }
 }

@@ -41,6 +41,12 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
     return super.isOpen && !this.open?.abort.signal.aborted;
   }
 
+  /** The page's address, unless the draft may not use that site. */
+  get address(): string | undefined {
+    const session = this.open?.execution.session;
+    return session?.isAlive && this.origins.includes(originOf(session.tab.url) ?? '') ? session.tab.url : undefined;
+  }
+
   /** Checks the caller's permission for this definition, and has a browser ready for it. */
   async prepare(
     context: DraftAccess,

@@ -15,6 +15,7 @@ import {
   type Work,
 } from './draft.js';
 import { inputsUsedBy } from './examples.js';
+import { type Guidance, type ProgressCode, progressOf } from './guidance.js';
 
 export interface StepRecord {
   step: Step;
@@ -31,6 +32,7 @@ export interface DraftRecord
   is_published: boolean;
   is_edit: boolean;
   is_changed: boolean;
+  guidance: Guidance<ProgressCode>;
   sites: string[];
   inputs: Input[];
   /** Those of `inputs` that no step uses, and that publishing drops. */
@@ -47,7 +49,7 @@ export interface DraftRecord
 
 function recordOfStep(work: Work, step: Step, test = testStatusOf(work, step.id)): StepRecord {
   const inner = step.do === 'each' ? step.steps.map((other) => recordOfStep(work, other, test)) : [];
-  const words = step.do === 'each' ? stepInWords({ ...step, steps: [] }).replace(/: $/, '') : stepInWords(step);
+  const words = step.do === 'each' ? stepInWords({ ...step, steps: [] }) : stepInWords(step);
   return { step, words, test, is_write: isWrite(step), inner };
 }
 
@@ -65,6 +67,7 @@ export async function recordOf(db: Db, { id, status, state }: Draft): Promise<Dr
     is_published: status === 'published',
     is_edit: work.isEdit ?? false,
     is_changed: state.history.length > 0,
+    guidance: progressOf(work),
     name,
     description,
     wbt_type,

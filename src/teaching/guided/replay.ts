@@ -1,4 +1,5 @@
 import { NeedsSecret } from '../../accounts/accounts.js';
+import { clip } from '../../base/text.js';
 import { stepInWords } from '../../definition/sentences.js';
 import { isWrite, type Step } from '../../definition/steps.js';
 import { SignedOut, StepFailure } from '../../engine/failure.js';
@@ -8,11 +9,21 @@ import type { Checkpoint } from '../../store/records.js';
 import { type ActionContext, type Check, FailedCheck } from './action.js';
 import type { Sent, Work } from './draft.js';
 import { requireExamples } from './examples.js';
+import { setback } from './guidance.js';
 
 /** Going through a draft's steps again. No write is ever sent here. */
 
 export function isPageFailure(error: unknown): error is StepFailure {
   return error instanceof StepFailure && !(error instanceof SignedOut) && !(error instanceof NeedsSecret);
+}
+
+/** The testing point of a step that has just been tried in the draft's browser. */
+export function checkOf({ draftBrowser }: ActionContext, step: Step, ok: boolean, seen: string): Check {
+  const check = { step_id: step.id, ok, tested: stepInWords(step), seen };
+  if (!ok || ['navigate', 'click', 'press'].includes(step.do)) return { ...check, url: draftBrowser.address };
+  if (step.do !== 'collect' || (step.as !== 'list' && step.as !== 'table')) return check;
+  const [first] = [draftBrowser.execution.collected[step.name]].flat();
+  return first === undefined ? check : { ...check, first_row: clip(JSON.stringify(first), 400) };
 }
 
 export function sentFor({ draft }: ActionContext, work: Work, step: Step): Sent | undefined {
@@ -64,15 +75,13 @@ export async function walk(
   for (const step of steps) {
     if (step.do === 'navigate' && !isWrite(step)) footing = 'firm';
     if (footing === 'lost') continue;
-    const check = { step_id: step.id, tested: stepInWords(step) };
     try {
       const { seen, write } = await context.draftBrowser.run(context, work.definition, step);
-      checks.push({ ...check, ok: true, seen });
+      checks.push(checkOf(context, step, true, seen));
       if (write) footing = (await returnTo(context, work, landingAfter(context, work, step))) ? 'firm' : 'unsure';
     } catch (error) {
       if (!isPageFailure(error)) throw error;
-      if (footing === 'firm')
-        return { checks: [...checks, { ...check, ok: false, seen: error.message }], failure: error };
+      if (footing === 'firm') return { checks: [...checks, checkOf(context, step, false, error.seen)], failure: error };
       footing = 'lost';
     }
   }
@@ -90,8 +99,8 @@ export async function reach(context: ActionContext, work: Work, steps: readonly 
   const failed = checks.at(-1);
   if (failure && failed) {
     context.checks.push(failed);
-    const next = `The earlier step ${failed.step_id} no longer passes. Replace it (add_steps with step_id "${failed.step_id}"), or change the example that it uses (set with inputs).`;
-    throw new FailedCheck(failure, next);
+    const { details } = failure;
+    throw new FailedCheck(setback('earlier_step_failed', { step_id: failed.step_id, cause: details.cause }), details);
   }
   draftBrowser.arriveAt(work.definition, steps);
 }

@@ -1,13 +1,15 @@
 import { NeedsSecret } from '../../accounts/accounts.js';
 import { WbtError } from '../../base/errors.js';
+import { InvalidField } from '../../base/schema.js';
 import { asFailure } from '../../engine/failure.js';
 import { howToAnswer, requestSecrets, WaitsForOwner } from '../../runs/permission.js';
 import type { RunServices } from '../../runs/services.js';
 import type { OwnerRequest } from '../../store/requests.js';
 import { type Action, type ActionContext, type ActionResult, type CreatorReply, FailedCheck } from './action.js';
-import { afterFailure, OWN_CHROME } from './advice.js';
+import { guided, OWN_CHROME } from './agent-advice.js';
 import type { CreatorArguments } from './arguments.js';
 import { saveDraft } from './draft.js';
+import { setback } from './guidance.js';
 import { originsWith, requesterOf } from './permission.js';
 import { OFFER_ADVICE, type OfferedTool, offered } from './site-tools.js';
 
@@ -39,20 +41,23 @@ async function resultOfError(context: ActionContext, args: CreatorArguments, err
     const waiting = waitingFor(context.services, error.request);
     return context.keptThrough ? { ...waiting, message: `${waiting.message} ${stateOfDraft(context)}` } : waiting;
   }
-  if (error instanceof WbtError)
-    return { ok: false, error: error.code, message: error.message, next: error.next ?? 'Mend the call and try again.' };
-  if (!(error instanceof FailedCheck)) {
-    context.draftBrowser.leave();
+  if (error instanceof WbtError) {
+    const { code, message, next = 'Mend the call and try again.' } = error;
     return {
       ok: false,
-      message: `${asFailure(error).message} ${stateOfDraft(context)}`,
-      next: 'Tell the person, and try the same call again.',
+      error: code,
+      message,
+      next,
+      problem: error instanceof InvalidField ? error.problem : undefined,
     };
   }
-  const { nearest, candidates, errors } = error.failure.details;
-  const message =
-    args.action === 'add_steps' ? `A testing point failed. ${stateOfDraft(context)}` : 'A testing point failed.';
-  return { ok: false, message, nearest, candidates, errors, next: afterFailure(error) };
+  const state = args.action === 'add_steps' ? ` ${stateOfDraft(context)}` : '';
+  if (!(error instanceof FailedCheck)) {
+    context.draftBrowser.leave();
+    return { ok: false, message: `${asFailure(error).message}${state}`, ...guided(setback('interrupted')) };
+  }
+  const { nearest, candidates, errors } = error.details;
+  return { ok: false, message: `${error.message}${state}`, nearest, candidates, errors, ...guided(error.guidance) };
 }
 
 /** The site's own tools are named when they are first seen, and at every look. */
@@ -72,7 +77,7 @@ async function offerOf(
 
 /** Runs an action, and turns however it ends into a reply that says what to do next. */
 export async function replyTo(context: ActionContext, action: Action, args: CreatorArguments): Promise<CreatorReply> {
-  const { ok, next, image, ...rest } = await action(context, args).catch((error) =>
+  const { ok, guidance, next, image, ...rest } = await action(context, args).catch((error) =>
     resultOfError(context, args, error),
   );
   const { draftBrowser, checks, draft } = context;
@@ -80,5 +85,6 @@ export async function replyTo(context: ActionContext, action: Action, args: Crea
   const site_tools = ok ? await offerOf(context, args) : undefined;
   const body = { checks, ...rest, site_tools };
   const cleaned = draftBrowser.isOpen ? draftBrowser.accountSession.session.redactor.clean(body) : body;
-  return { ok, draft_id: draft.id, ...cleaned, next: site_tools ? `${OFFER_ADVICE} Otherwise: ${next}` : next, image };
+  const advice = site_tools ? `${OFFER_ADVICE} Otherwise: ${next}` : next;
+  return { ok, draft_id: draft.id, ...cleaned, guidance, next: advice, image };
 }

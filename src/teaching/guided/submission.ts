@@ -21,7 +21,9 @@ export interface Submission {
   seen: string;
 }
 
-const OTHER_WAYS = 'Give the inputs new examples to send a different one, or add the step with skip_submit.';
+function alreadySent(fact: string): StepFailure {
+  return new StepFailure('failed', `${fact}, so nothing was sent now.`, { cause: 'already_sent' });
+}
 
 function buttonOf(step: Step, { draftBrowser }: ActionContext): string {
   const target = 'target' in step && step.target && { ...longForm(step.target), column: undefined };
@@ -54,27 +56,18 @@ async function refuseOldValues({ services, draft }: ActionContext, work: Work): 
   const own = Object.values(draft.state.sent).map(({ run_id }) => run_id);
   const values = valuesOf(work);
   if (draft.state.demonstrated?.includes(digestOfValues(values)))
-    throw new StepFailure(
-      'failed',
-      `The demonstration has sent these very values, so nothing was sent now. ${OTHER_WAYS}`,
-    );
+    throw alreadySent(`The demonstration has sent these very values`);
   const [earlier] = (await runsWithParameters(services.db, draft.state.wbt_id, fingerprint(values))).filter(
     ({ id }) => !own.includes(id),
   );
   if (!earlier || Object.keys(values).length === 0) return;
-  throw new StepFailure(
-    'failed',
-    `These very values were sent before, in run ${earlier.id}, so nothing was sent now. ${OTHER_WAYS}`,
-  );
+  throw alreadySent(`These very values were sent before, in run ${earlier.id}`);
 }
 
 /** Judges an earlier submission by what was seen then, against the step as it is now. */
 async function judgeAgain(context: ActionContext, work: Work, step: Step, sent: Sent, run: Run): Promise<Verdict> {
   if (sent.button !== buttonOf(step, context)) {
-    throw new StepFailure(
-      'failed',
-      `These values were already sent with another button, in run ${run.id}, so nothing was sent now. ${OTHER_WAYS}`,
-    );
+    throw alreadySent(`These values were already sent with another button, in run ${run.id}`);
   }
   const expected = expectationOf(step, context.draftBrowser.execution);
   const settled: Verdict = { status: 'succeeded', written: 'yes', message: run.result?.message ?? '' };
@@ -130,6 +123,6 @@ export async function submitOnce(context: ActionContext, work: Work, step: Step)
   }
   const verdict = fresh ?? (await judgeAgain(context, work, step, sent, run));
   if (verdict.status === 'succeeded') work.submissions[step.id] = key;
-  const how = fresh ? '' : `Not sent again, as run ${run.id} already sent these values. Then: `;
+  const how = fresh ? '' : `Not sent again, as an earlier test already sent these values. Then: `;
   return { verdict, runId: run.id, seen: `${how}${verdict.message}` };
 }

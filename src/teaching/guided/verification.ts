@@ -4,6 +4,7 @@ import { readRecordBack } from '../../engine/verify.js';
 import { type ActionContext, FailedCheck } from './action.js';
 import type { Work } from './draft.js';
 import { requireExamples } from './examples.js';
+import { setback } from './guidance.js';
 import { reach } from './replay.js';
 
 /** Tries the `verify` steps on the record of the test submission, and marks them. */
@@ -28,8 +29,5 @@ export async function testVerify(context: ActionContext, work: Work): Promise<vo
     checks.push({ step_id: step.id, ok: check.ok || isExcused, tested: stepInWords(step), seen });
   }
   if (problem && !isExcused)
-    throw new FailedCheck(
-      problem,
-      'Ask the person where the saved record shows, and call set with mended verify steps; an empty list does without them.',
-    );
+    throw new FailedCheck(setback('verify_failed', { cause: problem.details.cause }), problem.details);
 }

@@ -1,6 +1,7 @@
 import { WbtError } from '../../../base/errors.js';
 import type { ServerClient } from '../../../client/server-client.js';
 import type { ArgumentsOf } from '../../../operations/list.js';
+import { howToSignInByHand } from '../../../requests/advice.js';
 import type { RequestView } from '../../../requests/requests.js';
 import { answerAtTerminal, howToAnswerLater } from '../answer-request.js';
 import type { Commands } from '../context.js';
@@ -43,7 +44,10 @@ async function answerAndShow(api: ServerClient, request: RequestView): Promise<v
   if (kind === 'takeover') return answerAtTerminal(api, request);
   remark(message);
   if (kind === 'code') return give(api, { request_id: id, code: await askCode() });
-  if (kind === 'secret') return showStored(await askCredentials(api, account, origins[0] ?? ''));
+  if (kind === 'secret') {
+    remark(howToSignInByHand(account));
+    return showStored(await askCredentials(api, account, origins[0] ?? ''));
+  }
   return decide(api, id, (await agrees('Approve it?', false)) ? 'approve' : 'reject');
 }
 

@@ -50,15 +50,8 @@ export async function followToDraft(api: ServerClient, begin: () => Promise<Repl
   }
   if ((await api.call('draft_record', { draft_id: reply.draft_id ?? '' })).demonstration) return showDraft(api, reply);
   await api.call('wbt_creator', { action: 'discard', draft_id: reply.draft_id });
-  const message = (reply.message || 'The demonstration was ended before it gave a draft.').replace(
-    ' The draft is as it was.',
-    '',
-  );
-  throw new WbtError(
-    reply.error ?? 'conflict',
-    message,
-    reply.error && !/\bCall\b/.test(reply.next) ? reply.next : undefined,
-  );
+  const message = reply.message || 'The demonstration was ended before it gave a draft.';
+  throw new WbtError(reply.error ?? 'conflict', message, reply.error && reply.next);
 }
 
 export const teachCommands: Commands = (program, { api }) => {

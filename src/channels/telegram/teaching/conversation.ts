@@ -13,8 +13,8 @@ import { TeachingChat } from './teaching-chat.js';
 
 /** The creator's guided conversation, with buttons in place of a model. */
 
-/** True ends the conversation. */
-type Move = (teaching: TeachingChat, draft: DraftRecord) => Promise<unknown>;
+/** What a button of the menu does. True ends the conversation. */
+type MenuAction = (teaching: TeachingChat, draft: DraftRecord) => Promise<unknown>;
 
 function stepsInWords({ pages }: DraftRecord): string {
   return lines(...pages.flatMap(({ steps }) => steps).map(({ words }, index) => `${index + 1}. ${words}`));
@@ -25,10 +25,13 @@ async function signIn(teaching: TeachingChat): Promise<void> {
 }
 
 async function offerSignIn(teaching: TeachingChat): Promise<void> {
-  const shown = teaching.lastLook?.sign_in;
+  const guidance = teaching.lastLook?.guidance;
+  if (!guidance?.moves.includes('sign_in')) return;
   const title =
-    shown === 'form' ? 'This is a sign-in page. Shall I sign in?' : 'Does the chore need you to be signed in?';
-  if (shown && (await teaching.dialogue.agrees({ title }, 'Sign in', 'Go on without'))) await signIn(teaching);
+    guidance.code === 'sign_in_needed'
+      ? 'This is a sign-in page. Shall I sign in?'
+      : 'Does the chore need you to be signed in?';
+  if (await teaching.dialogue.agrees({ title }, 'Sign in', 'Go on without')) await signIn(teaching);
 }
 
 async function namePage(teaching: TeachingChat): Promise<void> {
@@ -44,29 +47,28 @@ function chooseInput({ dialogue }: TeachingChat, { inputs }: DraftRecord): Promi
   return dialogue.ask<Input | undefined>({ title: 'Which one?' }, [...options, ['« Back', undefined]]);
 }
 
-const changeExample: Move = async (teaching, draft) => {
+const changeExample: MenuAction = async (teaching, draft) => {
   const input = await chooseInput(teaching, draft);
   if (!input) return;
   const example = (await askValue(teaching, { ...input, required: true, default: undefined })) as Input['example'];
   await teaching.test({ action: 'set', inputs: [{ ...input, example }] });
 };
 
-const renameInput: Move = async (teaching, draft) => {
+const renameInput: MenuAction = async (teaching, draft) => {
   const input = await chooseInput(teaching, draft);
   if (!input) return;
   const name = await teaching.dialogue.text({ title: `What shall ${input.name} be called?` }, [], nameFrom);
   await teaching.do({ action: 'set', rename: { [input.name]: name } });
 };
 
-const undo: Move = async (teaching) => {
+const undo: MenuAction = async (teaching) => {
   await teaching.test({ action: 'undo' });
   await teaching.bot.chat.say({ title: 'The steps now', body: stepsInWords(await teaching.record()) });
 };
 
-const publish: Move = async (teaching, draft) => {
+const publish: MenuAction = async (teaching, draft) => {
   const { dialogue, bot } = teaching;
-  const steps = draft.pages.flatMap((page) => page.steps);
-  if (draft.wbt_type === 'submitting_form' && !steps.some(({ is_write }) => is_write))
+  if (draft.guidance.lacks === 'write')
     throw new WbtError('conflict', 'It sends nothing yet. Use "Send the form" first.');
   const message = { title: `Publish ${draft.name}?`, body: lines(draft.description, stepsInWords(draft)) };
   if (!(await dialogue.agrees(message, 'Publish', 'Not yet'))) return false;
@@ -76,29 +78,32 @@ const publish: Move = async (teaching, draft) => {
   return true;
 };
 
-const discard: Move = async (teaching, { name }) => {
+const discard: MenuAction = async (teaching, { name }) => {
   if (!(await teaching.dialogue.agrees({ title: `Discard ${name}?` }, 'Discard', 'Keep it'))) return false;
   await teaching.bot.chat.say({ body: (await teaching.do({ action: 'discard' })).message });
   return true;
 };
 
-const more: Move = async (teaching, draft) => {
-  const move = await teaching.dialogue.ask<Move | undefined>({ title: 'The steps so far', body: stepsInWords(draft) }, [
-    ['Go to an address', goTo],
-    ['Download a file', download],
-    ['Sign in', signIn],
-    ['Name the page', namePage],
-    ['Change a test value', changeExample],
-    ['Rename an input', renameInput],
-    ['Undo', undo],
-    ['Discard the draft', discard],
-    ['« Back', undefined],
-  ]);
-  return move?.(teaching, draft);
+const more: MenuAction = async (teaching, draft) => {
+  const action = await teaching.dialogue.ask<MenuAction | undefined>(
+    { title: 'The steps so far', body: stepsInWords(draft) },
+    [
+      ['Go to an address', goTo],
+      ['Download a file', download],
+      ['Sign in', signIn],
+      ['Name the page', namePage],
+      ['Change a test value', changeExample],
+      ['Rename an input', renameInput],
+      ['Undo', undo],
+      ['Discard the draft', discard],
+      ['« Back', undefined],
+    ],
+  );
+  return action?.(teaching, draft);
 };
 
-function movesFor({ wbt_type }: DraftRecord): Option<Move>[] {
-  const sending: Option<Move>[] = wbt_type === 'submitting_form' ? [['Send the form', submit]] : [];
+function menuFor({ guidance }: DraftRecord): Option<MenuAction>[] {
+  const sending: Option<MenuAction>[] = guidance.moves.includes('submit') ? [['Send the form', submit]] : [];
   return [
     ['Click', click],
     ['Fill in a field', fill],
@@ -109,10 +114,10 @@ function movesFor({ wbt_type }: DraftRecord): Option<Move>[] {
   ];
 }
 
-/** What goes wrong in one move ends that move, and not the conversation. */
-async function attempt<T>({ bot }: TeachingChat, move: () => Promise<T>): Promise<T | undefined> {
+/** What goes wrong in one action ends that action, and not the conversation. */
+async function attempt<T>({ bot }: TeachingChat, action: () => Promise<T>): Promise<T | undefined> {
   try {
-    return await move();
+    return await action();
   } catch (error) {
     if (!(error instanceof WbtError)) throw error;
     // The creator's advice is in words for an agent.
@@ -186,7 +191,7 @@ export async function teach(asker: Asker): Promise<void> {
   await attempt(teaching, () => offerSignIn(teaching));
   for (;;) {
     const draft = await teaching.record();
-    const move = await teaching.dialogue.ask({ title: 'What do you do next?' }, movesFor(draft));
-    if ((await attempt(teaching, () => move(teaching, draft))) === true) return;
+    const action = await teaching.dialogue.ask({ title: 'What do you do next?' }, menuFor(draft));
+    if ((await attempt(teaching, () => action(teaching, draft))) === true) return;
   }
 }

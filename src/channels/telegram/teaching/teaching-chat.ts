@@ -1,34 +1,19 @@
 import { WbtError } from '../../../base/errors.js';
 import type { Input } from '../../../definition/inputs.js';
-import { errorsInWords } from '../../../definition/parameters.js';
 import type { WrittenStep } from '../../../definition/steps.js';
 import type { ArgumentsOf, BodyOf } from '../../../operations/list.js';
 import type { Reply } from '../../../operations/operation.js';
-import type { ActionResult, Check } from '../../../teaching/guided/action.js';
+import type { CreatorReply } from '../../../teaching/guided/action.js';
 import type { DraftRecord } from '../../../teaching/guided/draft-record.js';
 import type { Proposal } from '../../../teaching/guided/proposal.js';
 import type { BotContext } from '../bot-context.js';
 import type { Dialogue } from '../dialogue.js';
-import { lines } from '../message.js';
 import type { Asker } from '../values.js';
+import { replyInWords } from './wording.js';
 
 type Call = ArgumentsOf<'wbt_creator'>;
 
-export interface Outcome
-  extends Pick<ActionResult, 'ok' | 'message' | 'nearest' | 'candidates' | 'errors' | 'sign_in' | 'image'> {
-  checks: Check[];
-  proposal?: Proposal;
-}
-
-function outcomeInWords({ ok, checks, message, errors = [], nearest = [], candidates = [] }: Outcome): string {
-  const near = [...nearest, ...candidates];
-  return lines(
-    ...checks.map(({ ok, tested, seen }) => `${ok ? '✓' : '✗'} ${tested}\n${seen}`),
-    (checks.length === 0 || (!ok && checks.every((check) => check.ok))) && message,
-    errorsInWords(errors.filter((error) => !checks.some(({ seen }) => seen.includes(error.message)))),
-    near.length > 0 && `On the page: ${near.slice(0, 8).join('; ')}`,
-  );
-}
+type Outcome = CreatorReply & { proposal?: Proposal };
 
 /** One draft, and the creator's calls on it. */
 export class TeachingChat implements Asker {
@@ -62,7 +47,7 @@ export class TeachingChat implements Asker {
       const { body, image }: Reply<BodyOf<'wbt_creator'>> = await this.bot.chat.whileTyping(
         this.bot.ask('wbt_creator', args),
       );
-      const reply = body as Outcome & ActionResult & { draft_id?: string };
+      const reply = body as Outcome;
       this.draftId = reply.draft_id ?? this.draftId;
       if (reply.request) await this.awaitAnswer(reply.request.id);
       else if (!reply.running) return { ...reply, image };
@@ -89,7 +74,8 @@ export class TeachingChat implements Asker {
     const call = { action: 'add_steps', inputs: given.filter((input) => input !== undefined), ...rest } as const;
     const outcome = await this.do({ ...call, steps });
     const last = steps.at(-1);
-    if (!last || !outcome.checks.some(({ ok, seen }) => !ok && seen.includes('"writes": false')))
+    const { moves = [], cause } = outcome.guidance ?? {};
+    if (!last || !moves.includes('set_option') || (cause !== 'posts_form' && cause !== 'pager_posts_form'))
       return this.show(outcome);
     const question = {
       title: 'That posts a form, so I have held it back',
@@ -103,7 +89,7 @@ export class TeachingChat implements Asker {
     const [lastLook] = await Promise.allSettled([isOpen ? this.look() : undefined]);
     const image = lastLook.status === 'fulfilled' ? lastLook.value?.image : undefined;
     const title = outcome.ok ? 'That worked' : 'That did not work';
-    await this.bot.chat.picture(image, { title, body: outcomeInWords(outcome) });
+    await this.bot.chat.picture(image, { title, body: replyInWords(outcome) });
     return outcome;
   }
 

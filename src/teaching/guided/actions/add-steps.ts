@@ -1,14 +1,14 @@
 import { WbtError } from '../../../base/errors.js';
 import { fingerprint } from '../../../base/json.js';
 import { originsOf, stepsOf } from '../../../definition/definition.js';
-import { stepInWords } from '../../../definition/sentences.js';
 import { isWrite, type Step } from '../../../definition/steps.js';
 import { requireSignedIn } from '../../../engine/waiting.js';
 import { type Action, type ActionContext, type ActionResult, FailedCheck } from '../action.js';
-import { afterRefusedSubmit, nextFor } from '../advice.js';
+import { guided } from '../agent-advice.js';
 import { commit, copyOf, saveDraft, type Work } from '../draft.js';
 import { mergeInputs, requireExamples, requireSound } from '../examples.js';
-import { isPageFailure, reach, sentFor } from '../replay.js';
+import { afterFailedStep, afterFailedSubmit, progressOf } from '../guidance.js';
+import { checkOf, isPageFailure, reach, sentFor } from '../replay.js';
 import { pinWriting } from '../site-tools.js';
 import { endsInUnsentWrite, pinColumn, place, stepsBefore } from '../step-placement.js';
 import { submitOnce } from '../submission.js';
@@ -25,18 +25,17 @@ interface Trial {
 
 async function tryStep(context: ActionContext, trial: Trial, step: Step, skipSubmit: boolean): Promise<void> {
   const { work } = trial;
-  const check = { step_id: step.id, tested: stepInWords(step) };
+  const report = (ok: boolean, seen: string): void => void context.checks.push(checkOf(context, step, ok, seen));
   if (
     step.do !== 'navigate' &&
     step.do !== 'click' &&
     endsInUnsentWrite(context, work, stepsBefore(work.definition, step, 0))
   ) {
     work.marks[step.id] = 'skipped';
-    context.checks.push({
-      ...check,
-      ok: true,
-      seen: 'Not tried: it needs the page after a submit that this draft has not sent. The WBT stays supervised until a run succeeds.',
-    });
+    report(
+      true,
+      'Not tried: it needs the page after a submit that this draft has not sent. The WBT stays supervised until a run succeeds.',
+    );
     return;
   }
   Object.assign(context.draftBrowser.execution.notes, { rowColumn: undefined, dateOrder: undefined });
@@ -49,11 +48,7 @@ async function tryStep(context: ActionContext, trial: Trial, step: Step, skipSub
           ? 'The tool is there and the input fits.'
           : 'The button is there and every field holds its value.';
       work.marks[step.id] = isWrite(step) ? 'skipped' : 'passed';
-      context.checks.push({
-        ...check,
-        ok: true,
-        seen: write ? `${ready} Nothing was sent.` : seen,
-      });
+      report(true, write ? `${ready} Nothing was sent.` : seen);
       return;
     }
     const writer = work.definition.account ?? originsOf(work.definition)[0] ?? '';
@@ -61,16 +56,15 @@ async function tryStep(context: ActionContext, trial: Trial, step: Step, skipSub
       submitOnce(context, work, step),
     );
     const ok = verdict === undefined || verdict.status === 'succeeded';
-    context.checks.push({ ...check, ok, seen });
-    if (!ok)
-      throw new FailedCheck({ message: seen, details: { errors: verdict.errors } }, afterRefusedSubmit(verdict, runId));
+    report(ok, seen);
+    if (!ok) throw new FailedCheck(afterFailedSubmit(verdict, runId), { errors: verdict.errors });
     work.marks[step.id] = verdict ? 'passed' : 'skipped';
     if (verdict) Object.assign(trial, { kept: trial.added.indexOf(step) + 1, runId });
     context.draftBrowser.accountSession.noteProgress();
   } catch (error) {
     if (!isPageFailure(error)) throw error;
-    context.checks.push({ ...check, ok: false, seen: error.message });
-    throw new FailedCheck(error);
+    report(false, error.seen);
+    throw new FailedCheck(afterFailedStep(error.details), error.details);
   }
 }
 
@@ -117,12 +111,12 @@ async function offerVerify(context: ActionContext, { work, added, kept, runId }:
   const url = write && sentFor(context, work, write)?.evidence?.returnUrl;
   const verify =
     url && work.definition.verify.length === 0 ? await proposeVerify(context, work.definition, url) : undefined;
-  const told = runId ? 'Tell the person that the form was really sent, and what the site said. ' : '';
-  if (!verify) return { ok: true, run_id: runId, next: `${told}${nextFor(work)}` };
+  const told = runId ? 'Tell the person that the form was really sent, and what the site said.' : '';
+  if (!verify) return { ok: true, run_id: runId, ...guided(progressOf(work), told) };
   context.draft.state.proposal = verify;
   await saveDraft(context.services.db, context.draft);
-  const next = `${told}Ask whether that is the end of the chore. If it is not, call add_page and go on. If it is, offer to have every run prove its write: the steps in "proposal" found the new record, so call set with them as verify. Then publish.`;
-  return { ok: true, run_id: runId, proposal: { verify }, next };
+  const next = `${told} Ask whether that is the end of the chore. If it is not, call add_page and go on. If it is, offer to have every run prove its write: the steps in "proposal" found the new record, so call set with them as verify. Then publish.`;
+  return { ok: true, run_id: runId, proposal: { verify }, guidance: progressOf(work), next };
 }
 
 export const addSteps: Action = async (context, args) => {
@@ -131,7 +125,7 @@ export const addSteps: Action = async (context, args) => {
   if (draft.state.work.writingCall === call) {
     const message =
       'This very call has gone through already, so nothing was sent or added. If it is meant twice, give the step a "description".';
-    return { ok: true, message, next: nextFor(draft.state.work) };
+    return { ok: true, message, ...guided(progressOf(draft.state.work)) };
   }
   if (args.steps?.length === 0 && args.step_id === undefined)
     throw new WbtError('invalid_arguments', 'steps: This must not be empty.');

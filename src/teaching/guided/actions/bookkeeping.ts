@@ -3,8 +3,9 @@ import { asWritten, stepsOf } from '../../../definition/definition.js';
 import { isGathering, isWrite, type Step } from '../../../definition/steps.js';
 import { endGrants } from '../../../store/permissions.js';
 import type { Action } from '../action.js';
-import { nextFor } from '../advice.js';
+import { guided } from '../agent-advice.js';
 import { commit, copyOf, saveDraft, testStatusOf, type Work } from '../draft.js';
+import { progressOf } from '../guidance.js';
 
 /** The actions that need no browser. */
 
@@ -23,12 +24,13 @@ export function outline(work: Work): Record<string, unknown> {
 export const status: Action = async ({ draft }) => ({
   ok: true,
   draft: outline(draft.state.work),
-  next: nextFor(draft.state.work),
+  ...guided(progressOf(draft.state.work)),
 });
 
 export const edit: Action = async ({ draft }) => ({
   ok: true,
   draft: outline(draft.state.work),
+  guidance: progressOf(draft.state.work),
   next: 'Ask the person what should change. With add_steps, "step_id" replaces or removes a step and "before" inserts steps (a new field goes before the submit); set changes the rest. Trying a step signed in asks the owner for a grant again. Then publish. The published WBT stays as it is until then.',
 });
 
@@ -44,7 +46,11 @@ export const addPage: Action = async ({ services, draft }, { name = '', descript
   else pages.push({ name, description, steps: [] });
   work.isFirstPageNamed = true;
   await commit(services.db, draft, work, `Added the page "${name}".`);
-  return { ok: true, message: `Page ${pages.length} is "${name}"; the next steps go there.`, next: nextFor(work) };
+  return {
+    ok: true,
+    message: `Page ${pages.length} is "${name}"; the next steps go there.`,
+    ...guided(progressOf(work)),
+  };
 };
 
 export const undo: Action = async ({ services, draft }) => {
@@ -63,7 +69,8 @@ export const undo: Action = async ({ services, draft }) => {
     ok: true,
     message: `This was taken back: ${change}${caution}`,
     draft: outline(earlier),
-    next: nextFor(earlier),
+    leaves_submission: wasSent || undefined,
+    ...guided(progressOf(earlier)),
   };
 };
 

@@ -6,8 +6,9 @@ import { signInShown } from '../../../engine/sign-in/page.js';
 import { requireSignedIn } from '../../../engine/waiting.js';
 import type { FieldOverview, Overview } from '../../../injected/overview.js';
 import type { Action, ActionContext } from '../action.js';
-import { nextFor, REAL_TEST } from '../advice.js';
+import { adviceOn, guided, REAL_TEST } from '../agent-advice.js';
 import { copyOf } from '../draft.js';
+import { progressOf } from '../guidance.js';
 import { enterLoop, holderOf } from '../loop-entry.js';
 import { choicesOf, type Proposal, propose } from '../proposal.js';
 import { reach } from '../replay.js';
@@ -65,7 +66,7 @@ async function overviewOf({ draftBrowser }: ActionContext): Promise<Overview> {
   });
 }
 
-function adviceOn({ inputs, steps = [] }: Proposal): string {
+function adviceOnProposal({ inputs, steps = [] }: Proposal): string {
   if (!inputs) {
     return 'Ask the person which values they want, then add_steps with those collect steps from "proposal". For a list or repeated cards, collect "as": "list" or "table", with its heading or one item\'s text as the target. For one table cell the target is {"find": COLUMN, "row": TEXT OF ANOTHER CELL}. If the data is on another page, add the click that leads there.';
   }
@@ -107,16 +108,10 @@ export const look: Action = async (context, { screenshot, before }) => {
     ),
   };
   const image = screenshot ? await draftBrowser.accountSession.screenshot() : undefined;
-  const sign_in = await signInShown(draftBrowser.execution);
-  if (sign_in === 'form') {
-    return {
-      ok: true,
-      page,
-      sign_in,
-      image,
-      next: 'This is a sign-in page. Call sign_in, and never ask for the password in the chat.',
-    };
-  }
+  const shown = await signInShown(draftBrowser.execution);
+  const sign_in = shown === 'form' || definition.account === undefined ? shown : undefined;
+  const guidance = progressOf(work, sign_in);
+  if (guidance.code === 'sign_in_needed') return { ok: true, page, sign_in, image, ...guided(guidance) };
   const proposal = propose(
     overview,
     definition,
@@ -125,10 +120,11 @@ export const look: Action = async (context, { screenshot, before }) => {
   return {
     ok: true,
     page,
-    sign_in: definition.account === undefined ? sign_in : undefined,
+    sign_in,
     after_unsent_submit: endsInUnsentWrite(context, work, steps) || undefined,
     proposal,
     image,
-    next: proposal ? adviceOn(proposal) : `Nothing here can be proposed. ${nextFor(work)}`,
+    guidance,
+    next: proposal ? adviceOnProposal(proposal) : `Nothing here can be proposed. ${adviceOn(guidance)}`,
   };
 };

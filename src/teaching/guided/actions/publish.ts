@@ -5,16 +5,16 @@ import { definitionInWords } from '../../../catalog/describe.js';
 import { modeOf } from '../../../catalog/state.js';
 import { type Definition, originsOf, stepsOf } from '../../../definition/definition.js';
 import { isRequired } from '../../../definition/inputs.js';
-import { problemsOfWhole } from '../../../definition/rules.js';
-import { unnested } from '../../../definition/steps.js';
+import { GAPS } from '../../../definition/rules.js';
 import type { RunServices } from '../../../runs/services.js';
 import type { Db } from '../../../store/database.js';
 import { endGrants } from '../../../store/permissions.js';
 import type { Wbt } from '../../../store/wbts.js';
 import type { Action, ActionContext, ActionResult } from '../action.js';
-import { nextFor } from '../advice.js';
+import { adviceOn } from '../agent-advice.js';
 import { type Draft, type DraftState, saveDraft, testStatusOf, type Work } from '../draft.js';
 import { inputsUsedBy } from '../examples.js';
+import { progressOf } from '../guidance.js';
 import { askOwner } from '../permission.js';
 import { test } from './test.js';
 
@@ -91,22 +91,18 @@ export function publishedReply(wbt: Wbt): ActionResult {
 
 export const publish: Action = async (context, args) => {
   const { services, draft, draftBrowser } = context;
-  const [lack] = problemsOfWhole(draft.state.work.definition);
-  if (lack)
-    throw new WbtError(
-      'invalid_arguments',
-      `It is not finished. ${lack.replace(/^\S+: /, '')}`,
-      nextFor(draft.state.work),
-    );
-  const last = stepsOf(draft.state.work.definition).at(-1);
-  const lastInner = unnested(last ? [last] : []).at(-1);
-  if (last && lastInner?.do === 'fill' && !lastInner.writes) {
-    const next = `Add the submit that sends it; or remove it (add_steps with step_id "${last.id}" and no steps) and add it with "before" the submit.`;
-    throw new WbtError('invalid_arguments', `The last step, ${last.id}, fills a field that nothing sends.`, next);
+  const guidance = progressOf(draft.state.work);
+  if (guidance.lacks === 'submit') {
+    const id = stepsOf(draft.state.work.definition).at(-1)?.id;
+    const next = `Add the submit that sends it; or remove it (add_steps with step_id "${id}" and no steps) and add it with "before" the submit.`;
+    throw new WbtError('invalid_arguments', 'The last step fills a field that nothing sends.', next);
+  }
+  if (guidance.lacks) {
+    const [, problem] = GAPS[guidance.lacks];
+    throw new WbtError('invalid_arguments', `It is not finished. ${problem}`, adviceOn(guidance));
   }
   requireCurrent(services, draft);
-  if (stepsOf(draft.state.work.definition).some(({ id }) => testStatusOf(draft.state.work, id) === 'untested'))
-    await test(context, args);
+  if (guidance.code === 'needs_test') await test(context, args);
 
   const definition = finished(draft.state);
   const earlier = services.catalog.find(draft.state.wbt_id)?.definition;

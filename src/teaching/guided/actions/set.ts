@@ -5,9 +5,10 @@ import { type Definition, stepsOf } from '../../../definition/definition.js';
 import { wbtNameSchema } from '../../../definition/names.js';
 import { unnested, withIds } from '../../../definition/steps.js';
 import type { Action } from '../action.js';
-import { nextFor } from '../advice.js';
+import { adviceOn } from '../agent-advice.js';
 import { commit, copyOf } from '../draft.js';
 import { digestOfValues, examplesOf, mergeInputs, requireSound } from '../examples.js';
+import { progressOf } from '../guidance.js';
 import { makeConstant, renameInput } from '../input-changes.js';
 import { requireAccess } from '../permission.js';
 import { testVerify } from '../verification.js';
@@ -72,11 +73,9 @@ export const set: Action = async (context, args) => {
   draft.state.proposal &&= proposed.verify.map(({ id: _id, ...step }) => step);
   if (name !== undefined) draft.state.isUnnamed = undefined;
   await commit(services.db, draft, work, message);
-  return {
-    ok: true,
-    message,
-    next: verify?.length ? 'Ask the person whether to publish it; then call publish.' : nextFor(work),
-  };
+  const guidance = progressOf(work);
+  const next = verify?.length ? 'Ask the person whether to publish it; then call publish.' : adviceOn(guidance);
+  return { ok: true, message, guidance, next };
 };
 
 export const replaceVerifyStep: Action = (context, { steps = [], step_id, inputs }) => {

@@ -15,13 +15,12 @@ import { requestAccount, requestSecrets } from '../../../runs/permission.js';
 import type { Account } from '../../../store/accounts.js';
 import type { AccountPlan } from '../../../store/records.js';
 import { type Action, type ActionContext, type Check, FailedCheck } from '../action.js';
-import { nextFor, OWN_CHROME } from '../advice.js';
+import { guided, HOW_TO_FIND_SIGN_IN } from '../agent-advice.js';
 import type { CreatorArguments } from '../arguments.js';
 import { commit, copyOf } from '../draft.js';
+import { progressOf, setback } from '../guidance.js';
 import { originsWith, requesterOf } from '../permission.js';
 import { isPageFailure, reach } from '../replay.js';
-
-const BOXES_ADVICE = `Ask the person for the address of the sign-in page, what they click to reach its form, or what its boxes are called (a label, placeholder or id). Then call sign_in again with url, with steps, or with username_field and password_field. ${OWN_CHROME}`;
 
 function recipeFrom(
   { url, username_field, password_field, remember_field, code_field, steps }: CreatorArguments,
@@ -101,9 +100,9 @@ async function testBoxes(context: ActionContext, definition: Definition, recipe:
       step_id: 'sign_in',
       ok: false,
       tested: 'The user name and password boxes exist',
-      seen: error.message,
+      seen: error.seen,
     });
-    throw new FailedCheck(error, BOXES_ADVICE);
+    throw new FailedCheck(setback('sign_in_failed', { cause: error.details.cause }), error.details);
   }
 }
 
@@ -184,7 +183,7 @@ export const signIn: Action = async (context, args) => {
   const lastAddress = steps.findLast((step) => step.do === 'navigate' && !step.url.includes('{{'));
   const startUrl = args.url ?? (lastAddress?.do === 'navigate' ? lastAddress.url : '');
   if (!originOf(startUrl))
-    throw new WbtError('invalid_arguments', `url: ${quote(startUrl)} is not a web address.`, BOXES_ADVICE);
+    throw new WbtError('invalid_arguments', `url: ${quote(startUrl)} is not a web address.`, HOW_TO_FIND_SIGN_IN);
   const known = await chooseAccount(context, definition, args.account, [
     originOf(startUrl) ?? '',
     ...originsOf(definition),
@@ -205,13 +204,15 @@ export const signIn: Action = async (context, args) => {
     checks.push({ ...check, ok: true, seen });
   } catch (error) {
     if (!(error instanceof StepFailure)) throw error;
-    checks.push({ ...check, ok: false, seen: error.message });
-    throw error instanceof NeedsSecret ? error : new FailedCheck(error, BOXES_ADVICE);
+    checks.push({ ...check, ok: false, seen: error.seen });
+    throw error instanceof NeedsSecret
+      ? error
+      : new FailedCheck(setback('sign_in_failed', { cause: error.details.cause }), error.details);
   }
   const [first] = definition.pages;
   const { session } = draftBrowser.execution;
   if (first && !work.isFirstPageNamed)
     first.name = session.redactor.clean((await session.tab.main.call('whereabouts')).name).slice(0, 100) || first.name;
   await commit(services.db, draft, work, `Signed in as ${account.name}.`);
-  return { ok: true, account: account.name, next: `Tell the person that they are signed in. ${nextFor(work)}` };
+  return { ok: true, account: account.name, ...guided(progressOf(work), 'Tell the person that they are signed in.') };
 };

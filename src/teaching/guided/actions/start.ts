@@ -1,19 +1,19 @@
 import { homesOf, NeedsSecret } from '../../../accounts/accounts.js';
-import { WbtError } from '../../../base/errors.js';
 import { originOf } from '../../../base/origin.js';
+import { InvalidField } from '../../../base/schema.js';
 import { clip } from '../../../base/text.js';
 import type { Definition } from '../../../definition/definition.js';
 import { urlProblem } from '../../../definition/rules.js';
-import { stepInWords } from '../../../definition/sentences.js';
 import type { StepOf } from '../../../definition/steps.js';
 import { referencesIn } from '../../../definition/template.js';
 import { StepFailure } from '../../../engine/failure.js';
 import { runStep } from '../../../engine/run-step.js';
 import { signInShown } from '../../../engine/sign-in/page.js';
 import { type Action, type ActionContext, FailedCheck } from '../action.js';
-import { nextFor } from '../advice.js';
+import { guided } from '../agent-advice.js';
 import { copyOf, saveDraft } from '../draft.js';
-import { isPageFailure } from '../replay.js';
+import { progressOf, setback } from '../guidance.js';
+import { checkOf, isPageFailure } from '../replay.js';
 
 async function signInOffered({ draftBrowser }: ActionContext): Promise<'form' | 'entrance' | undefined> {
   try {
@@ -42,7 +42,8 @@ async function signInAdvice(
     shown === 'form'
       ? 'This is a sign-in page. Tell the person, and'
       : 'The visitor is not signed in. Unless the person says that the chore works without that,';
-  return `${lead} call sign_in with ${account}. Never ask for the password in the chat.`;
+  const otherwise = shown === 'form' ? '' : ' Without a sign-in, call look.';
+  return `${lead} call sign_in with ${account}. Never ask for the password in the chat.${otherwise}`;
 }
 
 /** Opens the address. If that leads to a sign-in on another origin, that origin is not made one of the WBT's. */
@@ -75,9 +76,9 @@ export const start: Action = async (context, { url = '', account }) => {
     urlProblem(url) ??
     (referencesIn(url).length > 0 ? 'Start at a fixed address; a later navigate step can use inputs.' : undefined);
   if (problem)
-    throw new WbtError(
-      'invalid_arguments',
-      `url: ${problem}`,
+    throw new InvalidField(
+      'url',
+      problem,
       'Ask the person to copy the address from their browser, and call start again.',
     );
   const work = copyOf(draft);
@@ -88,25 +89,20 @@ export const start: Action = async (context, { url = '', account }) => {
   definition.account = account !== undefined && (await services.accounts.find(account)) ? account : undefined;
   await draftBrowser.prepare(context, work);
 
-  const check = { step_id: step.id, tested: stepInWords(step) };
   let isAtProvider = false;
   try {
     const opened = await draftBrowser.accountSession.signedIn(() => openFirst(context, definition, step));
     isAtProvider = opened.isAtProvider ?? false;
-    checks.push({ ...check, ok: true, seen: opened.seen });
+    checks.push(checkOf(context, step, true, opened.seen));
   } catch (error) {
     if (!(error instanceof StepFailure) || error instanceof NeedsSecret) throw error;
     // Some sites show their sign-in page under HTTP 401 or 403.
     const ok =
       definition.account === undefined &&
-      /HTTP 40[13]/.test(error.message) &&
+      [401, 403].includes(error.details.httpStatus ?? 0) &&
       (await signInOffered(context)) !== undefined;
-    checks.push({ ...check, ok, seen: error.message });
-    if (!ok)
-      throw new FailedCheck(
-        error,
-        'Tell the person what was seen and ask for an address that works; then call start again with it.',
-      );
+    checks.push(checkOf(context, step, ok, error.seen));
+    if (!ok) throw new FailedCheck(setback('address_failed', { cause: error.details.cause }), error.details);
   }
   const { session } = draftBrowser.execution;
   page.name = clip(session.redactor.clean((await session.tab.main.call('whereabouts')).name), 100) || page.name;
@@ -116,10 +112,10 @@ export const start: Action = async (context, { url = '', account }) => {
   draft.state.work = work;
   await saveDraft(services.db, draft);
 
-  const shown = definition.account === undefined ? await signInOffered(context) : undefined;
-  if (shown === 'form' || isAtProvider) return { ok: true, next: await signInAdvice(context, url, 'form', account) };
-  if (shown || (account !== undefined && definition.account === undefined)) {
-    return { ok: true, next: `${await signInAdvice(context, url, 'entrance', account)} Without a sign-in, call look.` };
-  }
-  return { ok: true, next: nextFor(work) };
+  let shown = definition.account === undefined ? await signInOffered(context) : undefined;
+  if (isAtProvider) shown = 'form';
+  if (account !== undefined && definition.account === undefined) shown ??= 'entrance';
+  const guidance = progressOf(work, shown);
+  if (!shown) return { ok: true, ...guided(guidance) };
+  return { ok: true, guidance, next: await signInAdvice(context, url, shown, account) };
 };

@@ -2,8 +2,9 @@ import { stepsOf } from '../../../definition/definition.js';
 import { isWrite } from '../../../definition/steps.js';
 import type { Checkpoint } from '../../../store/records.js';
 import { type Action, FailedCheck } from '../action.js';
-import { nextFor } from '../advice.js';
+import { guided } from '../agent-advice.js';
 import { copyOf, saveDraft, testStatusOf, type Work } from '../draft.js';
+import { progressOf, setback } from '../guidance.js';
 import { returnTo, walk } from '../replay.js';
 import { testVerify } from '../verification.js';
 
@@ -39,13 +40,10 @@ export const test: Action = async (context) => {
   draft.state.work = work;
   await saveDraft(services.db, draft);
   if (failure) {
-    const id = checks.at(-1)?.step_id;
-    throw new FailedCheck(
-      failure,
-      `Tell the person what was seen. Replace the step (add_steps with step_id "${id}"), or change the example that it uses (set with inputs); then test again.`,
-    );
+    const facts = { step_id: checks.at(-1)?.step_id, cause: failure.details.cause };
+    throw new FailedCheck(setback('test_failed', facts), failure.details);
   }
   draftBrowser.arriveAt(definition, steps);
   if (Object.keys(work.submissions).length > 0) await testVerify(context, work);
-  return { ok: true, message: 'Nothing was sent.', next: nextFor(work) };
+  return { ok: true, message: 'Nothing was sent.', ...guided(progressOf(work)) };
 };

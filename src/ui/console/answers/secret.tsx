@@ -4,7 +4,6 @@ import { sealingForm } from '../../sealing-form/form.js';
 import { Notice } from '../components/states.js';
 import { ask } from '../server/client.js';
 import type { AnswerProps } from './decision.js';
-import { messageOf } from './message.js';
 import { Verdicts } from './verdicts.js';
 
 function SealingForm({ id, seal }: { id: string; seal: string }): JSX.Element {
@@ -22,7 +21,7 @@ export function SecretAnswer({ request }: AnswerProps): JSX.Element {
   const { id, seal, command } = request;
   return (
     <div class="card stack">
-      <p class="message">{messageOf(request)}</p>
+      <p class="message">{request.message}</p>
       {seal ? (
         <SealingForm id={id} seal={seal} />
       ) : (

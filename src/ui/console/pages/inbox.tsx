@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
 import { wishOf } from '../answers/decision.js';
 import { KINDS, titleOf } from '../answers/kinds.js';
-import { messageOf } from '../answers/message.js';
 import { AskBox } from '../ask/ask-box.js';
 import { Page } from '../components/page.js';
 import { Row, Rows } from '../components/rows.js';
@@ -13,7 +12,7 @@ import { useQuery } from '../server/use-query.js';
 import { actorInWords, valueInWords } from '../tools/words.js';
 
 function detailOf(request: RequestView): string {
-  if (request.kind !== 'approval') return wishOf(request) ?? messageOf(request);
+  if (request.kind !== 'approval') return wishOf(request) ?? request.message;
   return `${actorInWords(request.client)} asks. ${valueInWords(request.parameters).slice(0, 400)}`;
 }
 

@@ -32,7 +32,7 @@ function LoggedStep({
         <Sentence words={did} /> {write && <Badge tone={WRITES[write.written][1]}>{WRITES[write.written][0]}</Badge>}
         {wasHeld && <Badge tone="neutral">Held back</Badge>}
         {run.healed?.some((healed) => healed.step_id === step_id) && <Badge tone="warning">Healed</Badge>}
-        <p class="hint message">{seen.replace(/\bThe [a-z_]+ "/, (kind) => kind.replaceAll('_', ' '))}</p>
+        <p class="hint message">{seen}</p>
       </div>
       <span class="timing hint">
         {durationInWords(ms)}

@@ -5,11 +5,14 @@ import type { ArgumentsOf, BodyOf, Failure, OperationName, Reply } from './types
 export class CallError extends Error {
   readonly code: Failure['error'];
   readonly next?: string;
+  /** For showing beside the field that is at fault. */
+  readonly problem: string;
 
-  constructor({ error, message, next }: Omit<Failure, 'ok'>) {
+  constructor({ error, message, next, problem }: Omit<Failure, 'ok'>) {
     super(message);
     this.code = error;
     this.next = next;
+    this.problem = problem ?? message;
   }
 }
 

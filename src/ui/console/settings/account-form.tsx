@@ -8,7 +8,6 @@ import { goTo, useParameter } from '../location.js';
 import { ask } from '../server/client.js';
 import type { ArgumentsOf } from '../server/types.js';
 import { useAction } from '../server/use-action.js';
-import { plainly } from '../teach/wording.js';
 import { NoSuchAccount } from './account.js';
 import { ACCOUNTS, type Account, isByHand, useAccounts } from './account-state.js';
 
@@ -124,7 +123,7 @@ function AccountForm({ earlier, taken }: { earlier?: Account; taken: string[] })
         </details>
       )}
       {error?.code === 'sign_in_failed' ? (
-        <Notice tone="bad" title={plainly(error.message)}>
+        <Notice tone="bad" title={error.message}>
           Check the address, name the boxes under “Help WBT find the form”, or choose to sign in by hand.
         </Notice>
       ) : (

@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import { KINDS } from '../answers/kinds.js';
-import { messageOf } from '../answers/message.js';
 import { Button, LinkButton } from '../components/button.js';
 import { ConfirmButton } from '../components/dialog.js';
 import { Facts } from '../components/facts.js';
@@ -83,7 +82,7 @@ function AccountStatus({ account, signingIn }: { account: Account; signingIn: Si
 function AlsoAnswered({ request }: { request: RequestView }): JSX.Element {
   return (
     <Notice tone="warning" title="Saving a password or signing in also says yes to this request">
-      <p class="message">{messageOf(request)}</p>
+      <p class="message">{request.message}</p>
       <a href={`#/requests/${request.id}`}>Open the request</a>
     </Notice>
   );

@@ -52,7 +52,7 @@ export function Setting(props: { config: Config; name: SettingName; wording: Wor
   const field = {
     label: wording.label,
     hint: lock ?? wording.hint,
-    error: draft === sent ? error?.message.replace(`${name}: `, '') : undefined,
+    error: draft === sent ? error?.problem : undefined,
     disabled: lock !== undefined,
     value: draft ?? current,
     onChange: setDraft,

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { CheckField, TextField } from '../components/fields.js';
+import { asName } from './name-input.js';
 import type { Draft } from './types.js';
-import { asName } from './wording.js';
 
 export type About = Pick<Draft, 'name' | 'description' | 'wbt_automation_mode'>;
 

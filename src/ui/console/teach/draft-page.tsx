@@ -7,7 +7,15 @@ import { replacePath } from '../location.js';
 import { type Query, useQuery } from '../server/use-query.js';
 import { DraftScreen, TEACH_HOME } from './draft-screen.js';
 
-function Opening({ title, query }: { title: string; query: Query<object> }): JSX.Element {
+function Opening({
+  title,
+  query,
+  ifMissing,
+}: {
+  title: string;
+  query: Query<object>;
+  ifMissing?: string;
+}): JSX.Element {
   const { error } = query;
   const isFinal = error?.code === 'not_found' || error?.code === 'conflict';
   return (
@@ -18,7 +26,7 @@ function Opening({ title, query }: { title: string; query: Query<object> }): JSX
           title="There is nothing to open here"
           actions={<LinkButton path="/tools">Go to the tools</LinkButton>}
         >
-          {error.message.replace(/^You have no draft \w+\./, 'This draft has been discarded, or is an assistant’s.')}
+          {(error.code === 'not_found' && ifMissing) || error.message}
         </Empty>
       ) : (
         <Pending query={query} />
@@ -29,7 +37,8 @@ function Opening({ title, query }: { title: string; query: Query<object> }): JSX
 
 export function DraftPage({ id }: { id: string }): JSX.Element {
   const query = useQuery('draft_record', { draft_id: id }, []);
-  return query.reply ? <DraftScreen first={query.reply.body} /> : <Opening title="Draft" query={query} />;
+  if (query.reply) return <DraftScreen first={query.reply.body} />;
+  return <Opening title="Draft" query={query} ifMissing="This draft has been discarded, or is an assistant’s." />;
 }
 
 export function EditPage({ id }: { id: string }): JSX.Element {

@@ -6,7 +6,7 @@ import { Empty } from '../components/states.js';
 import { LiveView } from '../live/live-view.js';
 import { ChoicePanel } from './choice.js';
 import { DemonstrationPanel } from './demonstration.js';
-import { Guidance } from './guidance.js';
+import { GuidancePanel } from './guidance.js';
 import { AboutPanel, InputsPanel } from './inputs.js';
 import { PendingRequest } from './pending-request.js';
 import { ReadBackPanel, SubmissionsPanel } from './read-back.js';
@@ -102,7 +102,7 @@ export function DraftScreen({ first }: { first: Draft }): JSX.Element {
           {choice ? (
             <ChoicePanel key={choice.number} editor={editor} choice={choice} onClose={clear} />
           ) : (
-            <Guidance editor={editor} choose={choose} />
+            <GuidancePanel editor={editor} choose={choose} />
           )}
           <DemonstrationPanel editor={editor} />
           <SiteToolsPanel editor={editor} />

@@ -10,34 +10,7 @@ import { SignInDialog } from './sign-in.js';
 import { Nearest, Things } from './things.js';
 import type { Indication } from './types.js';
 import { type DraftEditor, failedCheckOf, recordsOf } from './use-draft-editor.js';
-import { plainly } from './wording.js';
-
-function adviceOf({ draft, place, arrival }: DraftEditor): [title: string, advice: string] {
-  const records = recordsOf(draft);
-  const last = records.at(-1);
-  if (place?.how === 'replace')
-    return ['Replace a step', 'The page is as it is just before that step. Click the right element in it.'];
-  if (place)
-    return [
-      'Add steps before this one',
-      'The page is as it is just before that step. Click in it what is to be added.',
-    ];
-  if (arrival?.sign_in === 'form')
-    return ['The site asks for a sign-in', 'WBT keeps the password encrypted, and signs in by itself for every run.'];
-  if (draft.is_edit)
-    return ['Change what you need', 'Replace or remove a step below, or click in the page to add one. Then publish.'];
-  if (last?.is_write || last?.step.do === 'collect' || last?.step.do === 'download')
-    return ['Is that the whole chore?', 'If it is, publish it. If not, click in the page what comes next.'];
-  if (draft.wbt_type === 'getting_data')
-    return [
-      'Point at the page',
-      'Click the links that lead to the data, then the value, list, table or file that you want.',
-    ];
-  return [
-    'Point at the page',
-    'Click the links that lead to the form, then each field that you fill in, and last the button that sends it.',
-  ];
-}
+import { headingOf } from './wording.js';
 
 export function Progress({ doing }: DraftEditor): JSX.Element | null {
   if (!doing) return null;
@@ -50,15 +23,17 @@ export function Progress({ doing }: DraftEditor): JSX.Element | null {
 
 /** Why the page could not be brought to where the next step goes. */
 function Stuck({ editor }: { editor: DraftEditor }): JSX.Element | null {
-  const { arrival, draft, place, moveTo } = editor;
+  const { arrival, place, moveTo } = editor;
   if (!arrival || arrival.ok) return null;
-  const failed = recordsOf(draft).find(({ step }) => step.id === failedCheckOf(arrival)?.step_id);
+  const { moves = [], step_id } = arrival.guidance ?? {};
   return (
     <>
-      <Refusal reply={arrival}>{failed && <p>If the value is at fault, change its example under Inputs.</p>}</Refusal>
+      <Refusal reply={arrival}>
+        {moves.includes('change_example') && <p>If the value is at fault, change its example under Inputs.</p>}
+      </Refusal>
       <div class="actions">
-        {failed && (
-          <Button tone="primary" onClick={() => moveTo({ how: 'replace', id: failed.step.id })}>
+        {moves.includes('replace_step') && step_id && (
+          <Button tone="primary" onClick={() => moveTo({ how: 'replace', id: step_id })}>
             Replace that step
           </Button>
         )}
@@ -68,7 +43,7 @@ function Stuck({ editor }: { editor: DraftEditor }): JSX.Element | null {
   );
 }
 
-export function Guidance({
+export function GuidancePanel({
   editor,
   choose,
 }: {
@@ -90,7 +65,7 @@ export function Guidance({
   const placed = recordsOf(draft).find(({ step }) => step.id === place?.id);
   const repair =
     place?.how === 'replace' && draft.repair?.step_id === place.id && !draft.is_changed ? draft.repair : undefined;
-  const [title, advice] = adviceOf(editor);
+  const [title, advice] = headingOf(draft, place, arrival?.guidance);
   const isSaidTwice = failedCheckOf(arrival) && failedCheckOf(arrival)?.seen === failedCheckOf(outcome?.reply)?.seen;
   return (
     <div ref={top} class="teach-now" tabIndex={-1}>
@@ -100,8 +75,8 @@ export function Guidance({
             <Sentence words={placed.words} />
           </p>
         )}
-        {repair && <Notice tone="warning" title={plainly(repair.message)} />}
-        {outcome && !isSaidTwice && <OutcomeNotice {...outcome} />}
+        {repair && <Notice tone="warning" title={repair.message} />}
+        {outcome && !isSaidTwice && <OutcomeNotice {...outcome} draft={draft} />}
         <Progress {...editor} />
         {!isBusy && <Stuck editor={editor} />}
         {isReady && place && arrival.after_unsent_submit && (
@@ -111,9 +86,9 @@ export function Guidance({
         )}
         {isReady && repair && <Nearest draftId={draft.draft_id} summaries={repair.candidates} choose={choose} />}
         <div class="actions">
-          {arrival?.sign_in && (
+          {arrival?.guidance?.moves.includes('sign_in') && (
             <Button
-              tone={arrival.sign_in === 'form' ? 'primary' : 'plain'}
+              tone={arrival.guidance.code === 'sign_in_needed' ? 'primary' : 'plain'}
               icon="lock"
               disabled={isBusy}
               onClick={() => show('sign_in')}

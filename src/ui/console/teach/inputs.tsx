@@ -10,10 +10,10 @@ import { type About, ModeField, NameFields } from './about-fields.js';
 import { Discard } from './discard.js';
 import { ChangeDialog, type DialogProps } from './form.js';
 import { asSent, InputDetails, InputExample, TYPE_WORDS, TypeField } from './input-fields.js';
+import { asName } from './name-input.js';
 import { SignInDialog } from './sign-in.js';
 import type { Input } from './types.js';
 import type { DraftEditor } from './use-draft-editor.js';
-import { asName } from './wording.js';
 
 /** An input, or one of those that each line of `rows` has. */
 interface Entry {

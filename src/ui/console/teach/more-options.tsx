@@ -3,8 +3,6 @@ import { CheckField, SelectField, TextField } from '../components/fields.js';
 import { InputDetails } from './input-fields.js';
 import type { StepFormProps } from './offer-fields.js';
 import type { StepForm } from './step-form.js';
-import { failedCheckOf } from './use-draft-editor.js';
-import { needsAnOption } from './wording.js';
 
 interface Props {
   form: StepForm;
@@ -48,7 +46,7 @@ export function MoreOptions({ editor, form, change }: StepFormProps): JSX.Elemen
   const set: Props['set'] = (part) => change({ extras: { ...extras, ...part } });
   const isList = use === 'list' || use === 'table';
   const isRead = isList || use === 'value';
-  const isAskedFor = needsAnOption(failedCheckOf(editor.outcome?.reply)?.seen ?? '');
+  const isAskedFor = editor.outcome?.reply.guidance?.moves.includes('set_option');
   return (
     <details class="more" open={isAskedFor || undefined}>
       <summary>More options</summary>

@@ -3,10 +3,10 @@ import { CheckField, SelectField, TextField } from '../components/fields.js';
 import { Sentence } from '../tools/sentence.js';
 import { ExampleField } from './example-field.js';
 import { InputExample, TypeField } from './input-fields.js';
+import { asName } from './name-input.js';
 import { type Column, openLoop, previousStep, type StepForm } from './step-form.js';
 import type { Locator } from './types.js';
 import { type DraftEditor, recordsOf } from './use-draft-editor.js';
-import { asName } from './wording.js';
 
 export interface StepFormProps {
   editor: DraftEditor;

@@ -6,7 +6,6 @@ import { Sentence } from '../tools/sentence.js';
 import { StepList } from './steps.js';
 import type { Draft } from './types.js';
 import type { DraftEditor } from './use-draft-editor.js';
-import { plainly } from './wording.js';
 
 export function ReadBackPanel({ editor }: { editor: DraftEditor }): JSX.Element | null {
   const { draft, isBusy, apply } = editor;
@@ -66,7 +65,7 @@ export function SubmissionsPanel({ draft }: { draft: Draft }): JSX.Element | nul
             <div>
               <a href={`#/runs/${run_id}`}>{FATES[written]}</a>
               <p class="hint">
-                {plainly(message ?? '')}
+                {message}
                 {written === 'maybe' &&
                   ' These values are not sent again. Look at the site, then open this run and say what you found.'}
               </p>

@@ -3,8 +3,8 @@ import { useState } from 'preact/hooks';
 import { CheckField, SelectField, TextField } from '../components/fields.js';
 import { useQuery } from '../server/use-query.js';
 import { ChangeDialog, type DialogProps } from './form.js';
+import { asName } from './name-input.js';
 import type { CreatorCall } from './types.js';
-import { asName } from './wording.js';
 
 const DETAILS = [
   ['url', 'Address of the sign-in page'],

@@ -101,7 +101,7 @@ export function StartForm(): JSX.Element {
         )}
         <ModeField about={about} onChange={onChange} />
         {refusal && <Refusal reply={refusal} />}
-        {error && <Notice tone="bad" title={error.message.replace(/^(name|url): /, '')} />}
+        {error && <Notice tone="bad" title={error.problem} />}
         <div class="actions">
           <Button type="submit" tone="primary" disabled={isBusy}>
             {isBusy ? 'Working…' : 'Start teaching'}

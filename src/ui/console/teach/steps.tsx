@@ -9,7 +9,6 @@ import { Sentence } from '../tools/sentence.js';
 import { NewPageDialog } from './other-step.js';
 import type { StepRecord } from './types.js';
 import { type DraftEditor, failedCheckOf } from './use-draft-editor.js';
-import { plainly } from './wording.js';
 
 type StepState = StepRecord['test'] | 'failed';
 
@@ -87,12 +86,12 @@ export function StepList({
                 </span>
                 <span>
                   <Sentence words={words} />
-                  {stepState !== 'passed' && <span class="hint">{failure ? plainly(failure) : said}</span>}
+                  {stepState !== 'passed' && <span class="hint">{failure ?? said}</span>}
                 </span>
                 <Icon name="forward" />
               </summary>
               <div class="stack">
-                {!failure && <p class="hint">{seen ? plainly(seen) : `${said}.`}</p>}
+                {!failure && <p class="hint">{seen || `${said}.`}</p>}
                 {!isFixed && <StepActions editor={editor} record={record} />}
               </div>
             </details>

@@ -2,6 +2,7 @@ import type { ArgumentsOf, BodyOf } from '../server/types.js';
 
 export type CreatorCall = ArgumentsOf<'wbt_creator'>;
 export type CreatorReply = BodyOf<'wbt_creator'>;
+export type Guidance = NonNullable<CreatorReply['guidance']>;
 export type Draft = BodyOf<'draft_record'>;
 export type StepRecord = Draft['verify'][number];
 export type Step = StepRecord['step'];

@@ -1,41 +1,58 @@
-/** The creator words its findings for an assistant, which writes steps by hand. These say the same to one who points. */
-const REWORDINGS: [RegExp, string][] = [
-  [
-    /If it saves something, make it a "submit".*/,
-    'If it saves something, add it as the submit button. If it only searches, say so under More options.',
-  ],
-  [/Give the step "dialog".*/, 'Choose the answer under More options.'],
-  [/Give the step "date_order".*/, 'Choose the order of dates under More options.'],
-  [/ Say which, with "within".*/, ''],
-  [/; "origins" can allow them\./, '.'],
-  [
-    /Give the inputs new examples to send.*/,
-    'Change an example under Inputs to send other values, or add the step without sending.',
-  ],
-  [/, in run run_\w+,/, ','],
-  [/run run_\w+/, 'an earlier test'],
-  [/, the first \{.*[}…]\./, '.'],
-  [/" \(https?:\S+\)/g, '"'],
-  [/\btext_box\b/g, 'box'],
-  [/\brich_text\b/g, 'text editor'],
-  [/\bmulti_selection_checkboxes\b/g, 'choice'],
-  [/^This was taken back: .*?\.( Its test|$)/, 'The last change was taken back.$1'],
-  [/^The last step, [\w.-]+,/, 'The last step'],
+import type { Draft, Guidance, Place } from './types.js';
+
+/** The server's guidance, in words for one who points at the page. */
+
+type Heading = [title: string, advice: string];
+
+const AT_PLACE: Record<Place['how'], Heading> = {
+  replace: ['Replace a step', 'The page is as it is just before that step. Click the right element in it.'],
+  before: ['Add steps before this one', 'The page is as it is just before that step. Click in it what is to be added.'],
+};
+
+const FIND_FORM: Heading = [
+  'Point at the page',
+  'Click the links that lead to the form, then each field that you fill in, and last the button that sends it.',
+];
+const WHOLE: Heading = ['Is that the whole chore?', 'If it is, publish it. If not, click in the page what comes next.'];
+const CHANGE: Heading = [
+  'Change what you need',
+  'Replace or remove a step below, or click in the page to add one. Then publish.',
 ];
 
-export function plainly(text: string): string {
-  return REWORDINGS.reduce((said, [pattern, words]) => said.replace(pattern, words), text);
+const HEADINGS: Record<Draft['guidance']['code'], Heading> = {
+  not_opened: ['The page has not been opened', 'Discard this draft, and start again with an address that works.'],
+  sign_in_needed: [
+    'The site asks for a sign-in',
+    'WBT keeps the password encrypted, and signs in by itself for every run.',
+  ],
+  needs_test: CHANGE,
+  editing: CHANGE,
+  find_data: [
+    'Point at the page',
+    'Click the links that lead to the data, then the value, list, table or file that you want.',
+  ],
+  data_read: WHOLE,
+  find_form: FIND_FORM,
+  filling: FIND_FORM,
+  written: WHOLE,
+  write_verified: WHOLE,
+};
+
+/** The guidance of a look at the page comes before the draft's own, since only it knows of a sign-in. */
+export function headingOf(draft: Draft, place: Place | undefined, ofPage: Guidance | undefined): Heading {
+  if (place) return AT_PLACE[place.how];
+  return HEADINGS[ofPage?.code === 'sign_in_needed' ? ofPage.code : draft.guidance.code];
 }
 
-export function needsAnOption(text: string): boolean {
-  return plainly(text).includes('More options');
-}
+export const MENDS: Partial<Record<NonNullable<Guidance['cause']>, string>> = {
+  posts_form: 'If it saves something, add it as the submit button. If it only searches, say so under More options.',
+  pager_posts_form: 'If it only turns the page, say so under More options.',
+  unanswered_dialog: 'Choose the answer under More options.',
+  ambiguous_date: 'Choose the order of dates under More options.',
+  already_sent: 'Change an example under Inputs to send other values, or add the step without sending.',
+};
 
-/** What is typed, as far as a name can hold it: "Add order" becomes `add_order`. */
-export function asName(typed: string): string {
-  const plain = typed.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
-  return plain
-    .replace(/[^a-z\d_]+/g, '_')
-    .replace(/^[^a-z]+/, '')
-    .slice(0, 40);
-}
+export const LACKS: Partial<Record<NonNullable<Guidance['lacks']>, string>> = {
+  write: 'It sends nothing yet. Add the submit button first.',
+  data: 'It reads nothing yet. Add a value, list, table or download first.',
+};

@@ -113,9 +113,7 @@ export function Fields({ inputs, values, errors, onChange, remarkOn }: FieldsPro
         const props = {
           input,
           value: entryNamed(values, input.name),
-          error:
-            own.map(({ message }) => message.replace(/^This is required:.*/s, 'This is required.')).join(' ') ||
-            undefined,
+          error: own.map(({ message, missing }) => (missing ? 'This is required.' : message)).join(' ') || undefined,
           onChange: (value: unknown) => onChange(input.name, value),
         };
         return (
