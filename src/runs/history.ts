@@ -19,6 +19,7 @@ export interface HistoryEntry {
   note?: string;
   status?: FinalStatus;
   message?: string;
+  seen?: string;
   written?: Written;
   solution_summary?: string;
 }

@@ -61,9 +61,9 @@ function solutionOf(run: Run, { message, data }: Outcome): string {
 
 /** Call it inside a transaction: the run, its history and its problem change together. */
 export async function recordEnd(db: Db, run: Run, outcome: Outcome, actor = SERVER): Promise<Run> {
-  const { status, message, verified, data } = outcome;
+  const { status, message, seen, verified, data } = outcome;
   const ended = await updateRun(db, run.id, { status, result: outcome, finished_at: new Date() });
-  await recordEvent(db, ended, actor, 'result', { status, message, written: ended.written, verified });
+  await recordEvent(db, ended, actor, 'result', { status, message, seen, written: ended.written, verified });
   await addNotices(db, 'run', run.id);
   if (status === 'succeeded' && !run.dry_run)
     await resolveProblem(db, run.problem_id, solutionOf(ended, outcome), actor, data);

@@ -280,13 +280,15 @@ export class WbtRunner {
     return withLists({ status: 'succeeded', message, verified: this.run.checkpoint?.verified, data }, this.lists);
   }
 
-  private outcomeOf({ status, message, details }: StepFailure): Outcome {
+  private outcomeOf({ status, message, seen, details }: StepFailure): Outcome {
     const current = unnested(this.steps).find(({ id }) => id === details.stepId) ?? this.current;
     const isAboutPage = current && ['broken', 'failed'].includes(status);
     const candidates = details.candidates ?? details.nearest;
     return {
       status: this.run.written === 'maybe' ? 'unknown' : status,
       message: isAboutPage ? `Step ${current.id} (${stepInWords(current)}): ${message}` : message,
+      // The message of a run in doubt is added to when it is read back or settled.
+      seen: isAboutPage && this.run.written !== 'maybe' ? seen : undefined,
       step_id: current?.id,
       errors: details.errors,
       candidates: candidates?.length ? candidates : undefined,

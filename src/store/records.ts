@@ -132,6 +132,8 @@ export interface WorkflowReport {
 export interface Outcome extends Partial<WorkflowReport> {
   status: FinalStatus;
   message: string;
+  /** Of a step that failed: the facts in `message`, without the step's sentence and the advice for an agent. */
+  seen?: string;
   verified?: Verified;
   step_id?: string;
   data?: Values;

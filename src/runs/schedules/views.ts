@@ -19,6 +19,7 @@ export interface TimeView {
 export interface FiringView extends TimeView {
   status: RunStatus | 'missed' | 'skipped';
   message: string;
+  seen?: string;
   /** Of `missed`: how many in a row. */
   count?: number;
   run_id?: string;
@@ -58,8 +59,15 @@ export function firingView({ time_zone }: Schedule, { firing, run }: FiringWithR
   const { due_at, fate, count } = firing;
   const time = timeView(due_at, time_zone);
   if (run) {
-    const { status, message, run_id, written } = resultOf(run);
-    return { ...time, status, message: status === 'waiting' ? 'It waits for the owner.' : message, run_id, written };
+    const { status, message, seen, run_id, written } = resultOf(run);
+    return {
+      ...time,
+      status,
+      message: status === 'waiting' ? 'It waits for the owner.' : message,
+      seen,
+      run_id,
+      written,
+    };
   }
   if (fate === 'missed') return { ...time, status: 'missed', message: missedInWords(count), count };
   return { ...time, status: 'skipped', message: 'It was not run: the run of an earlier firing had not ended.' };

@@ -3,7 +3,6 @@ import { WbtError } from '../../base/errors.js';
 import { fingerprint } from '../../base/json.js';
 import { type Definition, everyStepOf } from '../../definition/definition.js';
 import { type Input, valueNamed } from '../../definition/inputs.js';
-import { stepInWords } from '../../definition/sentences.js';
 import type { Step } from '../../definition/steps.js';
 import type { RunServices } from '../../runs/services.js';
 import { type Run, runById } from '../../store/runs.js';
@@ -41,7 +40,7 @@ export async function draftToRepair(services: RunServices, caller: Caller, runId
   draft.state.repair = {
     run_id: runId,
     step_id: step.id,
-    message: run.result.message.replace(`Step ${step.id} (${stepInWords(step)}): `, ''),
+    message: run.result.seen ?? run.result.message,
     candidates: run.result.candidates ?? [],
     checkpoint: run.checkpoint ?? undefined,
     inputs: definition.inputs,

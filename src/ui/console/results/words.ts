@@ -43,9 +43,9 @@ export function evidenceOf({ status, written, writes, verified, wbt_type, histor
   return wbt_type === 'getting_data' ? 'This tool only reads, so it sent no form.' : 'Nothing was sent.';
 }
 
-/** The server names a step by its id and sentence, which the timeline shows better. */
-export function messageOf({ message }: Pick<RunSummary, 'message'>): string {
-  return message.replace(/^Step [\w.-]+ \(.*?\): /s, '');
+/** The timeline shows the step that failed, so its sentence is left out. Runs of earlier versions have only the message. */
+export function messageOf({ seen, message = '' }: { seen?: string; message?: string }): string {
+  return seen ?? message;
 }
 
 export function durationInWords(ms: number): string {

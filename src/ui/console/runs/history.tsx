@@ -34,7 +34,7 @@ function entryInWords(entry: Entry): [what: string, detail?: string] {
     case 'resolved':
       return [`${who} marked the problem as resolved`, entry.solution_summary];
     default:
-      return [STATUSES[entry.status ?? 'failed'].headline, messageOf({ message: entry.message ?? '' })];
+      return [STATUSES[entry.status ?? 'failed'].headline, messageOf(entry)];
   }
 }
 

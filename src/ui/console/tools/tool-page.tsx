@@ -6,7 +6,6 @@ import { Tabs } from '../components/tabs.js';
 import { Time } from '../components/time.js';
 import { useParameter } from '../location.js';
 import { RunRows } from '../results/run-rows.js';
-import { messageOf } from '../results/words.js';
 import { useQuery } from '../server/use-query.js';
 import { FileForm } from './batch/file-form.js';
 import { Contract } from './contract.js';
@@ -46,7 +45,7 @@ function RepairNotice({ tool }: { tool: Tool }): JSX.Element {
   const broken = runs?.find(({ status, message }) => status === 'broken' && message === tool.health.problem);
   return (
     <Notice tone="warning" title="The site no longer fits this tool">
-      <p class="message">{messageOf({ message: tool.health.problem ?? '' })}</p>
+      <p class="message">{broken?.seen ?? tool.health.problem}</p>
       <a href={broken ? `#/teach/repair/${broken.run_id}` : `#/teach/edit/${tool.name}`}>Repair it</a>
     </Notice>
   );
