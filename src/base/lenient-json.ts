@@ -17,14 +17,14 @@ const ADVICE: Record<string, string> = {
   EndOfFileExpected: 'something follows the end of the JSON',
 };
 
-function refusal(text: string, offset: number, problem: string): WbtError {
+function refusal(text: string, firstLine: number, offset: number, problem: string): WbtError {
   const lines = text.slice(0, offset).split(/\r\n|\r|\n/);
-  const place = `Line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+  const place = `Line ${firstLine + lines.length - 1}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
   return new WbtError('invalid_definition', `${place}: ${problem}.`);
 }
 
 /** JSON would keep the last of two equal keys, and silently drop the other. */
-function refuseRepeatedKeys(text: string): void {
+function refuseRepeatedKeys(text: string, firstLine: number): void {
   const open: Set<string>[] = [];
   visit(
     text,
@@ -32,7 +32,8 @@ function refuseRepeatedKeys(text: string): void {
       onObjectBegin: () => void open.push(new Set()),
       onObjectEnd: () => void open.pop(),
       onObjectProperty: (key, offset) => {
-        if (open.at(-1)?.has(key)) throw refusal(text, offset, `the key ${quote(key)} stands twice; remove one`);
+        if (open.at(-1)?.has(key))
+          throw refusal(text, firstLine, offset, `the key ${quote(key)} stands twice; remove one`);
         open.at(-1)?.add(key);
       },
     },
@@ -41,7 +42,7 @@ function refuseRepeatedKeys(text: string): void {
 }
 
 /** Reads JSON as people write it or paste it from a chat: with comments, trailing commas, or in a code fence. */
-export function parseLenientJson(written: string): unknown {
+export function parseLenientJson(written: string, firstLine = 1): unknown {
   const text = written.replace(/^\s*```\w*|```\s*$/g, (fence) => fence.replace(/\S/g, ' '));
   if (text.trim() === '') throw new WbtError('invalid_definition', 'It is empty.');
   const errors: ParseError[] = [];
@@ -49,8 +50,8 @@ export function parseLenientJson(written: string): unknown {
   const [error] = errors;
   if (error) {
     const code = printParseErrorCode(error.error);
-    throw refusal(text, error.offset, ADVICE[code] ?? `this is not JSON (${code})`);
+    throw refusal(text, firstLine, error.offset, ADVICE[code] ?? `this is not JSON (${code})`);
   }
-  refuseRepeatedKeys(text);
+  refuseRepeatedKeys(text, firstLine);
   return data;
 }

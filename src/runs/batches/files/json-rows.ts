@@ -18,9 +18,9 @@ function refuseLongList(text: string): void {
 
 function read(text: string, line?: number): unknown {
   try {
-    return parseLenientJson(text);
+    return parseLenientJson(text, line);
   } catch (error) {
-    throw unreadable(line ? explain(error).replace(/^Line 1/, `Line ${line}`) : explain(error));
+    throw unreadable(explain(error));
   }
 }
 

@@ -47,7 +47,7 @@ function Progress({ now }: { now: AssistantTask }): JSX.Element {
     <>
       <p class="need">{now.text}</p>
       {steps[0] && (
-        <ol class="assistant-steps" aria-label="Steps">
+        <ol class="spaced-list assistant-steps" aria-label="Steps">
           {steps.map((step, index) => (
             <StepItem key={index} step={step} />
           ))}

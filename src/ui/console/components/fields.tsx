@@ -110,3 +110,29 @@ export function CheckField({ label, hint, disabled, checked, onChange, group }: 
     </div>
   );
 }
+
+interface RadioProps<Value extends string> {
+  legend: string;
+  value: Value;
+  options: readonly (readonly [value: Value, label: string, hint: string])[];
+  onChange(value: NoInfer<Value>): void;
+}
+
+export function RadioGroup<Value extends string>({ legend, value, options, onChange }: RadioProps<Value>): JSX.Element {
+  const group = useId();
+  return (
+    <fieldset class="stack">
+      <legend>{legend}</legend>
+      {options.map(([option, label, hint]) => (
+        <CheckField
+          key={option}
+          group={group}
+          label={label}
+          hint={hint}
+          checked={option === value}
+          onChange={() => onChange(option)}
+        />
+      ))}
+    </fieldset>
+  );
+}

@@ -43,7 +43,7 @@ function Firings({ firings }: { firings: Firing[] }): JSX.Element {
   return (
     <Panel title="Latest firings" lead={firings.length === 0 && 'It has not fired yet.'}>
       {firings.length > 0 && (
-        <ul class="firings">
+        <ul class="spaced-list firings">
           {firings.map((firing) => (
             <li key={firing.at}>
               {firing.run_id ? <a href={`#/runs/${firing.run_id}`}>{firing.local}</a> : <span>{firing.local}</span>}

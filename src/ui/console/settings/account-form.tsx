@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Button, LinkButton } from '../components/button.js';
-import { CheckField, TextField } from '../components/fields.js';
+import { CheckField, RadioGroup, TextField } from '../components/fields.js';
 import { Page } from '../components/page.js';
 import { ErrorNotice, Notice, Pending } from '../components/states.js';
 import { goTo, useParameter } from '../location.js';
@@ -94,19 +94,7 @@ function AccountForm({ earlier, taken }: { earlier?: Account; taken: string[] })
           onChange={setAllowsHttp}
         />
       )}
-      <fieldset class="stack">
-        <legend>How to sign in</legend>
-        {METHODS.map(([value, label, hint]) => (
-          <CheckField
-            key={value}
-            group="way"
-            label={label}
-            hint={hint}
-            checked={method === value}
-            onChange={() => setMethod(value)}
-          />
-        ))}
-      </fieldset>
+      <RadioGroup legend="How to sign in" value={method} options={METHODS} onChange={setMethod} />
       {method === 'password' && (
         <details class="more">
           <summary>Help WBT find the form</summary>

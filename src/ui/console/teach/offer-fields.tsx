@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { CheckField, SelectField, TextField } from '../components/fields.js';
 import { Sentence } from '../tools/sentence.js';
+import { capitalised } from '../tools/words.js';
 import { ExampleField } from './example-field.js';
 import { InputExample, TypeField } from './input-fields.js';
 import { asName } from './name-input.js';
@@ -56,7 +57,7 @@ function NameField({
 
 function locatorInWords({ words, input }: Locator): string {
   const said = words.replace(/"\{\{([^{}]+)\}\}"/g, input ? 'given for each run' : 'the value of $1');
-  return said.charAt(0).toUpperCase() + said.slice(1);
+  return capitalised(said);
 }
 
 export function LocatorFields({ editor, form, change }: StepFormProps): JSX.Element {
@@ -75,7 +76,7 @@ export function LocatorFields({ editor, form, change }: StepFormProps): JSX.Elem
         {offer.ways.map((other) => (
           <CheckField
             key={other.words}
-            group="way"
+            group="locator"
             label={locatorInWords(other)}
             checked={other === locator}
             onChange={() => change({ locator: other, key: other.input })}

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Button } from '../components/button.js';
-import { CheckField, SelectField, TextField } from '../components/fields.js';
+import { RadioGroup, SelectField, TextField } from '../components/fields.js';
 import { Panel } from '../components/panel.js';
 import { Notice } from '../components/states.js';
 import { goTo, useParameter } from '../location.js';
@@ -75,19 +75,7 @@ export function StartForm(): JSX.Element {
           </span>
         </div>
         <NameFields about={about} onChange={onChange} />
-        <fieldset class="stack">
-          <legend>The chore is to</legend>
-          {KINDS.map(([value, label, hint]) => (
-            <CheckField
-              key={value}
-              group="kind"
-              label={label}
-              hint={hint}
-              checked={kind === value}
-              onChange={() => setKind(value)}
-            />
-          ))}
-        </fieldset>
+        <RadioGroup legend="The chore is to" value={kind} options={KINDS} onChange={setKind} />
         {accounts.length > 0 && (
           <SelectField
             label="Account"

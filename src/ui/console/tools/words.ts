@@ -13,27 +13,34 @@ export const HEALTH: Record<Tool['health']['status'], { name: string; tone: Tone
 };
 
 const ACTORS = new Map([
-  ['owner', 'You'],
-  ['stdio', 'Your assistant'],
-  ['webmcp', 'The agent in your browser'],
+  ['owner', 'you'],
+  ['stdio', 'your assistant'],
+  ['webmcp', 'the agent in your browser'],
   ['ask', 'WBT’s assistant'],
-  ['schedule', 'A schedule'],
+  ['schedule', 'a schedule'],
   ['wbt', 'WBT'],
 ]);
 
-/** To begin a sentence with. */
-export function actorInWords(name: string): string {
-  return ACTORS.get(name) ?? `The client “${name}”`;
+function actorOf(name: string): string {
+  return ACTORS.get(name) ?? `the client “${name}”`;
 }
 
-/** To follow "by". */
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** To begin a sentence with. */
+export function actorInWords(name: string): string {
+  return capitalised(actorOf(name));
+}
+
 export function byActor(name: string): string {
-  return `by ${actorInWords(name).replace(/^(You|The|A )/, (word) => word.toLowerCase())}`;
+  return `by ${actorOf(name)}`;
 }
 
 /** "Due date" for `due_date`. A name that a site has given stays as it is. */
 export function labelOf(name: string): string {
-  return /^[a-z][a-z\d_]*$/.test(name) ? name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ') : name;
+  return /^[a-z][a-z\d_]*$/.test(name) ? capitalised(name.replaceAll('_', ' ')) : name;
 }
 
 export function counted(count: number, noun: string): string {
