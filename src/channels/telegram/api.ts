@@ -55,7 +55,7 @@ function patience(signal: AbortSignal): Transformer {
 
 export class BotApi {
   readonly patient: Api;
-  /** It gives up sooner, since a poll hangs for good when the laptop has slept. */
+  /** Polling gives up sooner than other calls, since a poll hangs for good when the laptop has slept. */
   private readonly polling: Api;
 
   constructor(

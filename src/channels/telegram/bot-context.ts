@@ -12,7 +12,7 @@ const RECORD = 'telegram_talk';
 
 /** All that the bot works with: the operations as the owner, the chat, and what is being talked about. */
 export class BotContext {
-  /** There is one at a time, so that a text has one meaning. */
+  /** There is one dialogue at a time, so that a text has one meaning. */
   dialogue?: Dialogue;
   /** The problems that the assistant is working on for this chat. */
   readonly problemsUnderWay = new Set<string>();
@@ -45,7 +45,7 @@ export class BotContext {
     this.inBackground(() => this.talk(() => this.chat.say({ title: 'WBT was restarted', foot })));
   }
 
-  /** What goes wrong in it is told to the owner. */
+  /** Runs work that nobody awaits, and tells the owner if it fails. */
   inBackground(work: () => Promise<unknown>): void {
     const { log } = this.services;
     const tell = async (error: unknown): Promise<void> => {

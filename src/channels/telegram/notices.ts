@@ -28,7 +28,7 @@ async function isNews(db: Db, { id, client, status, dry_run, revision }: Run): P
   return (await latestOnTopic(db, id))?.status === 'approved';
 }
 
-/** One that Telegram will never take must not hold up the others. */
+/** A notice that Telegram will never take must not hold up the others. */
 async function deliver({ services }: BotContext, notices: Notice[], send: () => Promise<unknown>): Promise<void> {
   await send().catch((error) => {
     if (!isRefusal(error)) throw error;

@@ -84,7 +84,7 @@ export async function requestMessage(services: Services, request: OwnerRequest):
   };
 }
 
-/** With its screenshot and its form. Gives the id of its message. */
+/** Sends a request with its screenshot and its password form. Returns the id of its message. */
 export async function sendRequest({ services, chat }: BotContext, request: OwnerRequest): Promise<number> {
   await chat.picture(request.screenshot ?? undefined);
   if (request.kind === 'secret') await services.forms.refresh();

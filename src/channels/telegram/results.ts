@@ -104,7 +104,7 @@ export function resultMessage(result: RunResult): Message {
   };
 }
 
-/** With its long lists and its downloads, as files. */
+/** Sends a run's result, with its long lists and its downloads as files. */
 export async function sendResult(bot: BotContext, result: RunResult): Promise<void> {
   const { chat, services } = bot;
   const mayRetry = isFailure(result.status) && result.written === 'no' && services.catalog.find(result.wbt);

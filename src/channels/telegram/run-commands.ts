@@ -98,7 +98,7 @@ async function confirmAndRun(
   }
 }
 
-/** Its result comes as a notice, so a restart does not lose it. Many optional inputs are left to the review. */
+/** The run's result comes as a notice, so a restart does not lose it. Many optional inputs are left to the review. */
 export async function runTool(asker: Asker, nameOrId: string): Promise<void> {
   const wbt = await asker.bot.call('wbt_get', { wbt: nameOrId });
   const required = wbt.inputs.filter(isRequired);

@@ -9,7 +9,7 @@ import { compare, isSameChore } from './compare-demonstrations.js';
 import type { Interpretation } from './interpret.js';
 import { reword } from './model-wording.js';
 
-/** Gives notes for the person. */
+/** Makes the demonstration's steps and inputs the draft's own. Returns notes for the person. */
 async function takeSteps({ services, draft }: ActionContext, work: Work, meaning: Interpretation): Promise<string[]> {
   const { definition } = work;
   const mayName = draft.state.isUnnamed === true;

@@ -9,13 +9,13 @@ export type UserEvent = Press | Enter | Touch | Mark | Arrival | { type: 'secret
 export interface UserAction<Kind extends UserEvent = UserEvent> {
   event: Kind;
   tab: string;
-  /** Of the tab, when it began. */
+  /** The tab's address when the action began. */
   address: string;
   origin?: string;
   before?: View;
-  /** Of its own document. */
+  /** The action's own document, afterwards. */
   after?: View;
-  /** Of the page that the tab showed in the end. */
+  /** The page that the tab showed in the end. */
   outcome?: View;
   shownBy?: UserAction;
   within?: UserAction;
@@ -36,7 +36,7 @@ export function isOf<Type extends UserEvent['type']>(
   return action?.event.type === type;
 }
 
-/** Those that a page showed in a document of its own count as new, although an earlier try had the same. */
+/** Errors on a newly loaded page count as new, although an earlier try had the same. */
 export function newErrorsOf({ before, outcome, arrivals }: UserAction): string[] {
   return outcome?.errors.filter((text) => arrivals.length > 0 || !before?.errors.includes(text)) ?? [];
 }

@@ -15,7 +15,7 @@ export interface Check {
   seen: string;
   /** The page's address, after a step that leads on or fails. */
   url?: string;
-  /** Of a list that was collected, as JSON. */
+  /** The first row of a list that was collected, as JSON. */
   first_row?: string;
 }
 
@@ -36,7 +36,7 @@ export interface ActionResult extends Record<string, unknown> {
   /** Of `look`: the page is still the form, and not the one that a run would have come to. */
   after_unsent_submit?: true;
   drafts?: { draft_id: string; name: string; steps: number; used_at: string }[];
-  /** Of `undo`: what it took back had sent a test submission, which stays on the site. */
+  /** The change that `undo` took back had sent a test submission, which stays on the site. */
   leaves_submission?: true;
   guidance?: Guidance;
   /** What to do next, in words for an agent. */

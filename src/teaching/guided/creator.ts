@@ -136,7 +136,7 @@ export class Creator {
     );
   }
 
-  /** One at a time, so that asking twice gives one draft. */
+  /** Repairs of one run take turns, so that asking twice gives one draft. */
   repair(runId: string): Promise<Draft> {
     return this.draftBrowsers.queue.run(runId, () => draftToRepair(this.services, OWNER, runId));
   }

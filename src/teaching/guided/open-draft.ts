@@ -45,7 +45,7 @@ export function freeWbtName({ catalog }: RunServices, base: string): string {
   return name;
 }
 
-/** For a demonstration, which gives it its name. A call that is repeated after a wait takes up the same draft. */
+/** An unnamed draft, which a demonstration will name. A call that is repeated after a wait takes up the same draft. */
 export async function draftToName(services: RunServices, caller: Caller, url: string | undefined): Promise<Draft> {
   const waits = ({ state: { work } }: Draft): boolean =>
     work.demonstration?.isUnchecked === true && work.demonstration.url === url;

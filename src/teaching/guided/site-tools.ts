@@ -18,7 +18,7 @@ export interface OfferedTool {
 const MOST_TOOLS = 5;
 const SCHEMA_CHARACTERS = 1500;
 
-/** None where the page cannot be asked just now: this is only a hint. */
+/** The page's own tools. They are only a hint, so a page that cannot be asked just now counts as having none. */
 export async function toolsAt(execution: Execution): Promise<PageTool[]> {
   const [reading] = await Promise.allSettled([toolsOfPage(execution)]);
   return reading.status === 'fulfilled' ? reading.value : [];

@@ -54,7 +54,7 @@ async function askSource(teaching: TeachingChat, draft: DraftRecord, offer: Offe
   ]);
 }
 
-/** It joins the loop that is there, or begins one. A click just before a form's only line is what makes a line. */
+/** A field of a line joins the loop that is there, or begins one. A click just before a form's only line is what makes a line. */
 async function addToLines(
   teaching: TeachingChat,
   draft: DraftRecord,

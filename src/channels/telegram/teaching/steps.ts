@@ -10,7 +10,7 @@ import type { TeachingChat } from './teaching-chat.js';
 
 /** The questions behind each kind of step, but for filling. */
 
-/** As a browser's address bar takes it. */
+/** Completes a typed address as a browser's address bar does. */
 export function asAddress(text: string): string {
   const scheme = /^(localhost|[\d.]+)(:|\/|$)/.test(text) ? 'http' : 'https';
   const url = /^[a-z][a-z\d+.-]*:\/\//i.test(text) ? text : `${scheme}://${text}`;

@@ -31,7 +31,7 @@ function isUntested(work: Work): boolean {
   return stepsOf(work.definition).some((step) => testStatusOf(work, step.id) !== 'passed');
 }
 
-/** Of all that the owner is shown, so that an approval holds for nothing else. */
+/** A digest of all that the owner is shown, so that an approval holds for nothing else. */
 export function publicationFingerprint({ state }: Draft): string {
   return fingerprint([finished(state), isUntested(state.work)]);
 }

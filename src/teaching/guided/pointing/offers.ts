@@ -44,7 +44,7 @@ const MOST_OPTIONS = 500;
 export const SAYS_SAVE =
   /^(save|submit|send|create|confirm|publish|post|update|delete|remove|approve|place|pay|book|speichern|senden|enregistrer|envoyer|guardar|enviar)\b/i;
 
-/** One who points at a field means to give it, whether or not the site insists. */
+/** A field that the owner points at is meant to be filled, whether or not the site requires it. */
 function inputOffer(field: FieldState, name: string, label: string): Pick<Offer, 'input' | 'options'> {
   const isShown =
     typeof field.value === 'string' && field.value !== '' && field.type !== 'date' && field.mechanism !== 'listbox';

@@ -11,7 +11,7 @@ export interface AssistantTask {
   error?: CallError;
 }
 
-/** It lives outside the pages, so that it goes on while the owner looks at a request. */
+/** The task lives outside the pages, so that it goes on while the owner looks at a request. */
 export const currentTask = new SharedValue<AssistantTask | undefined>(undefined);
 
 export function isUnderWay({ report, error }: AssistantTask): boolean {

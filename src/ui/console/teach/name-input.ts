@@ -1,4 +1,4 @@
-/** What is typed, as far as a name can hold it: "Add order" becomes `add_order`. */
+/** Turns typed text into a name: "Add order" becomes `add_order`. */
 export function asName(typed: string): string {
   const plain = typed.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
   return plain

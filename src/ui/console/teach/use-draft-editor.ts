@@ -13,9 +13,9 @@ interface State {
   place?: Place;
   /** What is under way, in words. */
   doing?: string;
-  /** Of the last change or test. */
+  /** The reply to the last change or test. */
   outcome?: Outcome;
-  /** Of bringing the page to the place. */
+  /** The reply to the `look` that brought the page to `place`. */
   arrival?: CreatorReply;
   /** By step: what its testing point last saw. */
   seen: Record<string, string>;
