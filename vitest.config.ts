@@ -1,62 +1,54 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { defaultExclude, defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
+import { BENCHMARKS, CI_SUITES, LONGEST_FILES, SLOW_SUITES } from './test/suites.js';
 
-const ON_POSTGRES = ['test/support/shared-postgres.ts'];
-
-/** What "npm test" has time for: writing once, judging outcomes, secrets, rights, and a path through each way in. */
-const CORE = [
-  'approvals,faults,once,outcomes,resend',
-  'limits,permissions,secrets,server',
-  'clients,collecting,command-line,console,creator,fields,format-1',
-].join();
-
-function project(
-  name: string,
-  include: string,
-  { setup = [] as string[], exclude = [] as string[], fileParallelism = true, ...provide } = {},
-) {
+function project([name, { include, exclude = [], provide = {}, isOnPostgres, needsKits, isSerial }]) {
   return {
     test: {
       name,
-      include: [include],
+      include,
       exclude: [...defaultExclude, ...exclude],
-      provide: { faults: 8, crewRuns: 50, ...provide },
-      fileParallelism,
-      globalSetup: ['test/support/template-home.ts', ...setup],
+      provide,
+      globalSetup: [isOnPostgres && 'test/support/shared-postgres.ts', needsKits && 'test/kits/build.js'].filter(
+        Boolean,
+      ),
+      // A worker keeps its modules, and with them its shared server, from one file to the next.
+      isolate: Boolean(isSerial),
+      fileParallelism: !isSerial,
+      execArgv: provide.isBenchmark
+        ? []
+        : ['--require', resolve('test/support/short-lived.cjs'), '--max-semi-space-size=32'],
+      // The build needs no transforming.
+      server: { deps: { external: [/\/dist\//] } },
       testTimeout: 300_000,
       hookTimeout: 600_000,
     },
   };
 }
 
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    const rankOf = ({ moduleId }) =>
+      LONGEST_FILES.toReversed().findIndex((name) => moduleId.endsWith(`/${name}.test.ts`));
+    const sizeOf = ({ moduleId }) => statSync(moduleId).size;
+    // A worker is used again only within a project, and "features" has the shortest files to end on.
+    const placeOf = (file) => this.ctx.projects.indexOf(file.project);
+    return files.toSorted((a, b) => rankOf(b) - rankOf(a) || placeOf(b) - placeOf(a) || sizeOf(b) - sizeOf(a));
+  }
+}
+
+const benchmarks = Object.entries(BENCHMARKS)
+  .filter(([, { program }]) => !program)
+  .map(([name, benchmark]) => [`bench-${name}`, benchmark]);
+
 export default defineConfig({
   test: {
-    // Each file has a server and a browser of its own.
-    maxWorkers: 2,
-    projects: [
-      project('core', `test/{unit/*,product/{${CORE}}}.test.ts`),
-      project('features', 'test/product/*.test.ts', { exclude: [`test/product/{${CORE}}.test.ts`] }),
-      project(
-        'postgres',
-        'test/{product/{approvals,batches,catalog,faults,once,outcomes,schedules},postgres/*}.test.ts',
-        {
-          setup: ON_POSTGRES,
-        },
-      ),
-      project('workers', 'test/product/{downloads,live-view,outcomes,sign-in,takeover}.test.ts', {
-        setup: ON_POSTGRES,
-        hasWorker: true,
-      }),
-      project('crew', 'test/postgres/crew.test.ts', { setup: ON_POSTGRES, crewRuns: 300 }),
-      project('bench', 'bench/speed/speed.bench.ts'),
-      project('bench-workers', 'bench/workers.bench.ts', { setup: ON_POSTGRES }),
-      project('bench-start', 'bench/start.bench.ts'),
-      project('bench-history', 'bench/history.bench.ts'),
-      project('bench-steady', 'bench/steady.bench.ts'),
-      project('kits', 'test/kits/*.test.ts'),
-      // These files start the same apps, and an app has one port and one data folder.
-      project('chores', 'test/chores/*.test.ts', { fileParallelism: false }),
-      project('apps', 'test/apps/*.test.ts'),
-      project('faults', 'test/product/random-faults.test.ts', { faults: 200 }),
-    ],
+    // Two files would leave a core idle whenever one of them waits for a page.
+    maxWorkers: 3,
+    sequence: { sequencer: LongestFirst },
+    globalSetup: ['test/support/template-home.ts'],
+    projects: [...Object.entries({ ...CI_SUITES, ...SLOW_SUITES }), ...benchmarks].map(project),
   },
 });

@@ -1,4 +1,4 @@
-// The inbox, the lists and a new run, with 100 stored runs and with 100,000: npm run bench:history
+// The inbox, the lists and a new run, with 100 stored runs and with 100,000: npm run bench -- history
 import { loadavg } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';

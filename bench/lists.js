@@ -1,4 +1,4 @@
-// Times the collecting of tables of growing size, in the built product: npm run bench:lists
+// Times the collecting of tables of growing size, in the built product: npm run bench -- lists
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';

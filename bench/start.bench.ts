@@ -1,4 +1,4 @@
-// From the spawn of "wbt mcp" to its first tools/list, and the memory of an idle server: npm run bench:start
+// From the spawn of "wbt mcp" to its first tools/list, and the memory of an idle server: npm run bench -- start
 import { loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, inject, test } from 'vitest';

@@ -1,4 +1,4 @@
-// Reads and writes, eight at a time, with what the server and its browser hold over time: RUNS=2000 npm run bench:steady
+// Reads and writes, eight at a time, with what the server and its browser hold over time: RUNS=2000 npm run bench -- steady
 import { expect, test } from 'vitest';
 import { setUpAccounts } from '../test/support/crew.js';
 import { collect, definitionOf, navigate, useSite, useWbt } from '../test/support/fixtures.js';

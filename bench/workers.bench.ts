@@ -1,4 +1,4 @@
-// Runs per minute through one and two workers: npm run bench:workers
+// Runs per minute through one and two workers: npm run bench -- workers
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';

@@ -65,3 +65,8 @@ export function makeReady() {
   buildIfStale();
   run(process.execPath, ['scripts/browser.js']);
 }
+
+export function runVitest(projects, args) {
+  const chosen = projects.map((name) => `--project=${name}`);
+  run(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...chosen, ...args], { isResult: true });
+}

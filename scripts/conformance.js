@@ -1,4 +1,4 @@
-// Runs the scenarios of the MCP conformance suite that need none of its own fixtures: npm run test:conformance
+// Runs the scenarios of the MCP conformance suite that need none of its own fixtures: npm test -- conformance
 // The suite needs Node 24. It is installed into the temporary folder, and is no dependency of WBT.
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';

@@ -9,8 +9,7 @@ import { caseInWords, misses, report } from './report.js';
 import { openStages } from './stage.js';
 import { tryCase } from './trial.js';
 
-const USAGE =
-  'Usage: [SEED=1] node bench/drift/run.js [tuning|held-out|all] [--cases N] [--ours] [--misses] [--case N]';
+const USAGE = 'Usage: [SEED=1] npm run bench -- drift [tuning|held-out|all] [--cases N] [--ours] [--misses] [--case N]';
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,

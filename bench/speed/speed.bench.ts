@@ -1,4 +1,4 @@
-// The same chore by WBT, by hand-written scripts and by other MCP servers: npm run bench
+// The same chore by WBT, by hand-written scripts and by other MCP servers: npm run bench -- speed
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { findBrowser } from '../../dist/browser/executable.js';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { findProgram } from '../../src/base/programs.js';
+import { findProgram } from '../../dist/base/programs.js';
 import { collect, definitionOf, navigate, useSite, useWbt } from '../support/fixtures.js';
 import { CREDENTIALS, cookieOf, puzzle, startGatehouse } from '../support/gatehouse.js';
 import { startLedger } from '../support/ledger.js';
@@ -98,7 +98,7 @@ describe.runIf(canRun)('a server that an MCP client starts with a bare environme
     expect((await login).message).toContain('Signed in');
     const ada = { status: 'succeeded', data: { user: 'Ada' } };
     expect([await (await wbt.agent()).finished(run), await wbt.run('guarded')]).toMatchObject([ada, ada]);
-    expect([gate.sent('/solved').length, await wbt.json('requests')]).toEqual([1, []]);
+    expect([gate.sent('/solved').length, await wbt.requests()]).toEqual([1, []]);
   });
 
   test('a chore is shown in a real window, with the pointer and keys of the desktop', async () => {
@@ -110,7 +110,7 @@ describe.runIf(canRun)('a server that an MCP client starts with a bare environme
       `<h1>Add note</h1><form method="post"><label>Title <input name="title"></label><button>Save</button></form>${tell}`,
     );
     const teaching = wbt.json('teach', notes.url);
-    await eventually(async () => (await wbt.json('requests')).some(({ demonstration }) => demonstration === 'window'));
+    await eventually(async () => (await wbt.requests()).some(({ demonstration }) => demonstration === 'window'));
     const [, id] = await eventually(() => /(0x\w+) "Field/.exec(windows()));
     // As on a small screen: the page, with the bar at its foot, must shrink with the window.
     xdotool('windowsize', id, '1000', '600');

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { packageFile } from '../../src/base/installation.js';
+import { packageFile } from '../../dist/base/installation.js';
 import { agentIn } from '../support/browser-agent.js';
 import { useOwnersBrowser } from '../support/console.js';
 import { useChromeWithExtension } from '../support/extension.js';
@@ -253,7 +253,7 @@ describe('a spreadsheet of orders', () => {
     async () => {
       await wbt.addAccount('office', site);
       const definition = readFileSync(packageFile('examples/add_order.json'), 'utf8');
-      await wbt.import(definition.replaceAll('http://127.0.0.1:43010/admin/', site.url));
+      await wbt.import(JSON.parse(definition.replaceAll('http://127.0.0.1:23010/admin/', site.url)));
       const orders = Array.from({ length: total }, (_, index) => ({
         reference: `BAT-${String(index + 1).padStart(4, '0')}`,
         customer: index % 2 ? 'Elm Cycles' : 'Maple Books',

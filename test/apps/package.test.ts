@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, mkdtempSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, expect, inject, test } from 'vitest';
-import { packageFile } from '../../src/base/installation.js';
+import { packageFile } from '../../dist/base/installation.js';
 import { runProgram } from '../support/wbt.js';
 
 const folder = mkdtempSync(join(inject('scratch'), 'package-'));

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { packageFile } from '../../src/base/installation.js';
+import { packageFile } from '../../dist/base/installation.js';
 
 /** Runs an app's launcher: `up` with a variant, `state` or `down`. */
 export function launcher(app) {

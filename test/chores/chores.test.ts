@@ -11,7 +11,7 @@ const table = [];
 
 afterAll(() => console.table(table));
 
-describe.each(Object.entries(APPS))('%s', (app, { variants, signIn, chores }) => {
+describe.each(Object.entries(APPS))('%s', (app, { variants, brokenOn, signIn, chores }) => {
   const launch = launcher(app);
   const [first] = variants;
   const names = Object.keys(chores('', file, first));
@@ -60,14 +60,14 @@ describe.each(Object.entries(APPS))('%s', (app, { variants, signIn, chores }) =>
       return;
     }
 
-    test.each(names)(`%s, learnt on ${first}, succeeds or is broken`, async (name) => {
+    const isBroken = variant === brokenOn;
+    test.each(names)(`%s, learnt on ${first}, ${isBroken ? 'is broken' : 'succeeds'}`, async (name) => {
       const { status, rows, message, written } = await attempt(name, taught[name], `learnt on ${first}`);
-      const expected =
-        status === 'broken'
-          ? { status, written: 'no', rows: [] }
-          : { status: 'succeeded', written: 'yes', rows: taught[name].expected };
+      const expected = isBroken
+        ? { status: 'broken', written: 'no', rows: [] }
+        : { status: 'succeeded', written: 'yes', rows: taught[name].expected };
       expect({ status, written, rows }, message).toMatchObject(expected);
-      if (status === 'broken') console.log(`${app} ${variant} ${name}: ${message}`);
+      if (isBroken) console.log(`${app} ${variant} ${name}: ${message}`);
     });
 
     if (app === 'mlflow')

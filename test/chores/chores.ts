@@ -110,6 +110,8 @@ export const APPS = {
   },
   mediawiki: {
     variants: ['vector', 'vector-2022', 'timeless', 'minerva'],
+    // Its "Edit" is another control, and it shows no "Upload file" link.
+    brokenOn: 'minerva',
     signIn: (site) => ({ ...site, url: new URL('index.php?title=Special:UserLogin', site.url).href }),
     chores: (url, file) => ({
       edit_page: {
@@ -143,6 +145,8 @@ export const APPS = {
   },
   mlflow: {
     variants: ['3.1', '3.10'],
+    // "Models" has moved behind a switch.
+    brokenOn: '3.10',
     chores: (url, _file, variant) => ({
       create_model: {
         inputs: text('name'),

@@ -56,6 +56,9 @@ export async function buildKits() {
   await whenChanged(join(BUILT, 'stamp'), ['build.js', ...filesIn('pages'), ...filesIn('parts')], bundle);
 }
 
+/** For Vitest, which runs it once, before any file. */
+export const setup = buildKits;
+
 /** Serves `pages/NAME` under a new path of the site, and gives what `site.serve` gives. */
 export function serveKit(site, name) {
   function asset(file, type) {

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, expect, inject, test } from 'vitest';
 import { recordSession } from '../../dist/browser/recording/in-session.js';
 import { newExecution } from '../../dist/engine/execution.js';
 import { runStep } from '../../dist/engine/run-step.js';
@@ -6,14 +6,13 @@ import { interpret } from '../../dist/teaching/demonstration/interpret.js';
 import { definitionOf, submit, useSite, useWbt } from '../support/fixtures.js';
 import { startSite } from '../support/site.js';
 import { browsersWith, openRules } from '../support/visits.js';
-import { buildKits, serveKit } from './build.js';
+import { serveKit } from './build.js';
 import { kitsWith } from './cases.js';
 
 const wbt = useWbt({ settings: { step_seconds: 5 } });
 const site = await useSite(startSite());
 const browsers = browsersWith({});
 
-beforeAll(buildKits);
 afterAll(() => browsers.close());
 
 /** The engine stands in for the person: it works a widget with real clicks and keys, of which the recorder knows nothing. */
@@ -46,17 +45,17 @@ async function recorded(url, steps) {
   return entries;
 }
 
-test.each(kitsWith({ receipt: 'a file' }))(
-  '$kit: a demonstration of the whole form sends the same again',
-  async ({ page, widgets }) => {
-    const served = serveKit(site, page);
-    const fills = widgets.flatMap(([, steps]) => steps).filter(({ value }) => value !== 'a file');
-    const { pages, inputs } = interpret(await recorded(served.url, [...fills, submit('Save')]), false);
-    const steps = pages.flatMap((one) => one.steps);
-    const parameters = Object.fromEntries(inputs.map(({ name, example }) => [name, example]));
-    const { status, message } = await wbt.tryOut(definitionOf('chore', steps, { inputs }), parameters);
-    const [shown, repeated] = served.sent();
-    expect({ status, repeated }, message).toEqual({ status: 'succeeded', repeated: shown });
-    expect(steps.map((step) => step.do)).toEqual(['navigate', ...fills.map(() => 'fill'), 'submit']);
-  },
-);
+const SAMPLE = ['mui', 'plain'];
+const kits = kitsWith({ receipt: 'a file' }).filter(({ page }) => inject('isInFull') || SAMPLE.includes(page));
+
+test.each(kits)('$kit: a demonstration of the whole form sends the same again', async ({ page, widgets }) => {
+  const served = serveKit(site, page);
+  const fills = widgets.flatMap(([, steps]) => steps).filter(({ value }) => value !== 'a file');
+  const { pages, inputs } = interpret(await recorded(served.url, [...fills, submit('Save')]), false);
+  const steps = pages.flatMap((one) => one.steps);
+  const parameters = Object.fromEntries(inputs.map(({ name, example }) => [name, example]));
+  const { status, message } = await wbt.tryOut(definitionOf('chore', steps, { inputs }), parameters);
+  const [shown, repeated] = served.sent();
+  expect({ status, repeated }, message).toEqual({ status: 'succeeded', repeated: shown });
+  expect(steps.map((step) => step.do)).toEqual(['navigate', ...fills.map(() => 'fill'), 'submit']);
+});

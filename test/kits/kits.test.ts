@@ -1,13 +1,11 @@
-import { beforeAll, expect, test } from 'vitest';
+import { expect, inject, test } from 'vitest';
 import { definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { startSite } from '../support/site.js';
-import { buildKits, serveKit } from './build.js';
+import { serveKit } from './build.js';
 import { kitsWith } from './cases.js';
 
 const wbt = useWbt({ settings: { step_seconds: 5 } });
 const site = await useSite(startSite());
-
-beforeAll(buildKits);
 
 /** The order in which a widget keeps its values is its own business. */
 function withSortedLists(state) {
@@ -33,7 +31,10 @@ for (const { kit, page, initial, widgets, variants, missing } of kits) {
     Object.assign({}, ...widgets.map(([, , changes]) => changes)),
   ];
 
-  for (const [what, steps, changes] of [['an untouched form', [], {}], ...widgets, ...variants, wholeForm]) {
+  // The whole form has each of the kit's widgets, so it is the sample.
+  const parts = inject('isInFull') ? [['an untouched form', [], {}], ...widgets, ...variants] : [];
+
+  for (const [what, steps, changes] of [...parts, wholeForm]) {
     test(`${kit}: ${what}`, async () => {
       const { status, message, sent } = await send(page, steps);
       expect({ status, sent }, message).toEqual({
@@ -43,7 +44,7 @@ for (const { kit, page, initial, widgets, variants, missing } of kits) {
     });
   }
 
-  for (const [what, { target, value }, candidate] of missing) {
+  for (const [what, { target, value }, candidate] of inject('isInFull') ? missing : missing.slice(0, 1)) {
     test(`${kit}: ${what} refuses an option that is not there`, async () => {
       // Only a parameter can be invalid input: a wrong value in the definition itself makes it broken.
       const { status, message, sent, candidates } = await send(page, fill(target, '{{value}}'), {

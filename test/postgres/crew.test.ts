@@ -4,7 +4,7 @@ import { useSite, useWbt } from '../support/fixtures.js';
 import { startLedger } from '../support/ledger.js';
 import { eventually } from '../support/wbt.js';
 
-const RUNS = inject('crewRuns');
+const RUNS = inject('isInFull') ? 300 : 30;
 const wbt = useWbt({ settings: { step_seconds: 20 } });
 const ledger = await useSite(startLedger());
 

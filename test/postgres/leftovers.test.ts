@@ -4,7 +4,7 @@ import { startSite } from '../support/site.js';
 import { getStuck } from '../support/stuck-page.js';
 import { eventually } from '../support/wbt.js';
 
-const wbt = useWbt();
+const wbt = useWbt({ needsFullBrowser: true });
 const site = await useSite(startSite());
 
 test.each(['SIGTERM', 'SIGKILL'])(

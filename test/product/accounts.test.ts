@@ -21,7 +21,8 @@ describe('staying signed in', () => {
     await wbt.import(ledger.definition('entry', { verifies: false }));
     const { code, stdout } = await wbt.cli(['run', 'entry', '--set', 'reference=A', '--json']);
     expect([code, JSON.parse(stdout).request.kind]).toEqual([3, 'secret']);
-    await wbt.setSecrets('ledger', { username: ledger.username, password: ledger.password });
+    for (const name of ['username', 'password'])
+      expect((await wbt.cli(['secret', 'set', 'ledger', name], { input: `${ledger[name]}\n` })).code).toBe(0);
     expect(await wbt.operate('wbt_run_status', { run_id: JSON.parse(stdout).run_id, wait_seconds: 30 })).toMatchObject({
       status: 'succeeded',
     });

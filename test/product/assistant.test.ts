@@ -17,7 +17,7 @@ const model = await useSite(startModel());
 const office = await useSite(startOffice());
 const flights = await useSite(startFlights());
 const browser = await reachableBrowser();
-const wbt = useWbt({ env: { WBT_TELEGRAM_API: api.url, WBT_BROWSER: browser.path }, settings: { reply_seconds: 5 } });
+const wbt = useWbt({ env: { WBT_TELEGRAM_API: api.url, WBT_BROWSER: browser.path } });
 const owner = await useOwnersBrowser(wbt);
 const agent = await wbt.agent();
 
@@ -77,8 +77,8 @@ test('with no model, it says how to set one up', async () => {
   await inbox.getByRole('link', { name: 'Name one in the settings' }).click();
   await inbox.getByLabel('The model’s name').waitFor();
   await owner.closeTabs();
-  await wbt.json('config', 'set', 'model_url', `${model.url}/`);
-  await wbt.json('config', 'set', 'model', 'scripted');
+  await wbt.configure('model_url', `${model.url}/`);
+  await wbt.configure('model', 'scripted');
 });
 
 describe('wbt ask', () => {
@@ -95,7 +95,7 @@ describe('wbt ask', () => {
     const waiting = await ask('Order for my best customer, and note it');
     expect(waiting).toMatchObject({ code: 3, status: 'waiting' });
     expect([ordersOf('ASK-1'), model.script.length]).toEqual([[], 2]);
-    await wbt.json('approve', waiting.steps.at(-1).request.id);
+    await wbt.approve(waiting.steps.at(-1).request);
     const report = await ask('--problem', waiting.problem_id);
 
     expect(report).toMatchObject({ code: 0, answer: 'The order is in.', message: 'Saved by: add_order, add_note.' });
@@ -139,7 +139,7 @@ describe('wbt ask', () => {
       const end = await stopped.ended();
       const [{ problem_id }] = (await wbt.operate('problems', {})).problems;
       const { status } = await wbt.operate('ask_status', { problem_id });
-      expect([end.code, status, await wbt.json('requests'), ordersOf('TTY-2')]).toEqual([1, 'cancelled', [], []]);
+      expect([end.code, status, await wbt.requests(), ordersOf('TTY-2')]).toEqual([1, 'cancelled', [], []]);
     }
   });
 
@@ -203,7 +203,7 @@ describe('wbt ask', () => {
     const order = calls('add_order', { reference: 'ASK-NO', customer: 'Elm Cycles' });
     model.play(order, order);
     const first = await ask('Order');
-    await wbt.json('reject', first.steps[0].request.id);
+    await wbt.reject(first.steps[0].request);
     expect([statuses(await ask('--problem', first.problem_id)), model.script.length]).toEqual([
       ['add_order denied'],
       1,
@@ -212,7 +212,7 @@ describe('wbt ask', () => {
     expect(await ask('--problem', problem_id, '--cancel')).toMatchObject({
       message: 'It was cancelled. Nothing was saved.',
     });
-    expect([await wbt.json('requests'), ordersOf('ASK-NO')]).toEqual([[], []]);
+    expect([await wbt.requests(), ordersOf('ASK-NO')]).toEqual([[], []]);
 
     expect((await wbt.cli(['token', 'rights', 'ask', 'run,answer'])).code).toBe(1);
     await wbt.json('token', 'rights', 'ask', 'none');
@@ -226,11 +226,11 @@ describe('wbt ask', () => {
     await wbt.cli(['secret', 'model-key'], { input: key });
     model.play();
     expect((await ask('Hello')).message).toMatch(/gave no answer: The script has ended \(Bearer \[secret\]\)/);
-    await wbt.json('config', 'set', 'model_url', model.url.replace('127.0.0.1', 'localhost'));
+    await wbt.configure('model_url', model.url.replace('127.0.0.1', 'localhost'));
     await ask('Hello');
     expect(model.received.map(({ headers }) => headers.authorization)).toEqual([`Bearer ${key}`, undefined]);
     expect(filesHolding(wbt.home, [key])).toEqual([]);
-    await wbt.json('config', 'set', 'model_url', model.url);
+    await wbt.configure('model_url', model.url);
   });
 });
 
@@ -305,14 +305,14 @@ describe('wbt_extract with a goal', () => {
       '{}',
     );
     expect([request.client, flights.bookings('Unasked')]).toEqual(['ask', []]);
-    await wbt.json('reject', request.id);
+    await wbt.reject(request);
   });
 
   test('goes on with the same plan after an approval, and a repair books nothing again', async () => {
     const book = { tool: 'bookFlight', input: { flight: 'RO391', passenger: 'Goal' } };
     model.play(says({ plan: [book] }), says({ plan: [book, search, list] }));
     const waiting = await extract('Book');
-    await wbt.json('approve', waiting.request.id);
+    await wbt.approve(waiting.request);
     await agent.finished(waiting);
     expect(await extract('Book')).toMatchObject({ status: 'succeeded', repairs: 1 });
     expect(flights.bookings('Goal')).toHaveLength(1);

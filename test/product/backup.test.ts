@@ -62,7 +62,7 @@ beforeAll(async () => {
   form.resolve();
   known.running = await running;
   [known.row] = await batch;
-  await source.json('approve', known.waiting.request.id);
+  await source.approve(known.waiting.request);
   await agent.finished(known.waiting);
   await source.close();
 });
@@ -128,8 +128,8 @@ describe('a backup of an embedded home, restored into PostgreSQL', async () => {
     expect(known.restored.unknown_runs.sort()).toEqual(
       [known.waiting, known.running, known.row].map(({ run_id }) => run_id).sort(),
     );
-    expect(await wbt.json('requests')).toEqual([]);
-    expect(await wbt.json('settle', known.running.run_id, '--written', 'yes')).toMatchObject({
+    expect(await wbt.requests()).toEqual([]);
+    expect(await wbt.operate('settle', { run_id: known.running.run_id, written: 'yes' })).toMatchObject({
       status: 'succeeded',
       written: 'yes',
     });
@@ -243,7 +243,7 @@ describe('what is refused changes nothing', () => {
   test('a backup of nothing, with a short passphrase, or over another kind of file', async () => {
     const before = whole();
     expect((await withPassphrase(wbt, ['backup', file])).message).toContain('nothing to back up');
-    await source.json('serve', '--background');
+    await source.start();
     expect(await withPassphrase(source, ['backup', file], 'short')).toMatchObject({ code: 2 });
     const letter = source.file('letter.txt', 'Dear all');
     expect((await withPassphrase(source, ['backup', letter])).message).toContain('is not replaced');

@@ -160,7 +160,7 @@ describe('a batch that does not reach its end', () => {
     const second = await each(file);
     expect(second).toMatchObject({ code: 1, outcomes: ['repeated succeeded', 'repeated unknown', 'succeeded'] });
     expect(attempts('G-1', 'G-2', 'G-3')).toEqual([1, 1, 1]);
-    await wbt.json('settle', second.rows[1].run_id, '--written', 'no');
+    await wbt.operate('settle', { run_id: second.rows[1].run_id, written: 'no' });
     expect((await each(file)).code).toBe(0);
     expect(attempts('G-1', 'G-2', 'G-3')).toEqual([1, 2, 1]);
   });
@@ -216,7 +216,7 @@ describe('a batch that does not reach its end', () => {
   });
 
   test('with no terminal to ask on it exits with 3; the batch can be cancelled, or goes on once the owner has answered', async () => {
-    await wbt.json('account', 'add', 'second', '--url', ledger.url);
+    await wbt.operate('account_add', { name: 'second', url: ledger.url });
     await wbt.import(ledger.definition('add', { verifies: false, account: 'second' }));
     const file = sheet('m.csv', 'M-1,1', 'M-2,2');
     expect(await each(file)).toMatchObject({

@@ -326,7 +326,7 @@ describe("an agent's change waits for the owner", () => {
     });
     expect(namesIn(await list())).toEqual(['old']);
 
-    await wbt.json('approve', (await manage('remove', 'old')).request.id);
+    await wbt.approve((await manage('remove', 'old')).request);
     expect(namesIn(await list())).toEqual([]);
     expect(await manage('remove', 'old')).toMatchObject({ status: 'done', id, removed: true });
     await publish('old');

@@ -10,7 +10,7 @@ import { startSite } from '../support/site.js';
 import { atTerminal } from '../support/terminal.js';
 import { runProgram } from '../support/wbt.js';
 
-const wbt = useWbt();
+const wbt = useWbt({ needsFullBrowser: true });
 const site = await useSite(startSite());
 const ledger = await useSite(startLedger());
 const form = site.serve(
@@ -80,7 +80,7 @@ describe('import, run, export and remove', () => {
 });
 
 test('at a terminal a run asks for the login that it needs, and Ctrl-C there cancels it', async () => {
-  await wbt.json('account', 'add', 'ledger', '--url', ledger.url);
+  await wbt.operate('account_add', { name: 'ledger', url: ledger.url });
   await wbt.import(ledger.definition('entry'));
   const stopped = atTerminal(wbt, 'run', 'entry', '--set', 'reference=STOPPED');
   await stopped.shows(/Your user name/);

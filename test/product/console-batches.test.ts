@@ -66,5 +66,5 @@ test('a file is checked, confirmed once, stopped, and finished by choosing it ag
     'A-2 900',
     'A-4 4',
   ]);
-  expect(await wbt.json('requests')).toEqual([]);
+  expect(await wbt.requests()).toEqual([]);
 });

@@ -63,7 +63,7 @@ async function openAt(path, options) {
 async function restart(meanwhile) {
   await wbt.stop();
   await meanwhile?.();
-  await wbt.json('serve', '--background');
+  await wbt.start();
 }
 
 test('the first visit offers the practice shop, whose tools work, also after its port was taken', async () => {

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test } from 'vitest';
-import { OPERATIONS } from '../../src/operations/list.js';
+import { OPERATIONS } from '../../dist/operations/list.js';
 import { agentIn } from '../support/browser-agent.js';
 import { inspectScreen, useOwnersBrowser } from '../support/console.js';
 import { collect, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
@@ -69,7 +69,7 @@ describe("the console's own tools", () => {
       OPERATIONS.filter(({ who }) => who === 'owner').map(({ name }) => name),
     );
     expect(new Set(reached)).toEqual(new Set(['not_found']));
-    await wbt.json('reject', waiting.request.id);
+    await wbt.reject(waiting.request);
   });
 
   test('say where the person is, and lead only to pages of the console', async () => {

@@ -190,7 +190,7 @@ describe('signing in', () => {
     };
     const sent = httpRequest(`${wbt.server.url}/api/operations/live_pages`, { method: 'POST', headers }).end('{}');
     const [response] = await once(sent, 'response');
-    expect(JSON.parse(Buffer.concat(await response.toArray()))).toEqual({ body: { livePages: [] } });
+    expect(JSON.parse(Buffer.concat(await response.toArray()))).toEqual({ body: { pages: [] } });
   });
 });
 
@@ -260,7 +260,7 @@ test.runIf(process.platform === 'linux')(
   'new requests notify the desktop, together, and without their words',
   async () => {
     expect(notifications()).toEqual([]);
-    await wbt.json('config', 'set', 'notifications', 'on');
+    await wbt.configure('notifications', 'on');
     const request = await askApproval('not for a locked screen');
     await eventually(() => notifications().length > 0);
     expect(notifications()).toEqual([
@@ -280,9 +280,9 @@ test('a login is stored as a hash, outlasts a restart, and ends after 30 days', 
   await tab.getByText('WBT is not running').waitFor();
   expect(JSON.stringify(rows)).not.toContain(token);
   expect(Math.round((rows[0].expires_at - rows[0].created_at) / 86_400_000)).toBe(30);
-  await wbt.json('serve', '--background');
+  await wbt.start();
   expect(await statusFor(token)).toBe(200);
   await wbt.withDatabase((query) => query('update console_logins set expires_at = now()'));
-  await wbt.json('serve', '--background');
+  await wbt.start();
   expect(await statusFor(token)).toBe(401);
 });

@@ -111,7 +111,7 @@ describe('the conversation', () => {
 
     const sent = await agent.teach('add_steps', { steps: [submit('Save')], inputs: entry('T-1').inputs });
     expect(ledger.saved('T-1')).toBe(1);
-    expect(await wbt.json('runs', sent.run_id)).toMatchObject({
+    expect(await wbt.operate('run_record', { run_id: sent.run_id })).toMatchObject({
       status: 'succeeded',
       written: 'yes',
       parameters: { reference: 'T-1' },
@@ -212,7 +212,7 @@ test('with its test skipped, a WBT is marked so and stays supervised until a run
   });
 
   const waiting = await agent.call('careful', { reference: 'S-2' });
-  await wbt.json('approve', waiting.request.id);
+  await wbt.approve(waiting.request);
   expect((await agent.finished(waiting)).status).toBe('succeeded');
   expect(await agent.call('careful', { reference: 'S-3' })).toMatchObject({ status: 'succeeded' });
 });

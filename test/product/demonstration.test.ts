@@ -1,4 +1,4 @@
-import { beforeEach, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { liveView, useOwnersBrowser } from '../support/console.js';
 import { click, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { startFlights } from '../support/flights.js';
@@ -14,11 +14,7 @@ const site = await useSite(startSite());
 const other = await useSite(startSite());
 const flights = await useSite(startFlights());
 const owner = await useOwnersBrowser(wbt);
-let agent;
-
-beforeEach(async () => {
-  agent = await wbt.agent();
-});
+const agent = await wbt.agent();
 
 async function shown(args, show) {
   const reply = await demonstrated(agent, browser, typeof args === 'string' ? { url: args } : args, show);

@@ -6,8 +6,7 @@ import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { safeFileName } from '../../src/base/file-names.js';
-import { findProgram } from '../../src/base/programs.js';
+import { findProgram } from '../../dist/base/programs.js';
 import { click, collect, definitionOf, fill, navigate, useSite, useWbt } from '../support/fixtures.js';
 import { startLedger } from '../support/ledger.js';
 import { page, startSite } from '../support/site.js';
@@ -27,7 +26,7 @@ const link = (url, rest = '') => `<a href="${url}" ${rest}>Get</a>`;
 const byFetch = (url) =>
   button(`fetch('${url}').then((r) => r.blob()).then((b) => save(window.URL.createObjectURL(b)))`);
 
-const wbt = useWbt({ settings: { step_seconds: 2 } });
+const wbt = useWbt({ needsFullBrowser: true, settings: { step_seconds: 2 } });
 const ownersFolder = join(wbt.folder, 'Downloads', 'WBT');
 wbt.env.XDG_DOWNLOAD_DIR = dirname(ownersFolder);
 const site = await useSite(startSite());
@@ -97,10 +96,21 @@ function testEveryWay(product) {
 describe('the file comes once, and the page stays as it was', () => testEveryWay(wbt));
 
 describe.runIf(findProgram('Xvfb'))('with a window', () => {
-  const shown = useWbt({ env: { WBT_WINDOW: 'always' } });
+  const shown = useWbt({ needsFullBrowser: true, env: { WBT_WINDOW: 'always' } });
   let screen;
   beforeAll(async () => {
-    screen = spawn('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp', '-screen', '0', '1400x1100x24']);
+    // With no socket in /tmp, the servers of other test files do not take this display for the desktop.
+    screen = spawn('Xvfb', [
+      '-displayfd',
+      '1',
+      '-nolisten',
+      'tcp',
+      '-nolisten',
+      'unix',
+      '-screen',
+      '0',
+      '1400x1100x24',
+    ]);
     shown.env.DISPLAY = `:${String(await once(screen.stdout, 'data')).trim()}`;
   });
   afterAll(async () => {
@@ -228,18 +238,6 @@ describe('as an account', async () => {
     expect(readFileSync(data.file.path, 'utf8')).not.toContain(ledger.password);
   });
 });
-
-test.each([
-  ['../../etc/passwd', 'etc_passwd'],
-  ['a\0b\n.pdf', 'ab.pdf'],
-  ['.bashrc', 'download.bashrc'],
-  ['..', 'download'],
-  ['', 'download'],
-  ['NUL.txt', 'file-NUL.txt'],
-  ['-rf', 'rf'],
-  ['a\u202Efdp.exe', 'afdp.exe'],
-  [`${'é'.repeat(400)}.tar.gz`, `${'é'.repeat(90)}.tar.gz`],
-])('a safe name for %j', (given, name) => expect(safeFileName(given)).toBe(name));
 
 test('two files of one hostile name are both kept, privately; an ordinary click keeps none', async () => {
   const links = ['One', 'Two', 'Three'].map(

@@ -5,10 +5,11 @@ import { useChromeWithExtension } from '../support/extension.js';
 import { click, collect, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { startFlights } from '../support/flights.js';
 import { CREDENTIALS, startGatehouse } from '../support/gatehouse.js';
+import { freePort } from '../support/ports.js';
 import { page, startSite } from '../support/site.js';
 import { eventually } from '../support/wbt.js';
 
-const wbt = useWbt({ settings: { own_chrome_folder: '/nonexistent' } });
+const wbt = useWbt({ env: { WBT_PORT: String(await freePort()) }, settings: { own_chrome_folder: '/nonexistent' } });
 const other = await useSite(startSite());
 const flights = await useSite(startFlights());
 const FORM = `<h1>Add note</h1><a href="/out">Sign out</a><form method="post" action="/notes"><label>Title <input name="title"></label>
@@ -178,7 +179,6 @@ test('a lent tab takes field workflows on its own site, until it is taken back; 
 });
 
 test('a run after a restart of the server waits for it to come back, and signing it out ends the pairing', async () => {
-  wbt.env.WBT_PORT = new URL(wbt.server.url).port;
   await wbt.stop();
   expect(await wbt.run('add_note', { title: 'Third' })).toMatchObject({ status: 'succeeded' });
   await wbt.json('open', '--sign-out');

@@ -1,15 +1,8 @@
-import { beforeAll, describe, expect, test } from 'vitest';
-import { faultTrial, setUpFaults } from '../support/fault-trial.js';
-import { useSite, useWbt } from '../support/fixtures.js';
-import { startLedger } from '../support/ledger.js';
+import { describe, expect, test } from 'vitest';
+import { faultTrial, useFaultWorld } from '../support/fault-trial.js';
 
-const wbt = useWbt({ settings: { step_seconds: 1, reply_seconds: 4 } });
-const ledger = await useSite(startLedger());
-let world;
-
-beforeAll(async () => {
-  world = await setUpFaults(wbt, ledger);
-});
+const world = await useFaultWorld();
+const { wbt, ledger } = world;
 
 describe('the fault matrix: no double write and no false success, though each call is sent again', () => {
   test.each([

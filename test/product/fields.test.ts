@@ -1,10 +1,10 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { click, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
+import { click, definitionOf, fill, navigate, submit, useSharedWbt, useSite } from '../support/fixtures.js';
 import { page, startSite } from '../support/site.js';
 
-const wbt = useWbt({ settings: { step_seconds: 1 } });
+const wbt = useSharedWbt({ settings: { step_seconds: 1 } });
 const site = await useSite(startSite());
 const other = await useSite(startSite());
 
@@ -301,7 +301,7 @@ describe('promise 8: doubt about a field stops the run before the write', () => 
   test('a value that lands in another field, because the page took the focus', async () => {
     const fields = `<label>A <input name="a"></label><label>B <input name="b" onfocus="if (!window.did) { did = true; setTimeout(() => document.forms[0].a.focus()) }"></label>`;
     const { sent } = await send(fields, [fill('A', 'title'), fill('B', 'body')]);
-    expect([[], [{ a: 'title', b: 'body' }]]).toContainEqual(sent);
+    expect(sent).toEqual([{ a: 'title', b: 'body' }]);
   });
 
   test('a field of another type than was taught', async () => {

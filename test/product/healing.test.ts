@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { click, collect, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
+import { click, collect, definitionOf, fill, navigate, submit, useSharedWbt, useSite } from '../support/fixtures.js';
 import { page, startSite } from '../support/site.js';
 
-const wbt = useWbt({ settings: { step_seconds: 1 } });
+const wbt = useSharedWbt({ settings: { step_seconds: 1 } });
 const site = await useSite(startSite());
 
 const box = (label, attributes) => `<p><label>${label} <input ${attributes}></label></p>`;

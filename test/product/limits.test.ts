@@ -87,7 +87,7 @@ describe('promise 10: a server with a heap of 128 MB refuses, and lives on', () 
         select 'copy' || n, problem_id, wbt_id, wbt, revision, client, site, '{}', '', '{}', '', 'waiting', '[]'
         from (select * from runs limit 1) as any_run, generate_series(1, 10000) as n`),
     );
-    serverPid = (await wbt.json('serve', '--background')).pid;
+    serverPid = (await wbt.start()).pid;
     expect(await run('note', { note: 'One more' })).toContain('10000 runs are waiting');
   });
 });

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { collect, definitionOf, fill, navigate, useSite, useWbt } from '../support/fixtures.js';
+import { collect, definitionOf, fill, navigate, useSharedWbt, useSite } from '../support/fixtures.js';
 import { page, startSite } from '../support/site.js';
 
-const wbt = useWbt({ settings: { step_seconds: 3 } });
+const wbt = useSharedWbt({ settings: { step_seconds: 3 } });
 const site = await useSite(startSite());
 
 const range = (from, to) => Array.from({ length: to - from }, (_, index) => from + index);

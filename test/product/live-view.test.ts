@@ -243,7 +243,7 @@ test('a password and then a code are given in the console', async () => {
     'POST /in': (request) => page(gate.isRight(request) ? codeForm() : 'Wrong'),
     'POST /code': (request) => gate.admit(request),
   }));
-  await wbt.json('account', 'add', 'gate', '--url', `${gate.origin}/login`);
+  await wbt.operate('account_add', { name: 'gate', url: `${gate.origin}/login` });
   const run = await waitingRun('who', [navigate(gate.url), collect('user', 'User')], { account: 'gate' });
   const tab = await owner.open(run.request.id);
   await tab.getByLabel('User name').fill(CREDENTIALS.username);

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
+import { definitionOf, fill, navigate, submit, useSharedWbt, useSite } from '../support/fixtures.js';
 import { startSite } from '../support/site.js';
 
-const wbt = useWbt({ settings: { step_seconds: 5 } });
+const wbt = useSharedWbt({ settings: { step_seconds: 5 } });
 const site = await useSite(startSite());
 
 /** A dropdown of 60 rooms with no search box, of which five fit in view. */

@@ -1,17 +1,10 @@
-import { beforeAll, describe, expect, test } from 'vitest';
-import { setUpFaults } from '../support/fault-trial.js';
-import { collect, definitionOf, navigate, useSite, useWbt } from '../support/fixtures.js';
-import { startLedger } from '../support/ledger.js';
+import { describe, expect, test } from 'vitest';
+import { useFaultWorld } from '../support/fault-trial.js';
+import { collect, definitionOf, navigate } from '../support/fixtures.js';
 import { page } from '../support/site.js';
 import { eventually } from '../support/wbt.js';
 
-const wbt = useWbt({ settings: { step_seconds: 1, reply_seconds: 90, parallel_runs: 3 } });
-const ledger = await useSite(startLedger());
-let agent;
-
-beforeAll(async () => {
-  ({ agent } = await setUpFaults(wbt, ledger));
-});
+const { wbt, ledger, timers, agent } = await useFaultWorld({ reply_seconds: 90, parallel_runs: 3 });
 
 const add = (reference, rest, caller = agent) => caller.call('unverified', { reference, ...rest });
 
@@ -157,10 +150,17 @@ test('reads go side by side up to the limit, and can be cancelled while a page l
 test('a call that would take too long returns its run_id, and sends progress meanwhile', async () => {
   const release = holdReply('L-1');
   const progress = [];
-  const { structuredContent: early } = await agent.client.callTool(
+  const calling = agent.client.callTool(
     { name: 'unverified', arguments: { reference: 'L-1' } },
     { onprogress: (note) => progress.push(note) },
   );
+  await eventually(() => ledger.saved('L-1'));
+  for (const notes of [1, 2, 3]) {
+    await timers.skip(5);
+    await eventually(() => progress.length >= notes);
+  }
+  await timers.skip(25);
+  const { structuredContent: early } = await calling;
   expect(early).toMatchObject({ status: 'running', written: 'maybe', next: expect.stringContaining('wbt_run_status') });
   expect(progress.length).toBeGreaterThan(2);
   await release();

@@ -88,9 +88,9 @@ test('the webhook gets a new request and its finished run, signed, through a fai
   await wbt.stop();
   const failed = receiver.received.splice(0);
   receiver.routes['POST /hook'] = undefined;
-  await wbt.json('serve', '--background');
+  await wbt.start();
   await eventually(() => events().some(({ data }) => data.id === request.id));
-  await wbt.json('approve', request.id);
+  await wbt.approve(request);
   await eventually(() => events().at(-1).data.status === 'succeeded');
 
   expect(events().filter(({ data }) => data.run_id === run_id)).toMatchObject([

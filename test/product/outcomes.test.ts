@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { click, collect, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
+import { click, collect, definitionOf, fill, navigate, submit, useSharedWbt, useSite } from '../support/fixtures.js';
 import { page, startSite } from '../support/site.js';
 
-const wbt = useWbt({ settings: { step_seconds: 1, reply_seconds: 4 } });
+const wbt = useSharedWbt({ settings: { step_seconds: 1 } });
 const site = await useSite(
   startSite({
     'GET /list': page('<h1>Orders</h1><p style="color:red">Overdue</p>'),
@@ -213,43 +213,55 @@ describe('a page that looks like success, and is not', () => {
   test.each([
     [
       'the form again, at the address that it was posted to',
+      'unknown',
       form().replace('<form', '<form action="?create"'),
       again({ before: '<p class="alert">Dubbel</p>' }),
     ],
     [
       'a page that asks whether to go on',
+      'unknown',
       form(),
       page('<h1>Possible duplicate</h1><p>Are you sure you want to continue?</p>'),
     ],
     [
       'a sign-in page that asks for the address first',
+      'unknown',
       form(),
       landing('<h1>Sign in</h1><form><label>Email <input></label><button>Continue</button></form>'),
     ],
     [
       'a wait that ends in a refusal',
+      'submit_error',
       scripted(
         `event.target.hidden = true; out.textContent = 'Processing…'; setTimeout(() => { out.textContent = 'Payment declined' }, 600)`,
       ),
       '',
     ],
-    ['a label such as "Created by"', scripted(`out.textContent = 'Created by'`), ''],
-    ['"already added"', form(), warning('This has already been added by another user.')],
-    ['"not saved" in another language', form(), page('<p role="status">De bestelling is niet opgeslagen.</p>')],
+    ['a label such as "Created by"', 'unknown', scripted(`out.textContent = 'Created by'`), ''],
+    ['"already added"', 'submit_error', form(), warning('This has already been added by another user.')],
+    [
+      '"not saved" in another language',
+      'submit_error',
+      form(),
+      page('<p role="status">De bestelling is niet opgeslagen.</p>'),
+    ],
     [
       '"no records were updated", when "updated" is expected',
+      'submit_error',
       form(),
       page('<p>No records were updated.</p>'),
       submit('Save', { expect: { text: 'updated' } }),
     ],
     [
       'a warning that repeats the expected value',
+      'unknown',
       form(),
       warning('Printer error: kaksoiskappale'),
       submit('Save', { expect: { text: '{{thing}}' } }),
     ],
     [
       'a dialog that waits for an answer',
+      'unknown',
       scripted(
         `out.innerHTML = '<div role=dialog>A copy is sent to the customer.<button>Cancel</button><button>Go on</button></div>'`,
       ),
@@ -257,13 +269,13 @@ describe('a page that looks like success, and is not', () => {
     ],
     [
       '"sent", with nothing sent',
+      'unknown',
       form({
         script: `document.forms[0].onsubmit = () => { out.innerHTML = '<p role=status>Message sent</p>'; return false }`,
       }),
     ],
-  ])('%s', async (_name, body, onPost = undefined, step = undefined) => {
-    const { status, written } = await send(body, onPost, step);
-    expect({ status, written }).toEqual({ status: expect.stringMatching(/unknown|_error/), written: 'maybe' });
+  ])('%s is %s', async (_name, status, body, onPost = undefined, step = undefined) => {
+    expect(await send(body, onPost, step)).toMatchObject({ status, written: 'maybe' });
   });
 
   test('"written" is not "no" when a saved form comes back with a remark in red', async () => {

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { packageFile } from '../../src/base/installation.js';
+import { packageFile } from '../../dist/base/installation.js';
 import { click, collect, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { page, startSite } from '../support/site.js';
 
-const wbt = useWbt();
+const wbt = useWbt({ needsFullBrowser: true });
 const site = await useSite(startSite());
 
 test.each([

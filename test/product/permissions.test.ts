@@ -35,7 +35,7 @@ describe('promise 5: an agent cannot approve, grant, widen origins or publish by
       isError: true,
       error: 'forbidden',
     });
-    await wbt.json('reject', request.id, '--note', 'Not today');
+    await wbt.reject(request, 'Not today');
     expect(await agent.create('start', chore('local', start.url))).toMatchObject({
       ok: false,
       message: 'The owner said no: Not today',
@@ -104,7 +104,7 @@ describe('promise 5: an agent cannot approve, grant, widen origins or publish by
     const { request } = await agent.create('publish');
     expect(request.message).toMatch(new RegExp(`supervised.*${site.origin}.*Set "A" to "x".*Submit with "Save"`, 's'));
     await agent.teach('set', { wbt_automation_mode: 'autonomous' });
-    await expect(wbt.json('approve', request.id)).rejects.toThrow('has changed');
+    await expect(wbt.approve(request)).rejects.toThrow('has changed');
     expect((await wbt.json('list')).map(({ name }) => name)).not.toContain('form');
   });
 

@@ -1,12 +1,10 @@
 import fc from 'fast-check';
 import { expect, inject, test } from 'vitest';
-import { faultTrial, KILLS, setUpFaults } from '../support/fault-trial.js';
-import { useSite, useWbt } from '../support/fixtures.js';
-import { FAULTS, startLedger } from '../support/ledger.js';
+import { faultTrial, KILLS, useFaultWorld } from '../support/fault-trial.js';
+import { FAULTS } from '../support/ledger.js';
 
-const wbt = useWbt({ settings: { step_seconds: 1, reply_seconds: 4 } });
-const ledger = await useSite(startLedger());
-const numRuns = inject('faults');
+const world = await useFaultWorld();
+const numRuns = inject('isInFull') ? 200 : 8;
 const seed = Number(process.env.SEED ?? 1);
 
 // A site that stores one request twice is no fault of ours to count.
@@ -20,8 +18,7 @@ const trials = fc.record({
 });
 
 test(`${numRuns} random faults, from seed ${seed}`, { timeout: numRuns * 60_000 }, async () => {
-  const world = await setUpFaults(wbt, ledger);
-  const receipt = wbt.file('receipt.txt', 'A receipt.');
+  const receipt = world.wbt.file('receipt.txt', 'A receipt.');
   const endings = {};
   const wrong = [];
   for (const [index, drawn] of fc.sample(trials, { seed, numRuns, unbiased: true }).entries()) {

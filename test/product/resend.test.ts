@@ -5,7 +5,7 @@ import { createSecureServer } from 'node:http2';
 import { createServer as createHttpsServer } from 'node:https';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { findBrowser } from '../../src/browser/executable.js';
+import { findBrowser } from '../../dist/browser/executable.js';
 import { definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { startSite } from '../support/site.js';
 
@@ -83,6 +83,6 @@ test("a page's WebSocket stays open through a write", async () => {
 });
 
 test('without the relay the same drop is resent, which is what these tests guard against', async () => {
-  await wbt.json('config', 'set', 'network', 'system');
+  await wbt.configure('network', 'system');
   expect((await send(SITES['HTTP/1.1'], FORM, dropping)).sent.length).toBeGreaterThan(1);
 });

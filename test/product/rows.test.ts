@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { click, collect, definitionOf, fill, navigate, useSite, useWbt } from '../support/fixtures.js';
+import { click, collect, definitionOf, fill, navigate, useSharedWbt, useSite } from '../support/fixtures.js';
 import { page, startSite } from '../support/site.js';
 
-const wbt = useWbt({ settings: { step_seconds: 1 } });
+const wbt = useSharedWbt({ settings: { step_seconds: 1 } });
 
 /** A supplier's portal: invoices, newest first and three to a page, each with a page and a PDF of its own. */
 async function startPortal(count) {

@@ -4,11 +4,12 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { findBrowser } from '../../src/browser/executable.js';
+import { findBrowser } from '../../dist/browser/executable.js';
 import { collect, definitionOf, navigate, useSite, useWbt } from '../support/fixtures.js';
 import { CREDENTIALS, codeForm, puzzle, startGatehouse } from '../support/gatehouse.js';
 import { filesHolding, holds } from '../support/leaks.js';
 import { startLedger } from '../support/ledger.js';
+import { lightBrowser } from '../support/light-browser.js';
 import { readSeal, sealByHand, token } from '../support/sealer.js';
 import { page as pageOf } from '../support/site.js';
 import { eventually } from '../support/wbt.js';
@@ -36,7 +37,7 @@ beforeAll(async () => {
   agent = await wbt.agent();
   const call = agent.call.bind(agent);
   agent.call = async (...args) => said[said.push(await call(...args)) - 1];
-  browser = await chromium.launch({ executablePath: await findBrowser(process.env.WBT_BROWSER ?? '') });
+  browser = await chromium.launch({ executablePath: await findBrowser(lightBrowser()) });
 });
 afterAll(() => browser.close());
 
@@ -104,7 +105,7 @@ describe('an account that does not exist yet', () => {
   });
 
   test("the grant that came with it ends when the owner stores the account's secrets", async () => {
-    await wbt.setSecrets('fresh', { totp: SEED });
+    await wbt.cli(['secret', 'set', 'fresh', 'totp'], { input: `${SEED}\n` });
     const { request } = await agent.create('sign_in', { account: 'fresh' });
     expect(request.kind).toBe('grant');
     await decide(request, 'reject');

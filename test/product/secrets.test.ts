@@ -124,7 +124,7 @@ describe('promise 3: a secret goes only into a visible field of its own origin',
     );
     ledger.routes['GET /sign-in'] = form;
     expect(result.request).toMatchObject({ kind: 'takeover', message: expect.stringContaining('was given nothing') });
-    await wbt.json('reject', result.request.id);
+    await wbt.reject(result.request);
     expect(other.posts()).toEqual([]);
   });
 

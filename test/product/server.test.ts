@@ -4,8 +4,8 @@ import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { packageFile } from '../../src/base/installation.js';
-import { isAlive } from '../../src/client/server-file.js';
+import { packageFile } from '../../dist/base/installation.js';
+import { isAlive } from '../../dist/client/server-file.js';
 import { collect, definitionOf, navigate, useSite, useWbt } from '../support/fixtures.js';
 import { startSite } from '../support/site.js';
 import { eventually } from '../support/wbt.js';
@@ -42,7 +42,7 @@ describe('the first start', () => {
 });
 
 describe('the one server', () => {
-  const wbt = useWbt();
+  const wbt = useWbt({ needsFullBrowser: true });
 
   test('a second "serve" names the first, and opens nothing', async () => {
     const first = await wbt.json('serve', '--background');
@@ -61,9 +61,9 @@ describe('the one server', () => {
 
   test('stop leaves neither server nor browser', async () => {
     const processes = [wbt.server.pid, ...wbt.browserPids()];
-    expect(await wbt.stop()).toMatchObject({ stopped: true });
+    expect(await wbt.json('stop')).toMatchObject({ stopped: true });
     expect(processes.filter(isAlive)).toEqual([]);
-    expect(await wbt.stop()).toEqual({ stopped: false });
+    expect(await wbt.json('stop')).toEqual({ stopped: false });
   });
 
   test('a port that is taken is named, with the mend', async () => {

@@ -169,16 +169,6 @@ describe('second factors', () => {
     expect((await next(run)).status).toBe(status);
   });
 
-  test.runIf(inject('hasWorker'))(
-    'on a worker it outlives its server, and the next one passes the code on',
-    async () => {
-      await setUp('outliving', await gatehouse(withCode(sms, () => true)));
-      const run = await agent.call('outliving');
-      await wbt.crash();
-      expect(await giveCode(run, '123456')).toMatchObject(ADA);
-    },
-  );
-
   test('"account login" without a terminal waits in the server for its code', async () => {
     await setUp('later', await gatehouse(withCode(sms, () => true)));
     const { code, stdout } = await wbt.cli(['account', 'login', 'later', '--json']);
@@ -290,7 +280,7 @@ describe('single sign-on', () => {
     await setUp('third', site, { ...CREDENTIALS, totp: new TOTP({ period: 2 }).toString() });
     const run = await agent.call('third');
     expect([run.request.kind, run.request.origins, third.posts()]).toEqual(['origin', [third.origin], []]);
-    await wbt.json('approve', run.request.id);
+    await wbt.approve(run.request);
     expect(await agent.finished(run)).toMatchObject(ADA);
     site.sessions.clear();
     expect(await agent.call('third')).toMatchObject(ADA);

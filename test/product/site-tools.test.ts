@@ -2,9 +2,12 @@ import { describe, expect, test } from 'vitest';
 import { definitionOf, navigate, useSite, useWbt } from '../support/fixtures.js';
 import { REGISTERING, startFlights } from '../support/flights.js';
 import { page, startSite } from '../support/site.js';
+import { movableTimers } from '../support/timers.js';
 import { eventually } from '../support/wbt.js';
 
-const wbt = useWbt({ settings: { reply_seconds: 5 } });
+const REPLY_SECONDS = 20;
+const timers = movableTimers();
+const wbt = useWbt({ env: timers.env, settings: { reply_seconds: REPLY_SECONDS } });
 const flights = await useSite(startFlights());
 const site = flights.origin;
 const agent = await wbt.agent();
@@ -101,7 +104,7 @@ describe('a shared site', () => {
     );
     await wbt.stop();
     expect(flights.bookings(input.passenger)).toEqual([]);
-    await wbt.json('approve', waiting.request.id);
+    await wbt.approve(waiting.request);
     expect(await agent.finished(waiting)).toMatchObject({
       status: 'succeeded',
       written: 'yes',
@@ -322,6 +325,7 @@ describe('what a tool comes to', async () => {
         </script>`),
       'GET /next': page(`<h1>Next</h1><script type="application/ld+json">{"status":"confirmed"}</script>
         <script>${REGISTERING} reader('results', () => location.search);</script>`),
+      'POST /hangs': () => timers.skip(REPLY_SECONDS).then(() => 'Noted'),
       'POST /broken': ({ reply }) => reply(500, 'Oh no'),
     }),
   );
@@ -425,7 +429,7 @@ describe('a site with a sign-in', async () => {
   const me = () => agent.call('wbt_call_site_tool', { site: member.origin, tool: 'me' });
 
   test('says why it cannot be opened, and is opened as its account once it can', async () => {
-    await wbt.json('account', 'add', 'member', '--url', `${member.origin}/login`);
+    await wbt.operate('account_add', { name: 'member', url: `${member.origin}/login` });
     expect((await wbt.json('site', 'share', member.origin)).account).toBe('member');
     expect((await me()).message).toMatch(/has no username or password/);
     expect((await agent.call('wbt_list_site_tools', { site: member.origin })).error).toBe('site_unavailable');

@@ -149,7 +149,7 @@ describe('in the middle of a chore', () => {
   test("a form is not sent after the owner's no", async () => {
     const { url, sent } = site.serve(form(puzzle('')));
     const run = await wbt.tryOut(definitionOf('refused', save(url, 'Hello there')));
-    await wbt.json('reject', run.request.id);
+    await wbt.reject(run.request);
     expect((await wbt.tryOut(definitionOf('after', save(site.serve(form()).url, 'Next')))).status).toBe('succeeded');
     expect([await agent.finished(run), sent()]).toMatchObject([{ status: 'denied', written: 'no' }, []]);
   });

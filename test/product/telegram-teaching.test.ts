@@ -115,7 +115,7 @@ test('a reading WBT is taught across a restart, on the account that is there', a
   const before = await phone.next(NEXT);
   const [button] = before.buttons;
   await wbt.stop();
-  await wbt.json('serve', '--background');
+  await wbt.start();
   await phone.next(/WBT was restarted/);
   expect(await phone.remarkOn(phone.tap(before, button))).toBe('That is no longer asked.');
 

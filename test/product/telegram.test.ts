@@ -10,7 +10,7 @@ import { eventually } from '../support/wbt.js';
 
 const api = await useSite(startBotApi());
 const desk = await useSite(startOrderDesk());
-const wbt = useWbt({ env: { WBT_TELEGRAM_API: api.url }, settings: { reply_seconds: 5 } });
+const wbt = useWbt({ env: { WBT_TELEGRAM_API: api.url } });
 const phone = new Phone(api);
 const note = definitionOf('add_note', [navigate(`${desk.origin}/entry`), fill('Title', '{{title}}'), submit('Save')], {
   wbt_automation_mode: 'supervised',
@@ -316,10 +316,10 @@ describe('no request is lost and no decision repeated', () => {
     const earlier = await approvalOf('answered in the outage');
     api.setDown(true);
     const waiting = await agent.call('add_note', { title: 'in the outage' });
-    await wbt.json('reject', earlier.waiting.request.id);
+    await wbt.reject(earlier.waiting.request);
     await eventually(async () => /cannot be reached/.test(await problem()));
     await wbt.crash();
-    await wbt.json('serve', '--background');
+    await wbt.start();
     api.setDown(false);
     await phone.choose(/Approve this run.*"in the outage"/s, 'Approve');
     expect([(await agent.finished(waiting)).status, desk.entries('in the outage')]).toEqual(['succeeded', 1]);
@@ -338,7 +338,7 @@ describe('no request is lost and no decision repeated', () => {
     await wbt.json('secret', 'rotate');
     await wbt.stop();
     const [remarks, press] = [api.remarks.length, phone.tap(second.message, second.approve)];
-    await wbt.json('serve', '--background');
+    await wbt.start();
     expect(await phone.remarkOn(press)).toBe('Approved.');
     await agent.finished(second.waiting);
     api.forgetsOffsets = false;

@@ -4,10 +4,12 @@ import { homeAt } from '../../dist/base/home.js';
 import { useSite, useWbt } from '../support/fixtures.js';
 import { startLedger } from '../support/ledger.js';
 import { page, startSite } from '../support/site.js';
+import { movableTimers } from '../support/timers.js';
 import { eventually } from '../support/wbt.js';
 
 const TOOL = 'wbt_execute_field_workflow';
-const wbt = useWbt({ settings: { step_seconds: 1 } });
+const timers = movableTimers();
+const wbt = useWbt({ env: timers.env, settings: { step_seconds: 1 } });
 const site = await useSite(startSite({ 'GET /results': page('<h1>Results</h1>'), 'GET /done': page('<h1>Done</h1>') }));
 const ledger = await useSite(startLedger());
 const SUBMIT = [{ type: 'submit' }];
@@ -179,8 +181,9 @@ describe('actions', () => {
       { type: 'navigate', target: `${site.origin}/done` },
     ]);
     expect(result).toMatchObject({ success: true, written: 'yes' });
+    // It is in seconds, and holds the waits.
     expect(result.execution_time).toBeGreaterThan(1.2);
-    expect(result.execution_time).toBeLessThan(40);
+    expect(result.execution_time).toBeLessThan(1200);
     expect(served.sent()).toEqual([{ message: value }]);
     expect(site.received.at(-1).path).toBe('/done');
     const record = await wbt.operate('run_record', { run_id: result.run_id });
@@ -228,18 +231,21 @@ describe('actions', () => {
 
   test('a call that outlasts its time gives a run to follow', async () => {
     const served = form(NOTE);
-    const running = await flow(served, 'Note', 'long', [{ type: 'submit', delay: 40 }]);
+    const call = flow(served, 'Note', 'long', [{ type: 'submit', delay: 77 }]);
+    await eventually(() => timers.isWaitingFor(77));
+    await timers.skip(40);
+    const running = await call;
     expect(running).toMatchObject({ status: 'running', success: false, isError: false });
+    await timers.skip(37);
     expect(await agent.finished(running)).toMatchObject({ success: true, written: 'yes', tab_id: expect.any(String) });
     expect(served.sent()).toEqual([{ note: 'long' }]);
   });
 
   test('a long call can be cancelled before its write', async () => {
     const served = form(NOTE);
-    const call = flow(served, 'Note', 'slow', [{ type: 'submit', delay: 30 }]);
-    const { run_id } = await eventually(async () =>
-      (await wbt.operate('runs', {})).runs.find(({ parameters }) => parameters.field_value === 'slow'),
-    );
+    const call = flow(served, 'Note', 'slow', [{ type: 'submit', delay: 88 }]);
+    await eventually(() => timers.isWaitingFor(88));
+    const [{ run_id }] = (await wbt.operate('runs', { limit: 1 })).runs;
     await agent.call('wbt_run_cancel', { run_id });
     expect(await call).toMatchObject({ status: 'cancelled', written: 'no', field_filled: true });
     expect(served.sent()).toEqual([]);

@@ -262,9 +262,10 @@ export class Phone {
 }
 
 export async function pair(wbt, api) {
-  const { stdout } = await wbt.cli(['telegram', '--json'], { input: `${TOKEN}\n` });
+  await wbt.operate('telegram_token', { token: TOKEN });
+  const { code } = await wbt.operate('telegram_pair');
   const phone = new Phone(api);
-  phone.say(`/start ${JSON.parse(stdout).code}`);
+  phone.say(`/start ${code}`);
   await phone.next(/Paired/);
   return phone;
 }

@@ -1,14 +1,18 @@
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { afterAll, expect } from 'vitest';
 import { launch } from '../../dist/browser/launch.js';
+import { lightBrowser } from './light-browser.js';
 import { eventually } from './wbt.js';
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
 
 /** The owner's browser. Call it at the top of a file. */
 export async function useOwnersBrowser(wbt) {
-  const browser = await launch(process.env.WBT_BROWSER ?? '', false);
+  const browser = await launch(lightBrowser(), false);
   afterAll(() => browser.close());
   /** What the console's pages threw, or were refused by their own policy. */
   const faults = [];
@@ -34,8 +38,9 @@ export async function useOwnersBrowser(wbt) {
 }
 
 export async function accessibilityViolations(page) {
-  await page.evaluate(createRequire(import.meta.url)('axe-core').source);
-  const { violations } = await page.evaluate('axe.run()');
+  if (!(await page.evaluate('"axe" in window'))) await page.evaluate(AXE);
+  // Describing every element that passes would take longer than the checks.
+  const violations = await page.evaluate(async () => (await axe.run({ resultTypes: ['violations'] })).violations);
   return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 }
 

@@ -1,5 +1,10 @@
-import { FAULTS } from './ledger.js';
+import { useSite, useWbt } from './fixtures.js';
+import { FAULTS, startLedger } from './ledger.js';
+import { movableTimers } from './timers.js';
+import { eventually } from './wbt.js';
 
+/** No other limit has this length, so a timer of it is a wait for the site. */
+const REPLY_SECONDS = 17;
 const never = new Promise(() => undefined);
 
 export const KILLS = ['server', 'browser'].flatMap((victim) =>
@@ -20,6 +25,16 @@ function armKill({ wbt, ledger }, reference, fault) {
   if (moment === 'after') ledger.onList = (query) => query.has('saved') && strike();
 }
 
+/** Never answers, and skips each wait for the answer until the browser has hung up. */
+async function saveAndOutwait(timers, { save, isAwaited }) {
+  save();
+  await eventually(async () => {
+    const isWaiting = await timers.isWaitingFor(REPLY_SECONDS);
+    if (!isAwaited()) return true;
+    if (isWaiting) await timers.skip(REPLY_SECONDS);
+  });
+}
+
 /**
  * Makes one write meet one fault, and then sends the same call again, as a client that got no clear answer would.
  * Gives both results, and what the site itself counted.
@@ -28,9 +43,10 @@ export async function faultTrial(
   world,
   { reference, fault, verifies = true, byScript = false, key = reference, receipt },
 ) {
-  const { ledger, agent } = world;
+  const { ledger, agent, timers } = world;
   Object.assign(ledger, { sendsByScript: byScript, hasLeftoverBanner: fault === 'leftover_banner' });
-  if (fault in FAULTS) ledger.faults.set(reference, fault);
+  if (fault === 'saved_no_reply') ledger.faults.set(reference, (request) => saveAndOutwait(timers, request));
+  else if (fault in FAULTS) ledger.faults.set(reference, fault);
   else armKill(world, reference, fault);
 
   const call = async () => {
@@ -62,10 +78,14 @@ export async function faultTrial(
   };
 }
 
-export async function setUpFaults(wbt, ledger) {
+/** A ledger with two WBTs that add an entry, "verified" and "unverified". Call it at the top of a file. */
+export async function useFaultWorld(settings) {
+  const timers = movableTimers();
+  const wbt = useWbt({ env: timers.env, settings: { step_seconds: 1, reply_seconds: REPLY_SECONDS, ...settings } });
+  const ledger = await useSite(startLedger());
   await wbt.addAccount('ledger', ledger);
   await wbt.import(ledger.definition('verified'));
   await wbt.import(ledger.definition('unverified', { verifies: false }));
-  await wbt.json('config', 'set', 'upload_folders', wbt.folder);
-  return { wbt, ledger, agent: await wbt.agent() };
+  await wbt.configure('upload_folders', [wbt.folder]);
+  return { wbt, ledger, timers, agent: await wbt.agent() };
 }

@@ -1,20 +1,57 @@
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, inject } from 'vitest';
+import { lightBrowser } from './light-browser.js';
 import { newDatabase } from './postgres.js';
-import { Wbt } from './wbt.js';
+import { preloading, Wbt } from './wbt.js';
 
-/** Call it at the top of a file or a describe block; the server is stopped at its end. */
-export function useWbt({ isFresh = false, ...options } = {}) {
+function newWbt({ isFresh = false, needsFullBrowser = false, env = {}, ...options } = {}) {
   const scratch = inject('scratch');
   const template = isFresh ? undefined : join(scratch, 'database');
   const postgres = inject('postgres') && newDatabase(inject('postgres'));
-  const wbt = new Wbt(scratch, { template, postgres, ...options });
-  afterAll(() => wbt.close());
+  if (inject('isBenchmark')) return new Wbt(scratch, { template, postgres, env, ...options });
+  const browser = needsFullBrowser ? {} : { WBT_BROWSER: lightBrowser() };
+  const quickStart = {
+    NODE_OPTIONS: [preloading('short-lived.cjs'), '--max-semi-space-size=32', env.NODE_OPTIONS ?? ''].join(' '),
+    // Node parses these at every start, and no test needs them.
+    NODE_EXTRA_CA_CERTS: '',
+  };
+  return new Wbt(scratch, { template, postgres, env: { ...browser, ...env, ...quickStart }, ...options });
+}
+
+/**
+ * A home and a server of its own. Call it at the top of a file or a describe block; the server is stopped at its end.
+ * `needsFullBrowser` is for tests of what Chrome does around the page: its processes, windows, downloads and flags.
+ */
+export function useWbt(options) {
+  const wbt = newWbt(options);
+  afterAll(async () => {
+    await wbt.close();
+    await rm(join(wbt.home, 'database'), { recursive: true, force: true });
+  });
   if (inject('hasWorker')) {
     beforeAll(() => wbt.startWorker());
     afterAll(() => expect(wbt.workers[0].runIds()).not.toEqual([]));
   }
   return wbt;
+}
+
+let shared;
+
+/**
+ * The server and browser that the files of one Vitest worker use in turn, for a file that only tries chores on pages.
+ * Each file finds the catalog empty. One that counts runs, requests or accounts needs `useWbt`.
+ */
+export function useSharedWbt({ settings } = {}) {
+  if (inject('postgres')) return useWbt({ settings });
+  shared ??= newWbt();
+  shared.useSettings(settings);
+  afterAll(async () => {
+    await shared.closeClients();
+    for (const { id } of (await shared.operate('wbt_list', { limit: 200 })).wbts)
+      await shared.operate('remove', { wbt: id });
+  });
+  return shared;
 }
 
 export async function useSite(starting) {

@@ -1,23 +1,17 @@
-import { once } from 'node:events';
 import { chmodSync, mkdtempSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect, inject } from 'vitest';
 import { findBrowser } from '../../dist/browser/executable.js';
+import { lightBrowser } from './light-browser.js';
+import { freePort } from './ports.js';
 import { eventually } from './wbt.js';
 
 /** A program for WBT_BROWSER, whose pages a test can reach with a mouse and a keyboard as a person reaches a window. */
 export async function reachableBrowser() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
+  const port = await freePort();
   const path = join(mkdtempSync(join(inject('scratch'), 'browser-')), 'chromium');
-  writeFileSync(
-    path,
-    `#!/bin/sh\nexec "${await findBrowser(process.env.WBT_BROWSER ?? '')}" --remote-debugging-port=${port} "$@"\n`,
-  );
+  writeFileSync(path, `#!/bin/sh\nexec "${await findBrowser(lightBrowser())}" --remote-debugging-port=${port} "$@"\n`);
   chmodSync(path, 0o755);
   return { path, url: `http://127.0.0.1:${port}` };
 }

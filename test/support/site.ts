@@ -47,7 +47,8 @@ export async function startSite(routes = {}, { create = createServer, scheme = '
     const redirect = (location, headers) => reply(303, '', { location, ...headers });
     const drop = () =>
       request.stream?.session ? [...sockets].map((socket) => socket.destroy()) : request.socket.destroy();
-    const html = typeof route === 'function' ? await route({ ...seen, reply, redirect, drop }) : route;
+    const isAwaited = () => !request.socket.destroyed;
+    const html = typeof route === 'function' ? await route({ ...seen, reply, redirect, drop, isAwaited }) : route;
     if (typeof html === 'string') reply(200, html);
   });
   server.on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))));

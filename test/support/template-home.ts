@@ -2,17 +2,18 @@ import { mkdtempSync, readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { homeAt } from '../../src/base/home.js';
-import { readServerFile } from '../../src/client/server-file.js';
-import { openEmbedded } from '../../src/store/embedded.js';
-import { migrate } from '../../src/store/migrations.js';
+import { homeAt } from '../../dist/base/home.js';
+import { isAlive, readServerFile } from '../../dist/client/server-file.js';
+import { openEmbedded } from '../../dist/store/embedded.js';
+import { migrate } from '../../dist/store/migrations.js';
+import { eventually } from './wbt.js';
 
-/** A server outlives whoever started it, and Ctrl-C skips the hooks that would stop it. */
+/** A server outlives whoever started it. No file stops a shared one, and Ctrl-C skips the hooks that stop the others. */
 function stopServersIn(folder) {
-  for (const name of readdirSync(folder).filter((entry) => entry.startsWith('wbt-'))) {
-    const server = readServerFile(homeAt(join(folder, name, 'home')));
-    if (server) process.kill(server.pid);
-  }
+  const homes = readdirSync(folder).filter((entry) => entry.startsWith('wbt-'));
+  const pids = homes.flatMap((name) => readServerFile(homeAt(join(folder, name, 'home')))?.pid ?? []);
+  for (const pid of pids) process.kill(pid);
+  return pids;
 }
 
 /** Making a database takes seconds, so it is made once and copied into each test's home. */
@@ -26,6 +27,8 @@ export default async function setup({ provide }) {
   process.once('exit', onExit);
   return async () => {
     process.off('exit', onExit);
+    const pids = stopServersIn(folder);
+    await eventually(() => !pids.some(isAlive));
     // This can take many seconds, and Vitest is waiting on the same thread for its last worker to end.
     await rm(folder, { recursive: true, force: true, maxRetries: 5 });
   };

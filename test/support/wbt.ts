@@ -1,17 +1,19 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { closeSync, cpSync, existsSync, mkdirSync, mkdtempSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { homeAt } from '../../dist/base/home.js';
 import { ENTRY_FILE } from '../../dist/base/installation.js';
+import { runningServer } from '../../dist/client/autostart.js';
 import { ServerClient } from '../../dist/client/server-client.js';
-import { isAlive, readServerFile } from '../../dist/client/server-file.js';
+import { isAlive } from '../../dist/client/server-file.js';
 import { query } from './postgres.js';
 
 /** Polls for a condition that no event announces. */
@@ -23,6 +25,9 @@ export async function eventually(condition, what = String(condition)) {
   }
   throw new Error(`Never came true: ${what}`);
 }
+
+/** The value of NODE_OPTIONS that loads a file of this folder first. */
+export const preloading = (name) => `--require ${JSON.stringify(fileURLToPath(new URL(name, import.meta.url)))}`;
 
 export async function runProgram(command, args, { input, ...options } = {}) {
   const child = spawn(command, args, options);
@@ -55,7 +60,7 @@ export class Agent {
   async teach(action, args = {}) {
     let reply = await this.create(action, args);
     while (reply.request && reply.request.kind !== 'secret') {
-      await this.wbt.operate('wbt_answer', { request_id: reply.request.id, decision: 'approve' });
+      await this.wbt.approve(reply.request);
       reply = await this.create(action, args);
     }
     while (reply.running) reply = await this.create('status');
@@ -94,6 +99,11 @@ export class Wbt {
     if (!template && !postgres) return;
     if (postgres) mkdirSync(this.home, { mode: 0o700 });
     else cpSync(template, join(this.home, 'database'), { recursive: true });
+    this.useSettings(settings);
+  }
+
+  /** In place of all earlier ones. A running server reads them afresh. */
+  useSettings(settings) {
     writeFileSync(join(this.home, 'settings.json'), JSON.stringify({ step_seconds: 2, ...settings }));
   }
 
@@ -127,20 +137,63 @@ export class Wbt {
     return path;
   }
 
-  import(definition) {
-    return this.json('import', this.file('definition.json', definition), '--yes');
+  /** The running server. If there is none, this starts one as a command would, but without the command's own process. */
+  start() {
+    this.starting ??= runningServer(homeAt(this.home))
+      .then((server) => server ?? this.spawnServer())
+      .finally(() => {
+        this.starting = undefined;
+      });
+    return this.starting;
   }
 
-  /** The operation that a command would call, without a process for each call. */
-  async operate(name, args) {
+  spawnServer() {
     const home = homeAt(this.home);
-    if (!readServerFile(home)) await this.json('serve', '--background');
-    return new ServerClient(home, 'owner').call(name, args);
+    mkdirSync(this.home, { recursive: true, mode: 0o700 });
+    const log = openSync(home.log, 'a', 0o600);
+    const child = spawn(process.execPath, [ENTRY_FILE, 'serve'], {
+      cwd: this.home,
+      env: { ...process.env, ...this.env },
+      stdio: ['ignore', 'ignore', log],
+      detached: true,
+    });
+    child.unref();
+    closeSync(log);
+    return eventually(() => {
+      if (child.exitCode) throw new Error(`The server did not start:\n${readFileSync(home.log, 'utf8')}`);
+      return runningServer(home);
+    });
+  }
+
+  /** The operation that a command would call. Use `cli` or `json` only where the command is what is tested. */
+  operate(name, args = {}) {
+    const client = Object.assign(new ServerClient(homeAt(this.home), 'owner'), { server: () => this.start() });
+    return client.call(name, args);
+  }
+
+  import(definition) {
+    return this.operate('import', { definition });
+  }
+
+  configure(name, value) {
+    return this.operate('config_set', { name, value });
+  }
+
+  async requests() {
+    return (await this.operate('wbt_requests')).requests;
+  }
+
+  approve(request, parameters) {
+    return this.operate('wbt_answer', { request_id: request.id, decision: 'approve', parameters });
+  }
+
+  reject(request, note) {
+    return this.operate('wbt_answer', { request_id: request.id, decision: 'reject', note });
   }
 
   /** Publishes a definition and runs it as the owner. */
   async tryOut(definition, parameters = {}, rest = {}) {
-    await this.operate('import', { definition });
+    await this.import(definition);
     return this.run(definition.name, parameters, rest);
   }
 
@@ -154,14 +207,12 @@ export class Wbt {
   }
 
   async setSecrets(account, secrets) {
-    for (const [name, value] of Object.entries(secrets)) {
-      const { code, stderr } = await this.cli(['secret', 'set', account, name], { input: `${value}\n` });
-      if (code !== 0) throw new Error(stderr);
-    }
+    const { origin } = await this.operate('secret_destination', { account });
+    await this.operate('secret_set', { account, origin, ...secrets });
   }
 
   async addAccount(name, { url, username, password, totp_secret }) {
-    await this.json('account', 'add', name, '--url', url);
+    await this.operate('account_add', { name, url });
     await this.setSecrets(name, { username, password, ...(totp_secret && { totp: totp_secret }) });
   }
 
@@ -233,12 +284,19 @@ export class Wbt {
     await eventually(() => !isAlive(pid));
   }
 
-  stop() {
-    return this.json('stop');
+  async stop() {
+    const server = await runningServer(homeAt(this.home));
+    if (!server) return;
+    await this.operate('stop');
+    await eventually(() => !isAlive(server.pid));
+  }
+
+  closeClients() {
+    return Promise.allSettled(this.clients.splice(0).map((client) => client.close()));
   }
 
   async close() {
-    await Promise.allSettled(this.clients.map((client) => client.close()));
+    await this.closeClients();
     await Promise.all(this.workers.map((worker) => worker.stop()));
     await this.stop();
   }

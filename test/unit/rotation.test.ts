@@ -21,6 +21,7 @@ vi.mock('@napi-rs/keyring', () => ({
   },
 }));
 vi.stubEnv('DBUS_SESSION_BUS_ADDRESS', 'disabled:');
+afterAll(() => vi.unstubAllEnvs());
 
 const home = homeAt(mkdtempSync(join(inject('scratch'), 'vault-')));
 cpSync(join(inject('scratch'), 'database'), home.database, { recursive: true });

@@ -1,0 +1,60 @@
+// The names that `npm test` and `npm run bench` take. This is read before any dependency is installed.
+
+/** What `npm test` has time for: writing once, judging outcomes, secrets, rights, and a path through each way in. */
+const CORE = [
+  'approvals,faults,once,outcomes,resend',
+  'limits,permissions,secrets,server',
+  'clients,collecting,command-line,console,creator,fields,format-1',
+].join();
+
+const product = (names) => `test/product/{${names}}.test.ts`;
+
+/** Each is a Vitest project. `provide` holds what its tests read with `inject`. */
+export const CI_SUITES = {
+  core: { include: ['test/unit/*.test.ts', product(CORE)] },
+  features: { include: ['test/product/*.test.ts'], exclude: [product(CORE)], provide: { needsFullBrowser: true } },
+  postgres: { include: ['test/postgres/*.test.ts', 'test/product/once.test.ts'], isOnPostgres: true },
+  kits: { include: ['test/kits/*.test.ts'], needsKits: true, provide: { needsFullBrowser: true } },
+  apps: { include: ['test/apps/*.test.ts'], provide: { needsFullBrowser: true } },
+};
+
+/** `isInFull` is for the files that CI runs only a sample of. */
+export const SLOW_SUITES = {
+  'on-full-browser': { include: ['test/product/*.test.ts'], provide: { needsFullBrowser: true } },
+  'on-postgres': { include: [product('approvals,batches,catalog,faults,once,outcomes,schedules')], isOnPostgres: true },
+  'on-workers': {
+    include: [product('downloads,live-view,outcomes,sign-in,takeover')],
+    isOnPostgres: true,
+    provide: { hasWorker: true },
+  },
+  'every-kit': { ...CI_SUITES.kits, provide: { needsFullBrowser: true, isInFull: true } },
+  // These files start the same apps, and an app has one port and one data folder.
+  'every-app': { include: ['test/chores/*.test.ts'], isSerial: true, provide: { needsFullBrowser: true } },
+  '200-faults': {
+    include: ['test/product/random-faults.test.ts'],
+    provide: { needsFullBrowser: true, isInFull: true },
+  },
+  soak: { include: ['test/postgres/crew.test.ts'], isOnPostgres: true, provide: { isInFull: true } },
+};
+
+export const SUITE_GROUPS = {
+  rest: Object.keys(CI_SUITES).filter((name) => name !== 'core'),
+  slow: Object.keys(SLOW_SUITES),
+};
+
+/** These start first, so that no run ends with one of them alone on a core. The other files follow by size. */
+export const LONGEST_FILES = ['apps/django', 'apps/package', 'product/faults', 'postgres/workers', 'product/sign-in'];
+
+const benchmark = (file, rest) => ({ include: [`bench/${file}.bench.ts`], provide: { isBenchmark: true }, ...rest });
+
+/** One with a `program` runs by itself, and the others are Vitest projects. */
+export const BENCHMARKS = {
+  speed: benchmark('speed/speed'),
+  start: benchmark('start'),
+  history: benchmark('history'),
+  steady: benchmark('steady'),
+  workers: benchmark('workers', { isOnPostgres: true }),
+  catalog: { program: 'bench/catalog.js' },
+  lists: { program: 'bench/lists.js' },
+  drift: { program: 'bench/drift/run.js' },
+};
