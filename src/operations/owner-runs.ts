@@ -52,7 +52,7 @@ export const runStart = operation({
       key: args.idempotency_key,
       problemId: args.problem_id,
       isDry: args.dry_run ?? false,
-      isWary: !args.again,
+      isKeyMadeUp: !args.again,
     });
   },
 });

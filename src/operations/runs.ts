@@ -4,7 +4,7 @@ import { WbtError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { closed } from '../base/schema.js';
 import { cancelExpired, cancelRun } from '../runs/cancellation.js';
-import { isFailure, type RunResult, resultOf } from '../runs/result.js';
+import { isFailure, REPEAT_ADVICE, type RunResult, resultOf } from '../runs/result.js';
 import { paged } from '../runs/result-pages.js';
 import { checkAgain, settleByHand } from '../runs/settlement.js';
 import { admit } from '../runs/wbt-admission.js';
@@ -38,10 +38,7 @@ export async function replyFor(
     ...resultOf(run, request && services.requests.viewOf(request)),
     repeated: extra.isRepeat || undefined,
   };
-  if (extra.isRepeat && run.status === 'succeeded') {
-    result.next =
-      'This is the earlier run; nothing was sent now. To send the same again on purpose, use a new idempotency_key.';
-  }
+  if (extra.isRepeat && run.status === 'succeeded') result.next = REPEAT_ADVICE;
   const image =
     run.status === 'previewed' ? await screenshotOf(services.db, run.id) : (request?.screenshot ?? undefined);
   return { body: caller.isOwner ? result : paged(result, extra.cursor), isError: isFailure(run.status), image };
@@ -78,7 +75,7 @@ export const executor = operation({
   async run(call, { wbt, parameters = {}, idempotency_key, problem_id, dry_run = false }) {
     const { services, caller } = call;
     const deadline = deadlineFor(call);
-    const order = {
+    const wbtCall = {
       wbt: services.catalog.get(wbt),
       parameters: asObject(parameters),
       key: idempotency_key,
@@ -86,7 +83,7 @@ export const executor = operation({
       isDry: dry_run,
     };
     await cancelExpired(services.dispatcher);
-    const { run, isRepeat } = await admit(services, caller, order);
+    const { run, isRepeat } = await admit(services, caller, wbtCall);
     if (!isRepeat && run.status === 'queued') services.dispatcher.start(run);
     else services.dispatcher.changed.emit();
     return replyFor(call, await services.dispatcher.follow(run.id, deadline), { isRepeat });

@@ -1,39 +1,96 @@
 import { WbtError } from '../base/errors.js';
+import { newId } from '../base/ids.js';
 import { jsonBytes } from '../base/json.js';
 import { LIMITS } from '../base/limits.js';
 import type { Db } from '../store/database.js';
-import { countUnfinished, type Run, runsWithParameters, writesAfter } from '../store/runs.js';
+import {
+  countUnfinished,
+  insertRun,
+  type NewRun,
+  type Run,
+  runHoldingKey,
+  runsWithParameters,
+  writesAfter,
+} from '../store/runs.js';
+import { recordEvent } from './ledger.js';
+import { openProblem, reopenProblem } from './problems.js';
+import { type CallIdentity, isResend, isSameCall, REPEAT_WINDOW_MS } from './repeats.js';
+
+/** How every call becomes a run: a WBT's, a test submission, a field workflow and a call of a site's tool. */
+
+/** How to find the earlier run that a call repeats. */
+export interface RepeatRule extends CallIdentity {
+  wbtId: string;
+  key?: string;
+  /** Which runs with the same parameters the call may be a resend of. Left out, only the key counts. */
+  mayResend?(run: Run): boolean;
+}
+
+export interface Proposal extends RepeatRule {
+  hash: string;
+  run: Pick<
+    NewRun,
+    'wbt' | 'revision' | 'client' | 'site' | 'dry_run' | 'submitted' | 'parameters' | 'test_submission'
+  >;
+  /** The problem to file the run under, or else the text of a new one. */
+  problem: { id?: string; text: string };
+  /** What the problem's history tells of the call, where that is not just its name and parameters. */
+  details?: Record<string, unknown>;
+}
 
 export interface Admitted {
   run: Run;
   isRepeat: boolean;
 }
 
-export const REPEAT_WINDOW_MS = 5 * 60 * 1000;
-
-/** Without a key, the earlier run that this call most likely is a resend of. */
-export async function resentRun(
-  db: Db,
-  wbtId: string,
-  hash: string,
-  isAlike: (run: Run) => boolean,
-): Promise<Run | undefined> {
-  const since = new Date(Date.now() - REPEAT_WINDOW_MS);
-  for (const run of await runsWithParameters(db, wbtId, hash, since)) {
-    if (!isAlike(run)) continue;
-    if (!run.finished_at || run.status === 'unknown') return run;
-    const isRecent = run.wrote_at !== null && run.wrote_at > since;
-    if (isRecent && (await writesAfter(db, run)).length === 0) return run;
+export class KeyInUse extends WbtError {
+  constructor(readonly runId: string) {
+    const message = `idempotency_key: This key was used for another call, in run ${runId}.`;
+    super('conflict', message, 'Use a new key for a new write.');
   }
-  return undefined;
-}
-
-export async function requireRoom(db: Db): Promise<void> {
-  if ((await countUnfinished(db)) < LIMITS.waitingRuns) return;
-  throw new WbtError('too_large', `${LIMITS.waitingRuns} runs are waiting already.`, 'Try again when some have ended.');
 }
 
 export function requireSmall(parameters: object): void {
   if (jsonBytes(parameters) > LIMITS.parameterBytes)
     throw new WbtError('too_large', 'Parameters may be at most 1 MB.', 'Nothing was sent.');
+}
+
+/** The run that a call repeats, if there is one. Throws `KeyInUse` if another call has spent its key. */
+export async function repeatedRun(db: Db, rule: RepeatRule): Promise<Run | undefined> {
+  const { wbtId, key, hash, mayResend } = rule;
+  const holder = key === undefined ? undefined : await runHoldingKey(db, wbtId, key);
+  if (holder && !isSameCall(rule, holder)) throw new KeyInUse(holder.id);
+  if (holder || !mayResend || hash === undefined) return holder;
+  const now = Date.now();
+  const similar = await runsWithParameters(db, wbtId, hash, new Date(now - REPEAT_WINDOW_MS));
+  for (const run of similar.filter(mayResend)) {
+    const hasLaterWrite = (await writesAfter(db, run)).length > 0;
+    if (isResend({ run, hasLaterWrite }, now)) return run;
+  }
+  return undefined;
+}
+
+/** Records a call as a queued run, unless it repeats an earlier one. Call it inside a transaction. */
+export async function admitRun(db: Db, proposal: Proposal): Promise<Admitted> {
+  const earlier = await repeatedRun(db, proposal);
+  if (earlier) return { run: earlier, isRepeat: true };
+  if ((await countUnfinished(db)) >= LIMITS.waitingRuns) {
+    const message = `${LIMITS.waitingRuns} runs are waiting already.`;
+    throw new WbtError('too_large', message, 'Try again when some have ended.');
+  }
+  const { wbtId, key, hash, problem, details } = proposal;
+  const { client, wbt, parameters } = proposal.run;
+  const run = await insertRun(db, {
+    ...proposal.run,
+    id: newId('run'),
+    problem_id: await (problem.id ? reopenProblem(db, problem.id) : openProblem(db, problem.text, client)),
+    wbt_id: wbtId,
+    idempotency_key: key,
+    submitted_hash: hash,
+    parameters_hash: hash,
+    status: 'queued',
+    writes: [],
+  });
+  await recordEvent(db, run, client, 'proposal', { wbt, parameters, ...details });
+  return { run, isRepeat: false };
 }

@@ -2,6 +2,7 @@ import { type Caller, OWNER } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
 import { fingerprint } from '../base/json.js';
 import { errorsInWords, type FieldError } from '../definition/parameters.js';
+import type { Db } from '../store/database.js';
 import { closeRequest, type OwnerRequest } from '../store/requests.js';
 import { type Run, runsWaitingFor, updateRun } from '../store/runs.js';
 import type { Dispatcher } from './dispatcher.js';
@@ -24,29 +25,44 @@ export async function checkEdits(
   return checkParameters(definition, { ...run.parameters, ...edits }, uploads);
 }
 
-/** An approval is for one run, its revision and its parameters; it is used up in the act of queueing that run. */
+/** Uses an approval up in the commit that queues its run, together with whatever `alongside` records. */
+export async function startApproved(
+  dispatcher: Dispatcher,
+  request: OwnerRequest,
+  caller: Caller,
+  decision: 'approve' | 'always',
+  alongside: (db: Db, run: Run) => Promise<unknown>,
+): Promise<void> {
+  const { db: database, requests } = dispatcher.services;
+  const run = await dispatcher.get(request.subject.run_id ?? '');
+  const queued = await database.transaction(async (db) => {
+    await requests.close(db, request, 'approved', caller.name);
+    await alongside(db, run);
+    await recordEvent(db, run, caller.name, 'decision', { decision, request_id: request.id });
+    return updateRun(db, run.id, { status: 'queued' });
+  });
+  void dispatcher.start(queued);
+}
+
+/** An approval is for one run, with its revision and its parameters. */
 export async function approveRun(
   dispatcher: Dispatcher,
   request: OwnerRequest,
   caller: Caller,
   edits: Record<string, unknown>,
 ): Promise<void> {
-  const { services } = dispatcher;
+  const { catalog } = dispatcher.services;
   const run = await dispatcher.get(request.subject.run_id ?? '');
   const { values: parameters, errors } = await checkEdits(dispatcher, run, caller, edits);
   if (errors.length > 0) throw new WbtError('invalid_arguments', errorsInWords(errors), 'The request still waits.');
-  const queued = await services.db.transaction(async (db) => {
-    if (services.catalog.find(run.wbt_id)?.revision !== run.revision) {
+  await startApproved(dispatcher, request, caller, 'approve', async (db) => {
+    if (catalog.find(run.wbt_id)?.revision !== run.revision)
       throw new WbtError('conflict', `${run.wbt} has changed since this was asked.`, 'The agent must call it again.');
-    }
-    await services.requests.close(db, request, 'approved', caller.name);
     const parameters_hash = fingerprint(parameters);
     if (parameters_hash !== run.parameters_hash)
       await recordEvent(db, run, caller.name, 'edit', { from: run.parameters, to: parameters });
-    await recordEvent(db, run, caller.name, 'decision', { decision: 'approve', request_id: request.id });
-    return updateRun(db, run.id, { status: 'queued', parameters, parameters_hash });
+    await updateRun(db, run.id, { parameters, parameters_hash });
   });
-  dispatcher.start(queued);
 }
 
 /** Closes a request that has been met, and lets its runs go on. */

@@ -1,5 +1,4 @@
 import PQueue from 'p-queue';
-import { NeedsSecret } from '../accounts/accounts.js';
 import { ChangeSignal } from '../base/change-signal.js';
 import { Deadline } from '../base/deadline.js';
 import { headline, WbtError } from '../base/errors.js';
@@ -13,27 +12,29 @@ import { lockedRun, type Run, runById, updateRun } from '../store/runs.js';
 import { revisionOf } from '../store/wbts.js';
 import { noteHealth } from './health.js';
 import { endRun } from './ledger.js';
-import { awaitSecret, questionOf, waiterFor } from './owner-wait.js';
+import { awaitAnswer, waiterFor } from './owner-wait.js';
+import { outcomeOfFailure, RunRecorder, type RunSteps } from './run-recorder.js';
 import type { RunServices } from './services.js';
-import { WbtRunner } from './wbt-runner.js';
+import { wbtSteps } from './wbt-runner.js';
 
-type Task = (definition: Definition, signal: AbortSignal) => Promise<void>;
+/** Waits until a run's turn has come, in whichever queue its kind uses, and then has its steps carried out. */
+export type RunSource = (carryOut: (steps: RunSteps) => Promise<void>, signal: AbortSignal) => Promise<void>;
 
 interface Active {
   abort: AbortController;
-  done: Promise<unknown>;
-  hasWritten?(): boolean;
+  done: Promise<void>;
+  recorder?: RunRecorder;
   healthNoted?: Promise<void>;
 }
 
 const STOP_GRACE_MS = 10_000;
 
-/** Gives queued runs their turn: writes on one account one at a time, reads side by side, all under a limit. */
+/** Takes runs of every kind from their admission to their end, and lets them be followed, cancelled and stopped. */
 export class Dispatcher {
   /** Emits after any change to any run. */
   readonly changed = new ChangeSignal();
-  /** By `wbt_id`: who carries out the queued runs that have no definition. */
-  readonly performers = new Map<string, (run: Run) => unknown>();
+  /** By `wbt_id`, for the kinds of run that have no definition and can be queued again after a restart. */
+  readonly sources = new Map<string, (run: Run) => RunSource>();
   /** Has a worker carry out a run whose turn has come. False if none can. */
   delegate?: (id: string, definition: Definition, signal: AbortSignal) => Promise<boolean>;
   private readonly browserQueue = new PQueue();
@@ -60,26 +61,24 @@ export class Dispatcher {
     return revision === null ? undefined : revisionOf(this.services.db, wbt_id, revision);
   }
 
-  /** The run belongs to the server from here on, whatever becomes of its caller. */
-  start(run: Run): void {
-    const performer = this.performers.get(run.wbt_id);
-    if (performer) performer(run);
-    else this.inTurn(run, (definition, signal) => this.carryOut(run.id, definition, signal));
+  /** The run belongs to the server from here on, whatever becomes of its caller. Resolves when it has ended or waits. */
+  start(run: Run, source = this.sources.get(run.wbt_id)?.(run) ?? this.wbtSource(run)): Promise<void> {
+    const work = (signal: AbortSignal): Promise<void> =>
+      source((steps) => this.carryOut(run.id, steps, signal), signal);
+    const done = this.track(run, work, source);
     this.changed.emit();
+    return done;
   }
 
-  /** Runs a task for a run when its turn has come, unless one is under way already. */
-  inTurn(run: Run, task: Task): Promise<unknown> {
-    return this.attend(run, async (signal) => {
-      const definition = await this.definitionOf(run);
-      if (!definition) return;
-      const isWriting = definition.wbt_type === 'submitting_form';
-      // Two runs side by side would both take the same rows for new.
-      const takesNew = stepsOf(definition).some((step) => step.do === 'collect' && step.only_new);
-      const turn = isWriting ? (definition.account ?? run.site) : run.wbt_id;
-      const work = (): Promise<void> => task(definition, signal);
-      await (isWriting || takesNew ? this.services.writeQueue.run(turn, work) : work());
-    });
+  /** Runs a task for a WBT's run in its turn: writes on one account go one at a time, and reads side by side. */
+  async inTurn(run: Run, task: (definition: Definition) => Promise<void>): Promise<void> {
+    const definition = await this.definitionOf(run);
+    if (!definition) return;
+    const isWriting = definition.wbt_type === 'submitting_form';
+    // Two runs side by side would both take the same rows for new.
+    const takesNew = stepsOf(definition).some((step) => step.do === 'collect' && step.only_new);
+    const queue = isWriting ? (definition.account ?? run.site) : run.wbt_id;
+    await (isWriting || takesNew ? this.services.writeQueue.run(queue, () => task(definition)) : task(definition));
   }
 
   /** Runs a task when this process's browser has room. */
@@ -88,8 +87,8 @@ export class Dispatcher {
     return this.browserQueue.add(async () => (signal.aborted ? undefined : task()));
   }
 
-  /** Has work for a run go on where it can be followed, cancelled and stopped, unless some is under way already. */
-  attend(run: Run, work: (signal: AbortSignal) => Promise<void>, hasWritten?: () => boolean): Promise<unknown> {
+  /** Does work for a run where it can be followed, cancelled and stopped, unless some is under way already. */
+  track(run: Run, work: (signal: AbortSignal) => Promise<void>, source?: RunSource): Promise<void> {
     const underWay = this.active.get(run.id);
     if (this.stopping.aborted || underWay) return underWay?.done ?? Promise.resolve();
     const abort = new AbortController();
@@ -102,13 +101,13 @@ export class Dispatcher {
       .then(async () => {
         // The owner can answer a waiting run before its task has let go.
         const now = await this.get(run.id);
-        if (now.status === 'queued' && !abort.signal.aborted) this.start(now);
+        if (now.status === 'queued' && !abort.signal.aborted) void this.start(now, source);
         this.changed.emit();
       })
       .catch((error) =>
         this.services.log.error({ run: run.id, error: headline(error) }, 'The run could not be recorded.'),
       );
-    this.active.set(run.id, { abort, done, hasWritten });
+    this.active.set(run.id, { abort, done });
     return done;
   }
 
@@ -122,7 +121,7 @@ export class Dispatcher {
     return run;
   }
 
-  /** Once for each end, however many see it. */
+  /** Updates the WBT's health once for each run that ends, however many callers see that end. */
   noteHealth(ended: Run): Promise<void> {
     const entry: Pick<Active, 'healthNoted'> = this.active.get(ended.id) ?? {};
     entry.healthNoted ??= noteHealth(this.services, ended).catch((error) => {
@@ -148,20 +147,11 @@ export class Dispatcher {
     const reason = new StepFailure('failed', 'The server was stopped.');
     const all = [...this.active.values()];
     const ended = Promise.all(all.map(({ done }) => done));
-    for (const [id, { abort, hasWritten }] of this.active)
-      if (!hasWritten?.() || this.held.has(id)) abort.abort(reason);
+    for (const [id, { abort, recorder }] of this.active)
+      if (!recorder?.run.writes.length || this.held.has(id)) abort.abort(reason);
     await new Deadline(STOP_GRACE_MS).attempt(ended);
     for (const { abort } of all) abort.abort(reason);
     await new Deadline(STOP_GRACE_MS / 2).attempt(ended);
-  }
-
-  /** Undefined for a run that was ended while it was queued. */
-  async begin(id: string): Promise<Run | undefined> {
-    const run = await this.services.db.transaction(async (db) =>
-      (await this.get(id, db)).status === 'queued' ? updateRun(db, id, { status: 'running' }) : undefined,
-    );
-    this.changed.emit();
-    return run;
   }
 
   async end(run: Run, outcome: Outcome, lists: readonly CollectedList[] = []): Promise<void> {
@@ -174,25 +164,29 @@ export class Dispatcher {
     this.browserQueue.concurrency = this.services.settings().parallel_runs + this.held.size;
   }
 
-  private async carryOut(id: string, definition: Definition, signal: AbortSignal): Promise<void> {
-    if (await this.delegate?.(id, definition, signal)) return;
-    await this.inBrowser(signal, () => this.perform(id, definition, signal));
+  private wbtSource(run: Run): RunSource {
+    return (carryOut, signal) =>
+      this.inTurn(run, async (definition) => {
+        if (await this.delegate?.(run.id, definition, signal)) return;
+        await this.inBrowser(signal, () => carryOut(wbtSteps(this.services, definition)));
+      });
   }
 
-  private async perform(id: string, definition: Definition, signal: AbortSignal): Promise<void> {
+  /** A run that was ended while it was queued is not begun. */
+  private async carryOut(id: string, steps: RunSteps, signal: AbortSignal): Promise<void> {
     const { services } = this;
-    const run = await this.begin(id);
+    const run = await services.db.transaction(async (db) =>
+      (await this.get(id, db)).status === 'queued' ? updateRun(db, id, { status: 'running' }) : undefined,
+    );
+    this.changed.emit();
     if (!run) return;
-    const runner = new WbtRunner(services, definition, run, signal, waiterFor(this, run));
+    const recorder = new RunRecorder(services.db, run, signal, waiterFor(this, run));
     const entry = this.active.get(id);
-    if (entry) entry.hasWritten = () => runner.run.writes.length > 0;
-    try {
-      const outcome = await runner.perform();
-      await this.end(runner.run, outcome, runner.lists);
-    } catch (error) {
-      if (!(error instanceof NeedsSecret)) throw error;
-      await awaitSecret(services, run, questionOf(run, error));
-    }
+    if (entry) entry.recorder = recorder;
+    const result = await recorder.record(steps);
+    if ('outcome' in result) await this.end(recorder.run, result.outcome, result.lists);
+    else if (signal.aborted) await this.end(recorder.run, outcomeOfFailure(recorder.run, signal.reason));
+    else await awaitAnswer(services, run, result.question);
   }
 
   /** The error may be the database's own, so the end is recorded once that is back. */
@@ -202,11 +196,8 @@ export class Dispatcher {
     log(error);
     const record = async (): Promise<void> => {
       const run = await this.get(id);
-      if (run.finished_at) return;
-      await this.end(run, {
-        status: run.written === 'maybe' ? 'unknown' : 'failed',
-        message: `WBT itself failed: ${headline(error)}`,
-      });
+      const failure = new StepFailure('failed', `WBT itself failed: ${headline(error)}`);
+      if (!run.finished_at) await this.end(run, outcomeOfFailure(run, failure));
     };
     await record().catch(() => retryUntilDone(this.stopping, record, log));
   }

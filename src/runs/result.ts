@@ -16,6 +16,9 @@ export interface RunResult extends Omit<Outcome, 'status'> {
   repeated?: true;
 }
 
+export const REPEAT_ADVICE =
+  'This is the earlier run; nothing was sent now. To send the same again on purpose, use a new idempotency_key.';
+
 export function isFailure(status: RunStatus): boolean {
   return !['queued', 'running', 'waiting', 'succeeded', 'previewed'].includes(status);
 }

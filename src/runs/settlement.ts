@@ -44,7 +44,7 @@ async function conclude(
   return settled !== undefined;
 }
 
-/** The caller has the run's turn. */
+/** Call it in the run's turn, so that no other write of its account changes the count meanwhile. */
 export function readBackAgain(
   dispatcher: Dispatcher,
   run: Run,
@@ -61,8 +61,10 @@ export function readBackAgain(
 
 /** Reads the record back once more, if the run is in doubt and that can decide it. */
 export async function checkAgain(dispatcher: Dispatcher, run: Run): Promise<void> {
-  if (isInDoubt(run))
-    await dispatcher.inTurn(run, (definition, signal) => readBackAgain(dispatcher, run, definition, signal));
+  if (!isInDoubt(run)) return;
+  await dispatcher.track(run, (signal) =>
+    dispatcher.inTurn(run, (definition) => readBackAgain(dispatcher, run, definition, signal)),
+  );
 }
 
 export async function settleByHand(

@@ -1,51 +1,85 @@
-import { newId } from '../base/ids.js';
+import type { AccountSession } from '../accounts/account-session.js';
 import { fingerprint } from '../base/json.js';
-import type { Verdict } from '../decide/verdict.js';
+import { unknown, type Verdict } from '../decide/verdict.js';
 import { type Definition, originsOf } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
+import type { Step } from '../definition/steps.js';
+import type { Execution } from '../engine/execution.js';
+import { StepFailure } from '../engine/failure.js';
+import type { StepReport } from '../engine/run-step.js';
 import type { Db } from '../store/database.js';
-import { insertRun, type Run } from '../store/runs.js';
-import { recordEnd, recordEvent, recordWrite } from './ledger.js';
-import { openProblem } from './problems.js';
+import type { Outcome, TestSubmission } from '../store/records.js';
+import type { Run } from '../store/runs.js';
+import { admitRun } from './admission.js';
+import type { Dispatcher } from './dispatcher.js';
+import { recordEnd, recordWrite } from './ledger.js';
+import { outcomeOfFailure, type RunRecorder, type StepsResult } from './run-recorder.js';
 
-/** A draft's test submission is a real write, so it is a run like any other, with its intent on disk first. */
+/** A draft's test submission is a run of one step, in the draft's own browser. */
 
-export interface TestSubmission {
+export interface TestCall {
   wbtId: string;
   definition: Definition;
   client: string;
-  stepId: string;
   values: Values;
+  submission: TestSubmission;
+  browser: { accountSession: AccountSession; execution: Execution };
+  step: Step;
+  /** Of the step, which has reached its write and waits there for the intent. */
+  report: Promise<StepReport>;
 }
 
-export async function beginTestSubmission(
-  db: Db,
-  { wbtId, definition, client, stepId, values }: TestSubmission,
-): Promise<Run> {
-  const hash = fingerprint(values);
-  const run = await insertRun(db, {
-    id: newId('run'),
-    problem_id: await openProblem(db, definition.description, client),
-    wbt_id: wbtId,
-    wbt: definition.name,
-    client,
-    site: originsOf(definition)[0] ?? '',
-    submitted: values,
-    submitted_hash: hash,
-    parameters: values,
-    parameters_hash: hash,
-    status: 'running',
-    writes: [],
+export function testKeyOf({ draft_id, key }: Pick<TestSubmission, 'draft_id' | 'key'>): string {
+  return `${draft_id} ${key}`;
+}
+
+function outcomeOf({ status, message, verified, errors }: Verdict): Outcome {
+  return { status, message, verified, errors };
+}
+
+async function followStep(recorder: RunRecorder, test: TestCall, letGo: () => void): Promise<StepsResult> {
+  const { accountSession, execution } = test.browser;
+  const { rules } = accountSession.session;
+  const draftSignal = rules.signal;
+  try {
+    await recorder.recordIntent(test.step.id);
+    rules.signal = AbortSignal.any([recorder.signal, draftSignal ?? recorder.signal]);
+    letGo();
+    const { write } = await recorder.loggedStep(test.step, () => test.report);
+    const verdict = write?.verdict ?? unknown('Its outcome was never seen.');
+    const seen = { evidence: write?.evidence, collected: execution.collected };
+    await recorder.recordVerdict(test.step.id, verdict.written, { test_submission: { ...test.submission, ...seen } });
+    await recorder.keepScreenshot(accountSession, verdict.status);
+    return { outcome: outcomeOf(verdict) };
+  } catch (error) {
+    return { outcome: outcomeOfFailure(recorder.run, error) };
+  } finally {
+    rules.signal = draftSignal;
+  }
+}
+
+/** Returns once the intent is on disk, so that the step may send. `ended` resolves when the run's end is recorded. */
+export async function beginTestSubmission(dispatcher: Dispatcher, test: TestCall): Promise<{ ended: Promise<void> }> {
+  const { wbtId, definition, client, values, submission } = test;
+  const [site = ''] = originsOf(definition);
+  const { run } = await dispatcher.services.db.transaction((db) =>
+    admitRun(db, {
+      wbtId,
+      key: testKeyOf(submission),
+      hash: fingerprint(values),
+      run: { wbt: definition.name, client, site, submitted: values, parameters: values, test_submission: submission },
+      problem: { text: definition.description },
+      details: { test_submission: true },
+    }),
+  );
+  return new Promise((resolve, reject) => {
+    const letGo = (): void => resolve({ ended });
+    const ended = dispatcher.start(run, (carryOut) => carryOut((recorder) => followStep(recorder, test, letGo)));
+    void ended.then(() => reject(new StepFailure('failed', `Run ${run.id} ended before anything was sent.`)));
   });
-  await recordEvent(db, run, client, 'proposal', { wbt: definition.name, parameters: values, test_submission: true });
-  return recordWrite(db, run, stepId, 'maybe');
 }
 
-export async function endTestSubmission(
-  db: Db,
-  run: Run,
-  { status, written, verified, message, errors }: Verdict,
-): Promise<Run> {
-  const recorded = await recordWrite(db, run, run.writes[0]?.step_id ?? '', written);
-  return recordEnd(db, recorded, { status, message, verified, errors });
+/** Ends a test submission anew, once its evidence has been judged again. Call it inside a transaction. */
+export async function correctTestSubmission(db: Db, run: Run, verdict: Verdict): Promise<void> {
+  await recordEnd(db, await recordWrite(db, run, run.writes[0]?.step_id ?? '', verdict.written), outcomeOf(verdict));
 }

@@ -1,18 +1,24 @@
 import { type Caller, clientInWords } from '../access/caller.js';
 import type { UploadCheck } from '../access/uploads.js';
-import { newId } from '../base/ids.js';
 import { fingerprint } from '../base/json.js';
 import { modeOf } from '../catalog/state.js';
 import { type Definition, originsOf } from '../definition/definition.js';
 import { type Values, valueNamed } from '../definition/inputs.js';
 import { errorsInWords, type FieldError, fitParameters } from '../definition/parameters.js';
 import type { Db } from '../store/database.js';
-import { insertRun, type Run, runHoldingKey, updateRun } from '../store/runs.js';
+import { type Run, updateRun } from '../store/runs.js';
 import type { Wbt } from '../store/wbts.js';
-import { type Admitted, requireRoom, requireSmall, resentRun } from './admission.js';
-import { recordEnd, recordEvent } from './ledger.js';
+import {
+  type Admitted,
+  admitRun,
+  KeyInUse,
+  type Proposal,
+  type RepeatRule,
+  repeatedRun,
+  requireSmall,
+} from './admission.js';
+import { recordEnd } from './ledger.js';
 import { parametersInWords } from './parameter-words.js';
-import { openProblem, reopenProblem } from './problems.js';
 import type { RunServices } from './services.js';
 import { uploadsOf } from './uploads.js';
 
@@ -22,8 +28,8 @@ export interface WbtCall {
   key?: string;
   problemId?: string;
   isDry: boolean;
-  /** Its key was made up for it, and so is no sign that a second write is meant. */
-  isWary?: boolean;
+  /** A form made the key up, so a new key is no sign that a second write is meant. */
+  isKeyMadeUp?: boolean;
 }
 
 export async function checkParameters(
@@ -49,64 +55,50 @@ async function askApproval({ requests }: RunServices, db: Db, run: Run, definiti
   return updateRun(db, run.id, { status: 'waiting', request_id: request.id });
 }
 
-/** Decides in one transaction whether a call is a new run or an earlier one again, and records it. */
-export async function admit(services: RunServices, caller: Caller, wbtCall: WbtCall): Promise<Admitted> {
-  const { wbt, parameters, isDry } = wbtCall;
-  const { definition } = wbt;
+/** A call whose parameters or key are refused is recorded too, as a run that has ended with `invalid_input`. */
+export async function admit(services: RunServices, caller: Caller, call: WbtCall): Promise<Admitted> {
+  const { wbt, parameters, isDry } = call;
+  const { definition, revision } = wbt;
   requireSmall(parameters);
   const { values, errors } = await checkParameters(definition, parameters, uploadsOf(services, caller.isOwner));
-  const hash = fingerprint(values);
   const [site = ''] = originsOf(definition);
-  const key = isDry ? undefined : wbtCall.key;
-
-  return services.db.transaction(async (db) => {
-    const holder = key === undefined ? undefined : await runHoldingKey(db, wbt.id, key);
-    const isSameCall =
-      holder &&
-      (fingerprint(holder.submitted) === fingerprint(parameters) ||
-        (errors.length === 0 && holder.submitted_hash === hash));
-    if (isSameCall) return { run: holder, isRepeat: true };
-    if (holder) {
-      const message = `This key was used for other parameters, in run ${holder.id}. Use a new key for a new write.`;
-      errors.push({ field: 'idempotency_key', message });
-    }
-    const isUnmarked = key === undefined || wbtCall.isWary;
-    const mayBeResend = isUnmarked && !isDry && errors.length === 0 && definition.wbt_type === 'submitting_form';
-    const earlier = mayBeResend ? await resentRun(db, wbt.id, hash, (run) => run.site === site) : undefined;
-    if (earlier) return { run: earlier, isRepeat: true };
-    await requireRoom(db);
-
-    const run = await insertRun(db, {
-      id: newId('run'),
-      problem_id: wbtCall.problemId
-        ? await reopenProblem(db, wbtCall.problemId)
-        : await openProblem(db, definition.description, caller.name),
-      wbt_id: wbt.id,
+  const proposal: Proposal = {
+    wbtId: wbt.id,
+    hash: fingerprint(values),
+    run: {
       wbt: wbt.name,
-      revision: wbt.revision,
+      revision,
       client: caller.name,
       site,
-      idempotency_key: errors.length === 0 ? key : undefined,
       dry_run: isDry,
       submitted: parameters,
-      submitted_hash: hash,
       parameters: values,
-      parameters_hash: hash,
-      status: 'queued',
-      writes: [],
+    },
+    problem: { id: call.problemId, text: definition.description },
+    details: { revision, parameters, dry_run: isDry },
+  };
+  const key = isDry ? undefined : call.key;
+  const mayBeResend = (key === undefined || call.isKeyMadeUp) && !isDry && definition.wbt_type === 'submitting_form';
+  const rule: RepeatRule = {
+    wbtId: wbt.id,
+    key,
+    hash: errors.length === 0 ? proposal.hash : undefined,
+    asSent: parameters,
+    mayResend: mayBeResend ? (run) => run.site === site : undefined,
+  };
+
+  return services.db.transaction(async (db) => {
+    const earlier = await repeatedRun(db, rule).catch((error) => {
+      if (!(error instanceof KeyInUse)) throw error;
+      const message = `This key was used for other parameters, in run ${error.runId}. Use a new key for a new write.`;
+      errors.push({ field: 'idempotency_key', message });
     });
-    await recordEvent(db, run, caller.name, 'proposal', {
-      wbt: wbt.name,
-      revision: wbt.revision,
-      parameters,
-      dry_run: isDry,
-    });
+    if (earlier) return { run: earlier, isRepeat: true };
+    const admitted = await admitRun(db, { ...proposal, key: errors.length === 0 ? key : undefined });
+    let { run } = admitted;
     if (errors.length > 0)
-      return {
-        run: await recordEnd(db, run, { status: 'invalid_input', message: errorsInWords(errors), errors }),
-        isRepeat: false,
-      };
-    const needsApproval = !caller.isOwner && modeOf(wbt) === 'supervised';
-    return { run: needsApproval ? await askApproval(services, db, run, definition) : run, isRepeat: false };
+      run = await recordEnd(db, run, { status: 'invalid_input', message: errorsInWords(errors), errors });
+    else if (!caller.isOwner && modeOf(wbt) === 'supervised') run = await askApproval(services, db, run, definition);
+    return { ...admitted, run };
   });
 }

@@ -1,6 +1,7 @@
 import { AccountSession } from '../accounts/account-session.js';
 import { homesOf, NeedsSecret } from '../accounts/accounts.js';
 import type { Waiter } from '../accounts/owner-help.js';
+import { secretQuestion } from '../accounts/secret-request.js';
 import { fingerprint } from '../base/json.js';
 import { clip, unique } from '../base/text.js';
 import { wasTaken } from '../decide/write-signs.js';
@@ -11,21 +12,20 @@ import { stepInWords } from '../definition/sentences.js';
 import { type Step, unnested } from '../definition/steps.js';
 import { asLiteral } from '../definition/template.js';
 import { type CollectedList, type Execution, optionsFor } from '../engine/execution.js';
-import { asFailure, SignedOut, StepFailure } from '../engine/failure.js';
+import { asFailure, StepFailure } from '../engine/failure.js';
 import { type Memory, memoryOf } from '../engine/memory.js';
-import { runStep, type StepReport } from '../engine/run-step.js';
+import { runStep } from '../engine/run-step.js';
 import { SITE_DATA } from '../engine/site-tools.js';
 import { type Write, writeButtonsOf } from '../engine/write.js';
 import { deliveredTest } from '../store/deliveries.js';
 import type { Checkpoint, Outcome } from '../store/records.js';
-import { putScreenshot, type Run } from '../store/runs.js';
+import type { Run } from '../store/runs.js';
 import { learntOf, putLearnt } from '../store/wbts.js';
 import { withLists } from './collected-lists.js';
-import { recordProgress, recordWrite } from './ledger.js';
 import { canBeSettled, confirmByReadBack, countBefore, settleByReadBack } from './read-back.js';
 import { repairAdvice } from './result.js';
+import { outcomeOfFailure, type RunRecorder, type RunSteps, type StepsResult } from './run-recorder.js';
 import type { RunnerServices } from './services.js';
-import { StepLog } from './step-log.js';
 
 export async function accountSessionFor(
   services: RunnerServices,
@@ -50,10 +50,13 @@ export async function accountSessionFor(
   });
 }
 
-/** One run's way through its steps, with each write recorded before it is made. */
-export class WbtRunner {
+export function wbtSteps(services: RunnerServices, definition: Definition): RunSteps {
+  return (recorder) => new WbtRunner(services, definition, recorder).perform();
+}
+
+/** Runs the steps of a published WBT in a session of their own, and reads their write back. */
+class WbtRunner {
   private readonly steps: Step[];
-  private readonly log: StepLog;
   private current?: Step;
   private execution?: Execution;
   private wasAnswered = false;
@@ -64,48 +67,45 @@ export class WbtRunner {
   constructor(
     private readonly services: RunnerServices,
     private readonly definition: Definition,
-    public run: Run,
-    private readonly signal: AbortSignal,
-    private readonly waiter: Waiter,
+    private readonly recorder: RunRecorder,
   ) {
     this.steps = stepsOf(definition);
-    this.log = new StepLog(services.db, run);
   }
 
-  get lists(): CollectedList[] {
+  private get run(): Run {
+    return this.recorder.run;
+  }
+
+  private get lists(): CollectedList[] {
     return [...(this.execution?.lists.values() ?? [])];
   }
 
-  /** Throws only `NeedsSecret`, and only where the run can go on later. */
-  perform(): Promise<Outcome> {
-    return this.performAndConclude().finally(() => this.log.flush());
-  }
-
-  private async performAndConclude(): Promise<Outcome> {
+  async perform(): Promise<StepsResult> {
+    const { services, definition, recorder } = this;
     let accountSession: AccountSession | undefined;
     let outcome: Outcome;
-    const { db } = this.services;
+    const { db } = services;
     const { wbt_id, revision } = this.run;
     const learnt = await learntOf(db, wbt_id, revision ?? 0);
     const memory = memoryOf(learnt);
     try {
       accountSession = await accountSessionFor(
-        this.services,
-        this.definition,
+        services,
+        definition,
         this.run,
-        this.signal,
+        recorder.signal,
         memory,
-        this.waiter,
+        recorder.waiter,
       );
       outcome = await this.performWith(accountSession);
     } catch (error) {
       if (error instanceof NeedsSecret) {
         await accountSession?.end(false);
-        throw error;
+        return { question: secretQuestion(error.account, this.run.client, error.message, error.extra) };
       }
       outcome = this.outcomeOf(asFailure(error));
     }
-    if (accountSession && outcome.status !== 'succeeded') await this.keepScreenshot(accountSession);
+    if (accountSession) await recorder.keepScreenshot(accountSession, outcome.status);
     await accountSession?.end(outcome.status === 'succeeded');
     if ((this.run.written === 'maybe' || this.wasTakenAndRefused) && !this.wasReadBack)
       outcome = await this.resolveDoubt(outcome, memory);
@@ -113,14 +113,14 @@ export class WbtRunner {
       await putLearnt(db, wbt_id, revision ?? 0, memory.learnt);
     if (memory.healed.length > 0) outcome = { ...outcome, healed: memory.healed };
     if (unnested(this.steps).some((step) => step.do === 'call')) outcome = { ...outcome, notice: SITE_DATA };
-    return accountSession?.session.redactor.clean(outcome) ?? outcome;
+    return { outcome: accountSession?.session.redactor.clean(outcome) ?? outcome, lists: this.lists };
   }
 
   private async performWith(accountSession: AccountSession): Promise<Outcome> {
-    const { definition, services } = this;
+    const { definition, recorder } = this;
     if (definition.verify.length > 0 && !this.run.dry_run && this.run.writes.length === 0) {
       const records_before = (await countBefore(accountSession, definition, this.run.parameters)) ?? null;
-      this.run = await recordProgress(services.db, this.run, { records_before });
+      await recorder.update({ records_before });
     }
     const outcome = await accountSession.signedIn(() => this.runSteps(accountSession));
     const hasStopped = this.current?.do === 'stop';
@@ -129,8 +129,7 @@ export class WbtRunner {
     const checked = await confirmByReadBack(accountSession, definition, this.run, outcome);
     this.wasReadBack = true;
     const last = this.run.writes.at(-1);
-    if (checked.status !== 'succeeded' && last)
-      this.run = await recordWrite(services.db, this.run, last.step_id, 'maybe');
+    if (checked.status !== 'succeeded' && last) await recorder.recordVerdict(last.step_id, 'maybe');
     return checked;
   }
 
@@ -147,7 +146,7 @@ export class WbtRunner {
   private async runSteps(accountSession: AccountSession): Promise<Outcome> {
     const { checkpoint, parameters } = this.run;
     const execution = accountSession.execution({ ...parameters, ...checkpoint?.collected }, (step) =>
-      this.beforeWrite(step),
+      this.recorder.recordIntent(step.id),
     );
     execution.collected = { ...checkpoint?.collected };
     execution.lists = checkpoint ? (this.execution?.lists ?? execution.lists) : execution.lists;
@@ -157,10 +156,10 @@ export class WbtRunner {
     this.execution = execution;
     for (const step of this.remaining(checkpoint)) {
       this.current = step;
-      const { write, seen, isSkipped } = await this.logged(execution, step);
+      const { write, seen, isSkipped } = await this.recorder.loggedStep(step, () => runStep(execution, step));
       if (step.do === 'stop' && !isSkipped) return this.success(seen);
-      const ending = write && (await this.afterWrite(step, write, execution));
-      if (ending) return ending;
+      const outcome = write && (await this.afterWrite(step, write, execution));
+      if (outcome) return outcome;
       if (write) accountSession.noteProgress();
     }
     this.current = undefined;
@@ -174,38 +173,6 @@ export class WbtRunner {
     return this.success(
       this.run.checkpoint?.message ?? (names.length > 0 ? `Collected ${names.join(', ')}.` : nothing),
     );
-  }
-
-  private async logged(execution: Execution, step: Step): Promise<StepReport> {
-    const startedAt = performance.now();
-    const log = (ok: boolean, seen: string): void =>
-      this.log.add({
-        step_id: step.id,
-        did: stepInWords(step),
-        ok,
-        seen,
-        ms: Math.round(performance.now() - startedAt),
-      });
-    try {
-      const report = await runStep(execution, step);
-      log((report.write?.verdict?.status ?? 'succeeded') === 'succeeded', report.seen);
-      return report;
-    } catch (error) {
-      log(false, error?.constructor === SignedOut ? 'The site asked for a sign-in.' : asFailure(error).message);
-      throw error;
-    }
-  }
-
-  private async beforeWrite(step: Step): Promise<'send' | 'hold'> {
-    if (this.run.dry_run) return 'hold';
-    this.signal.throwIfAborted();
-    if (this.run.writes.some(({ step_id }) => step_id === step.id))
-      throw new StepFailure('failed', 'This write was tried already.');
-    this.run = await this.services.db.transaction(async (db) => {
-      await this.log.flush(db);
-      return recordWrite(db, this.run, step.id, 'maybe');
-    });
-    return 'send';
   }
 
   /** The run's outcome, if this write ends it. */
@@ -229,26 +196,21 @@ export class WbtRunner {
     };
     this.wasTakenAndRefused = written === 'no' && evidence !== undefined && wasTaken(evidence);
     this.wasAnswered = evidence?.requests.every((request) => request.status !== undefined) ?? false;
-    this.run = await recordWrite(
-      this.services.db,
-      this.run,
-      step.id,
-      written,
-      status === 'succeeded' ? { checkpoint } : {},
-    );
+    await this.recorder.recordVerdict(step.id, written, status === 'succeeded' ? { checkpoint } : {});
     return status === 'succeeded' ? undefined : { status, message, errors, step_id: step.id, data: this.data() };
   }
 
   /** A write whose outcome the page did not show is looked up, in a new session, since the old one may be stuck or dead. */
   private async resolveDoubt(outcome: Outcome, memory: Memory): Promise<Outcome> {
-    const { services, definition, signal } = this;
+    const { services, definition, recorder } = this;
+    const { signal } = recorder;
     if (signal.aborted || !canBeSettled(definition, this.run)) return outcome;
     let accountSession: AccountSession | undefined;
     try {
       accountSession = await accountSessionFor(services, definition, this.run, signal, memory);
       const settled = await settleByReadBack(accountSession, definition, this.run);
       if ('status' in settled) {
-        this.run = await recordWrite(services.db, this.run, this.run.writes.at(-1)?.step_id ?? '', 'yes');
+        await recorder.recordVerdict(this.run.writes.at(-1)?.step_id ?? '', 'yes');
         return {
           ...settled,
           message: `${settled.message} Before that: ${outcome.message}`,
@@ -280,18 +242,16 @@ export class WbtRunner {
     return withLists({ status: 'succeeded', message, verified: this.run.checkpoint?.verified, data }, this.lists);
   }
 
-  private outcomeOf({ status, message, seen, details }: StepFailure): Outcome {
+  private outcomeOf(failure: StepFailure): Outcome {
+    const { status, message, seen, details } = failure;
     const current = unnested(this.steps).find(({ id }) => id === details.stepId) ?? this.current;
     const isAboutPage = current && ['broken', 'failed'].includes(status);
-    const candidates = details.candidates ?? details.nearest;
     return {
-      status: this.run.written === 'maybe' ? 'unknown' : status,
+      ...outcomeOfFailure(this.run, failure),
       message: isAboutPage ? `Step ${current.id} (${stepInWords(current)}): ${message}` : message,
       // The message of a run in doubt is added to when it is read back or settled.
       seen: isAboutPage && this.run.written !== 'maybe' ? seen : undefined,
       step_id: current?.id,
-      errors: details.errors,
-      candidates: candidates?.length ? candidates : undefined,
       data: this.data(),
       next: status === 'broken' && this.run.written === 'no' ? this.doubtAboutParameters() : undefined,
     };
@@ -305,10 +265,5 @@ export class WbtRunner {
     const names = unique(way.flatMap(referencesOfStep).map(({ name }) => name));
     if (names.length === 0) return undefined;
     return `Nothing was written. The way to this page depends on ${names.join(' and ')}, so check that value first. If it is right, the site has changed; ${repairAdvice(run.wbt, current?.id)}.`;
-  }
-
-  private async keepScreenshot(accountSession: AccountSession): Promise<void> {
-    const image = this.signal.aborted ? undefined : await accountSession.screenshot();
-    if (image) await putScreenshot(this.services.db, this.run.id, image);
   }
 }

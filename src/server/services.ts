@@ -107,7 +107,7 @@ export async function openServices(
     stopServer();
   });
   const ownerLogins = new OwnerLogins(core);
-  const creator = new Creator(core);
+  const creator = new Creator(dispatcher);
   const consoleLogins = new ConsoleLogins(db, addresses);
   const stopNotifying = notifyOfRequests(requests, settings, (error) =>
     log.warn({ error: explain(error) }, 'The desktop could not be notified.'),

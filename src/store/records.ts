@@ -1,3 +1,4 @@
+import type { Evidence } from '../decide/evidence.js';
 import type { Verified, Written } from '../decide/verdict.js';
 import type { Values } from '../definition/inputs.js';
 import type { FieldError } from '../definition/parameters.js';
@@ -105,6 +106,30 @@ export interface Checkpoint {
   collected: Values;
   message: string;
   verified?: Verified;
+}
+
+/** Marks a run as a draft's test submission, until that draft is published. */
+export interface TestSubmission {
+  draft_id: string;
+  /** A digest of the form and its values. */
+  key: string;
+  /** The step's target and key. */
+  button: string;
+  /** What followed the click, so that it can be judged again when the step is changed. */
+  evidence?: Evidence;
+  collected?: Values;
+}
+
+/** A run's place in one attempt at an extraction plan. It also has one in each later attempt for which it stands in. */
+export interface PlanStep {
+  attempt: string;
+  client: string;
+  /** A digest of the plan. */
+  plan: string;
+  position: number;
+  /** When the attempt began, in milliseconds. */
+  at: number;
+  hasWorked?: true;
 }
 
 export interface ActionReport {

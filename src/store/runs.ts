@@ -2,6 +2,7 @@ import { and, desc, eq, gt, inArray, isNotNull, isNull, ne, notInArray, or, type
 import { holdsText } from './columns.js';
 import { type Db, isTransaction } from './database.js';
 import { findPage, type Total } from './paging.js';
+import type { PlanStep } from './records.js';
 import { runs, screenshots } from './schema.js';
 
 export type Run = typeof runs.$inferSelect;
@@ -131,6 +132,36 @@ export function writesAfter(db: Db, run: Run): Promise<Pick<Run, 'wbt_id' | 'par
   const isLater = and(isNotNull(runs.wrote_at), gt(runs.wrote_at, run.wrote_at ?? run.created_at));
   const condition = and(eq(runs.site, run.site), isLater, mayHaveWritten, ne(runs.id, run.id));
   return db.select({ wbt_id: runs.wbt_id, parameters: runs.parameters }).from(runs).where(condition);
+}
+
+function isTestOf(wbtId: string, draftId: string): SQL | undefined {
+  const { wbt_id, test_submission } = runs;
+  return and(eq(wbt_id, wbtId), isNotNull(test_submission), sql`${test_submission} ->> 'draft_id' = ${draftId}`);
+}
+
+export function testSubmissionsOf(db: Db, wbtId: string, draftId: string): Promise<Run[]> {
+  return select(db, isTestOf(wbtId, draftId));
+}
+
+/** The runs stay. What goes is the text of the pages that followed them, which only the draft needed. */
+export async function detachTestSubmissions(db: Db, wbtId: string, draftId: string): Promise<void> {
+  await db.update(runs).set({ test_submission: null }).where(isTestOf(wbtId, draftId));
+}
+
+export function runsOfPlans(db: Db, site: string): Promise<Run[]> {
+  return select(db, and(eq(runs.site, site), isNotNull(runs.plan_steps)));
+}
+
+/** Call it inside a transaction. */
+export async function changePlanSteps(
+  db: Db,
+  concerned: readonly Pick<Run, 'id'>[],
+  change: (steps: PlanStep[]) => PlanStep[],
+): Promise<void> {
+  for (const { id } of concerned) {
+    const steps = change((await lockedRun(db, id))?.plan_steps ?? []);
+    await updateRun(db, id, { plan_steps: steps.length > 0 ? steps : null });
+  }
 }
 
 export async function putScreenshot(db: Db, runId: string, jpeg_base64: string): Promise<void> {

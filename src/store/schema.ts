@@ -10,12 +10,14 @@ import type {
   BrowserChoice,
   Checkpoint,
   Outcome,
+  PlanStep,
   RecipientName,
   RequestKind,
   RequestStatus,
   RequestSubject,
   Right,
   RunStatus,
+  TestSubmission,
   WriteRecord,
 } from './records.js';
 
@@ -209,7 +211,7 @@ export const runs = pgTable(
       .references(() => problems.id),
     wbt_id: text().notNull(),
     wbt: text().notNull(),
-    /** Null for a draft's test submission. */
+    /** Null for a test submission, a field workflow and a call of a site's tool. */
     revision: integer(),
     client: text().notNull(),
     site: text().notNull(),
@@ -226,6 +228,8 @@ export const runs = pgTable(
     /** How many records passed the `verify` steps before the first write. */
     records_before: integer(),
     checkpoint: jsonb().$type<Checkpoint>(),
+    test_submission: jsonb().$type<TestSubmission>(),
+    plan_steps: jsonb().$type<PlanStep[]>(),
     request_id: text().references(() => requests.id),
     /** The worker that has taken it, which alone may record a write; `queue` while it is on offer; else null. */
     holder: text(),
@@ -249,6 +253,8 @@ export const runs = pgTable(
     index('runs_went_wrong')
       .on(table.created_at)
       .where(sql`finished_at is not null and status not in ('succeeded', 'previewed', 'denied', 'cancelled')`),
+    index('runs_tests').on(table.wbt_id).where(sql`test_submission is not null`),
+    index('runs_of_plans').on(table.site).where(sql`plan_steps is not null`),
     index('runs_previews').on(table.created_at).where(sql`dry_run`),
     index('runs_stopped').on(table.created_at).where(sql`status in ('denied', 'cancelled')`),
   ],

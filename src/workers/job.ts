@@ -1,15 +1,15 @@
 import type { Logger } from 'pino';
-import { NeedsSecret } from '../accounts/accounts.js';
 import { ChangeSignal } from '../base/change-signal.js';
 import { headline } from '../base/errors.js';
 import { retryUntilDone } from '../base/retry.js';
 import { StepFailure } from '../engine/failure.js';
 import { SERVER_HOLDER } from '../requests/held-pages.js';
 import { endRun } from '../runs/ledger.js';
-import { questionOf, waiterFor } from '../runs/owner-wait.js';
+import { waiterFor } from '../runs/owner-wait.js';
 import { isFailure } from '../runs/result.js';
+import { RunRecorder } from '../runs/run-recorder.js';
 import type { RunnerServices } from '../runs/services.js';
-import { WbtRunner } from '../runs/wbt-runner.js';
+import { wbtSteps } from '../runs/wbt-runner.js';
 import { type Run, updateHeldRun } from '../store/runs.js';
 import { revisionOf } from '../store/wbts.js';
 import type { Lease } from './lease.js';
@@ -69,20 +69,18 @@ export class Job {
     const definition = await revisionOf(services.db, run.wbt_id, run.revision ?? 0);
     if (!definition) throw new Error('The run has no definition.');
     const waiter = waiterFor({ services, changed, noteHeld: (_id, isHeld) => isHeld && this.held.emit() }, run);
-    const runner = new WbtRunner(services, definition, run, this.abort.signal, waiter);
-    const outcome = await runner.perform().catch((error) => {
-      if (error instanceof NeedsSecret) return error;
-      throw error;
-    });
+    const recorder = new RunRecorder(services.db, run, this.abort.signal, waiter);
+    const result = await recorder.record(wbtSteps(services, definition));
     if (lease.isOver) return;
-    if (outcome instanceof NeedsSecret) {
-      const call = { runId: run.id, worker: worker.id, question: questionOf(run, outcome) };
+    if ('question' in result) {
+      const call = { runId: run.id, worker: worker.id, question: result.question };
       return rpc.ask(SERVER_HOLDER, 'awaitSecret', call, lease.signal);
     }
+    const { outcome, lists = [] } = result;
     // Time limits that ran out while the process stood still say nothing about the site.
     const mayBeStall = lease.stalls > stalls && isFailure(outcome.status) && !this.abort.signal.aborted;
-    if (mayBeStall && runner.run.writes.length === 0) throw new Error('The worker stood still.');
-    await retryUntilDone(lease.signal, () => endRun(services.db, runner.run, outcome, runner.lists), worker.onFailure);
+    if (mayBeStall && recorder.run.writes.length === 0) throw new Error('The worker stood still.');
+    await retryUntilDone(lease.signal, () => endRun(services.db, recorder.run, outcome, lists), worker.onFailure);
     setup.log.info({ run: run.id, wbt: run.wbt, status: outcome.status }, 'A run has ended.');
   }
 

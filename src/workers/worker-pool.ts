@@ -7,7 +7,7 @@ import { repeatForever } from '../base/retry.js';
 import type { Watch, Watcher } from '../browser/live/watch.js';
 import { SERVER_HOLDER } from '../requests/held-pages.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
-import { awaitSecret } from '../runs/owner-wait.js';
+import { awaitAnswer } from '../runs/owner-wait.js';
 import type { Postgres } from '../store/postgres.js';
 import { channelOf, deleteUnreadMessages } from '../store/workers/messages.js';
 import { createQueue, unlockJobs } from '../store/workers/queue.js';
@@ -58,7 +58,7 @@ export class WorkerPool {
       report,
       picture,
       awaitSecret: async ({ runId, worker, question }) => {
-        await awaitSecret(dispatcher.services, await runHeldBy(dispatcher, runId, worker), question);
+        await awaitAnswer(dispatcher.services, await runHeldBy(dispatcher, runId, worker), question);
         this.hear(runId);
       },
     };

@@ -10,7 +10,8 @@ import { type Located, notThere, type Search, search, theOnly } from '../../engi
 import { memoryOf, recall } from '../../engine/memory.js';
 import { runStep } from '../../engine/run-step.js';
 import { persist } from '../../engine/waiting.js';
-import { type Detection, type Miss, missesBefore } from '../../injected/strategies.js';
+import { type Miss, missesBefore } from '../../injected/strategies.js';
+import type { WorkflowReport } from '../../store/records.js';
 import type { WorkflowArguments } from './arguments.js';
 import { type Box, isSameBox, unlessGone } from './guesses.js';
 import type { WorkflowTab } from './tab.js';
@@ -18,8 +19,7 @@ import type { WorkflowTab } from './tab.js';
 export interface FilledField extends Box {
   name: string;
   seen: string;
-  selector: string;
-  detection: Detection;
+  report: Partial<WorkflowReport>;
   isSecret: boolean;
   isSearch: boolean;
   isTyped: boolean;
@@ -39,18 +39,12 @@ const PAUSE_MS = 500;
 const SECRET_WORDS = /^(pass(word|code|phrase|wd|wort)?|pwd|pin|secret|otp|totp|cvv|cvc)$/;
 
 /** What has been learnt of fields, by client, page and name. The least recently used is forgotten first. */
-export class FieldMemory {
-  private readonly entries = new Map<string, Learnt>();
+export type FieldMemory = Map<string, Learnt>;
 
-  get(key: string): Learnt {
-    return this.entries.get(key) ?? {};
-  }
-
-  keep(key: string, learnt: Learnt): void {
-    this.entries.delete(key);
-    this.entries.set(key, learnt);
-    for (const oldest of [...this.entries.keys()].slice(0, -MOST_REMEMBERED)) this.entries.delete(oldest);
-  }
+function remember(memory: FieldMemory, key: string, learnt: Learnt): void {
+  memory.delete(key);
+  memory.set(key, learnt);
+  for (const oldest of [...memory.keys()].slice(0, -MOST_REMEMBERED)) memory.delete(oldest);
 }
 
 function namesSecret(name: string): boolean {
@@ -70,11 +64,8 @@ async function findField(execution: Execution, step: StepOf<'fill'>, args: Workf
     const known = learnt && (await search(execution, step.target, 'field', { learnt, mayHeal: isLast }));
     if (known?.matches.length === 1) return { ...known, isRemembered: true };
     // A password must not end up in whatever box there is.
-    return search(
-      { ...execution, options: { isLoose: true, mayFallBack: isLast && !namesSecret(name) } },
-      step.target,
-      'field',
-    );
+    const options = { isLoose: true, mayFallBack: isLast && !namesSecret(name) };
+    return search({ ...execution, options }, step.target, 'field');
   };
   const attempt = async (isLast: boolean) => {
     const value = await look(isLast);
@@ -110,14 +101,14 @@ export async function fillField(tab: WorkflowTab, memory: FieldMemory, args: Wor
   const { execution } = tab;
   const { field_name: name, field_value: value } = args;
   const { origin, pathname } = new URL(execution.session.tab.url);
-  const key = fingerprint([tab.client, origin, pathname, caseless(name)]);
+  const key = fingerprint([tab.requester.caller.name, origin, pathname, caseless(name)]);
   const step: StepOf<'fill'> = {
     do: 'fill',
     id: 'field',
     target: asLiteral(name),
     value: typeof value === 'string' ? asLiteral(value) : value,
   };
-  execution.memory = memoryOf(memory.get(key));
+  execution.memory = memoryOf(memory.get(key) ?? {});
   try {
     const hadLearnt = recall(execution, step) !== undefined;
     const { element, isRemembered } = await findField(execution, step, args);
@@ -139,14 +130,22 @@ export async function fillField(tab: WorkflowTab, memory: FieldMemory, args: Wor
       throw isSecret ? new StepFailure(asFailure(error).status, `${quote(label)} did not take the value.`) : error;
     });
     if (!isGuess) {
-      memory.keep(key, execution.memory.learnt);
+      remember(memory, key, execution.memory.learnt);
       await unlessGone(tab.guesses.filledByName(box));
     }
     const [forgotten] = missesBefore(undefined, name, hadLearnt);
     const misses = element.detection.misses.map((miss) => (miss.method === forgotten?.method ? forgotten : miss));
     const said = isSecret ? `${quote(label)} was filled in.` : seen;
-    const detection = { ...element.detection, misses };
-    return { ...box, name, seen: said, selector, detection, isSecret, isSearch, isTyped: mechanism === 'text' };
+    const { method, confidence } = element.detection;
+    const report = {
+      field_filled: true,
+      field_selector: selector,
+      detection_method: method,
+      confidence,
+      misses,
+      guessed: isGuess || undefined,
+    };
+    return { ...box, name, seen: said, report, isSecret, isSearch, isTyped: mechanism === 'text' };
   } finally {
     execution.memory = undefined;
     execution.options = { isLoose: true };

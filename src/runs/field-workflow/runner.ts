@@ -3,43 +3,33 @@ import { WbtError } from '../../base/errors.js';
 import { mapStrings } from '../../base/json.js';
 import { caseless, quote } from '../../base/text.js';
 import type { Verdict } from '../../decide/verdict.js';
-import type { FieldError } from '../../definition/parameters.js';
 import { asLiteral } from '../../definition/template.js';
-import { asFailure, StepFailure } from '../../engine/failure.js';
+import { StepFailure } from '../../engine/failure.js';
 import { runStep } from '../../engine/run-step.js';
-import type { ActionReport, Outcome } from '../../store/records.js';
-import { putScreenshot, type Run, updateRun } from '../../store/runs.js';
-import { recordEvent, recordWrite, SERVER } from '../ledger.js';
-import { howToAnswer, type Requester, requestSecrets, WaitsForOwner } from '../permission.js';
+import type { Outcome } from '../../store/records.js';
+import { howToAnswer, requestSecrets, WaitsForOwner } from '../permission.js';
+import { outcomeOfFailure, type RunRecorder } from '../run-recorder.js';
 import { type ActionStep, stepOfAction } from './action-steps.js';
 import type { WorkflowAction } from './arguments.js';
 import { hashInTab, parametersOf, type WorkflowCall } from './call.js';
 import { type FieldMemory, FieldNotFound, type FilledField, fillField } from './field.js';
-import { type Ending, isGuess, messageOf, outcomeOf, shown } from './outcome.js';
+import { emptyReport, messageOf, reportedOutcome, shown, withGuess, withMend } from './report.js';
 import { arrival, send, TrafficSince } from './sending.js';
 import type { WorkflowTab } from './tab.js';
-import { GUESS, withMend } from './wording.js';
 
 /** A write that was refused, or whose outcome is unknown. No action follows it, even if it was not required. */
 class FailedWrite extends Error {
-  constructor(readonly verdict: Pick<Verdict, 'status' | 'message' | 'errors'>) {
-    super(verdict.message);
+  constructor(readonly outcome: Outcome) {
+    super(outcome.message);
   }
 }
 
 const OPTIONAL_PATIENCE_MS = 1500;
-const UNASKED = 'The page sent a request of its own that may have saved something.';
+const AFTER_GUESS: Outcome = { status: 'broken', message: 'It was not sent: no write follows a box that was a guess.' };
 
-function refusalAfterGuess(): FailedWrite {
-  return new FailedWrite({ status: 'broken', message: 'It was not sent: no write follows a box that was a guess.' });
-}
-
-/** One call's way through its field and its actions, with each write recorded before it is made. */
+/** A field workflow is a run whose steps are made from its field and its actions as it goes, in its client's tab. */
 export class WorkflowRunner {
-  private readonly startedAt = performance.now();
-  private readonly actions: ActionReport[] = [];
-  private readonly errors: FieldError[] = [];
-  private field?: FilledField;
+  private readonly report = emptyReport();
   private confirmed?: Verdict;
   /** A step during which the page sent what may be a write, though none was asked for. */
   private unaskedAt?: string;
@@ -47,226 +37,184 @@ export class WorkflowRunner {
   private lateSending?: { traffic: TrafficSince; id: string };
 
   constructor(
-    private readonly requester: Requester,
     private readonly call: WorkflowCall,
     private readonly tab: WorkflowTab,
-    public run: Run,
+    private readonly recorder: RunRecorder,
   ) {}
 
-  async perform(origins: readonly string[], memory: FieldMemory, signal: AbortSignal): Promise<Outcome> {
-    const { requester, call, tab } = this;
-    let ending: Ending;
+  async perform(origins: readonly string[], memory: FieldMemory): Promise<Outcome> {
+    const { call, tab, recorder, report } = this;
+    const startedAt = performance.now();
+    let end: Outcome;
     try {
-      await this.update({ parameters_hash: hashInTab(call, tab) });
-      signal.throwIfAborted();
-      await tab.prepare(requester, origins, signal);
-      await this.open();
+      await recorder.update({ parameters_hash: hashInTab(call, tab) });
+      await tab.prepare(origins, recorder);
+      if (call.url !== undefined) await this.open(call.url);
       const field = await this.fill(memory);
-      for (const [index, action] of (call.args.actions ?? []).entries())
+      for (const [index, action] of (call.actions ?? []).entries())
         await this.attempt(action, field, `action${index + 1}`);
       await this.requireNothingSentLate();
-      const seen = [field.seen, isGuess(field) && GUESS, this.confirmed?.message];
-      ending = { status: 'succeeded', message: seen.filter(Boolean).join(' ') };
+      const message = [withGuess(report, field.seen), this.confirmed?.message].filter(Boolean).join(' ');
+      end = { status: 'succeeded', message, verified: this.confirmed?.verified };
     } catch (error) {
       const late = await this.requireNothingSentLate().catch((thrown: unknown) => thrown);
-      ending = await this.endingOf(late ?? error);
+      end = await this.outcomeOf(late ?? error);
     }
-    if (this.unaskedAt && this.run.written === 'no') {
-      this.run = await recordWrite(requester.services.db, this.run, this.unaskedAt, 'maybe');
-      ending.message += ` ${UNASKED}`;
+    if (this.unaskedAt && recorder.run.written === 'no') {
+      await recorder.recordVerdict(this.unaskedAt, 'maybe');
+      end = { ...end, message: `${end.message} The page sent a request of its own that may have saved something.` };
     }
-    await this.leaveTab(ending);
-    const { run, field, actions, errors, confirmed, startedAt } = this;
-    return outcomeOf(ending, { run, tab, field, actions, errors, confirmed, startedAt });
+    await this.leaveTab(end);
+    report.execution_time = Math.round(performance.now() - startedAt) / 1000;
+    return reportedOutcome(recorder.run, tab, report, end);
   }
 
-  private async update(change: Partial<Run>): Promise<void> {
-    this.run = await updateRun(this.requester.services.db, this.run.id, change);
-  }
-
-  private async open(): Promise<void> {
-    const { url } = this.call.args;
-    if (url === undefined) return;
+  private async open(url: string): Promise<void> {
     const { accountSession, execution } = this.tab;
-    const navigate = async (): Promise<string> =>
-      (await runStep(execution, { do: 'navigate', id: 'open', url: asLiteral(url) })).seen;
-    await this.logged('open', `Open ${url}`, () => accountSession.signedIn(navigate));
+    const step = { do: 'navigate', id: 'open', url: asLiteral(url) } as const;
+    await this.logged(step.id, `Open ${url}`, () => accountSession.signedIn(() => runStep(execution, step)));
   }
 
   private async fill(memory: FieldMemory): Promise<FilledField> {
-    const { requester, call, tab } = this;
-    const { field_name, field_value } = call.args;
-    await tab.widen(requester);
+    const { call, tab } = this;
+    await tab.widen();
     await tab.guesses.stand();
-    const traffic = new TrafficSince(tab.execution, [String(field_value)]);
-    const filling = (): Promise<FilledField> => fillField(tab, memory, call.args);
+    const traffic = new TrafficSince(tab.execution, [String(call.field_value)]);
+    let field: FilledField | undefined;
     try {
-      this.field = await this.logged('field', `Fill in ${quote(field_name)}`, filling, ({ seen }) => seen);
+      field = await this.logged('field', `Fill in ${quote(call.field_name)}`, () => fillField(tab, memory, call));
     } finally {
-      this.noteSavingField(traffic);
+      // A checkbox or a list that saves by itself sends no text that its request could be known by.
+      const sent = traffic.writingRequests.filter(({ isDocument }) => !isDocument);
+      const mayHaveSaved = sent.some(({ carriesForm }) => carriesForm || field?.isTyped === false);
+      if (mayHaveSaved && !field?.isSearch && !tab.guesses.seemToStand(tab.execution.session)) this.unaskedAt = 'field';
     }
-    const { field } = this;
-    tab.contents.set(caseless(field_name), call.digest);
+    Object.assign(this.report, field.report);
+    tab.contents.set(caseless(call.field_name), call.digest);
     const parameters = mapStrings(parametersOf(call, !field.isSecret), (text) => tab.mask(text));
-    await this.update({ parameters, submitted: parameters });
+    await this.recorder.update({ parameters, submitted: parameters });
     return field;
   }
 
-  /** A checkbox or a list that saves by itself sends no text that its request could be known by. */
-  private noteSavingField(traffic: TrafficSince): void {
-    const { field, tab } = this;
-    if (field?.isSearch || tab.guesses.seemToStand(tab.execution.session)) return;
-    const sent = traffic.writingRequests.filter(({ isDocument }) => !isDocument);
-    if (sent.some(({ carriesForm }) => carriesForm || field?.isTyped === false)) this.unaskedAt ??= 'field';
-  }
-
   private async attempt(action: WorkflowAction, field: FilledField, id: string): Promise<void> {
+    const { tab, report } = this;
     const { type, target, required } = action;
-    const named = { type, target: target === '' ? undefined : this.tab.mask(target) };
+    const named = { type, target: target === '' ? undefined : tab.mask(target) };
     try {
-      const message = await this.logged(id, `${type} ${target}`.trim(), () => this.act(action, field, id));
-      this.actions.push({ ...named, success: true, message: shown(this.tab, message) });
+      const { seen } = await this.logged(id, `${type} ${target}`.trim(), () => this.act(action, field, id));
+      report.actions_executed.push({ ...named, success: true, message: shown(tab, seen) });
     } catch (error) {
-      const message = shown(this.tab, messageOf(this.tab, error));
-      this.actions.push({ ...named, success: false, message });
-      this.tab.execution.session.rules.signal?.throwIfAborted();
+      const message = shown(tab, messageOf(tab, error));
+      report.actions_executed.push({ ...named, success: false, message });
+      this.recorder.signal.throwIfAborted();
       if (required || !(error instanceof StepFailure)) throw error;
-      this.errors.push({ message: `The optional ${type} was passed over. ${message}` });
+      report.errors.push({ message: `The optional ${type} was passed over. ${message}` });
     }
   }
 
-  private async act(action: WorkflowAction, field: FilledField, id: string): Promise<string> {
-    const { requester, tab } = this;
+  private async act(action: WorkflowAction, field: FilledField, id: string): Promise<{ seen: string }> {
+    const { tab } = this;
     const { execution } = tab;
-    const { session, patienceMs } = execution;
     const traffic = new TrafficSince(execution);
-    await session.deadline(action.delay * 1000).elapse();
+    await execution.session.deadline(action.delay * 1000).elapse();
     await this.requireNothingSentLate();
-    if (action.type !== 'navigate' && action.type !== 'wait') await tab.widen(requester);
-    const finding = action.required
-      ? execution
-      : { ...execution, patienceMs: Math.min(patienceMs, OPTIONAL_PATIENCE_MS) };
-    const { step, effect } = await stepOfAction(finding, action, field, id);
-    const actionStep = { effect, step: { ...step, dialog: action.dialog } };
+    if (action.type !== 'navigate' && action.type !== 'wait') await tab.widen();
+    const patienceMs = action.required ? execution.patienceMs : Math.min(execution.patienceMs, OPTIONAL_PATIENCE_MS);
+    const { step: bare, effect } = await stepOfAction({ ...execution, patienceMs }, action, field, id);
+    const step = { ...bare, dialog: action.dialog };
     const followsGuess = await tab.guesses.stand();
-    if (followsGuess && (effect === 'post' || effect === 'unclear')) throw refusalAfterGuess();
-    if (!followsGuess && effect !== 'harmless' && effect !== 'search') return this.write(actionStep);
+    if (followsGuess && (effect === 'post' || effect === 'unclear')) throw new FailedWrite(AFTER_GUESS);
+    if (!followsGuess && effect !== 'harmless' && effect !== 'search')
+      return { seen: await this.write({ step, effect }) };
 
-    const { seen } = await runStep(execution, actionStep.step);
+    const done = await runStep(execution, step);
     const sent = traffic.writingRequests;
     const isPress = action.type !== 'wait' && !traffic.hasLoadedPage;
     if (followsGuess) {
-      if (effect !== 'harmless' && isPress && sent.length > 0) throw refusalAfterGuess();
+      if (effect !== 'harmless' && isPress && sent.length > 0) throw new FailedWrite(AFTER_GUESS);
     } else if (effect !== 'search' && sent.some(({ carriesForm }) => isPress || (carriesForm && !field.isSearch))) {
       this.unaskedAt ??= id;
     }
-    return seen;
+    return done;
   }
 
   private async write(actionStep: ActionStep): Promise<string> {
-    const { db, writeQueue } = this.requester.services;
-    const { execution, account } = this.tab;
+    const { recorder } = this;
+    const { execution, account, requester } = this.tab;
     const { id } = actionStep.step;
-    const { writes, written, wrote_at } = this.run;
-    const recordIntent = async (): Promise<void> => {
+    const beforeWrite = async (): Promise<'send' | 'hold'> => {
       await this.requireNothingSentLate();
-      execution.session.rules.signal?.throwIfAborted();
       this.lateSending = undefined;
-      this.run = await recordWrite(db, this.run, id, 'maybe');
+      return recorder.recordIntent(id);
     };
-    const { write, verdict } = await writeQueue.run(account ?? this.run.site, () =>
-      send(execution, actionStep, recordIntent),
+    const { write, verdict } = await requester.services.writeQueue.run(account ?? recorder.run.site, () =>
+      send(execution, actionStep, beforeWrite),
     );
     if (!verdict) {
-      await this.update({ writes, written, wrote_at });
+      await recorder.withdrawIntent(id);
       if (!write.evidence?.isNewDocument) this.lateSending = { traffic: new TrafficSince(execution), id };
       return arrival(execution, actionStep, write);
     }
-    this.run = await recordWrite(db, this.run, id, verdict.written);
-    if (verdict.status !== 'succeeded')
-      throw new FailedWrite({ ...verdict, message: withMend(verdict.message, verdict.cause) });
+    const { status, written, message, errors, cause } = verdict;
+    await recorder.recordVerdict(id, written);
+    if (status !== 'succeeded') throw new FailedWrite({ status, message: withMend(message, cause), errors });
     this.confirmed = verdict;
-    return verdict.message;
+    return message;
   }
 
   /** Some pages send a while after the click, when the time to undo has passed. */
   private async requireNothingSentLate(): Promise<void> {
     const late = this.lateSending;
     if (!late || late.traffic.writingRequests.length === 0) return;
-    this.run = await recordWrite(this.requester.services.db, this.run, late.id, 'maybe');
+    await this.recorder.recordVerdict(late.id, 'maybe');
     const message = 'The page sent something a while after the click or key, and its outcome was not seen.';
     throw new FailedWrite({ status: 'unknown', message });
   }
 
-  private async logged<T>(
-    id: string,
-    did: string,
-    work: () => Promise<T>,
-    seenIn: (done: T) => string = String,
-  ): Promise<T> {
-    const startedAt = performance.now();
-    const log = (ok: boolean, seen: string): Promise<void> => {
-      const ms = Math.round(performance.now() - startedAt);
-      const detail = { step_id: id, did: this.tab.mask(did), ok, seen: shown(this.tab, seen), ms };
-      return recordEvent(this.requester.services.db, this.run, SERVER, 'step', detail);
-    };
-    try {
-      const done = await work();
-      await log(true, seenIn(done));
-      return done;
-    } catch (error) {
-      await log(false, messageOf(this.tab, error));
-      throw error;
-    }
+  private logged<T extends { seen: string }>(id: string, did: string, work: () => Promise<T>): Promise<T> {
+    const { tab } = this;
+    return this.recorder.logged(id, work, {
+      done: ({ seen }) => ({ did: tab.mask(did), ok: true, seen: shown(tab, seen) }),
+      failed: (error) => ({ did: tab.mask(did), ok: false, seen: shown(tab, messageOf(tab, error)) }),
+    });
   }
 
   /** Raises the request that would let the call go through, if there is one. */
   private async askAbout(error: unknown): Promise<void> {
-    const { requester, tab } = this;
+    const { tab } = this;
     if (error instanceof WaitsForOwner) throw error;
     if (error instanceof NeedsSecret)
-      await requestSecrets(requester, error.account, tab.origins, error.message, error.extra);
-    if (error instanceof StepFailure && error.details.origin) await tab.widen(requester, error.details.origin);
+      await requestSecrets(tab.requester, error.account, tab.origins, error.message, error.extra);
+    if (error instanceof StepFailure && error.details.origin) await tab.widen(error.details.origin);
   }
 
-  private async endingOf(error: unknown): Promise<Ending> {
-    if (error instanceof FailedWrite) return { ...error.verdict };
+  private async outcomeOf(error: unknown): Promise<Outcome> {
+    const { tab, recorder } = this;
+    if (error instanceof FailedWrite) return error.outcome;
     const asked = await this.askAbout(error).catch((thrown: unknown) => thrown);
     if (asked instanceof WaitsForOwner) {
-      await this.update({ request_id: asked.request.id });
-      const next =
-        this.run.written === 'no' ? howToAnswer(this.requester.services.requests.viewOf(asked.request)) : undefined;
+      await recorder.update({ request_id: asked.request.id });
+      const request = tab.requester.services.requests.viewOf(asked.request);
+      const next = recorder.run.written === 'no' ? howToAnswer(request) : undefined;
       return { status: 'failed', message: 'It stopped at something that waits for the owner.', next };
     }
     const cause = asked instanceof WbtError ? asked : error;
-    const { status, details } = asFailure(cause);
-    const message = messageOf(this.tab, cause);
-    const candidates = details.candidates ?? details.nearest;
-    const misses = cause instanceof FieldNotFound ? cause.misses : undefined;
-    const reasons = misses?.map(({ method, reason }) => ({ message: `${method}: ${reason}` }));
-    return {
-      status: this.run.written === 'maybe' ? 'unknown' : status,
-      message,
-      errors: reasons
-        ? [{ message }, ...reasons]
-        : details.errors?.filter(({ field = '' }) => !this.tab.secretLabels.has(field)),
-      candidates: candidates?.length ? candidates : undefined,
-      misses,
-    };
+    const outcome = { ...outcomeOfFailure(recorder.run, cause), message: messageOf(tab, cause) };
+    if (!(cause instanceof FieldNotFound))
+      return { ...outcome, errors: outcome.errors?.filter(({ field = '' }) => !tab.secretLabels.has(field)) };
+    const reasons = cause.misses.map(({ method, reason }) => ({ message: `${method}: ${reason}` }));
+    return { ...outcome, errors: [{ message: outcome.message }, ...reasons], misses: cause.misses };
   }
 
-  private async leaveTab({ status }: Ending): Promise<void> {
-    const { tab, run } = this;
+  private async leaveTab({ status }: Outcome): Promise<void> {
+    const { tab, recorder } = this;
     if (!tab.isOpen) return tab.close();
     const { accountSession } = tab;
-    const wasStopped = accountSession.session.rules.signal?.aborted;
     accountSession.session.rules.signal = undefined;
     // A page that has been given a password can show it in ways that no cover finds.
-    const isPictured = status !== 'succeeded' && !wasStopped && tab.secretLabels.size === 0;
-    const image = isPictured ? await accountSession.screenshot() : undefined;
-    if (image) await putScreenshot(this.requester.services.db, run.id, image);
+    if (tab.secretLabels.size === 0) await recorder.keepScreenshot(accountSession, status);
     await accountSession.save();
-    const isOfNoUse = tab.origin === undefined || run.request_id !== null;
-    if (isOfNoUse && this.call.args.tab_id === undefined) await tab.close();
+    const isOfNoUse = tab.origin === undefined || recorder.run.request_id !== null;
+    if (isOfNoUse && this.call.tab_id === undefined) await tab.close();
   }
 }

@@ -15,7 +15,7 @@ import type { ActionStep } from './action-steps.js';
 /** How long a page that has sent nothing is given to do so, when nothing says that it will. */
 const SILENCE_MS = 800;
 
-/** A stretch of a tab's traffic. */
+/** A tab's traffic from the moment when this was made. */
 export class TrafficSince {
   private readonly since = performance.now();
   private readonly pageUrl: string;
@@ -77,10 +77,10 @@ export async function arrival(execution: Execution, { effect }: ActionStep, { ev
  */
 export async function send(
   execution: Execution,
-  stepOfAction: ActionStep,
-  recordIntent: () => Promise<void>,
+  actionStep: ActionStep,
+  beforeWrite: () => Promise<'send' | 'hold'>,
 ): Promise<{ write: Write; verdict?: Verdict }> {
-  const { step, effect } = stepOfAction;
+  const { step, effect } = actionStep;
   const { session, host, patienceMs, filled } = execution;
   let traffic = new TrafficSince(execution);
   let stopListening = (): void => undefined;
@@ -89,15 +89,15 @@ export async function send(
     execution.patienceMs = effect === 'post' || traffic.mayHaveWritten ? patienceMs : quietMs;
   };
   host.beforeWrite = async () => {
-    await recordIntent();
+    const answer = await beforeWrite();
     traffic = new TrafficSince(execution);
     adjustPatience();
     stopListening = session.changed.listen(adjustPatience);
-    return 'send';
+    return answer;
   };
   try {
     const { write = { fields: [] } } = await runStep(execution, { ...step, writes: true });
-    if (!wasNoWrite(stepOfAction, write, traffic)) return { write, verdict: write.verdict };
+    if (!wasNoWrite(actionStep, write, traffic)) return { write, verdict: write.verdict };
     // The fields are still to be sent, but for the one whose text a key has handed over to the page.
     if (!write.evidence?.isNewDocument && effect !== 'get')
       execution.filled = step.do === 'press' ? filled.slice(0, -1) : filled;

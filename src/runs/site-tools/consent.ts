@@ -6,10 +6,10 @@ import { StepFailure } from '../../engine/failure.js';
 import type { Question } from '../../requests/requests.js';
 import type { Db } from '../../store/database.js';
 import { latestOnTopic, type OwnerRequest } from '../../store/requests.js';
-import { type Run, updateRun } from '../../store/runs.js';
+import type { Run } from '../../store/runs.js';
 import { type Share, setAlways } from '../../store/shared-sites.js';
+import { startApproved } from '../approvals.js';
 import type { Dispatcher } from '../dispatcher.js';
-import { recordEvent } from '../ledger.js';
 import { callOf } from './call.js';
 
 /** The owner's word on a tool that the site does not mark as read-only. */
@@ -67,22 +67,13 @@ export async function openQuestion(db: Db, run: Run, use: ToolUse): Promise<Ques
   return questionFor(run, use, hasLapsed);
 }
 
-export async function allowCall(
+export function allowCall(
   dispatcher: Dispatcher,
   request: OwnerRequest,
   caller: Caller,
   isAlways: boolean,
 ): Promise<void> {
-  const { requests, db: database } = dispatcher.services;
-  const run = await dispatcher.get(request.subject.run_id ?? '');
-  const queued = await database.transaction(async (db) => {
-    await requests.close(db, request, 'approved', caller.name);
+  return startApproved(dispatcher, request, caller, isAlways ? 'always' : 'approve', async (db, run) => {
     if (isAlways) await setAlways(db, run.site, callOf(run).tool, request.subject.fingerprint);
-    await recordEvent(db, run, caller.name, 'decision', {
-      decision: isAlways ? 'always' : 'approve',
-      request_id: request.id,
-    });
-    return updateRun(db, run.id, { status: 'queued' });
   });
-  dispatcher.start(queued);
 }

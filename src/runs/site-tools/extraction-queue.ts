@@ -1,13 +1,13 @@
 import type { Deadline } from '../../base/deadline.js';
 import { KeyedQueue } from '../../base/keyed-queue.js';
-import { REPEAT_WINDOW_MS } from '../admission.js';
+import { REPEAT_WINDOW_MS } from '../repeats.js';
 import { type Extraction, extract, type Progress } from './extraction.js';
 import type { SiteCalls } from './site-calls.js';
 
 /** Plans that are under way. One client's plans on one site share a page, and so go one at a time. */
 export class ExtractionQueue {
   private readonly queue = new KeyedQueue();
-  /** By a digest of the call. Repeating a call that had to return early gives its ending. */
+  /** By a digest of the call. Repeating a call that had to return early gives its result. */
   private readonly late = new Map<string, Promise<Progress>>();
 
   constructor(private readonly siteCalls: SiteCalls) {}
@@ -15,8 +15,8 @@ export class ExtractionQueue {
   /** Undefined while it goes on. */
   async follow(digest: string, extraction: Extraction, deadline: Deadline): Promise<Progress | undefined> {
     const work = this.late.get(digest) ?? this.begin(digest, extraction);
-    const [ending] = (await deadline.attempt(Promise.allSettled([work]))) ?? [];
-    if (!ending) return undefined;
+    const [settled] = (await deadline.attempt(Promise.allSettled([work]))) ?? [];
+    if (!settled) return undefined;
     this.forget(digest, work);
     return work;
   }

@@ -10,7 +10,7 @@ import { inputOf } from '../../engine/steps/call.js';
 import type { Run } from '../../store/runs.js';
 import type { Admitted } from '../admission.js';
 import { hashOfCall } from './call.js';
-import { Attempts } from './plan-attempts.js';
+import { PlanAttempt } from './plan-attempts.js';
 import type { SiteCalls } from './site-calls.js';
 
 export interface Extraction {
@@ -23,7 +23,7 @@ export interface Extraction {
   isSaving: boolean;
 }
 
-/** How far a plan has come. With neither of the last two, it is the last run that tells. */
+/** How far a plan has come. Without `failure` or `mismatches`, its last run tells how it stands. */
 export interface Progress {
   made: Admitted[];
   /** Why the next step could not be called. */
@@ -41,18 +41,21 @@ async function atRest({ dispatcher }: SiteCalls, run: Run): Promise<Run> {
 /** Calls a plan's steps in order, each as a run, until one does not succeed. */
 export async function extract(siteCalls: SiteCalls, extraction: Extraction): Promise<Progress> {
   const { caller, site, calls, key, isSaving } = extraction;
-  const { db } = siteCalls.dispatcher.services;
+  const { db: database } = siteCalls.dispatcher.services;
   const values = { ...extraction.values };
   const tools = calls.map(({ tool }) => tool);
   const digest = fingerprint([calls, values, key ?? null]);
-  const attempts = await Attempts.begin(db, `attempts ${caller.name} ${site}`, digest, isSaving);
-  let { problemId } = attempts;
+  const attempt = await database.transaction((db) => PlanAttempt.begin(db, caller.name, site, digest, isSaving));
+  let { problemId } = attempt;
   const made: Admitted[] = [];
 
   const call = async ({ tool }: StepOf<'call'>, input: Record<string, unknown>): Promise<Admitted> => {
     const hash = hashOfCall({ site, tool, input });
-    const standIn = attempts.standIn(hash, tools.slice(made.length));
-    if (standIn) return attempts.add(db, standIn).then(() => ({ run: standIn, isRepeat: true }));
+    const standIn = attempt.standIn(hash, tools.slice(made.length));
+    if (standIn) {
+      await database.transaction((db) => attempt.add(db, standIn));
+      return { run: standIn, isRepeat: true };
+    }
     const nth = made.filter(({ run }) => run.submitted_hash === hash).length;
     const request = {
       site,
@@ -60,9 +63,9 @@ export async function extract(siteCalls: SiteCalls, extraction: Extraction): Pro
       input,
       problemId,
       key: key && fingerprint([key, hash, nth]),
-      follows: attempts.otherWrite(tool)?.id,
+      follows: attempt.otherWrite(tool)?.id,
     };
-    return siteCalls.begin(caller, request, (transaction, run) => attempts.add(transaction, run));
+    return siteCalls.begin(caller, request, (db, run) => attempt.add(db, run));
   };
 
   for (const step of calls) {
@@ -80,6 +83,6 @@ export async function extract(siteCalls: SiteCalls, extraction: Extraction): Pro
   }
   const mismatches = extraction.check(made.at(-1)?.run.result?.data?.result ?? null);
   if (mismatches.length > 0) return { made, mismatches };
-  await attempts.finish(db, tools);
+  await database.transaction((db) => attempt.finish(db, tools));
   return { made };
 }

@@ -1,21 +1,18 @@
+import { newId } from '../../base/ids.js';
 import type { Db } from '../../store/database.js';
-import { readMeta, writeMeta } from '../../store/meta.js';
-import { type Run, runById } from '../../store/runs.js';
-import { REPEAT_WINDOW_MS } from '../admission.js';
+import type { PlanStep } from '../../store/records.js';
+import { changePlanSteps, type Run, runsOfPlans } from '../../store/runs.js';
+import { REPEAT_WINDOW_MS } from '../repeats.js';
 import { callOf } from './call.js';
 
-/** What one client's recent plans on one site have called, so that a repair writes nothing a second time. */
+/** Reads from the runs what a client's recent plans on a site have called, so that a repair writes nothing again. */
 
-interface Attempt {
-  /** A digest of the plan. */
-  plan: string;
-  runs: string[];
-  at: number;
-  hasWorked?: true;
+export interface Attempt extends Pick<PlanStep, 'attempt' | 'plan' | 'at' | 'hasWorked'> {
+  runs: Run[];
 }
 
-/** A call that is not to be made again, with the tool for whose sake that is. */
-interface Kept {
+/** A call that is not to be made again, with the writing tool for whose sake that is. */
+interface SpentCall {
   run: Run;
   writer: string;
 }
@@ -23,39 +20,55 @@ interface Kept {
 const KEPT_MS = 24 * 60 * 60 * 1000;
 const MOST_ATTEMPTS = 50;
 
-function isBinding({ finished_at, written, status }: Run): boolean {
-  if (!finished_at || written !== 'no') return true;
-  return status === 'denied' && Date.now() - finished_at.getTime() < REPEAT_WINDOW_MS;
+/** The oldest first, each with its runs in the plan's order. */
+function attemptsIn(runs: readonly Run[], client: string): Attempt[] {
+  const steps = runs.flatMap((run) => (run.plan_steps ?? []).map((step) => ({ ...step, run })));
+  steps.sort((first, second) => first.at - second.at || first.position - second.position);
+  const attempts = new Map<string, Attempt>();
+  for (const step of steps.filter((each) => each.client === client))
+    attempts.set(step.attempt, { ...step, runs: [...(attempts.get(step.attempt)?.runs ?? []), step.run] });
+  return [...attempts.values()];
 }
 
-/** The reads before a write are kept with it: a new answer could turn it into another write. */
-async function keptOf(db: Db, attempt: Attempt): Promise<Kept[]> {
-  const runs = (await Promise.all(attempt.runs.map((id) => runById(db, id)))).filter((run) => run !== undefined);
+/** The reads before a write are spent with it: a new answer could turn it into another write. */
+export function spentCallsOf({ runs, at }: Attempt, now: number): SpentCall[] {
+  if (now - at >= KEPT_MS) return [];
+  const isBinding = ({ finished_at, written, status }: Run): boolean =>
+    !finished_at || written !== 'no' || (status === 'denied' && now - finished_at.getTime() < REPEAT_WINDOW_MS);
   return runs.flatMap((run, index) => {
     const write = runs.slice(index).find(isBinding);
     return write ? [{ run, writer: callOf(write).tool }] : [];
   });
 }
 
-export class Attempts {
-  private readonly used = new Set<string>();
+/** A plan that has failed binds every later one. One that has worked binds only itself: sent again at once, or to be saved. */
+export function binds(earlier: Attempt, plan: string, isSaving: boolean, now: number): boolean {
+  return !earlier.hasWorked || (earlier.plan === plan && (isSaving || now - earlier.at < REPEAT_WINDOW_MS));
+}
+
+async function forget(db: Db, attempts: readonly Attempt[]): Promise<void> {
+  for (const { attempt, runs } of attempts)
+    await changePlanSteps(db, runs, (steps) => steps.filter((step) => step.attempt !== attempt));
+}
+
+/** One attempt at a plan, which knows the calls that earlier ones have spent. */
+export class PlanAttempt {
+  private readonly runs: Run[] = [];
 
   private constructor(
-    private readonly key: string,
-    private earlier: { attempt: Attempt; kept: Kept[] }[],
-    private readonly current: Attempt,
+    private readonly own: Omit<PlanStep, 'position'>,
+    private readonly earlier: readonly Attempt[],
   ) {}
 
-  /** A plan that has worked binds only itself: when it is sent again at once, or to be saved. */
-  static async begin(db: Db, key: string, plan: string, isSaving: boolean): Promise<Attempts> {
-    const stored = (await readMeta<Attempt[]>(db, key)) ?? [];
-    const recent = stored.filter(({ at }) => Date.now() - at < KEPT_MS);
-    const earlier = await Promise.all(recent.map(async (attempt) => ({ attempt, kept: await keptOf(db, attempt) })));
-    const withWrites = earlier.filter(({ kept }) => kept.length > 0).slice(-MOST_ATTEMPTS);
-    const binds = ({ hasWorked, plan: digest, at }: Attempt): boolean =>
-      !hasWorked || (digest === plan && (isSaving || Date.now() - at < REPEAT_WINDOW_MS));
-    const marked = withWrites.map(({ attempt, kept }) => ({ attempt, kept: binds(attempt) ? kept : [] }));
-    return new Attempts(key, marked, { plan, runs: [], at: Date.now() });
+  /** Call this, `add` and `finish` inside a transaction. */
+  static async begin(db: Db, client: string, site: string, plan: string, isSaving: boolean): Promise<PlanAttempt> {
+    const at = Date.now();
+    const all = attemptsIn(await runsOfPlans(db, site), client);
+    const live = all.filter((attempt) => spentCallsOf(attempt, at).length > 0).slice(-MOST_ATTEMPTS);
+    const outdated = all.filter((attempt) => !live.includes(attempt));
+    await forget(db, outdated);
+    const binding = live.filter((attempt) => binds(attempt, plan, isSaving, at));
+    return new PlanAttempt({ attempt: newId('try'), client, plan, at }, binding);
   }
 
   get problemId(): string | undefined {
@@ -73,25 +86,24 @@ export class Attempts {
   }
 
   add(db: Db, run: Run): Promise<void> {
-    this.used.add(run.id);
-    this.current.runs.push(run.id);
-    return this.save(db);
+    const position = this.runs.push(run);
+    return changePlanSteps(db, [run], (steps) => [...steps, { ...this.own, position }]);
   }
 
   /** The failed attempts that this plan has repaired bind no later one. */
-  finish(db: Db, tools: readonly string[]): Promise<void> {
-    this.current.hasWorked = true;
-    this.earlier = this.earlier.filter(
-      ({ kept }) => kept.length === 0 || !kept.every(({ writer }) => tools.includes(writer)),
+  async finish(db: Db, tools: readonly string[]): Promise<void> {
+    const { attempt, at } = this.own;
+    await changePlanSteps(db, this.runs, (steps) =>
+      steps.map((step) => (step.attempt === attempt ? { ...step, hasWorked: true } : step)),
     );
-    return this.save(db);
+    const repaired = this.earlier.filter((other) =>
+      spentCallsOf(other, at).every(({ writer }) => tools.includes(writer)),
+    );
+    await forget(db, repaired);
   }
 
-  private unused(): Kept[] {
-    return this.earlier.flatMap(({ kept }) => kept).filter(({ run }) => !this.used.has(run.id));
-  }
-
-  private save(db: Db): Promise<void> {
-    return writeMeta(db, this.key, [...this.earlier.map(({ attempt }) => attempt), this.current]);
+  private unused(): SpentCall[] {
+    const spent = this.earlier.flatMap((attempt) => spentCallsOf(attempt, this.own.at));
+    return spent.filter(({ run }) => !this.runs.some(({ id }) => id === run.id));
   }
 }

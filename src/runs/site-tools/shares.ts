@@ -1,11 +1,11 @@
-import type { Caller } from '../../access/caller.js';
+import { type Caller, OWNER } from '../../access/caller.js';
 import { homesOf } from '../../accounts/accounts.js';
 import { WbtError } from '../../base/errors.js';
 import { originOf } from '../../base/origin.js';
 import { quote, quoteAll } from '../../base/text.js';
 import { urlProblem } from '../../definition/rules.js';
 import type { Db } from '../../store/database.js';
-import { runsOfProblem } from '../../store/runs.js';
+import { type Run, runsOfProblem } from '../../store/runs.js';
 import { allShares, putShare, type Share, shareOf } from '../../store/shared-sites.js';
 import type { RunServices } from '../services.js';
 import { SITE_CALL } from './call.js';
@@ -37,6 +37,10 @@ export async function requireShare(db: Db, asker: Asker, site: string): Promise<
     ? '"wbt site" lists the shared sites, and "wbt site share URL" adds one.'
     : 'wbt_list_site_tools shows those that are. Only the owner can share another, with "wbt site share URL".';
   throw new WbtError('not_found', `${quote(site)} is not a shared site.`, next);
+}
+
+export function shareOfRun(db: Db, { client, site }: Run): Promise<Share> {
+  return requireShare(db, { name: client, isOwner: client === OWNER.name }, site);
 }
 
 /** Whether a problem holds another client's calls of a site that is not shared with this one. */

@@ -3,12 +3,12 @@ import { explain, WbtError } from '../../base/errors.js';
 import type { Db } from '../../store/database.js';
 import { type Run, unfinishedRuns } from '../../store/runs.js';
 import { deleteShare, type Share } from '../../store/shared-sites.js';
-import type { Admitted } from '../admission.js';
+import { type Admitted, admitRun } from '../admission.js';
 import { endUnstarted } from '../cancellation.js';
-import type { Dispatcher } from '../dispatcher.js';
-import { admitCall, SITE_CALL, type SiteCallRequest } from './call.js';
-import { CallRunner } from './runner.js';
-import { requireShare, type Sharing, share } from './shares.js';
+import type { Dispatcher, RunSource } from '../dispatcher.js';
+import { proposalOf, SITE_CALL, type SiteCallRequest } from './call.js';
+import { callSiteTool } from './runner.js';
+import { requireShare, type Sharing, share, shareOfRun } from './shares.js';
 import { SiteTabs } from './site-tabs.js';
 
 /** Calls of the tools of shared sites. Each is a run. */
@@ -17,7 +17,7 @@ export class SiteCalls {
 
   constructor(readonly dispatcher: Dispatcher) {
     this.tabs = new SiteTabs(dispatcher.services);
-    dispatcher.performers.set(SITE_CALL, (run) => this.perform(run));
+    dispatcher.sources.set(SITE_CALL, (run) => this.sourceOf(run));
   }
 
   /** `alongside` is recorded with the run, before that can begin. */
@@ -28,7 +28,7 @@ export class SiteCalls {
   ): Promise<Admitted> {
     const admitted = await this.dispatcher.services.db.transaction(async (db) => {
       const { origin } = await requireShare(db, caller, request.site);
-      const { run, isRepeat } = await admitCall(db, caller, { ...request, site: origin });
+      const { run, isRepeat } = await admitRun(db, proposalOf(caller.name, { ...request, site: origin }));
       await alongside?.(db, run);
       return { run, isRepeat };
     });
@@ -42,7 +42,7 @@ export class SiteCalls {
     return made;
   }
 
-  /** The calls that wait for the owner end with it. One that is under way is stopped before it writes. */
+  /** Cancels the site's calls that wait for the owner. A call that is under way is stopped before it writes. */
   async unshare(origin: string): Promise<void> {
     const { dispatcher } = this;
     await dispatcher.services.db.transaction(async (db) => {
@@ -63,25 +63,18 @@ export class SiteCalls {
     dispatcher.services.requests.changed.emit();
   }
 
-  private perform(run: Run): Promise<unknown> {
-    const { dispatcher, tabs } = this;
-    const { client, site } = run;
-    let runner: CallRunner | undefined;
-    const work = async (signal: AbortSignal): Promise<void> => {
-      try {
-        const shared = await requireShare(
-          dispatcher.services.db,
-          { name: client, isOwner: client === OWNER.name },
-          site,
-        );
-        const begun = new CallRunner(dispatcher, run, signal);
-        runner = begun;
-        await tabs.inTurn(shared, client, (page) => begun.perform(page));
-      } catch (error) {
-        if (runner || !(error instanceof WbtError)) throw error;
-        await dispatcher.end(run, { status: 'failed', message: explain(error) });
-      }
+  /** A call has its turn in its client's tab. The site may have stopped being shared since it was admitted. */
+  private sourceOf(run: Run): RunSource {
+    const { services } = this.dispatcher;
+    return async (carryOut) => {
+      const shared = await shareOfRun(services.db, run).catch((error) => {
+        if (!(error instanceof WbtError)) throw error;
+        return this.dispatcher.end(run, { status: 'failed', message: explain(error) });
+      });
+      if (!shared) return;
+      await this.tabs.inTurn(shared, run.client, (tab) =>
+        carryOut((recorder) => callSiteTool(services, tab, recorder)),
+      );
     };
-    return dispatcher.attend(run, work, () => (runner?.run.writes.length ?? 0) > 0);
   }
 }

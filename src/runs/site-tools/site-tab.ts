@@ -10,6 +10,7 @@ import { StepFailure } from '../../engine/failure.js';
 import { runStep } from '../../engine/run-step.js';
 import { awaitTools, toolsOfPage } from '../../engine/site-tools.js';
 import type { Share } from '../../store/shared-sites.js';
+import type { RunRecorder } from '../run-recorder.js';
 import type { RunServices } from '../services.js';
 import { uploadsOf } from '../uploads.js';
 
@@ -22,10 +23,10 @@ const nobodyWaits: Waiter['waitsFor'] = async (request) => {
 
 /** One client's tab of a shared site. It stays open, since a filter acts on what a search has left in the page. */
 export class SiteTab {
-  /** Those of the shared page itself, to which a call goes back if the tab has moved on. */
+  accountSession?: AccountSession;
+  /** The tools of the shared page itself, to which a call goes back if the tab has moved on. */
   private firstTools: PageTool[] = [];
   private firstUrl = '';
-  private accountSession?: AccountSession;
   private waitsFor = nobodyWaits;
   private isStale = true;
 
@@ -36,12 +37,12 @@ export class SiteTab {
   ) {}
 
   /** Runs a task on the site, signed in. After a new sign-in the task starts over. */
-  async use<T>(task: (execution: Execution) => Promise<T>, signal?: AbortSignal, waiter?: Waiter): Promise<T> {
+  async use<T>(task: (execution: Execution) => Promise<T>, recorder?: RunRecorder): Promise<T> {
     if (!this.accountSession?.session.isAlive) await this.open();
     const { accountSession } = this;
     if (!accountSession) throw new StepFailure('failed', 'The tab was closed.');
-    accountSession.session.rules.signal = signal;
-    this.waitsFor = waiter?.waitsFor ?? nobodyWaits;
+    accountSession.session.rules.signal = recorder?.signal;
+    this.waitsFor = recorder?.waiter.waitsFor ?? nobodyWaits;
     let tries = 0;
     try {
       return await accountSession.signedIn(async () => {

@@ -2,6 +2,8 @@ import type { ErrorCode } from '../../base/errors.js';
 import type { FieldError } from '../../definition/parameters.js';
 import type { FailureDetails } from '../../engine/failure.js';
 import type { RequestView } from '../../requests/requests.js';
+import type { Dispatcher } from '../../runs/dispatcher.js';
+import type { Run } from '../../store/runs.js';
 import type { CreatorArguments } from './arguments.js';
 import type { DraftBrowser } from './draft-browser.js';
 import type { Guidance, Setback } from './guidance.js';
@@ -52,7 +54,10 @@ export interface CreatorReply extends ActionResult {
 
 /** One call to the creator, and all that it works with. */
 export interface ActionContext extends DraftAccess {
+  dispatcher: Dispatcher;
   draftBrowser: DraftBrowser;
+  /** The runs of the draft's test submissions, by their keys. */
+  submissions: Map<string, Run>;
   /** The testing points of this call so far. They are reported however it ends. */
   checks: Check[];
   /** The last step that a failed call has added all the same, because it wrote. */

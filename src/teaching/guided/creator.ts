@@ -7,6 +7,7 @@ import { fingerprint } from '../../base/json.js';
 import { LIMITS } from '../../base/limits.js';
 import { type Definition, stepsOf } from '../../definition/definition.js';
 import type { Execution } from '../../engine/execution.js';
+import type { Dispatcher } from '../../runs/dispatcher.js';
 import { keepGrantsInUse } from '../../runs/permission.js';
 import type { RunServices } from '../../runs/services.js';
 import { draftRow } from '../../store/drafts.js';
@@ -22,7 +23,7 @@ import { signIn } from './actions/sign-in.js';
 import { start } from './actions/start.js';
 import { test } from './actions/test.js';
 import { type ActionName, type CreatorArguments, checkArguments } from './arguments.js';
-import { asDraft, type Draft, noSuchDraft } from './draft.js';
+import { asDraft, type Draft, noSuchDraft, submissionsOf } from './draft.js';
 import { DraftBrowser } from './draft-browser.js';
 import { HOW_TO, STAGES } from './guide.js';
 import { draftToEdit, draftToName, draftToStart, openDrafts } from './open-draft.js';
@@ -62,7 +63,11 @@ export class Creator {
   /** By draft: how many calls are under way or wait for their turn. */
   private readonly calls = new Map<string, number>();
 
-  constructor(private readonly services: RunServices) {}
+  private readonly services: RunServices;
+
+  constructor(private readonly dispatcher: Dispatcher) {
+    this.services = dispatcher.services;
+  }
 
   /** `inPlace` is done in place of the action's own work, for a demonstration that was made elsewhere. */
   async handle(caller: Caller, args: CreatorArguments, inPlace?: Action): Promise<CreatorReply> {
@@ -232,6 +237,8 @@ export class Creator {
     }
     await keepGrantsInUse(services.db, draft);
     const draftBrowser = this.draftBrowsers.keep(id, this.draftBrowsers.get(id) ?? fresh);
-    return replyTo({ services, caller, draft, draftBrowser, checks: [] }, action, args);
+    const submissions = await submissionsOf(services.db, draft);
+    const context = { services, dispatcher: this.dispatcher, caller, draft, draftBrowser, submissions, checks: [] };
+    return replyTo(context, action, args);
   }
 }

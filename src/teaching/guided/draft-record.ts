@@ -4,12 +4,12 @@ import type { Input } from '../../definition/inputs.js';
 import { stepInWords } from '../../definition/sentences.js';
 import { isWrite, type Step, type WrittenStep } from '../../definition/steps.js';
 import type { Db } from '../../store/database.js';
-import { runById } from '../../store/runs.js';
 import {
   type Demonstration,
   type Draft,
   type DraftState,
   type Repair,
+  submissionsOf,
   type TestStatus,
   testStatusOf,
   type Work,
@@ -53,13 +53,14 @@ function recordOfStep(work: Work, step: Step, test = testStatusOf(work, step.id)
   return { step, words, test, is_write: isWrite(step), inner };
 }
 
-export async function recordOf(db: Db, { id, status, state }: Draft): Promise<DraftRecord> {
+export async function recordOf(db: Db, draft: Draft): Promise<DraftRecord> {
+  const { id, status, state } = draft;
   const { work, repair, proposal } = state;
   const { definition } = work;
   const { name, description, wbt_type, wbt_automation_mode, account, origins, inputs, pages, verify } = definition;
   const records = (steps: readonly Step[]): StepRecord[] => steps.map((step) => recordOfStep(work, step));
   const used = inputsUsedBy(definition, [...pages.flatMap(({ steps }) => steps), ...verify]);
-  const runs = await Promise.all(Object.values(state.sent).map(({ run_id }) => runById(db, run_id)));
+  const runs = [...(await submissionsOf(db, draft)).values()];
   const isProposed =
     verify.length === 0 && (Object.keys(work.submissions).length > 0 || work.demonstration !== undefined);
   return {
@@ -80,9 +81,7 @@ export async function recordOf(db: Db, { id, status, state }: Draft): Promise<Dr
     pages: pages.map((page) => ({ ...page, steps: records(page.steps) })),
     verify: records(verify),
     proposed_verify: isProposed ? proposal?.map((step) => ({ step, words: stepInWords(step) })) : undefined,
-    submissions: runs.flatMap((run) =>
-      run ? { run_id: run.id, written: run.written, message: run.result?.message } : [],
-    ),
+    submissions: runs.map((run) => ({ run_id: run.id, written: run.written, message: run.result?.message })),
     demonstration: work.demonstration && { evidence: work.demonstration.evidence, notes: work.demonstration.notes },
     site_tools: pages.some(({ steps }) => steps.some((step) => step.do === 'call')) ? undefined : state.siteTools,
     repair: repair && {

@@ -1,13 +1,13 @@
 import { WbtError } from '../../base/errors.js';
 import { newId } from '../../base/ids.js';
-import type { Evidence } from '../../decide/evidence.js';
 import type { Definition } from '../../definition/definition.js';
-import type { Input, Values } from '../../definition/inputs.js';
+import type { Input } from '../../definition/inputs.js';
 import type { Learnt } from '../../definition/learnt.js';
 import type { WrittenStep } from '../../definition/steps.js';
 import type { Db } from '../../store/database.js';
 import { type DraftRow, putDraft } from '../../store/drafts.js';
 import type { Checkpoint } from '../../store/records.js';
+import { type Run, testSubmissionsOf } from '../../store/runs.js';
 
 /** `skipped` is a write that was not sent, or a read-back that had nothing to find. */
 export type TestStatus = 'passed' | 'skipped' | 'untested';
@@ -17,7 +17,7 @@ export interface Work {
   definition: Definition;
   marks: Record<string, TestStatus>;
   learnt: Learnt;
-  /** For each write step, the key in `sent` of its test submission. */
+  /** For each write step, the key of its test submission. */
   submissions: Record<string, string>;
   /** Whether the person has named the first page, which otherwise goes by its title. */
   isFirstPageNamed: boolean;
@@ -41,15 +41,6 @@ export interface Demonstration {
   isUnchecked?: true;
 }
 
-/** A test submission that went out. No undo forgets it. */
-export interface Sent {
-  run_id: string;
-  /** The step's target and key. */
-  button: string;
-  evidence?: Evidence;
-  collected?: Values;
-}
-
 /** The broken run that a draft is to mend. */
 export interface Repair {
   run_id: string;
@@ -68,7 +59,6 @@ export interface DraftState {
   base_revision?: number;
   work: Work;
   history: Work[];
-  sent: Record<string, Sent>;
   /** The steps that found the record of the last test submission. */
   proposal?: WrittenStep[];
   repair?: Repair;
@@ -86,8 +76,8 @@ export interface Draft extends DraftRow {
 
 const MOST_UNDOS = 30;
 
-export function newDraft(client: string, state: Omit<DraftState, 'history' | 'sent'>): Draft {
-  return { id: newId('drf'), client, status: 'open', used_at: new Date(), state: { ...state, history: [], sent: {} } };
+export function newDraft(client: string, state: Omit<DraftState, 'history'>): Draft {
+  return { id: newId('drf'), client, status: 'open', used_at: new Date(), state: { ...state, history: [] } };
 }
 
 export function asDraft(row: DraftRow): Draft {
@@ -108,6 +98,12 @@ export async function commit(db: Db, draft: Draft, work: Work, change: string): 
 
 export function copyOf({ state }: Draft): Work {
   return { ...structuredClone(state.work), writingCall: undefined };
+}
+
+/** The latest run under each key that the draft has sent. No undo forgets one. */
+export async function submissionsOf(db: Db, { id, state }: Draft): Promise<Map<string, Run>> {
+  const oldestFirst = (await testSubmissionsOf(db, state.wbt_id, id)).reverse();
+  return new Map(oldestFirst.map((run) => [run.test_submission?.key ?? '', run]));
 }
 
 export function testStatusOf({ marks }: Work, stepId: string): TestStatus {

@@ -5,9 +5,9 @@ import { isWrite, type Step } from '../../definition/steps.js';
 import { SignedOut, StepFailure } from '../../engine/failure.js';
 import { open } from '../../engine/steps/navigate.js';
 import { requireSignedIn } from '../../engine/waiting.js';
-import type { Checkpoint } from '../../store/records.js';
+import type { Checkpoint, TestSubmission } from '../../store/records.js';
 import { type ActionContext, type Check, FailedCheck } from './action.js';
-import type { Sent, Work } from './draft.js';
+import type { Work } from './draft.js';
 import { requireExamples } from './examples.js';
 import { setback } from './guidance.js';
 
@@ -26,14 +26,14 @@ export function checkOf({ draftBrowser }: ActionContext, step: Step, ok: boolean
   return first === undefined ? check : { ...check, first_row: clip(JSON.stringify(first), 400) };
 }
 
-export function sentFor({ draft }: ActionContext, work: Work, step: Step): Sent | undefined {
-  return draft.state.sent[work.submissions[step.id] ?? ''];
+export function sentFor({ submissions }: ActionContext, work: Work, step: Step): TestSubmission | undefined {
+  return submissions.get(work.submissions[step.id] ?? '')?.test_submission ?? undefined;
 }
 
 /** The page that a write has led to, and what had been collected by then. */
 type Landing = Pick<Checkpoint, 'url' | 'collected'>;
 
-export function landingOf(sent: Sent | undefined): Landing {
+export function landingOf(sent: TestSubmission | undefined): Landing {
   return { url: sent?.evidence?.returnUrl, collected: sent?.collected ?? {} };
 }
 

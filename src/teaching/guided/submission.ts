@@ -6,11 +6,12 @@ import { longForm } from '../../definition/target.js';
 import { renderValue } from '../../definition/template.js';
 import { StepFailure } from '../../engine/failure.js';
 import type { FieldToSend } from '../../engine/host.js';
+import type { StepReport } from '../../engine/run-step.js';
 import { expectationOf } from '../../engine/write.js';
-import { beginTestSubmission, endTestSubmission } from '../../runs/test-submission.js';
-import { type Run, runById, runsWithParameters } from '../../store/runs.js';
+import { beginTestSubmission, correctTestSubmission, testKeyOf } from '../../runs/test-submission.js';
+import { type Run, runHoldingKey, runsWithParameters } from '../../store/runs.js';
 import type { ActionContext } from './action.js';
-import { type Sent, saveDraft, type Work } from './draft.js';
+import { submissionsOf, type Work } from './draft.js';
 import { digestOfValues, examplesOf, inputsUsedBy } from './examples.js';
 import { landingOf, returnTo } from './replay.js';
 
@@ -53,76 +54,60 @@ function valuesOf({ definition }: Work): Run['parameters'] {
 
 /** An edit starts from the examples that the WBT was first taught with, and those have been sent. */
 async function refuseOldValues({ services, draft }: ActionContext, work: Work): Promise<void> {
-  const own = Object.values(draft.state.sent).map(({ run_id }) => run_id);
   const values = valuesOf(work);
   if (draft.state.demonstrated?.includes(digestOfValues(values)))
     throw alreadySent(`The demonstration has sent these very values`);
   const [earlier] = (await runsWithParameters(services.db, draft.state.wbt_id, fingerprint(values))).filter(
-    ({ id }) => !own.includes(id),
+    ({ test_submission }) => test_submission?.draft_id !== draft.id,
   );
   if (!earlier || Object.keys(values).length === 0) return;
   throw alreadySent(`These very values were sent before, in run ${earlier.id}`);
 }
 
 /** Judges an earlier submission by what was seen then, against the step as it is now. */
-async function judgeAgain(context: ActionContext, work: Work, step: Step, sent: Sent, run: Run): Promise<Verdict> {
-  if (sent.button !== buttonOf(step, context)) {
+async function judgeAgain(context: ActionContext, work: Work, step: Step, run: Run): Promise<Verdict> {
+  const sent = run.test_submission;
+  if (sent?.button !== buttonOf(step, context))
     throw alreadySent(`These values were already sent with another button, in run ${run.id}`);
-  }
   const expected = expectationOf(step, context.draftBrowser.execution);
   const settled: Verdict = { status: 'succeeded', written: 'yes', message: run.result?.message ?? '' };
   let verdict = sent.evidence ? judge(sent.evidence, expected) : unknown('Its outcome was never seen.');
   if (verdict.status !== 'succeeded' && run.written === 'yes' && (!expected || !sent.evidence)) verdict = settled;
   if (verdict.status !== 'succeeded') return verdict;
-  if (run.written !== 'yes') await context.services.db.transaction((db) => endTestSubmission(db, run, verdict));
+  if (run.written !== 'yes') await context.services.db.transaction((db) => correctTestSubmission(db, run, verdict));
   await returnTo(context, work, landingOf(sent));
   return verdict;
 }
 
-/** Sends a write step for real, unless this draft has sent the same before. */
+/** Sends a write step for real, as a run, unless a run of this draft holds the key of the same submission. */
 export async function submitOnce(context: ActionContext, work: Work, step: Step): Promise<Submission> {
-  const { services, draft, draftBrowser, caller } = context;
-  const attempt: { key: string; run?: Run } = { key: '' };
-  const { write, seen } = await draftBrowser.run(context, work.definition, step, async (_step, fields) => {
-    attempt.key = keyOf(context, work, step, fields);
-    if (Object.values(work.submissions).includes(attempt.key)) {
+  const { services, dispatcher, draft, draftBrowser, caller } = context;
+  const { definition } = work;
+  const wbtId = draft.state.wbt_id;
+  let key = '';
+  let ended: Promise<void> | undefined;
+  const report: Promise<StepReport> = draftBrowser.run(context, definition, step, async (_step, fields) => {
+    key = keyOf(context, work, step, fields);
+    if (Object.values(work.submissions).includes(key)) {
       throw new StepFailure(
         'failed',
         'The draft already has a step that sends these values to this form, so nothing was sent.',
       );
     }
-    const earlier = draft.state.sent[attempt.key];
-    attempt.run = earlier && (await runById(services.db, earlier.run_id));
-    if (attempt.run && attempt.run.written !== 'no') return 'hold';
+    const submission = { draft_id: draft.id, key, button: buttonOf(step, context) };
+    if (await runHoldingKey(services.db, wbtId, testKeyOf(submission))) return 'hold';
     await refuseOldValues(context, work);
-    await services.db.transaction(async (db) => {
-      const test = {
-        wbtId: draft.state.wbt_id,
-        definition: work.definition,
-        client: caller.name,
-        stepId: step.id,
-        values: valuesOf(work),
-      };
-      attempt.run = await beginTestSubmission(db, test);
-      draft.state.sent[attempt.key] = { run_id: attempt.run.id, button: buttonOf(step, context) };
-      await saveDraft(db, draft);
-    });
+    const test = { wbtId, definition, client: caller.name, values: valuesOf(work), submission, step, report };
+    ({ ended } = await beginTestSubmission(dispatcher, { ...test, browser: draftBrowser }));
     return 'send';
   });
-  const { key, run } = attempt;
-  const sent = draft.state.sent[key];
-  if (!write || !run || !sent) return { seen };
+  const { write, seen } = await report.finally(() => ended);
+  context.submissions = await submissionsOf(services.db, draft);
+  const run = context.submissions.get(key);
+  if (!write || !run) return { seen };
 
-  const { verdict: fresh } = write;
-  if (fresh) {
-    Object.assign(sent, { evidence: write.evidence, collected: { ...draftBrowser.execution.collected } });
-    await services.db.transaction(async (db) => {
-      await endTestSubmission(db, run, fresh);
-      await saveDraft(db, draft);
-    });
-  }
-  const verdict = fresh ?? (await judgeAgain(context, work, step, sent, run));
+  const verdict = write.verdict ?? (await judgeAgain(context, work, step, run));
   if (verdict.status === 'succeeded') work.submissions[step.id] = key;
-  const how = fresh ? '' : `Not sent again, as an earlier test already sent these values. Then: `;
+  const how = write.verdict ? '' : 'Not sent again, as an earlier test already sent these values. Then: ';
   return { verdict, runId: run.id, seen: `${how}${verdict.message}` };
 }

@@ -74,11 +74,11 @@ export const undo: Action = async ({ services, draft }) => {
   };
 };
 
-export const discard: Action = async ({ services, draft, draftBrowser }) => {
+export const discard: Action = async ({ services, draft, draftBrowser, submissions }) => {
   await draftBrowser.close();
   await saveDraft(services.db, { ...draft, status: 'discarded' });
   await endGrants(services.db, draft.id);
   await services.requests.withdraw(({ subject }) => subject.draft_id === draft.id);
-  const caution = Object.keys(draft.state.sent).length > 0 ? ' What its tests sent stays on the site.' : '';
+  const caution = submissions.size > 0 ? ' What its tests sent stays on the site.' : '';
   return { ok: true, message: `The draft was discarded.${caution}`, next: 'Call start to teach another chore.' };
 };

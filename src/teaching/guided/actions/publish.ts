@@ -9,6 +9,7 @@ import { GAPS } from '../../../definition/rules.js';
 import type { RunServices } from '../../../runs/services.js';
 import type { Db } from '../../../store/database.js';
 import { endGrants } from '../../../store/permissions.js';
+import { detachTestSubmissions } from '../../../store/runs.js';
 import type { Wbt } from '../../../store/wbts.js';
 import type { Action, ActionContext, ActionResult } from '../action.js';
 import { adviceOn } from '../agent-advice.js';
@@ -57,7 +58,8 @@ export function publishDraft(services: RunServices, draft: Draft, alongside?: (d
     alongside: async (db) => {
       requireCurrent(services, draft);
       await alongside?.(db);
-      await saveDraft(db, { ...draft, status: 'published', state: { ...draft.state, history: [], sent: {} } });
+      await saveDraft(db, { ...draft, status: 'published', state: { ...draft.state, history: [] } });
+      await detachTestSubmissions(db, id, draft.id);
       await endGrants(db, draft.id);
     },
   });

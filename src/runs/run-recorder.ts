@@ -1,0 +1,130 @@
+import type { AccountSession } from '../accounts/account-session.js';
+import type { Waiter } from '../accounts/owner-help.js';
+import type { Written } from '../decide/verdict.js';
+import { stepInWords } from '../definition/sentences.js';
+import type { Step } from '../definition/steps.js';
+import type { CollectedList } from '../engine/execution.js';
+import { asFailure, SignedOut, StepFailure } from '../engine/failure.js';
+import type { StepReport } from '../engine/run-step.js';
+import type { Question } from '../requests/requests.js';
+import type { Db } from '../store/database.js';
+import type { Outcome } from '../store/records.js';
+import { type NewRun, putScreenshot, type Run } from '../store/runs.js';
+import type { LoggedStep } from './history.js';
+import { recordProgress, recordWrite, writtenOf } from './ledger.js';
+import { StepLog } from './step-log.js';
+
+/** Where a run's steps have led: to its end, or to a question after whose answer it is queued again. */
+export type StepsResult = { outcome: Outcome; lists?: readonly CollectedList[] } | { question: Question };
+
+/** What sets one kind of run apart from the others: its steps, and the browser session that they use. */
+export type RunSteps = (recorder: RunRecorder) => Promise<StepsResult>;
+
+type LogEntry = Pick<LoggedStep, 'did' | 'ok' | 'seen'>;
+
+/** How a piece of work reads in the step log. It is left out of the log where `done` gives undefined. */
+interface LogWording<T> {
+  done(result: T): LogEntry | undefined;
+  failed(error: unknown): LogEntry;
+}
+
+/** Records a run of any kind while it is under way: each write's intent and verdict, its steps, and a screenshot. */
+export class RunRecorder {
+  private readonly log: StepLog;
+  private wroteBeforeIntent: Run['wrote_at'] = null;
+
+  constructor(
+    private readonly db: Db,
+    public run: Run,
+    /** Aborts when the run is cancelled, or its process stops. */
+    readonly signal: AbortSignal,
+    readonly waiter: Waiter,
+  ) {
+    this.log = new StepLog(db, run);
+  }
+
+  record(steps: RunSteps): Promise<StepsResult> {
+    return steps(this).finally(() => this.log.flush());
+  }
+
+  async update(change: Partial<NewRun>): Promise<void> {
+    this.run = await recordProgress(this.db, this.run, change);
+  }
+
+  /**
+   * The one gate of every write of every run: nothing may be sent until this has answered `send`, by which time the
+   * write is on disk as `maybe`. A write is known by its step's id, and is tried once.
+   */
+  async recordIntent(stepId: string): Promise<'send' | 'hold'> {
+    const { dry_run, writes, wrote_at } = this.run;
+    if (dry_run) return 'hold';
+    this.signal.throwIfAborted();
+    if (writes.some(({ step_id }) => step_id === stepId))
+      throw new StepFailure('failed', 'This write was tried already.');
+    this.run = await this.db.transaction(async (db) => {
+      await this.log.flush(db);
+      return recordWrite(db, this.run, stepId, 'maybe');
+    });
+    this.wroteBeforeIntent = wrote_at;
+    return 'send';
+  }
+
+  /** `change` is stored in the same commit, so that a crash cannot part it from the verdict. */
+  async recordVerdict(stepId: string, written: Written, change?: Partial<NewRun>): Promise<void> {
+    this.run = await recordWrite(this.db, this.run, stepId, written, change);
+  }
+
+  /** Takes back the last intent, for a step that has shown itself to be no write. */
+  withdrawIntent(stepId: string): Promise<void> {
+    const writes = this.run.writes.filter(({ step_id }) => step_id !== stepId);
+    return this.update({ writes, written: writtenOf(writes), wrote_at: this.wroteBeforeIntent });
+  }
+
+  async logged<T>(step_id: string, work: () => Promise<T>, wording: LogWording<T>): Promise<T> {
+    const startedAt = performance.now();
+    const add = (entry?: LogEntry): void =>
+      entry && this.log.add({ step_id, ...entry, ms: Math.round(performance.now() - startedAt) });
+    try {
+      const result = await work();
+      add(wording.done(result));
+      return result;
+    } catch (error) {
+      add(wording.failed(error));
+      throw error;
+    }
+  }
+
+  /** A write that waits for the owner is not logged yet, since its step runs again once they have answered. */
+  loggedStep(step: Step, work: () => Promise<StepReport>): Promise<StepReport> {
+    const did = stepInWords(step);
+    return this.logged(step.id, work, {
+      done: ({ write, seen }) => {
+        if (write?.verdict) return { did, ok: write.verdict.status === 'succeeded', seen };
+        return write && !this.run.dry_run ? undefined : { did, ok: true, seen };
+      },
+      failed: (error) => {
+        const seen = error?.constructor === SignedOut ? 'The site asked for a sign-in.' : asFailure(error).message;
+        return { did, ok: false, seen };
+      },
+    });
+  }
+
+  /** Keeps a picture of the page on which a run has ended without success, unless it was stopped from outside. */
+  async keepScreenshot(accountSession: AccountSession, status: Outcome['status']): Promise<void> {
+    if (status === 'succeeded' || this.signal.aborted) return;
+    const image = await accountSession.screenshot();
+    if (image) await putScreenshot(this.db, this.run.id, image);
+  }
+}
+
+/** Whatever stopped a run, it is `unknown` while one of its writes is in doubt. */
+export function outcomeOfFailure({ written }: Pick<Run, 'written'>, error: unknown): Outcome {
+  const { status, message, details } = asFailure(error);
+  const candidates = details.candidates ?? details.nearest;
+  return {
+    status: written === 'maybe' ? 'unknown' : status,
+    message,
+    errors: details.errors,
+    candidates: candidates?.length ? candidates : undefined,
+  };
+}
