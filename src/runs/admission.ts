@@ -26,12 +26,10 @@ export interface RepeatRule extends CallIdentity {
   mayResend?(run: Run): boolean;
 }
 
+type CallColumn = 'wbt' | 'revision' | 'client' | 'site' | 'dry_run' | 'submitted' | 'parameters' | 'test_submission';
+
 export interface Proposal extends RepeatRule {
-  hash: string;
-  run: Pick<
-    NewRun,
-    'wbt' | 'revision' | 'client' | 'site' | 'dry_run' | 'submitted' | 'parameters' | 'test_submission'
-  >;
+  run: Pick<NewRun, CallColumn>;
   /** The problem to file the run under, or else the text of a new one. */
   problem: { id?: string; text: string };
   /** What the problem's history tells of the call, where that is not just its name and parameters. */
@@ -60,12 +58,12 @@ export async function repeatedRun(db: Db, rule: RepeatRule): Promise<Run | undef
   const { wbtId, key, hash, mayResend } = rule;
   const holder = key === undefined ? undefined : await runHoldingKey(db, wbtId, key);
   if (holder && !isSameCall(rule, holder)) throw new KeyInUse(holder.id);
-  if (holder || !mayResend || hash === undefined) return holder;
+  if (holder || !mayResend) return holder;
   const now = Date.now();
   const similar = await runsWithParameters(db, wbtId, hash, new Date(now - REPEAT_WINDOW_MS));
   for (const run of similar.filter(mayResend)) {
     const hasLaterWrite = (await writesAfter(db, run)).length > 0;
-    if (isResend({ run, hasLaterWrite }, now)) return run;
+    if (isResend(run, hasLaterWrite, now)) return run;
   }
   return undefined;
 }

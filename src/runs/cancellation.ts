@@ -20,21 +20,18 @@ export async function reject(
   caller: Caller,
   note: string | undefined,
 ): Promise<void> {
+  const denial: Outcome = { status: 'denied', message: `The owner said no${note ? `: ${note}` : '.'}` };
   await dispatcher.services.db.transaction(async (db) => {
     await dispatcher.services.requests.close(db, request, 'rejected', caller.name, note);
     for (const run of await runsWaitingFor(db, request.id)) {
       await recordEvent(db, run, caller.name, 'decision', { decision: 'reject', request_id: request.id, note });
-      await recordEnd(
-        db,
-        run,
-        { status: 'denied', message: `The owner said no${note ? `: ${note}` : '.'}` },
-        caller.name,
-      );
+      await recordEnd(db, run, denial, caller.name);
     }
   });
   announce(dispatcher);
 }
 
+/** Ends a run whose steps are not under way, and withdraws its request unless another run waits for that too. */
 export async function endUnstarted(db: Db, run: Run, outcome: Outcome, actor: string): Promise<void> {
   await recordEnd(db, run, outcome, actor);
   const isLast = run.request_id !== null && (await unfinishedRuns(db, { request_id: run.request_id })).length === 0;
@@ -56,24 +53,31 @@ export async function cancelRun(dispatcher: Dispatcher, id: string, caller: Call
   announce(dispatcher);
 }
 
-/** What the owner was asked about is no longer what would run. */
-export async function cancelOutdated(dispatcher: Dispatcher): Promise<void> {
-  const { db, catalog } = dispatcher.services;
-  await db.transaction(async (transaction) => {
-    for (const run of await unfinishedRuns(transaction)) {
-      const wbt = catalog.find(run.wbt_id);
-      const isCurrent = run.revision === null || wbt?.revision === run.revision;
-      if (run.status !== 'waiting' || run.writes.length > 0 || isCurrent) continue;
-      const message = `${run.wbt} was ${wbt ? 'changed' : 'removed'} while this run waited.`;
-      await endUnstarted(
-        transaction,
-        run,
-        { status: 'cancelled', message, next: wbt && 'Nothing was sent. Call it again.' },
-        SERVER,
-      );
+/** Cancels each waiting run for which `why` gives a reason. */
+export async function cancelWaiting(
+  dispatcher: Dispatcher,
+  actor: string,
+  why: (run: Run) => Pick<Outcome, 'message' | 'next'> | undefined,
+): Promise<void> {
+  await dispatcher.services.db.transaction(async (db) => {
+    for (const run of await unfinishedRuns(db)) {
+      const reason = run.status === 'waiting' && why(run);
+      if (!reason) continue;
+      await endUnstarted(db, run, { status: 'cancelled', ...reason }, actor);
+      dispatcher.abort(run.id);
     }
   });
   announce(dispatcher);
+}
+
+/** Cancels the runs whose WBT has changed while they waited: the owner was asked about something else. */
+export function cancelOutdated(dispatcher: Dispatcher): Promise<void> {
+  return cancelWaiting(dispatcher, SERVER, (run) => {
+    const wbt = dispatcher.services.catalog.find(run.wbt_id);
+    if (run.writes.length > 0 || run.revision === null || wbt?.revision === run.revision) return undefined;
+    const message = `${run.wbt} was ${wbt ? 'changed' : 'removed'} while this run waited.`;
+    return { message, next: wbt && 'Nothing was sent. Call it again.' };
+  });
 }
 
 export async function cancelExpired(dispatcher: Dispatcher): Promise<void> {

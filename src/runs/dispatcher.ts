@@ -47,14 +47,14 @@ export class Dispatcher {
 
   constructor(readonly services: RunServices) {}
 
-  /** Inside a transaction it locks the run, against a worker. */
+  /** Inside a transaction this locks the run, so that no worker changes it meanwhile. */
   async get(id: string, db: Db = this.services.db): Promise<Run> {
     const run = await (isTransaction(db) ? lockedRun : runById)(db, id);
     if (!run) throw new WbtError('not_found', `There is no run ${id}.`, 'Use the run_id that the call returned.');
     return run;
   }
 
-  /** Undefined for a draft's test submission, a field workflow and a call of a site's tool. */
+  /** There is no definition for a draft's test submission, a field workflow and a call of a site's tool. */
   async definitionOf({ wbt_id, revision }: Run): Promise<Definition | undefined> {
     const current = this.services.catalog.find(wbt_id);
     if (current?.revision === revision) return current.definition;
@@ -116,7 +116,7 @@ export class Dispatcher {
     const isAtRest = (run: Run): boolean =>
       run.finished_at !== null || (run.status === 'waiting' && run.request_id !== knownRequest);
     const run = await this.changed.until(deadline, () => this.get(id), isAtRest);
-    // Whoever is told of an end may ask about its WBT next.
+    // A caller who is told of the end may ask next whether the WBT needs repair.
     if (run.finished_at && this.active.has(id)) await Promise.allSettled([this.noteHealth(run)]);
     return run;
   }
@@ -189,7 +189,7 @@ export class Dispatcher {
     else await awaitAnswer(services, run, result.question);
   }
 
-  /** The error may be the database's own, so the end is recorded once that is back. */
+  /** Ends a run after an error of WBT's own. The database may be what failed, so this is retried until it is back. */
   private async giveUp({ id }: Run, error: unknown): Promise<void> {
     const log = (cause: unknown): void =>
       this.services.log.error({ run: id, error: headline(cause) }, 'A run ended in an error of our own.');

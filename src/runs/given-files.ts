@@ -13,7 +13,7 @@ export const GIVEN_FILE_ID = /^given_[\da-f]{16}$/;
 export interface FilePart {
   name: string;
   content: Buffer;
-  /** Of the file that this part continues. */
+  /** The id of the file that this part continues. */
   id?: string;
   offset: number;
 }

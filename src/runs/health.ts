@@ -16,7 +16,7 @@ async function keepsBeingRefused({ db }: RunServices, run: Run): Promise<boolean
   );
 }
 
-/** What a finished run says about its WBT. */
+/** Marks a WBT as working, or as in need of repair, by how its run has ended. */
 export async function noteHealth(services: RunServices, run: Run): Promise<void> {
   const { wbt_id, revision, status, result, written } = run;
   if (revision === null) return;

@@ -9,6 +9,8 @@ import { lockedRun, type NewRun, type Run, updateHeldRun, updateRun } from '../s
 import { recordDeliveries } from './collected-lists.js';
 import { resolveProblem } from './problems.js';
 
+/** The ledger is the table of runs. These are all the ways in which a run's writes and its end are put there. */
+
 /** The server's own name in a problem's history. */
 export const SERVER = 'wbt';
 
@@ -35,7 +37,7 @@ export async function recordProgress(db: Db, run: Run, change: Partial<NewRun>, 
   throw new StepFailure('cancelled', 'The run was ended or taken away meanwhile.');
 }
 
-/** Recorded as `maybe` before the click, and corrected after it. A crash in between leaves the truth. */
+/** A write is recorded as `maybe` before the click and corrected after it, so a crash in between leaves the truth. */
 export function recordWrite(
   db: Db,
   run: Run,
@@ -70,7 +72,7 @@ export async function recordEnd(db: Db, run: Run, outcome: Outcome, actor = SERV
   return ended;
 }
 
-/** Undefined if it has ended already, as by the owner's "no" while its page waited, or has gone to another holder. */
+/** Gives undefined if the run has gone to another holder, or has ended already, as by the owner's "no". */
 export function endRun(
   database: Db,
   run: Run,

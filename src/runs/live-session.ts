@@ -5,7 +5,7 @@ import type { Account } from '../store/accounts.js';
 import type { Requester } from './permission.js';
 import { uploadsOf } from './uploads.js';
 
-/** A person is waiting, and a mistyped label is the usual cause. */
+/** A live session waits only briefly for an element: a person is waiting, and a mistyped label is the usual cause. */
 const PATIENCE_MS = 4000;
 
 /** A session that a caller steers call by call, within origins that can grow. */

@@ -63,7 +63,7 @@ export function namesVerified({ verify }: Definition): string[] {
     .filter((name) => !own.includes(name));
 }
 
-/** Undefined when the `verify` steps need the write itself: its page, or a value that it yields. */
+/** Counts the records before the write. There is no count if the `verify` steps need its page, or a value it yields. */
 export async function countBefore(
   accountSession: AccountSession,
   definition: Definition,

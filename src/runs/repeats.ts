@@ -7,16 +7,10 @@ export const REPEAT_WINDOW_MS = 5 * 60 * 1000;
 
 /** What tells one call from another. */
 export interface CallIdentity {
-  /** Of the checked parameters. Undefined when they are invalid. */
-  hash?: string;
+  /** A digest of the checked parameters. */
+  hash: string;
   /** The parameters as they were sent, which still identify a call after a default has changed. */
   asSent?: object;
-}
-
-export interface SimilarRun {
-  run: Pick<Run, 'status' | 'finished_at' | 'wrote_at'>;
-  /** Another run has written on its site since. */
-  hasLaterWrite: boolean;
 }
 
 /** Whether a call is the one that spent its key, and not another that reuses the key. */
@@ -26,7 +20,11 @@ export function isSameCall({ hash, asSent }: CallIdentity, holder: Pick<Run, 'su
 }
 
 /** Whether a call with no key is taken for a resend of a run with the same parameters that wrote, or still can. */
-export function isResend({ run, hasLaterWrite }: SimilarRun, now: number): boolean {
+export function isResend(
+  run: Pick<Run, 'status' | 'finished_at' | 'wrote_at'>,
+  hasLaterWrite: boolean,
+  now: number,
+): boolean {
   if (!run.finished_at || run.status === 'unknown') return true;
   const isRecent = run.wrote_at !== null && now - run.wrote_at.getTime() < REPEAT_WINDOW_MS;
   return isRecent && !hasLaterWrite;

@@ -8,11 +8,11 @@ import { asFailure, SignedOut, StepFailure } from '../engine/failure.js';
 import type { StepReport } from '../engine/run-step.js';
 import type { Question } from '../requests/requests.js';
 import type { Db } from '../store/database.js';
+import { addEvents, type NewEvent } from '../store/problems.js';
 import type { Outcome } from '../store/records.js';
 import { type NewRun, putScreenshot, type Run } from '../store/runs.js';
 import type { LoggedStep } from './history.js';
-import { recordProgress, recordWrite, writtenOf } from './ledger.js';
-import { StepLog } from './step-log.js';
+import { recordProgress, recordWrite, SERVER, writtenOf } from './ledger.js';
 
 /** Where a run's steps have led: to its end, or to a question after whose answer it is queued again. */
 export type StepsResult = { outcome: Outcome; lists?: readonly CollectedList[] } | { question: Question };
@@ -28,9 +28,14 @@ interface LogWording<T> {
   failed(error: unknown): LogEntry;
 }
 
+/** How far the console may lag behind a run. */
+const LOG_LAG_MS = 400;
+
 /** Records a run of any kind while it is under way: each write's intent and verdict, its steps, and a screenshot. */
 export class RunRecorder {
-  private readonly log: StepLog;
+  /** Steps are logged several at a time: a commit for each would take longer than most steps. */
+  private unlogged: NewEvent[] = [];
+  private logTimer?: NodeJS.Timeout;
   private wroteBeforeIntent: Run['wrote_at'] = null;
 
   constructor(
@@ -39,12 +44,10 @@ export class RunRecorder {
     /** Aborts when the run is cancelled, or its process stops. */
     readonly signal: AbortSignal,
     readonly waiter: Waiter,
-  ) {
-    this.log = new StepLog(db, run);
-  }
+  ) {}
 
   record(steps: RunSteps): Promise<StepsResult> {
-    return steps(this).finally(() => this.log.flush());
+    return steps(this).finally(() => this.flushLog());
   }
 
   async update(change: Partial<NewRun>): Promise<void> {
@@ -62,7 +65,7 @@ export class RunRecorder {
     if (writes.some(({ step_id }) => step_id === stepId))
       throw new StepFailure('failed', 'This write was tried already.');
     this.run = await this.db.transaction(async (db) => {
-      await this.log.flush(db);
+      await this.flushLog(db);
       return recordWrite(db, this.run, stepId, 'maybe');
     });
     this.wroteBeforeIntent = wrote_at;
@@ -82,8 +85,14 @@ export class RunRecorder {
 
   async logged<T>(step_id: string, work: () => Promise<T>, wording: LogWording<T>): Promise<T> {
     const startedAt = performance.now();
-    const add = (entry?: LogEntry): void =>
-      entry && this.log.add({ step_id, ...entry, ms: Math.round(performance.now() - startedAt) });
+    const add = (entry?: LogEntry): void => {
+      if (!entry) return;
+      const { id: run_id, problem_id } = this.run;
+      const detail = { step_id, ...entry, ms: Math.round(performance.now() - startedAt) };
+      this.unlogged.push({ problem_id, run_id, at: new Date(), actor: SERVER, kind: 'step', detail });
+      // A flush that fails here is tried again before a write and at the end, where a failure counts.
+      this.logTimer ??= setTimeout(() => Promise.allSettled([this.flushLog()]), LOG_LAG_MS);
+    };
     try {
       const result = await work();
       add(wording.done(result));
@@ -114,6 +123,17 @@ export class RunRecorder {
     if (status === 'succeeded' || this.signal.aborted) return;
     const image = await accountSession.screenshot();
     if (image) await putScreenshot(this.db, this.run.id, image);
+  }
+
+  private async flushLog(db = this.db): Promise<void> {
+    clearTimeout(this.logTimer);
+    this.logTimer = undefined;
+    const events = this.unlogged.splice(0);
+    if (events.length === 0) return;
+    await addEvents(db, events).catch((error) => {
+      this.unlogged = [...events, ...this.unlogged];
+      throw error;
+    });
   }
 }
 

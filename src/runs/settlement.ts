@@ -17,7 +17,7 @@ function isInDoubt(run: Run): boolean {
   return run.finished_at !== null && (run.written === 'maybe' || run.status === 'unknown');
 }
 
-/** A record that a later run could have made says nothing about this one. */
+/** Whether a later run could have made the same record, which then says nothing about this run. */
 async function hasRival({ services }: Dispatcher, definition: Definition, run: Run): Promise<boolean> {
   const identityOf = ({ parameters }: Pick<Run, 'parameters'>): string =>
     fingerprint(namesVerified(definition).map((name) => valueNamed(parameters, name)));

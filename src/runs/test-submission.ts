@@ -1,10 +1,8 @@
-import type { AccountSession } from '../accounts/account-session.js';
 import { fingerprint } from '../base/json.js';
 import { unknown, type Verdict } from '../decide/verdict.js';
 import { type Definition, originsOf } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
 import type { Step } from '../definition/steps.js';
-import type { Execution } from '../engine/execution.js';
 import { StepFailure } from '../engine/failure.js';
 import type { StepReport } from '../engine/run-step.js';
 import type { Db } from '../store/database.js';
@@ -13,6 +11,7 @@ import type { Run } from '../store/runs.js';
 import { admitRun } from './admission.js';
 import type { Dispatcher } from './dispatcher.js';
 import { recordEnd, recordWrite } from './ledger.js';
+import type { LiveBrowser } from './live-session.js';
 import { outcomeOfFailure, type RunRecorder, type StepsResult } from './run-recorder.js';
 
 /** A draft's test submission is a run of one step, in the draft's own browser. */
@@ -23,9 +22,9 @@ export interface TestCall {
   client: string;
   values: Values;
   submission: TestSubmission;
-  browser: { accountSession: AccountSession; execution: Execution };
+  browser: LiveBrowser;
   step: Step;
-  /** Of the step, which has reached its write and waits there for the intent. */
+  /** The step's report to come. The step has reached its write, and waits there for the intent. */
   report: Promise<StepReport>;
 }
 

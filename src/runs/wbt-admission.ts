@@ -8,15 +8,7 @@ import { errorsInWords, type FieldError, fitParameters } from '../definition/par
 import type { Db } from '../store/database.js';
 import { type Run, updateRun } from '../store/runs.js';
 import type { Wbt } from '../store/wbts.js';
-import {
-  type Admitted,
-  admitRun,
-  KeyInUse,
-  type Proposal,
-  type RepeatRule,
-  repeatedRun,
-  requireSmall,
-} from './admission.js';
+import { type Admitted, admitRun, KeyInUse, type Proposal, requireSmall } from './admission.js';
 import { recordEnd } from './ledger.js';
 import { parametersInWords } from './parameter-words.js';
 import type { RunServices } from './services.js';
@@ -58,47 +50,35 @@ async function askApproval({ requests }: RunServices, db: Db, run: Run, definiti
 /** A call whose parameters or key are refused is recorded too, as a run that has ended with `invalid_input`. */
 export async function admit(services: RunServices, caller: Caller, call: WbtCall): Promise<Admitted> {
   const { wbt, parameters, isDry } = call;
-  const { definition, revision } = wbt;
+  const { definition, revision, name } = wbt;
+  const client = caller.name;
   requireSmall(parameters);
   const { values, errors } = await checkParameters(definition, parameters, uploadsOf(services, caller.isOwner));
   const [site = ''] = originsOf(definition);
+  const key = isDry ? undefined : call.key;
+  const mayBeResend = (key === undefined || call.isKeyMadeUp) && !isDry && definition.wbt_type === 'submitting_form';
   const proposal: Proposal = {
     wbtId: wbt.id,
-    hash: fingerprint(values),
-    run: {
-      wbt: wbt.name,
-      revision,
-      client: caller.name,
-      site,
-      dry_run: isDry,
-      submitted: parameters,
-      parameters: values,
-    },
+    key,
+    // What is left of invalid parameters must not pass for an earlier call's.
+    hash: fingerprint(errors.length === 0 ? values : [values, errors]),
+    asSent: parameters,
+    mayResend: mayBeResend ? (run) => run.site === site : undefined,
+    run: { wbt: name, revision, client, site, dry_run: isDry, submitted: parameters, parameters: values },
     problem: { id: call.problemId, text: definition.description },
     details: { revision, parameters, dry_run: isDry },
   };
-  const key = isDry ? undefined : call.key;
-  const mayBeResend = (key === undefined || call.isKeyMadeUp) && !isDry && definition.wbt_type === 'submitting_form';
-  const rule: RepeatRule = {
-    wbtId: wbt.id,
-    key,
-    hash: errors.length === 0 ? proposal.hash : undefined,
-    asSent: parameters,
-    mayResend: mayBeResend ? (run) => run.site === site : undefined,
-  };
-
   return services.db.transaction(async (db) => {
-    const earlier = await repeatedRun(db, rule).catch((error) => {
+    let { run, isRepeat } = await admitRun(db, proposal).catch((error) => {
       if (!(error instanceof KeyInUse)) throw error;
       const message = `This key was used for other parameters, in run ${error.runId}. Use a new key for a new write.`;
       errors.push({ field: 'idempotency_key', message });
+      return admitRun(db, { ...proposal, key: undefined, mayResend: undefined });
     });
-    if (earlier) return { run: earlier, isRepeat: true };
-    const admitted = await admitRun(db, { ...proposal, key: errors.length === 0 ? key : undefined });
-    let { run } = admitted;
+    if (isRepeat) return { run, isRepeat };
     if (errors.length > 0)
       run = await recordEnd(db, run, { status: 'invalid_input', message: errorsInWords(errors), errors });
     else if (!caller.isOwner && modeOf(wbt) === 'supervised') run = await askApproval(services, db, run, definition);
-    return { ...admitted, run };
+    return { run, isRepeat };
   });
 }

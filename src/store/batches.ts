@@ -54,7 +54,7 @@ export async function endBatches(db: Db, reason: string | undefined, id?: string
     .where(and(eq(batches.status, 'running'), id === undefined ? undefined : eq(batches.id, id)));
 }
 
-/** Their runs stay, and with them the keys. */
+/** The runs of deleted batches stay, so that their keys remain spent. */
 export async function deleteBatches(db: Db, before: Date): Promise<void> {
   await db.delete(batches).where(lt(batches.finished_at, before));
 }

@@ -17,7 +17,7 @@ export async function consoleLoginByHash(db: Db, hash: string): Promise<ConsoleL
   return login;
 }
 
-/** Without an id, all of them. Returns how many there were. */
+/** Deletes one login, or all of them if no id is given. Returns how many there were. */
 export async function deleteConsoleLogins(db: Db, id?: string): Promise<number> {
   const deleted = await db
     .delete(consoleLogins)
@@ -26,7 +26,7 @@ export async function deleteConsoleLogins(db: Db, id?: string): Promise<number> 
   return deleted.length;
 }
 
-/** Those whose id has this prefix. */
+/** The logins whose id has this prefix. */
 export function consoleLoginsNamed(db: Db, prefix: string): Promise<ConsoleLogin[]> {
   return db
     .select()

@@ -14,7 +14,7 @@ const CONNECT_MS = 10_000;
 const RECONNECT_MS = 1000;
 /** PostgreSQL needs a moment to notice that the last server's connection has closed. */
 const LOCK_MS = 3000;
-/** After a break in the network it needs as long as the keep-alives below take. */
+/** After a break in the network, PostgreSQL notices only when the keep-alives below have run out. */
 const RELOCK_MS = 60_000;
 
 const SESSION = `set synchronous_commit = on; set default_transaction_isolation = 'read committed'; set datestyle = iso;
@@ -72,7 +72,7 @@ export class Postgres {
     return pool.on('error', () => undefined).on('connect', (client) => client.on('error', () => undefined));
   }
 
-  /** What is said while the connection is broken is lost, so a hearer also looks for itself now and then. Returns its stop. */
+  /** Notifications are lost while the connection is broken, so a listener must also poll. Returns a function that stops it. */
   async listen(channel: string, hear: (text: string) => void): Promise<() => Promise<void>> {
     this.hearers.set(channel, hear);
     await this.line?.query(`listen ${pg.escapeIdentifier(channel)}`);

@@ -6,7 +6,7 @@ import { firings, schedules } from './schedule-schema.js';
 import { problemEvents, screenshots } from './schema.js';
 
 const DELETED_AT_A_TIME = 200;
-/** More than a schedule's page shows. */
+/** A schedule keeps more firings than its page shows. */
 const FIRINGS_KEPT = 50;
 
 /** `places` selects the `ctid` of what is to go. Other work gets its turn between the portions. */

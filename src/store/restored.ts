@@ -6,7 +6,7 @@ import { runs } from './schema.js';
 
 /** Changes to restored rows, which tell of a moment that has passed. */
 
-/** The workers that had them belong to another database. */
+/** Takes the runs from their workers, which belong to another database. */
 export async function releaseAllRuns(db: Db): Promise<void> {
   await db.update(runs).set({ holder: null }).where(isNotNull(runs.holder));
 }

@@ -111,7 +111,7 @@ export function countUnfinished(db: Db): Promise<number> {
   return db.$count(runs, isUnfinished);
 }
 
-/** Only a run that ended with nothing written lets go of its key. */
+/** The run that has spent a key. Only a run that ended with nothing written frees its key. */
 export async function runHoldingKey(db: Db, wbtId: string, key: string): Promise<Run | undefined> {
   return (
     await select(db, and(eq(runs.wbt_id, wbtId), eq(runs.idempotency_key, key), or(isUnfinished, mayHaveWritten)))

@@ -29,7 +29,7 @@ export function currentSchedules(db: Db): Promise<Schedule[]> {
   return select(db);
 }
 
-/** A removed one too. */
+/** Finds a schedule even if it has been removed. */
 export async function scheduleById(db: Db, id: string): Promise<Schedule | undefined> {
   return (await select(db, id))[0];
 }
@@ -75,7 +75,7 @@ export function latestFirings(db: Db, scheduleId: string, limit: number): Promis
   return selectFirings(db, eq(firings.schedule_id, scheduleId), limit);
 }
 
-/** Those whose runs go on, or whose end has not been looked at. */
+/** The firings whose runs go on, or whose end has not been looked at. */
 export function openFirings(db: Db, scheduleId?: string): Promise<FiringWithRun[]> {
   return selectFirings(db, and(isNull(firings.news), scheduleId ? eq(firings.schedule_id, scheduleId) : undefined));
 }

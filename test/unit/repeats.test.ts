@@ -9,9 +9,9 @@ test.each([
   ['the same checked parameters', { hash: 'checked' }, true],
   ['the same checked parameters, spelt otherwise', { hash: 'checked', asSent: { title: 'A', pages: '1' } }, true],
   ['the same as sent, after a default has changed', { hash: 'other', asSent: { pages: 1, title: 'A' } }, true],
-  ['the same as sent, and no longer valid', { asSent: { title: 'A', pages: 1 } }, true],
+  ['the same as sent, and no longer valid', { hash: 'invalid', asSent: { title: 'A', pages: 1 } }, true],
   ['other parameters', { hash: 'other', asSent: { title: 'B', pages: 1 } }, false],
-  ['other parameters that are invalid', { asSent: { title: 'A' } }, false],
+  ['other parameters that are invalid', { hash: 'invalid', asSent: { title: 'A' } }, false],
   ['another hash, from a kind of run whose record masks its values', { hash: 'other' }, false],
 ])('under a spent key, %s', (_what, call, isSame) => {
   expect(isSameCall(call, holder)).toBe(isSame);
@@ -32,6 +32,6 @@ test.each([
   (status, minutes, hasLaterWrite, expected) => {
     const wrote_at = minutes === null ? null : minutesAgo(minutes);
     const finished_at = ['queued', 'waiting', 'running'].includes(status) ? null : wrote_at;
-    expect(isResend({ run: { status, wrote_at, finished_at }, hasLaterWrite }, NOW)).toBe(expected);
+    expect(isResend({ status, wrote_at, finished_at }, hasLaterWrite, NOW)).toBe(expected);
   },
 );

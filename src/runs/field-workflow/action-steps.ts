@@ -102,7 +102,7 @@ function spelt(key: string): string {
     .replace(/f(?=\d)/, 'F');
 }
 
-/** Looks, and changes nothing. */
+/** Finds the step for an action. This only looks at the page, and changes nothing. */
 export async function stepOfAction(
   execution: Execution,
   action: WorkflowAction,

@@ -13,7 +13,7 @@ import type { WorkflowTab } from './tab.js';
 export const WORKFLOW = 'wbt_execute_field_workflow';
 
 export interface WorkflowCall extends WorkflowArguments {
-  /** Of the value. It is slow to make, since the value may be a password and the record keeps a hash of this. */
+  /** A digest of the value. It is slow to make, since the value may be a password and the run keeps a hash of this. */
   digest: string;
   hash: string;
 }
@@ -44,7 +44,7 @@ export function parametersOf(call: WorkflowCall, isValueShown = false): Values {
   };
 }
 
-export function repeatRuleOf(call: WorkflowCall, tab: WorkflowTab | undefined): RepeatRule & { hash: string } {
+export function repeatRuleOf(call: WorkflowCall, tab: WorkflowTab | undefined): RepeatRule {
   const { idempotency_key: key, tab_id, hash } = call;
   const mayResend = (run: Run): boolean =>
     !tab || tab_id === undefined || !run.finished_at || run.parameters_hash === hashInTab(call, tab);

@@ -37,7 +37,7 @@ export class Guesses {
     this.boxes = this.boxes.filter((_guessed, index) => !areSame[index]);
   }
 
-  /** Forgets those whose page has been left. */
+  /** Whether a guessed box is still on the page. Those whose page has been left are forgotten. */
   async stand(): Promise<boolean> {
     const areHere = await Promise.all(
       this.boxes.map(({ frame, ref }) => unlessGone(frame.call('isOfThisDocument', ref))),

@@ -34,7 +34,7 @@ export class WorkflowTab extends LiveBrowser {
   readonly secretLabels = new Set<string>();
   origins: string[] = [];
   readonly requester: Requester;
-  /** Of the call that is using the tab. */
+  /** The recorder of the call that is using the tab. */
   private recorder?: RunRecorder;
   private readonly secrets: Secret[] = [];
   private wasClosed = false;

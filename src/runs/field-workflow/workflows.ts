@@ -131,19 +131,16 @@ export class FieldWorkflows {
     const run = await this.dispatcher.follow(admitted.run.id, deadline);
     const asked = run.request_id === null ? undefined : await requestById(db, run.request_id);
     const request = asked?.status === 'pending' ? requests.viewOf(asked) : undefined;
-    const { status, written, message, ...rest } = resultOf(run, request);
-    const success = status === 'succeeded';
+    const result = resultOf(run, request);
+    const success = result.status === 'succeeded';
     return {
-      status,
-      written,
-      message,
       ...emptyReport(),
-      ...rest,
+      ...result,
       success,
-      tab_id: this.ownTab(caller, rest.tab_id)?.id,
+      tab_id: this.ownTab(caller, result.tab_id)?.id,
       request,
       repeated: admitted.isRepeat || undefined,
-      next: admitted.isRepeat && success && written !== 'no' ? REPEAT_ADVICE : rest.next,
+      next: admitted.isRepeat && success && result.written !== 'no' ? REPEAT_ADVICE : result.next,
     };
   }
 }

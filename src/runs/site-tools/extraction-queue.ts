@@ -7,12 +7,12 @@ import type { SiteCalls } from './site-calls.js';
 /** Plans that are under way. One client's plans on one site share a page, and so go one at a time. */
 export class ExtractionQueue {
   private readonly queue = new KeyedQueue();
-  /** By a digest of the call. Repeating a call that had to return early gives its result. */
+  /** The plans by a digest of their call, so that repeating a call that had to return early gives its result. */
   private readonly late = new Map<string, Promise<Progress>>();
 
   constructor(private readonly siteCalls: SiteCalls) {}
 
-  /** Undefined while it goes on. */
+  /** Gives undefined if the plan is still running at the deadline. */
   async follow(digest: string, extraction: Extraction, deadline: Deadline): Promise<Progress | undefined> {
     const work = this.late.get(digest) ?? this.begin(digest, extraction);
     const [settled] = (await deadline.attempt(Promise.allSettled([work]))) ?? [];

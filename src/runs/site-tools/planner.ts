@@ -4,7 +4,7 @@ import type { Model } from '../../base/model/model.js';
 import { type Plan, planSchema } from './plan.js';
 
 export const MOST_REPAIRS = 2;
-/** As long as a step of the plan can wait for the owner. */
+/** A plan is kept for as long as one of its steps can wait for the owner. */
 const KEPT_MS = 24 * 60 * 60 * 1000;
 const MOST_KEPT = 200;
 

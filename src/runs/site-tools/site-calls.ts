@@ -1,10 +1,10 @@
 import { type Caller, OWNER } from '../../access/caller.js';
 import { explain, WbtError } from '../../base/errors.js';
 import type { Db } from '../../store/database.js';
-import { type Run, unfinishedRuns } from '../../store/runs.js';
+import type { Run } from '../../store/runs.js';
 import { deleteShare, type Share } from '../../store/shared-sites.js';
 import { type Admitted, admitRun } from '../admission.js';
-import { endUnstarted } from '../cancellation.js';
+import { cancelWaiting } from '../cancellation.js';
 import type { Dispatcher, RunSource } from '../dispatcher.js';
 import { proposalOf, SITE_CALL, type SiteCallRequest } from './call.js';
 import { callSiteTool } from './runner.js';
@@ -28,9 +28,9 @@ export class SiteCalls {
   ): Promise<Admitted> {
     const admitted = await this.dispatcher.services.db.transaction(async (db) => {
       const { origin } = await requireShare(db, caller, request.site);
-      const { run, isRepeat } = await admitRun(db, proposalOf(caller.name, { ...request, site: origin }));
-      await alongside?.(db, run);
-      return { run, isRepeat };
+      const made = await admitRun(db, proposalOf(caller.name, { ...request, site: origin }));
+      await alongside?.(db, made.run);
+      return made;
     });
     if (!admitted.isRepeat) this.dispatcher.start(admitted.run);
     return admitted;
@@ -44,23 +44,11 @@ export class SiteCalls {
 
   /** Cancels the site's calls that wait for the owner. A call that is under way is stopped before it writes. */
   async unshare(origin: string): Promise<void> {
-    const { dispatcher } = this;
-    await dispatcher.services.db.transaction(async (db) => {
-      await deleteShare(db, origin);
-      for (const run of await unfinishedRuns(db, { wbt_id: SITE_CALL })) {
-        if (run.site !== origin || run.status !== 'waiting') continue;
-        await endUnstarted(
-          db,
-          run,
-          { status: 'cancelled', message: 'The owner stopped sharing the site.' },
-          OWNER.name,
-        );
-        dispatcher.abort(run.id);
-      }
-    });
+    await deleteShare(this.dispatcher.services.db, origin);
+    await cancelWaiting(this.dispatcher, OWNER.name, ({ wbt_id, site }) =>
+      wbt_id === SITE_CALL && site === origin ? { message: 'The owner stopped sharing the site.' } : undefined,
+    );
     this.tabs.forget(origin);
-    dispatcher.changed.emit();
-    dispatcher.services.requests.changed.emit();
   }
 
   /** A call has its turn in its client's tab. The site may have stopped being shared since it was admitted. */
