@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { OWNER, requireAtComputer } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
+import { signedInBrowsers } from '../store/console-logins.js';
 import { draftRow } from '../store/drafts.js';
 import { type OwnerRequest, requestById } from '../store/requests.js';
 import { unfinishedRuns } from '../store/runs.js';
-import { signedInBrowsers } from '../store/signed-in-browsers.js';
 import { operation, type Services } from './operation.js';
 import { workersOf } from './workers.js';
 
@@ -86,7 +86,7 @@ const requestRecord = operation({
     const request = await knownRequest(services, request_id);
     const { answered_by, note, screenshot, expires_at } = request;
     const status = request.status === 'pending' && expires_at <= new Date() ? 'expired' : request.status;
-    const run_ids = (await unfinishedRuns(services.db, { request_id })).map(({ id }) => id);
+    const run_ids = (await unfinishedRuns(services.db, request_id)).map(({ id }) => id);
     return {
       body: { request: services.requests.viewOf(request), run_ids, status, answered_by, note },
       image: screenshot ?? undefined,

@@ -115,7 +115,7 @@ function topicOf({ sealed }: Opened): string {
 }
 
 async function waitingRun({ db }: Services, { id }: OwnerRequest, client: string): Promise<string | undefined> {
-  const runs = await unfinishedRuns(db, { request_id: id });
+  const runs = await unfinishedRuns(db, id);
   return (runs.find((run) => run.client === client) ?? runs[0])?.id;
 }
 

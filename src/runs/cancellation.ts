@@ -34,8 +34,8 @@ export async function reject(
 /** Ends a run whose steps are not under way, and withdraws its request unless another run waits for that too. */
 export async function endUnstarted(db: Db, run: Run, outcome: Outcome, actor: string): Promise<void> {
   await recordEnd(db, run, outcome, actor);
-  const isLast = run.request_id !== null && (await unfinishedRuns(db, { request_id: run.request_id })).length === 0;
-  if (isLast && run.request_id) await closeRequest(db, run.request_id, 'withdrawn', actor);
+  if (run.request_id && (await unfinishedRuns(db, run.request_id)).length === 0)
+    await closeRequest(db, run.request_id, 'withdrawn', actor);
 }
 
 /** A write that has gone out cannot be called back: that run ends as `unknown`. */

@@ -1,4 +1,4 @@
-import { and, eq, gt, like, lte } from 'drizzle-orm';
+import { and, desc, eq, gt, like, lte } from 'drizzle-orm';
 import type { Db } from './database.js';
 import { consoleLogins } from './schema.js';
 
@@ -32,4 +32,13 @@ export function consoleLoginsNamed(db: Db, prefix: string): Promise<ConsoleLogin
     .select()
     .from(consoleLogins)
     .where(like(consoleLogins.id, `${prefix}%`));
+}
+
+export function signedInBrowsers(db: Db): Promise<Omit<ConsoleLogin, 'token_hash'>[]> {
+  const { id, label, created_at, expires_at } = consoleLogins;
+  return db
+    .select({ id, label, created_at, expires_at })
+    .from(consoleLogins)
+    .where(gt(expires_at, new Date()))
+    .orderBy(desc(created_at));
 }

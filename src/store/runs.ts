@@ -91,20 +91,15 @@ export function runsOfProblem(db: Db, problemId: string): Promise<Run[]> {
 }
 
 /** Inside a transaction they are locked, as by `lockedRun`. */
-export function unfinishedRuns(db: Db, by: Partial<Pick<Run, 'request_id' | 'wbt_id'>> = {}): Promise<Run[]> {
-  const { request_id, wbt_id } = by;
-  const condition = and(
-    isUnfinished,
-    request_id ? eq(runs.request_id, request_id) : undefined,
-    wbt_id ? eq(runs.wbt_id, wbt_id) : undefined,
-  );
+export function unfinishedRuns(db: Db, requestId?: string): Promise<Run[]> {
+  const condition = and(isUnfinished, requestId ? eq(runs.request_id, requestId) : undefined);
   const found = db.select().from(runs).where(condition).orderBy(desc(runs.created_at));
   return isTransaction(db) ? found.for('no key update') : found;
 }
 
 /** The oldest first. */
 export async function runsWaitingFor(db: Db, requestId: string): Promise<Run[]> {
-  return (await unfinishedRuns(db, { request_id: requestId })).filter(({ status }) => status === 'waiting').reverse();
+  return (await unfinishedRuns(db, requestId)).filter(({ status }) => status === 'waiting').reverse();
 }
 
 export function countUnfinished(db: Db): Promise<number> {
