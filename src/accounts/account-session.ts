@@ -22,7 +22,7 @@ import type { Account } from '../store/accounts.js';
 import { LoginRenewal } from './login-renewal.js';
 import { LoginState } from './login-state.js';
 import { learnTokens, stampOf } from './logins.js';
-import { type HelpRequest, OwnerHelp, SignedInElsewhere, type Waiter } from './owner-help.js';
+import { type HelpRequest, OwnerHelp, SignedInElsewhere, type WaitListener } from './owner-help.js';
 import type { AccountSessionServices } from './services.js';
 
 export interface SessionOptions {
@@ -37,7 +37,7 @@ export interface SessionOptions {
   /** The run or draft under which the owner can watch it. */
   livePage?: Pick<LivePage, 'id' | 'title'>;
   /** Without one, the owner is not asked for a code or a takeover. */
-  waiter?: Waiter;
+  waitListener?: WaitListener;
   /** With no account: whose cookies are kept once the owner has solved a puzzle. */
   cookieOwner?: string;
   /** Opens a tab that the owner has lent, in place of a browser. */
@@ -63,8 +63,8 @@ export class AccountSession {
     readonly session: Session,
     readonly loginState: LoginState | undefined,
   ) {
-    const { bounds, signal, waiter } = options;
-    this.ownerHelp = new OwnerHelp(services, session, waiter);
+    const { bounds, signal, waitListener } = options;
+    this.ownerHelp = new OwnerHelp(services, session, waitListener);
     this.renewal = loginState && new LoginRenewal(this, loginState);
     const mayPass = (url: string): boolean =>
       this.isPassing || session.isTakenOver || (loginState?.account.origins.includes(originOf(url) ?? '') ?? false);

@@ -13,7 +13,7 @@ import type { RequestKind, RequestSubject } from '../store/records.js';
 import { type OwnerRequest, requestById } from '../store/requests.js';
 
 /** The run, draft or command whose page waits for the owner. */
-export interface Waiter {
+export interface WaitListener {
   client: string;
   wbt?: string;
   /** Told of the request, and of undefined when it is over. It throws if the work must not go on. */
@@ -59,25 +59,25 @@ export class OwnerHelp {
   constructor(
     private readonly services: OwnerHelpServices,
     private readonly session: Session,
-    private readonly waiter: Waiter | undefined,
+    private readonly waitListener: WaitListener | undefined,
   ) {}
 
   get isPossible(): boolean {
-    return this.waiter !== undefined;
+    return this.waitListener !== undefined;
   }
 
   /** Returns when the owner has answered, or the page shows that the need is over. */
   async waitForOwner(need: HelpRequest): Promise<{ isAnswered: boolean; code?: Secret }> {
-    const { session, waiter } = this;
+    const { session, waitListener } = this;
     const { db, heldPages } = this.services;
     const { kind, screenshot, place } = need;
     const why = session.redactor.clean(need.why);
-    if (!waiter) throw new StepFailure('failed', `${why} Nobody could be asked now.`);
+    if (!waitListener) throw new StepFailure('failed', `${why} Nobody could be asked now.`);
     const { account } = need.subject;
-    const occasion = [waiter.wbt, account && `account "${account}"`].filter(Boolean).join(', ');
+    const occasion = [waitListener.wbt, account && `account "${account}"`].filter(Boolean).join(', ');
     const message =
       `${why} ${howToHelp(need, session)}`.trim() + (occasion && ` (${occasion}, at ${need.subject.origins?.[0]})`);
-    const subject = { ...need.subject, wbt: waiter.wbt };
+    const subject = { ...need.subject, wbt: waitListener.wbt };
     // The owner may sign in as themselves, to an account that an agent has made with values of its own.
     const known = kind === 'takeover' && account !== undefined ? await accountNamed(db, account) : undefined;
     if (known) await endProvisionalGrants(db, known.id);
@@ -86,13 +86,13 @@ export class OwnerHelp {
     if (session.isTakenOver) await session.retryUnloadedFrames();
     if (session.isTakenOver && (session.isOwn || session.isVisible)) await unlessClosed(session.tab.bringToFront());
     const heldPage = await heldPages.raise(
-      { kind, client: waiter.client, message, subject, screenshot },
+      { kind, client: waitListener.client, message, subject, screenshot },
       session,
       place,
     );
     let isMet = false;
     try {
-      await waiter.waitsFor(heldPage.request);
+      await waitListener.waitsFor(heldPage.request);
       const isAnswered = await this.outcomeOf(heldPage, need.isOver);
       isMet = true;
       if (heldPage.isResolvedElsewhere) throw new SignedInElsewhere();
@@ -102,18 +102,18 @@ export class OwnerHelp {
       session.changed.emit();
       await session.dialog?.answer(false);
       await heldPages.end(heldPage, isMet ? 'approved' : 'withdrawn');
-      await waiter.waitsFor(undefined);
+      await waitListener.waitsFor(undefined);
     }
   }
 
-  /** Runs a sign-in when its turn has come. While an earlier one waits for the owner, so does this waiter. */
+  /** Runs a sign-in when its turn has come. While an earlier one waits for the owner, so does this one. */
   async inTurn(
     account: string,
     take: (hold: () => Promise<void>) => unknown,
     task: () => Promise<void>,
   ): Promise<void> {
     const { heldPages } = this.services;
-    const { session, waiter } = this;
+    const { session, waitListener } = this;
     let isTurn = false;
     let release = (): void => undefined;
     const released = new Promise<void>((resolve) => {
@@ -129,8 +129,8 @@ export class OwnerHelp {
       const mayBegin = isTurn;
       const held = mayBegin ? [] : await heldPages.anywhereOf(account);
       const request = held.find(({ place }) => place === 'sign_in')?.request;
-      if (request && !waiter) throw new StepFailure('failed', `The sign-in of "${account}" waits for the owner.`);
-      if (request?.id !== shown?.id) await waiter?.waitsFor(request);
+      if (request && !waitListener) throw new StepFailure('failed', `The sign-in of "${account}" waits for the owner.`);
+      if (request?.id !== shown?.id) await waitListener?.waitsFor(request);
       shown = request;
       return mayBegin;
     };

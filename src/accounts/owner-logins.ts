@@ -71,7 +71,7 @@ export class OwnerLogins {
     const options = {
       account,
       wantsWindow: this.services.settings().window !== 'never',
-      waiter: pause,
+      waitListener: pause,
       signal: abort.signal,
       livePage: { id: newId('login'), title: `Signing in as ${account.name}` },
     };

@@ -2,10 +2,10 @@ import { ChangeSignal } from '../base/change-signal.js';
 import type { Deadline } from '../base/deadline.js';
 import type { Db } from '../store/database.js';
 import { type OwnerRequest, requestById } from '../store/requests.js';
-import type { Waiter } from './owner-help.js';
+import type { WaitListener } from './owner-help.js';
 
 /** Lets a call return to its caller while its work goes on waiting for the owner. */
-export class Pause implements Waiter {
+export class Pause implements WaitListener {
   wbt?: string;
   request?: OwnerRequest;
   private readonly changed = new ChangeSignal();

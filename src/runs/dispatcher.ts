@@ -12,7 +12,7 @@ import { lockedRun, type Run, runById, updateRun } from '../store/runs.js';
 import { revisionOf } from '../store/wbts.js';
 import { noteHealth } from './health.js';
 import { endRun } from './ledger.js';
-import { awaitAnswer, waiterFor } from './owner-wait.js';
+import { awaitAnswer, waitListenerFor } from './owner-wait.js';
 import { outcomeOfFailure, RunRecorder, type RunSteps } from './run-recorder.js';
 import type { RunServices } from './services.js';
 import { wbtSteps } from './wbt-runner.js';
@@ -180,7 +180,7 @@ export class Dispatcher {
     );
     this.changed.emit();
     if (!run) return;
-    const recorder = new RunRecorder(services.db, run, signal, waiterFor(this, run));
+    const recorder = new RunRecorder(services.db, run, signal, waitListenerFor(this, run));
     const entry = this.active.get(id);
     if (entry) entry.recorder = recorder;
     const result = await recorder.record(steps);

@@ -1,4 +1,4 @@
-import type { Waiter } from '../accounts/owner-help.js';
+import type { WaitListener } from '../accounts/owner-help.js';
 import type { ChangeSignal } from '../base/change-signal.js';
 import type { Question } from '../requests/requests.js';
 import type { Db } from '../store/database.js';
@@ -16,7 +16,7 @@ interface RunHolder {
 }
 
 /** Shows a run as waiting while its page is held for the owner. A run that was ended meanwhile does not go on. */
-export function waiterFor(holder: RunHolder, run: Run): Waiter {
+export function waitListenerFor(holder: RunHolder, run: Run): WaitListener {
   return {
     client: run.client,
     wbt: run.wbt,

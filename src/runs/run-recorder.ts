@@ -1,5 +1,5 @@
 import type { AccountSession } from '../accounts/account-session.js';
-import type { Waiter } from '../accounts/owner-help.js';
+import type { WaitListener } from '../accounts/owner-help.js';
 import type { Written } from '../decide/verdict.js';
 import { stepInWords } from '../definition/sentences.js';
 import type { Step } from '../definition/steps.js';
@@ -43,7 +43,7 @@ export class RunRecorder {
     public run: Run,
     /** Aborts when the run is cancelled, or its process stops. */
     readonly signal: AbortSignal,
-    readonly waiter: Waiter,
+    readonly waitListener: WaitListener,
   ) {}
 
   record(steps: RunSteps): Promise<StepsResult> {

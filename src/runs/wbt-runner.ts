@@ -1,6 +1,6 @@
 import { AccountSession } from '../accounts/account-session.js';
 import { homesOf, NeedsSecret } from '../accounts/accounts.js';
-import type { Waiter } from '../accounts/owner-help.js';
+import type { WaitListener } from '../accounts/owner-help.js';
 import { secretQuestion } from '../accounts/secret-request.js';
 import { fingerprint } from '../base/json.js';
 import { clip, unique } from '../base/text.js';
@@ -33,7 +33,7 @@ export async function accountSessionFor(
   run: Run,
   signal: AbortSignal,
   memory?: Memory,
-  waiter?: Waiter,
+  waitListener?: WaitListener,
 ): Promise<AccountSession> {
   const account = definition.account === undefined ? undefined : await services.accounts.get(definition.account);
   const origins = [...originsOf(definition), ...(account ? homesOf(account) : [])];
@@ -45,7 +45,7 @@ export async function accountSessionFor(
     memory: memory ?? memoryOf(await learntOf(services.db, run.wbt_id, run.revision ?? 0)),
     signal,
     livePage: { id: run.id, title: run.wbt },
-    waiter,
+    waitListener,
     cookieOwner: run.wbt_id,
   });
 }
@@ -95,7 +95,7 @@ class WbtRunner {
         this.run,
         recorder.signal,
         memory,
-        recorder.waiter,
+        recorder.waitListener,
       );
       outcome = await this.performWith(accountSession);
     } catch (error) {

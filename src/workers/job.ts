@@ -5,7 +5,7 @@ import { retryUntilDone } from '../base/retry.js';
 import { StepFailure } from '../engine/failure.js';
 import { SERVER_HOLDER } from '../requests/held-pages.js';
 import { endRun } from '../runs/ledger.js';
-import { waiterFor } from '../runs/owner-wait.js';
+import { waitListenerFor } from '../runs/owner-wait.js';
 import { isFailure } from '../runs/result.js';
 import { RunRecorder } from '../runs/run-recorder.js';
 import type { RunnerServices } from '../runs/services.js';
@@ -68,8 +68,11 @@ export class Job {
     const { stalls } = lease;
     const definition = await revisionOf(services.db, run.wbt_id, run.revision ?? 0);
     if (!definition) throw new Error('The run has no definition.');
-    const waiter = waiterFor({ services, changed, noteHeld: (_id, isHeld) => isHeld && this.held.emit() }, run);
-    const recorder = new RunRecorder(services.db, run, this.abort.signal, waiter);
+    const waitListener = waitListenerFor(
+      { services, changed, noteHeld: (_id, isHeld) => isHeld && this.held.emit() },
+      run,
+    );
+    const recorder = new RunRecorder(services.db, run, this.abort.signal, waitListener);
     const result = await recorder.record(wbtSteps(services, definition));
     if (lease.isOver) return;
     if ('question' in result) {

@@ -81,7 +81,10 @@ export class WorkflowTab extends LiveBrowser {
       const accountSession = await openLiveSession(requester, account, () => this.origins, wantsWindow, {
         borrow: this.lentTab?.open,
         livePage: { id: this.id, title: 'Field workflow' },
-        waiter: { client: requester.caller.name, waitsFor: async (request) => this.recorder?.waiter.waitsFor(request) },
+        waitListener: {
+          client: requester.caller.name,
+          waitsFor: async (request) => this.recorder?.waitListener.waitsFor(request),
+        },
       });
       accountSession.session.rules.withholdsWrites = () => this.guesses.seemToStand(accountSession.session);
       this.open = { accountSession, execution: { ...accountSession.execution({}), options: { isLoose: true } } };

@@ -1,6 +1,6 @@
 import { AccountSession } from '../../accounts/account-session.js';
 import { homesOf } from '../../accounts/accounts.js';
-import type { Waiter } from '../../accounts/owner-help.js';
+import type { WaitListener } from '../../accounts/owner-help.js';
 import { newId } from '../../base/ids.js';
 import { originOf } from '../../base/origin.js';
 import type { PageTool } from '../../browser/page-tools.js';
@@ -17,7 +17,7 @@ import { uploadsOf } from '../uploads.js';
 /** For how long a page that has loaded is given to offer its first tool. */
 const OFFERING_MS = 2000;
 
-const nobodyWaits: Waiter['waitsFor'] = async (request) => {
+const nobodyWaits: WaitListener['waitsFor'] = async (request) => {
   if (request) throw new StepFailure('failed', 'Its sign-in needs the owner, who can do it with "wbt account login".');
 };
 
@@ -42,7 +42,7 @@ export class SiteTab {
     const { accountSession } = this;
     if (!accountSession) throw new StepFailure('failed', 'The tab was closed.');
     accountSession.session.rules.signal = recorder?.signal;
-    this.waitsFor = recorder?.waiter.waitsFor ?? nobodyWaits;
+    this.waitsFor = recorder?.waitListener.waitsFor ?? nobodyWaits;
     let tries = 0;
     try {
       return await accountSession.signedIn(async () => {
@@ -96,7 +96,7 @@ export class SiteTab {
       uploadPath: uploadsOf(services, false),
       wantsWindow: services.settings().window === 'always',
       livePage: { id: newId('tab'), title: `Tools of ${share.origin}` },
-      waiter: { client, waitsFor: (request) => this.waitsFor(request) },
+      waitListener: { client, waitsFor: (request) => this.waitsFor(request) },
       cookieOwner: share.origin,
     });
   }

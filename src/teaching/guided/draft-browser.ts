@@ -63,7 +63,7 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
       const abort = new AbortController();
       const extra = {
         livePage: { id: context.draft.id, title: definition.name },
-        waiter: this.pause,
+        waitListener: this.pause,
         signal: abort.signal,
       };
       // The owner has the page in the console, where a click cannot act on the site unrecorded.
