@@ -1,9 +1,10 @@
-// Finds what the pages say that is no longer so: links, commands, flags, error texts and error codes.
+// Finds what the pages say that is no longer so: links, paths, commands, flags, error texts and error codes.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { buildProgram } from '../../dist/channels/cli/program.js';
 import { root } from '../checkout.js';
 
+const ARCHITECTURE = 'docs/architecture.md';
 const TROUBLESHOOTING = 'docs/troubleshooting.md';
 const FENCED = /^```.*?^```/gms;
 
@@ -76,6 +77,12 @@ function unexplainedCodes() {
   return missing.map((code) => `${TROUBLESHOOTING}: the error code ${code} is missing.`);
 }
 
+function lostPaths() {
+  const paths = captured(read(ARCHITECTURE), /`([a-z]+\/[\w./-]*)`/g).filter((path) => path !== 'src/');
+  const lost = paths.filter((path) => !existsSync(join(root, 'src', path)));
+  return lost.map((path) => `${ARCHITECTURE}: there is no src/${path}.`);
+}
+
 export function faultsOfPages() {
   const program = buildProgram({});
   const pages = filesIn('docs', /\.md$/);
@@ -86,6 +93,7 @@ export function faultsOfPages() {
       ...unknownCommands(name, program),
     ]),
     ...unlisted.map((name) => `README.md does not list ${name}.`),
+    ...lostPaths(),
     ...lostErrorTexts(),
     ...unexplainedCodes(),
   ];
