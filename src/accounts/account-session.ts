@@ -17,7 +17,7 @@ import type { Memory } from '../engine/memory.js';
 import type { IsOver } from '../engine/sign-in/host.js';
 import { type FoundSignIn, findSignIn } from '../engine/sign-in/opening.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
-import { persist } from '../engine/waiting.js';
+import { waitFor } from '../engine/waiting.js';
 import type { Account } from '../store/accounts.js';
 import { LoginRenewal } from './login-renewal.js';
 import { LoginState } from './login-state.js';
@@ -171,16 +171,12 @@ export class AccountSession {
     const execution = this.plainExecution();
     const { tab } = session;
     session.beginActivity(true);
-    const look = async (): Promise<{ value: string | undefined; isDone: boolean }> => {
-      const value = (await (tab.isOpen ? tab : session.tab).main.call('wall'))?.words;
-      return { value, isDone: value === undefined };
-    };
-    const words = await persist(execution, look, Math.min(execution.patienceMs, PASSING_MS));
+    const look = async (): Promise<string | undefined> =>
+      (await (tab.isOpen ? tab : session.tab).main.call('wall'))?.words;
+    const isGone = (words?: string): boolean => words === undefined;
+    const words = await waitFor(execution, look, isGone, Math.min(execution.patienceMs, PASSING_MS));
     if (words !== undefined) {
-      const isOver = (): Promise<boolean> =>
-        waitUntilIdle(session)
-          .then(look)
-          .then(({ isDone }) => isDone);
+      const isOver = (): Promise<boolean> => waitUntilIdle(session).then(look).then(isGone);
       await this.handOver('wall', `The site shows a puzzle that only a person may solve (${quote(words)}).`, isOver);
     }
     await waitUntilIdle(session);

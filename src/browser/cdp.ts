@@ -15,3 +15,12 @@ export async function unlessClosed<T>(work: Promise<T>): Promise<T | undefined> 
   const [outcome] = await Promise.allSettled([work]);
   return outcome.status === 'fulfilled' ? outcome.value : undefined;
 }
+
+export async function unlessGone<T>(work: Promise<T>): Promise<T | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof Gone) return undefined;
+    throw error;
+  }
+}

@@ -1,5 +1,5 @@
 import { TimedOut } from '../base/deadline.js';
-import { Gone } from './cdp.js';
+import { unlessGone } from './cdp.js';
 import type { Session } from './session.js';
 
 const QUIET_MS = 30;
@@ -35,11 +35,7 @@ async function stillness(session: Session, quietMs: number, timersMs: number): P
     quietMs > QUIET_MS ? quietMs : traffic.repliedAt + quietMs - performance.now(),
     tab.hasFrames || traffic.socketUsedAt >= session.activity.startedAt ? timersMs : 0,
   );
-  try {
-    await tab.main.call('stillness', { quietMs, leastMs, timersMs });
-  } catch (error) {
-    if (!(error instanceof Gone)) throw error;
-  }
+  await unlessGone(tab.main.call('stillness', { quietMs, leastMs, timersMs }));
 }
 
 /** Waits until what the current step set off has ended: navigations, requests, short timers and the page's redrawing. */
@@ -64,9 +60,5 @@ export function waitBriefly(session: Session): Promise<void> {
 
 /** Waits for the page to change, but not for long: frames and shadow roots change unseen. */
 export async function nextChange(session: Session, limitMs = 100): Promise<void> {
-  try {
-    await session.tab.main.call('nextChange', limitMs);
-  } catch (error) {
-    if (!(error instanceof Gone)) throw error;
-  }
+  await unlessGone(session.tab.main.call('nextChange', limitMs));
 }

@@ -2,14 +2,14 @@ import { originOf } from '../base/origin.js';
 import { Redactor } from '../base/redactor.js';
 import { Secret } from '../base/secret.js';
 import { quote } from '../base/text.js';
-import { Gone } from '../browser/cdp.js';
+import { unlessGone } from '../browser/cdp.js';
 import { waitUntilIdle } from '../browser/idle.js';
 import type { Rules, Session } from '../browser/session.js';
 import { isWrite, type Step } from '../definition/steps.js';
 import type { Puzzle } from '../injected/captcha.js';
 import { PageReplaced } from './failure.js';
 import type { PageContext } from './page-context.js';
-import { persist } from './waiting.js';
+import { waitFor } from './waiting.js';
 
 /** A puzzle inside a form that is being filled. It is the owner's to solve; the form stays ours to send. */
 
@@ -46,7 +46,7 @@ export async function passPuzzle(context: PageContext, step: Step): Promise<void
     const now = await look();
     return !now || now.isSolved === 'surely';
   };
-  const puzzle = await look().catch((error) => (error instanceof Gone ? undefined : Promise.reject(error)));
+  const puzzle = await unlessGone(look());
   if (!puzzle || puzzle.isSolved || puzzle.documentId === solvedIn.get(session)) return;
 
   const { withholdsWrites } = session.rules;
@@ -58,9 +58,7 @@ export async function passPuzzle(context: PageContext, step: Step): Promise<void
     return !(await isStillHere()) || isOver();
   };
   try {
-    const attempt = (): Promise<{ value: boolean; isDone: boolean }> =>
-      watch().then((value) => ({ value, isDone: value }));
-    if (!(await persist(context, attempt, Math.min(context.patienceMs, PASSING_MS)))) {
+    if (!(await waitFor(context, watch, Boolean, Math.min(context.patienceMs, PASSING_MS)))) {
       const why = `The form has a puzzle that only a person may solve (${quote(puzzle.words)}). Solve it, and leave the sending to WBT.`;
       await host.handOver(why, watch);
       context.notes.asides.push('The owner solved a puzzle.');

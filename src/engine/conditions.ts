@@ -2,11 +2,12 @@ import { caseless, holdsPhrase } from '../base/text.js';
 import { showsValue } from '../decide/same-value.js';
 import { valueAsText } from '../definition/inputs.js';
 import type { Condition, Step } from '../definition/steps.js';
+import type { Target } from '../definition/target.js';
 import { render, renderValue } from '../definition/template.js';
 import type { Execution } from './execution.js';
 import { pageText } from './frames.js';
 import { search } from './locate.js';
-import { persist } from './waiting.js';
+import { waitFor } from './waiting.js';
 
 /** A condition is usually false, so it gives the page only a moment. */
 const CONDITION_PATIENCE_MS = 300;
@@ -22,13 +23,12 @@ async function holds(execution: Execution, { text, target, value = '', equals }:
     const shown = typeof actual === 'number' ? valueAsText(actual) : actual;
     return showsValue(shown, renderValue(equals, execution.values), 'en');
   }
-  const attempt = async (): Promise<{ value: boolean; isDone: boolean }> => {
-    const isThere = target
-      ? !(await search(execution, target, 'presence')).missing
-      : await pageSays(execution, text ?? '');
-    return { value: isThere, isDone: isThere };
-  };
-  return persist(execution, attempt, CONDITION_PATIENCE_MS);
+  return waitFor(execution, () => pageShows(execution, target, text ?? ''), Boolean, CONDITION_PATIENCE_MS);
+}
+
+/** Whether the page has the target or, with no target, says the text. */
+export async function pageShows(execution: Execution, target: Target | undefined, text: string): Promise<boolean> {
+  return target ? !(await search(execution, target, 'presence')).missing : pageSays(execution, text);
 }
 
 export async function isCalledFor(execution: Execution, { when, unless }: Step): Promise<boolean> {

@@ -10,7 +10,7 @@ import { StepFailure } from './failure.js';
 import { foreignFrames, survey, whereabouts } from './frames.js';
 import { canLearn, note, recall } from './memory.js';
 import type { Handle } from './page-context.js';
-import { persist } from './waiting.js';
+import { waitFor } from './waiting.js';
 
 export type Located = Match & Handle;
 
@@ -163,11 +163,7 @@ export function theOnly(result: Search): Located {
 }
 
 function awaitMatch(execution: Execution, look: () => Promise<Search>, patienceMs?: number): Promise<Search> {
-  const attempt = async (): Promise<{ value: Search; isDone: boolean }> => {
-    const value = await look();
-    return { value, isDone: value.missing === undefined || value.missing === 'selector' };
-  };
-  return persist(execution, attempt, patienceMs);
+  return waitFor(execution, look, ({ missing }) => missing === undefined || missing === 'selector', patienceMs);
 }
 
 async function outcomeOf(execution: Execution, result: Search): Promise<Located> {

@@ -1,5 +1,5 @@
 import { quote } from '../base/text.js';
-import { Gone } from '../browser/cdp.js';
+import { unlessGone } from '../browser/cdp.js';
 import { waitUntilIdle } from '../browser/idle.js';
 import type { Reading } from '../decide/same-value.js';
 import { holdsTyped, readingInWords } from '../decide/same-value.js';
@@ -24,13 +24,9 @@ async function readAgain(
   { step, scope }: Filled,
   held: Held,
 ): Promise<{ value: Reading; language: string; isRedrawn?: boolean } | undefined> {
-  try {
-    const state = await held.frame.call('fieldState', held.ref);
-    // A wizard can reuse the very same element for its next question.
-    if (state.identity === held.identity) return state;
-  } catch (error) {
-    if (!(error instanceof Gone)) throw error;
-  }
+  const same = await unlessGone(held.frame.call('fieldState', held.ref));
+  // A wizard can reuse the very same element for its next question.
+  if (same?.identity === held.identity) return same;
   // The form was redrawn or reloaded. The same label can also be another field, on a later page.
   const learnt = recall(execution, step);
   const { matches } = await search({ ...execution, ...scope }, step.target, 'field', { learnt, mayHeal: true });
@@ -51,11 +47,7 @@ function isUnchanged(before: Reading, now: Reading, language: string): boolean {
 async function leaveLastBox(execution: Execution): Promise<void> {
   const left = await survey(execution, (frame) => frame.call('leaveFocus'));
   await waitUntilIdle(execution.session);
-  for (const { frame, answer } of left) if (answer) await frame.call('focus', answer).catch(ignoreGone);
-}
-
-function ignoreGone(error: unknown): void {
-  if (!(error instanceof Gone)) throw error;
+  for (const { frame, answer } of left) if (answer) await unlessGone(frame.call('focus', answer));
 }
 
 /** A form that was drawn anew has lost what was in it, which is no judgement on the value. Those fields are filled again. */

@@ -4,7 +4,7 @@ import type { PageTool, ToolReply } from '../browser/page-tools.js';
 import { StepFailure } from './failure.js';
 import { offOrigin } from './frames.js';
 import type { PageContext } from './page-context.js';
-import { persist } from './waiting.js';
+import { waitFor } from './waiting.js';
 
 /** Finding the tools that a page offers, and reading what they answer. */
 
@@ -33,13 +33,13 @@ export async function awaitTools(
   areEnough: (tools: PageTool[]) => boolean,
   patienceMs?: number,
 ): Promise<PageTool[]> {
-  const attempt = async (): Promise<{ value: PageTool[]; isDone: boolean }> => {
-    const value = await toolsOfPage(context);
-    const lack = value.length === 0 && (await context.session.tab.main.call('webMcpLack'));
+  const look = async (): Promise<PageTool[]> => {
+    const tools = await toolsOfPage(context);
+    const lack = tools.length === 0 && (await context.session.tab.main.call('webMcpLack'));
     if (lack) throw new StepFailure('failed', LACKS[lack]);
-    return { value, isDone: areEnough(value) };
+    return tools;
   };
-  return persist(context, attempt, patienceMs);
+  return waitFor(context, look, areEnough, patienceMs);
 }
 
 export async function toolNamed(context: PageContext, name: string): Promise<PageTool> {

@@ -3,18 +3,14 @@ import { busyFor, nextChange } from '../browser/idle.js';
 import { SignedOut, StepFailure, WallShown } from './failure.js';
 import type { PageContext } from './page-context.js';
 
-export interface Attempt<T> {
-  value: T;
-  isDone: boolean;
-}
-
 /**
- * Tries again whenever the page changes, until it is done or the page has been idle for `patienceMs`.
- * Returns the last attempt's value either way.
+ * Looks again whenever the page changes, until `isDone` or the page has been idle for `patienceMs`.
+ * Returns what it saw last either way.
  */
-export async function persist<T>(
+export async function waitFor<T>(
   context: PageContext,
-  attempt: () => Promise<Attempt<T>>,
+  look: () => Promise<T>,
+  isDone: (value: T) => boolean | Promise<boolean>,
   patienceMs = context.patienceMs,
 ): Promise<T> {
   const { session } = context;
@@ -24,8 +20,8 @@ export async function persist<T>(
     const startedAt = performance.now();
     const isLast = remainingMs <= 0 || limit.expired;
     try {
-      const { value, isDone } = await attempt();
-      if (isDone || isLast) return value;
+      const value = await look();
+      if ((await isDone(value)) || isLast) return value;
     } catch (error) {
       // A redirect through another origin passes by itself.
       const mayPass = error instanceof Gone || (error instanceof StepFailure && error.details.origin !== undefined);

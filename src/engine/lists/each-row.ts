@@ -8,7 +8,7 @@ import { type CollectedList, type Execution, markRouteLeft, type RunStep } from 
 import { StepFailure } from '../failure.js';
 import { pageText } from '../frames.js';
 import { valuesWith } from '../loop-values.js';
-import { persist } from '../waiting.js';
+import { waitFor } from '../waiting.js';
 import { isPageFailure, Returns } from './return-to-list.js';
 
 /** `each` over a collected list: opens every row, adds what it collects there to the row, and comes back. */
@@ -34,11 +34,8 @@ function requireParts(step: StepOf<'each'>, values: Values, row: Parameter): voi
 async function openRow(there: Execution, step: Step, runStep: RunStep): Promise<void> {
   const before = await pageText(there);
   await runStep(there, step);
-  const attempt = async (): Promise<{ value: undefined; isDone: boolean }> => ({
-    value: undefined,
-    isDone: (await pageText(there)) !== before,
-  });
-  await persist(there, attempt, Math.min(REACTION_PATIENCE_MS, there.patienceMs));
+  const hasChanged = async (): Promise<boolean> => (await pageText(there)) !== before;
+  await waitFor(there, hasChanged, Boolean, Math.min(REACTION_PATIENCE_MS, there.patienceMs));
 }
 
 async function runSteps(there: Execution, steps: readonly Step[], runStep: RunStep): Promise<void> {

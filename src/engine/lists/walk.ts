@@ -14,7 +14,7 @@ import type { Execution } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { survey, whereabouts } from '../frames.js';
 import { search } from '../locate.js';
-import { persist, requireSignedIn } from '../waiting.js';
+import { requireSignedIn, waitFor } from '../waiting.js';
 
 /** Goes through a list to its end, however it is cut up: pages, "load more", infinite scroll, or rows that are recycled. */
 
@@ -111,12 +111,9 @@ export class ListWalker {
   private async awaitRows(mark: Mark | undefined, patienceMs: number): Promise<View> {
     const { execution } = this;
     const limit = execution.session.deadline(execution.session.rules.replyMs);
-    const attempt = async (): Promise<{ value: View; isDone: boolean }> => {
-      const value = await this.look(mark);
-      return { value, isDone: value.twins.length > 0 || (value.batch?.rows.length ?? 0) > 0 };
-    };
+    const hasRows = ({ twins, batch }: View): boolean => twins.length > 0 || (batch?.rows.length ?? 0) > 0;
     for (;;) {
-      const view = await persist(execution, attempt, patienceMs);
+      const view = await waitFor(execution, () => this.look(mark), hasRows, patienceMs);
       if (view.batch?.rows.length || !view.batch?.isLoading || limit.expired || patienceMs === 0) return view;
     }
   }

@@ -8,7 +8,7 @@ import { StepFailure } from '../failure.js';
 import { takeSnapshot } from '../gather-evidence.js';
 import { runStep } from '../run-step.js';
 import { enterSecret } from '../secrets.js';
-import { persist } from '../waiting.js';
+import { waitFor } from '../waiting.js';
 import { hasSent, piecesOf, send, sendCode, tickRemember, typeCode } from './entering.js';
 import { PasswordElsewhere, type SignInHost, SignInRefused } from './host.js';
 import { boxAt, noForm, pressOn } from './opening.js';
@@ -121,17 +121,16 @@ export class Dialogue {
   private async nextLook(): Promise<Look> {
     const { execution, last, hasActed } = this;
     const startedAt = performance.now();
-    return persist(execution, async () => {
-      const value = await this.look();
-      const { stage, page, complaint } = value;
+    const hasReacted = async ({ stage, page, complaint }: Look): Promise<boolean> => {
       const hasMoved = stage !== last?.stage || page.documentId !== last.documentId || complaint !== '';
       const hasLingered =
         hasActed && performance.now() - startedAt > LINGER_MS && (await this.signInHost.isHome(page.origin));
-      if (stage === 'inside') return { value, isDone: page.canSignOut || hasLingered };
+      if (stage === 'inside') return page.canSignOut || hasLingered;
       // These may pass by themselves, as a page behind a pop-up and a puzzle that only takes time do.
       const mayPass = ['question', 'puzzle'].includes(stage) || (stage === 'door' && this.given.username);
-      return { value, isDone: mayPass ? complaint !== '' : hasMoved };
-    });
+      return mayPass ? complaint !== '' : hasMoved;
+    };
+    return waitFor(execution, () => this.look(), hasReacted);
   }
 
   private async note({ stage, page }: Look): Promise<void> {
@@ -259,13 +258,7 @@ export class Dialogue {
       const now = await this.look();
       return now.stage !== stage || now.page.puzzle === undefined || now.page.puzzle.isSolved === 'surely';
     };
-    if (
-      !(await persist(
-        execution,
-        () => isOver().then((value) => ({ value, isDone: value })),
-        Math.min(execution.patienceMs, PASSING_MS),
-      ))
-    )
+    if (!(await waitFor(execution, isOver, Boolean, Math.min(execution.patienceMs, PASSING_MS))))
       await this.signInHost.handOver(
         `The sign-in form is filled in, and has a puzzle that only a person may solve (${quote(page.puzzle.words)}).`,
         isOver,

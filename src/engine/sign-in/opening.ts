@@ -9,7 +9,7 @@ import { offOrigin, survey, whereabouts } from '../frames.js';
 import { locate } from '../locate.js';
 import { runStep } from '../run-step.js';
 import { open } from '../steps/navigate.js';
-import { persist } from '../waiting.js';
+import { waitFor } from '../waiting.js';
 import { type Box, peeking, readSignInPage, type SignInPage } from './page.js';
 import { partsOf, type SignInRecipe } from './recipe.js';
 
@@ -69,11 +69,9 @@ async function firstAskingPage(execution: Execution, isNamed: boolean): Promise<
   for (;;) {
     const doorOf = ({ entrance, provider, documentId }: SignInPage): Box | undefined =>
       [entrance, provider].find((door) => door && !clicked.has(documentId + door.label));
-    const page = await persist(execution, async () => {
-      const value = await readSignInPage(execution);
-      const isAsking = hasBoxes(value) || value.passkey || execution.session.challenge?.isTop;
-      return { value, isDone: Boolean(isAsking || doorOf(value) || isNamed) };
-    });
+    const isAsking = (page: SignInPage): boolean =>
+      Boolean(hasBoxes(page) || page.passkey || execution.session.challenge?.isTop || doorOf(page) || isNamed);
+    const page = await waitFor(execution, () => readSignInPage(execution), isAsking);
     const door = doorOf(page);
     if (hasBoxes(page) || !door || clicked.size === MOST_ENTRANCES) return page;
     if (!(await execution.host.mayAct(page.origin))) throw offOrigin(page.origin);

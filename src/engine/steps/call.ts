@@ -13,7 +13,7 @@ import type { Execution, Preparation } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import type { ToolCall } from '../page-context.js';
 import { answerInWords, toolNamed, toolsOfPage, understood } from '../site-tools.js';
-import { persist } from '../waiting.js';
+import { waitFor } from '../waiting.js';
 import { aftermath } from './click.js';
 
 /** An optional input may be left out. A part that an earlier answer lacks may not, or the call would mean something else. */
@@ -61,11 +61,8 @@ export async function callWrites(execution: Execution, step: Step): Promise<bool
 /** The browser only fills in such a form. Whoever let the call through has agreed to send it. */
 async function sendForm(execution: Execution, name: string): Promise<void> {
   const { tab } = execution.session;
-  const attempt = async (): Promise<{ value: boolean; isDone: boolean }> => {
-    const value = !tab.tools.reply && (await tab.main.call('isToolFormReady', name));
-    return { value, isDone: value || tab.tools.reply !== undefined };
-  };
-  if (await persist(execution, attempt)) await tab.press('Enter');
+  const isReady = async (): Promise<boolean> => !tab.tools.reply && tab.main.call('isToolFormReady', name);
+  if (await waitFor(execution, isReady, (ready) => ready || tab.tools.reply !== undefined)) await tab.press('Enter');
 }
 
 async function invoke(execution: Execution, { tool, input }: ToolCall): Promise<ToolReply | undefined> {

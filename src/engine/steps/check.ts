@@ -7,7 +7,7 @@ import { pageSays } from '../conditions.js';
 import type { Execution, Preparation } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { type Located, notThere, queryInWords, type Search, search, theOnly } from '../locate.js';
-import { persist } from '../waiting.js';
+import { waitFor } from '../waiting.js';
 
 function passes({ values }: Execution, { equals, contains }: StepOf<'check'>, { value, language }: Located): boolean {
   if (equals !== undefined && !showsValue(value, renderValue(equals, values), language)) return false;
@@ -30,15 +30,15 @@ export const check: Preparation<'check'> = async (execution, step) => async () =
   const isPresence = step.equals === undefined && step.contains === undefined;
   const phrase =
     isPresence && typeof step.target === 'string' && !step.target.startsWith('css=') ? step.target : undefined;
-  const attempt = async (): Promise<{ value: { result: Search; passing: number }; isDone: boolean }> => {
+  const look = async (): Promise<{ result: Search; passing: number }> => {
     const result = await search(execution, step.target, isPresence ? 'presence' : 'value');
     let passing = result.matches.filter((match) => passes(execution, step, match)).length;
     // Words of the definition may stand inside a sentence. A parameter may not: "No results for ORD-1" has it too.
     const mayBeInText = phrase !== undefined && !wholeReference(phrase);
     if (passing === 0 && mayBeInText && (await pageSays(execution, phrase))) passing = 1;
-    return { value: { result, passing }, isDone: passing > 0 };
+    return { result, passing };
   };
-  const { result, passing } = await persist(execution, attempt);
+  const { result, passing } = await waitFor(execution, look, (seen) => seen.passing > 0);
   if (passing === 0 && result.missing) throw await notThere(execution, result);
   const isCounted = execution.notes.rowsPassing !== undefined && result.query.row !== undefined;
   if (isCounted) execution.notes.rowsPassing?.push(Math.min(passing, result.rows.length));

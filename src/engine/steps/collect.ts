@@ -6,7 +6,7 @@ import { StepFailure } from '../failure.js';
 import { collectList } from '../lists/collect-list.js';
 import { type Located, locateFor, search, theOnly } from '../locate.js';
 import { orderShownBy, typedCells, unreadable } from '../typed-values.js';
-import { persist } from '../waiting.js';
+import { waitFor } from '../waiting.js';
 
 /** A page often draws a label first and fetches its value after. */
 const EMPTY_PATIENCE_MS = 500;
@@ -26,11 +26,9 @@ export const collect: Preparation<'collect'> = async (execution, step) => async 
   if (step.as === 'list' || step.as === 'table') return collectList(execution, step);
   const links = step.as === 'link' ? await search(execution, step.target, 'click') : undefined;
   const isLink = links?.matches.some((match) => match.link !== undefined);
-  const attempt = async (): Promise<{ value: Located; isDone: boolean }> => {
-    const value = await locateFor(execution, step, step.target, 'value');
-    return { value, isDone: value.value !== '' };
-  };
-  const element = links && isLink ? theOnly(links) : await persist(execution, attempt, EMPTY_PATIENCE_MS);
+  const look = (): Promise<Located> => locateFor(execution, step, step.target, 'value');
+  const element =
+    links && isLink ? theOnly(links) : await waitFor(execution, look, ({ value }) => value !== '', EMPTY_PATIENCE_MS);
   const value = execution.session.redactor.clean(typed(execution, step, element));
   execution.values[step.name] = value;
   execution.collected[step.name] = value;

@@ -10,7 +10,7 @@ import { eachRow } from '../lists/each-row.js';
 import { queryOf } from '../locate.js';
 import { valuesWith } from '../loop-values.js';
 import { addStepOf, recall } from '../memory.js';
-import { persist } from '../waiting.js';
+import { waitFor } from '../waiting.js';
 
 /** The fields by which a line is known: those that the steps fill, unless the element itself says where. */
 function fieldsOfLine(execution: Execution, { steps }: StepOf<'each'>): LineField[] {
@@ -39,19 +39,19 @@ async function nextLine(
 ): Promise<number> {
   const firstBlank = (lines: readonly LineState[]): number =>
     lines.findIndex(({ isBlank }, index) => isBlank && !used.has(index));
-  const awaitLine = (pick: (lines: LineState[]) => number, patienceMs?: number): Promise<[number, number]> => {
-    const attempt = async (): Promise<{ value: [number, number]; isDone: boolean }> => {
-      const lines = await linesNow(execution, fields);
-      return { value: [pick(lines), lines.length], isDone: pick(lines) >= 0 };
-    };
-    return persist(execution, attempt, patienceMs);
-  };
-  const [blank, count] = await awaitLine(firstBlank, step.add === undefined ? undefined : 0);
+  const look = (): Promise<LineState[]> => linesNow(execution, fields);
+  const before = await waitFor(
+    execution,
+    look,
+    (lines) => firstBlank(lines) >= 0,
+    step.add === undefined ? undefined : 0,
+  );
+  const blank = firstBlank(before);
   if (blank >= 0) return blank;
   const names = fields.map(({ find, css }) => `"${find ?? css ?? ''}"`).join(', ');
   const add = addStepOf(step);
   if (!add || step.add === undefined) {
-    if (count === 0)
+    if (before.length === 0)
       throw new StepFailure('broken', `No line of the form has ${names}. `, { cause: 'no_line', nearest: [] });
     const message = `The form has no blank line left, after ${used.size}.`;
     throw new StepFailure('invalid_input', message, {
@@ -59,11 +59,12 @@ async function nextLine(
     });
   }
   await runStep(execution, add);
-  const [added] = await awaitLine((lines) => {
+  const newLine = (lines: readonly LineState[]): number => {
     const fresh = lines.filter(({ isNew }) => isNew);
-    if (fresh.length === 1 && lines.length > count) return lines.findIndex(({ isNew }) => isNew);
+    if (fresh.length === 1 && lines.length > before.length) return lines.findIndex(({ isNew }) => isNew);
     return firstBlank(lines);
-  });
+  };
+  const added = newLine(await waitFor(execution, look, (lines) => newLine(lines) >= 0));
   if (added >= 0) return added;
   throw new StepFailure('broken', `${targetInWords(step.add)} did not make a blank line with ${names}.`);
 }

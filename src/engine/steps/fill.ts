@@ -13,7 +13,7 @@ import { StepFailure } from '../failure.js';
 import { locate, locateFor, queryOf } from '../locate.js';
 import type { Filled } from '../page-context.js';
 import { enterSecret } from '../secrets.js';
-import { persist } from '../waiting.js';
+import { waitFor } from '../waiting.js';
 import { assigned } from '../widgets/assigned.js';
 import { date, dateParts } from '../widgets/date.js';
 import { file } from '../widgets/file.js';
@@ -75,23 +75,16 @@ function placeOf({ step, scope }: Filled): string {
 }
 
 async function openField(execution: Execution, step: StepOf<'fill'>): Promise<OpenField> {
-  const attempt = async (): Promise<{ value: OpenField; isDone: boolean }> => {
+  const look = async (): Promise<OpenField> => {
     const { frame, ref, state: found } = await locateFor(execution, step, step.target, 'field');
     const state = found ?? (await frame.call('fieldState', ref));
     // A box that cannot be typed in may be one for a calendar, whatever it is called.
     const isForCalendar =
       state.isReadOnly && state.kind === 'text' && isIsoDate(valueAsText(renderValue(step.value, execution.values)));
     const asDate = isForCalendar && state.mechanism === 'text' ? ({ mechanism: 'date', locked: false } as const) : {};
-    const value = {
-      frame,
-      ref,
-      state: { ...state, ...asDate },
-      declared: step.field_type,
-      input: inputOf(execution, step),
-    };
-    return { value, isDone: !value.state.locked };
+    return { frame, ref, state: { ...state, ...asDate }, declared: step.field_type, input: inputOf(execution, step) };
   };
-  const field = await persist(execution, attempt);
+  const field = await waitFor(execution, look, ({ state }) => !state.locked);
   if (field.state.locked) throw new StepFailure('broken', `${quote(field.state.label)} is disabled or read-only.`);
   return field;
 }

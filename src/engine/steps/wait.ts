@@ -1,10 +1,10 @@
 import { quote } from '../../base/text.js';
 import { render } from '../../definition/template.js';
-import { pageSays } from '../conditions.js';
+import { pageShows } from '../conditions.js';
 import type { Preparation } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { notThere, search } from '../locate.js';
-import { persist } from '../waiting.js';
+import { waitFor } from '../waiting.js';
 
 export const wait: Preparation<'wait'> = async (execution, step) => async () => {
   const { seconds, target, text = '' } = step;
@@ -14,11 +14,7 @@ export const wait: Preparation<'wait'> = async (execution, step) => async () => 
   }
   // This step is for what is slow, so it is as patient as with a page that loads.
   const patienceMs = step.optional ? execution.patienceMs : execution.session.rules.replyMs;
-  const attempt = async (): Promise<{ value: boolean; isDone: boolean }> => {
-    const isThere = target ? !(await search(execution, target, 'presence')).missing : await pageSays(execution, text);
-    return { value: isThere, isDone: isThere };
-  };
-  if (await persist(execution, attempt, patienceMs)) return 'It is there.';
+  if (await waitFor(execution, () => pageShows(execution, target, text), Boolean, patienceMs)) return 'It is there.';
   if (target) throw await notThere(execution, await search(execution, target, 'presence'));
   throw new StepFailure('broken', `The page did not come to say ${quote(render(text, execution.values))}.`, {
     nearest: [],

@@ -7,7 +7,7 @@ import type { Calendar } from '../../injected/calendar.js';
 import { clickOn } from '../clicking.js';
 import { StepFailure } from '../failure.js';
 import type { Handle, PageContext } from '../page-context.js';
-import { persist } from '../waiting.js';
+import { waitFor } from '../waiting.js';
 import { selectIndexes } from './native.js';
 import { confirmPicker, text } from './text.js';
 import { pressEnter, replaceText } from './typing.js';
@@ -30,11 +30,7 @@ function awaitCalendar(
   isReady: (calendar: Calendar | undefined) => boolean,
   patienceMs = OPENING_PATIENCE_MS,
 ): Promise<Calendar | undefined> {
-  const attempt = async (): Promise<{ value: Calendar | undefined; isDone: boolean }> => {
-    const value = await frame.call('calendarOf', ref, iso);
-    return { value, isDone: isReady(value) };
-  };
-  return persist(context, attempt, patienceMs);
+  return waitFor(context, () => frame.call('calendarOf', ref, iso), isReady, patienceMs);
 }
 
 /** Puts a number in a box, or picks the option that is that number or that month. False if there is none. */

@@ -7,7 +7,7 @@ import type { Reading } from '../../decide/same-value.js';
 import { StepFailure } from '../failure.js';
 import { pageText } from '../frames.js';
 import type { PageContext } from '../page-context.js';
-import { persist } from '../waiting.js';
+import { waitFor } from '../waiting.js';
 import { asList } from './options.js';
 import { confirm, type OpenField, unfit, type Widget } from './widget.js';
 
@@ -33,11 +33,8 @@ async function awaitUploads(context: PageContext, field: OpenField): Promise<voi
 
 function pageTextWith(context: PageContext, names: readonly string[]): Promise<string> {
   const wasSent = context.session.traffic.since(context.session.activity.startedAt).length > 0;
-  const attempt = async (): Promise<{ value: string; isDone: boolean }> => {
-    const value = await pageText(context);
-    return { value, isDone: names.every((name) => value.includes(name)) };
-  };
-  return persist(context, attempt, wasSent ? START_PATIENCE_MS : 0);
+  const listsAll = (text: string): boolean => names.every((name) => text.includes(name));
+  return waitFor(context, () => pageText(context), listsAll, wasSent ? START_PATIENCE_MS : 0);
 }
 
 export const file: Widget = async (context, field, value) => {

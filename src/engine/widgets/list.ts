@@ -3,7 +3,7 @@ import { waitBriefly } from '../../browser/idle.js';
 import type { ListedOption } from '../../injected/popups.js';
 import { clickOn } from '../clicking.js';
 import type { Handle, PageContext } from '../page-context.js';
-import { persist } from '../waiting.js';
+import { waitFor } from '../waiting.js';
 import { noSuchOption, optionsNamed, theOption } from './options.js';
 import { replaceText } from './typing.js';
 import type { OpenField } from './widget.js';
@@ -24,12 +24,9 @@ export async function optionsOnceListed(
   isEnough: (options: ListedOption[]) => boolean,
   patienceMs = SEARCH_PATIENCE_MS,
 ): Promise<ListedOption[]> {
-  const attempt = async (): Promise<{ value: ListedOption[]; isDone: boolean }> => {
-    await waitBriefly(context.session);
-    const value = await field.frame.call('listedOptions', field.ref);
-    return { value, isDone: isEnough(value) };
-  };
-  return persist(context, attempt, patienceMs);
+  const look = (): Promise<ListedOption[]> =>
+    waitBriefly(context.session).then(() => field.frame.call('listedOptions', field.ref));
+  return waitFor(context, look, isEnough, patienceMs);
 }
 
 async function isOpen({ frame, ref }: OpenField): Promise<boolean> {
@@ -41,24 +38,18 @@ export async function openList(context: PageContext, field: OpenField): Promise<
   const { frame, ref, state } = field;
   if (!(await isOpen(field)))
     await clickOn(context, { frame, ref: await frame.call('openerOf', ref) }, quote(state.label));
-  const attempt = async (): Promise<{ value: string | undefined; isDone: boolean }> => {
-    await waitBriefly(context.session);
-    const value = await frame.call('searchBoxOf', ref);
-    return { value, isDone: value !== undefined || (await frame.call('listedOptions', ref)).length > 0 };
-  };
-  const box = await persist(context, attempt, SEARCH_PATIENCE_MS);
+  const look = (): Promise<string | undefined> =>
+    waitBriefly(context.session).then(() => frame.call('searchBoxOf', ref));
+  const isShown = async (found?: string): Promise<boolean> =>
+    found !== undefined || (await frame.call('listedOptions', ref)).length > 0;
+  const box = await waitFor(context, look, isShown, SEARCH_PATIENCE_MS);
   return box === undefined ? undefined : { frame, ref: box };
 }
 
 /** Escape comes last, since it can also close a dialog that the field is in. */
 export async function closeList(context: PageContext, field: OpenField): Promise<void> {
-  const closes = (patienceMs: number): Promise<boolean> => {
-    const attempt = async (): Promise<{ value: boolean; isDone: boolean }> => {
-      const value = !(await isOpen(field));
-      return { value, isDone: value };
-    };
-    return persist(context, attempt, patienceMs);
-  };
+  const closes = (patienceMs: number): Promise<boolean> =>
+    waitFor(context, async () => !(await isOpen(field)), Boolean, patienceMs);
   await waitBriefly(context.session);
   if (await closes(0)) return;
   await field.frame.call('blur');
@@ -82,17 +73,16 @@ async function scrollThrough(
 ): Promise<ListedOption[]> {
   const { frame, ref } = field;
   let options: ListedOption[] = [];
-  const readAndScroll = async (): Promise<{ value: boolean; isDone: boolean }> => {
+  const readAndScroll = async (): Promise<boolean> => {
     await waitBriefly(context.session);
     // Asked before the reading, so that nothing drawn between the two is scrolled past unread.
     const isDrawn = await frame.call('doOptionsFillView', ref);
     options = await frame.call('listedOptions', ref);
-    const value = isEnough(options) || (isDrawn && (await frame.call('scrollOptions', ref, 'next')));
-    return { value, isDone: value };
+    return isEnough(options) || (isDrawn && (await frame.call('scrollOptions', ref, 'next')));
   };
   await frame.call('scrollOptions', ref, 'top');
   for (let scrolls = 0; scrolls < MOST_SCROLLS && !isEnough(options); scrolls += 1) {
-    if (await persist(context, readAndScroll, DRAWING_PATIENCE_MS)) continue;
+    if (await waitFor(context, readAndScroll, Boolean, DRAWING_PATIENCE_MS)) continue;
     // Room that no option came to fill is a heading's or a footer's.
     if (!(await frame.call('scrollOptions', ref, 'next'))) break;
   }

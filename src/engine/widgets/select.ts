@@ -1,6 +1,6 @@
 import { valueAsText } from '../../definition/inputs.js';
 import type { Option } from '../../injected/field-state.js';
-import { persist } from '../waiting.js';
+import { waitFor } from '../waiting.js';
 import { selectIndexes } from './native.js';
 import { asList, optionsNamed, readingOf, theOption, wantedOptions } from './options.js';
 import { confirm, type Widget } from './widget.js';
@@ -13,11 +13,10 @@ export const select: Widget = async (context, field, value) => {
   const { frame, ref, state } = field;
   const isOffered = (options: Option[]): boolean =>
     typeof value === 'boolean' || asList(value).every((name) => optionsNamed(options, name).length > 0);
-  const attempt = async (): Promise<{ value: Option[]; isDone: boolean }> => {
-    const { options } = await frame.call('fieldState', ref);
-    return { value: options, isDone: isOffered(options) };
-  };
-  const options = isOffered(state.options) ? state.options : await persist(context, attempt, OPTIONS_PATIENCE_MS);
+  const look = async (): Promise<Option[]> => (await frame.call('fieldState', ref)).options;
+  const options = isOffered(state.options)
+    ? state.options
+    : await waitFor(context, look, isOffered, OPTIONS_PATIENCE_MS);
   const isBlank = valueAsText(value) === '' && field.state.type === 'dropdown';
   const wanted = isBlank
     ? [

@@ -2,7 +2,7 @@ import { readNumber } from '../../base/numbers.js';
 import { quote } from '../../base/text.js';
 import { valueAsText } from '../../definition/inputs.js';
 import { StepFailure } from '../failure.js';
-import { persist } from '../waiting.js';
+import { waitFor } from '../waiting.js';
 import { confirm, unfit, type Widget } from './widget.js';
 
 const MOST_KEYS = 1000;
@@ -20,10 +20,7 @@ export const slider: Widget = async (context, field, value) => {
     );
   let now = Number(state.value);
   let presses = 0;
-  const moved = async (): Promise<{ value: number; isDone: boolean }> => {
-    const position = Number((await frame.call('fieldState', ref)).value);
-    return { value: position, isDone: position !== now };
-  };
+  const position = async (): Promise<number> => Number((await frame.call('fieldState', ref)).value);
   for (const [up, down] of [
     ['PageUp', 'PageDown'],
     ['ArrowRight', 'ArrowLeft'],
@@ -36,7 +33,7 @@ export const slider: Widget = async (context, field, value) => {
       await context.session.tab.press(isRising ? up : down);
       presses += 1;
       const before = now;
-      now = await persist(context, moved, KEY_PATIENCE_MS);
+      now = await waitFor(context, position, (seen) => seen !== before, KEY_PATIENCE_MS);
       if (now === before) break;
       if (stride > 0) stride = Math.abs(now - before);
     }

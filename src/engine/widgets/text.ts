@@ -7,7 +7,7 @@ import { holdsTyped } from '../../decide/same-value.js';
 import { type Value, valueAsText } from '../../definition/inputs.js';
 import { clickOn } from '../clicking.js';
 import type { PageContext } from '../page-context.js';
-import { persist } from '../waiting.js';
+import { waitFor } from '../waiting.js';
 import { chips } from './chips.js';
 import { closeList, optionsOnceListed } from './list.js';
 import { optionsNamed, theOption } from './options.js';
@@ -48,12 +48,11 @@ async function takeSuggestion(context: PageContext, field: OpenField, content: s
 /** A picker that opened with the box may keep nothing until its own button is pressed. */
 export async function confirmPicker(context: PageContext, { frame }: OpenField): Promise<void> {
   await waitUntilIdle(context.session);
-  const attempt = async (): Promise<{ value: string | undefined; isDone: boolean }> => {
+  const look = async (): Promise<{ ref?: string; isComing: boolean }> => {
     const isComing = await frame.call('isConfirmerComing');
-    const value = await frame.call('confirmerOfPopup');
-    return { value, isDone: value !== undefined || !isComing };
+    return { ref: await frame.call('confirmerOfPopup'), isComing };
   };
-  const ref = await persist(context, attempt, PICKER_PATIENCE_MS);
+  const { ref } = await waitFor(context, look, (seen) => seen.ref !== undefined || !seen.isComing, PICKER_PATIENCE_MS);
   if (ref) await clickOn(context, { frame, ref }, "The picker's button");
 }
 

@@ -6,7 +6,7 @@ import type { Value } from '../../definition/inputs.js';
 import type { FieldState } from '../../injected/field-state.js';
 import { StepFailure } from '../failure.js';
 import type { Handle, PageContext } from '../page-context.js';
-import { persist } from '../waiting.js';
+import { waitFor } from '../waiting.js';
 
 export interface OpenField extends Handle {
   state: FieldState;
@@ -33,11 +33,8 @@ export async function confirm(
   wanted: Reading,
   isRight: (reading: Reading) => boolean = (reading) => JSON.stringify(reading) === JSON.stringify(wanted),
 ): Promise<Reading> {
-  const attempt = async (): Promise<{ value: Reading; isDone: boolean }> => {
-    const { value } = await field.frame.call('fieldState', field.ref);
-    return { value, isDone: isRight(value) };
-  };
-  const reading = await persist(context, attempt, UPDATE_PATIENCE_MS);
+  const look = async (): Promise<Reading> => (await field.frame.call('fieldState', field.ref)).value;
+  const reading = await waitFor(context, look, isRight, UPDATE_PATIENCE_MS);
   if (isRight(reading)) return reading;
   throw unfit(
     field,

@@ -1,4 +1,5 @@
 import { quote } from '../../base/text.js';
+import { unlessGone } from '../../browser/cdp.js';
 import type { Step } from '../../definition/steps.js';
 import type { Target } from '../../definition/target.js';
 import { asLiteral } from '../../definition/template.js';
@@ -7,13 +8,12 @@ import { StepFailure } from '../../engine/failure.js';
 import { survey } from '../../engine/frames.js';
 import { type Located, locate, notThere, type Search, search, theOnly } from '../../engine/locate.js';
 import type { Handle } from '../../engine/page-context.js';
-import { persist } from '../../engine/waiting.js';
+import { waitFor } from '../../engine/waiting.js';
 import type { Purpose } from '../../injected/candidates.js';
 import type { Effect } from '../../injected/click-effect.js';
 import type { Selector } from '../../injected/selector.js';
 import type { WorkflowAction } from './arguments.js';
 import type { FilledField } from './field.js';
-import { unlessGone } from './guesses.js';
 
 /** The step that an action comes to on this page, and what the page's markup says that it would do. */
 export interface ActionStep {
@@ -37,13 +37,13 @@ function readingsOf(written: string, purpose: Purpose): Reading[] {
 }
 
 async function findTarget(execution: Execution, written: string, purpose: Purpose): Promise<Search & Reading> {
-  const look = async (): Promise<{ value: (Search & Reading)[]; isDone: boolean }> => {
-    const value: (Search & Reading)[] = [];
+  const look = async (): Promise<(Search & Reading)[]> => {
+    const searches: (Search & Reading)[] = [];
     for (const reading of readingsOf(written, purpose))
-      value.push({ ...reading, ...(await search(execution, reading.target, purpose)) });
-    return { value, isDone: value.some(({ missing }) => !missing) };
+      searches.push({ ...reading, ...(await search(execution, reading.target, purpose)) });
+    return searches;
   };
-  const results = await persist(execution, look);
+  const results = await waitFor(execution, look, (searches) => searches.some(({ missing }) => !missing));
   const found = results.find(({ missing }) => !missing);
   if (found) return found;
   const missed = results.find(({ missing }) => missing !== 'selector') ?? results[0];

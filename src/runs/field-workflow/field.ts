@@ -1,5 +1,6 @@
 import { fingerprint } from '../../base/json.js';
 import { caseless, quote } from '../../base/text.js';
+import { unlessGone } from '../../browser/cdp.js';
 import { plainWords } from '../../decide/meaning.js';
 import type { Learnt } from '../../definition/learnt.js';
 import type { StepOf } from '../../definition/steps.js';
@@ -9,11 +10,11 @@ import { asFailure, StepFailure } from '../../engine/failure.js';
 import { type Located, notThere, type Search, search, theOnly } from '../../engine/locate.js';
 import { memoryOf, recall } from '../../engine/memory.js';
 import { runStep } from '../../engine/run-step.js';
-import { persist } from '../../engine/waiting.js';
+import { waitFor } from '../../engine/waiting.js';
 import { type Miss, missesBefore } from '../../injected/strategies.js';
 import type { WorkflowReport } from '../../store/records.js';
 import type { WorkflowArguments } from './arguments.js';
-import { type Box, isSameBox, unlessGone } from './guesses.js';
+import { type Box, isSameBox } from './guesses.js';
 import type { WorkflowTab } from './tab.js';
 
 export interface FilledField extends Box {
@@ -67,14 +68,11 @@ async function findField(execution: Execution, step: StepOf<'fill'>, args: Workf
     const options = { isLoose: true, mayFallBack: isLast && !namesSecret(name) };
     return search({ ...execution, options }, step.target, 'field');
   };
-  const attempt = async (isLast: boolean) => {
-    const value = await look(isLast);
-    return { value, isDone: value.missing !== 'element' };
-  };
-  let result = await persist(execution, () => attempt(false), 0);
-  for (let tries = 1; tries <= max_retries && result.missing === 'element'; tries += 1)
-    result = await persist(execution, () => attempt(false), PAUSE_MS * (tries + 1));
-  if (result.missing === 'element') result = await persist(execution, () => attempt(true), 0);
+  const isFound = ({ missing }: Search): boolean => missing !== 'element';
+  let result = await waitFor(execution, () => look(false), isFound, 0);
+  for (let tries = 1; tries <= max_retries && !isFound(result); tries += 1)
+    result = await waitFor(execution, () => look(false), isFound, PAUSE_MS * (tries + 1));
+  if (!isFound(result)) result = await waitFor(execution, () => look(true), isFound, 0);
 
   const { matches, isRemembered } = result;
   const [first, second] = matches;

@@ -1,18 +1,9 @@
-import { Gone } from '../../browser/cdp.js';
+import { unlessGone } from '../../browser/cdp.js';
 import type { Session } from '../../browser/session.js';
 import type { Handle } from '../../engine/page-context.js';
 
 export interface Box extends Handle {
   identity: string;
-}
-
-export async function unlessGone<T>(work: Promise<T>): Promise<T | undefined> {
-  try {
-    return await work;
-  } catch (error) {
-    if (error instanceof Gone) return undefined;
-    throw error;
-  }
 }
 
 /** A box that has been redrawn is known by its name in the markup. */

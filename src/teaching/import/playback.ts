@@ -11,7 +11,7 @@ import { StepFailure } from '../../engine/failure.js';
 import { survey } from '../../engine/frames.js';
 import { type Located, search } from '../../engine/locate.js';
 import { runStep } from '../../engine/run-step.js';
-import { persist } from '../../engine/waiting.js';
+import { waitFor } from '../../engine/waiting.js';
 import { goToStart, learnFrom } from '../demonstration/demonstrate.js';
 import { SAYS_SEARCH } from '../demonstration/writes.js';
 import type { Action, ActionContext } from '../guided/action.js';
@@ -20,18 +20,20 @@ import type { FileStep, RecorderFile } from './recorder-file.js';
 
 /** Plays a Recorder's file as a demonstration. It ends at the first write, which the recorder notes and the site never gets. */
 
-async function locate(
-  execution: Execution,
-  { targets, type }: FileStep,
-): Promise<{ found: Located; target: FileStep['targets'][number] }> {
-  async function look(): Promise<{ value: Awaited<ReturnType<typeof locate>> | undefined; isDone: boolean }> {
+interface FoundTarget {
+  found: Located;
+  target: FileStep['targets'][number];
+}
+
+async function locate(execution: Execution, { targets, type }: FileStep): Promise<FoundTarget> {
+  async function look(): Promise<FoundTarget | undefined> {
     for (const target of targets) {
       const [found, twin] = (await search(execution, target, type === 'change' ? 'field' : 'click')).matches;
-      if (found && !twin) return { value: { found, target }, isDone: true };
+      if (found && !twin) return { found, target };
     }
-    return { value: undefined, isDone: false };
+    return undefined;
   }
-  const located = await persist(execution, look);
+  const located = await waitFor(execution, look, Boolean);
   if (!located) throw new StepFailure('broken', 'Its element is not on the page.');
   return located;
 }
