@@ -5,14 +5,13 @@ import { nameSchema } from '../definition/names.js';
 import { withFindings } from '../engine/sign-in/opening.js';
 import { type Account, deleteAccount } from '../store/accounts.js';
 import { BROWSER_CHOICES } from '../store/records.js';
-import { type Call, operation } from './operation.js';
+import { type Call, ownerOperation } from './operation.js';
 import { deadlineFor } from './runs.js';
 import { requestsMetBy, resumeWaitingWork, secretRequests } from './store-secrets.js';
 
-const named = closed({ name: nameSchema });
 const box = z.string().min(1).optional();
 
-export const addAccount = operation({
+export const addAccount = ownerOperation({
   name: 'account_add',
   description: 'Add an account once its sign-in has been found, or change how it signs in.',
   input: closed({
@@ -28,7 +27,6 @@ export const addAccount = operation({
     allow_http: z.boolean().optional(),
   }),
   effect: 'records',
-  who: 'owner',
   command: 'account add',
   async run({ services }, { name, allow_http, browser, by_hand, password_origin, ...recipe }) {
     const { accounts, ownerLogins, sites } = services;
@@ -65,7 +63,7 @@ async function accountToSignIn({ services }: Call, name: string): Promise<Accoun
   return services.accounts.put(name, plan);
 }
 
-export const loginAccount = operation({
+export const loginAccount = ownerOperation({
   name: 'account_login',
   description:
     'Sign in now, in a window if there is a desktop, and save the login. With "follow", wait for the sign-in that is under way.',
@@ -76,7 +74,6 @@ export const loginAccount = operation({
     known_request: z.string().optional(),
   }),
   effect: 'records',
-  who: 'owner',
   command: 'account login',
   async run(call, { name, by_hand = false, follow, known_request }) {
     const { accounts, ownerLogins, requests } = call.services;
@@ -99,12 +96,10 @@ export const loginAccount = operation({
   },
 });
 
-export const listAccounts = operation({
+export const listAccounts = ownerOperation({
   name: 'account_list',
   description: 'List the accounts and the state of each.',
-  input: closed({}),
   effect: 'reads',
-  who: 'owner',
   command: 'account list',
   async run({ services: { accounts } }) {
     return {
@@ -113,12 +108,11 @@ export const listAccounts = operation({
   },
 });
 
-export const removeAccount = operation({
+export const removeAccount = ownerOperation({
   name: 'account_remove',
   description: 'Remove an account with its secrets and its saved login.',
-  input: named,
+  input: closed({ name: nameSchema }),
   effect: 'records',
-  who: 'owner',
   command: 'account remove',
   async run({ services }, { name }) {
     await deleteAccount(services.db, (await services.accounts.get(name)).id);

@@ -1,17 +1,22 @@
 import { z } from 'zod';
-import { isUnderWay } from '../assistant/report.js';
+import { isUnderWay, type Report } from '../assistant/report.js';
+import type { AssistantTask } from '../assistant/task.js';
 import { PageToolCaller } from '../assistant/tool-caller.js';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { Secret } from '../base/secret.js';
 import { safeOriginOf } from '../vault/vault.js';
-import { operation } from './operation.js';
+import { type Call, ownerOperation, type Reply } from './operation.js';
 import { deadlineFor } from './runs.js';
 
 const data = z.record(z.string(), z.unknown());
 const pageTools = z.array(closed({ name: z.string(), description: z.string(), inputSchema: data })).max(200);
 
-const ask = operation({
+async function reportOnce(call: Call, task: AssistantTask, isDue: (report: Report) => boolean): Promise<Reply<Report>> {
+  return { body: await task.changed.until(deadlineFor(call), () => task.report, isDue) };
+}
+
+const ask = ownerOperation({
   name: 'ask',
   description: 'Have the assistant begin on a need in plain words.',
   input: closed({
@@ -20,14 +25,13 @@ const ask = operation({
     page_tools: pageTools.optional().describe("The console's WebMCP tools, where its page is to make the calls."),
   }),
   effect: 'acts',
-  who: 'owner',
   command: 'ask',
   async run({ services }, { text, problem_id, page_tools }) {
     return { body: (await services.assistant.begin(text, problem_id, page_tools)).report };
   },
 });
 
-const follow = operation({
+const follow = ownerOperation({
   name: 'ask_status',
   description: "Give the assistant's steps, once they have changed.",
   input: closed({
@@ -36,41 +40,29 @@ const follow = operation({
     page_result: closed({ number: z.int(), result: data, tools: pageTools }).optional(),
   }),
   effect: 'reads',
-  who: 'owner',
   command: 'ask',
   async run(call, { problem_id, after = -1, page_result }) {
     const task = call.services.assistant.taskOf(problem_id);
     if (page_result && task.caller instanceof PageToolCaller)
       task.caller.report(page_result.number, page_result.result, page_result.tools);
-    const body = await task.changed.until(
-      deadlineFor(call),
-      () => task.report,
-      (report) => report.version > after || !isUnderWay(report),
-    );
-    return { body };
+    return reportOnce(call, task, (report) => report.version > after || !isUnderWay(report));
   },
 });
 
-const cancel = operation({
+const cancel = ownerOperation({
   name: 'ask_cancel',
   description: 'Stop the assistant, and cancel the run that it is at.',
   input: closed({ problem_id: z.string() }),
   effect: 'records',
-  who: 'owner',
   command: 'ask',
   async run(call, { problem_id }) {
     const task = call.services.assistant.taskOf(problem_id);
     task.cancel();
-    const body = await task.changed.until(
-      deadlineFor(call),
-      () => task.report,
-      (report) => !isUnderWay(report),
-    );
-    return { body };
+    return reportOnce(call, task, (report) => !isUnderWay(report));
   },
 });
 
-const modelKey = operation({
+const modelKey = ownerOperation({
   name: 'model_key',
   description: 'Store the API key for the origin of model_url; without one, delete it.',
   input: closed({
@@ -81,7 +73,6 @@ const modelKey = operation({
       .optional(),
   }),
   effect: 'records',
-  who: 'owner',
   command: 'secret model-key',
   async run({ services: { vault, settings } }, { key }): Promise<{ body: { origin?: string } }> {
     if (key === undefined) return vault.forgetOwn('model_key').then(() => ({ body: {} }));

@@ -5,16 +5,15 @@ import { type Backup, takeBackup } from '../backup/backup.js';
 import { WbtError } from '../base/errors.js';
 import { KeyedQueue } from '../base/keyed-queue.js';
 import { closed } from '../base/schema.js';
-import { operation } from './operation.js';
+import { ownerOperation } from './operation.js';
 
 const queue = new KeyedQueue();
 
-const backup = operation({
+export const backup = ownerOperation({
   name: 'backup',
   description: 'Write everything to one file, with the secrets under a passphrase.',
   input: closed({ path: z.string().refine(isAbsolute, 'Give the full path.'), passphrase: z.string() }),
   effect: 'reads',
-  who: 'owner',
   command: 'backup',
   async run({ services, caller }, { path, passphrase }) {
     requireAtComputer(caller);
@@ -25,5 +24,3 @@ const backup = operation({
     return { body: await queue.run(path, take) };
   },
 });
-
-export const BACKUP_OPERATIONS = [backup] as const;

@@ -9,7 +9,7 @@ import { planRows } from '../runs/batches/plan.js';
 import { type RowResult, resultsAsCsv, rowResultOf } from '../runs/batches/results.js';
 import { latestBatches, rowsWithRuns } from '../store/batches.js';
 import { revisionNumber } from './catalog.js';
-import { operation } from './operation.js';
+import { ownerOperation } from './operation.js';
 import { deadlineFor, waitSeconds } from './runs.js';
 
 const MOST_ROWS = 2000;
@@ -30,12 +30,11 @@ const fileOptions = {
   again: z.boolean().optional().describe('Send the rows that were sent before, too.'),
 };
 
-const check = operation({
+const check = ownerOperation({
   name: 'batch_check',
   description: 'Read a file of rows for a WBT, and say what is wrong with it and what would be sent. It sends nothing.',
   input: closed(fileOptions),
   effect: 'reads',
-  who: 'owner',
   command: 'run',
   async run({ services }, options) {
     const wbt = services.catalog.get(options.wbt);
@@ -57,7 +56,7 @@ const check = operation({
   },
 });
 
-const start = operation({
+const start = ownerOperation({
   name: 'batch_start',
   description: 'Check every row of a file and, if none has a fault, begin to run the WBT for each.',
   input: closed({
@@ -67,7 +66,6 @@ const start = operation({
     dry_run: z.boolean().optional(),
   }),
   effect: 'acts',
-  who: 'owner',
   command: 'run',
   async run({ services }, options) {
     const wbt = services.catalog.get(options.wbt);
@@ -79,7 +77,7 @@ const start = operation({
   },
 });
 
-const status = operation({
+const status = ownerOperation({
   name: 'batch_status',
   description: 'Say how far a batch has come, or wait until that changes.',
   input: closed({
@@ -89,19 +87,17 @@ const status = operation({
     request_id: z.string().optional().describe('Of the request that the caller last saw.'),
   }),
   effect: 'reads',
-  who: 'owner',
   command: 'batches',
   async run(call, { batch_id, wait_seconds = 0, ...known }) {
     return { body: await call.services.batches.follow(batch_id, deadlineFor(call, wait_seconds), known) };
   },
 });
 
-const list = operation({
+const list = ownerOperation({
   name: 'batches',
   description: 'List batches, the latest first.',
   input: closed({ wbt: z.string().optional(), limit: z.int().min(1).max(200).optional() }),
   effect: 'reads',
-  who: 'owner',
   command: 'batches',
   async run({ services }, { wbt, limit = 20 }) {
     const latest = await latestBatches(services.db, limit, wbt && services.catalog.get(wbt).id);
@@ -109,7 +105,7 @@ const list = operation({
   },
 });
 
-const results = operation({
+const results = ownerOperation({
   name: 'batch_results',
   description: "Give the results of a batch's rows, in the file's order.",
   input: closed({
@@ -119,7 +115,6 @@ const results = operation({
     only: z.literal('went_wrong').optional(),
   }),
   effect: 'reads',
-  who: 'owner',
   command: 'batches',
   async run({ services }, { batch_id, after_row = 0, limit = MOST_ROWS, only }) {
     const batch = await services.batches.get(batch_id);
@@ -128,12 +123,11 @@ const results = operation({
   },
 });
 
-const csv = operation({
+const csv = ownerOperation({
   name: 'batch_csv',
   description: "Give a batch's results file: each row with its status and data.",
   input: closed({ batch_id: batchId }),
   effect: 'reads',
-  who: 'owner',
   command: 'batches',
   async run(call, { batch_id }) {
     const all: RowResult[] = [];
@@ -146,12 +140,11 @@ const csv = operation({
   },
 });
 
-const cancel = operation({
+const cancel = ownerOperation({
   name: 'batch_cancel',
   description: 'Begin no further row of a batch. The one that is at work goes to its end.',
   input: closed({ batch_id: batchId }),
   effect: 'records',
-  who: 'owner',
   command: 'cancel',
   async run({ services }, { batch_id }) {
     services.batches.stop(batch_id);
@@ -159,12 +152,11 @@ const cancel = operation({
   },
 });
 
-const acknowledge = operation({
+const acknowledge = ownerOperation({
   name: 'batch_acknowledge',
   description: 'Note that the owner has seen how a batch ended. Until then, "again" goes on with it.',
   input: closed({ batch_id: batchId }),
   effect: 'records',
-  who: 'owner',
   command: 'run',
   async run({ services }, { batch_id }) {
     await services.batches.acknowledge(batch_id);

@@ -9,7 +9,7 @@ import { changeMode, requireRevision, revertTo } from '../catalog/revisions.js';
 import { toolLimit } from '../catalog/tool-limit.js';
 import { asWritten, definitionSchema } from '../definition/definition.js';
 import { revisionsOf } from '../store/wbts.js';
-import { operation } from './operation.js';
+import { operation, ownerOperation } from './operation.js';
 
 const nameOrId = z.string().describe('Its name or id.');
 const named = closed({ wbt: nameOrId });
@@ -63,12 +63,11 @@ export const get = operation({
   run: async ({ services }, { wbt }) => ({ body: detailsOf(services.catalog.get(wbt)) }),
 });
 
-export const exportWbt = operation({
+export const exportWbt = ownerOperation({
   name: 'export',
   description: "Give a WBT's definition, which holds no secret.",
   input: closed({ wbt: nameOrId, revision: revisionNumber.optional() }),
   effect: 'reads',
-  who: 'owner',
   command: 'export',
   async run({ services }, { wbt, revision }) {
     const current = services.catalog.get(wbt);
@@ -80,12 +79,11 @@ export const exportWbt = operation({
   },
 });
 
-export const pin = operation({
+export const pin = ownerOperation({
   name: 'pin',
   description: 'Keep a WBT among the tools, or stop doing so.',
   input: closed({ wbt: nameOrId, pinned: z.boolean() }),
   effect: 'records',
-  who: 'owner',
   command: 'pin',
   async run({ services: { catalog, settings } }, { wbt, pinned }) {
     const { id, name } = catalog.get(wbt);
@@ -97,12 +95,11 @@ export const pin = operation({
   },
 });
 
-export const listRevisions = operation({
+export const listRevisions = ownerOperation({
   name: 'revisions',
   description: "List a WBT's revisions, newest first.",
   input: named,
   effect: 'reads',
-  who: 'owner',
   command: 'revisions',
   async run({ services }, { wbt }) {
     const { id, name } = services.catalog.get(wbt);
@@ -112,12 +109,11 @@ export const listRevisions = operation({
   },
 });
 
-export const revert = operation({
+export const revert = ownerOperation({
   name: 'revert',
   description: 'Publish an earlier revision again, as the next one.',
   input: closed({ wbt: nameOrId, revision: revisionNumber }),
   effect: 'records',
-  who: 'owner',
   command: 'revert',
   async run({ services, caller }, args) {
     const wbt = services.catalog.get(args.wbt);
@@ -126,12 +122,11 @@ export const revert = operation({
   },
 });
 
-export const setMode = operation({
+export const setMode = ownerOperation({
   name: 'mode',
   description: "Say whether an agent's runs of a WBT wait for approval. A change is a new revision.",
   input: closed({ wbt: nameOrId, wbt_automation_mode: definitionSchema.shape.wbt_automation_mode }),
   effect: 'records',
-  who: 'owner',
   command: 'mode',
   async run({ services, caller }, { wbt, wbt_automation_mode }) {
     const changed = await changeMode(services, services.catalog.get(wbt), wbt_automation_mode, caller.name);
@@ -140,12 +135,11 @@ export const setMode = operation({
   },
 });
 
-export const remove = operation({
+export const remove = ownerOperation({
   name: 'remove',
   description: 'Take a WBT out of the catalog. Its runs stay on record.',
   input: named,
   effect: 'records',
-  who: 'owner',
   command: 'remove',
   async run({ services }, { wbt }) {
     const { id, name } = services.catalog.get(wbt);

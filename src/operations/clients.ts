@@ -2,41 +2,37 @@ import { z } from 'zod';
 import { DEFAULT_RIGHTS } from '../access/caller.js';
 import { closed } from '../base/schema.js';
 import { RIGHTS } from '../store/records.js';
-import { operation } from './operation.js';
+import { ownerOperation } from './operation.js';
 
 const name = z
   .string()
   .regex(/^[\w.-]{1,40}$/, 'A client name is up to 40 letters, digits, dots, dashes and underscores.');
 const rights = z.array(z.enum(RIGHTS));
 
-export const createToken = operation({
+export const createToken = ownerOperation({
   name: 'token_create',
   description: 'Make a token for an HTTP client. It is shown this once.',
   input: closed({ name, rights: rights.optional() }),
   effect: 'records',
-  who: 'owner',
   command: 'token create',
   async run({ services }, { name, rights = DEFAULT_RIGHTS }) {
     return { body: { name, rights, token: await services.clients.create(name, rights) } };
   },
 });
 
-export const listTokens = operation({
+export const listTokens = ownerOperation({
   name: 'token_list',
   description: 'List the clients and their rights.',
-  input: closed({}),
   effect: 'reads',
-  who: 'owner',
   command: 'token list',
   run: async ({ services }) => ({ body: { clients: await services.clients.list() } }),
 });
 
-export const setRights = operation({
+export const setRights = ownerOperation({
   name: 'token_rights',
   description: "Replace a client's rights.",
   input: closed({ name, rights }),
   effect: 'records',
-  who: 'owner',
   command: 'token rights',
   async run({ services }, args) {
     await services.clients.setRights(args.name, args.rights);
@@ -44,12 +40,11 @@ export const setRights = operation({
   },
 });
 
-export const revokeToken = operation({
+export const revokeToken = ownerOperation({
   name: 'token_revoke',
   description: 'End a client and its token.',
   input: closed({ name }),
   effect: 'records',
-  who: 'owner',
   command: 'token revoke',
   async run({ services }, args) {
     await services.clients.revoke(args.name);

@@ -14,7 +14,7 @@ import {
 } from '../base/settings.js';
 import { unique } from '../base/text.js';
 import { findBrowser } from '../browser/executable.js';
-import { operation } from './operation.js';
+import { ownerOperation } from './operation.js';
 
 /** These say which programs run, which files can be reached, who can reach the server and whom it talks to. */
 const AT_THE_COMPUTER: SettingName[] = [
@@ -48,12 +48,10 @@ async function checked(name: SettingName, value: unknown, folders: readonly stri
   return name === 'download_folder' ? fullPath(value) : value;
 }
 
-const listSettings = operation({
+const listSettings = ownerOperation({
   name: 'config_list',
   description: 'Give every setting and its default, and say which of them cannot be changed from here.',
-  input: closed({}),
   effect: 'reads',
-  who: 'owner',
   command: 'config list',
   async run({ services: { settings, home, addresses }, caller }) {
     const variables = SETTING_NAMES.flatMap((name) => {
@@ -73,12 +71,11 @@ const listSettings = operation({
   },
 });
 
-const setSetting = operation({
+const setSetting = ownerOperation({
   name: 'config_set',
   description: 'Change one setting. Without a value, it returns to its default.',
   input: closed({ name: z.enum(SETTING_NAMES), value: z.unknown().optional() }),
   effect: 'records',
-  who: 'owner',
   command: 'config set',
   async run({ services: { settings, home }, caller }, { name, value }) {
     if (AT_THE_COMPUTER.includes(name)) requireAtComputer(caller);

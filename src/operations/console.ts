@@ -6,7 +6,7 @@ import { signedInBrowsers } from '../store/console-logins.js';
 import { draftRow } from '../store/drafts.js';
 import { type OwnerRequest, requestById } from '../store/requests.js';
 import { unfinishedRuns } from '../store/runs.js';
-import { operation, type Services } from './operation.js';
+import { ownerOperation, type Services } from './operation.js';
 import { workersOf } from './workers.js';
 
 async function knownRequest({ db }: Services, id: string): Promise<OwnerRequest> {
@@ -23,7 +23,7 @@ async function pathOf(services: Services, id: string | undefined): Promise<strin
   return `/${isOwnDraft ? 'teach' : 'watch'}/${id}`;
 }
 
-const consoleLink = operation({
+const consoleLink = ownerOperation({
   name: 'console_link',
   description: 'Make a link that signs one browser in to the console, once, within five minutes.',
   input: closed({
@@ -35,7 +35,6 @@ const consoleLink = operation({
     phone: z.boolean().optional().describe('Make it for the tunnel in the setting public_url.'),
   }),
   effect: 'records',
-  who: 'owner',
   command: 'open',
   async run({ services, caller }, { id, phone }) {
     if (!phone) requireAtComputer(caller);
@@ -44,12 +43,10 @@ const consoleLink = operation({
   },
 });
 
-const consoleBrowsers = operation({
+const consoleBrowsers = ownerOperation({
   name: 'console_browsers',
   description: 'List the browsers that are signed in to the console, newest first.',
-  input: closed({}),
   effect: 'reads',
-  who: 'owner',
   command: 'open',
   async run({ services, caller }) {
     const browsers = (await signedInBrowsers(services.db)).map(({ id, label, created_at, expires_at }) => ({
@@ -63,24 +60,22 @@ const consoleBrowsers = operation({
   },
 });
 
-const consoleSignOut = operation({
+const consoleSignOut = ownerOperation({
   name: 'console_sign_out',
   description: 'Sign one browser out of the console; or every browser, which also voids the unused links.',
   input: closed({ id: z.string().optional() }),
   effect: 'records',
-  who: 'owner',
   command: 'open',
   async run({ services: { consoleLogins } }, { id }) {
     return { body: { signed_out: await (id === undefined ? consoleLogins.endAll() : consoleLogins.end(id)) } };
   },
 });
 
-const requestRecord = operation({
+const requestRecord = ownerOperation({
   name: 'request_record',
   description: 'Get one request, waiting or closed, with its screenshot and the runs that wait for it.',
   input: closed({ request_id: z.string() }),
   effect: 'reads',
-  who: 'owner',
   command: 'open',
   async run({ services }, { request_id }) {
     const request = await knownRequest(services, request_id);
@@ -94,12 +89,10 @@ const requestRecord = operation({
   },
 });
 
-const listLivePages = operation({
+const listLivePages = ownerOperation({
   name: 'live_pages',
   description: 'List the pages that can be watched now.',
-  input: closed({}),
   effect: 'reads',
-  who: 'owner',
   command: 'open',
   async run({ services }) {
     const distant = (await workersOf(services)).flatMap(({ pages }) => pages);

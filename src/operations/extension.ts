@@ -1,7 +1,6 @@
 import { requireAtComputer } from '../access/caller.js';
 import { packageFile } from '../base/installation.js';
-import { closed } from '../base/schema.js';
-import { operation, type Services } from './operation.js';
+import { ownerOperation, type Services } from './operation.js';
 
 function howToLoad(): string {
   return `At chrome://extensions, turn on Developer mode, press "Load unpacked" and choose ${packageFile('dist/extension')}.`;
@@ -13,12 +12,10 @@ export async function extensionInWords({ extension, pairings }: Services): Promi
   return `optional, and not paired. ${howToLoad()} "wbt extension" then prints the code that pairs it.`;
 }
 
-export const pairExtension = operation({
+export const pairExtension = ownerOperation({
   name: 'extension_pair',
   description: 'Make a code that pairs the Chrome extension, once, within ten minutes.',
-  input: closed({}),
   effect: 'records',
-  who: 'owner',
   command: 'extension',
   async run({ services, caller }) {
     requireAtComputer(caller);

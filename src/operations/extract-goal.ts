@@ -15,11 +15,6 @@ interface Pursuit {
   tryPlan(plan: Plan): Promise<ExtractionResult>;
 }
 
-/** Undefined where the model is not to try again: the plan worked, waits, was refused by the owner, or is in doubt. */
-function faultIn({ tools, message, errors }: ExtractionResult): object | undefined {
-  return tools && { message, errors };
-}
-
 function unusable(message: string): ExtractionResult {
   return { status: 'invalid_input', message, steps: [], tools: [] };
 }
@@ -46,13 +41,14 @@ export async function pursueGoal(call: Call, { share, args, deadline, tryPlan }:
     const tried = typeof plan === 'string' ? unusable(plan) : { ...(await tryPlan(plan).catch(refuse)), plan };
     // The same call, made twice at once, has turned this plan down already.
     if (planning.repairs !== repairs) continue;
-    const fault = faultIn(tried);
-    if (!fault) return { ...tried, repairs };
+    const { tools, message, errors } = tried;
+    // With no tools, the model is not to try again: the plan worked, waits, was refused by the owner, or is in doubt.
+    if (!tools) return { ...tried, repairs };
     if (repairs === MOST_REPAIRS) {
       planner.forget(digest);
       const next = 'The model found no plan that works. Give one as "plan"; a step that wrote is not run again.';
-      return { ...tried, repairs, tools: tried.tools?.length ? tried.tools : undefined, next };
+      return { ...tried, repairs, tools: tools.length > 0 ? tools : undefined, next };
     }
-    planning.turnDown(fault);
+    planning.turnDown({ message, errors });
   }
 }

@@ -9,7 +9,7 @@ import { LIMITS } from '../base/limits.js';
 import { closed } from '../base/schema.js';
 import { quote } from '../base/text.js';
 import { GIVEN_FILE_ID, putFilePart } from '../runs/given-files.js';
-import { operation } from './operation.js';
+import { operation, ownerOperation } from './operation.js';
 
 export const runFile = operation({
   name: 'run_file',
@@ -41,7 +41,7 @@ export const runFile = operation({
   },
 });
 
-export const putFile = operation({
+export const putFile = ownerOperation({
   name: 'file_put',
   description: "Keep a file, sent in parts, for one of the owner's runs to upload. Gives its path.",
   input: closed({
@@ -51,7 +51,6 @@ export const putFile = operation({
     offset: z.int().min(0).optional(),
   }),
   effect: 'records',
-  who: 'owner',
   command: 'run',
   async run({ services }, { name, blob, file_id, offset = 0 }) {
     return {

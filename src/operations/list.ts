@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { addAccount, listAccounts, loginAccount, removeAccount } from './accounts.js';
 import { ASSISTANT_OPERATIONS } from './ask.js';
-import { BACKUP_OPERATIONS } from './backup.js';
+import { backup } from './backup.js';
 import { BATCH_OPERATIONS } from './batches.js';
 import { exportWbt, get, list, listRevisions, pin, remove, revert, setMode } from './catalog.js';
 import { createToken, listTokens, revokeToken, setRights } from './clients.js';
@@ -60,7 +60,7 @@ export const OPERATIONS = [
   settle,
   ...BATCH_OPERATIONS,
   ...SCHEDULE_OPERATIONS,
-  ...BACKUP_OPERATIONS,
+  backup,
   ...WORKER_OPERATIONS,
   addAccount,
   loginAccount,

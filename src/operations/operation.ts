@@ -9,6 +9,7 @@ import type { Webhook } from '../access/webhook.js';
 import type { OwnerLogins } from '../accounts/owner-logins.js';
 import type { Assistant } from '../assistant/assistant.js';
 import type { ChangeSignal } from '../base/change-signal.js';
+import { closed } from '../base/schema.js';
 import type { ExtensionConnection } from '../browser/extension/connection.js';
 import type { SecretForms } from '../requests/secret-forms.js';
 import type { Batches } from '../runs/batches/batches.js';
@@ -95,4 +96,13 @@ export function operation<const Name extends string, Input extends z.ZodObject, 
   definition: Operation<Name, Input, Body>,
 ): Operation<Name, Input, Body> {
   return definition;
+}
+
+type NoInput = ReturnType<typeof closed<Record<never, never>>>;
+
+/** An operation for the owner alone, which no agent is offered. Without `input`, it takes no arguments. */
+export function ownerOperation<const Name extends string, Body extends object, Input extends z.ZodObject = NoInput>(
+  definition: Omit<Operation<Name, Input, Body>, 'who' | 'input'> & { input?: Input },
+): Operation<Name, Input, Body> {
+  return { ...definition, input: definition.input ?? (closed({}) as Input), who: 'owner' };
 }

@@ -15,7 +15,7 @@ import { asDraft } from '../teaching/guided/draft.js';
 import { inputsUsedBy } from '../teaching/guided/examples.js';
 import { warningsOf } from '../teaching/import/import.js';
 import { revisionNumber } from './catalog.js';
-import { operation, type Services } from './operation.js';
+import { ownerOperation, type Services } from './operation.js';
 
 interface Subject {
   definition: Definition;
@@ -86,12 +86,11 @@ function subjectOf(services: Services, args: z.output<typeof input>): Promise<Su
   return request_id === undefined ? ofFile(services, file ?? '') : ofRequest(services, request_id);
 }
 
-export const outline = operation({
+export const outline = ownerOperation({
   name: 'outline',
   description: 'Say in sentences what a WBT, a request or a file would do, and how it differs from what it replaces.',
   input,
   effect: 'reads',
-  who: 'owner',
   command: 'show',
   async run({ services }, args) {
     const { definition, earlier, untested, written, warnings } = await subjectOf(services, args);

@@ -6,7 +6,7 @@ import { checkEdits } from '../runs/approvals.js';
 import { uploadsOf } from '../runs/uploads.js';
 import { admit, checkParameters, type WbtCall } from '../runs/wbt-admission.js';
 import { revisionNumber } from './catalog.js';
-import { type Call, operation, type Reply } from './operation.js';
+import { type Call, ownerOperation, type Reply } from './operation.js';
 import { idempotencyKey } from './runs.js';
 
 /** Runs that begin at a form: they answer at once, and what does not fit is said field by field and leaves no record. */
@@ -25,7 +25,7 @@ async function begin({ services, caller }: Call, wbtCall: WbtCall): Promise<Repl
   return { body: { run_id: run.id, repeated: isRepeat || undefined, errors: [] } };
 }
 
-export const runStart = operation({
+export const runStart = ownerOperation({
   name: 'run_start',
   description: 'Begin a run without waiting for it. Even under a new key, what looks like a resend is not sent.',
   input: closed({
@@ -38,7 +38,6 @@ export const runStart = operation({
     again: z.boolean().optional().describe('Send it although the same was sent a moment ago, or is in doubt.'),
   }),
   effect: 'acts',
-  who: 'owner',
   command: 'run',
   async run(call, args): Promise<Reply<Begun>> {
     const wbt = call.services.catalog.get(args.wbt);
@@ -57,13 +56,12 @@ export const runStart = operation({
   },
 });
 
-export const approvalTrial = operation({
+export const approvalTrial = ownerOperation({
   name: 'approval_trial',
   description:
     'Check changes to a run that waits for approval, and begin a preview with them. The request still waits.',
   input: closed({ request_id: z.string(), parameters, preview: z.boolean().optional() }),
   effect: 'acts',
-  who: 'owner',
   command: 'approve',
   async run(call, args): Promise<Reply<Begun>> {
     const { dispatcher, requests, catalog } = call.services;

@@ -1,23 +1,20 @@
 import { z } from 'zod';
 import { closed } from '../base/schema.js';
-import { operation } from './operation.js';
+import { ownerOperation } from './operation.js';
 
-const getPractice = operation({
+const getPractice = ownerOperation({
   name: 'practice_get',
   description: 'Say where the practice site is, and which WBTs work on it.',
-  input: closed({}),
   effect: 'reads',
-  who: 'owner',
   command: 'demo',
   run: async ({ services }) => ({ body: services.practice.state() }),
 });
 
-const setPractice = operation({
+const setPractice = ownerOperation({
   name: 'practice_set',
   description: 'Start the practice site with its account and examples, or remove it with all its WBTs.',
   input: closed({ running: z.boolean() }),
   effect: 'records',
-  who: 'owner',
   command: 'demo',
   async run({ services: { practice } }, { running }) {
     await (running ? practice.start() : practice.remove());

@@ -8,7 +8,7 @@ import { isHiddenFrom } from '../runs/site-tools/shares.js';
 import type { Db } from '../store/database.js';
 import { addEvent, eventsOf, type Problem, pageOfProblems } from '../store/problems.js';
 import { type Run, runsOfProblem } from '../store/runs.js';
-import { operation, type Reply } from './operation.js';
+import { operation, ownerOperation, type Reply } from './operation.js';
 
 const LISTED = 50;
 
@@ -86,7 +86,7 @@ export const problem = operation({
   },
 });
 
-export const listProblems = operation({
+export const listProblems = ownerOperation({
   name: 'problems',
   description: 'List problems, the latest first.',
   input: closed({
@@ -96,7 +96,6 @@ export const listProblems = operation({
     offset: z.int().min(0).optional(),
   }),
   effect: 'reads',
-  who: 'owner',
   command: 'problems',
   async run({ services }, { status, q, limit = 20, offset = 0 }) {
     const { problems, ...total } = await pageOfProblems(services.db, { status, text: q }, limit, offset);

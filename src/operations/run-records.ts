@@ -8,7 +8,7 @@ import { canBeSettled } from '../runs/read-back.js';
 import { resultOf } from '../runs/result.js';
 import { eventsOfRun } from '../store/problems.js';
 import { pageOfRuns, RUN_GROUPS, type Run, screenshotOf } from '../store/runs.js';
-import { operation } from './operation.js';
+import { ownerOperation } from './operation.js';
 import { replyFor, runId } from './runs.js';
 
 interface Particulars extends Pick<Run, 'client' | 'parameters' | 'revision' | 'dry_run'> {
@@ -21,7 +21,7 @@ function particularsOf({ client, parameters, revision, dry_run, created_at, fini
   return { client, parameters, revision, dry_run, ...times };
 }
 
-export const listRuns = operation({
+export const listRuns = ownerOperation({
   name: 'runs',
   description: 'List runs, the latest first.',
   input: closed({
@@ -32,7 +32,6 @@ export const listRuns = operation({
     offset: z.int().min(0).optional(),
   }),
   effect: 'reads',
-  who: 'owner',
   command: 'runs',
   async run({ services }, { wbt, only, q, limit = 20, offset = 0 }) {
     const wbtId = wbt === undefined ? undefined : services.catalog.get(wbt).id;
@@ -45,12 +44,11 @@ export const listRuns = operation({
   },
 });
 
-export const runRecord = operation({
+export const runRecord = ownerOperation({
   name: 'run_record',
   description: 'Give a run with its parameters, step log, history and screenshot.',
   input: closed({ run_id: runId }),
   effect: 'reads',
-  who: 'owner',
   command: 'runs',
   async run(call, { run_id }) {
     const { db, dispatcher, catalog } = call.services;
@@ -80,12 +78,11 @@ export const runRecord = operation({
   },
 });
 
-export const runCsv = operation({
+export const runCsv = ownerOperation({
   name: 'run_csv',
   description: 'Give a list that a run has collected as CSV, with all its rows.',
   input: closed({ run_id: runId, list: z.string().optional().describe('Its name, if there are several.') }),
   effect: 'reads',
-  who: 'owner',
   command: 'runs',
   async run({ services }, { run_id, list }) {
     const { result } = await services.dispatcher.get(run_id);

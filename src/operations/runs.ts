@@ -10,7 +10,7 @@ import { checkAgain, settleByHand } from '../runs/settlement.js';
 import { admit } from '../runs/wbt-admission.js';
 import { requestById } from '../store/requests.js';
 import { type Run, screenshotOf } from '../store/runs.js';
-import { type Call, operation, type Reply } from './operation.js';
+import { type Call, operation, ownerOperation, type Reply } from './operation.js';
 
 export const runId = z.string();
 
@@ -132,12 +132,11 @@ export const runCancel = operation({
   },
 });
 
-export const settle = operation({
+export const settle = ownerOperation({
   name: 'settle',
   description: 'Decide a run that is in doubt: by reading it back, or on the word of the owner.',
   input: closed({ run_id: runId, written: z.enum(['yes', 'no']).optional() }),
   effect: 'records',
-  who: 'owner',
   command: 'settle',
   async run(call, { run_id, written }) {
     const { dispatcher } = call.services;

@@ -15,7 +15,7 @@ import { firingsAfter } from '../runs/schedules/timing.js';
 import { firingView, NEXT_SHOWN, type ScheduleView, scheduleView, timeView } from '../runs/schedules/views.js';
 import { MISSED_CHOICES, NOTIFY_CHOICES } from '../store/records.js';
 import { currentSchedules, latestFirings } from '../store/schedules.js';
-import { operation, type Reply, type Services } from './operation.js';
+import { ownerOperation, type Reply, type Services } from './operation.js';
 
 const FIRINGS_SHOWN = 30;
 
@@ -38,12 +38,11 @@ export async function replyWith(services: Services, id: string): Promise<Reply<S
   return { body: await scheduleView(services, await findSchedule(services, id)) };
 }
 
-const list = operation({
+const list = ownerOperation({
   name: 'schedule_list',
   description: 'List the schedules, each with its next firings and its last.',
   input: closed({ wbt: wbt.optional() }),
   effect: 'reads',
-  who: 'owner',
   command: 'schedule list',
   async run({ services }, args) {
     const wbtId = args.wbt === undefined ? undefined : services.catalog.get(args.wbt).id;
@@ -51,12 +50,11 @@ const list = operation({
   },
 });
 
-const get = operation({
+const get = ownerOperation({
   name: 'schedule_get',
   description: 'Show a schedule with its latest firings, those that were not run too.',
   input: closed({ schedule }),
   effect: 'reads',
-  who: 'owner',
   command: 'schedule show',
   async run({ services }, args) {
     const found = await findSchedule(services, args.schedule);
@@ -65,12 +63,11 @@ const get = operation({
   },
 });
 
-const preview = operation({
+const preview = ownerOperation({
   name: 'schedule_preview',
   description: 'Say when a schedule would fire and with what, and what does not fit. Nothing is stored.',
   input: closed({ wbt, cron, ...choices }),
   effect: 'reads',
-  who: 'owner',
   command: 'schedule add',
   async run({ services }, args) {
     const plan = planFrom(args);
@@ -84,12 +81,11 @@ const preview = operation({
   },
 });
 
-const add = operation({
+const add = ownerOperation({
   name: 'schedule_add',
   description: 'Have a WBT run by a cron expression. A supervised WBT asks at each firing.',
   input: closed({ wbt, cron, ...choices }),
   effect: 'records',
-  who: 'owner',
   command: 'schedule add',
   async run({ services, caller }, args) {
     const id = await addSchedule(services.scheduler, services.catalog.get(args.wbt), planFrom(args), caller.name);
@@ -97,44 +93,40 @@ const add = operation({
   },
 });
 
-const edit = operation({
+const edit = ownerOperation({
   name: 'schedule_edit',
   description: 'Change a schedule. What is left out stays; "parameters" replaces all of them.',
   input: closed({ schedule, cron: cron.optional(), ...choices }),
   effect: 'records',
-  who: 'owner',
   command: 'schedule edit',
   async run({ services }, { schedule: name, ...changes }) {
     return replyWith(services, await changeSchedule(services.scheduler, name, changes));
   },
 });
 
-const pause = operation({
+const pause = ownerOperation({
   name: 'schedule_pause',
   description: 'Stop a schedule from firing, and cancel its run if that has not begun.',
   input: closed({ schedule }),
   effect: 'records',
-  who: 'owner',
   command: 'schedule pause',
   run: async ({ services }, args) => replyWith(services, await pauseSchedule(services.scheduler, args.schedule)),
 });
 
-const resume = operation({
+const resume = ownerOperation({
   name: 'schedule_resume',
   description: 'Let a paused schedule fire again, from now on.',
   input: closed({ schedule }),
   effect: 'records',
-  who: 'owner',
   command: 'schedule resume',
   run: async ({ services }, args) => replyWith(services, await resumeSchedule(services.scheduler, args.schedule)),
 });
 
-const remove = operation({
+const remove = ownerOperation({
   name: 'schedule_remove',
   description: 'Remove a schedule, and cancel its run if that has not begun. Its runs stay on record.',
   input: closed({ schedule }),
   effect: 'records',
-  who: 'owner',
   command: 'schedule remove',
   async run({ services }, args) {
     return { body: { schedule_id: await removeSchedule(services.scheduler, args.schedule), removed: true } };

@@ -4,7 +4,7 @@ import { closed } from '../base/schema.js';
 import { unique } from '../base/text.js';
 import { nameSchema } from '../definition/names.js';
 import { formPage } from '../requests/secret-forms.js';
-import { operation } from './operation.js';
+import { ownerOperation } from './operation.js';
 import {
   accountFor,
   checkSecrets,
@@ -16,12 +16,11 @@ import {
 } from './store-secrets.js';
 import { workersOf } from './workers.js';
 
-const secretDestination = operation({
+const secretDestination = ownerOperation({
   name: 'secret_destination',
   description: "Say which origin an account's secrets would be stored for, and which requests that would answer.",
   input: closed({ account: nameSchema }),
   effect: 'reads',
-  who: 'owner',
   command: 'secret set',
   async run({ services }, { account }) {
     const waiting = await secretRequests(services, account);
@@ -38,7 +37,7 @@ const secretDestination = operation({
   },
 });
 
-const setSecrets = operation({
+const setSecrets = ownerOperation({
   name: 'secret_set',
   description: 'Store secrets for the origin that the owner was shown, and let what waited for them go on.',
   input: closed({
@@ -49,7 +48,6 @@ const setSecrets = operation({
     totp: z.string().min(1).max(4096).optional(),
   }),
   effect: 'records',
-  who: 'owner',
   command: 'secret set',
   run: (call, { account: name, origin, ...given }) =>
     withAccountLock(name, async () => {
@@ -70,24 +68,21 @@ const setSecrets = operation({
     }),
 });
 
-const secretForm = operation({
+const secretForm = ownerOperation({
   name: 'secret_form',
   description: "Give the blank form that seals secrets to this server's key, as one HTML file.",
-  input: closed({}),
   effect: 'records',
-  who: 'owner',
   command: 'secret form',
   async run({ services }) {
     return { body: { html: formPage({ publicKey: await services.vault.publicKey() }) } };
   },
 });
 
-const rotateKey = operation({
+const rotateKey = ownerOperation({
   name: 'secret_rotate',
   description: 'Encrypt every secret and saved login under a new key, and delete the old key.',
   input: closed({ key_is_lost: z.boolean().default(false) }),
   effect: 'records',
-  who: 'owner',
   command: 'secret rotate',
   async run({ services }, { key_is_lost }) {
     if ((await workersOf(services)).length > 0) {

@@ -3,12 +3,11 @@ import { hasDisplay } from '../base/desktop.js';
 import { WbtError } from '../base/errors.js';
 import { finding } from '../base/finding.js';
 import { VERSION } from '../base/installation.js';
-import { closed } from '../base/schema.js';
 import { writeMeta } from '../store/meta.js';
 import { CONFIG_OPERATIONS } from './config.js';
 import { extensionInWords, pairExtension } from './extension.js';
 import { requireRoomToAct } from './full-disk.js';
-import { operation, type Services } from './operation.js';
+import { ownerOperation, type Services } from './operation.js';
 import { PRACTICE_OPERATIONS } from './practice.js';
 import { SETUP_OPERATIONS } from './setup.js';
 
@@ -30,12 +29,10 @@ async function tryTelegram({ telegram }: Services): Promise<string> {
   return paired_with ? `@${bot} is paired` : `@${bot} is not paired; "wbt telegram" does that`;
 }
 
-const diagnose = operation({
+const diagnose = ownerOperation({
   name: 'diagnose',
   description: 'Check what only the running server can: its database, its key and its display.',
-  input: closed({}),
   effect: 'records',
-  who: 'owner',
   command: 'doctor',
   async run({ services }) {
     const isShown = hasDisplay() && services.settings().window !== 'never';
@@ -50,12 +47,10 @@ const diagnose = operation({
   },
 });
 
-const stop = operation({
+const stop = ownerOperation({
   name: 'stop',
   description: 'Stop the server, once writes that are under way have ended.',
-  input: closed({}),
   effect: 'records',
-  who: 'owner',
   command: 'stop',
   async run({ services, caller }) {
     requireAtComputer(caller);

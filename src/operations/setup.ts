@@ -3,14 +3,12 @@ import { requireAtComputer } from '../access/caller.js';
 import { commonLines, MCP_CLIENTS } from '../access/mcp-clients.js';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
-import { operation } from './operation.js';
+import { ownerOperation } from './operation.js';
 
-const listSetups = operation({
+const listSetups = ownerOperation({
   name: 'setup_list',
   description: 'List the MCP clients that WBT knows, with the lines that connect each.',
-  input: closed({}),
   effect: 'reads',
-  who: 'owner',
   command: 'setup',
   async run({ services: { home } }) {
     const clients = MCP_CLIENTS.map(({ name, title, isInstalled, file, lines }) => ({
@@ -24,12 +22,11 @@ const listSetups = operation({
   },
 });
 
-const connectClient = operation({
+const connectClient = ownerOperation({
   name: 'setup_connect',
   description: "Add WBT to an MCP client's own settings.",
   input: closed({ name: z.string() }),
   effect: 'records',
-  who: 'owner',
   command: 'setup',
   async run({ services: { home }, caller }, { name }) {
     requireAtComputer(caller);

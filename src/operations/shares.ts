@@ -5,7 +5,7 @@ import { quote } from '../base/text.js';
 import { toolNameSchema } from '../definition/steps.js';
 import { requireShare } from '../runs/site-tools/shares.js';
 import { allShares, type Share, setAlways } from '../store/shared-sites.js';
-import { operation } from './operation.js';
+import { ownerOperation } from './operation.js';
 import { siteArgument } from './site-tools.js';
 
 interface ShareSummary {
@@ -27,17 +27,15 @@ function summaryOf({ origin, url, account, clients, always }: Share): ShareSumma
   };
 }
 
-const listShares = operation({
+const listShares = ownerOperation({
   name: 'site_list',
   description: 'List the sites whose own tools are shared with agents.',
-  input: closed({}),
   effect: 'reads',
-  who: 'owner',
   command: 'site list',
   run: async ({ services }) => ({ body: { sites: (await allShares(services.db)).map(summaryOf) } }),
 });
 
-const shareSite = operation({
+const shareSite = ownerOperation({
   name: 'site_share',
   description: "Share a site's own tools, or change how they are shared.",
   input: closed({
@@ -46,7 +44,6 @@ const shareSite = operation({
     clients: z.array(z.string()).max(100).optional().describe('An empty list is all of them.'),
   }),
   effect: 'records',
-  who: 'owner',
   command: 'site share',
   async run({ services }, sharing) {
     for (const client of sharing.clients ?? []) await services.clients.require(client);
@@ -54,12 +51,11 @@ const shareSite = operation({
   },
 });
 
-const unshareSite = operation({
+const unshareSite = ownerOperation({
   name: 'site_unshare',
   description: 'Stop sharing a site, and forget what was always allowed there.',
   input: closed({ site: siteArgument }),
   effect: 'records',
-  who: 'owner',
   command: 'site unshare',
   async run({ services, caller }, { site }) {
     const { origin } = await requireShare(services.db, caller, site);
@@ -68,12 +64,11 @@ const unshareSite = operation({
   },
 });
 
-const askAgain = operation({
+const askAgain = ownerOperation({
   name: 'site_ask',
   description: 'Take back an "always", so that the tool asks again.',
   input: closed({ site: siteArgument, tool: toolNameSchema }),
   effect: 'records',
-  who: 'owner',
   command: 'site ask',
   async run({ services, caller }, { site, tool }) {
     const { origin, always } = await requireShare(services.db, caller, site);

@@ -11,7 +11,7 @@ import { pointAtThing, thingsOnPage } from '../teaching/guided/pointing/point.js
 import { importDefinition, warningsOf } from '../teaching/import/import.js';
 import { playback } from '../teaching/import/playback.js';
 import { readRecorderFile } from '../teaching/import/recorder-file.js';
-import { operation } from './operation.js';
+import { operation, ownerOperation } from './operation.js';
 
 const creator = operation({
   name: 'wbt_creator',
@@ -27,19 +27,18 @@ Actions: guide (the stages; call it first) · start (name, description, wbt_type
   },
 });
 
-const draftRecord = operation({
+const draftRecord = ownerOperation({
   name: 'draft_record',
   description: "Get one of the owner's drafts, with its steps in words.",
   input: closed({ draft_id: z.string() }),
   effect: 'reads',
-  who: 'owner',
   command: 'open',
   async run({ services, caller }, { draft_id }) {
     return { body: await recordOf(services.db, await services.creator.ownDraft(caller, draft_id)) };
   },
 });
 
-const draftThings = operation({
+const draftThings = ownerOperation({
   name: 'draft_things',
   description: "List the fields, buttons, links, tables and values on a draft's page.",
   input: closed({
@@ -47,7 +46,6 @@ const draftThings = operation({
     q: z.string().trim().max(200).default('').describe('Words that they must hold.'),
   }),
   effect: 'reads',
-  who: 'owner',
   command: 'open',
   async run({ services }, { draft_id, q }) {
     return { body: { things: await services.creator.onPage(draft_id, (execution) => thingsOnPage(execution, q)) } };
@@ -56,7 +54,7 @@ const draftThings = operation({
 
 const fraction = z.number().min(0).max(1);
 
-const draftPoint = operation({
+const draftPoint = ownerOperation({
   name: 'draft_point',
   description: "Say which steps can be made of one thing on a draft's page, with the targets that find it.",
   input: closed({
@@ -66,7 +64,6 @@ const draftPoint = operation({
     step_id: z.string().optional().describe('A step that is to have the thing as its target.'),
   }),
   effect: 'reads',
-  who: 'owner',
   command: 'open',
   async run({ services }, { draft_id, ...indication }) {
     if ((indication.at === undefined) === (indication.ref === undefined))
@@ -78,25 +75,23 @@ const draftPoint = operation({
   },
 });
 
-const draftRepair = operation({
+const draftRepair = ownerOperation({
   name: 'draft_repair',
   description:
     "Begin a draft that mends a broken run's step, testing with that run's parameters; or give the one that is open.",
   input: closed({ run_id: z.string() }),
   effect: 'records',
-  who: 'owner',
   command: 'open',
   async run({ services }, { run_id }) {
     return { body: { draft_id: (await services.creator.repair(run_id)).id } };
   },
 });
 
-const review = operation({
+const review = ownerOperation({
   name: 'review',
   description: 'Check a definition and say in words what it would do.',
   input: closed({ definition: z.unknown() }),
   effect: 'reads',
-  who: 'owner',
   command: 'import',
   async run({ services }, args) {
     const definition = parseDefinition(args.definition);
@@ -112,31 +107,25 @@ const review = operation({
   },
 });
 
-const importWbt = operation({
+const importWbt = ownerOperation({
   name: 'import',
   description: 'Publish a definition and allow its origins.',
   input: closed({ definition: z.unknown() }),
   effect: 'records',
-  who: 'owner',
   command: 'import',
   async run({ services, caller }, args) {
     const definition = parseDefinition(args.definition);
-    const { id, name, revision } = await importDefinition(
-      services,
-      definition,
-      parseLearnt(args.definition),
-      caller.name,
-    );
+    const learnt = parseLearnt(args.definition);
+    const { id, name, revision } = await importDefinition(services, definition, learnt, caller.name);
     return { body: { id, name, revision, warnings: await warningsOf(services, definition) } };
   },
 });
 
-const importRecording = operation({
+const importRecording = ownerOperation({
   name: 'import_recording',
   description: "Play a file of Chrome's DevTools Recorder up to its first write, and make a draft of it.",
   input: closed({ recording: z.unknown(), account: nameSchema.optional() }),
   effect: 'acts',
-  who: 'owner',
   command: 'import',
   async run({ services, caller }, { recording, account }) {
     const file = readRecorderFile(recording);

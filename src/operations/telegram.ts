@@ -2,17 +2,16 @@ import { z } from 'zod';
 import { requireAtComputer } from '../access/caller.js';
 import { closed } from '../base/schema.js';
 import { Secret } from '../base/secret.js';
-import { operation } from './operation.js';
+import { ownerOperation } from './operation.js';
 import { deadlineFor, waitSeconds } from './runs.js';
 
 const NOT_A_TOKEN = "That is not a bot's token, which is a number, a colon and about 35 letters and digits.";
 
-const status = operation({
+const status = ownerOperation({
   name: 'telegram_status',
   description: 'Tell which bot is connected, and whom it hears.',
   input: closed({ wait_seconds: waitSeconds.describe('Wait this long for the pairing code to be used.') }),
   effect: 'reads',
-  who: 'owner',
   command: 'telegram',
   async run(call, { wait_seconds = 0 }) {
     const { telegram } = call.services;
@@ -25,7 +24,7 @@ const status = operation({
   },
 });
 
-const connect = operation({
+const connect = ownerOperation({
   name: 'telegram_token',
   description: "Check a bot's token with Telegram, and keep it in the vault.",
   input: closed({
@@ -35,7 +34,6 @@ const connect = operation({
       .regex(/^\d+:[\w-]{20,200}$/, NOT_A_TOKEN),
   }),
   effect: 'records',
-  who: 'owner',
   command: 'telegram token',
   async run({ services: { telegram }, caller }, { token }) {
     requireAtComputer(caller);
@@ -44,12 +42,10 @@ const connect = operation({
   },
 });
 
-const pair = operation({
+const pair = ownerOperation({
   name: 'telegram_pair',
   description: 'Make a code that pairs whoever sends it to the bot, once, within ten minutes.',
-  input: closed({}),
   effect: 'records',
-  who: 'owner',
   command: 'telegram pair',
   async run({ services, caller }) {
     requireAtComputer(caller);
@@ -57,12 +53,10 @@ const pair = operation({
   },
 });
 
-const remove = operation({
+const remove = ownerOperation({
   name: 'telegram_remove',
   description: "Delete the bot's token and the pairing.",
-  input: closed({}),
   effect: 'records',
-  who: 'owner',
   command: 'telegram remove',
   async run({ services: { telegram } }) {
     await telegram.remove();

@@ -6,19 +6,17 @@ import { headline, systemCode, WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { unfinishedRuns } from '../store/runs.js';
 import type { WorkerRow } from '../store/workers/roster.js';
-import { operation, type Services } from './operation.js';
+import { ownerOperation, type Services } from './operation.js';
 
 export async function workersOf({ workerPool }: Services): Promise<WorkerRow[]> {
   await workerPool?.readRoster();
   return workerPool?.workers ?? [];
 }
 
-const listWorkers = operation({
+const listWorkers = ownerOperation({
   name: 'workers',
   description: 'List the workers, with the runs that each has.',
-  input: closed({}),
   effect: 'reads',
-  who: 'owner',
   command: 'worker list',
   async run({ services }) {
     const runs = await unfinishedRuns(services.db);
@@ -32,12 +30,11 @@ const listWorkers = operation({
   },
 });
 
-const workerKey = operation({
+const workerKey = ownerOperation({
   name: 'worker_key',
   description: "Write the vault's key to a new file, for workers on other machines.",
   input: closed({ path: z.string().refine(isAbsolute, 'Give the full path.') }),
   effect: 'records',
-  who: 'owner',
   command: 'worker key',
   async run({ services, caller }, { path }) {
     requireAtComputer(caller);

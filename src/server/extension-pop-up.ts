@@ -1,43 +1,29 @@
 import { OWNER } from '../access/caller.js';
 import { homesOf, signInOrigin } from '../accounts/accounts.js';
-import type { ChangeSignal } from '../base/change-signal.js';
 import { explain, WbtError } from '../base/errors.js';
 import { originOf } from '../base/origin.js';
 import { clip } from '../base/text.js';
-import type { ExtensionConnection } from '../browser/extension/connection.js';
 import type { ExtensionEvent, Status } from '../browser/extension/messages.js';
 import { ExtensionRelay } from '../browser/extension/relay.js';
 import { infoOfTab, recordTab } from '../browser/extension/taught-tab.js';
 import { OwnChrome } from '../browser/own/own-chrome.js';
-import type { FieldWorkflows } from '../runs/field-workflow/workflows.js';
-import type { RunServices } from '../runs/services.js';
-import type { SiteCalls } from '../runs/site-tools/site-calls.js';
+import type { Services } from '../operations/operation.js';
 import { allShares } from '../store/shared-sites.js';
 import { adopt } from '../teaching/demonstration/adopt-steps.js';
 import { interpret } from '../teaching/demonstration/interpret.js';
 import { checkDemonstration } from '../teaching/demonstration/test-steps.js';
 import type { Action } from '../teaching/guided/action.js';
 import { freeAccountName } from '../teaching/guided/actions/sign-in.js';
-import type { Creator } from '../teaching/guided/creator.js';
-
-interface Parts extends RunServices {
-  extension: ExtensionConnection;
-  creator: Creator;
-  workflows: FieldWorkflows;
-  siteCalls: SiteCalls;
-  ownerChanged: ChangeSignal;
-  consoleUrl: string;
-}
 
 const MOST_WAITING = 10;
 
 class PopUpActions {
   private news?: Status['news'];
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly services: Services) {}
 
   async takeTab({ type, tabId }: Extract<ExtensionEvent, { type: 'teach' | 'stop' | 'lend' }>): Promise<void> {
-    const { extension, sites } = this.parts;
+    const { extension, sites } = this.services;
     extension.claimed.add(tabId);
     try {
       await this.say(undefined);
@@ -54,7 +40,7 @@ class PopUpActions {
 
   /** A site that is shared from here is used in this Chrome, with the logins that it has. */
   async setSharing({ type, url }: Extract<ExtensionEvent, { type: 'share' | 'unshare' }>): Promise<void> {
-    const { siteCalls, sites, ownerChanged } = this.parts;
+    const { siteCalls, sites, ownerChanged } = this.services;
     const origin = originOf(url) ?? '';
     try {
       await sites.refuseForbidden([origin]);
@@ -69,17 +55,17 @@ class PopUpActions {
 
   /** The tool is to run where it was shown, with the logins that this Chrome has. The account is made once there is a draft. */
   private async accountMaker(url: string, origin: string): Promise<() => Promise<string>> {
-    const { accounts } = this.parts;
+    const { accounts } = this.services;
     const known = (await accounts.all()).find(
       (account) => account.browser === 'own' && homesOf(account).includes(origin),
     );
     if (known) return async () => known.name;
     const plan = { sign_in: { url }, origin: signInOrigin(url), origins: [], browser: 'own' as const, by_hand: true };
-    return async () => (await accounts.put(await freeAccountName(this.parts, origin), plan)).name;
+    return async () => (await accounts.put(await freeAccountName(this.services, origin), plan)).name;
   }
 
   private async teach(tabId: number, url: string, origin: string): Promise<void> {
-    const { extension, creator, consoleUrl } = this.parts;
+    const { extension, creator, addresses } = this.services;
     const accountOf = await this.accountMaker(url, origin);
     const meaning = interpret((await recordTab(extension, tabId)).entries, false);
     await this.say({ message: 'WBT is trying the steps in a tab of its own. It sends nothing.' });
@@ -95,11 +81,11 @@ class PopUpActions {
       throw new WbtError(reply.error, reply.message ?? '');
     }
     const message = reply.ok ? 'The draft is ready for you to review.' : 'The draft needs your hand at one step.';
-    await this.say({ message, url: `${consoleUrl}/#/teach/${draft_id}` });
+    await this.say({ message, url: `${addresses.local}/#/teach/${draft_id}` });
   }
 
   private async lend(tabId: number, origin: string): Promise<void> {
-    const { extension, workflows } = this.parts;
+    const { extension, workflows } = this.services;
     const chrome = new OwnChrome(async () => new ExtensionRelay(extension, tabId));
     const end = workflows.lend({ origin, open: () => chrome.open() });
     const finish = (): void => {
@@ -120,7 +106,7 @@ class PopUpActions {
   }
 
   async tellStatus(): Promise<void> {
-    const { extension, requests, db } = this.parts;
+    const { extension, requests, db } = this.services;
     if (!extension.isConnected) return;
     const views = (await requests.pending()).slice(0, MOST_WAITING).map((request) => requests.viewOf(request));
     const waiting = views.map(({ message, url }) => ({ message: clip(message, 140), url }));
@@ -130,9 +116,9 @@ class PopUpActions {
 }
 
 /** Does what the owner asks for in the extension's pop-up, and keeps that up to date. */
-export function handleExtensionPopUp(parts: Parts): void {
-  const { extension, requests, ownerChanged } = parts;
-  const actions = new PopUpActions(parts);
+export function handleExtensionPopUp(services: Services): void {
+  const { extension, requests, ownerChanged } = services;
+  const actions = new PopUpActions(services);
   const update = (): void => void Promise.allSettled([actions.tellStatus()]);
   extension.changed.listen(update);
   requests.changed.listen(update);

@@ -61,22 +61,20 @@ export async function openServices(
   stopServer: () => void,
 ): Promise<{ services: Services; close(): Promise<void> }> {
   const log = openLog(home.log);
+  function warning(words: string): (error: unknown) => void {
+    return (error) => log.warn({ error: explain(error) }, words);
+  }
   const settings = (): Settings => readSettings(home);
   const addresses = new Addresses(port, settings);
   const { db } = database;
   const pairings = new Pairings(db, port);
-  const browsers = new Browsers(
-    settings,
-    (error) => log.warn({ error: explain(error) }, 'No window could be opened, so the browser is hidden.'),
-    () => pairings.exist(),
+  const browsers = new Browsers(settings, warning('No window could be opened, so the browser is hidden.'), () =>
+    pairings.exist(),
   );
-  const { extension } = browsers;
   const vault = new Vault(db, home, settings);
   const sites = new Sites(db, addresses);
   const catalog = new Catalog(db);
-  const forms = new SecretForms(db, home, vault, (error) =>
-    log.warn({ error: explain(error) }, 'No form could be offered for a secret.'),
-  );
+  const forms = new SecretForms(db, home, vault, warning('No form could be offered for a secret.'));
   const requests = new Requests(db, () => addresses.public ?? addresses.local, forms);
   const livePages = new LivePages();
   const heldPages = new HeldPages(db, requests, livePages);
@@ -109,25 +107,14 @@ export async function openServices(
   const ownerLogins = new OwnerLogins(core);
   const creator = new Creator(dispatcher);
   const consoleLogins = new ConsoleLogins(db, addresses);
-  const stopNotifying = notifyOfRequests(requests, settings, (error) =>
-    log.warn({ error: explain(error) }, 'The desktop could not be notified.'),
-  );
+  const stopNotifying = notifyOfRequests(requests, settings, warning('The desktop could not be notified.'));
   const workflows = new FieldWorkflows(dispatcher);
   const siteCalls = new SiteCalls(dispatcher);
   const ownerChanged = new ChangeSignal();
-  handleExtensionPopUp({
-    ...core,
-    extension,
-    creator,
-    workflows,
-    siteCalls,
-    ownerChanged,
-    consoleUrl: addresses.local,
-  });
   const practice = new PracticeShop(core);
 
   await catalog.load();
-  await practice.resume().catch((error) => log.warn({ error: explain(error) }, 'The practice site did not start.'));
+  await practice.resume().catch(warning('The practice site did not start.'));
   await recover(dispatcher);
   await cancelOutdated(dispatcher);
   await upkeep(dispatcher);
@@ -176,13 +163,14 @@ export async function openServices(
     clients: new Clients(db),
     consoleLogins,
     pairings,
-    extension,
+    extension: browsers.extension,
     planner: new Planner(core.model),
     assistant,
     telegram: new TelegramPairing(db, vault, settings),
     webhook: new Webhook(db, vault, sites),
     stopServer,
   };
+  handleExtensionPopUp(services);
   const channels = [attendToTelegram(services), sendWebhooks(services)];
 
   return {
