@@ -3,7 +3,7 @@ import { howToSignInByHand } from '../../requests/advice.js';
 import type { RequestView } from '../../requests/requests.js';
 import { linkInWords, openConsole } from './commands/open.js';
 import { remark } from './output.js';
-import { agrees, askCode, askCredentials } from './prompts.js';
+import { agrees, askCode, askCredentials, Cancelled } from './prompts.js';
 
 /** Asks at the terminal for what a sign-in needs. For a takeover it opens the live view, and returns at once. */
 export async function answerAtTerminal(api: ServerClient, request: RequestView): Promise<void> {
@@ -14,6 +14,17 @@ export async function answerAtTerminal(api: ServerClient, request: RequestView):
   else if (kind === 'takeover') remark(linkInWords(await openConsole(api, request_id)));
   else
     await api.call('wbt_answer', { request_id, decision: (await agrees('Allow it?', false)) ? 'approve' : 'reject' });
+}
+
+/** Calls `cancel` if the owner breaks off at the question, so that what waits for the answer does not go on. */
+export async function answerOrCancel(
+  api: ServerClient,
+  request: RequestView,
+  cancel: () => Promise<unknown>,
+): Promise<void> {
+  await answerAtTerminal(api, request).catch((error) =>
+    error instanceof Cancelled ? cancel() : Promise.reject(error),
+  );
 }
 
 export function howToAnswerLater({ id, kind, account, url }: RequestView): string {

@@ -4,9 +4,9 @@ import type { ServerClient } from '../../client/server-client.js';
 import { valueAsText } from '../../definition/inputs.js';
 import { asCsv } from '../../runs/csv.js';
 import type { RunResult } from '../../runs/result.js';
-import { answerAtTerminal } from './answer-request.js';
+import { answerOrCancel } from './answer-request.js';
 import { columns, EXIT, remark, show } from './output.js';
-import { Cancelled, hasTerminal } from './prompts.js';
+import { hasTerminal } from './prompts.js';
 
 /** Following a run at the terminal, and showing how it ended. */
 
@@ -51,22 +51,16 @@ export function showResult(result: RunResult, csv?: string | true): void {
 }
 
 export async function followToEnd(api: ServerClient, first: RunResult): Promise<RunResult> {
+  const { run_id, repeated } = first;
   let result = first;
   let answeredId: string | undefined;
   while (['queued', 'running', 'waiting'].includes(result.status)) {
     const { request } = result;
     if (request && (['approval', 'site_tool'].includes(request.kind) || !hasTerminal)) break;
-    try {
-      if (request && request.id !== answeredId) await answerAtTerminal(api, request);
-    } catch (error) {
-      if (!(error instanceof Cancelled)) throw error;
-      await api.call('wbt_run_cancel', { run_id: first.run_id });
-    }
+    if (request && request.id !== answeredId)
+      await answerOrCancel(api, request, () => api.call('wbt_run_cancel', { run_id }));
     answeredId = request?.id;
-    result = {
-      ...(await api.call('wbt_run_status', { run_id: first.run_id, wait_seconds: 40 })),
-      repeated: first.repeated,
-    };
+    result = { ...(await api.call('wbt_run_status', { run_id, wait_seconds: 40 })), repeated };
   }
   return result;
 }

@@ -10,6 +10,11 @@ import { Dialogue, Ended } from './dialogue.js';
 
 const RECORD = 'telegram_talk';
 
+export interface Asker {
+  bot: BotContext;
+  dialogue: Dialogue;
+}
+
 /** All that the bot works with: the operations as the owner, the chat, and what is being talked about. */
 export class BotContext {
   /** There is one dialogue at a time, so that a text has one meaning. */
@@ -57,14 +62,14 @@ export class BotContext {
   }
 
   /** Begins a dialogue, in place of any other. */
-  converse(work: (dialogue: Dialogue) => Promise<unknown>): void {
+  converse(work: (asker: Asker) => Promise<unknown>): void {
     this.dialogue?.end();
     const dialogue = new Dialogue(this.chat);
     this.dialogue = dialogue;
     const release = (): void => {
       if (this.dialogue === dialogue) this.dialogue = undefined;
     };
-    this.inBackground(() => this.talk(() => work(dialogue).finally(release)));
+    this.inBackground(() => this.talk(() => work({ bot: this, dialogue }).finally(release)));
   }
 
   /** Keeps on record that a conversation is under way, for as long as the work is. */

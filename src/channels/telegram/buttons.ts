@@ -2,10 +2,10 @@ import type { CallbackQuery } from 'grammy/types';
 import { WbtError } from '../../base/errors.js';
 import type { FieldError } from '../../definition/parameters.js';
 import type { OwnerRequest } from '../../store/requests.js';
-import type { BotContext } from './bot-context.js';
+import type { Asker, BotContext } from './bot-context.js';
 import { resultMessage, sendResult } from './results.js';
 import { runAgain, runTool } from './run-commands.js';
-import { type Asker, review } from './values.js';
+import { review } from './values.js';
 
 /** What a button does. Its data names what it is about, so it outlasts a restart; the operations refuse a second press. */
 
@@ -31,7 +31,7 @@ function settling(written: 'yes' | 'no'): Press {
 function discussing(discuss: (asker: Asker, request: OwnerRequest) => Promise<void>): Press {
   return async (bot, id) => {
     const request = await bot.services.requests.waiting(id);
-    bot.converse((dialogue) => discuss({ bot, dialogue }, request));
+    bot.converse((asker) => discuss(asker, request));
     return undefined;
   };
 }
@@ -70,13 +70,13 @@ const PRESSES = new Map<string, Press>([
   ['always', discussing(allowAlways)],
   ['saved', settling('yes')],
   ['unsaved', settling('no')],
-  ['run', async (bot, wbt) => void bot.converse((dialogue) => runTool({ bot, dialogue }, wbt))],
+  ['run', async (bot, wbt) => void bot.converse((asker) => runTool(asker, wbt))],
   [
     'show',
     async (bot, run_id) =>
       void bot.inBackground(async () => sendResult(bot, await bot.call('wbt_run_status', { run_id }))),
   ],
-  ['again', async (bot, run_id) => void bot.converse((dialogue) => runAgain({ bot, dialogue }, run_id))],
+  ['again', async (bot, run_id) => void bot.converse((asker) => runAgain(asker, run_id))],
   ['cancel', async (bot, run_id) => (await bot.call('wbt_run_cancel', { run_id })).message],
 ]);
 

@@ -15,14 +15,10 @@ export const COMMANDS: Command[] = [
   {
     command: 'run',
     description: 'Run a tool',
-    run: (bot, name) => (name ? bot.converse((dialogue) => runTool({ bot, dialogue }, name)) : listTools(bot, '')),
+    run: (bot, name) => (name ? bot.converse((asker) => runTool(asker, name)) : listTools(bot, '')),
   },
   { command: 'runs', description: 'Show the latest runs', run: listRuns },
-  {
-    command: 'new',
-    description: 'Teach a new tool',
-    run: (bot) => bot.converse((dialogue) => teach({ bot, dialogue })),
-  },
+  { command: 'new', description: 'Teach a new tool', run: (bot) => bot.converse(teach) },
   { command: 'ask', description: 'Say what you need, if you have set a model', run: askAssistant },
   { command: 'cancel', description: 'End this conversation, or a run', run: cancel },
   { command: 'help', description: 'Show this list', run: (bot) => help(bot) },

@@ -92,6 +92,11 @@ export class Dialogue {
     });
   }
 
+  /** Undefined when the owner goes back. */
+  choose<T>(message: Message, options: readonly Option<T>[]): Promise<T | undefined> {
+    return this.ask<T | undefined>(message, [...options, ['« Back', undefined]]);
+  }
+
   agrees(message: Message, yes: string, no: string): Promise<boolean> {
     return this.ask(message, [
       [yes, true],

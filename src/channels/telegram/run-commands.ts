@@ -3,11 +3,12 @@ import { clip } from '../../base/text.js';
 import type { WbtSummary } from '../../catalog/describe.js';
 import { isRequired, type Values } from '../../definition/inputs.js';
 import type { FieldError } from '../../definition/parameters.js';
-import type { BotContext } from './bot-context.js';
+import type { BodyOf } from '../../operations/list.js';
+import type { Asker, BotContext } from './bot-context.js';
 import type { Option } from './dialogue.js';
-import { type Button, lines } from './message.js';
+import { lines, type Message } from './message.js';
 import { CHAT_KEY, resultMessage, runInWords } from './results.js';
-import { type Asker, askEach, MOST_BUTTONS, review } from './values.js';
+import { askEach, MOST_BUTTONS, review } from './values.js';
 
 /** The commands for tools and their runs. */
 
@@ -30,13 +31,17 @@ export async function listTools(bot: BotContext, words: string): Promise<void> {
   });
 }
 
+/** Numbers the runs, and gives each a button that does `verb` to it. */
+function runList(runs: BodyOf<'runs'>['runs'], verb: 'show' | 'cancel'): Message {
+  return {
+    body: lines(...runs.map((run, index) => `${index + 1}. ${runInWords(run)}`)),
+    buttons: runs.map(({ run_id, wbt }, index) => [`${index + 1}. ${wbt}`, `${verb}:${run_id}`]),
+  };
+}
+
 export async function listRuns(bot: BotContext): Promise<void> {
   const { runs } = await bot.call('runs', { limit: LATEST_RUNS });
-  await bot.chat.say({
-    title: runs.length > 0 ? 'The latest runs' : 'No runs yet',
-    body: lines(...runs.map((run, index) => `${index + 1}. ${runInWords(run)}`)),
-    buttons: runs.map(({ run_id, wbt }, index) => [`${index + 1}. ${wbt}`, `show:${run_id}`]),
-  });
+  await bot.chat.say({ title: runs.length > 0 ? 'The latest runs' : 'No runs yet', ...runList(runs, 'show') });
 }
 
 /** Ends what is being talked about. With nothing of that, it offers the runs that have not ended. */
@@ -48,11 +53,8 @@ export async function cancel(bot: BotContext): Promise<void> {
   else if (dialogue) await chat.say({ title: 'Cancelled', foot: 'A draft is kept, and /new goes on with it.' });
   else {
     const { runs } = await bot.call('runs', { only: 'unfinished', limit: MOST_BUTTONS });
-    await chat.say({
-      title: runs.length > 0 ? 'Which run is to be cancelled?' : 'Nothing is under way',
-      body: lines(...runs.map((run, index) => `${index + 1}. ${runInWords(run)}`)),
-      buttons: runs.map(({ run_id, wbt }, index): Button => [`${index + 1}. ${wbt}`, `cancel:${run_id}`]),
-    });
+    const title = runs.length > 0 ? 'Which run is to be cancelled?' : 'Nothing is under way';
+    await chat.say({ title, ...runList(runs, 'cancel') });
   }
 }
 

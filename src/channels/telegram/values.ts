@@ -11,16 +11,11 @@ import { nameFrom } from '../../definition/names.js';
 import { errorsInWords, type FieldError, fitValue } from '../../definition/parameters.js';
 import { putFilePart } from '../../runs/given-files.js';
 import { parametersInWords } from '../../runs/parameter-words.js';
-import type { BotContext } from './bot-context.js';
-import type { Dialogue, Heard, Option } from './dialogue.js';
+import type { Asker } from './bot-context.js';
+import type { Heard, Option } from './dialogue.js';
 import { lines, type Message } from './message.js';
 
 /** Asking for the values of inputs. */
-
-export interface Asker {
-  bot: BotContext;
-  dialogue: Dialogue;
-}
 
 /** Telegram takes 100 buttons, and a phone shows far fewer. The other choices can be typed. */
 export const MOST_BUTTONS = 24;

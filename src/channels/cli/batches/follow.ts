@@ -2,9 +2,9 @@ import { WbtError } from '../../../base/errors.js';
 import type { ServerClient } from '../../../client/server-client.js';
 import type { BatchView } from '../../../runs/batches/batches.js';
 import type { RowResult } from '../../../runs/batches/results.js';
-import { answerAtTerminal } from '../answer-request.js';
+import { answerOrCancel } from '../answer-request.js';
 import { EXIT, remark, show, wantsJson } from '../output.js';
-import { Cancelled, hasTerminal } from '../prompts.js';
+import { hasTerminal } from '../prompts.js';
 import { saveResults } from './results-file.js';
 import { batchInWords, progressLine } from './words.js';
 
@@ -21,16 +21,6 @@ async function save(api: ServerClient, batch_id: string, path: string): Promise<
   return saveResults(path, (await api.call('batch_csv', { batch_id })).csv);
 }
 
-async function answerOrCancel(api: ServerClient, { batch_id, request }: BatchView): Promise<void> {
-  drawLine('');
-  try {
-    if (request) await answerAtTerminal(api, request);
-  } catch (error) {
-    if (!(error instanceof Cancelled)) throw error;
-    await api.call('batch_cancel', { batch_id });
-  }
-}
-
 async function followToEnd(api: ServerClient, batch_id: string, path: string | undefined): Promise<BatchView> {
   let batch = await api.call('batch_status', { batch_id });
   const first = { at: performance.now(), remaining: batch.counts.remaining };
@@ -44,7 +34,10 @@ async function followToEnd(api: ServerClient, batch_id: string, path: string | u
     }
     const { remaining } = batch.counts;
     const request_id = batch.request?.id;
-    if (request_id !== undefined && request_id !== answeredId && !batch.reason) await answerOrCancel(api, batch);
+    if (batch.request && request_id !== answeredId && !batch.reason) {
+      drawLine('');
+      await answerOrCancel(api, batch.request, () => api.call('batch_cancel', { batch_id }));
+    }
     answeredId = request_id;
     const done = first.remaining - remaining;
     drawLine(progressLine(batch, done > 1 ? (now - first.at) / 1000 / done : undefined));

@@ -119,9 +119,7 @@ export const accountCommands: Commands = (program, { api }) => {
       ]);
       show(
         accounts,
-        rows.length > 0
-          ? columns(rows)
-          : 'There are no accounts yet. Add one with "wbt account add NAME --url SIGN_IN_URL".',
+        columns(rows) || 'There are no accounts yet. Add one with "wbt account add NAME --url SIGN_IN_URL".',
       );
     });
   account

@@ -44,7 +44,7 @@ export const catalogCommands: Commands = (program, { api }) => {
         words.length > 0 || pattern
           ? 'No WBT matches.'
           : 'There are no WBTs yet. Ask your assistant to teach one, or try "wbt demo".';
-      show(wbts, wbts.length > 0 ? columns(rows) : none);
+      show(wbts, columns(rows) || none);
     });
 
   program

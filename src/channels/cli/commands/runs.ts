@@ -101,7 +101,7 @@ export const runCommands: Commands = (program, { api }) => {
             run.status,
             clip(squeeze(run.message), 70),
           ]);
-          return show(runs, runs.length > 0 ? columns(rows) : 'There are no runs yet.');
+          return show(runs, columns(rows) || 'There are no runs yet.');
         }
         const record = await api.call('run_record', { run_id });
         if (csv) return showResult(record, csv);
@@ -136,7 +136,7 @@ export const runCommands: Commands = (program, { api }) => {
         batch.status,
         countsInWords(batch),
       ]);
-      return show(batches, batches.length > 0 ? columns(rows) : 'There are no batches yet.');
+      return show(batches, columns(rows) || 'There are no batches yet.');
     });
 
   program
@@ -147,7 +147,7 @@ export const runCommands: Commands = (program, { api }) => {
     .action(async ({ open, limit }: { open?: boolean; limit?: number }) => {
       const { problems } = await api.call('problems', { status: open ? 'open' : undefined, limit });
       const rows = problems.map(({ problem_id, status, text }) => [problem_id, status, clip(squeeze(text), 80)]);
-      show(problems, problems.length > 0 ? columns(rows) : 'There are no such problems.');
+      show(problems, columns(rows) || 'There are no such problems.');
     });
 
   program

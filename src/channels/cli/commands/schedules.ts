@@ -116,7 +116,7 @@ export const scheduleCommands: Commands = (program, { api }) => {
         run_id,
         clip(squeeze(message), 100),
       ]);
-      show(found, [inWords(found), '', rows.length > 0 ? columns(rows) : 'It has not fired yet.']);
+      show(found, [inWords(found), '', columns(rows) || 'It has not fired yet.']);
     });
 
   withPlanOptions(group.command('edit <schedule>').option(...CRON_OPTION))

@@ -133,7 +133,7 @@ export const siteCommands: Commands = (program, { api }) => {
         clip(tool.description, 70),
       ]);
       show(listing, [
-        rows.length > 0 ? columns(rows) : 'There are no such tools.',
+        columns(rows) || 'There are no such tools.',
         ...listing.sites.map(({ problem }) => problem),
         listing.next,
       ]);

@@ -15,14 +15,11 @@ async function showDraft(api: ServerClient, reply: Reply): Promise<void> {
   const opening = await openConsole(api, draft_id);
   const failure = ok ? [] : [checks.findLast((check) => !check.ok)?.seen ?? message];
   const steps = pages.flatMap((page) => page.steps).map(({ words }, index) => `  ${index + 1}. ${words}`);
-  const lines = [
+  show({ ...reply, url: opening.url }, [
     `${name}(${inputs.map((input) => input.name).join(', ')})`,
     ...steps,
     ...(demonstration?.notes ?? []),
     ...failure,
-  ];
-  show({ ...reply, url: opening.url }, [
-    ...lines,
     '',
     'It is a draft. Review and publish it in the console.',
     linkInWords(opening),

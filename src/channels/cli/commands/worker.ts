@@ -50,7 +50,7 @@ export const workerCommands: Commands = (program, { home, api }) => {
         `process ${pid}`,
         run_ids.join(' ') || 'idle',
       ]);
-      show(workers, workers.length > 0 ? columns(rows) : 'There are no workers. The server does the runs itself.');
+      show(workers, columns(rows) || 'There are no workers. The server does the runs itself.');
     });
 
   worker

@@ -4,9 +4,10 @@ import type { Input } from '../../../definition/inputs.js';
 import { nameFrom, wbtNameSchema } from '../../../definition/names.js';
 import type { ActionResult } from '../../../teaching/guided/action.js';
 import type { DraftRecord } from '../../../teaching/guided/draft-record.js';
+import type { Asker } from '../bot-context.js';
 import type { Option } from '../dialogue.js';
 import { lines } from '../message.js';
-import { type Asker, askValue, MOST_BUTTONS } from '../values.js';
+import { askValue, MOST_BUTTONS } from '../values.js';
 import { fill } from './filling.js';
 import { asAddress, click, download, goTo, read, submit } from './steps.js';
 import { TeachingChat } from './teaching-chat.js';
@@ -44,7 +45,7 @@ async function namePage(teaching: TeachingChat): Promise<void> {
 
 function chooseInput({ dialogue }: TeachingChat, { inputs }: DraftRecord): Promise<Input | undefined> {
   const options = inputs.slice(0, MOST_BUTTONS).map((input): Option<Input> => [input.name, input]);
-  return dialogue.ask<Input | undefined>({ title: 'Which one?' }, [...options, ['« Back', undefined]]);
+  return dialogue.choose({ title: 'Which one?' }, options);
 }
 
 const changeExample: MenuAction = async (teaching, draft) => {
@@ -85,20 +86,16 @@ const discard: MenuAction = async (teaching, { name }) => {
 };
 
 const more: MenuAction = async (teaching, draft) => {
-  const action = await teaching.dialogue.ask<MenuAction | undefined>(
-    { title: 'The steps so far', body: stepsInWords(draft) },
-    [
-      ['Go to an address', goTo],
-      ['Download a file', download],
-      ['Sign in', signIn],
-      ['Name the page', namePage],
-      ['Change a test value', changeExample],
-      ['Rename an input', renameInput],
-      ['Undo', undo],
-      ['Discard the draft', discard],
-      ['« Back', undefined],
-    ],
-  );
+  const action = await teaching.dialogue.choose<MenuAction>({ title: 'The steps so far', body: stepsInWords(draft) }, [
+    ['Go to an address', goTo],
+    ['Download a file', download],
+    ['Sign in', signIn],
+    ['Name the page', namePage],
+    ['Change a test value', changeExample],
+    ['Rename an input', renameInput],
+    ['Undo', undo],
+    ['Discard the draft', discard],
+  ]);
   return action?.(teaching, draft);
 };
 

@@ -83,12 +83,12 @@ async function addToLines(
 export async function fill(teaching: TeachingChat, draft: DraftRecord): Promise<void> {
   const chosen = await point(teaching, { title: 'Which field?', kinds: ['field'], uses: ['fill', 'tick', 'line'] });
   if (!chosen?.offer.input) return;
-  const { offer, locator } = chosen;
-  const earlier = earlierFill(draft, locator.target);
+  const { offer, target } = chosen;
+  const earlier = earlierFill(draft, target);
   const { name } = draft.inputs.find((input) => earlier?.value === `{{${input.name}}}`) ?? chosen.offer.input;
   const [value, input] = await askSource(teaching, draft, offer, { ...chosen.offer.input, name });
-  const step: WrittenStep = { do: 'fill', target: locator.target, value };
+  const step: WrittenStep = { do: 'fill', target, value };
   if (offer.use === 'line') return addToLines(teaching, draft, offer, step, input);
   const enter: WrittenStep[] = offer.isSearch ? [{ do: 'press', key: 'Enter' }] : [];
-  await teaching.add([step, ...enter], [locator.input, input], { step_id: earlier?.id });
+  await teaching.add([step, ...enter], [chosen.input, input], { step_id: earlier?.id });
 }

@@ -71,17 +71,11 @@ function chooseLocator(
   const body = lines(...shown.map(({ words }, index) => `${index + 1}. ${words}`));
   const foot = 'A name in {{ }} is a value that each run gives. If in doubt, take the first.';
   const numbered = shown.map((locator, index): Option<Locator> => [String(index + 1), locator]);
-  return dialogue.ask<Locator | undefined>({ title: 'How shall a run find it?', body, foot }, [
-    ...numbered,
-    ['« Back', undefined],
-  ]);
+  return dialogue.choose({ title: 'How shall a run find it?', body, foot }, numbered);
 }
 
 /** Undefined when the owner goes back. */
-export async function point(
-  teaching: TeachingChat,
-  wanted: Wanted,
-): Promise<{ offer: Offer; locator: Locator } | undefined> {
+export async function point(teaching: TeachingChat, wanted: Wanted): Promise<(Locator & { offer: Offer }) | undefined> {
   const thing = await chooseThing(teaching, wanted);
   if (!thing) return undefined;
   const found = await teaching.bot.call('draft_point', { draft_id: teaching.draft_id, ref: thing.ref });
@@ -92,5 +86,5 @@ export async function point(
   const offer = offers.length > 1 ? await teaching.dialogue.ask({ title: 'Which do you mean?' }, uses) : offers[0];
   if (!offer) throw new WbtError('not_found', `${quote(thing.name)} cannot be used for that.`);
   const locator = await chooseLocator(teaching, thing, offer.ways);
-  return locator && { offer, locator };
+  return locator && { ...locator, offer };
 }

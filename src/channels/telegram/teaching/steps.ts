@@ -28,7 +28,7 @@ export async function click(teaching: TeachingChat, draft: DraftRecord): Promise
   const uses: Use[] = loop && !loop.add ? ['add_line', 'click'] : ['click'];
   const chosen = await point(teaching, { title: 'What do you click?', kinds: ['link', 'button'], uses });
   if (!chosen) return;
-  const { target, input } = chosen.locator;
+  const { target, input } = chosen;
   if (loop && chosen.offer.use === 'add_line') await teaching.add([{ ...loop, add: target }], [], { step_id: loop.id });
   else await teaching.add([{ do: 'click', target }], [input]);
 }
@@ -49,7 +49,7 @@ export async function submit(teaching: TeachingChat): Promise<void> {
     'Send nothing',
   );
   if (isSent) await teaching.bot.chat.say({ title: 'I am sending it, and will then look for the new record' });
-  const { proposal } = await teaching.add([{ do: 'submit', target: chosen.locator.target }], [chosen.locator.input], {
+  const { proposal } = await teaching.add([{ do: 'submit', target: chosen.target }], [chosen.input], {
     skip_submit: !isSent,
   });
   if (proposal?.verify) await offerReadBack(teaching, proposal.verify);
@@ -66,10 +66,7 @@ export async function read(teaching: TeachingChat): Promise<void> {
   const columns = chosen.offer.columns?.map(({ sample: _sample, ...column }) => column);
   const shape =
     use === 'table' || use === 'list' ? { as: use, columns: columns?.length ? columns : undefined } : { as };
-  await teaching.add(
-    [{ do: 'collect', name, target: chosen.locator.target, ...shape } as WrittenStep],
-    [chosen.locator.input],
-  );
+  await teaching.add([{ do: 'collect', name, target: chosen.target, ...shape } as WrittenStep], [chosen.input]);
 }
 
 export async function download(teaching: TeachingChat): Promise<void> {
@@ -79,8 +76,5 @@ export async function download(teaching: TeachingChat): Promise<void> {
     uses: ['download'],
   });
   if (!chosen) return;
-  await teaching.add(
-    [{ do: 'download', name: chosen.offer.name ?? 'file', target: chosen.locator.target }],
-    [chosen.locator.input],
-  );
+  await teaching.add([{ do: 'download', name: chosen.offer.name ?? 'file', target: chosen.target }], [chosen.input]);
 }

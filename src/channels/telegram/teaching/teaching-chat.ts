@@ -6,9 +6,8 @@ import type { Reply } from '../../../operations/operation.js';
 import type { CreatorReply } from '../../../teaching/guided/action.js';
 import type { DraftRecord } from '../../../teaching/guided/draft-record.js';
 import type { Proposal } from '../../../teaching/guided/proposal.js';
-import type { BotContext } from '../bot-context.js';
+import type { Asker, BotContext } from '../bot-context.js';
 import type { Dialogue } from '../dialogue.js';
-import type { Asker } from '../values.js';
 import { replyInWords } from './wording.js';
 
 type Call = ArgumentsOf<'wbt_creator'>;
