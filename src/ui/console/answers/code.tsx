@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { Button } from '../components/button.js';
+import { Form } from '../components/form.js';
 import { ErrorNotice } from '../components/states.js';
 import { ask } from '../server/client.js';
 import { useAction } from '../server/use-action.js';
@@ -11,13 +12,10 @@ export function CodeAnswer({ request, screenshot }: AnswerProps): JSX.Element {
   const box = useRef<HTMLInputElement>(null);
   const { isBusy, error, perform } = useAction();
   useEffect(() => box.current?.focus(), []);
-  function send(event: Event): void {
-    event.preventDefault();
-    perform(() => ask('wbt_answer', { request_id: request.id, code: box.current?.value }));
-  }
+  const send = (): unknown => perform(() => ask('wbt_answer', { request_id: request.id, code: box.current?.value }));
   return (
     <>
-      <form class="card stack" onSubmit={send}>
+      <Form class="card stack" onSubmit={send}>
         <p class="message">{request.message}</p>
         <label class="field">
           Code
@@ -36,7 +34,7 @@ export function CodeAnswer({ request, screenshot }: AnswerProps): JSX.Element {
             Send code
           </Button>
         </Verdicts>
-      </form>
+      </Form>
       {screenshot && (
         <figure class="screenshot">
           <figcaption>What the site shows</figcaption>

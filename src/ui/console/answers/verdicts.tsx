@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Button } from '../components/button.js';
 import { TextField } from '../components/fields.js';
-import { ErrorNotice } from '../components/states.js';
+import { Actions } from '../components/states.js';
 import { ask } from '../server/client.js';
 import type { RequestView } from '../server/types.js';
 import { useAction } from '../server/use-action.js';
@@ -30,8 +30,7 @@ export function Verdicts({ request, approval, onApprove, takesNote, children }: 
   const reject = (): Promise<unknown> => ask('wbt_answer', { request_id, decision: 'reject', note });
   return (
     <>
-      <ErrorNotice error={error} />
-      <div class="actions">
+      <Actions error={error}>
         {approval && (
           <Button tone="primary" disabled={isBusy} onClick={ifWhole(() => perform(approve))}>
             {approval}
@@ -41,7 +40,7 @@ export function Verdicts({ request, approval, onApprove, takesNote, children }: 
         <Button tone="danger" disabled={isBusy} onClick={() => perform(reject)}>
           Reject
         </Button>
-      </div>
+      </Actions>
       {takesNote && (
         <details class="more">
           <summary>Say why not</summary>

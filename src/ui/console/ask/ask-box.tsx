@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Button, LinkButton } from '../components/button.js';
 import { TextField } from '../components/fields.js';
+import { Form } from '../components/form.js';
 import { Panel } from '../components/panel.js';
 import { Badge, ErrorNotice, Loading, Notice, type Tone } from '../components/states.js';
 import { STATUSES } from '../results/words.js';
@@ -68,10 +69,8 @@ function Conversation(): JSX.Element {
   const now = useShared(currentTask);
   const [text, setText] = useState('');
   const action = useAction();
-  const send = (event: Event): void => {
-    event.preventDefault();
-    action.perform(() => begin(text, now?.error ? undefined : now?.report.problem_id).then(() => setText('')));
-  };
+  const send = (): Promise<void> =>
+    begin(text, now?.error ? undefined : now?.report.problem_id).then(() => setText(''));
   return (
     <Panel title="Ask">
       {now && <Progress now={now} />}
@@ -80,7 +79,7 @@ function Conversation(): JSX.Element {
           <Button onClick={() => action.perform(() => cancel(now))}>Stop</Button>
         </div>
       ) : (
-        <form class="stack" onSubmit={send}>
+        <Form onSubmit={() => action.perform(send)}>
           <TextField label={now ? 'Your reply' : 'What do you need?'} value={text} onChange={setText} required />
           <div class="actions">
             <Button type="submit" tone="primary" disabled={action.isBusy}>
@@ -88,7 +87,7 @@ function Conversation(): JSX.Element {
             </Button>
             {now && <Button onClick={() => currentTask.set(undefined)}>Start anew</Button>}
           </div>
-        </form>
+        </Form>
       )}
       <ErrorNotice error={action.error} />
     </Panel>

@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useAction } from '../server/use-action.js';
 import { Button } from './button.js';
+import { Form } from './form.js';
 import type { IconName } from './icon.js';
 import { ErrorNotice } from './states.js';
 
@@ -12,7 +13,7 @@ interface DialogProps {
 }
 
 /** Open for as long as it is drawn. Escape asks to close it, and the focus returns to where it was. */
-export function Dialog({ title, onClose, children }: DialogProps): JSX.Element {
+function Dialog({ title, onClose, children }: DialogProps): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -27,6 +28,29 @@ export function Dialog({ title, onClose, children }: DialogProps): JSX.Element {
         {children}
       </div>
     </dialog>
+  );
+}
+
+interface FormDialogProps extends DialogProps {
+  /** The words on the button that sends the form. */
+  verb: string;
+  disabled: boolean;
+  onSubmit(): void;
+}
+
+export function FormDialog({ title, verb, disabled, onSubmit, onClose, children }: FormDialogProps): JSX.Element {
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Form onSubmit={onSubmit}>
+        {children}
+        <div class="actions end">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" tone="primary" disabled={disabled}>
+            {verb}
+          </Button>
+        </div>
+      </Form>
+    </Dialog>
   );
 }
 

@@ -32,15 +32,13 @@ export function Field(props: Labelled & { children(ties: ControlTies): JSX.Eleme
   );
 }
 
-interface TextProps extends Labelled {
+export interface TextProps extends Labelled {
   value: string;
   onChange(value: string): void;
   type?: 'text' | 'password' | 'url' | 'number' | 'search' | 'date' | 'time';
   placeholder?: string;
   required?: boolean;
-  pattern?: string;
   min?: number;
-  max?: number;
   autocomplete?: string;
 }
 
@@ -109,6 +107,26 @@ export function CheckField({ label, hint, disabled, checked, onChange, group }: 
       )}
     </div>
   );
+}
+
+interface CheckListProps<Value extends string> {
+  options: readonly (readonly [value: Value, label?: string, hint?: string])[];
+  chosen: readonly Value[];
+  /** Gives the ticked ones in the order of `options`. */
+  onChange(chosen: Value[]): void;
+}
+
+export function CheckList<Value extends string>({ options, chosen, onChange }: CheckListProps<Value>): JSX.Element[] {
+  const values = options.map(([value]) => value);
+  return options.map(([option, label = option, hint]) => (
+    <CheckField
+      key={option}
+      label={label}
+      hint={hint}
+      checked={chosen.includes(option)}
+      onChange={(isOn) => onChange(values.filter((other) => (other === option ? isOn : chosen.includes(other))))}
+    />
+  ));
 }
 
 interface RadioProps<Value extends string> {

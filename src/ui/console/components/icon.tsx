@@ -12,8 +12,6 @@ const PATHS = {
   copy: 'M9 9h11v11H9zM5 15H4V4h11v1',
   download: 'M12 4v11M7 11l5 5 5-5M5 20h14',
   edit: 'M4 20l1-5L16 4l4 4L9 19zM14 6l4 4',
-  external: 'M14 4h6v6M20 4l-9 9M18 14v6H4V6h6',
-  folder: 'M3 6h6l2 2h10v11H3z',
   help: `${CIRCLE}M9.5 9.5a2.5 2.5 0 1 1 3.5 2.3q-1 .5-1 1.7M12 16.5v.1`,
   history: `${CIRCLE}M12 7v5l3 2`,
   phone: 'M7 3h10v18H7zM11 18h2',

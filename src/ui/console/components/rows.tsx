@@ -1,5 +1,6 @@
-import type { ComponentChildren, JSX } from 'preact';
+import { type ComponentChildren, type JSX, toChildArray } from 'preact';
 import { Icon, type IconName } from './icon.js';
+import { Time } from './time.js';
 
 interface Props {
   path: string;
@@ -9,8 +10,21 @@ interface Props {
   aside?: ComponentChildren;
 }
 
-export function Rows({ children }: { children: ComponentChildren }): JSX.Element {
-  return <ul class="card rows">{children}</ul>;
+/** Without a row, it is not drawn. */
+export function Rows({ children }: { children: ComponentChildren }): JSX.Element | null {
+  return toChildArray(children).length > 0 ? <ul class="card rows">{children}</ul> : null;
+}
+
+/** The end of a row: how its subject stands, and when it began. */
+export function Badges({ at, children }: { at: string; children: ComponentChildren }): JSX.Element {
+  return (
+    <span class="badges">
+      {children}
+      <span class="hint">
+        <Time at={at} />
+      </span>
+    </span>
+  );
 }
 
 export function Row({ path, icon, title, detail, aside }: Props): JSX.Element {

@@ -60,13 +60,24 @@ export function ErrorNotice({ error }: { error?: CallError }): JSX.Element | nul
   );
 }
 
+/** A row of buttons, under the error that one of them led to. */
+export function Actions({ error, children }: { error?: CallError; children: ComponentChildren }): JSX.Element {
+  return (
+    <>
+      <ErrorNotice error={error} />
+      <div class="actions">{children}</div>
+    </>
+  );
+}
+
 export function Badge({ tone, children }: { tone: Tone; children: ComponentChildren }): JSX.Element {
   return <span class={`badge ${tone}`}>{children}</span>;
 }
 
-/** Stands in for a query that has no reply yet. */
-export function Pending({ query }: { query: Query<object> }): JSX.Element {
+/** Stands in for a query that has no reply yet. `ifMissing` is shown in place of the error "not_found". */
+export function Pending({ query, ifMissing }: { query: Query<object>; ifMissing?: JSX.Element }): JSX.Element {
   if (!query.error) return <Loading />;
+  if (ifMissing && query.error.code === 'not_found') return ifMissing;
   return (
     <>
       <ErrorNotice error={query.error} />

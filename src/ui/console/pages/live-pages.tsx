@@ -23,20 +23,18 @@ export function LivePagesPage(): JSX.Element {
           While a tool runs or is being taught, you can watch its page here.
         </Empty>
       )}
-      {livePages?.[0] && (
-        <Rows>
-          {livePages.map(({ id, title, is_taken_over }) => (
-            <Row
-              key={id}
-              path={id.startsWith('req_') ? `/requests/${id}` : `/watch/${id}`}
-              icon={is_taken_over ? 'pointer' : 'eye'}
-              title={title}
-              detail={WHOSE[id.split('_')[0] ?? ''] ?? 'An open page'}
-              aside={is_taken_over && <Badge tone="warning">Needs you</Badge>}
-            />
-          ))}
-        </Rows>
-      )}
+      <Rows>
+        {livePages?.map(({ id, title, is_taken_over }) => (
+          <Row
+            key={id}
+            path={id.startsWith('req_') ? `/requests/${id}` : `/watch/${id}`}
+            icon={is_taken_over ? 'pointer' : 'eye'}
+            title={title}
+            detail={WHOSE[id.split('_')[0] ?? ''] ?? 'An open page'}
+            aside={is_taken_over && <Badge tone="warning">Needs you</Badge>}
+          />
+        ))}
+      </Rows>
     </Page>
   );
 }

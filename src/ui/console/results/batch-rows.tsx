@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
-import { Row, Rows } from '../components/rows.js';
+import { Badges, Row, Rows } from '../components/rows.js';
 import { Badge, type Tone } from '../components/states.js';
-import { Time } from '../components/time.js';
 import type { Batch } from '../tools/batch/types.js';
 import { counted } from '../tools/words.js';
 
@@ -49,12 +48,9 @@ export function BatchRows({ batches }: { batches: Batch[] }): JSX.Element {
           title={batch.file}
           detail={`${batch.dry_run ? 'Preview of ' : ''}${counted(batch.total, 'row')}`}
           aside={
-            <span class="badges">
+            <Badges at={batch.created_at}>
               <Badge tone={stateOf(batch).tone}>{stateOf(batch).name}</Badge>
-              <span class="hint">
-                <Time at={batch.created_at} />
-              </span>
-            </span>
+            </Badges>
           }
         />
       ))}

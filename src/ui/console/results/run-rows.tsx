@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
-import { Row, Rows } from '../components/rows.js';
+import { Badges, Row, Rows } from '../components/rows.js';
 import { Badge } from '../components/states.js';
-import { Time } from '../components/time.js';
 import type { RunStatus } from '../server/types.js';
 import type { RunSummary } from '../tools/types.js';
 import { byActor, valueInWords } from '../tools/words.js';
@@ -29,13 +28,10 @@ export function RunRows({ runs }: { runs: RunSummary[] }): JSX.Element {
           title={run.wbt}
           detail={detailOf(run)}
           aside={
-            <span class="badges">
+            <Badges at={run.created_at}>
               {isInDoubt(run) && run.status !== 'unknown' && <Badge tone="warning">In doubt</Badge>}
               <StatusBadge status={run.status} />
-              <span class="hint">
-                <Time at={run.created_at} />
-              </span>
-            </span>
+            </Badges>
           }
         />
       ))}

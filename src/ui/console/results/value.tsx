@@ -1,15 +1,10 @@
 import type { JSX } from 'preact';
 import { Button } from '../components/button.js';
+import type { DownloadedFile } from '../server/types.js';
 import { useAction } from '../server/use-action.js';
 import { chosenFileName, saveRunFile } from '../tools/transfer.js';
 import { isEntries } from '../tools/types.js';
 import { valueInWords } from '../tools/words.js';
-
-interface DownloadedFile {
-  name: string;
-  bytes: number;
-  uri?: string;
-}
 
 function isDownloadedFile(value: unknown): value is DownloadedFile {
   return isEntries(value) && typeof value.name === 'string' && typeof value.bytes === 'number' && 'path' in value;

@@ -3,7 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { Button } from '../components/button.js';
 import { Page } from '../components/page.js';
 import { Row, Rows } from '../components/rows.js';
-import { Badge, ErrorNotice, Notice, Pending } from '../components/states.js';
+import { Actions, Badge, Notice, Pending } from '../components/states.js';
 import { CountBadges, stateOf } from '../results/batch-rows.js';
 import { StatusBadge } from '../results/run-rows.js';
 import { messageOf } from '../results/words.js';
@@ -129,8 +129,7 @@ function Progress({ batch }: { batch: Batch }): JSX.Element {
         </Notice>
       )}
       {status === 'running' ? <p class="hint">It goes on if you close this page.</p> : <Advice batch={batch} />}
-      <ErrorNotice error={error} />
-      <div class="actions">
+      <Actions error={error}>
         <Button icon="download" disabled={isBusy} onClick={() => perform(download)}>
           Download the results
         </Button>
@@ -139,7 +138,7 @@ function Progress({ batch }: { batch: Batch }): JSX.Element {
             Stop after this row
           </Button>
         )}
-      </div>
+      </Actions>
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { Button } from '../components/button.js';
 import { ConfirmButton } from '../components/dialog.js';
 import { Panel } from '../components/panel.js';
-import { ErrorNotice, Notice } from '../components/states.js';
+import { Actions, Notice } from '../components/states.js';
 import { ask } from '../server/client.js';
 import { useAction } from '../server/use-action.js';
 import type { RunRecord } from '../tools/types.js';
@@ -26,8 +26,7 @@ export function Doubt({ run, onChange }: { run: RunRecord; onChange(): void }): 
           It found nothing that proves the write. That does not mean that it was not saved.
         </Notice>
       )}
-      <ErrorNotice error={error} />
-      <div class="actions">
+      <Actions error={error}>
         {can_read_back && (
           <Button tone="primary" icon="reload" disabled={isBusy} onClick={() => perform(check)}>
             {isBusy ? 'Checking…' : 'Check again'}
@@ -44,7 +43,7 @@ export function Doubt({ run, onChange }: { run: RunRecord; onChange(): void }): 
         >
           The same values can then be sent again. If the site has them after all, it would have them twice.
         </ConfirmButton>
-      </div>
+      </Actions>
     </Panel>
   );
 }

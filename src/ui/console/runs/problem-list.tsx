@@ -1,8 +1,7 @@
 import type { JSX } from 'preact';
 import { Page } from '../components/page.js';
-import { Row, Rows } from '../components/rows.js';
+import { Badges, Row, Rows } from '../components/rows.js';
 import { Badge, Empty, Pending } from '../components/states.js';
-import { Time } from '../components/time.js';
 import { useParameter } from '../location.js';
 import { useQuery } from '../server/use-query.js';
 import { PAGE_SIZE, Pager, SearchBox, useLastBody, usePlace } from '../tools/listing.js';
@@ -38,27 +37,22 @@ export function ProblemList(): JSX.Element {
           Each run is filed under a problem, which is resolved when a run succeeds.
         </Empty>
       )}
-      {found?.problems[0] && (
-        <Rows>
-          {found.problems.map(({ problem_id, text, opened_by, solution_summary, created_at, status: state }) => (
-            <Row
-              key={problem_id}
-              path={`/problems/${problem_id}`}
-              icon={state === 'open' ? 'alert' : 'check'}
-              title={text.length > TITLE_CHARACTERS ? `${text.slice(0, TITLE_CHARACTERS)}…` : text}
-              detail={(state === 'resolved' && solution_summary) || `Opened ${byActor(opened_by)}`}
-              aside={
-                <span class="badges">
-                  <ProblemBadge status={state} />
-                  <span class="hint">
-                    <Time at={created_at} />
-                  </span>
-                </span>
-              }
-            />
-          ))}
-        </Rows>
-      )}
+      <Rows>
+        {found?.problems.map(({ problem_id, text, opened_by, solution_summary, created_at, status: state }) => (
+          <Row
+            key={problem_id}
+            path={`/problems/${problem_id}`}
+            icon={state === 'open' ? 'alert' : 'check'}
+            title={text.length > TITLE_CHARACTERS ? `${text.slice(0, TITLE_CHARACTERS)}…` : text}
+            detail={(state === 'resolved' && solution_summary) || `Opened ${byActor(opened_by)}`}
+            aside={
+              <Badges at={created_at}>
+                <ProblemBadge status={state} />
+              </Badges>
+            }
+          />
+        ))}
+      </Rows>
       {found && <Pager {...place} total={found.total} isPartial={found.total_is_partial} />}
     </Page>
   );

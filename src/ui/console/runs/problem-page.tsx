@@ -3,7 +3,7 @@ import { Button } from '../components/button.js';
 import { Field } from '../components/fields.js';
 import { Page } from '../components/page.js';
 import { Panel } from '../components/panel.js';
-import { Empty, ErrorNotice, Pending } from '../components/states.js';
+import { Actions, Empty, Pending } from '../components/states.js';
 import { Time } from '../components/time.js';
 import { ask } from '../server/client.js';
 import { useAction } from '../server/use-action.js';
@@ -36,8 +36,7 @@ function NoteForm({ id, isOpen }: { id: string; isOpen: boolean }): JSX.Element 
           />
         )}
       </Field>
-      <ErrorNotice error={error} />
-      <div class="actions">
+      <Actions error={error}>
         <Button tone="primary" disabled={isHeld} onClick={() => perform(() => send('note'))}>
           Add the note
         </Button>
@@ -46,7 +45,7 @@ function NoteForm({ id, isOpen }: { id: string; isOpen: boolean }): JSX.Element 
             Resolve with this note
           </Button>
         )}
-      </div>
+      </Actions>
     </div>
   );
 }
@@ -57,11 +56,7 @@ export function ProblemPage({ id }: { id: string }): JSX.Element {
   if (!problem || !('events' in problem)) {
     return (
       <Page title="Problem" parent={PROBLEM_LIST}>
-        {query.error?.code === 'not_found' ? (
-          <Empty icon="history" title="There is no such problem" />
-        ) : (
-          <Pending query={query} />
-        )}
+        <Pending query={query} ifMissing={<Empty icon="history" title="There is no such problem" />} />
       </Page>
     );
   }

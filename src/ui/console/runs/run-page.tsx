@@ -50,11 +50,7 @@ export function RunPage({ id }: { id: string }): JSX.Element {
   if (!query.reply) {
     return (
       <Page title="Run" parent={RUN_LIST}>
-        {query.error?.code === 'not_found' ? (
-          <Empty icon="history" title="There is no such run" />
-        ) : (
-          <Pending query={query} />
-        )}
+        <Pending query={query} ifMissing={<Empty icon="history" title="There is no such run" />} />
       </Page>
     );
   }

@@ -27,13 +27,11 @@ function ToolChoice(): JSX.Element {
           <a href="#/teach">Teach one</a>
         </Empty>
       )}
-      {tools?.[0] && (
-        <Rows>
-          {tools.map(({ id, name, description }) => (
-            <Row key={id} path={`/schedules/new?tool=${name}`} icon="tool" title={name} detail={description} />
-          ))}
-        </Rows>
-      )}
+      <Rows>
+        {tools?.map(({ id, name, description }) => (
+          <Row key={id} path={`/schedules/new?tool=${name}`} icon="tool" title={name} detail={description} />
+        ))}
+      </Rows>
     </>
   );
 }

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Button } from '../components/button.js';
 import { SelectField } from '../components/fields.js';
-import { ErrorNotice, Notice } from '../components/states.js';
+import { Actions, Notice } from '../components/states.js';
 import { goTo } from '../location.js';
 import { ask } from '../server/client.js';
 import type { ArgumentsOf } from '../server/types.js';
@@ -105,12 +105,11 @@ export function ScheduleForm({ tool, schedule }: { tool: Tool; schedule?: Schedu
           />
         </div>
         {tool.wbt_automation_mode === 'supervised' && <Notice tone="neutral" title={ASKS_EACH_TIME} />}
-        <ErrorNotice error={error} />
-        <div class="actions">
+        <Actions error={error}>
           <Button tone="primary" disabled={isBusy} onClick={ifWhole(() => perform(save))}>
             {schedule ? 'Save' : 'Schedule it'}
           </Button>
-        </div>
+        </Actions>
       </InputsForm>
     </div>
   );

@@ -4,7 +4,7 @@ import { ConfirmButton } from '../components/dialog.js';
 import { Facts } from '../components/facts.js';
 import { Page } from '../components/page.js';
 import { Panel } from '../components/panel.js';
-import { ErrorNotice, Notice, Pending } from '../components/states.js';
+import { Actions, Notice, Pending } from '../components/states.js';
 import { replacePath } from '../location.js';
 import { messageOf } from '../results/words.js';
 import { ask } from '../server/client.js';
@@ -22,20 +22,17 @@ function Controls({ schedule: { schedule_id: schedule, paused, wbt } }: { schedu
     replacePath(SCHEDULE_LIST.path);
   }
   return (
-    <>
-      <ErrorNotice error={error} />
-      <div class="actions">
-        <Button aria-busy={isBusy} onClick={({ detail: clicks }) => clicks < 2 && perform(toggle)}>
-          {paused ? 'Resume' : 'Pause'}
-        </Button>
-        <LinkButton path={`/schedules/${schedule}/edit`} icon="edit">
-          Edit
-        </LinkButton>
-        <ConfirmButton label="Remove" icon="trash" question={`Remove this schedule of ${wbt}?`} onConfirm={remove}>
-          A run of it that has not begun is cancelled. Its earlier runs stay on record.
-        </ConfirmButton>
-      </div>
-    </>
+    <Actions error={error}>
+      <Button aria-busy={isBusy} onClick={({ detail: clicks }) => clicks < 2 && perform(toggle)}>
+        {paused ? 'Resume' : 'Pause'}
+      </Button>
+      <LinkButton path={`/schedules/${schedule}/edit`} icon="edit">
+        Edit
+      </LinkButton>
+      <ConfirmButton label="Remove" icon="trash" question={`Remove this schedule of ${wbt}?`} onConfirm={remove}>
+        A run of it that has not begun is cancelled. Its earlier runs stay on record.
+      </ConfirmButton>
+    </Actions>
   );
 }
 

@@ -1,4 +1,5 @@
 /** All that the console takes from the server's source. Types only: none of that code may reach a browser. */
+export type { DownloadedFile } from '../../../base/downloaded-file.js';
 export type { PageState, Report, WatcherMessage } from '../../../browser/live/messages.js';
 export type { Topic } from '../../../channels/http/updates.js';
 export type { Failure } from '../../../operations/failure.js';
@@ -6,4 +7,4 @@ export type { ArgumentsOf, BodyOf, OperationName } from '../../../operations/lis
 export type { Reply } from '../../../operations/operation.js';
 export type { Tool as AgentTool } from '../../../operations/tools.js';
 export type { RequestView } from '../../../requests/requests.js';
-export type { RequestKind, RequestStatus, RunStatus } from '../../../store/records.js';
+export type { RequestKind, RunStatus } from '../../../store/records.js';

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Button, LinkButton } from '../components/button.js';
 import { CheckField, RadioGroup, TextField } from '../components/fields.js';
+import { Form } from '../components/form.js';
 import { Page } from '../components/page.js';
 import { ErrorNotice, Notice, Pending } from '../components/states.js';
 import { goTo, useParameter } from '../location.js';
@@ -50,24 +51,20 @@ function AccountForm({ earlier, taken }: { earlier?: Account; taken: string[] })
   const isUnencrypted = /^http:\/\/(?!(localhost|127\.0\.0\.1|\[::1\])([:/]|$))/i.test(url);
   const problem = isBusy ? undefined : nameProblem(name, taken);
 
-  function add(event: Event): void {
-    event.preventDefault();
-    if (problem) return;
-    perform(async () => {
-      await ask('account_add', {
-        name,
-        url,
-        ...(method === 'password' && details),
-        by_hand: method === 'by_hand',
-        browser: method === 'own' ? 'own' : 'managed',
-        allow_http: isUnencrypted && allowsHttp,
-      });
-      goTo(`/settings/accounts/${name}`);
+  async function add(): Promise<void> {
+    await ask('account_add', {
+      name,
+      url,
+      ...(method === 'password' && details),
+      by_hand: method === 'by_hand',
+      browser: method === 'own' ? 'own' : 'managed',
+      allow_http: isUnencrypted && allowsHttp,
     });
+    goTo(`/settings/accounts/${name}`);
   }
 
   return (
-    <form class="card stack" onSubmit={add}>
+    <Form class="card stack" onSubmit={() => !problem && perform(add)}>
       {!earlier && (
         <TextField
           label="Name"
@@ -123,7 +120,7 @@ function AccountForm({ earlier, taken }: { earlier?: Account; taken: string[] })
         </Button>
         <LinkButton path={earlier ? `${ACCOUNTS.path}/${name}` : ACCOUNTS.path}>Cancel</LinkButton>
       </div>
-    </form>
+    </Form>
   );
 }
 

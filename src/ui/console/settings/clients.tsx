@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Button } from '../components/button.js';
 import { CopyBox } from '../components/copy.js';
 import { ConfirmButton } from '../components/dialog.js';
 import { Panel } from '../components/panel.js';
 import { Notice, Pending } from '../components/states.js';
 import { useParameter } from '../location.js';
+import { Chips } from '../runs/run-list.js';
 import { ask } from '../server/client.js';
 import type { BodyOf } from '../server/types.js';
 import { useQuery } from '../server/use-query.js';
@@ -52,15 +52,10 @@ function Connecting({ clients, other_lines }: BodyOf<'setup_list'>): JSX.Element
   const [wanted, choose] = useParameter('client');
   const chosen = wanted || (clients.find(({ is_installed }) => is_installed) ?? clients[0])?.name;
   const setup = clients.find(({ name }) => name === chosen);
+  const choices = [...clients, OTHER].map(({ name, title }) => [name, title] as const);
   return (
     <>
-      <fieldset class="filter-chips" aria-label="Your assistant">
-        {[...clients, OTHER].map(({ name, title }) => (
-          <Button key={name} aria-pressed={name === (setup ?? OTHER).name} onClick={() => choose(name)}>
-            {title}
-          </Button>
-        ))}
-      </fieldset>
+      <Chips label="Your assistant" choices={choices} value={(setup ?? OTHER).name} onChange={choose} />
       {setup && <Instructions key={setup.name} setup={setup} />}
       {!setup && (
         <>

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { Button } from '../components/button.js';
 import { CopyBox } from '../components/copy.js';
 import { Panel } from '../components/panel.js';
-import { ErrorNotice } from '../components/states.js';
+import { Actions } from '../components/states.js';
 import { ask } from '../server/client.js';
 import type { BodyOf } from '../server/types.js';
 import { useAction } from '../server/use-action.js';
@@ -22,15 +22,14 @@ export function ExtensionPanel(): JSX.Element {
           <CopyBox text={pairing.code} name="the pairing code" />
         </>
       )}
-      <ErrorNotice error={error} />
-      <div class="actions">
+      <Actions error={error}>
         <Button
           disabled={isBusy}
           onClick={() => perform(async () => setPairing((await ask('extension_pair', {})).body))}
         >
           {pairing ? 'Make a new code' : 'Pair the extension'}
         </Button>
-      </div>
+      </Actions>
     </Panel>
   );
 }

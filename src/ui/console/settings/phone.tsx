@@ -3,20 +3,18 @@ import { useEffect, useState } from 'preact/hooks';
 import { Button } from '../components/button.js';
 import { CopyBox } from '../components/copy.js';
 import { Panel } from '../components/panel.js';
-import { ErrorNotice, Notice } from '../components/states.js';
+import { Actions, Notice } from '../components/states.js';
 import { ask } from '../server/client.js';
+import type { BodyOf } from '../server/types.js';
 import { useAction } from '../server/use-action.js';
 import { QrCode } from './qr-code.js';
 import { type Config, Setting } from './setting.js';
 
 const SHOWN_MS = 5 * 60 * 1000;
 
-export interface Arrival {
-  label: string;
-  id: string;
-}
+type Browsers = BodyOf<'console_browsers'>['browsers'];
 
-function Invitation({ browsers }: { browsers: readonly Arrival[] }): JSX.Element {
+function Invitation({ browsers }: { browsers: Browsers }): JSX.Element {
   const [offer, setOffer] = useState<{ url: string; known: string[] }>();
   const { isBusy, error, perform } = useAction();
   const arrived = offer && browsers.find(({ id }) => !offer.known.includes(id));
@@ -46,17 +44,16 @@ function Invitation({ browsers }: { browsers: readonly Arrival[] }): JSX.Element
   return (
     <>
       {arrived && <Notice tone="good" title={`Signed in: ${arrived.label}`} />}
-      <ErrorNotice error={error} />
-      <div class="actions">
+      <Actions error={error}>
         <Button tone="primary" icon="phone" disabled={isBusy} onClick={() => perform(invite)}>
           Show a QR code
         </Button>
-      </div>
+      </Actions>
     </>
   );
 }
 
-export function Phone({ config, browsers }: { config: Config; browsers: readonly Arrival[] }): JSX.Element {
+export function Phone({ config, browsers }: { config: Config; browsers: Browsers }): JSX.Element {
   const { public_url } = config.settings;
   const wording = {
     label: 'Your tunnel’s address',

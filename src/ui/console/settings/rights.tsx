@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { CheckField } from '../components/fields.js';
+import { CheckList } from '../components/fields.js';
 import { Notice } from '../components/states.js';
 import type { BodyOf } from '../server/types.js';
 
@@ -18,20 +18,10 @@ export function rightsInWords(rights: readonly Right[]): string {
 }
 
 export function RightsFields({ rights, onChange }: { rights: Right[]; onChange(rights: Right[]): void }): JSX.Element {
-  const set = (changed: Right, isHeld: boolean): void =>
-    onChange(RIGHTS.map(([right]) => right).filter((right) => (right === changed ? isHeld : rights.includes(right))));
   return (
     <fieldset class="stack">
       <legend>It may</legend>
-      {RIGHTS.map(([right, label, hint]) => (
-        <CheckField
-          key={right}
-          label={label}
-          hint={hint}
-          checked={rights.includes(right)}
-          onChange={(isHeld) => set(right, isHeld)}
-        />
-      ))}
+      <CheckList options={RIGHTS} chosen={rights} onChange={onChange} />
       {rights.includes('answer') && (
         <Notice tone="warning" title="It could approve its own runs">
           Give this only to a program of your own that asks you first.

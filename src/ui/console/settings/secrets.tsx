@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Button } from '../components/button.js';
 import { TextField } from '../components/fields.js';
+import { Form } from '../components/form.js';
 import { Panel } from '../components/panel.js';
 import { ErrorNotice, Notice } from '../components/states.js';
 import { ask } from '../server/client.js';
@@ -43,14 +44,11 @@ export function Secrets({ account, onComplete }: Props): JSX.Element {
     setSaved(false);
   }
 
-  function save(event: Event): void {
-    event.preventDefault();
-    perform(async () => {
-      const { body } = await ask('secret_set', { account: account.name, origin, ...typed });
-      setTyped({});
-      setSaved(true);
-      if (isFirst && body.missing.length === 0 && body.answered.length === 0) onComplete();
-    });
+  async function save(): Promise<void> {
+    const { body } = await ask('secret_set', { account: account.name, origin, ...typed });
+    setTyped({});
+    setSaved(true);
+    if (isFirst && body.missing.length === 0 && body.answered.length === 0) onComplete();
   }
 
   const lead = (
@@ -60,7 +58,7 @@ export function Secrets({ account, onComplete }: Props): JSX.Element {
   );
   return (
     <Panel title="User name and password" lead={lead}>
-      <form class="stack" onSubmit={save}>
+      <Form onSubmit={() => perform(save)}>
         {BOXES.map(([name, label, hint]) => (
           <TextField
             key={name}
@@ -81,7 +79,7 @@ export function Secrets({ account, onComplete }: Props): JSX.Element {
             {isFirst ? 'Save and sign in' : 'Save'}
           </Button>
         </div>
-      </form>
+      </Form>
     </Panel>
   );
 }

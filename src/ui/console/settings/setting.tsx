@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { Button } from '../components/button.js';
 import { SelectField, TextField } from '../components/fields.js';
+import { Form } from '../components/form.js';
 import { ask } from '../server/client.js';
 import type { BodyOf } from '../server/types.js';
 import { useAction } from '../server/use-action.js';
@@ -38,8 +39,7 @@ export function Setting(props: { config: Config; name: SettingName; wording: Wor
   const isChanged = draft !== undefined && draft !== current;
   const lock = lockOn(config, name);
 
-  function save(event: Event): void {
-    event.preventDefault();
+  function save(): void {
     if (!isChanged) return;
     setSent(draft);
     perform(async () => {
@@ -59,7 +59,7 @@ export function Setting(props: { config: Config; name: SettingName; wording: Wor
   };
   const fallback = config.defaults[name];
   return (
-    <form class="setting" onSubmit={save}>
+    <Form class="setting" onSubmit={save}>
       {wording.options ? (
         <SelectField {...field} options={wording.options} />
       ) : (
@@ -77,6 +77,6 @@ export function Setting(props: { config: Config; name: SettingName; wording: Wor
         )}
         {!isChanged && saved !== undefined && 'Saved'}
       </div>
-    </form>
+    </Form>
   );
 }

@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Button } from '../components/button.js';
-import { Dialog } from '../components/dialog.js';
+import { FormDialog } from '../components/dialog.js';
 import { CheckField, SelectField, TextField } from '../components/fields.js';
 import { ErrorNotice } from '../components/states.js';
 import { ask } from '../server/client.js';
@@ -24,48 +23,45 @@ export function ShareForm({ share, onClose }: { share?: Share; onClose(): void }
   const accounts = useAccounts().reply?.body.accounts ?? [];
   const clients = useQuery('token_list', {}, ['settings']).reply?.body.clients ?? [];
   const { isBusy, error, perform } = useAction();
-  function save(event: Event): void {
-    event.preventDefault();
+  function save(): void {
     const chosen = account === FITTING ? undefined : account !== NONE && account;
     const known = (named ?? []).filter((name) => clients.some((client) => client.name === name));
     if (named && known.length === 0) return;
     perform(() => ask('site_share', { url, account: chosen, clients: known }).then(onClose));
   }
   return (
-    <Dialog title={share ? 'Change how it is shared' : 'Share a site'} onClose={onClose}>
-      <form class="stack" onSubmit={save}>
-        <TextField label="The page that offers the tools" type="url" required value={url} onChange={setUrl} />
-        <SelectField
-          label="Sign in as"
-          value={account}
-          options={[
-            ...(share ? [] : [[FITTING, 'The site’s account, if it has one'] as const]),
-            [NONE, 'Nobody'],
-            ...accounts.map(({ name }) => [name, name] as const),
-          ]}
-          onChange={setAccount}
-        />
-        <fieldset class="stack">
-          <legend>Share it with</legend>
-          <CheckField label="All clients" checked={!named} onChange={(isAll) => setNamed(isAll ? undefined : [])} />
-          {named &&
-            clients.map(({ name }) => (
-              <CheckField
-                key={name}
-                label={titleOfClient(name)}
-                checked={named.includes(name)}
-                onChange={(isNamed) => setNamed(isNamed ? [...named, name] : named.filter((other) => other !== name))}
-              />
-            ))}
-        </fieldset>
-        <ErrorNotice error={error} />
-        <div class="actions end">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" tone="primary" disabled={isBusy || named?.length === 0}>
-            Share
-          </Button>
-        </div>
-      </form>
-    </Dialog>
+    <FormDialog
+      title={share ? 'Change how it is shared' : 'Share a site'}
+      verb="Share"
+      disabled={isBusy || named?.length === 0}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      <TextField label="The page that offers the tools" type="url" required value={url} onChange={setUrl} />
+      <SelectField
+        label="Sign in as"
+        value={account}
+        options={[
+          ...(share ? [] : [[FITTING, 'The site’s account, if it has one'] as const]),
+          [NONE, 'Nobody'],
+          ...accounts.map(({ name }) => [name, name] as const),
+        ]}
+        onChange={setAccount}
+      />
+      <fieldset class="stack">
+        <legend>Share it with</legend>
+        <CheckField label="All clients" checked={!named} onChange={(isAll) => setNamed(isAll ? undefined : [])} />
+        {named &&
+          clients.map(({ name }) => (
+            <CheckField
+              key={name}
+              label={titleOfClient(name)}
+              checked={named.includes(name)}
+              onChange={(isNamed) => setNamed(isNamed ? [...named, name] : named.filter((other) => other !== name))}
+            />
+          ))}
+      </fieldset>
+      <ErrorNotice error={error} />
+    </FormDialog>
   );
 }

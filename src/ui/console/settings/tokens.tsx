@@ -2,11 +2,12 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { Button } from '../components/button.js';
 import { CopyBox } from '../components/copy.js';
-import { ConfirmButton, Dialog } from '../components/dialog.js';
+import { ConfirmButton, FormDialog } from '../components/dialog.js';
 import { TextField } from '../components/fields.js';
 import { Panel } from '../components/panel.js';
 import { ErrorNotice, Notice, Pending } from '../components/states.js';
 import { ask } from '../server/client.js';
+import type { BodyOf } from '../server/types.js';
 import { useAction } from '../server/use-action.js';
 import { useQuery } from '../server/use-query.js';
 import { Entry } from './frame.js';
@@ -34,24 +35,13 @@ interface FormProps {
 function RightsDialog({ title, verb, rights: given, onSave, onClose, children }: FormProps): JSX.Element {
   const [rights, setRights] = useState(given);
   const { isBusy, error, perform } = useAction();
-  function save(event: Event): void {
-    event.preventDefault();
-    perform(() => onSave(rights).then(onClose));
-  }
+  const save = (): unknown => perform(() => onSave(rights).then(onClose));
   return (
-    <Dialog title={title} onClose={onClose}>
-      <form class="stack" onSubmit={save}>
-        {children}
-        <RightsFields rights={rights} onChange={setRights} />
-        <ErrorNotice error={error} />
-        <div class="actions end">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" tone="primary" disabled={isBusy}>
-            {verb}
-          </Button>
-        </div>
-      </form>
-    </Dialog>
+    <FormDialog title={title} verb={verb} disabled={isBusy} onSubmit={save} onClose={onClose}>
+      {children}
+      <RightsFields rights={rights} onChange={setRights} />
+      <ErrorNotice error={error} />
+    </FormDialog>
   );
 }
 
@@ -86,10 +76,7 @@ function ClientEntry({ client: { name, rights } }: { client: Client }): JSX.Elem
   );
 }
 
-interface Made {
-  name: string;
-  token: string;
-}
+type Made = BodyOf<'token_create'>;
 
 function NewToken({ onMade, onClose }: { onMade(made: Made): void; onClose(): void }): JSX.Element {
   const [name, setName] = useState('');

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { Button } from '../components/button.js';
 import { ConfirmButton } from '../components/dialog.js';
 import { TextField } from '../components/fields.js';
+import { Form } from '../components/form.js';
 import { Panel } from '../components/panel.js';
 import { ask } from '../server/client.js';
 import { useAction } from '../server/use-action.js';
@@ -20,10 +21,7 @@ export function UploadFolders({ config }: { config: Config }): JSX.Element {
   const { isBusy, error, perform } = useAction();
   const folders = config.settings.upload_folders;
   const lock = lockOn(config, 'upload_folders');
-  function add(event: Event): void {
-    event.preventDefault();
-    perform(() => changeFolders((now) => [...now, typed.trim()]).then(() => setTyped('')));
-  }
+  const add = (): Promise<void> => changeFolders((now) => [...now, typed.trim()]).then(() => setTyped(''));
   return (
     <Panel title="Upload folders" lead="An assistant can upload files from these folders, and from nowhere else.">
       {folders.length > 0 && (
@@ -43,7 +41,7 @@ export function UploadFolders({ config }: { config: Config }): JSX.Element {
           ))}
         </ul>
       )}
-      <form class="setting" onSubmit={add}>
+      <Form class="setting" onSubmit={() => perform(add)}>
         <TextField
           label="Add a folder"
           hint={lock ?? 'All that is in it can be uploaded, its subfolders too.'}
@@ -59,7 +57,7 @@ export function UploadFolders({ config }: { config: Config }): JSX.Element {
             Add
           </Button>
         </div>
-      </form>
+      </Form>
     </Panel>
   );
 }

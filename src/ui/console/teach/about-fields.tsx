@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { CheckField, TextField } from '../components/fields.js';
-import { asName } from './name-input.js';
+import { NameField } from './name-input.js';
 import type { Draft } from './types.js';
 
 export type About = Pick<Draft, 'name' | 'description' | 'wbt_automation_mode'>;
@@ -13,12 +13,11 @@ interface Props {
 export function NameFields({ about, onChange }: Props): JSX.Element {
   return (
     <>
-      <TextField
+      <NameField
         label="Name"
         hint="What your assistant calls it, such as add_order."
-        required
         value={about.name}
-        onChange={(typed) => onChange({ name: asName(typed) })}
+        onChange={(name) => onChange({ name })}
       />
       <TextField
         label="What it does"

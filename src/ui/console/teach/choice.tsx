@@ -4,6 +4,7 @@ import { Button, IconButton } from '../components/button.js';
 import { Panel } from '../components/panel.js';
 import { ErrorNotice, Loading, Notice } from '../components/states.js';
 import { Sentence } from '../tools/sentence.js';
+import type { DialogProps } from './form.js';
 import { Progress } from './guidance.js';
 import { OfferForm } from './offer-form.js';
 import { Refusal } from './outcome.js';
@@ -96,15 +97,7 @@ function Offers({ editor, found, send }: Props): JSX.Element {
 }
 
 /** What was pointed at, and what can be made of it. */
-export function ChoicePanel({
-  editor,
-  choice,
-  onClose,
-}: {
-  editor: DraftEditor;
-  choice: Choice;
-  onClose(): void;
-}): JSX.Element {
+export function ChoicePanel({ editor, choice, onClose }: DialogProps & { choice: Choice }): JSX.Element {
   const { found, error } = choice;
   const [hasTried, setHasTried] = useState(false);
   const top = useRef<HTMLDivElement>(null);

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { CheckField, Field, SelectField, TextField } from '../components/fields.js';
+import { CheckList, Field, SelectField, TextField } from '../components/fields.js';
 import type { Input } from './types.js';
 
 export type Example = Input['example'];
@@ -16,17 +16,12 @@ interface Props {
 
 const MOST_BOXES = 25;
 
-export function LinesField({
-  label,
-  hint,
-  lines,
-  onChange,
-}: {
-  label: string;
-  hint?: string;
+interface LinesProps extends Pick<Props, 'label' | 'hint'> {
   lines: string[];
   onChange(lines: string[]): void;
-}): JSX.Element {
+}
+
+export function LinesField({ label, hint, lines, onChange }: LinesProps): JSX.Element {
   return (
     <Field label={label} hint={hint}>
       {(ties) => (
@@ -48,14 +43,7 @@ function ChoicesField({ label, options = [], value, onChange }: Props): JSX.Elem
   return (
     <fieldset class="stack">
       <legend>{label}</legend>
-      {options.map((option) => (
-        <CheckField
-          key={option}
-          label={option}
-          checked={chosen.includes(option)}
-          onChange={(isOn) => onChange(options.filter((other) => (other === option ? isOn : chosen.includes(other))))}
-        />
-      ))}
+      <CheckList options={options.map((option) => [option])} chosen={chosen} onChange={onChange} />
     </fieldset>
   );
 }
@@ -64,7 +52,7 @@ function ChoicesField({ label, options = [], value, onChange }: Props): JSX.Elem
 export function ExampleField(props: Props): JSX.Element {
   const { label, hint, type, options = [], required, value, onChange } = props;
   if (type === 'choices') return <ChoicesField {...props} />;
-  const text = value === undefined ? '' : String(value);
+  const field = { label, hint, value: value === undefined ? '' : String(value) };
   if (type === 'boolean') {
     const answers = [
       ['', 'None'],
@@ -72,34 +60,19 @@ export function ExampleField(props: Props): JSX.Element {
       ['false', 'No'],
     ] as const;
     return (
-      <SelectField<string>
-        label={label}
-        hint={hint}
-        value={text}
-        options={answers}
-        onChange={(said) => onChange(said ? said === 'true' : undefined)}
-      />
+      <SelectField {...field} options={answers} onChange={(said) => onChange(said ? said === 'true' : undefined)} />
     );
   }
   if (type === 'choice' && options.length > 0) {
     const answers = [['', 'None'] as const, ...options.map((option) => [option, option] as const)];
-    return (
-      <SelectField
-        label={label}
-        hint={hint}
-        value={text}
-        options={answers}
-        onChange={(said) => onChange(said || undefined)}
-      />
-    );
+    return <SelectField {...field} options={answers} onChange={(said) => onChange(said || undefined)} />;
   }
   return (
     <TextField
-      label={label}
+      {...field}
       hint={type === 'file' ? 'The full path of a file on the computer that WBT runs on.' : hint}
       type={type === 'date' || type === 'time' ? type : 'text'}
       required={required}
-      value={text}
       onChange={(typed) => onChange(typed || undefined)}
     />
   );

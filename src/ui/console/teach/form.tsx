@@ -1,22 +1,9 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Button } from '../components/button.js';
-import { Dialog } from '../components/dialog.js';
+import { FormDialog } from '../components/dialog.js';
 import { Refusal } from './outcome.js';
 import type { CreatorCall } from './types.js';
 import type { DraftEditor } from './use-draft-editor.js';
-
-export function Form({ onSubmit, children }: { onSubmit(): void; children: ComponentChildren }): JSX.Element {
-  function submit(event: Event): void {
-    event.preventDefault();
-    onSubmit();
-  }
-  return (
-    <form class="stack" onSubmit={submit}>
-      {children}
-    </form>
-  );
-}
 
 export interface DialogProps {
   editor: DraftEditor;
@@ -41,17 +28,9 @@ export function ChangeDialog({ editor, onClose, title, verb, call, children }: P
   // A dialog would lie over the request.
   if (waiting) return null;
   return (
-    <Dialog title={title} onClose={onClose}>
-      <Form onSubmit={save}>
-        {children}
-        {hasTried && outcome?.reply.ok === false && <Refusal reply={outcome.reply} />}
-        <div class="actions end">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" tone="primary" disabled={isBusy}>
-            {isBusy ? 'Working…' : verb}
-          </Button>
-        </div>
-      </Form>
-    </Dialog>
+    <FormDialog title={title} verb={isBusy ? 'Working…' : verb} disabled={isBusy} onSubmit={save} onClose={onClose}>
+      {children}
+      {hasTried && outcome?.reply.ok === false && <Refusal reply={outcome.reply} />}
+    </FormDialog>
   );
 }

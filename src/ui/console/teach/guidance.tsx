@@ -8,7 +8,7 @@ import { OtherStepDialog } from './other-step.js';
 import { OutcomeNotice, Refusal } from './outcome.js';
 import { SignInDialog } from './sign-in.js';
 import { Nearest, Things } from './things.js';
-import type { Indication } from './types.js';
+import type { Choosing } from './use-choosing.js';
 import { type DraftEditor, failedCheckOf, recordsOf } from './use-draft-editor.js';
 import { headingOf } from './wording.js';
 
@@ -43,13 +43,7 @@ function Stuck({ editor }: { editor: DraftEditor }): JSX.Element | null {
   );
 }
 
-export function GuidancePanel({
-  editor,
-  choose,
-}: {
-  editor: DraftEditor;
-  choose(indication: Indication): void;
-}): JSX.Element {
+export function GuidancePanel({ editor, choose }: { editor: DraftEditor; choose: Choosing['choose'] }): JSX.Element {
   const { draft, place, arrival, outcome, isBusy } = editor;
   const [shown, show] = useState<'things' | 'sign_in' | 'other'>();
   const top = useRef<HTMLDivElement>(null);

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Button, IconButton } from '../components/button.js';
 import { Facts } from '../components/facts.js';
-import { CheckField, TextField } from '../components/fields.js';
+import { CheckField } from '../components/fields.js';
 import { Panel } from '../components/panel.js';
 import { goTo } from '../location.js';
 import { valueInWords } from '../tools/words.js';
@@ -10,7 +10,7 @@ import { type About, ModeField, NameFields } from './about-fields.js';
 import { Discard } from './discard.js';
 import { ChangeDialog, type DialogProps } from './form.js';
 import { asSent, InputDetails, InputExample, TYPE_WORDS, TypeField } from './input-fields.js';
-import { asName } from './name-input.js';
+import { NameField } from './name-input.js';
 import { SignInDialog } from './sign-in.js';
 import type { Input } from './types.js';
 import type { DraftEditor } from './use-draft-editor.js';
@@ -25,15 +25,14 @@ export function exampleInWords({ example, default: fallback, inputs = [] }: Inpu
   return valueInWords(example ?? fallback) || inputs.map(exampleInWords).filter(Boolean).join(', ');
 }
 
-function InputDialog({ editor, onClose, entry: { input: first, rows } }: DialogProps & { entry: Entry }): JSX.Element {
+function InputDialog({ entry: { input: first, rows }, ...dialog }: DialogProps & { entry: Entry }): JSX.Element {
   const [input, setInput] = useState(first);
   const [isConstant, setConstant] = useState(false);
   const inputs = rows?.inputs?.map((other) => (other.name === input.name ? input : other));
   const whole = rows ? { ...rows, inputs, example: undefined } : input;
   return (
     <ChangeDialog
-      editor={editor}
-      onClose={onClose}
+      {...dialog}
       title={`The input “${first.name}”`}
       verb="Save"
       call={{
@@ -43,14 +42,7 @@ function InputDialog({ editor, onClose, entry: { input: first, rows } }: DialogP
         constants: isConstant ? [input.name] : undefined,
       }}
     >
-      {!rows && (
-        <TextField
-          label="Name"
-          required
-          value={input.name}
-          onChange={(name) => setInput({ ...input, name: asName(name) })}
-        />
-      )}
+      {!rows && <NameField label="Name" value={input.name} onChange={(name) => setInput({ ...input, name })} />}
       <TypeField input={input} onChange={setInput} />
       <InputExample input={input} onChange={setInput} />
       {!rows && (
@@ -103,18 +95,12 @@ export function InputsPanel({ editor }: { editor: DraftEditor }): JSX.Element | 
   );
 }
 
-function AboutDialog({ editor, onClose }: DialogProps): JSX.Element {
-  const { name, description, wbt_automation_mode } = editor.draft;
+function AboutDialog(dialog: DialogProps): JSX.Element {
+  const { name, description, wbt_automation_mode } = dialog.editor.draft;
   const [about, setAbout] = useState<About>({ name, description, wbt_automation_mode });
   const onChange = (part: Partial<About>): void => setAbout({ ...about, ...part });
   return (
-    <ChangeDialog
-      editor={editor}
-      onClose={onClose}
-      title="About the tool"
-      verb="Save"
-      call={{ action: 'set', ...about }}
-    >
+    <ChangeDialog {...dialog} title="About the tool" verb="Save" call={{ action: 'set', ...about }}>
       <NameFields about={about} onChange={onChange} />
       <ModeField about={about} onChange={onChange} />
     </ChangeDialog>

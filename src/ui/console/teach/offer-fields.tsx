@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
-import { CheckField, SelectField, TextField } from '../components/fields.js';
+import { CheckField, SelectField } from '../components/fields.js';
 import { Sentence } from '../tools/sentence.js';
 import { capitalised } from '../tools/words.js';
 import { ExampleField } from './example-field.js';
 import { InputExample, TypeField } from './input-fields.js';
-import { asName } from './name-input.js';
+import { NameField } from './name-input.js';
 import { type Column, openLoop, previousStep, type StepForm } from './step-form.js';
 import type { Locator } from './types.js';
 import { type DraftEditor, recordsOf } from './use-draft-editor.js';
@@ -21,7 +21,6 @@ const CELL_TYPES = [
   ['date', 'Date'],
   ['link', 'Address'],
 ] as const;
-const TAKEN = 'Another input has this name.';
 
 /** Inputs are merged by name, so a new one under a name in use would change what other steps enter. */
 export function takenName(editor: DraftEditor, { offer, key, source, input, name }: StepForm): string | undefined {
@@ -33,26 +32,8 @@ export function takenName(editor: DraftEditor, { offer, key, source, input, name
   return open ? open.rows.inputs?.find((other) => other.name === own)?.name : used.find((other) => other === name);
 }
 
-function NameField({
-  label,
-  value,
-  taken,
-  onChange,
-}: {
-  label: string;
-  value: string;
-  taken?: string;
-  onChange(name: string): void;
-}): JSX.Element {
-  return (
-    <TextField
-      label={label}
-      required
-      value={value}
-      error={taken === value ? TAKEN : undefined}
-      onChange={(typed) => onChange(asName(typed))}
-    />
-  );
+function clashOf(editor: DraftEditor, form: StepForm, name: string): string | undefined {
+  return takenName(editor, form) === name ? 'Another input has this name.' : undefined;
 }
 
 function locatorInWords({ words, input }: Locator): string {
@@ -87,7 +68,7 @@ export function LocatorFields({ editor, form, change }: StepFormProps): JSX.Elem
         <NameField
           label="Input that picks the row"
           value={key.name}
-          taken={takenName(editor, form)}
+          error={clashOf(editor, form, key.name)}
           onChange={(name) => change({ key: { ...key, name } })}
         />
       )}
@@ -102,7 +83,7 @@ function LineFields({ editor, form, change }: StepFormProps): JSX.Element | null
       <NameField
         label="Name for the lines"
         value={form.name}
-        taken={takenName(editor, form)}
+        error={clashOf(editor, form, form.name)}
         onChange={(name) => change({ name })}
       />
       {previousStep(editor)?.do === 'click' && (
@@ -156,7 +137,7 @@ export function FillFields(props: StepFormProps): JSX.Element {
             <NameField
               label="Input name"
               value={input.name}
-              taken={takenName(editor, form)}
+              error={clashOf(editor, form, input.name)}
               onChange={(name) => onChange({ ...input, name })}
             />
             <TypeField input={input} onChange={onChange} />

@@ -28,7 +28,7 @@ const KINDS = {
 } satisfies Record<string, Kind>;
 
 /** The steps that have nothing to point at. */
-export function OtherStepDialog({ editor, onClose }: DialogProps): JSX.Element {
+export function OtherStepDialog(dialog: DialogProps): JSX.Element {
   const [name, setName] = useState<keyof typeof KINDS>('navigate');
   const [text, setText] = useState('');
   const [searches, setSearches] = useState(false);
@@ -37,11 +37,10 @@ export function OtherStepDialog({ editor, onClose }: DialogProps): JSX.Element {
   const options = Object.entries(KINDS).map(([key, { words }]) => [key as keyof typeof KINDS, words] as const);
   return (
     <ChangeDialog
-      editor={editor}
-      onClose={onClose}
+      {...dialog}
       title="Add another kind of step"
       verb="Add and try"
-      call={{ action: 'add_steps', steps: [step], ...placing(editor.place) }}
+      call={{ action: 'add_steps', steps: [step], ...placing(dialog.editor.place) }}
     >
       <SelectField label="Step" value={name} options={options} onChange={(chosen) => setName(chosen)} />
       <TextField label={label} hint={hint} required value={text} onChange={setText} />
@@ -52,13 +51,12 @@ export function OtherStepDialog({ editor, onClose }: DialogProps): JSX.Element {
   );
 }
 
-export function NewPageDialog({ editor, onClose }: DialogProps): JSX.Element {
+export function NewPageDialog(dialog: DialogProps): JSX.Element {
   const [name, setName] = useState('');
   const [description, setDescription] = useState('');
   return (
     <ChangeDialog
-      editor={editor}
-      onClose={onClose}
+      {...dialog}
       title="New page"
       verb="Add the page"
       call={{ action: 'add_page', name, description: description || undefined }}

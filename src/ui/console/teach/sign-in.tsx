@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { CheckField, SelectField, TextField } from '../components/fields.js';
 import { useQuery } from '../server/use-query.js';
 import { ChangeDialog, type DialogProps } from './form.js';
-import { asName } from './name-input.js';
+import { NameField } from './name-input.js';
 import type { CreatorCall } from './types.js';
 
 const DETAILS = [
@@ -12,8 +12,8 @@ const DETAILS = [
   ['password_field', 'Label of the password box'],
 ] as const;
 
-export function SignInDialog({ editor, onClose }: DialogProps): JSX.Element {
-  const { sites, account: own } = editor.draft;
+export function SignInDialog(dialog: DialogProps): JSX.Element {
+  const { sites, account: own } = dialog.editor.draft;
   const all = useQuery('account_list', {}, []).reply?.body.accounts ?? [];
   const known = all.filter(({ url }) => sites.includes(new URL(url).origin)).map(({ name }) => name);
   const [chosen, setChosen] = useState(own);
@@ -22,8 +22,7 @@ export function SignInDialog({ editor, onClose }: DialogProps): JSX.Element {
   const existing = chosen ?? known[0] ?? '';
   return (
     <ChangeDialog
-      editor={editor}
-      onClose={onClose}
+      {...dialog}
       title="Sign in to the site"
       verb="Continue"
       call={{ ...details, action: 'sign_in', account: existing || name }}
@@ -37,12 +36,11 @@ export function SignInDialog({ editor, onClose }: DialogProps): JSX.Element {
         />
       )}
       {!existing && (
-        <TextField
+        <NameField
           label="Name for this account"
           hint="Such as office. Other tools for this site can share it. The password is asked for next."
-          required
           value={name}
-          onChange={(typed) => setName(asName(typed))}
+          onChange={setName}
         />
       )}
       <details class="more">

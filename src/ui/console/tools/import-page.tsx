@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { Button } from '../components/button.js';
 import { Field } from '../components/fields.js';
 import { Page } from '../components/page.js';
-import { ErrorNotice, Loading, Notice } from '../components/states.js';
+import { Actions, Loading, Notice } from '../components/states.js';
 import { replacePath } from '../location.js';
 import { ask, CallError } from '../server/client.js';
 import { useAction } from '../server/use-action.js';
@@ -30,12 +30,11 @@ function Consent({ outline }: { outline: Outline }): JSX.Element {
         Importing lets it act on {outline.origins.join(', ')}.{' '}
         {outline.differences && `It takes the place of your ${outline.name}, as a new revision.`}
       </p>
-      <ErrorNotice error={error} />
-      <div class="actions">
+      <Actions error={error}>
         <Button tone="primary" disabled={isBusy} onClick={() => perform(publish)}>
           Import {outline.name}
         </Button>
-      </div>
+      </Actions>
     </div>
   );
 }

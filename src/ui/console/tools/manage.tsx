@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { Button, LinkButton } from '../components/button.js';
 import { ConfirmButton } from '../components/dialog.js';
 import { Panel } from '../components/panel.js';
-import { ErrorNotice, Notice, Pending } from '../components/states.js';
+import { Actions, ErrorNotice, Notice, Pending } from '../components/states.js';
 import { replacePath } from '../location.js';
 import { ScheduleRows } from '../schedules/schedule-list.js';
 import { ask } from '../server/client.js';
@@ -66,12 +66,11 @@ function Pin({ tool }: { tool: Tool }): JSX.Element {
       lead="Assistants see the pinned and the newest tools at once, and find the others by searching."
     >
       {isLeftOut && <Notice tone="warning" title="Their list is full of earlier pins, so this one is not on it yet." />}
-      <ErrorNotice error={error} />
-      <div class="actions">
+      <Actions error={error}>
         <Button icon="pin" aria-busy={isBusy} onClick={({ detail: clicks }) => clicks < 2 && perform(toggle)}>
           {tool.pinned ? 'Unpin' : 'Pin'}
         </Button>
-      </div>
+      </Actions>
     </Panel>
   );
 }

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Button } from '../components/button.js';
 import { ConfirmButton } from '../components/dialog.js';
-import { ErrorNotice, Notice } from '../components/states.js';
+import { Actions, Notice } from '../components/states.js';
 import { RunCard } from '../results/run-card.js';
 import { useRun } from '../results/use-run.js';
 import { ask } from '../server/client.js';
@@ -72,8 +72,7 @@ export function RunForm({ tool }: { tool: Tool }): JSX.Element {
             disabled={isUnderWay || uploads > 0}
             onChange={(name, value) => change((last) => ({ entries: { ...last.entries, [name]: value } }))}
           >
-            <ErrorNotice error={error} />
-            <div class="actions">
+            <Actions error={error}>
               <Button tone="primary" icon="play" disabled={isHeld} onClick={ifWhole(() => perform(() => start({})))}>
                 Run
               </Button>
@@ -85,7 +84,7 @@ export function RunForm({ tool }: { tool: Tool }): JSX.Element {
               <span class="hint">
                 {writes ? 'A preview fills in the site’s form and stops before sending it.' : 'This only reads.'}
               </span>
-            </div>
+            </Actions>
           </InputsForm>
         </div>
       )}

@@ -50,20 +50,18 @@ export function ToolList(): JSX.Element {
           Try other words, such as the name of a field or of the site.
         </Empty>
       )}
-      {found?.wbts[0] && (
-        <Rows>
-          {found.wbts.map((tool) => (
-            <Row
-              key={tool.id}
-              path={`/tools/${tool.name}`}
-              icon={tool.wbt_type === 'getting_data' ? 'table' : 'edit'}
-              title={tool.name}
-              detail={tool.description}
-              aside={<ToolBadges tool={tool} />}
-            />
-          ))}
-        </Rows>
-      )}
+      <Rows>
+        {found?.wbts.map((tool) => (
+          <Row
+            key={tool.id}
+            path={`/tools/${tool.name}`}
+            icon={tool.wbt_type === 'getting_data' ? 'table' : 'edit'}
+            title={tool.name}
+            detail={tool.description}
+            aside={<ToolBadges tool={tool} />}
+          />
+        ))}
+      </Rows>
       {found && <Pager {...place} total={found.total} />}
     </Page>
   );

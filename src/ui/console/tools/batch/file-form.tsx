@@ -3,7 +3,7 @@ import { useRef, useState } from 'preact/hooks';
 import { Button } from '../../components/button.js';
 import { ConfirmButton } from '../../components/dialog.js';
 import { CheckField, Field } from '../../components/fields.js';
-import { ErrorNotice, Loading } from '../../components/states.js';
+import { Actions, ErrorNotice, Loading } from '../../components/states.js';
 import { goTo } from '../../location.js';
 import { BatchRows } from '../../results/batch-rows.js';
 import { ask, CallError } from '../../server/client.js';
@@ -30,33 +30,30 @@ function Start({ tool, order, check }: { tool: Tool; order: FileOrder; check: Ch
     goTo(`/batches/${batch_id}`);
   }
   return (
-    <>
-      <ErrorNotice error={error} />
-      <div class="actions">
-        {to_send > 0 ? (
-          <ConfirmButton
-            label={`Run ${rows}`}
-            icon="play"
-            tone="primary"
-            question={`Run ${tool.name} for ${rows}?`}
-            disabled={isBusy}
-            onConfirm={() => start(false)}
-          >
-            {writes ? `Each is sent to ${tool.origins.join(', ')}, with no further question.` : 'This only reads.'}
-            {resent > 0 && ` The site may then have ${counted(resent, 'row')} twice.`}
-          </ConfirmButton>
-        ) : (
-          <Button disabled={isBusy} onClick={() => perform(() => start(false))}>
-            {in_doubt > 0 ? 'Show which are in doubt' : 'Show their results'}
-          </Button>
-        )}
-        {writes && to_send > 0 && (
-          <Button icon="eye" disabled={isBusy} onClick={() => perform(() => start(true))}>
-            Preview
-          </Button>
-        )}
-      </div>
-    </>
+    <Actions error={error}>
+      {to_send > 0 ? (
+        <ConfirmButton
+          label={`Run ${rows}`}
+          icon="play"
+          tone="primary"
+          question={`Run ${tool.name} for ${rows}?`}
+          disabled={isBusy}
+          onConfirm={() => start(false)}
+        >
+          {writes ? `Each is sent to ${tool.origins.join(', ')}, with no further question.` : 'This only reads.'}
+          {resent > 0 && ` The site may then have ${counted(resent, 'row')} twice.`}
+        </ConfirmButton>
+      ) : (
+        <Button disabled={isBusy} onClick={() => perform(() => start(false))}>
+          {in_doubt > 0 ? 'Show which are in doubt' : 'Show their results'}
+        </Button>
+      )}
+      {writes && to_send > 0 && (
+        <Button icon="eye" disabled={isBusy} onClick={() => perform(() => start(true))}>
+          Preview
+        </Button>
+      )}
+    </Actions>
   );
 }
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useId, useState } from 'preact/hooks';
-import { CheckField, Field, SelectField, TextField } from '../../components/fields.js';
+import { CheckField, CheckList, Field, SelectField, TextField } from '../../components/fields.js';
 import type { Input } from '../types.js';
 import { valueInWords } from '../words.js';
 import { hintFor, isOptional, labelFor } from './entries.js';
@@ -106,22 +106,12 @@ export function ChoicesControl(props: ControlProps): JSX.Element {
   const chosen = listOf(value);
   const options = [...new Set([...(input.options ?? []), ...chosen])];
   const note = error ?? labelled(props).hint;
-  function toggle(toggled: string, isOn: boolean): void {
-    const next = options.filter((option) => (option === toggled ? isOn : chosen.includes(option)));
-    onChange(next.length === 0 && isOptional(input) ? null : next);
-  }
+  const choose = (next: string[]): void => onChange(next.length === 0 && isOptional(input) ? null : next);
   return (
     <fieldset class="stack" aria-describedby={note ? id : undefined} data-wrong={error ? '' : undefined}>
       <legend>{labelFor(input)}</legend>
       <div class="option-boxes">
-        {options.map((option) => (
-          <CheckField
-            key={option}
-            label={option}
-            checked={chosen.includes(option)}
-            onChange={(on) => toggle(option, on)}
-          />
-        ))}
+        <CheckList options={options.map((option) => [option])} chosen={chosen} onChange={choose} />
       </div>
       {note && (
         <span id={id} class={error ? 'hint wrong' : 'hint'}>
