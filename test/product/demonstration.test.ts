@@ -354,7 +354,7 @@ test('in the console it is shown in the live view, reviewed and published', asyn
   );
   const pupil = await Pupil.of(owner);
   const { tab } = pupil;
-  await pupil.session(`/teach?url=${encodeURIComponent(form.url)}`);
+  await pupil.visit(`/teach?url=${encodeURIComponent(form.url)}`);
   await pupil.press('Do it once');
   const view = await liveView(tab);
   // The test cannot see the picture, so it asks the page itself where things are.

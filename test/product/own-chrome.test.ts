@@ -39,7 +39,7 @@ async function tabAt(url) {
 }
 
 const tabsComeBackTo = (before) => expect.poll(() => chrome.addresses(), { timeout: 30_000 }).toEqual(before);
-const wasBlocked = (session) => eventually(() => session.turn.blocked[0]);
+const wasBlocked = (session) => eventually(() => session.activity.blocked[0]);
 
 test("the owner's tabs post, download and open pop-ups while a visit may do none of it", async () => {
   const { url, sent } = site.serve('<form method="post" target="_blank"><input name="by" value="owner"></form>');
@@ -54,7 +54,7 @@ test("the owner's tabs post, download and open pop-ups while a visit may do none
   await eventually(() => tab.run('popUp.document.forms.length'));
   await tab.run(`location = '${file.url}'`);
   await eventually(() => readdirSync(chrome.downloads).includes('a.txt'));
-  expect([session.addresses(), session.turn.blocked, session.traffic.since(0).length]).toEqual([[url], [], 1]);
+  expect([session.addresses(), session.activity.blocked, session.traffic.since(0).length]).toEqual([[url], [], 1]);
   expect(await tab.run('[innerWidth, innerHeight]')).toEqual(size);
   const theirs = (await chrome.tabs()).filter(({ targetId }) => ![session.tab.id, tab.targetId].includes(targetId));
   expect(theirs.map(({ attached }) => attached)).toEqual([false, false, false]);
@@ -82,7 +82,7 @@ test('two visits keep their traffic, dialogs and pop-ups apart', async () => {
   const [one, two] = await Promise.all([visitAt(first.url), visitAt(second.url)]);
   one.beginActivity(false, 'accept');
   expect(await Promise.all([inPage(one, 'confirm("1")'), inPage(two, 'confirm("2")')])).toEqual([true, false]);
-  expect(one.turn.dialogs).toEqual([{ type: 'confirm', message: '1' }]);
+  expect(one.activity.dialogs).toEqual([{ type: 'confirm', message: '1' }]);
   await inPage(two, 'void open(location.href)');
   await eventually(() => two.addresses().filter((url) => url === second.url).length === 2);
   expect([one.addresses(), one.traffic.since(0).map(({ url }) => url)]).toEqual([[first.url], [first.url]]);
