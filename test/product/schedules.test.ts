@@ -18,6 +18,8 @@ const clock = settableClock(inject('scratch'), '2031-01-01T00:00Z');
 const api = await useSite(startBotApi());
 const site = await useSite(startSite());
 const wbt = useWbt({
+  // By this clock a file is years old as soon as it is written, and upkeep would delete a run's download under it.
+  settings: { keep_days: 3650 },
   env: {
     ...clock.env,
     WBT_TELEGRAM_API: api.url,
