@@ -1,9 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { click, collect, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
+import { click, collect, definitionOf, fill, navigate, submit, useSharedWbt, useSite } from '../support/fixtures.js';
 import { page, startSite } from '../support/site.js';
 
-const wbt = useWbt({ settings: { step_seconds: 2 } });
+const wbt = useSharedWbt({ settings: { step_seconds: 2 } });
 const site = await useSite(startSite());
 const other = await useSite(startSite());
 
@@ -22,12 +21,11 @@ const SAVE = submit('Save');
 /** Publishes a chore once; `run` may change the page first. */
 async function chore(html, steps, rest, options) {
   const served = site.serve(html, undefined, options);
-  const name = `chore_${randomUUID().slice(0, 8)}`;
-  await wbt.operate('import', { definition: definitionOf(name, [navigate(served.url), ...steps], rest) });
+  await wbt.import(definitionOf('chore', [navigate(served.url), ...steps], rest));
   return async (parameters = {}, changed) => {
     if (changed) site.routes[`GET ${served.path}`] = page(changed, options);
     const earlier = served.sent().length;
-    const result = await wbt.run(name, parameters);
+    const result = await wbt.run('chore', parameters);
     return { ...result, sent: served.sent().slice(earlier) };
   };
 }
@@ -37,8 +35,8 @@ const got = (result, fields) =>
   expect({ status: result.status, sent: result.sent }, result.message).toEqual({ status: 'succeeded', sent: [fields] });
 const stopped = (result) =>
   expect({ ok: result.status === 'succeeded', sent: result.sent }, result.message).toEqual({ ok: false, sent: [] });
-const rightOrStopped = (result, fields) =>
-  result.sent.length || result.status === 'succeeded' ? got(result, fields) : stopped(result);
+const broken = (result, words) =>
+  expect(result).toMatchObject({ status: 'broken', sent: [], message: expect.stringContaining(words) });
 
 const dropdown = (
   label,
@@ -102,7 +100,7 @@ describe('widget', () => {
     );
   });
   test('autocomplete with a hidden id, debounced 1000 ms', async () => {
-    rightOrStopped(
+    got(
       await once(
         autocomplete(1000, [
           [1, 'Acme Ltd'],
@@ -261,8 +259,8 @@ describe('widget', () => {
     box('Amount', 'a', 'id="a" inputmode="numeric"'),
     js(`a.oninput=()=>a.value=(+a.value.replace(/\\D/g,'')/100).toFixed(2)`),
   );
-  test('cents mask that shifts digits', async () => {
-    rightOrStopped(await once(CENTS, [fill('Amount', '1250')]), { a: '1250.00' });
+  test('cents mask that shifts digits stops the run', async () => {
+    broken(await once(CENTS, [fill('Amount', '1250')]), 'it is "12.50"');
   });
   test('box that drops a minus sign or a point', async () => {
     const run = await chore(
@@ -357,15 +355,15 @@ describe('widget', () => {
       { t: ['Green', 'Blue'] },
     );
   });
-  test('a later choice ticks a box back, and overwrites a price', async () => {
-    rightOrStopped(
+  test('a later choice that overwrites a price stops the run', async () => {
+    broken(
       await once(
         form(
           `${box('Price', 'p', 'id="p"')}<label>Product <select name="x" onchange="setTimeout(()=>p.value='10.00',100)">${opts('', 'Bolt')}</select></label>`,
         ),
         [fill('Price', '1000'), fill('Product', 'Bolt'), { do: 'wait', seconds: 0.3 }],
       ),
-      { p: '1000', x: 'Bolt' },
+      'changed "Price" from "1000" to "10.00"',
     );
   });
   test('labels above their boxes in a layout table', async () => {
@@ -404,15 +402,15 @@ describe('widget', () => {
       { p: 'Pro' },
     );
   });
-  test('sort code in three boxes that pass the focus on', async () => {
-    rightOrStopped(
+  test('sort code in three boxes that pass the focus on stops the run', async () => {
+    broken(
       await once(
         form(
           `<label for="a">Sort code</label>${['a', 'b', 'c'].map((n) => `<input id="${n}" name="${n}" maxlength="2" size="2" oninput="if(this.value.length==2)this.nextElementSibling?.focus()">`).join('')}`,
         ),
         [fill('Sort code', '123456')],
       ),
-      { a: '12', b: '34', c: '56' },
+      'does not take the focus, or does not keep it',
     );
   });
   test('date box beside a neighbour with another pattern', async () => {
@@ -678,7 +676,7 @@ describe('variants of these', () => {
     );
   });
   test('autocomplete that has the class, and subtitles', async () => {
-    rightOrStopped(
+    got(
       await once(
         autocomplete(
           50,

@@ -12,13 +12,10 @@ const QUANTITY = box('Quantity', 'name="qty"');
 const PRICE = box('Price', 'name="price"');
 const STEPS = [fill('Quantity', '3'), submit('Save')];
 
-let chores = 0;
-
 /** Runs a chore once on a page, so that it learns, and changes the page. */
 async function redesigned(before, after, steps = STEPS) {
   const served = site.serve(before);
-  chores += 1;
-  const name = `chore_${chores}`;
+  const name = 'chore';
   const first = await wbt.tryOut(definitionOf(name, [navigate(served.url), ...steps]));
   expect(first.status, first.message).toBe('succeeded');
   const change = (html) => {

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { click, collect, definitionOf, navigate, useSite, useWbt } from '../support/fixtures.js';
+import { click, collect, definitionOf, navigate, useSharedWbt, useSite } from '../support/fixtures.js';
 import { page, startSite } from '../support/site.js';
 
-const wbt = useWbt({ settings: { step_seconds: 2 } });
+const wbt = useSharedWbt({ settings: { step_seconds: 2 } });
 const site = await useSite(startSite());
 
 const range = (from, to) => Array.from({ length: to - from }, (_, index) => from + index);
@@ -22,12 +22,9 @@ const ROWS = `const rowsOf = (from, to) => Array.from({ length: Math.max(0, to -
 
 site.routes['GET /slow'] = ({ query }) => new Promise((resolve) => setTimeout(resolve, Number(query.get('ms')), 'ok'));
 
-let chores = 0;
-
 function read(body, steps, { onPost, ...options } = {}) {
-  chores += 1;
   const { url } = site.serve(body, onPost, options);
-  return wbt.tryOut(definitionOf(`wild_${chores}`, [navigate(url), steps].flat()));
+  return wbt.tryOut(definitionOf('wild', [navigate(url), steps].flat()));
 }
 
 function expectRows({ status, complete, data, message, errors }, expected, pick = (row) => row) {
@@ -256,20 +253,31 @@ describe('shapes', () => {
 });
 
 describe('a number or date is read rightly or not at all', () => {
-  test.each([
-    ['French amounts', 'fr', 'number', ['1\u202f234,50\u00a0€', '−12,00 €'], [1234.5, -12]],
-    ['cents that are raised', 'en', 'number', ['$19<sup>99</sup>', '$5<sup>00</sup>'], [19.99, 5]],
-    ['a price beside the one struck out', 'en', 'number', ['<del>$120</del> <ins>$100</ins>'], [100]],
-    ['debits and credits', 'en', 'number', ['120.00 DR', '80.00 CR'], [-120, 80]],
-    ['shortened counts', 'en', 'number', ['1.2k', '3M', '950'], [1200, 3_000_000, 950]],
-    ['a minus at the end', 'de', 'number', ['1.200,00-', '45,-', '3,50 €'], [-1200, 45, 3.5]],
-    ['a sort key that is hidden', 'en', 'number', ['<span style="display:none">0012</span>12', '- $5.00'], [12, -5]],
-    ['years of two digits', 'en-GB', 'date', ['25/04/85', '03/02/24'], ['1985-04-25', '2024-02-03']],
-    ['a day with no year', 'en', 'date', ['Mar 3, 10:15'], ['no year is given']],
-  ])('%s', async (_what, lang, as, cells, expected) => {
+  function readCells(lang, as, cells) {
     const body = grid(['Name', 'Value'], ...cells.map((cell, index) => tr(`Entry ${index}`, cell)));
-    const result = await read(body, table('Name', typed('Value', as)), { lang });
-    if (result.status !== 'broken' || lang === 'fr') expectValues(result, expected);
+    return read(body, table('Name', typed('Value', as)), { lang });
+  }
+
+  test.each([
+    ['French amounts', 'fr', ['1\u202f234,50\u00a0€', '−12,00 €'], [1234.5, -12]],
+    ['cents that are raised', 'en', ['$19<sup>99</sup>', '$5<sup>00</sup>'], [19.99, 5]],
+    ['a sort key that is hidden', 'en', ['<span style="display:none">0012</span>12', '- $5.00'], [12, -5]],
+  ])('read: %s', async (_what, lang, cells, expected) => {
+    expectValues(await readCells(lang, 'number', cells), expected);
+  });
+
+  test.each([
+    ['a price beside the one struck out', 'en', 'number', ['<del>$120</del> <ins>$100</ins>']],
+    ['debits and credits', 'en', 'number', ['120.00 DR', '80.00 CR']],
+    ['shortened counts', 'en', 'number', ['1.2k', '3M', '950']],
+    ['a minus at the end', 'de', 'number', ['1.200,00-', '45,-', '3,50 €']],
+    ['years of two digits', 'en-GB', 'date', ['25/04/85', '03/02/24']],
+    ['a day with no year', 'en', 'date', ['Mar 3, 10:15']],
+  ])('refused: %s', async (_what, lang, as, cells) => {
+    expect(await readCells(lang, as, cells)).toMatchObject({
+      status: 'broken',
+      message: expect.stringContaining(`which is not a ${as}`),
+    });
   });
 });
 

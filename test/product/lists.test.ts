@@ -14,12 +14,9 @@ const numbered = (numbers) =>
   `<table>${head('No', 'Name')}${numbers.map((number) => tr(number, `Row ${number}`)).join('')}</table>`;
 const numbersOf = ({ data }) => data?.rows.map((row) => Number(row.No));
 
-let chores = 0;
-
 async function read(body, steps, options) {
-  chores += 1;
   const served = site.serve(body, undefined, options);
-  return { ...(await wbt.tryOut(definitionOf(`read_${chores}`, [navigate(served.url), steps].flat()))), served };
+  return { ...(await wbt.tryOut(definitionOf('read', [navigate(served.url), steps].flat()))), served };
 }
 
 describe('a table', () => {
