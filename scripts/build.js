@@ -4,7 +4,8 @@ import { build } from 'esbuild';
 import { root, run } from './checkout.js';
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
-run(process.execPath, ['node_modules/typescript/bin/tsc']);
+// Checking the types takes five times as long as compiling, and is the job of "npm run typecheck".
+run(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck']);
 // TypeScript has checked these modules. Only their bundles are shipped.
 rmSync(join(root, 'dist/ui'), { recursive: true });
 
