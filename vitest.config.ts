@@ -46,7 +46,7 @@ const benchmarks = Object.entries(BENCHMARKS)
 export default defineConfig({
   test: {
     // Two files would leave a core idle whenever one of them waits for a page.
-    maxWorkers: 3,
+    maxWorkers: 4,
     sequence: { sequencer: LongestFirst },
     globalSetup: ['test/support/template-home.ts'],
     projects: [...Object.entries({ ...CI_SUITES, ...SLOW_SUITES }), ...benchmarks].map(project),

@@ -12,10 +12,10 @@ const product = (names) => `test/product/{${names}}.test.ts`;
 /** Each is a Vitest project. `provide` holds what its tests read with `inject`. */
 export const CI_SUITES = {
   core: { include: ['test/unit/*.test.ts', product(CORE)] },
-  features: { include: ['test/product/*.test.ts'], exclude: [product(CORE)], provide: { needsFullBrowser: true } },
+  features: { include: ['test/product/*.test.ts'], exclude: [product(CORE)] },
   postgres: { include: ['test/postgres/*.test.ts', 'test/product/once.test.ts'], isOnPostgres: true },
-  kits: { include: ['test/kits/*.test.ts'], needsKits: true, provide: { needsFullBrowser: true } },
-  apps: { include: ['test/apps/*.test.ts'], provide: { needsFullBrowser: true } },
+  kits: { include: ['test/kits/*.test.ts'], needsKits: true },
+  apps: { include: ['test/apps/*.test.ts'] },
 };
 
 /** `isInFull` is for the files that CI runs only a sample of. */
@@ -29,7 +29,11 @@ export const SLOW_SUITES = {
   },
   'every-kit': { ...CI_SUITES.kits, provide: { needsFullBrowser: true, isInFull: true } },
   // These files start the same apps, and an app has one port and one data folder.
-  'every-app': { include: ['test/chores/*.test.ts'], isSerial: true, provide: { needsFullBrowser: true } },
+  'every-app': {
+    include: ['test/chores/*.test.ts', 'test/apps/django.test.ts'],
+    isSerial: true,
+    provide: { needsFullBrowser: true, isInFull: true },
+  },
   '200-faults': {
     include: ['test/product/random-faults.test.ts'],
     provide: { needsFullBrowser: true, isInFull: true },
@@ -43,7 +47,12 @@ export const SUITE_GROUPS = {
 };
 
 /** These start first, so that no run ends with one of them alone on a core. The other files follow by size. */
-export const LONGEST_FILES = ['apps/django', 'apps/package', 'product/faults', 'postgres/workers', 'product/sign-in'];
+export const LONGEST_FILES = `
+  apps/package apps/django postgres/workers postgres/crew postgres/database
+  product/sign-in product/telegram-teaching product/extension product/full-disk product/long-dropdowns
+  product/random-faults product/upgrade product/service product/faults product/secrets product/format-1 product/server`
+  .trim()
+  .split(/\s+/);
 
 const benchmark = (file, rest) => ({ include: [`bench/${file}.bench.ts`], provide: { isBenchmark: true }, ...rest });
 

@@ -17,7 +17,7 @@ const hasOtherDisplay = existsSync('/tmp/.X11-unix') && readdirSync('/tmp/.X11-u
 const canRun = process.env.CI || (PROGRAMS.every((name) => findProgram(name)) && !hasOtherDisplay);
 
 describe.runIf(canRun)('a server that an MCP client starts with a bare environment', () => {
-  const wbt = useWbt({ env: { WBT_WINDOW: 'teaching', WBT_KEY_STORE: 'auto' } });
+  const wbt = useWbt({ needsFullBrowser: true, env: { WBT_WINDOW: 'teaching', WBT_KEY_STORE: 'auto' } });
   const runtime = join(wbt.folder, 'run');
   const bus = `unix:path=${runtime}/bus`;
   const started = [];

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, inject, test } from 'vitest';
 import { packageFile } from '../../dist/base/installation.js';
 import { agentIn } from '../support/browser-agent.js';
 import { useOwnersBrowser } from '../support/console.js';
@@ -12,6 +12,7 @@ import { eventually } from '../support/wbt.js';
 import { launcher } from './real-app.js';
 
 const django = launcher('django');
+const isInFull = inject('isInFull');
 
 function ordersNamed(reference) {
   return django('state').new_orders.filter((order) => order.reference === reference);
@@ -243,7 +244,7 @@ describe('written by hand, through the command line', () => {
   });
 });
 
-describe('a spreadsheet of orders', () => {
+describe.runIf(isInFull)('a spreadsheet of orders', () => {
   const wbt = useWbt({ settings: { step_seconds: 10 } });
   const total = Number(process.env.BATCH_ROWS ?? 20);
   const ordersOfSheet = () => django('state').new_orders.filter(({ reference }) => reference.startsWith('BAT-'));
@@ -433,7 +434,9 @@ describe('taught in the console', async () => {
   });
 });
 
-describe('taught by doing it once', async () => {
+describe.runIf(isInFull)('taught by doing it once', async () => {
+  // Vitest runs the body of a block that it skips, and this one starts a Chrome.
+  if (!isInFull) return;
   const browser = await reachableBrowser();
   const wbt = useWbt({
     settings: { step_seconds: 10, own_chrome_folder: '/nonexistent' },

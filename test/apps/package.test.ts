@@ -13,6 +13,8 @@ const outside = Object.entries(process.env).filter(
 );
 const env = {
   ...Object.fromEntries(outside),
+  npm_config_prefer_offline: 'true',
+  npm_config_audit: 'false',
   WBT_HOME: join(folder, 'home'),
   WBT_PORT: '0',
   WBT_WINDOW: 'never',

@@ -8,7 +8,7 @@ import { withPassphrase } from '../support/backups.js';
 import { collect, definitionOf, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { startLedger } from '../support/ledger.js';
 import { page } from '../support/site.js';
-import { eventually, Wbt } from '../support/wbt.js';
+import { eventually, startingQuickly, Wbt } from '../support/wbt.js';
 
 const ledger = await useSite(startLedger());
 const scratch = inject('scratch');
@@ -59,7 +59,7 @@ describe('promise 6: when the database can no longer write its log', () => {
 
 // Only root can mount.
 describe.runIf(hasDisk)('on a disk that is full', () => {
-  const wbt = new Wbt(disk, { template: join(scratch, 'database') });
+  const wbt = new Wbt(disk, { template: join(scratch, 'database'), env: startingQuickly() });
   afterAll(() => wbt.close());
   const filler = join(disk, 'filler');
   const free = () => rmSync(filler, { force: true });

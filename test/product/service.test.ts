@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
 import { findProgram } from '../../dist/base/programs.js';
 import { isAlive } from '../../dist/client/server-file.js';
-import { eventually, runProgram, Wbt } from '../support/wbt.js';
+import { eventually, runProgram, startingQuickly, Wbt } from '../support/wbt.js';
 
 /** Runs a unit as systemd would: by its own lines, with none of the caller's variables. */
 const SYSTEMCTL = `#!${process.execPath}
@@ -34,7 +34,7 @@ const note = (name: string): string => readFileSync(join(manager, name), 'utf8')
 const refuse = (words: string): void => writeFileSync(join(manager, 'refusal'), words);
 
 test('the service takes over from a server, keeps secrets out of its unit, is what clients start, and goes', async (context) => {
-  const env = { PATH: `${manager}:${process.env.PATH}`, XDG_CONFIG_HOME: manager };
+  const env = startingQuickly({ PATH: `${manager}:${process.env.PATH}`, XDG_CONFIG_HOME: manager });
   const wbt = new Wbt(mkdtempSync(join(scratch, 'a "b" 100%h $HOME-')), { template: join(scratch, 'database'), env });
   context.onTestFinished(() => wbt.close());
   const isService = (): boolean => wbt.server.pid === Number(note('pid'));

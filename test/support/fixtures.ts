@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, inject } from 'vitest';
 import { lightBrowser } from './light-browser.js';
 import { newDatabase } from './postgres.js';
-import { preloading, Wbt } from './wbt.js';
+import { startingQuickly, Wbt } from './wbt.js';
 
 function newWbt({ isFresh = false, needsFullBrowser = false, env = {}, ...options } = {}) {
   const scratch = inject('scratch');
@@ -11,12 +11,7 @@ function newWbt({ isFresh = false, needsFullBrowser = false, env = {}, ...option
   const postgres = inject('postgres') && newDatabase(inject('postgres'));
   if (inject('isBenchmark')) return new Wbt(scratch, { template, postgres, env, ...options });
   const browser = needsFullBrowser ? {} : { WBT_BROWSER: lightBrowser() };
-  const quickStart = {
-    NODE_OPTIONS: [preloading('short-lived.cjs'), '--max-semi-space-size=32', env.NODE_OPTIONS ?? ''].join(' '),
-    // Node parses these at every start, and no test needs them.
-    NODE_EXTRA_CA_CERTS: '',
-  };
-  return new Wbt(scratch, { template, postgres, env: { ...browser, ...env, ...quickStart }, ...options });
+  return new Wbt(scratch, { template, postgres, env: startingQuickly({ ...browser, ...env }), ...options });
 }
 
 /**

@@ -29,6 +29,13 @@ export async function eventually(condition, what = String(condition)) {
 /** The value of NODE_OPTIONS that loads a file of this folder first. */
 export const preloading = (name) => `--require ${JSON.stringify(fileURLToPath(new URL(name, import.meta.url)))}`;
 
+/** These variables, and those that make a process of Node cheap to start. */
+export function startingQuickly(env = {}) {
+  const options = [preloading('short-lived.cjs'), '--max-semi-space-size=32', env.NODE_OPTIONS ?? ''];
+  // Node parses the extra certificates at every start, and no test needs them.
+  return { ...env, NODE_OPTIONS: options.join(' '), NODE_EXTRA_CA_CERTS: '' };
+}
+
 export async function runProgram(command, args, { input, ...options } = {}) {
   const child = spawn(command, args, options);
   child.stdin.on('error', () => undefined).end(input);
