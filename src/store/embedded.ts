@@ -4,11 +4,17 @@ import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { PGlite } from '@electric-sql/pglite';
-import { drizzle } from 'drizzle-orm/pglite';
+import { drizzle, type PgliteDatabase } from 'drizzle-orm/pglite';
 import { ROOM_BYTES, requireRoom } from '../base/disk.js';
 import { WbtError } from '../base/errors.js';
 import { packageFile } from '../base/installation.js';
-import type { Database } from './database.js';
+
+interface Embedded {
+  db: PgliteDatabase;
+  place: string;
+  failed: Promise<Error>;
+  close(): Promise<void>;
+}
 
 interface EmscriptenFiles {
   lookupPath(path: string): { node: { stream_ops: { fsync?: (stream: { nfd?: number }) => number } } };
@@ -88,7 +94,7 @@ function fenceOffAfterPanic(client: PGlite, onPanic: (error: Error) => void): vo
 }
 
 /** The caller holds the home's lock. */
-export async function openEmbedded(folder: string): Promise<Database> {
+export async function openEmbedded(folder: string): Promise<Embedded> {
   const isNew = !fs.existsSync(folder);
   requireRoom(dirname(folder), isNew ? NEW_DATABASE_BYTES + ROOM_BYTES : ROOM_BYTES);
   if (isNew) await create(folder);

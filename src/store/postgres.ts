@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { drizzle } from 'drizzle-orm/node-postgres';
+import { drizzle, type NodePgDatabase } from 'drizzle-orm/node-postgres';
 import pg from 'pg';
 import { ChangeSignal } from '../base/change-signal.js';
 import { withoutPassword } from '../base/database-url.js';
 import { Deadline } from '../base/deadline.js';
 import { headline, systemCode, WbtError } from '../base/errors.js';
-import type { Db } from './database.js';
 
 const OLDEST_VERSION = 150_000;
 /** "wbt" as a number. */
@@ -31,7 +30,7 @@ function unreachable(place: string, error: unknown): WbtError {
 
 /** A PostgreSQL server, as one process uses it: one connection for queries, and one that listens and holds the lock. */
 export class Postgres {
-  readonly db: Db;
+  readonly db: NodePgDatabase;
   readonly place: string;
   /** Emits when another server has taken the database, while this one was cut off. */
   readonly displaced = new ChangeSignal();
