@@ -100,14 +100,13 @@ async function fill(
     mayUseKeyring: mayUseKeyring(home),
     reencrypt: async (transaction, bytes) => void (await reencryptAll(transaction, bytes, key)),
   });
-  const left_out = leftOut.length > 0 ? leftOut : undefined;
   return {
     created_at: header.created_at,
     rows,
     files: files.length,
     unknown_runs,
     unknown_rows,
-    left_out,
+    left_out: leftOut.length > 0 ? leftOut : undefined,
   };
 }
 
@@ -152,11 +151,7 @@ async function restoreInto(home: Home, source: Source): Promise<Restored> {
 export async function restoreBackup(home: Home, path: string, options: RestoreOptions): Promise<Restored> {
   const source: Source = { path, endOldWork: options.endOldWork, ...(await readBackup(path)) };
   const { migrations, version } = source.header;
-  schemaStateAt(
-    migrations.map(({ sha256 }) => sha256),
-    path,
-    version,
-  );
+  schemaStateAt(migrations, path, version);
   if (!options.withoutSecrets) source.key = await keyOf(home, source, options.askPassphrase);
   createHome(home);
   if (takeLock(home.lock)) return restoreInto(home, source);

@@ -1,15 +1,13 @@
 import { boolean, index, integer, pgTable, primaryKey } from 'drizzle-orm/pg-core';
 import type { Values } from '../definition/inputs.js';
-import { json, moment, text } from './columns.js';
+import { json, moment, reference, text } from './columns.js';
 import { runs, wbts } from './schema.js';
 
 export const batches = pgTable(
   'batches',
   {
     id: text().primaryKey(),
-    wbt_id: text()
-      .notNull()
-      .references(() => wbts.id),
+    wbt_id: reference(() => wbts.id),
     wbt: text().notNull(),
     revision: integer().notNull(),
     /** The file's name, and the folder where its relative paths start. */
@@ -32,9 +30,7 @@ export const batches = pgTable(
 export const batchRows = pgTable(
   'batch_rows',
   {
-    batch_id: text()
-      .notNull()
-      .references(() => batches.id, { onDelete: 'cascade' }),
+    batch_id: reference(() => batches.id, { onDelete: 'cascade' }),
     /** Its number in the file. */
     number: integer().notNull(),
     idempotency_key: text().notNull(),

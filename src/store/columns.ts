@@ -1,5 +1,5 @@
-import { or, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
-import { customType, timestamp } from 'drizzle-orm/pg-core';
+import { type NotNull, or, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
+import { type AnyPgColumn, customType, timestamp } from 'drizzle-orm/pg-core';
 
 /** PostgreSQL refuses NUL and lone surrogates, and pages have both. They become U+FFFD, so that no record is lost. */
 
@@ -22,6 +22,14 @@ export const json = customType<{ data: object; driverData: string }>({ dataType:
 
 export function moment(): ReturnType<typeof timestamp<'date'>> {
   return timestamp({ withTimezone: true, mode: 'date' });
+}
+
+/** The id of a row of another table, which must exist. */
+export function reference(
+  column: () => AnyPgColumn,
+  actions?: { onDelete: 'cascade' },
+): NotNull<ReturnType<typeof text>> {
+  return text().notNull().references(column, actions);
 }
 
 /** Whether any of the columns contains the text, in any case. Without a text there is no condition. */

@@ -29,10 +29,10 @@ export interface SchemaState {
 }
 
 /** Where a database or a backup with these migrations stands. It throws if one is not this version's. */
-export function schemaStateAt(digests: readonly string[], what: string, version?: string): SchemaState {
+export function schemaStateAt(applied: readonly { sha256: string }[], what: string, version?: string): SchemaState {
   const known = knownMigrations();
-  if (digests.some((digest, index) => digest !== known[index]?.sha256)) throw madeByNewer(what, version);
-  return { applied: known.slice(0, digests.length), pending: known.slice(digests.length) };
+  if (applied.some(({ sha256 }, index) => sha256 !== known[index]?.sha256)) throw madeByNewer(what, version);
+  return { applied: known.slice(0, applied.length), pending: known.slice(applied.length) };
 }
 
 /** It only reads. The record of migrations is the one that drizzle keeps. */
@@ -42,12 +42,9 @@ export async function schemaStateOf(db: Db, what = 'The database'): Promise<Sche
     sql`select to_regclass('drizzle.__drizzle_migrations')::text as name`,
   );
   const rows = record?.name
-    ? await rowsOf<{ hash: string }>(db, sql`select hash from drizzle.__drizzle_migrations order by id`)
+    ? await rowsOf<{ sha256: string }>(db, sql`select hash as sha256 from drizzle.__drizzle_migrations order by id`)
     : [];
-  return schemaStateAt(
-    rows.map(({ hash }) => hash),
-    what,
-  );
+  return schemaStateAt(rows, what);
 }
 
 /** Applies the migrations that the database lacks, all or none; with `count`, only until it has so many. */

@@ -27,15 +27,6 @@ function totalOf(counted: number, most: number): Total {
   return counted > most ? { total: most, total_is_partial: true } : { total: counted };
 }
 
-function latestIds(db: Db, table: Listed, condition: SQL | undefined, limit: number): Promise<{ id: string }[]> {
-  return db
-    .select({ id: table.id })
-    .from(table)
-    .where(condition)
-    .orderBy(desc(table.created_at), table.id)
-    .limit(limit);
-}
-
 /** A stretch of time after another, since a query on the embedded database holds up the whole server. */
 async function search(db: Db, table: Listed, { among, holding }: Wanted, most: number): Promise<string[]> {
   const found: string[] = [];
@@ -45,7 +36,9 @@ async function search(db: Db, table: Listed, { among, holding }: Wanted, most: n
     const times = db.select({ at: table.created_at }).from(table).where(isLeft).orderBy(desc(table.created_at));
     const [edge] = await times.limit(1).offset(SEARCHED_AT_A_TIME);
     const isInStretch = and(isLeft, edge && gte(table.created_at, edge.at));
-    for (const { id } of await latestIds(db, table, and(isInStretch, holding), most - found.length)) found.push(id);
+    const hits = db.select({ id: table.id }).from(table).where(and(isInStretch, holding));
+    for (const { id } of await hits.orderBy(desc(table.created_at), table.id).limit(most - found.length))
+      found.push(id);
     before = edge?.at;
     await nextTurn();
   } while (before && found.length < most);

@@ -1,14 +1,12 @@
 import { sql } from 'drizzle-orm';
 import { boolean, index, integer, pgTable, uniqueIndex } from 'drizzle-orm/pg-core';
-import { json, moment, text } from './columns.js';
+import { json, moment, reference, text } from './columns.js';
 import type { FiringFate, FiringNews, SchedulePlan } from './records.js';
 import { runs, wbts } from './schema.js';
 
 export const schedules = pgTable('schedules', {
   id: text().primaryKey(),
-  wbt_id: text()
-    .notNull()
-    .references(() => wbts.id),
+  wbt_id: reference(() => wbts.id),
   cron: text().notNull(),
   time_zone: text().notNull(),
   /** With their relative dates still in them. */
@@ -33,9 +31,7 @@ export const firings = pgTable(
   'firings',
   {
     id: text().primaryKey(),
-    schedule_id: text()
-      .notNull()
-      .references(() => schedules.id),
+    schedule_id: reference(() => schedules.id),
     due_at: moment().notNull(),
     fate: text().$type<FiringFate>().notNull(),
     /** Those that were missed in a row share one record, under the time of the last. */

@@ -5,7 +5,7 @@ import type { Definition } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
 import type { Learnt } from '../definition/learnt.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
-import { json, jsonb, moment, text } from './columns.js';
+import { json, jsonb, moment, reference, text } from './columns.js';
 import type {
   BrowserChoice,
   Checkpoint,
@@ -47,9 +47,7 @@ export const wbts = pgTable(
 export const revisions = pgTable(
   'revisions',
   {
-    wbt_id: text()
-      .notNull()
-      .references(() => wbts.id),
+    wbt_id: reference(() => wbts.id),
     number: integer().notNull(),
     definition: jsonb().$type<Definition>().notNull(),
     /** What is known of its elements. Unlike the definition, it changes as runs succeed. */
@@ -101,9 +99,7 @@ export const accounts = pgTable('accounts', {
 export const secrets = pgTable(
   'secrets',
   {
-    account_id: text()
-      .notNull()
-      .references(() => accounts.id, { onDelete: 'cascade' }),
+    account_id: reference(() => accounts.id, { onDelete: 'cascade' }),
     name: text().notNull(),
     sealed: text().notNull(),
     updated_at: moment().notNull().defaultNow(),
@@ -119,12 +115,8 @@ export const allowedOrigins = pgTable('allowed_origins', {
 export const grants = pgTable(
   'grants',
   {
-    draft_id: text()
-      .notNull()
-      .references(() => drafts.id, { onDelete: 'cascade' }),
-    account_id: text()
-      .notNull()
-      .references(() => accounts.id, { onDelete: 'cascade' }),
+    draft_id: reference(() => drafts.id, { onDelete: 'cascade' }),
+    account_id: reference(() => accounts.id, { onDelete: 'cascade' }),
     origin: text().notNull(),
     /** It came with secrets that an agent passed on, and ends when the owner gives that account a login. */
     is_provisional: boolean().notNull().default(false),
@@ -206,9 +198,7 @@ export const runs = pgTable(
   'runs',
   {
     id: text().primaryKey(),
-    problem_id: text()
-      .notNull()
-      .references(() => problems.id),
+    problem_id: reference(() => problems.id),
     wbt_id: text().notNull(),
     wbt: text().notNull(),
     /** Null for a test submission, a field workflow and a call of a site's tool. */
@@ -264,9 +254,7 @@ export const problemEvents = pgTable(
   'problem_events',
   {
     id: bigserial({ mode: 'number' }).primaryKey(),
-    problem_id: text()
-      .notNull()
-      .references(() => problems.id),
+    problem_id: reference(() => problems.id),
     run_id: text().references(() => runs.id),
     at: moment().notNull().defaultNow(),
     actor: text().notNull(),

@@ -6,7 +6,8 @@ import { seal, unseal } from './cipher.js';
 /** The server's own secrets, which belong to no account. Like those, each is bound to one origin. */
 
 export type OwnSecretName = 'telegram_token' | 'model_key' | 'webhook_secret';
-type Stored = Partial<Record<OwnSecretName, { origin: string; sealed: string }>>;
+type Entry = { origin: string; sealed: string };
+type Stored = Partial<Record<OwnSecretName, Entry>>;
 
 const RECORD = 'own_secrets';
 
@@ -29,11 +30,7 @@ export async function deleteOwnSecret(db: Db, name: OwnSecretName): Promise<void
   await writeMeta(db, RECORD, { ...(await readOwnSecrets(db)), [name]: undefined });
 }
 
-export function openOwnSecret(
-  key: Buffer,
-  name: string,
-  { origin, sealed }: NonNullable<Stored[OwnSecretName]>,
-): string {
+export function openOwnSecret(key: Buffer, name: string, { origin, sealed }: Entry): string {
   const plain = unseal(key, [RECORD, origin, name], sealed);
   if (plain !== undefined) return plain;
   throw new WbtError('key_unavailable', `The stored ${name.replace('_', ' ')} does not open.`, 'Store it again.');
@@ -41,7 +38,7 @@ export function openOwnSecret(
 
 /** Without the old key they are deleted. Gives how many there were. */
 export async function reencryptOwnSecrets(db: Db, key: Buffer, old: Buffer | undefined): Promise<number> {
-  const all = Object.entries(await readOwnSecrets(db)) as [OwnSecretName, NonNullable<Stored[OwnSecretName]>][];
+  const all = Object.entries(await readOwnSecrets(db)) as [OwnSecretName, Entry][];
   for (const [name, stored] of all) {
     if (old) await putOwnSecret(db, key, name, stored.origin, openOwnSecret(old, name, stored));
     else await deleteOwnSecret(db, name);
