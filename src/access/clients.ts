@@ -2,7 +2,7 @@ import { WbtError } from '../base/errors.js';
 import { newCredential } from '../base/ids.js';
 import { sha256 } from '../base/sha256.js';
 import type { Db } from '../store/database.js';
-import { allClients, clientBy, deleteClient, putClient } from '../store/permissions.js';
+import { allClients, type Client, clientBy, deleteClient, putClient } from '../store/permissions.js';
 import type { Right } from '../store/records.js';
 import {
   ASSISTANT_CLIENT,
@@ -13,11 +13,6 @@ import {
   SCHEDULE,
   STDIO_CLIENT,
 } from './caller.js';
-
-export interface ClientSummary {
-  name: string;
-  rights: Right[];
-}
 
 /** The clients that need no token. */
 const BUILT_IN = [STDIO_CLIENT, BROWSER_CLIENT, ASSISTANT_CLIENT];
@@ -45,7 +40,7 @@ export class Clients {
     return { name, isOwner: false, rights: (await clientBy(this.db, 'name', name))?.rights ?? DEFAULT_RIGHTS };
   }
 
-  async list(): Promise<ClientSummary[]> {
+  async list(): Promise<Pick<Client, 'name' | 'rights'>[]> {
     const others = (await allClients(this.db)).filter(({ name }) => !BUILT_IN.includes(name));
     const builtIn = await Promise.all(BUILT_IN.map((name) => this.builtIn(name)));
     return [...builtIn, ...others].map(({ name, rights }) => ({ name, rights: [...rights] }));

@@ -27,15 +27,6 @@ export interface WbtSummary
   pages: PageSummary[];
 }
 
-function healthOf(wbt: Wbt): WbtSummary['health'] {
-  const { needs_repair, last_success_at } = wbt;
-  return {
-    status: healthStatusOf(wbt),
-    last_success_at: last_success_at?.toISOString(),
-    problem: needs_repair || undefined,
-  };
-}
-
 export function summaryOf(wbt: Wbt): WbtSummary {
   const { definition } = wbt;
   return {
@@ -48,7 +39,11 @@ export function summaryOf(wbt: Wbt): WbtSummary {
     untested: wbt.untested || undefined,
     pinned: wbt.pin_change !== null || undefined,
     account: definition.account,
-    health: healthOf(wbt),
+    health: {
+      status: healthStatusOf(wbt),
+      last_success_at: wbt.last_success_at?.toISOString(),
+      problem: wbt.needs_repair || undefined,
+    },
     inputs: definition.inputs.map(spelledOut),
     outputs: outputsOf(definition),
     pages: definition.pages.map((page) => pageSummary(page, definition.inputs)),
@@ -77,18 +72,15 @@ function linesOf(definition: Definition): string[] {
   const sections = [...pages, ...(verify.length > 0 ? [{ name: 'Reading back', steps: verify }] : [])];
   const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
   return [
-    `${name}: ${description}`,
+    oneLine(`${name}: ${description}`),
     `Mode: ${mode}`,
-    `Signed in as: ${account ?? 'nobody'}`,
-    `Sites: ${originsOf(definition).join(', ')}`,
-  ]
-    .map(oneLine)
-    .concat(
-      sections.flatMap((page) => [
-        `${oneLine(page.name)}:`,
-        ...page.steps.map((step) => `  - ${oneLine(stepInWords(step))}`),
-      ]),
-    );
+    oneLine(`Signed in as: ${account ?? 'nobody'}`),
+    oneLine(`Sites: ${originsOf(definition).join(', ')}`),
+    ...sections.flatMap((page) => [
+      `${oneLine(page.name)}:`,
+      ...page.steps.map((step) => `  - ${oneLine(stepInWords(step))}`),
+    ]),
+  ];
 }
 
 /** All that a definition would do, for the owner to read before allowing it, with what differs from `earlier` marked. */

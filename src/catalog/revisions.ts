@@ -4,7 +4,7 @@ import type { Db } from '../store/database.js';
 import { type Revision, revisionRow, type Wbt } from '../store/wbts.js';
 import type { Catalog, TransactionHook } from './catalog.js';
 
-interface CatalogServices {
+export interface CatalogServices {
   db: Db;
   catalog: Catalog;
 }

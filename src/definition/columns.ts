@@ -32,19 +32,11 @@ export const columnsSchema = z.preprocess(
 export type CellType = (typeof CELL_TYPES)[number];
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
-export interface Column {
-  find: string;
-  name: string;
-  as: CellType;
-}
+export type Column = Required<z.output<typeof columnSchema>>;
 
 export function columnsOf(columns: z.output<typeof columnsSchema> = []): Column[] {
   return columns.map((column) => {
-    const {
-      find,
-      name = find,
-      as = 'text',
-    } = typeof column === 'string' ? ({ find: column } as z.output<typeof columnSchema>) : column;
-    return { find, name, as };
+    if (typeof column === 'string') return { find: column, name: column, as: 'text' };
+    return { find: column.find, name: column.name ?? column.find, as: column.as ?? 'text' };
   });
 }

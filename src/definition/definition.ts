@@ -53,13 +53,11 @@ export function everyStepOf(definition: Definition): Step[] {
   return unnested([...stepsOf(definition), ...definition.verify]);
 }
 
-function originsOfSteps(steps: readonly Step[]): string[] {
-  return steps.flatMap((step) => (step.do === 'navigate' && originOf(step.url)) || []);
-}
-
 /** The origins that the definition itself names; its account adds its own. */
 export function originsOf(definition: Definition): string[] {
-  return unique([...originsOfSteps([...stepsOf(definition), ...definition.verify]), ...definition.origins]);
+  const steps = [...stepsOf(definition), ...definition.verify];
+  const opened = steps.flatMap((step) => (step.do === 'navigate' && originOf(step.url)) || []);
+  return unique([...opened, ...definition.origins]);
 }
 
 /** The definition as a person would write it: keys in the format's order, and no empty lists. */

@@ -15,6 +15,13 @@ export function nameFrom(text: string): string {
   return RESERVED.includes(name) ? `${name}_name` : name;
 }
 
+/** `base`, or else the first of `base_2`, `base_3`… that is not taken. */
+export function firstFreeName(base: string, isTaken: (name: string) => boolean): string {
+  let name = base;
+  for (let number = 2; isTaken(name); number += 1) name = `${base}_${number}`;
+  return name;
+}
+
 export const nameSchema = z.string().regex(NAME, {
   error: ({ input = '' }) =>
     `${quote(input)} cannot be a name: use up to 40 small letters, digits and underscores, starting with a letter, as in "${nameFrom(input) || 'add_order'}".`,

@@ -40,15 +40,18 @@ function fitOption(input: Input, text: string): Fitted {
   };
 }
 
+function onlyReading(text: string, value: Scalar, other: Scalar | undefined): Fitted {
+  if (other === undefined) return { value };
+  return { problem: `${quote(text)} could be ${value} or ${other}. Write one of these.` };
+}
+
 function fitNumber(given: Scalar): Fitted {
   const text = squeeze(String(given).replace(/[\uff0b-\uff19]/g, (wide) => wide.normalize('NFKC')));
   if (typeof given === 'number') return { value: given };
   if (/^-?\d{1,15}(\.\d+)?$/.test(text)) return { value: Number(text) };
   const [value, other] = isPlainFigure(text) ? readNumber(text.replace(/^(-?)(?=[.,]\d)/, (sign) => `${sign}0`)) : [];
   if (value === undefined) return { problem: `${quote(text)} is not a number. Write it like 12 or 12.5.` };
-  return other === undefined
-    ? { value }
-    : { problem: `${quote(text)} could be ${value} or ${other}. Write one of these.` };
+  return onlyReading(text, value, other);
 }
 
 function fitDate(text: string): Fitted {
@@ -57,9 +60,7 @@ function fitDate(text: string): Fitted {
     return { problem: `${quote(text)} does not say which century. Write the year with four digits.` };
   if (value === undefined)
     return { problem: `${quote(text)} is not a date. Write it as YYYY-MM-DD, such as 2031-03-15.` };
-  return other === undefined
-    ? { value }
-    : { problem: `${quote(text)} could be ${value} or ${other}. Write one of these.` };
+  return onlyReading(text, value, other);
 }
 
 function fitBoolean(text: string): Fitted {
@@ -123,16 +124,8 @@ function fitRows({ name, inputs = [] }: Input, given: unknown): Fitted {
 
 /** Brings a value to its input's type. Only what has one meaning is converted. */
 export function fitValue(input: Input, given: unknown): Fitted {
-  if (
-    /\0|\p{Surrogate}/u.test(
-      [given]
-        .flat()
-        .filter((item) => typeof item === 'string')
-        .join(),
-    )
-  ) {
+  if ([given].flat().some((item) => typeof item === 'string' && /\0|\p{Surrogate}/u.test(item)))
     return { problem: 'This holds a NUL or a broken Unicode character, which no form can take.' };
-  }
   if (input.type === 'choices') return fitChoices(input, given);
   if (input.type === 'rows') return fitRows(input, given);
   if (typeof given === 'string' || typeof given === 'number' || typeof given === 'boolean')

@@ -57,11 +57,8 @@ function referenceProblem({ name, part }: Reference, known: Known, takesData: bo
   if (type === undefined && name.startsWith('item.') && known.has(ANY_PART)) return [];
   if (type === undefined && /^item(\.|$)/.test(name)) {
     const parts = [...known.keys()].filter((other) => /^item(\.|$)/.test(other)).map((other) => `{{${other}}}`);
-    return [
-      parts.length > 0
-        ? `There is no {{${name}}} here, only ${parts.join(', ')}.`
-        : `{{${name}}} can stand only inside an "each".`,
-    ];
+    if (parts.length > 0) return [`There is no {{${name}}} here, only ${parts.join(', ')}.`];
+    return [`{{${name}}} can stand only inside an "each".`];
   }
   if (type === 'rows' || type === 'table') return [`{{${name}}} is a list of rows. Go through it with an "each" step.`];
   if (type === undefined) {
@@ -69,10 +66,8 @@ function referenceProblem({ name, part }: Reference, known: Known, takesData: bo
       suggestion(name, [...known.keys()]) || ' Add it to "inputs", or write \\{{ for the characters themselves.';
     return [`{{${name}}} is neither an input nor a value collected earlier.${mend}`];
   }
-  if (type === 'download')
-    return FILE_PARTS.includes(part ?? '')
-      ? []
-      : [`{{${name}}} is a file. Name one of its parts: ${FILE_PARTS.join(', ')}.`];
+  if (type === 'download' && FILE_PARTS.includes(part ?? '')) return [];
+  if (type === 'download') return [`{{${name}}} is a file. Name one of its parts: ${FILE_PARTS.join(', ')}.`];
   if (part === undefined || (type === 'date' && DATE_PARTS.includes(part))) return [];
   return [`{{${name}.${part}}} names no part. A date has the parts ${DATE_PARTS.join(', ')}.`];
 }
@@ -103,13 +98,11 @@ function collectProblems(step: StepOf<'collect'>): string[] {
   const wanted = columnsOf(columns);
   const twice = wanted.find(({ name }, index) => wanted.findIndex((other) => other.name === name) < index);
   return [
-    ...(twice ? [`Two columns are named ${quote(twice.name)}. Give one a "name".`] : []),
-    ...(key === true && as === 'table' ? ['"only_new" names the column that tells one row from another.'] : []),
-    ...(as === 'list' && wanted.length > 1 ? ['A list has one column. For several, use "as": "table".'] : []),
-    ...(longForm(step.target).row === undefined
-      ? []
-      : ['A list is named by its heading or a column, and not by a "row".']),
-  ];
+    twice && `Two columns are named ${quote(twice.name)}. Give one a "name".`,
+    key === true && as === 'table' && '"only_new" names the column that tells one row from another.',
+    as === 'list' && wanted.length > 1 && 'A list has one column. For several, use "as": "table".',
+    longForm(step.target).row !== undefined && 'A list is named by its heading or a column, and not by a "row".',
+  ].filter((problem) => typeof problem === 'string');
 }
 
 function loopProblems(step: StepOf<'each'>, known: Known): string[] {

@@ -43,41 +43,39 @@ const anyStep = {
 export const toolNameSchema = z.string().min(1).max(128);
 export const toolInputSchema = z.record(z.string(), z.unknown());
 
+function stepOfKind<Kind extends string, Keys extends z.ZodRawShape>(
+  kind: Kind,
+  keys: Keys,
+): z.ZodObject<{ do: z.ZodLiteral<Kind> } & Keys & typeof anyStep, z.core.$strict> {
+  return closed({ do: z.literal(kind), ...keys, ...anyStep });
+}
+
 const plainSteps = [
-  closed({ do: z.literal('navigate'), url: text, ...anyStep }),
-  closed({
-    do: z.literal('click'),
+  stepOfKind('navigate', { url: text }),
+  stepOfKind('click', {
     target: targetSchema,
     button: z.enum(['left', 'right', 'middle']).optional(),
     count: z.int().min(1).max(3).optional(),
-    ...anyStep,
   }),
-  closed({ do: z.literal('hover'), target: targetSchema, ...anyStep }),
-  closed({ do: z.literal('drag'), target: targetSchema, to: targetSchema, ...anyStep }),
-  closed({ do: z.literal('press'), key: text, target: targetSchema.optional(), ...anyStep }),
-  closed({
-    do: z.literal('wait'),
+  stepOfKind('hover', { target: targetSchema }),
+  stepOfKind('drag', { target: targetSchema, to: targetSchema }),
+  stepOfKind('press', { key: text, target: targetSchema.optional() }),
+  stepOfKind('wait', {
     target: targetSchema.optional(),
     text: text.optional(),
     seconds: z.number().positive().max(300).optional(),
-    ...anyStep,
   }).refine(hasOneOf('target', 'text', 'seconds'), 'A wait has exactly one of "target", "text" and "seconds".'),
-  closed({
-    do: z.literal('fill'),
+  stepOfKind('fill', {
     target: targetSchema,
     value: valueSchema,
     field_type: z.enum(FIELD_TYPES).optional(),
-    ...anyStep,
   }),
-  closed({
-    do: z.literal('submit'),
+  stepOfKind('submit', {
     target: targetSchema.optional(),
     key: text.optional(),
     expect: expectationSchema.optional(),
-    ...anyStep,
   }).refine((step) => step.target ?? step.key, 'A submit needs the "target" to click or the "key" to press.'),
-  closed({
-    do: z.literal('collect'),
+  stepOfKind('collect', {
     name: valueNameSchema,
     target: targetSchema,
     as: z.enum(['text', 'number', 'date', 'link', 'list', 'table']).optional(),
@@ -86,30 +84,23 @@ const plainSteps = [
     limit: z.int().min(1).max(LIMITS.rows).optional(),
     only_new: z.union([text, z.literal(true)]).optional(),
     date_order: z.enum(DATE_ORDERS).optional(),
-    ...anyStep,
   }),
-  closed({
-    do: z.literal('download'),
+  stepOfKind('download', {
     name: valueNameSchema,
     target: targetSchema,
     save_as: z.string().min(1).max(1000).optional(),
-    ...anyStep,
   }),
-  closed({
-    do: z.literal('check'),
+  stepOfKind('check', {
     target: targetSchema,
     equals: valueSchema.optional(),
     contains: text.optional(),
-    ...anyStep,
   }),
-  closed({
-    do: z.literal('call'),
+  stepOfKind('call', {
     tool: toolNameSchema,
     input: toolInputSchema.optional(),
     name: valueNameSchema.optional(),
-    ...anyStep,
   }),
-  closed({ do: z.literal('stop'), message: z.string().optional(), ...anyStep }),
+  stepOfKind('stop', { message: z.string().optional() }),
 ] as const;
 
 const eachKeys = {

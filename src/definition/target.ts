@@ -29,6 +29,12 @@ export function longForm(target: Target): LongTarget {
   return typeof target === 'string' ? { find: target } : target;
 }
 
+/** A target with only `find` is written as that text. */
+export function shortForm(target: LongTarget): Target {
+  const long: LongTarget = Object.fromEntries(Object.entries(target).filter(([, value]) => value !== undefined));
+  return long.find && Object.keys(long).length === 1 ? long.find : long;
+}
+
 export function targetInWords(target: Target): string {
   const { find, within, role, nth, row, column } = longForm(target);
   const parts = [

@@ -2,8 +2,7 @@ import { type Caller, clientInWords } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
 import type { Catalog, TransactionHook } from '../catalog/catalog.js';
 import { definitionInWords } from '../catalog/describe.js';
-import { requireRevertible, revertTo } from '../catalog/revisions.js';
-import type { Db } from '../store/database.js';
+import { type CatalogServices, requireRevertible, revertTo } from '../catalog/revisions.js';
 import type { CatalogChange } from '../store/records.js';
 import { latestOnTopic, type OwnerRequest } from '../store/requests.js';
 import type { Wbt } from '../store/wbts.js';
@@ -11,9 +10,7 @@ import { passOnRefusal, type Requests } from './requests.js';
 
 /** Changes to the catalog that an agent asks for, and the owner's approval carries out. */
 
-interface Services {
-  db: Db;
-  catalog: Catalog;
+interface Services extends CatalogServices {
   requests: Requests;
 }
 

@@ -14,12 +14,7 @@ import {
 } from '../store/requests.js';
 import type { Offer, SecretForms } from './secret-forms.js';
 
-export interface Question {
-  kind: RequestKind;
-  topic: string;
-  client: string;
-  message: string;
-  subject: RequestSubject;
+export interface Question extends Pick<OwnerRequest, 'kind' | 'topic' | 'client' | 'message' | 'subject'> {
   screenshot?: string;
 }
 

@@ -71,9 +71,7 @@ export class SecretForms {
 
   /** Writes the forms that are missing, and removes those of closed requests. It never waits for the vault's key. */
   refresh(): Promise<void> {
-    return this.queue.run('forms', async () =>
-      this.isClosed ? undefined : this.matchRequests().catch(this.onFailure),
-    );
+    return this.queue.run('forms', () => this.matchRequests().catch(this.onFailure));
   }
 
   async close(): Promise<void> {
@@ -82,6 +80,7 @@ export class SecretForms {
   }
 
   private async matchRequests(): Promise<void> {
+    if (this.isClosed) return;
     // Listed first, so that the form of a request that is made meanwhile is not taken for a leftover.
     const names = existsSync(this.home.forms) ? readdirSync(this.home.forms) : [];
     const waiting = (await pendingRequests(this.db)).filter(({ kind }) => kind === 'secret');

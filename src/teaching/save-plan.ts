@@ -7,14 +7,10 @@ import { commit, copyOf } from './guided/draft.js';
 /** Makes a draft of a plan that has just worked, and publishes it by the creator's rules, which may ask the owner. */
 export async function savePlan(creator: Creator, caller: Caller, definition: Definition): Promise<ActionResult> {
   const { name, description, wbt_type, wbt_automation_mode } = definition;
-  const adopt: Action = async ({ services, draft }) => {
+  const adopt: Action = async (context) => {
     const marks = Object.fromEntries(stepsOf(definition).map(({ id }) => [id, 'passed' as const]));
-    await commit(
-      services.db,
-      draft,
-      { ...copyOf(draft), definition, marks, isFirstPageNamed: true },
-      'Took the steps of a plan.',
-    );
+    const work = { ...copyOf(context.draft), definition, marks, isFirstPageNamed: true };
+    await commit(context, work, 'Took the steps of a plan.');
     return { ok: true, next: '' };
   };
   const start = {

@@ -11,7 +11,7 @@ import type { Fault } from './fault.js';
 import { readTable } from './files/read.js';
 import { isBlank, unreadable } from './files/table.js';
 import { type Column, type ColumnChoices, Headings } from './headings.js';
-import { isResultHeading } from './results.js';
+import { RESULT_HEADINGS } from './results.js';
 import { type Row, RowReader } from './rows.js';
 
 /** Reading a file for a WBT, and finding all that is wrong with it before anything is sent. */
@@ -65,18 +65,11 @@ export async function checkFile(services: RunServices, wbt: Wbt, options: FileOp
   if (faults.length > 0) return refused(faults, { columns });
   if (table.lines.length === 0) throw unreadable('The file has headings, but no rows below them.');
 
-  const { inputs } = wbt.definition;
-  const reader = new RowReader(table, columns, {
-    inputs,
-    fixed,
-    notation: options,
-    folder: options.folder,
-    uploadPath,
-  });
+  const reader = new RowReader(table, columns, { ...options, inputs: wbt.definition.inputs, fixed, uploadPath });
   const rows = await reader.rows();
   const unused = columns.flatMap(({ heading, input }, place) => {
-    const isUnused = !input && !isResultHeading(heading) && table.lines.some(({ cells }) => !isBlank(cells[place]));
-    return isUnused ? heading || `column ${place + 1}` : [];
+    if (input || RESULT_HEADINGS.includes(heading)) return [];
+    return table.lines.some(({ cells }) => !isBlank(cells[place])) ? heading || `column ${place + 1}` : [];
   });
   const notes = unused.length > 0 ? [`Left out, as no input takes them: ${quoteAll(unused)}.`] : [];
   return { columns, rows, faults: reader.faults, notes: [...notes, ...reader.notes], unsettled: [...reader.unsettled] };

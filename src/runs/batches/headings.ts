@@ -86,11 +86,8 @@ export class Headings {
     const misnamed = absent.map((one) => ({
       message: `There is no column ${quote(one)}.${suggestion(one, headings)}`,
     }));
-    if (columns.some(({ input }) => input))
-      return [
-        ...misnamed,
-        ...inputs.flatMap((input) => this.faultOf(input, columns, fixed.includes(input.name)) ?? []),
-      ];
+    const ofInputs = inputs.flatMap((input) => this.faultOf(input, columns, fixed.includes(input.name)) ?? []);
+    if (columns.some(({ input }) => input)) return [...misnamed, ...ofInputs];
     const names = inputs.map(({ name }) => name).join(', ') || 'none';
     const message = `No column names an input. The headings are ${quoteAll(headings.slice(0, 20))}, and the inputs are ${names}.`;
     return [...misnamed, { message, usage: 'Add a row of headings, or use --column "HEADING=INPUT".' }];
@@ -112,9 +109,8 @@ export class Headings {
       const usage = `Use it with --column "${near}=${name}", or leave it out with --column "${near}=".`;
       return { column: near, input: name, message: `The column ${quote(near)} may be meant for ${name}.`, usage };
     }
+    if (!isRequired(input)) return undefined;
     const usage = `Add one, name one with --column "HEADING=${name}", or use --set ${name}=VALUE.`;
-    return isRequired(input)
-      ? { input: name, message: `No column gives ${name}, which is required.`, usage }
-      : undefined;
+    return { input: name, message: `No column gives ${name}, which is required.`, usage };
   }
 }

@@ -30,11 +30,7 @@ export interface Counts {
 }
 
 export const STATUS_HEADING = 'wbt_status';
-const RESULT_HEADINGS = ['wbt_row', STATUS_HEADING, 'wbt_written', 'wbt_repeated', 'wbt_message', 'wbt_run_id'];
-
-export function isResultHeading(heading: string): boolean {
-  return RESULT_HEADINGS.includes(heading);
-}
+export const RESULT_HEADINGS = ['wbt_row', STATUS_HEADING, 'wbt_written', 'wbt_repeated', 'wbt_message', 'wbt_run_id'];
 
 export function kindOf({ status, written, repeated }: Omit<RowGroup, 'rows'>): keyof Counts {
   if (status === 'succeeded') return repeated ? 'repeated' : status;

@@ -29,10 +29,9 @@ export interface Row {
   values: Values;
 }
 
-export interface RowOptions {
+export interface RowOptions extends Notation {
   inputs: readonly Input[];
   fixed: Values;
-  notation: Notation;
   /** Where a relative path starts. */
   folder?: string;
   uploadPath: UploadCheck;
@@ -100,7 +99,7 @@ export class RowReader {
   private conventionOf({ input, heading, places }: Source): Source['convention'] {
     const aspect = aspectOf(input);
     if (!aspect) return undefined;
-    if (this.options.notation[aspect]) return this.options.notation[aspect];
+    if (this.options[aspect]) return this.options[aspect];
     const cells = this.table.lines.flatMap((line) => places.map((place) => line.cells[place]));
     const texts = unique(cells.filter((cell) => typeof cell === 'string'));
     if (!texts.some((text) => isAmbiguous(aspect, text))) return undefined;

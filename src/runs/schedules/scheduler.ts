@@ -28,12 +28,11 @@ export class Scheduler {
 
   constructor(readonly dispatcher: Dispatcher) {}
 
-  start(): Promise<void> {
+  async start(): Promise<void> {
     const { log } = this.dispatcher.services;
     const onFailure = (error: unknown): void =>
       log.error({ error: explain(error) }, 'A schedule could not be attended to, and will be tried again.');
     this.ended = Promise.allSettled([repeatForever(this.stopping.signal, () => this.round(), onFailure)]);
-    return Promise.resolve();
   }
 
   async close(): Promise<void> {

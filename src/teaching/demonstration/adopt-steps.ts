@@ -33,7 +33,7 @@ export async function adopt(
   url: string,
   accountOf: () => Promise<string | undefined>,
 ): Promise<void> {
-  const { services, draft } = context;
+  const { draft } = context;
   const work = copyOf(draft);
   const { definition } = work;
   const earlier = work.demonstration;
@@ -64,10 +64,5 @@ export async function adopt(
       digestOfValues(examplesOf({ ...definition, inputs: meaning.inputs })),
       digestOfValues(examplesOf(definition)),
     ];
-  await commit(
-    services.db,
-    draft,
-    work,
-    isFurther ? 'Compared a further demonstration.' : 'Took the steps of a demonstration.',
-  );
+  await commit(context, work, isFurther ? 'Compared a further demonstration.' : 'Took the steps of a demonstration.');
 }

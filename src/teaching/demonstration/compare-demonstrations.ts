@@ -2,11 +2,10 @@ import { fingerprint } from '../../base/json.js';
 import { type Definition, stepsOf } from '../../definition/definition.js';
 import type { Input } from '../../definition/inputs.js';
 import { isWrite, type Step, type WrittenStep, withIds } from '../../definition/steps.js';
-import { longForm } from '../../definition/target.js';
+import { longForm, shortForm } from '../../definition/target.js';
 import { referencesIn, wholeReference } from '../../definition/template.js';
 import { makeConstant } from '../guided/input-changes.js';
 import { namer } from '../guided/proposal.js';
-import { short } from './contract.js';
 import type { Interpretation } from './interpret.js';
 
 /** A second demonstration of the same chore shows which values vary. The steps stay those of the first. */
@@ -54,7 +53,7 @@ function compareClicks(definition: Definition, steps: readonly WrittenStep[]): v
   const name = namer(definition)(description);
   if (target[part]?.startsWith('css=')) return;
   definition.inputs.push({ name, type: 'text', description, identity: true, example: target[part] });
-  step.target = short({ ...target, [part]: `{{${name}}}` });
+  step.target = shortForm({ ...target, [part]: `{{${name}}}` });
 }
 
 function addFurtherFields(definition: Definition, second: Interpretation, steps: readonly WrittenStep[]): void {

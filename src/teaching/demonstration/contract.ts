@@ -1,8 +1,7 @@
 import { readDate, writeDate } from '../../base/dates.js';
 import { caseless, holdsPhrase } from '../../base/text.js';
-import type { Input } from '../../definition/inputs.js';
-import { valueAsText } from '../../definition/inputs.js';
-import type { LongTarget, Target } from '../../definition/target.js';
+import { type Input, valueAsText } from '../../definition/inputs.js';
+import { shortForm, type Target } from '../../definition/target.js';
 import { asLiteral } from '../../definition/template.js';
 import type { FieldState } from '../../injected/field-state.js';
 import type { Aim } from '../../injected/recorder/reports.js';
@@ -11,11 +10,6 @@ import { inputFor, namer } from '../guided/proposal.js';
 const RECORD_ID = /^(\d+|[A-Z]{1,10}[-_]\d[\w-]*|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})$/;
 const OF_PAGING = /^(p|page|limit|offset|size|per_?page|v|o|sort|tab)$/i;
 const SHORTEST_ECHO = 3;
-
-export function short(target: LongTarget): Target {
-  const long: LongTarget = Object.fromEntries(Object.entries(target).filter(([, value]) => value !== undefined));
-  return long.find && Object.keys(long).length === 1 ? long.find : long;
-}
 
 function dateIn({ value, language, datePattern }: FieldState): string | undefined {
   const [first, other] = readDate(valueAsText(value), language);
@@ -45,7 +39,7 @@ function decoded(part: string): string {
 /** The inputs of a demonstration, as they are found, and the texts in which they stand. */
 export class Contract {
   readonly inputs: Input[] = [];
-  readonly freeName = namer({ inputs: [], pages: [] });
+  readonly freeName = namer();
 
   add(input: Input): string {
     this.inputs.push(input);
@@ -82,11 +76,11 @@ export class Contract {
     const row = record ?? (target ? undefined : rows[0]);
     if (row) {
       const key = row === record ? this.identity(row.column ?? 'Record', row.text) : asLiteral(row.text);
-      return short({ ...asLiteral({ ...row.target, column: row.column }), row: key });
+      return shortForm({ ...asLiteral({ ...row.target, column: row.column }), row: key });
     }
     const written = asLiteral(target ?? {});
     const isSought = this.inputs.some(({ identity, example }) => identity && example === target?.find);
-    return short(isSought ? { find: this.referenceTo(target?.find ?? '') } : written);
+    return shortForm(isSought ? { find: this.referenceTo(target?.find ?? '') } : written);
   }
 
   /** With a reference for each part that is an input's value. With `mayAdd`, a record's id in it becomes an input. */

@@ -63,18 +63,15 @@ function collecting({ contract }: Demonstrated, { value, list, text }: Mark, hea
   const isOfOneRecord = value?.rows.some((row) => contract.referenceTo(row.text));
   const isInTable = value?.rows.some(({ column }) => column !== undefined);
   if (list && !isOfOneRecord && (isInTable || !value?.isLabelled)) {
-    const keyFor = namer({ inputs: [], pages: [] });
+    const keyFor = namer();
     const columns = list.columns.map(({ find, sample }) => ({
       find: asLiteral(find),
       name: keyFor(find),
       as: typeOfSample(sample),
     }));
-    const step = {
-      do: 'collect',
-      name: contract.freeName(columns.length > 0 ? 'rows' : 'items'),
-      target: asLiteral(list.target),
-    } as const;
-    return [columns.length > 0 ? { ...step, as: 'table', columns } : { ...step, as: 'list' }];
+    const target = asLiteral(list.target);
+    if (columns.length === 0) return [{ do: 'collect', name: contract.freeName('items'), target, as: 'list' }];
+    return [{ do: 'collect', name: contract.freeName('rows'), target, as: 'table', columns }];
   }
   if (!value) return [];
   const name = contract.freeName(value.label || heading || 'value');
@@ -105,11 +102,8 @@ export function stepsOfAction(demonstrated: Demonstrated, action: UserAction): W
       { do: 'fill', target: contract.targetOf(action.event.aim), value: valueFor(demonstrated, action), ...posting },
     ];
   if (!isOf(action, 'enter')) return [];
-  return [
-    writes.has(action)
-      ? { do: 'submit', key: action.event.key, dialog: action.dialog }
-      : { do: 'press', key: action.event.key, ...posting },
-  ];
+  if (writes.has(action)) return [{ do: 'submit', key: action.event.key, dialog: action.dialog }];
+  return [{ do: 'press', key: action.event.key, ...posting }];
 }
 
 /** The actions that filled a form's repeated lines and made them, if there are any on this action's page. */
@@ -128,18 +122,14 @@ export function lineActions({ actions }: Demonstrated, action: UserAction): User
 }
 
 export function loopOver({ contract }: Demonstrated, group: readonly UserAction[]): WrittenStep {
-  const nameFor = namer({ inputs: [], pages: [] });
+  const nameFor = namer();
   const inputs = new Map<string, Input>();
   const rows = new Map<number, Record<string, unknown>>();
   for (const action of group) {
     if (!isOf(action, 'touch') || !action.event.line) continue;
     const { find, index } = action.event.line;
-    const input = inputOf(
-      inputs.get(find)?.name ?? nameFor(find),
-      find,
-      action.event.field,
-      action.readings[0]?.field ?? action.event.field,
-    );
+    const { field } = action.event;
+    const input = inputOf(inputs.get(find)?.name ?? nameFor(find), find, field, action.readings[0]?.field ?? field);
     inputs.set(find, inputs.get(find) ?? input);
     rows.set(index, { ...rows.get(index), [input.name]: input.example });
   }

@@ -1,5 +1,4 @@
 import type { ErrorCode } from '../../base/errors.js';
-import type { FieldError } from '../../definition/parameters.js';
 import type { FailureDetails } from '../../engine/failure.js';
 import type { RequestView } from '../../requests/requests.js';
 import type { Dispatcher } from '../../runs/dispatcher.js';
@@ -22,7 +21,9 @@ export interface Check {
 }
 
 /** What an action returns. Each adds keys of its own, such as `page` or `proposal`. */
-export interface ActionResult extends Record<string, unknown> {
+export interface ActionResult
+  extends Record<string, unknown>,
+    Pick<FailureDetails, 'nearest' | 'candidates' | 'errors'> {
   ok: boolean;
   /** The code of an error in the call itself, as opposed to a testing point that failed. */
   error?: ErrorCode;
@@ -30,9 +31,6 @@ export interface ActionResult extends Record<string, unknown> {
   request?: RequestView;
   /** The call goes on, and `status` waits for its reply. */
   running?: true;
-  nearest?: string[];
-  candidates?: string[];
-  errors?: FieldError[];
   /** Of `look`: the page asks for a sign-in, or offers one. */
   sign_in?: 'form' | 'entrance';
   /** Of `look`: the page is still the form, and not the one that a run would have come to. */

@@ -7,8 +7,10 @@ import { nameSchema, valueNameSchema } from '../../definition/names.js';
 import { STEP_KINDS, stepSchema } from '../../definition/steps.js';
 import { BROWSER_CHOICES } from '../../store/records.js';
 
+type Keys = readonly [required: readonly string[], optional: readonly string[]];
+
 /** The arguments of each action besides `action` and `draft_id`. */
-const ACTIONS = {
+export const ARGUMENTS_OF = {
   guide: [[], []],
   start: [['name', 'description', 'wbt_type', 'wbt_automation_mode', 'url'], ['account']],
   edit: [['wbt'], []],
@@ -26,9 +28,9 @@ const ACTIONS = {
   publish: [[], []],
   status: [[], []],
   discard: [[], []],
-} satisfies Record<string, [required: string[], optional: string[]]>;
+} as const satisfies Record<string, Keys>;
 
-export type ActionName = keyof typeof ACTIONS;
+export type ActionName = keyof typeof ARGUMENTS_OF;
 
 const STEPS_HELP = `Steps, tried in order. Each has "do" and its own keys:
 {"do":"navigate","url":"https://…"}
@@ -63,7 +65,7 @@ const box = (what: string): z.ZodOptional<z.ZodString> =>
   z.string().min(1).optional().describe(`sign_in: label or id of ${what}, if not found.`);
 
 export const creatorArguments = closed({
-  action: z.enum(Object.keys(ACTIONS) as [ActionName]),
+  action: z.enum(Object.keys(ARGUMENTS_OF) as [ActionName]),
   draft_id: z.string().optional().describe('From start or edit; needed by every later action.'),
   name: z
     .string()
@@ -138,7 +140,7 @@ const ASK_FOR: Record<string, string> = {
 
 /** An argument that an action would ignore is refused, so that nobody believes that it took effect. */
 export function checkArguments({ action, draft_id: _draft, ...given }: CreatorArguments): void {
-  const [required, optional]: [string[], string[]] = ACTIONS[action];
+  const [required, optional]: Keys = ARGUMENTS_OF[action];
   const present = Object.entries(given).flatMap(([key, value]) =>
     value === undefined || value === false ? [] : [key],
   );

@@ -23,7 +23,7 @@ import { signIn } from './actions/sign-in.js';
 import { start } from './actions/start.js';
 import { test } from './actions/test.js';
 import { type ActionName, type CreatorArguments, checkArguments } from './arguments.js';
-import { asDraft, type Draft, noSuchDraft, submissionsOf } from './draft.js';
+import { asDraft, type Draft, submissionsOf } from './draft.js';
 import { DraftBrowser } from './draft-browser.js';
 import { HOW_TO, STAGES } from './guide.js';
 import { draftToEdit, draftToName, draftToStart, openDrafts } from './open-draft.js';
@@ -121,9 +121,8 @@ export class Creator {
   /** The browser of one of the owner's drafts, between two calls. */
   idleBrowser(id: string): DraftBrowser | undefined {
     const draftBrowser = this.draftBrowsers.get(id);
-    return draftBrowser?.isOpen && draftBrowser.pause.client === OWNER.name && !this.calls.has(id)
-      ? draftBrowser
-      : undefined;
+    if (!draftBrowser?.isOpen || this.calls.has(id)) return undefined;
+    return draftBrowser.pause.client === OWNER.name ? draftBrowser : undefined;
   }
 
   /** Reads the page of one of the owner's drafts, with no step running meanwhile. */
@@ -206,9 +205,11 @@ export class Creator {
   }
 
   async ownDraft(caller: Caller, id: string | undefined): Promise<Draft> {
-    const row = id === undefined ? undefined : await draftRow(this.services.db, id);
-    if (!row || row.client !== caller.name || !['open', 'published'].includes(row.status)) throw noSuchDraft(id);
-    return asDraft(row);
+    const next = 'Action "status" with no draft_id lists your drafts; "start" begins one.';
+    if (id === undefined) throw new WbtError('invalid_arguments', 'This action needs draft_id.', next);
+    const row = await draftRow(this.services.db, id);
+    if (row?.client === caller.name && ['open', 'published'].includes(row.status)) return asDraft(row);
+    throw new WbtError('not_found', `You have no draft ${id}.`, next);
   }
 
   private async perform(

@@ -11,12 +11,12 @@ import { StepFailure } from '../../engine/failure.js';
 import type { Host } from '../../engine/host.js';
 import { memoryOf } from '../../engine/memory.js';
 import { runStep, type StepReport } from '../../engine/run-step.js';
+import { toolsOfPage } from '../../engine/site-tools.js';
 import { LiveBrowser, openLiveSession } from '../../runs/live-session.js';
 import type { Account } from '../../store/accounts.js';
 import type { Work } from './draft.js';
 import { examplesOf, inputsUsedBy } from './examples.js';
 import { type DraftAccess, originsWith, requireAccess } from './permission.js';
-import { toolsAt } from './site-tools.js';
 
 function trailOf(definition: Definition, steps: readonly Step[]): string {
   return fingerprint([
@@ -78,8 +78,8 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
   }
 
   /** A further session within the same bounds, which leaves the draft's page as it is. */
-  sessionAs(context: DraftAccess, account: Account | undefined, wantsWindow: boolean): Promise<AccountSession> {
-    return openLiveSession(context, account, () => this.origins, wantsWindow);
+  sessionAs(context: DraftAccess, account: Account | undefined): Promise<AccountSession> {
+    return openLiveSession(context, account, () => this.origins, false);
   }
 
   restart(definition: Definition, collected: Values = {}): void {
@@ -116,21 +116,19 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
     execution.host.beforeWrite = beforeWrite;
     execution.options = { ...optionsFor(definition), isTeaching: true };
     this.trail = undefined;
-    let report: StepReport;
-    try {
-      report = await runStep(execution, step);
-    } catch (error) {
-      if (!(error instanceof StepFailure) || !(await this.widen(context, definition, error.details.origin)))
-        throw error;
-      report = await runStep(execution, step);
-    }
+    const report = await runStep(execution, step).catch(async (error) => {
+      if (error instanceof StepFailure && (await this.widen(context, definition, error.details.origin)))
+        return runStep(execution, step);
+      throw error;
+    });
     if (!isWrite(step)) await this.widen(context, definition, originOf(execution.session.tab.url));
     await this.noteTools();
     return report;
   }
 
   async noteTools(): Promise<void> {
-    for (const tool of await toolsAt(this.execution)) this.siteTools.set(tool.name, tool);
+    // They are only a hint, so a page that cannot be asked just now counts as having none.
+    for (const tool of await toolsOfPage(this.execution).catch(() => [])) this.siteTools.set(tool.name, tool);
   }
 
   /** Ends a call that waits for the owner, so that another can have its turn. */

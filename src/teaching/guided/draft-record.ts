@@ -59,7 +59,7 @@ export async function recordOf(db: Db, draft: Draft): Promise<DraftRecord> {
   const { definition } = work;
   const { name, description, wbt_type, wbt_automation_mode, account, origins, inputs, pages, verify } = definition;
   const records = (steps: readonly Step[]): StepRecord[] => steps.map((step) => recordOfStep(work, step));
-  const used = inputsUsedBy(definition, [...pages.flatMap(({ steps }) => steps), ...verify]);
+  const used = inputsUsedBy(definition);
   const runs = [...(await submissionsOf(db, draft)).values()];
   const isProposed =
     verify.length === 0 && (Object.keys(work.submissions).length > 0 || work.demonstration !== undefined);

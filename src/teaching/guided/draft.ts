@@ -1,9 +1,9 @@
-import { WbtError } from '../../base/errors.js';
 import { newId } from '../../base/ids.js';
 import type { Definition } from '../../definition/definition.js';
 import type { Input } from '../../definition/inputs.js';
 import type { Learnt } from '../../definition/learnt.js';
 import type { WrittenStep } from '../../definition/steps.js';
+import type { RunServices } from '../../runs/services.js';
 import type { Db } from '../../store/database.js';
 import { type DraftRow, putDraft } from '../../store/drafts.js';
 import type { Checkpoint } from '../../store/records.js';
@@ -89,11 +89,15 @@ export function saveDraft(db: Db, draft: Draft): Promise<void> {
 }
 
 /** Makes a changed copy of the work the draft's own, as one step that can be undone. */
-export async function commit(db: Db, draft: Draft, work: Work, change: string): Promise<void> {
+export async function commit(
+  { services, draft }: { services: RunServices; draft: Draft },
+  work: Work,
+  change: string,
+): Promise<void> {
   const { state } = draft;
   state.history = [...state.history, state.work].slice(-MOST_UNDOS);
   state.work = { ...work, change };
-  await saveDraft(db, draft);
+  await saveDraft(services.db, draft);
 }
 
 export function copyOf({ state }: Draft): Work {
@@ -108,13 +112,4 @@ export async function submissionsOf(db: Db, { id, state }: Draft): Promise<Map<s
 
 export function testStatusOf({ marks }: Work, stepId: string): TestStatus {
   return (Object.hasOwn(marks, stepId) && marks[stepId]) || 'untested';
-}
-
-export function noSuchDraft(id: string | undefined): WbtError {
-  const message = id === undefined ? 'This action needs draft_id.' : `You have no draft ${id}.`;
-  return new WbtError(
-    id === undefined ? 'invalid_arguments' : 'not_found',
-    message,
-    'Action "status" with no draft_id lists your drafts; "start" begins one.',
-  );
 }

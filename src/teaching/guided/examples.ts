@@ -1,7 +1,7 @@
 import { WbtError } from '../../base/errors.js';
 import { fingerprint } from '../../base/json.js';
 import { refusal } from '../../base/schema.js';
-import type { Definition } from '../../definition/definition.js';
+import { type Definition, everyStepOf } from '../../definition/definition.js';
 import { type Input, isRequired, type Values } from '../../definition/inputs.js';
 import { fitParameters } from '../../definition/parameters.js';
 import { checkSize } from '../../definition/parse.js';
@@ -33,7 +33,7 @@ export function digestOfValues(values: Values): string {
   );
 }
 
-export function inputsUsedBy(definition: Definition, steps: readonly Step[]): Input[] {
+export function inputsUsedBy(definition: Definition, steps: readonly Step[] = everyStepOf(definition)): Input[] {
   const names = steps.flatMap(referencesOfStep).map(({ name }) => name);
   return definition.inputs.filter(({ name }) => names.includes(name));
 }

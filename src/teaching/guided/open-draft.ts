@@ -1,6 +1,7 @@
 import type { Caller } from '../../access/caller.js';
 import { newWbtId } from '../../base/ids.js';
 import { type Definition, stepsOf } from '../../definition/definition.js';
+import { firstFreeName } from '../../definition/names.js';
 import { isWrite } from '../../definition/steps.js';
 import type { RunServices } from '../../runs/services.js';
 import { openDraftRows } from '../../store/drafts.js';
@@ -40,9 +41,7 @@ export async function draftToStart(services: RunServices, caller: Caller, args: 
 }
 
 export function freeWbtName({ catalog }: RunServices, base: string): string {
-  let name = base;
-  for (let count = 2; catalog.find(name); count += 1) name = `${base}_${count}`;
-  return name;
+  return firstFreeName(base, (name) => catalog.find(name) !== undefined);
 }
 
 /** An unnamed draft, which a demonstration will name. A call that is repeated after a wait takes up the same draft. */

@@ -1,7 +1,6 @@
 import type { Caller } from '../../access/caller.js';
 import { type Definition, originsOf } from '../../definition/definition.js';
-import type { Question } from '../../requests/requests.js';
-import { type Requester, raiseRequest, requireOrigins, withOwnOrigin } from '../../runs/permission.js';
+import { type Requester, requireOrigins, withOwnOrigin } from '../../runs/permission.js';
 import type { RunServices } from '../../runs/services.js';
 import type { Account } from '../../store/accounts.js';
 import type { Draft } from './draft.js';
@@ -22,10 +21,6 @@ export function requesterOf(
   const writes = definition.wbt_type === 'submitting_form' ? ', and its test submissions are real' : ' and click there';
   const warning = `Until that draft is finished it can see what you see there${writes}.`;
   return { services, caller, holderId: draft.id, aim: `teach ${definition.name}`, warning };
-}
-
-export function askOwner(context: DraftAccess, question: Omit<Question, 'client'>): Promise<never> {
-  return raiseRequest(requesterOf(context), question);
 }
 
 export function originsWith(account: Account | undefined, definition: Definition): string[] {

@@ -3,7 +3,7 @@ import { readNumber } from '../../base/numbers.js';
 import { fold } from '../../base/text.js';
 import { type Definition, stepsOf } from '../../definition/definition.js';
 import { type Input, valueAsText } from '../../definition/inputs.js';
-import { nameFrom } from '../../definition/names.js';
+import { firstFreeName, nameFrom } from '../../definition/names.js';
 import { isGathering, type WrittenStep } from '../../definition/steps.js';
 import type { FieldState } from '../../injected/field-state.js';
 import type { FieldOverview, Overview, TableOverview } from '../../injected/overview.js';
@@ -40,13 +40,11 @@ function inputTypeOf({ type, kind, mechanism, value, makesChips }: FieldState): 
 }
 
 /** Gives each label a name that is still free. */
-export function namer({ inputs, pages }: Pick<Definition, 'inputs' | 'pages'>): (label: string) => string {
+export function namer({ inputs = [], pages = [] }: Partial<Definition> = {}): (label: string) => string {
   const collected = pages.flatMap(({ steps }) => steps).flatMap((step) => (isGathering(step) ? [step.name] : []));
   const taken = new Set([...inputs.map(({ name }) => name), ...collected]);
   return (label) => {
-    const base = nameFrom(label) || 'field';
-    let name = base;
-    for (let number = 2; taken.has(name); number += 1) name = `${base}_${number}`;
+    const name = firstFreeName(nameFrom(label) || 'field', (other) => taken.has(other));
     taken.add(name);
     return name;
   };
@@ -67,7 +65,7 @@ export function inputFor(field: FieldState, name: string, label: string): Input 
 function proposeFields(
   fields: readonly FieldOverview[],
   nameFor: (label: string) => string,
-  prefix: string,
+  prefix = '',
 ): { inputs: Input[]; steps: WrittenStep[] } {
   const inputs: Input[] = [];
   const steps: WrittenStep[] = [];
@@ -92,16 +90,10 @@ function proposeForm(page: Overview, definition: Definition, alreadyFilled: read
       field.kind !== 'password' &&
       !alreadyFilled.includes(field.identity),
   );
-  const { inputs, steps } = proposeFields(
-    fields.filter(({ lines }) => !lines),
-    nameFor,
-    '',
-  );
-  const line = proposeFields(
-    fields.filter(({ lines }) => lines),
-    namer({ ...definition, inputs: [] }),
-    'item.',
-  );
+  const single = fields.filter(({ lines }) => !lines);
+  const repeated = fields.filter(({ lines }) => lines);
+  const { inputs, steps } = proposeFields(single, nameFor);
+  const line = proposeFields(repeated, namer({ pages: definition.pages }), 'item.');
   if (line.steps.length > 0 && !stepsOf(definition).some((step) => step.do === 'each')) {
     const name = nameFor('lines');
     inputs.push({ name, type: 'rows', description: 'One for each line of the form', inputs: line.inputs });
@@ -125,13 +117,10 @@ function proposeCollecting(page: Overview, definition: Definition): Proposal | u
   const steps = data
     .slice(0, MOST_VALUES)
     .flatMap(({ label, target }): WrittenStep[] => (target ? [{ do: 'collect', name: nameFor(label), target }] : []));
-  const tables = page.tables
-    .filter((table) => table.rows > 1)
-    .slice(0, 1)
-    .map((table) => proposeTable(table, page, nameFor));
+  const table = page.tables.find(({ rows }) => rows > 1);
   const isTaken = stepsOf(definition).some((step) => step.do === 'collect' && step.as === 'table');
-  const all = [...(isTaken ? [] : tables), ...steps];
-  return all.length > 0 ? { steps: all } : undefined;
+  if (table && !isTaken) steps.unshift(proposeTable(table, page, nameFor));
+  return steps.length > 0 ? { steps } : undefined;
 }
 
 /** A code such as 0150 or 1042 is safer as text, so only a figure with decimals or a currency counts as a number. */
@@ -147,7 +136,7 @@ function proposeTable(
 ): WrittenStep {
   const isOnlyOwn = (column: string): boolean =>
     page.tables.filter((table) => table.columns.includes(column)).length === 1;
-  const keyFor = namer({ inputs: [], pages: [] });
+  const keyFor = namer();
   return {
     do: 'collect',
     name: nameFor(name ?? 'rows'),

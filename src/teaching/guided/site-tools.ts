@@ -1,10 +1,10 @@
-import { clip, squeeze } from '../../base/text.js';
+import { clip, squeeze, unique } from '../../base/text.js';
 import type { PageTool } from '../../browser/page-tools.js';
 import { ranked } from '../../catalog/search.js';
 import { type Definition, everyStepOf } from '../../definition/definition.js';
 import type { Step } from '../../definition/steps.js';
 import type { Execution } from '../../engine/execution.js';
-import { toolNamed, toolsOfPage } from '../../engine/site-tools.js';
+import { toolNamed } from '../../engine/site-tools.js';
 
 /** Telling the person that a page has a tool of its own for the job. */
 
@@ -18,12 +18,6 @@ export interface OfferedTool {
 const MOST_TOOLS = 5;
 const SCHEMA_CHARACTERS = 1500;
 
-/** The page's own tools. They are only a hint, so a page that cannot be asked just now counts as having none. */
-export async function toolsAt(execution: Execution): Promise<PageTool[]> {
-  const [reading] = await Promise.allSettled([toolsOfPage(execution)]);
-  return reading.status === 'fulfilled' ? reading.value : [];
-}
-
 function bare(name: string): string {
   return name.toLowerCase().replace(/[-_]/g, '');
 }
@@ -36,7 +30,7 @@ function bestFirst(tools: readonly PageTool[], definition: Definition): PageTool
   const taken = ({ inputSchema }: PageTool): number =>
     Object.keys(inputSchema.properties ?? {}).filter((key) => inputs.some(({ name }) => bare(name) === bare(key)))
       .length;
-  return [...new Set([...ranked(tools, words.join(' ')), ...tools])].sort(
+  return unique([...ranked(tools, words.join(' ')), ...tools]).sort(
     (one, other) => kind(other) - kind(one) || taken(other) - taken(one),
   );
 }

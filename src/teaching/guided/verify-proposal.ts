@@ -2,8 +2,7 @@ import { likeness } from '../../base/text.js';
 import { showsValue } from '../../decide/same-value.js';
 import type { Definition } from '../../definition/definition.js';
 import { type Input, isPlain, valueNamed } from '../../definition/inputs.js';
-import type { WrittenStep } from '../../definition/steps.js';
-import { withIds } from '../../definition/steps.js';
+import { type WrittenStep, withIds } from '../../definition/steps.js';
 import { asLiteral } from '../../definition/template.js';
 import type { Execution } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
@@ -83,7 +82,7 @@ export async function proposeVerify(
   const account =
     definition.account === undefined ? undefined : await context.services.accounts.get(definition.account);
   await context.draftBrowser.accountSession.save();
-  const accountSession = await context.draftBrowser.sessionAs(context, account, false);
+  const accountSession = await context.draftBrowser.sessionAs(context, account);
   try {
     const execution = accountSession.execution(examples);
     const steps = await stepsToRecord(execution, url, key);

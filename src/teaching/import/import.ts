@@ -1,6 +1,6 @@
 import { newWbtId } from '../../base/ids.js';
 import { fingerprint } from '../../base/json.js';
-import { type Definition, originsOf, stepsOf } from '../../definition/definition.js';
+import { type Definition, originsOf } from '../../definition/definition.js';
 import type { Learnt } from '../../definition/learnt.js';
 import type { RunServices } from '../../runs/services.js';
 import { putLearnt, type Wbt } from '../../store/wbts.js';
@@ -8,7 +8,7 @@ import { inputsUsedBy } from '../guided/examples.js';
 
 /** What will not stop an import, but would surprise at the first run. */
 export async function warningsOf({ accounts }: RunServices, definition: Definition): Promise<string[]> {
-  const used = inputsUsedBy(definition, [...stepsOf(definition), ...definition.verify]);
+  const used = inputsUsedBy(definition);
   const warnings = definition.inputs
     .filter((input) => !used.includes(input))
     .map(({ name }) => `No step uses the input "${name}", so its value goes nowhere.`);

@@ -9,13 +9,10 @@ import { asLiteral } from '../../definition/template.js';
 
 /** Reads a file of Chrome's DevTools Recorder. Its steps are only ever played to our own recorder. */
 
-export interface FileStep {
+export interface FileStep extends Pick<z.output<typeof stepSchema>, 'url' | 'key' | 'value'> {
   /** Counted from 1, as the Recorder's panel lists them. */
   number: number;
   type: 'navigate' | 'click' | 'doubleClick' | 'hover' | 'change' | 'keyDown';
-  url?: string;
-  key?: string;
-  value?: string;
   targets: LongTarget[];
   leadsTo?: string;
 }

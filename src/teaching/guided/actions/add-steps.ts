@@ -99,11 +99,11 @@ async function tryAll(context: ActionContext, trial: Trial, at: number, skipSubm
 }
 
 /** A write that went through cannot be taken back, so it stays in the draft although a later step failed. */
-async function keepThroughWrite({ services, draft }: ActionContext, { work, added, kept }: Trial): Promise<void> {
+async function keepThroughWrite(context: ActionContext, { work, added, kept }: Trial): Promise<void> {
   const dropped = added.slice(kept);
   for (const page of work.definition.pages) page.steps = page.steps.filter((step) => !dropped.includes(step));
   for (const { id } of dropped) delete work.marks[id];
-  await commit(services.db, draft, work, `Added the steps up to ${added[kept - 1]?.id}.`);
+  await commit(context, work, `Added the steps up to ${added[kept - 1]?.id}.`);
 }
 
 async function offerVerify(context: ActionContext, { work, added, kept, runId }: Trial): Promise<ActionResult> {
@@ -120,7 +120,7 @@ async function offerVerify(context: ActionContext, { work, added, kept, runId }:
 }
 
 export const addSteps: Action = async (context, args) => {
-  const { services, draft, draftBrowser } = context;
+  const { draft, draftBrowser } = context;
   const call = fingerprint(args);
   if (draft.state.work.writingCall === call) {
     const message =
@@ -153,6 +153,6 @@ export const addSteps: Action = async (context, args) => {
       throw error;
     }
   }
-  await commit(services.db, draft, { ...work, writingCall: trial.kept > 0 ? call : undefined }, change);
+  await commit(context, { ...work, writingCall: trial.kept > 0 ? call : undefined }, change);
   return { message: change, ...(await offerVerify(context, trial)) };
 };

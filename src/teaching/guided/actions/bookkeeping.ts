@@ -34,8 +34,8 @@ export const edit: Action = async ({ draft }) => ({
   next: 'Ask the person what should change. With add_steps, "step_id" replaces or removes a step and "before" inserts steps (a new field goes before the submit); set changes the rest. Trying a step signed in asks the owner for a grant again. Then publish. The published WBT stays as it is until then.',
 });
 
-export const addPage: Action = async ({ services, draft }, { name = '', description }) => {
-  const work = copyOf(draft);
+export const addPage: Action = async (context, { name = '', description }) => {
+  const work = copyOf(context.draft);
   const { pages } = work.definition;
   const current = pages.at(-1);
   const isOnTheWay = pages.length === 1 && !work.isFirstPageNamed;
@@ -45,7 +45,7 @@ export const addPage: Action = async ({ services, draft }, { name = '', descript
   if (current && (isEmpty || (isOnTheWay && !current.steps.some(acts)))) Object.assign(current, { name, description });
   else pages.push({ name, description, steps: [] });
   work.isFirstPageNamed = true;
-  await commit(services.db, draft, work, `Added the page "${name}".`);
+  await commit(context, work, `Added the page "${name}".`);
   return {
     ok: true,
     message: `Page ${pages.length} is "${name}"; the next steps go there.`,

@@ -40,21 +40,11 @@ function fieldShown(field: FieldOverview): Record<string, unknown> {
 
 async function overviewOf({ draftBrowser }: ActionContext): Promise<Overview> {
   const frames = (await survey(draftBrowser.execution, (frame) => frame.call('overview'))).map(({ answer }) => answer);
-  const all = <Key extends 'messages' | 'fields' | 'buttons' | 'links' | 'tables' | 'values'>(
-    key: Key,
-  ): Overview[Key] => frames.flatMap((frame) => frame[key] as unknown[]) as Overview[Key];
   const [withForm] = [...frames].sort((first, second) => second.fields.length - first.fields.length);
   const { url = '', title = '', heading = '', isInDialog = false } = frames[0] ?? {};
   const fields = frames.flatMap((frame) =>
     frame.fields.map((field) => ({ ...field, inMainForm: field.inMainForm && frame === withForm })),
   );
-  const lists = {
-    messages: all('messages'),
-    buttons: all('buttons'),
-    links: all('links'),
-    tables: all('tables'),
-    values: all('values'),
-  };
   return draftBrowser.execution.session.redactor.clean({
     url,
     title,
@@ -62,7 +52,11 @@ async function overviewOf({ draftBrowser }: ActionContext): Promise<Overview> {
     isInDialog,
     fields,
     submit: withForm?.submit,
-    ...lists,
+    messages: frames.flatMap((frame) => frame.messages),
+    buttons: frames.flatMap((frame) => frame.buttons),
+    links: frames.flatMap((frame) => frame.links),
+    tables: frames.flatMap((frame) => frame.tables),
+    values: frames.flatMap((frame) => frame.values),
   });
 }
 

@@ -1,13 +1,14 @@
 import { clientInWords } from '../../../access/caller.js';
 import { WbtError } from '../../../base/errors.js';
 import { fingerprint } from '../../../base/json.js';
+import type { TransactionHook } from '../../../catalog/catalog.js';
 import { definitionInWords } from '../../../catalog/describe.js';
 import { modeOf } from '../../../catalog/state.js';
 import { type Definition, originsOf, stepsOf } from '../../../definition/definition.js';
 import { isRequired } from '../../../definition/inputs.js';
 import { GAPS } from '../../../definition/rules.js';
+import { raiseRequest } from '../../../runs/permission.js';
 import type { RunServices } from '../../../runs/services.js';
-import type { Db } from '../../../store/database.js';
 import { endGrants } from '../../../store/permissions.js';
 import { detachTestSubmissions } from '../../../store/runs.js';
 import type { Wbt } from '../../../store/wbts.js';
@@ -16,12 +17,12 @@ import { adviceOn } from '../agent-advice.js';
 import { type Draft, type DraftState, saveDraft, testStatusOf, type Work } from '../draft.js';
 import { inputsUsedBy } from '../examples.js';
 import { progressOf } from '../guidance.js';
-import { askOwner } from '../permission.js';
+import { requesterOf } from '../permission.js';
 import { test } from './test.js';
 
 /** An input that no step uses would be taken from a caller and silently not entered. */
 function finished({ work: { definition }, repair }: DraftState): Definition {
-  const inputs = inputsUsedBy(definition, [...stepsOf(definition), ...definition.verify]).map((input) => {
+  const inputs = inputsUsedBy(definition).map((input) => {
     const taught = repair?.inputs.find(({ name, type }) => name === input.name && type === input.type);
     return taught ? { ...input, example: taught.example } : input;
   });
@@ -47,7 +48,7 @@ function requireCurrent({ catalog }: RunServices, { state }: Draft): void {
   );
 }
 
-export function publishDraft(services: RunServices, draft: Draft, alongside?: (db: Db) => Promise<void>): Promise<Wbt> {
+export function publishDraft(services: RunServices, draft: Draft, alongside?: TransactionHook): Promise<Wbt> {
   const { wbt_id: id, work } = draft.state;
   return services.catalog.publish({
     id,
@@ -124,7 +125,7 @@ export const publish: Action = async (context, args) => {
     await services.requests.withdraw(
       ({ kind, subject }) => kind === 'publish' && subject.draft_id === draft.id && subject.fingerprint !== topic,
     );
-    await askOwner(context, {
+    await raiseRequest(requesterOf(context), {
       kind: 'publish',
       topic,
       message,

@@ -6,6 +6,7 @@ import { wbtNameSchema } from '../../../definition/names.js';
 import { unnested, withIds } from '../../../definition/steps.js';
 import type { Action } from '../action.js';
 import { adviceOn } from '../agent-advice.js';
+import { ARGUMENTS_OF } from '../arguments.js';
 import { commit, copyOf } from '../draft.js';
 import { digestOfValues, examplesOf, mergeInputs, requireSound } from '../examples.js';
 import { progressOf } from '../guidance.js';
@@ -20,16 +21,8 @@ export function checkedName(name: string | undefined): string {
 export const set: Action = async (context, args) => {
   const { name, description, wbt_automation_mode, inputs, origins, verify, rename, constants } = args;
   const { services, draft, draftBrowser } = context;
-  const changed = Object.entries({
-    name,
-    description,
-    wbt_automation_mode,
-    inputs,
-    origins,
-    verify,
-    rename,
-    constants,
-  }).flatMap(([key, value]) => (value ? [key] : []));
+  const [, settable] = ARGUMENTS_OF.set;
+  const changed = settable.filter((key) => args[key]);
   if (changed.length === 0) {
     throw new WbtError(
       'invalid_arguments',
@@ -72,7 +65,7 @@ export const set: Action = async (context, args) => {
   const message = `Set ${changed.join(', ')}.`;
   draft.state.proposal &&= proposed.verify.map(({ id: _id, ...step }) => step);
   if (name !== undefined) draft.state.isUnnamed = undefined;
-  await commit(services.db, draft, work, message);
+  await commit(context, work, message);
   const guidance = progressOf(work);
   const next = verify?.length ? 'Ask the person whether to publish it; then call publish.' : adviceOn(guidance);
   return { ok: true, message, guidance, next };

@@ -5,7 +5,7 @@ import { fingerprint } from '../../../base/json.js';
 import { originOf } from '../../../base/origin.js';
 import { quote, unique } from '../../../base/text.js';
 import { type Definition, originsOf, stepsOf } from '../../../definition/definition.js';
-import { nameFrom } from '../../../definition/names.js';
+import { firstFreeName, nameFrom } from '../../../definition/names.js';
 import { withIds } from '../../../definition/steps.js';
 import { StepFailure } from '../../../engine/failure.js';
 import { whereabouts } from '../../../engine/frames.js';
@@ -109,7 +109,7 @@ async function testBoxes(context: ActionContext, definition: Definition, recipe:
 export async function freeAccountName(services: ActionContext['services'], origin: string): Promise<string> {
   const base = nameFrom(new URL(origin).hostname.replace(/^www\./, '')) || 'site';
   const taken = (await services.accounts.all()).map(({ name }) => name);
-  return [base, ...taken.map((_name, index) => `${base}_${index + 2}`)].find((name) => !taken.includes(name)) ?? base;
+  return firstFreeName(base, (name) => taken.includes(name));
 }
 
 async function planFor(
@@ -176,12 +176,12 @@ async function testCredentials(context: ActionContext, account: Account, args: C
 }
 
 export const signIn: Action = async (context, args) => {
-  const { services, draft, draftBrowser, checks } = context;
+  const { draft, draftBrowser, checks } = context;
   const work = copyOf(draft);
   const { definition } = work;
   const steps = stepsOf(definition);
-  const lastAddress = steps.findLast((step) => step.do === 'navigate' && !step.url.includes('{{'));
-  const startUrl = args.url ?? (lastAddress?.do === 'navigate' ? lastAddress.url : '');
+  const addresses = steps.filter((step) => step.do === 'navigate').map(({ url }) => url);
+  const startUrl = args.url ?? addresses.findLast((url) => !url.includes('{{')) ?? '';
   if (!originOf(startUrl))
     throw new WbtError('invalid_arguments', `url: ${quote(startUrl)} is not a web address.`, HOW_TO_FIND_SIGN_IN);
   const known = await chooseAccount(context, definition, args.account, [
@@ -213,6 +213,6 @@ export const signIn: Action = async (context, args) => {
   const { session } = draftBrowser.execution;
   if (first && !work.isFirstPageNamed)
     first.name = session.redactor.clean((await session.tab.main.call('whereabouts')).name).slice(0, 100) || first.name;
-  await commit(services.db, draft, work, `Signed in as ${account.name}.`);
+  await commit(context, work, `Signed in as ${account.name}.`);
   return { ok: true, account: account.name, ...guided(progressOf(work), 'Tell the person that they are signed in.') };
 };

@@ -1,6 +1,6 @@
 import type { Frame } from '../../../browser/frame.js';
 import { type Input, isPlain, valueAsText } from '../../../definition/inputs.js';
-import { type LongTarget, longForm, type Target, targetInWords } from '../../../definition/target.js';
+import { type LongTarget, longForm, shortForm, type Target, targetInWords } from '../../../definition/target.js';
 import { asLiteral } from '../../../definition/template.js';
 import type { Execution } from '../../../engine/execution.js';
 import { type Located, search } from '../../../engine/locate.js';
@@ -32,11 +32,9 @@ interface Sought extends Pointed {
 const MOST_OTHER_KEYS = 2;
 const MOST_PLACES = 6;
 
-/** The page's words stay words, and a target with only `find` is written as that text. */
+/** The page's words stay words. */
 function written({ find, within, ...rest }: LongTarget): Target {
-  const long = Object.entries({ find: find && asLiteral(find), within: within && asLiteral(within), ...rest });
-  const target: LongTarget = Object.fromEntries(long.filter(([, value]) => value !== undefined));
-  return target.find && Object.keys(target).length === 1 ? target.find : target;
+  return shortForm({ find: find && asLiteral(find), within: within && asLiteral(within), ...rest });
 }
 
 async function isPointed({ frame, naming, purpose }: Sought, match: Located): Promise<boolean> {
@@ -85,18 +83,6 @@ function namesOfValue({ values }: Execution, text: string): string[] {
   );
 }
 
-function byNewInput(sought: Sought, text: string, label: string): { sought: Sought; input: Input; reference: string } {
-  const input: Input = {
-    name: sought.freeName(label),
-    type: 'text',
-    description: label,
-    identity: true,
-    example: text,
-  };
-  const execution = { ...sought.execution, values: { ...sought.execution.values, [input.name]: text } };
-  return { sought: { ...sought, execution }, input, reference: `{{${input.name}}}` };
-}
-
 async function byKnownValues(sought: Sought): Promise<(Locator | undefined)[]> {
   const { execution, rowKeys, naming, purpose } = sought;
   const rows = rowKeys.flatMap((key) =>
@@ -112,8 +98,11 @@ async function byRow(sought: Sought): Promise<(Locator | undefined)[]> {
     const fixed = await inRow(sought, key);
     locators.push(fixed);
     if (!fixed || namesOfValue(sought.execution, key.text).length > 0) continue;
-    const { sought: varied, input, reference } = byNewInput(sought, key.text, key.column ?? 'Record');
-    const locator = await tried(varied, { ...longForm(fixed.target), row: reference });
+    const description = key.column ?? 'Record';
+    const name = sought.freeName(description);
+    const input: Input = { name, type: 'text', description, identity: true, example: key.text };
+    const execution = { ...sought.execution, values: { ...sought.execution.values, [name]: key.text } };
+    const locator = await tried({ ...sought, execution }, { ...longForm(fixed.target), row: `{{${name}}}` });
     locators.push(locator && { ...locator, input });
   }
   return locators;
@@ -149,9 +138,6 @@ export async function locatorsOf(pointed: Pointed, naming: Naming, purpose: Purp
   const rows = await byRow(sought);
   // In a table of records, a name that is alone on the page today is one record's, or will have twins tomorrow.
   const isInRecord = pointed.rowKeys.some(({ column }) => column !== undefined);
-  const locators = [...known, ...(isInRecord ? [...rows, spoken] : [spoken, ...rows])].flatMap(
-    (locator) => locator ?? [],
-  );
   const last = spoken ? undefined : await byPlaceOrMarkup(sought);
-  return last ? [...locators, last] : locators;
+  return [...known, ...(isInRecord ? [...rows, spoken] : [spoken, ...rows]), last].flatMap((locator) => locator ?? []);
 }

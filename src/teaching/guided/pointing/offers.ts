@@ -114,7 +114,7 @@ async function listOffer(
     );
     const sample = answers.find(({ answer }) => answer.own)?.answer.own;
     if (!sample || answers.reduce((sum, { answer }) => sum + answer.count, 0) !== 1) continue;
-    const keyFor = namer({ inputs: [], pages: [] });
+    const keyFor = namer();
     const all = sample.columns.map(({ find, sample }) => ({
       find,
       name: keyFor(find),
@@ -122,25 +122,11 @@ async function listOffer(
       sample: clip(sample, 60),
     }));
     const columns = use === 'table' ? all : all.filter(({ find }) => list.isTable && find === list.column);
-    const isEmpty = columns.length < (use === 'table' ? 1 : Number(list.isTable));
-    const name = pointed.freeName((use === 'list' && list.column) || (use === 'list' ? 'items' : 'rows'));
-    return isEmpty
-      ? []
-      : [
-          {
-            use,
-            ways: [
-              {
-                target,
-                words: all.some(({ find }) => find === target)
-                  ? `the table with the column ${quote(target)}`
-                  : targetInWords(target),
-              },
-            ],
-            name,
-            columns,
-          },
-        ];
+    if (columns.length < (use === 'table' ? 1 : Number(list.isTable))) return [];
+    const name = pointed.freeName(use === 'list' ? list.column || 'items' : 'rows');
+    const isColumn = all.some(({ find }) => find === target);
+    const words = isColumn ? `the table with the column ${quote(target)}` : targetInWords(target);
+    return [{ use, ways: [{ target, words }], name, columns }];
   }
   return [];
 }
