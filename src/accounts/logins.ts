@@ -46,10 +46,10 @@ export class Logins {
     private readonly browsers: Browsers,
   ) {}
 
-  /** Makes those turns hold across processes. Call it before the first sign-in. */
-  shareQueues(newTurns: (options: string) => KeyedQueue): void {
-    this.signIns = newTurns('sign_in');
-    this.saves = newTurns('save');
+  /** Makes the queues of sign-ins and saves hold across processes. Call it before the first sign-in. */
+  shareQueues(newQueue: (purpose: string) => KeyedQueue): void {
+    this.signIns = newQueue('sign_in');
+    this.saves = newQueue('save');
   }
 
   /** The addresses that were seen to answer 401 just after a sign-in, which therefore says nothing about the login. */

@@ -59,7 +59,7 @@ export class OwnerLogins {
     };
     await this.services.sites.allow(origins);
     const wantsWindow = this.services.settings().window === 'always';
-    return this.visiting(origins, { wantsWindow }, (accountSession) => accountSession.findSignIn(recipe, widen));
+    return this.inSession(origins, { wantsWindow }, (accountSession) => accountSession.findSignIn(recipe, widen));
   }
 
   /** Begins anew. `afterwards` runs once the login is saved. */
@@ -86,7 +86,7 @@ export class OwnerLogins {
     const attempt: Attempt = {
       pause,
       abort,
-      done: this.visiting(unique([...homesOf(account), ...walls]), options, signIn),
+      done: this.inSession(unique([...homesOf(account), ...walls]), options, signIn),
     };
     this.attempts.set(account.name, attempt);
   }
@@ -129,7 +129,7 @@ export class OwnerLogins {
     return session.redactor.clean(`Signed in. Now at ${await whereabouts(accountSession.plainExecution())}.`);
   }
 
-  private async visiting<T>(
+  private async inSession<T>(
     origins: readonly string[],
     options: Omit<SessionOptions, 'bounds' | 'uploadPath'>,
     task: (accountSession: AccountSession) => Promise<T>,

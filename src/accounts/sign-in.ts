@@ -6,7 +6,7 @@ import type { Execution } from '../engine/execution.js';
 import { StepFailure } from '../engine/failure.js';
 import { offOrigin } from '../engine/frames.js';
 import type { SecretName } from '../engine/host.js';
-import { Dialogue } from '../engine/sign-in/dialogue.js';
+import { SignInFlow } from '../engine/sign-in/flow.js';
 import { type IsOver, PasswordElsewhere, type SignInHost, SignInRefused } from '../engine/sign-in/host.js';
 import { openSignIn } from '../engine/sign-in/opening.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
@@ -102,35 +102,35 @@ export class AccountSignIn implements SignInHost {
     const { account } = loginState;
     const recipe = { ...(options.recipe ?? account.sign_in) };
     this.stored = await secretNames(context.services.db, account.id);
-    const dialogue = new Dialogue(execution, recipe, this);
+    const flow = new SignInFlow(execution, recipe, this);
     try {
-      await this.converse(dialogue, recipe);
+      await this.converse(flow, recipe);
     } catch (error) {
       throw await this.explain(error, recipe);
     }
     execution.session.beginActivity(false);
     const [form_url, landing_url] = execution.session.redactor.clean(
-      [dialogue.formUrl, execution.session.tab.url].map((url = '') => (originOf(url) ? pageAddress(url) : null)),
+      [flow.formUrl, execution.session.tab.url].map((url = '') => (originOf(url) ? pageAddress(url) : null)),
     );
     await loginState.saveNewLogin();
-    const places = dialogue.hasActed && !options.isContinued ? { form_url, landing_url } : {};
+    const places = flow.hasActed && !options.isContinued ? { form_url, landing_url } : {};
     // A password that was refused stays so, although the owner has got in by hand.
-    const refusal = dialogue.given.password || recipe.http_auth ? null : loginState.account.refusal;
+    const refusal = flow.given.password || recipe.http_auth ? null : loginState.account.refusal;
     await loginState.update({ sign_in: recipe, ...places, refusal, is_signed_in: true, signed_in_at: new Date() });
-    return dialogue.hasActed || recipe.http_auth === true;
+    return flow.hasActed || recipe.http_auth === true;
   }
 
-  private async converse(dialogue: Dialogue, recipe: SignInRecipe): Promise<void> {
+  private async converse(flow: SignInFlow, recipe: SignInRecipe): Promise<void> {
     const { options, context } = this;
     try {
       if (!options.isContinued) await this.open(recipe);
-      if (this.has('password')) await dialogue.takeSteps();
-      await dialogue.conduct(Boolean(options.mayBeSignedIn || recipe.http_auth));
+      if (this.has('password')) await flow.takeSteps();
+      await flow.conduct(Boolean(options.mayBeSignedIn || recipe.http_auth));
     } catch (error) {
       const isFirstMeeting = error instanceof PasswordElsewhere && !this.loginState.account.signed_in_at;
       const isUnmanageable = error instanceof StepFailure && error.status === 'broken' && !isFirstMeeting;
       if (!isUnmanageable || options.isTrial || !context.ownerHelp.isPossible) throw error;
-      await dialogue.leaveToOwner(`WBT could not sign in by itself. ${error.message}`);
+      await flow.leaveToOwner(`WBT could not sign in by itself. ${error.message}`);
     }
   }
 

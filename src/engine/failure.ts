@@ -76,6 +76,11 @@ export class PageReplaced extends SignedOut {
   }
 }
 
+/** Whether a step failed on the page itself, and not by a lost login or a cancellation. */
+export function isPageFailure(error: unknown): error is StepFailure {
+  return error instanceof StepFailure && !(error instanceof SignedOut) && error.status !== 'cancelled';
+}
+
 export function asFailure(error: unknown): StepFailure {
   if (error instanceof StepFailure) return error;
   if (error instanceof TimedOut) return new StepFailure('failed', 'The site did not answer in time.');

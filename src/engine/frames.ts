@@ -9,6 +9,12 @@ export function offOrigin(origin: string): StepFailure {
   return new StepFailure('broken', `The site led to ${origin}, which this WBT may not use.`, { origin });
 }
 
+/** Throws if the current step has led the tab to an address that it may not load. */
+export function requireNotLedAway({ session }: PageContext): void {
+  const refused = session.activity.blocked.find(({ isTop }) => isTop);
+  if (refused) throw offOrigin(originOf(refused.url) ?? refused.url);
+}
+
 /** Asks every frame that the WBT may use. The answer of any other frame is dropped unread. */
 export async function survey<T>(
   { session, host }: PageContext,

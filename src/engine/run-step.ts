@@ -8,7 +8,7 @@ import { asLiteral, referencesIn } from '../definition/template.js';
 import { passPuzzle } from './captcha.js';
 import { isCalledFor } from './conditions.js';
 import type { Action, Execution, Preparation } from './execution.js';
-import { asFailure, SignedOut, StepFailure } from './failure.js';
+import { asFailure, isPageFailure, SignedOut, StepFailure } from './failure.js';
 import { offOrigin } from './frames.js';
 import { returnToList } from './lists/return-to-list.js';
 import { call, callWrites } from './steps/call.js';
@@ -111,8 +111,7 @@ function foundNothing({ collected }: Execution, step: Step): boolean {
 /** A lost login need not change the address or show a form: a step may merely fail, or find a list empty. */
 async function runSuspecting(execution: Execution, step: Step): Promise<StepReport> {
   const report = await runThroughRedraws(execution, step).catch(async (error) => {
-    const isAboutPage = error instanceof StepFailure && !(error instanceof SignedOut) && error.status !== 'cancelled';
-    const [look] = await Promise.allSettled([isAboutPage && requireSignedIn(execution, true)]);
+    const [look] = await Promise.allSettled([isPageFailure(error) && requireSignedIn(execution, true)]);
     throw look.status === 'rejected' && look.reason instanceof SignedOut ? look.reason : error;
   });
   if (foundNothing(execution, step)) await requireSignedIn(execution, true);

@@ -2,7 +2,7 @@ import type { Values } from '../definition/inputs.js';
 import type { Step } from '../definition/steps.js';
 import { referencesIn } from '../definition/template.js';
 import type { Execution } from './execution.js';
-import { SignedOut, StepFailure } from './failure.js';
+import { isPageFailure, type StepFailure } from './failure.js';
 import { runStep } from './run-step.js';
 
 export interface ReadBack {
@@ -31,8 +31,7 @@ export async function readRecordBack(
     try {
       checks.push({ step_id: step.id, ok: true, seen: (await runStep(execution, step)).seen });
     } catch (problem) {
-      if (!(problem instanceof StepFailure) || problem instanceof SignedOut || problem.status === 'cancelled')
-        throw problem;
+      if (!isPageFailure(problem)) throw problem;
       checks.push({ step_id: step.id, ok: false, seen: problem.seen });
       const isAbsent =
         problem.status === 'not_found' ||

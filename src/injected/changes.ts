@@ -62,7 +62,7 @@ function isTint(animation: Animation): boolean {
   return animation instanceof CSSTransition && /color$|shadow$/.test(animation.transitionProperty);
 }
 
-/** Resolves once the document has loaded and is at rest, or has been restless for a while. A page with no plans costs no wait. */
+/** Resolves once the document has loaded and is at rest, or has been restless for a while. A page that has put nothing off costs no wait. */
 export async function stillness({ quietMs, leastMs, timersMs }: Patience): Promise<void> {
   if (document.readyState !== 'complete') {
     await new Promise<void>((resolve) => {

@@ -5,11 +5,11 @@ import { referencesOfStep } from '../../definition/rules.js';
 import type { Step, StepOf } from '../../definition/steps.js';
 import { render, wholeReference } from '../../definition/template.js';
 import { type CollectedList, type Execution, markRouteLeft, type RunStep } from '../execution.js';
-import { StepFailure } from '../failure.js';
+import { isPageFailure, StepFailure } from '../failure.js';
 import { pageText } from '../frames.js';
 import { valuesWith } from '../loop-values.js';
 import { waitFor } from '../waiting.js';
-import { isPageFailure, Returns } from './return-to-list.js';
+import { ListReturner } from './return-to-list.js';
 
 /** `each` over a collected list: opens every row, adds what it collects there to the row, and comes back. */
 
@@ -58,7 +58,7 @@ export async function eachRow(
 ): Promise<string> {
   const { name } = list.step;
   const rows: Parameter[] = [valueNamed(execution.values, name) ?? []].flat();
-  const returns = new Returns(execution, list, runStep);
+  const returner = new ListReturner(execution, list, runStep);
 
   async function doRow(index: number, values: Values, isAfresh: boolean): Promise<Values> {
     const needsList = !startsFromAddress(step.steps, values);
@@ -66,8 +66,8 @@ export async function eachRow(
     const isIt = isInRow ? list.testOf(index) : undefined;
     if (isInRow && !isIt)
       throw new StepFailure('ambiguous', 'Another row shows the very same, so this one cannot be opened for sure.');
-    await returns.closePopUps();
-    if (needsList) await returns.toRow(isIt, isAfresh);
+    await returner.closePopUps();
+    if (needsList) await returner.toRow(isIt, isAfresh);
     const there: Execution = {
       ...execution,
       filled: [],
@@ -107,7 +107,7 @@ export async function eachRow(
     const own = joined[index];
     if (isRecord(own)) joined[index] = { ...own, ...gathered };
   }
-  await returns.closePopUps();
+  await returner.closePopUps();
   const [failure] = failures;
   // One row can be odd. When all are, it is the page that has changed.
   if (failure && failures.length === tried.length && (execution.options.isTeaching || tried.length > 1)) throw failure;

@@ -3,7 +3,7 @@ import { waitUntilIdle } from '../../browser/idle.js';
 import type { Tab } from '../../browser/tab.js';
 import type { Step } from '../../definition/steps.js';
 import { type CollectedList, type Execution, markRouteLeft, type RunStep } from '../execution.js';
-import { SignedOut, StepFailure } from '../failure.js';
+import { isPageFailure, StepFailure } from '../failure.js';
 import { entriesOf, walkerFor } from './collect-list.js';
 import type { RowTest } from './row-identity.js';
 
@@ -29,11 +29,7 @@ export async function returnToList(execution: Execution, route: readonly Step[],
   markRouteLeft(execution, false);
 }
 
-export function isPageFailure(error: unknown): error is StepFailure {
-  return error instanceof StepFailure && !(error instanceof SignedOut) && error.status !== 'cancelled';
-}
-
-export class Returns {
+export class ListReturner {
   private readonly tab: Tab;
   private entry?: number;
 

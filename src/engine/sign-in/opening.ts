@@ -1,11 +1,10 @@
-import { originOf } from '../../base/origin.js';
 import { quote, unique } from '../../base/text.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import type { Target } from '../../definition/target.js';
 import { clickOn } from '../clicking.js';
 import type { Execution } from '../execution.js';
 import { StepFailure } from '../failure.js';
-import { offOrigin, survey, whereabouts } from '../frames.js';
+import { offOrigin, requireNotLedAway, survey, whereabouts } from '../frames.js';
 import { locate } from '../locate.js';
 import { runStep } from '../run-step.js';
 import { open } from '../steps/navigate.js';
@@ -51,8 +50,7 @@ export async function openSignIn(execution: Execution, recipe: SignInRecipe): Pr
   const { session } = execution;
   session.beginActivity(true);
   const status = await open(execution, recipe.url);
-  const refused = session.activity.blocked.find(({ isTop }) => isTop);
-  if (refused) throw offOrigin(originOf(refused.url) ?? refused.url);
+  requireNotLedAway(execution);
   if (session.challenge?.isTop) return;
   if (status >= 500 && !(await session.tab.main.call('wall')))
     throw new StepFailure('failed', `The sign-in page answered HTTP ${status}.`);

@@ -1,4 +1,3 @@
-import { originOf } from '../../base/origin.js';
 import type { Session } from '../../browser/session.js';
 import { isReading } from '../../browser/traffic.js';
 import type { SentRequest } from '../../decide/requests.js';
@@ -6,7 +5,7 @@ import type { Verdict } from '../../decide/verdict.js';
 import { confirmation } from '../../decide/write-signs.js';
 import type { Execution } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
-import { offOrigin, whereabouts } from '../../engine/frames.js';
+import { requireNotLedAway, whereabouts } from '../../engine/frames.js';
 import { runStep } from '../../engine/run-step.js';
 import { sentRequests } from '../../engine/sent-requests.js';
 import type { Write } from '../../engine/write.js';
@@ -58,8 +57,7 @@ function wasNoWrite({ effect }: ActionStep, { verdict, evidence }: Write, traffi
 /** Where a click or key that wrote nothing has led. */
 export async function arrival(execution: Execution, { effect }: ActionStep, { evidence }: Write): Promise<string> {
   const { session } = execution;
-  const refused = session.activity.blocked.find(({ isTop }) => isTop);
-  if (refused) throw offOrigin(originOf(refused.url) ?? refused.url);
+  requireNotLedAway(execution);
   const page = session.traffic.since(session.activity.startedAt).findLast(({ isTop }) => isTop);
   if (page && (page.status ?? 500) >= 400)
     throw new StepFailure('failed', `It led to ${page.url}, which could not be opened (${page.status ?? 'no reply'}).`);

@@ -37,7 +37,7 @@ function saying(complaint: string): string {
 }
 
 /** One sign-in, from the page that is open: it gives what each page asks for, until none asks any more. */
-export class Dialogue {
+export class SignInFlow {
   readonly given: Given = { username: false, password: false };
   /** Whether anything was done. If not, and no page asks, the login was good already. */
   hasActed = false;
