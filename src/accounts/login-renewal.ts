@@ -104,7 +104,7 @@ export class LoginRenewal {
     const { session } = this.context;
     const { form_stays, form_url, landing_url } = this.loginState.account;
     const here = pageAddress(session.tab.url);
-    const loads = session.traffic.since(session.activity.startedAt).filter(({ isTop }) => isTop);
+    const loads = session.stepTraffic.filter(({ isTop }) => isTop);
     if (
       form_stays ||
       loads.length !== 1 ||

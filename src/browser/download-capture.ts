@@ -6,7 +6,7 @@ import { LIMITS } from '../base/limits.js';
 import { originOf } from '../base/origin.js';
 import { type Cdp, unlessClosed } from './cdp.js';
 import type { Tab } from './tab.js';
-import type { Traffic } from './traffic.js';
+import type { Exchange } from './traffic.js';
 
 export interface PausedResponse {
   requestId: string;
@@ -52,9 +52,8 @@ interface DownloadingSession {
   readonly contextId: string | undefined;
   readonly tab: Tab;
   readonly frameIds: ReadonlySet<string>;
-  readonly traffic: Traffic;
+  readonly stepTraffic: Exchange[];
   readonly changed: ChangeSignal;
-  readonly activity: { startedAt: number };
   readonly isAlive: boolean;
   downloadCapture?: DownloadCapture;
   popUpExpectedSince?: number;
@@ -126,8 +125,7 @@ export class DownloadCapture {
     await session.changed.until(new Deadline(CLOSING_MS), isBack, Boolean);
     // A pop-up that became a download never appears, and its request is never reported to have ended.
     session.popUpExpectedSince = undefined;
-    for (const exchange of session.traffic.since(session.activity.startedAt))
-      if (exchange.isDocument) exchange.done = true;
+    for (const exchange of session.stepTraffic) if (exchange.isDocument) exchange.done = true;
   }
 
   /** Gives a pop-up the time to be attached, after which the session knows its frames. */

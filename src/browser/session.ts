@@ -12,7 +12,7 @@ import { plainStorageOf } from './session-storage.js';
 import { SingleSend } from './single-send.js';
 import { type MayConnect, Relay, type Route } from './socks-relay.js';
 import { Tab, type TabOwner } from './tab.js';
-import { isReading, Traffic } from './traffic.js';
+import { type Exchange, isReading, Traffic } from './traffic.js';
 
 /** Which browser a session is in: one of ours, or the owner's own Chrome. */
 export type BrowserKind = 'hidden' | 'visible' | 'own';
@@ -158,6 +158,11 @@ export class Session implements RequestGuard, TabOwner {
     this.activity = newActivity(mayPost, dialogAnswer);
     this.challenge = undefined;
     return this.activity;
+  }
+
+  /** The requests that the current step has set off. */
+  get stepTraffic(): Exchange[] {
+    return this.traffic.since(this.activity.startedAt);
   }
 
   expectPopUp(): void {

@@ -114,9 +114,7 @@ export async function awaitFile(
       if (!(error instanceof Gone)) throw error;
     }
     const isAwaited = downloadCapture.awaited.size > 0;
-    const isReceiving = session.traffic
-      .since(session.activity.startedAt)
-      .some(({ done, isBeacon }) => !done && !isBeacon);
+    const isReceiving = session.stepTraffic.some(({ done, isBeacon }) => !done && !isBeacon);
     if (isAwaited || isReceiving || requests !== session.activity.requests) idle = limit.within(patienceMs);
     requests = session.activity.requests;
     if (idle.expired && !downloadCapture.download) throw await nothingCame(context, downloadCapture, isAwaited);

@@ -1,9 +1,8 @@
 import { fold } from '../base/text.js';
 import { contradicts, timeless } from '../decide/meaning.js';
 import type { Description } from '../definition/learnt.js';
-import { asCandidate, type Candidate, isByLabel, namesOf, withoutAside } from './candidates.js';
+import { asCandidate, type Candidate, isByLabel, namesOf, type Wanted, waysOf, withoutAside } from './candidates.js';
 import { familyLearnt, familyOf, Scene } from './describe-element.js';
-import { detectionOf } from './detection.js';
 import { fieldsAmong } from './fields.js';
 import { isUnchanged, recognise } from './healing.js';
 import { bestName } from './names.js';
@@ -11,7 +10,7 @@ import type { Match, Query } from './query.js';
 import { sharedMarks } from './resemblance.js';
 import { isTextEntry } from './roles.js';
 import { isCounted, isOfRecord, kindOfMark, marksOf, pageDigest } from './stable-attributes.js';
-import { CONFIDENCE, detectedBy } from './strategies.js';
+import { CONFIDENCE, type Detection, detectedBy } from './strategies.js';
 import { isInRecord } from './tables.js';
 import { isDisabled } from './tree.js';
 
@@ -43,6 +42,17 @@ function bearsOtherName(candidate: Candidate, learnt: Description): boolean {
   const kinds = learnt.marks.filter((mark) => !isCounted(mark) && !isOfRecord(mark)).map(kindOfMark);
   const hasOwn = marksOf(candidate).some((mark) => kindOfMark(mark) !== 'id' && kinds.includes(kindOfMark(mark)));
   return hasOwn && !hasLastingMark(candidate, learnt);
+}
+
+/**
+ * Credits the first strategy that points at the chosen element. A name in the markup is never followed to one field
+ * while another is shown under that name.
+ */
+function detectionOf(chosen: Candidate, all: readonly Candidate[], wanted: Wanted, hasLearnt: boolean): Detection {
+  const ways = waysOf(chosen, wanted);
+  if (ways.byMarkup) return detectedBy('enhanced_detection', wanted.find, hasLearnt);
+  const outvoted = all.some((other) => waysOf(other, wanted).byMarkup);
+  return detectedBy(ways.byLabel ? 'label_analysis' : 'content_analysis', wanted.find, hasLearnt, outvoted);
 }
 
 function byName({ all, named }: Candidates, query: Query): Chosen[] {

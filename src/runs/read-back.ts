@@ -1,4 +1,5 @@
 import type { AccountSession } from '../accounts/account-session.js';
+import type { Session } from '../browser/session.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
 import { referencesOfStep } from '../definition/rules.js';
@@ -16,39 +17,24 @@ const COUNT_PATIENCE_MS = 300;
 /** Lists can lag behind a write. */
 const PAUSES_MS = [0, 700, 1500];
 
-function count(
-  accountSession: AccountSession,
-  { verify }: Definition,
-  values: Values,
-  patienceMs?: number,
-): Promise<ReadBack> {
-  return accountSession.signedIn(() => readRecordBack(accountSession.execution(values), verify, patienceMs));
+/** Runs the `verify` steps once, and counts the records that pass them. */
+type Count = (patienceMs?: number) => Promise<ReadBack>;
+
+function counterFor(accountSession: AccountSession, { verify }: Definition, values: Values): Count {
+  return (patienceMs) =>
+    accountSession.signedIn(() => readRecordBack(accountSession.execution(values), verify, patienceMs));
 }
 
-async function countAfterWrite(
-  accountSession: AccountSession,
-  definition: Definition,
-  values: Values,
-  patienceMs?: number,
-): Promise<ReadBack> {
-  try {
-    return await count(accountSession, definition, values, patienceMs);
-  } catch (error) {
-    return { problem: asFailure(error), checks: [], collected: {} };
-  }
+/** After a write, a read-back that fails only leaves the count unknown. */
+function unknownCount(error: unknown): ReadBack {
+  return { problem: asFailure(error), checks: [], collected: {} };
 }
 
-async function countUntilAbove(
-  accountSession: AccountSession,
-  definition: Definition,
-  values: Values,
-  before: number,
-  pauses = PAUSES_MS,
-): Promise<ReadBack> {
+async function countUntilAbove(session: Session, count: Count, before: number, pauses = PAUSES_MS): Promise<ReadBack> {
   let found: ReadBack = { checks: [], collected: {} };
   for (const pause of pauses) {
-    await accountSession.session.deadline(pause).elapse();
-    found = await countAfterWrite(accountSession, definition, values, COUNT_PATIENCE_MS);
+    await session.deadline(pause).elapse();
+    found = await count(COUNT_PATIENCE_MS).catch(unknownCount);
     if ((found.records ?? 0) > before) break;
   }
   return found;
@@ -72,7 +58,7 @@ export async function countBefore(
   const inputs = definition.inputs.map(({ name }) => name);
   const standsAlone =
     definition.verify[0]?.do === 'navigate' && namesVerified(definition).every((name) => inputs.includes(name));
-  return standsAlone ? (await count(accountSession, definition, values, COUNT_PATIENCE_MS)).records : undefined;
+  return standsAlone ? (await counterFor(accountSession, definition, values)(COUNT_PATIENCE_MS)).records : undefined;
 }
 
 function withCollected(outcome: Outcome, { collected }: ReadBack): Outcome {
@@ -96,12 +82,12 @@ export async function confirmByReadBack(
   run: Run,
   outcome: Outcome,
 ): Promise<Outcome> {
-  const values = { ...run.parameters, ...outcome.data };
+  const count = counterFor(accountSession, definition, { ...run.parameters, ...outcome.data });
   const before = run.records_before;
-  const counted = await countUntilAbove(accountSession, definition, values, 0);
+  const counted = await countUntilAbove(accountSession.session, count, 0);
   // A record that shows only with more patience may have been there before as well.
   const isSlow = counted.records === 0;
-  const found = isSlow ? await countAfterWrite(accountSession, definition, values) : counted;
+  const found = isSlow ? await count().catch(unknownCount) : counted;
   const { records, problem } = found;
   if (records === undefined)
     return { ...outcome, message: `${outcome.message} It could not be read back: ${problem?.message}` };
@@ -129,13 +115,8 @@ export async function settleByReadBack(
   run: Run,
 ): Promise<Outcome | { absent: boolean; why: string }> {
   const before = run.records_before ?? Number.POSITIVE_INFINITY;
-  const found = await countUntilAbove(
-    accountSession,
-    definition,
-    run.parameters,
-    before,
-    run.written === 'no' ? [0] : PAUSES_MS,
-  );
+  const count = counterFor(accountSession, definition, run.parameters);
+  const found = await countUntilAbove(accountSession.session, count, before, run.written === 'no' ? [0] : PAUSES_MS);
   if (found.records === undefined)
     return { absent: false, why: `It could not be read back: ${found.problem?.message}` };
   if (found.records > before) {

@@ -53,7 +53,7 @@ export function readBackAgain(
 ): Promise<void> {
   return dispatcher.inBrowser(signal, async () => {
     if (!canBeSettled(definition, run) || (await hasRival(dispatcher, definition, run))) return;
-    const accountSession = await accountSessionFor(dispatcher.services, definition, run, signal);
+    const accountSession = await accountSessionFor(dispatcher.services, definition, { run, signal });
     const settled = await settleByReadBack(accountSession, definition, run).finally(() => accountSession.end(false));
     if ('status' in settled) await conclude(dispatcher, run.id, 'yes', settled, SERVER);
   });

@@ -30,10 +30,8 @@ import type { RunnerServices } from './services.js';
 export async function accountSessionFor(
   services: RunnerServices,
   definition: Definition,
-  run: Run,
-  signal: AbortSignal,
+  { run, signal, waitListener }: { run: Run; signal: AbortSignal; waitListener?: WaitListener },
   memory?: Memory,
-  waitListener?: WaitListener,
 ): Promise<AccountSession> {
   const account = definition.account === undefined ? undefined : await services.accounts.get(definition.account);
   const origins = [...originsOf(definition), ...(account ? homesOf(account) : [])];
@@ -89,14 +87,7 @@ class WbtRunner {
     const learnt = await learntOf(db, wbt_id, revision ?? 0);
     const memory = memoryOf(learnt);
     try {
-      accountSession = await accountSessionFor(
-        services,
-        definition,
-        this.run,
-        recorder.signal,
-        memory,
-        recorder.waitListener,
-      );
+      accountSession = await accountSessionFor(services, definition, recorder, memory);
       outcome = await this.performWith(accountSession);
     } catch (error) {
       if (error instanceof NeedsSecret) {
@@ -207,7 +198,7 @@ class WbtRunner {
     if (signal.aborted || !canBeSettled(definition, this.run)) return outcome;
     let accountSession: AccountSession | undefined;
     try {
-      accountSession = await accountSessionFor(services, definition, this.run, signal, memory);
+      accountSession = await accountSessionFor(services, definition, { run: this.run, signal }, memory);
       const settled = await settleByReadBack(accountSession, definition, this.run);
       if ('status' in settled) {
         await recorder.recordVerdict(this.run.writes.at(-1)?.step_id ?? '', 'yes');

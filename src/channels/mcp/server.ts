@@ -11,12 +11,11 @@ import { WbtError } from '../../base/errors.js';
 import { VERSION } from '../../base/installation.js';
 import { failureOf } from '../../operations/failure.js';
 import type { Reply } from '../../operations/operation.js';
-import { operationFor } from '../../operations/tool-call.js';
+import { operationFor, withinLimit } from '../../operations/tool-call.js';
 import { guideAsText } from '../../teaching/guided/guide.js';
 import type { Backend } from './backend.js';
 import { withFileLinks } from './file-resources.js';
 import { serveResources } from './resources.js';
-import { toolResult } from './result.js';
 
 /** Wraps a tool call, and may ask the person a question in the middle of it. */
 export type ToolCallWrapper = (
@@ -45,6 +44,16 @@ async function withProgress<T>({ mcpReq }: ServerContext, work: Promise<T>): Pro
     mcpReq.notify({ method: 'notifications/progress', params }).catch(() => clearInterval(timer));
   }, PROGRESS_MS);
   return work.finally(() => clearInterval(timer));
+}
+
+function toolResult({ body, isError, image }: Reply): CallToolResult {
+  const text = JSON.stringify(withinLimit(body));
+  const picture = image === undefined ? [] : [{ type: 'image' as const, data: image, mimeType: 'image/jpeg' }];
+  return {
+    content: [{ type: 'text', text }, ...picture],
+    structuredContent: JSON.parse(text),
+    isError: isError || undefined,
+  };
 }
 
 export function createMcpServer(backend: Backend, wrapCall: ToolCallWrapper): Server {

@@ -228,7 +228,7 @@ export class ListWalker {
       if (!again?.ref) throw error;
       failure = await this.click(again);
     }
-    const hasLoaded = session.traffic.since(session.activity.startedAt).some(({ isDocument }) => isDocument);
+    const hasLoaded = session.stepTraffic.some(({ isDocument }) => isDocument);
     const patienceMs =
       failure || hasLoaded ? ANSWERED_PATIENCE_MS : Math.min(GROWING_PATIENCE_MS, execution.patienceMs);
     let view = await this.awaitRows(mark, patienceMs);
@@ -244,8 +244,7 @@ export class ListWalker {
     if (failure) return `${pager.summary} brought no rows. ${failure}`;
     if (!view.batch && !view.saysEmpty) return `${pager.summary} led to a page without the list.`;
     const isStuck =
-      view.batch?.isLoading ||
-      (pager.adds && session.traffic.since(session.activity.startedAt).length === 0 && (await this.pager())?.ref);
+      view.batch?.isLoading || (pager.adds && session.stepTraffic.length === 0 && (await this.pager())?.ref);
     return isStuck ? `${pager.summary} brought no rows in time.` : undefined;
   }
 

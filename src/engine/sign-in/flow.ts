@@ -146,7 +146,7 @@ export class SignInFlow {
   private async requireNoRefusal({ stage, page, complaint }: Look): Promise<void> {
     const { session } = this.execution;
     if (!this.last || page.canSignOut || stage === 'puzzle') return;
-    const status = session.traffic.since(session.activity.startedAt).findLast(({ isTop }) => isTop)?.status ?? 200;
+    const status = session.stepTraffic.findLast(({ isTop }) => isTop)?.status ?? 200;
     if (status >= 500) throw new StepFailure('failed', `The site failed at the sign-in, with HTTP ${status}.`);
     if (UNAVAILABLE.test(complaint))
       throw new StepFailure('failed', `The site cannot sign anyone in now: ${complaint}`);

@@ -17,7 +17,7 @@ export async function aftermath(execution: Execution, step: Step): Promise<strin
   await waitUntilIdle(session);
   // A search has done its work, and its box may be emptied now.
   execution.filled = execution.filled.filter(({ held }) => !held?.isSearch);
-  const page = session.traffic.since(session.activity.startedAt).findLast(({ isTop }) => isTop);
+  const page = session.stepTraffic.findLast(({ isTop }) => isTop);
   if (page || session.activity.requests > 0) await requireSignedIn(execution);
   if (page?.failure && page.failure !== 'net::ERR_ABORTED') {
     throw new StepFailure('failed', `It led to ${page.url}, which could not be opened (${page.failure}).`);

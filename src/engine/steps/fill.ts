@@ -119,8 +119,7 @@ export const fill: Preparation<'fill'> = async (execution, step) => {
     if (step.writes) return '';
     // A choice can reload the form a moment later, and the next field must be found in the new one.
     const mayReload = state.mechanism !== 'text' || step.writes === false;
-    if (mayReload || session.traffic.since(session.activity.startedAt).length + session.traffic.scripts.size > 0)
-      await waitUntilIdle(session);
+    if (mayReload || session.stepTraffic.length + session.traffic.scripts.size > 0) await waitUntilIdle(session);
     const { label, identity, isSearch, type } = state;
     const held = { frame, ref, identity, value, original: state.value, isSearch, isFile: type === 'file' };
     const filled = { step, input, label, held, scope: scopeOf(execution) };

@@ -40,7 +40,7 @@ export async function open({ session, host }: Execution, url: string): Promise<n
       throw unreachable(url, error, session.relay.failureFor(url));
   }
   await waitBriefly(session);
-  return session.traffic.since(session.activity.startedAt).findLast(({ isTop }) => isTop)?.status ?? 200;
+  return session.stepTraffic.findLast(({ isTop }) => isTop)?.status ?? 200;
 }
 
 export const navigate: Preparation<'navigate'> = async (execution, step) => {

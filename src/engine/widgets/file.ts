@@ -17,7 +17,7 @@ const START_PATIENCE_MS = 600;
 async function awaitUploads(context: PageContext, field: OpenField): Promise<void> {
   const { session } = context;
   const uploads = (): Exchange[] =>
-    session.traffic.since(session.activity.startedAt).filter(({ method, isBeacon }) => !isReading(method) && !isBeacon);
+    session.stepTraffic.filter(({ method, isBeacon }) => !isReading(method) && !isBeacon);
   await waitUntilIdle(session);
   if (field.state.hasStandIn)
     await session.changed.until(session.deadline(START_PATIENCE_MS), uploads, (sent) => sent.length > 0);
@@ -32,7 +32,7 @@ async function awaitUploads(context: PageContext, field: OpenField): Promise<voi
 }
 
 function pageTextWith(context: PageContext, names: readonly string[]): Promise<string> {
-  const wasSent = context.session.traffic.since(context.session.activity.startedAt).length > 0;
+  const wasSent = context.session.stepTraffic.length > 0;
   const listsAll = (text: string): boolean => names.every((name) => text.includes(name));
   return waitFor(context, () => pageText(context), listsAll, wasSent ? START_PATIENCE_MS : 0);
 }

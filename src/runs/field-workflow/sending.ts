@@ -58,7 +58,7 @@ function wasNoWrite({ effect }: ActionStep, { verdict, evidence }: Write, traffi
 export async function arrival(execution: Execution, { effect }: ActionStep, { evidence }: Write): Promise<string> {
   const { session } = execution;
   requireNotLedAway(execution);
-  const page = session.traffic.since(session.activity.startedAt).findLast(({ isTop }) => isTop);
+  const page = session.stepTraffic.findLast(({ isTop }) => isTop);
   if (page && (page.status ?? 500) >= 400)
     throw new StepFailure('failed', `It led to ${page.url}, which could not be opened (${page.status ?? 'no reply'}).`);
   if (effect === 'get' && evidence?.wasSilent && evidence.newLines.length === 0 && evidence.url === evidence.urlBefore)

@@ -4,7 +4,6 @@ import { LinkButton } from '../components/button.js';
 import { Icon, type IconName } from '../components/icon.js';
 import { Page } from '../components/page.js';
 import { Panel } from '../components/panel.js';
-import type { Section } from '../section.js';
 import { noteWelcomed } from './first-visit.js';
 import { Practice } from './practice.js';
 
@@ -14,7 +13,7 @@ const IDEAS: [icon: IconName, title: string, words: string][] = [
   ['inbox', 'Stay in charge', 'Approvals and codes wait in your inbox. No assistant sees a password.'],
 ];
 
-function WelcomePage(): JSX.Element {
+export function WelcomePage(): JSX.Element {
   useEffect(noteWelcomed, []);
   return (
     <Page
@@ -41,10 +40,3 @@ function WelcomePage(): JSX.Element {
     </Page>
   );
 }
-
-export const WELCOME: Section = {
-  name: 'Get started',
-  icon: 'help',
-  path: '/welcome',
-  pages: [[/^\/welcome$/, WelcomePage]],
-};
