@@ -1,15 +1,15 @@
 import type { Deadline } from './deadline.js';
 
 /** Says "something changed" to whoever is waiting. */
-export class ChangeSignal {
-  private readonly listeners = new Set<() => void>();
+export class ChangeSignal<Change = void> {
+  private readonly listeners = new Set<(change: Change) => void>();
 
-  emit(): void {
-    for (const listener of [...this.listeners]) listener();
+  emit(change: Change): void {
+    for (const listener of [...this.listeners]) listener(change);
   }
 
   /** Returns the function that stops listening. */
-  listen(listener: () => void): () => void {
+  listen(listener: (change: Change) => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
   }
@@ -19,7 +19,7 @@ export class ChangeSignal {
     for (;;) {
       let stopListening = (): void => undefined;
       const changed = new Promise<void>((resolve) => {
-        stopListening = this.listen(resolve);
+        stopListening = this.listen(() => resolve());
       });
       try {
         const value = await read();

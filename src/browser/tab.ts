@@ -18,7 +18,7 @@ export interface TabOwner {
   expectPopUp(): void;
 }
 
-interface FrameTree {
+export interface FrameTree {
   frame: { id: string; parentId?: string };
   childFrames?: FrameTree[];
 }

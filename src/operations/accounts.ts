@@ -13,7 +13,6 @@ const box = z.string().min(1).optional();
 
 export const addAccount = ownerOperation({
   name: 'account_add',
-  description: 'Add an account once its sign-in has been found, or change how it signs in.',
   input: closed({
     name: nameSchema,
     url: z.string(),
@@ -63,10 +62,9 @@ async function accountToSignIn({ services }: Call, name: string): Promise<Accoun
   return services.accounts.put(name, plan);
 }
 
+/** Sign in now, in a window if there is a desktop, and save the login. With "follow", wait for the sign-in that is under way. */
 export const loginAccount = ownerOperation({
   name: 'account_login',
-  description:
-    'Sign in now, in a window if there is a desktop, and save the login. With "follow", wait for the sign-in that is under way.',
   input: closed({
     name: nameSchema,
     by_hand: z.boolean().optional(),
@@ -98,7 +96,6 @@ export const loginAccount = ownerOperation({
 
 export const listAccounts = ownerOperation({
   name: 'account_list',
-  description: 'List the accounts and the state of each.',
   effect: 'reads',
   command: 'account list',
   async run({ services: { accounts } }) {
@@ -110,7 +107,6 @@ export const listAccounts = ownerOperation({
 
 export const removeAccount = ownerOperation({
   name: 'account_remove',
-  description: 'Remove an account with its secrets and its saved login.',
   input: closed({ name: nameSchema }),
   effect: 'records',
   command: 'account remove',

@@ -18,7 +18,6 @@ async function reportOnce(call: Call, task: AssistantTask, isDue: (report: Repor
 
 const ask = ownerOperation({
   name: 'ask',
-  description: 'Have the assistant begin on a need in plain words.',
   input: closed({
     text: z.string().trim().min(1, 'Say what you need.').max(10_000),
     problem_id: z.string().optional().describe('Go on from this earlier conversation.'),
@@ -31,9 +30,9 @@ const ask = ownerOperation({
   },
 });
 
+/** Give the assistant's steps, once they have changed. */
 const follow = ownerOperation({
   name: 'ask_status',
-  description: "Give the assistant's steps, once they have changed.",
   input: closed({
     problem_id: z.string(),
     after: z.int().optional().describe('The "version" that the caller has.'),
@@ -51,7 +50,6 @@ const follow = ownerOperation({
 
 const cancel = ownerOperation({
   name: 'ask_cancel',
-  description: 'Stop the assistant, and cancel the run that it is at.',
   input: closed({ problem_id: z.string() }),
   effect: 'records',
   command: 'ask',
@@ -62,9 +60,9 @@ const cancel = ownerOperation({
   },
 });
 
+/** Store the API key for the origin of model_url; without one, delete it. */
 const modelKey = ownerOperation({
   name: 'model_key',
-  description: 'Store the API key for the origin of model_url; without one, delete it.',
   input: closed({
     key: z
       .string()

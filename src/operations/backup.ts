@@ -11,7 +11,6 @@ const queue = new KeyedQueue();
 
 export const backup = ownerOperation({
   name: 'backup',
-  description: 'Write everything to one file, with the secrets under a passphrase.',
   input: closed({ path: z.string().refine(isAbsolute, 'Give the full path.'), passphrase: z.string() }),
   effect: 'reads',
   command: 'backup',

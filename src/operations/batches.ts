@@ -30,9 +30,9 @@ const fileOptions = {
   again: z.boolean().optional().describe('Send the rows that were sent before, too.'),
 };
 
+/** Read a file of rows for a WBT, and say what is wrong with it and what would be sent. It sends nothing. */
 const check = ownerOperation({
   name: 'batch_check',
-  description: 'Read a file of rows for a WBT, and say what is wrong with it and what would be sent. It sends nothing.',
   input: closed(fileOptions),
   effect: 'reads',
   command: 'run',
@@ -56,9 +56,9 @@ const check = ownerOperation({
   },
 });
 
+/** Check every row of a file and, if none has a fault, begin to run the WBT for each. */
 const start = ownerOperation({
   name: 'batch_start',
-  description: 'Check every row of a file and, if none has a fault, begin to run the WBT for each.',
   input: closed({
     ...fileOptions,
     revision: revisionNumber.optional().describe('The one that the file was checked for.'),
@@ -79,7 +79,6 @@ const start = ownerOperation({
 
 const status = ownerOperation({
   name: 'batch_status',
-  description: 'Say how far a batch has come, or wait until that changes.',
   input: closed({
     batch_id: batchId,
     wait_seconds: waitSeconds,
@@ -95,7 +94,6 @@ const status = ownerOperation({
 
 const list = ownerOperation({
   name: 'batches',
-  description: 'List batches, the latest first.',
   input: closed({ wbt: z.string().optional(), limit: z.int().min(1).max(200).optional() }),
   effect: 'reads',
   command: 'batches',
@@ -107,7 +105,6 @@ const list = ownerOperation({
 
 const results = ownerOperation({
   name: 'batch_results',
-  description: "Give the results of a batch's rows, in the file's order.",
   input: closed({
     batch_id: batchId,
     after_row: z.int().min(0).optional(),
@@ -125,7 +122,6 @@ const results = ownerOperation({
 
 const csv = ownerOperation({
   name: 'batch_csv',
-  description: "Give a batch's results file: each row with its status and data.",
   input: closed({ batch_id: batchId }),
   effect: 'reads',
   command: 'batches',
@@ -140,9 +136,9 @@ const csv = ownerOperation({
   },
 });
 
+/** Begin no further row of a batch. The one that is at work goes to its end. */
 const cancel = ownerOperation({
   name: 'batch_cancel',
-  description: 'Begin no further row of a batch. The one that is at work goes to its end.',
   input: closed({ batch_id: batchId }),
   effect: 'records',
   command: 'cancel',
@@ -152,9 +148,9 @@ const cancel = ownerOperation({
   },
 });
 
+/** Note that the owner has seen how a batch ended. Until then, "again" goes on with it. */
 const acknowledge = ownerOperation({
   name: 'batch_acknowledge',
-  description: 'Note that the owner has seen how a batch ended. Until then, "again" goes on with it.',
   input: closed({ batch_id: batchId }),
   effect: 'records',
   command: 'run',

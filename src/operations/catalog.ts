@@ -65,7 +65,6 @@ export const get = operation({
 
 export const exportWbt = ownerOperation({
   name: 'export',
-  description: "Give a WBT's definition, which holds no secret.",
   input: closed({ wbt: nameOrId, revision: revisionNumber.optional() }),
   effect: 'reads',
   command: 'export',
@@ -81,7 +80,6 @@ export const exportWbt = ownerOperation({
 
 export const pin = ownerOperation({
   name: 'pin',
-  description: 'Keep a WBT among the tools, or stop doing so.',
   input: closed({ wbt: nameOrId, pinned: z.boolean() }),
   effect: 'records',
   command: 'pin',
@@ -97,7 +95,6 @@ export const pin = ownerOperation({
 
 export const listRevisions = ownerOperation({
   name: 'revisions',
-  description: "List a WBT's revisions, newest first.",
   input: named,
   effect: 'reads',
   command: 'revisions',
@@ -111,7 +108,6 @@ export const listRevisions = ownerOperation({
 
 export const revert = ownerOperation({
   name: 'revert',
-  description: 'Publish an earlier revision again, as the next one.',
   input: closed({ wbt: nameOrId, revision: revisionNumber }),
   effect: 'records',
   command: 'revert',
@@ -122,9 +118,9 @@ export const revert = ownerOperation({
   },
 });
 
+/** Say whether an agent's runs of a WBT wait for approval. A change is a new revision. */
 export const setMode = ownerOperation({
   name: 'mode',
-  description: "Say whether an agent's runs of a WBT wait for approval. A change is a new revision.",
   input: closed({ wbt: nameOrId, wbt_automation_mode: definitionSchema.shape.wbt_automation_mode }),
   effect: 'records',
   command: 'mode',
@@ -137,7 +133,6 @@ export const setMode = ownerOperation({
 
 export const remove = ownerOperation({
   name: 'remove',
-  description: 'Take a WBT out of the catalog. Its runs stay on record.',
   input: named,
   effect: 'records',
   command: 'remove',

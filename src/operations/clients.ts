@@ -11,7 +11,6 @@ const rights = z.array(z.enum(RIGHTS));
 
 export const createToken = ownerOperation({
   name: 'token_create',
-  description: 'Make a token for an HTTP client. It is shown this once.',
   input: closed({ name, rights: rights.optional() }),
   effect: 'records',
   command: 'token create',
@@ -22,7 +21,6 @@ export const createToken = ownerOperation({
 
 export const listTokens = ownerOperation({
   name: 'token_list',
-  description: 'List the clients and their rights.',
   effect: 'reads',
   command: 'token list',
   run: async ({ services }) => ({ body: { clients: await services.clients.list() } }),
@@ -30,7 +28,6 @@ export const listTokens = ownerOperation({
 
 export const setRights = ownerOperation({
   name: 'token_rights',
-  description: "Replace a client's rights.",
   input: closed({ name, rights }),
   effect: 'records',
   command: 'token rights',
@@ -42,7 +39,6 @@ export const setRights = ownerOperation({
 
 export const revokeToken = ownerOperation({
   name: 'token_revoke',
-  description: 'End a client and its token.',
   input: closed({ name }),
   effect: 'records',
   command: 'token revoke',

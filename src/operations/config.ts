@@ -50,7 +50,6 @@ async function checked(name: SettingName, value: unknown, folders: readonly stri
 
 const listSettings = ownerOperation({
   name: 'config_list',
-  description: 'Give every setting and its default, and say which of them cannot be changed from here.',
   effect: 'reads',
   command: 'config list',
   async run({ services: { settings, home, addresses }, caller }) {
@@ -71,9 +70,9 @@ const listSettings = ownerOperation({
   },
 });
 
+/** Change one setting. Without a value, it returns to its default. */
 const setSetting = ownerOperation({
   name: 'config_set',
-  description: 'Change one setting. Without a value, it returns to its default.',
   input: closed({ name: z.enum(SETTING_NAMES), value: z.unknown().optional() }),
   effect: 'records',
   command: 'config set',

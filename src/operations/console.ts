@@ -1,31 +1,23 @@
 import { z } from 'zod';
 import { OWNER, requireAtComputer } from '../access/caller.js';
-import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { signedInBrowsers } from '../store/console-logins.js';
 import { draftRow } from '../store/drafts.js';
-import { type OwnerRequest, requestById } from '../store/requests.js';
 import { unfinishedRuns } from '../store/runs.js';
 import { ownerOperation, type Services } from './operation.js';
 import { workersOf } from './workers.js';
 
-async function knownRequest({ db }: Services, id: string): Promise<OwnerRequest> {
-  const request = await requestById(db, id);
-  if (!request) throw new WbtError('not_found', `There is no request ${id}.`, '"wbt requests" shows what waits.');
-  return request;
-}
-
 async function pathOf(services: Services, id: string | undefined): Promise<string> {
   if (id === undefined) return '/';
-  if (id.startsWith('req_')) return `/requests/${(await knownRequest(services, id)).id}`;
+  if (id.startsWith('req_')) return `/requests/${(await services.requests.get(id)).id}`;
   if (id.startsWith('run_') && (await services.dispatcher.get(id)).finished_at) return `/runs/${id}`;
   const isOwnDraft = id.startsWith('drf_') && (await draftRow(services.db, id))?.client === OWNER.name;
   return `/${isOwnDraft ? 'teach' : 'watch'}/${id}`;
 }
 
+/** Make a link that signs one browser in to the console, once, within five minutes. */
 const consoleLink = ownerOperation({
   name: 'console_link',
-  description: 'Make a link that signs one browser in to the console, once, within five minutes.',
   input: closed({
     id: z
       .string()
@@ -45,7 +37,6 @@ const consoleLink = ownerOperation({
 
 const consoleBrowsers = ownerOperation({
   name: 'console_browsers',
-  description: 'List the browsers that are signed in to the console, newest first.',
   effect: 'reads',
   command: 'open',
   async run({ services, caller }) {
@@ -60,9 +51,9 @@ const consoleBrowsers = ownerOperation({
   },
 });
 
+/** Sign one browser out of the console; or every browser, which also voids the unused links. */
 const consoleSignOut = ownerOperation({
   name: 'console_sign_out',
-  description: 'Sign one browser out of the console; or every browser, which also voids the unused links.',
   input: closed({ id: z.string().optional() }),
   effect: 'records',
   command: 'open',
@@ -73,12 +64,11 @@ const consoleSignOut = ownerOperation({
 
 const requestRecord = ownerOperation({
   name: 'request_record',
-  description: 'Get one request, waiting or closed, with its screenshot and the runs that wait for it.',
   input: closed({ request_id: z.string() }),
   effect: 'reads',
   command: 'open',
   async run({ services }, { request_id }) {
-    const request = await knownRequest(services, request_id);
+    const request = await services.requests.get(request_id);
     const { answered_by, note, screenshot, expires_at } = request;
     const status = request.status === 'pending' && expires_at <= new Date() ? 'expired' : request.status;
     const run_ids = (await unfinishedRuns(services.db, request_id)).map(({ id }) => id);
@@ -91,7 +81,6 @@ const requestRecord = ownerOperation({
 
 const listLivePages = ownerOperation({
   name: 'live_pages',
-  description: 'List the pages that can be watched now.',
   effect: 'reads',
   command: 'open',
   async run({ services }) {

@@ -12,9 +12,9 @@ export async function extensionInWords({ extension, pairings }: Services): Promi
   return `optional, and not paired. ${howToLoad()} "wbt extension" then prints the code that pairs it.`;
 }
 
+/** Make a code that pairs the Chrome extension, once, within ten minutes. */
 export const pairExtension = ownerOperation({
   name: 'extension_pair',
-  description: 'Make a code that pairs the Chrome extension, once, within ten minutes.',
   effect: 'records',
   command: 'extension',
   async run({ services, caller }) {

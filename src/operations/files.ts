@@ -41,9 +41,9 @@ export const runFile = operation({
   },
 });
 
+/** Keep a file, sent in parts, for one of the owner's runs to upload. Gives its path. */
 export const putFile = ownerOperation({
   name: 'file_put',
-  description: "Keep a file, sent in parts, for one of the owner's runs to upload. Gives its path.",
   input: closed({
     name: z.string().min(1).max(1000),
     blob: z.base64(),

@@ -78,7 +78,8 @@ export interface Operation<
   Body extends object = object,
 > {
   name: Name;
-  description: string;
+  /** What an agent reads of a tool. The owner's operations have none: their commands have help texts. */
+  description?: string;
   input: Input;
   effect: Effect;
   /** It opens a website, although it only reads. */
@@ -93,7 +94,7 @@ export interface Operation<
 }
 
 export function operation<const Name extends string, Input extends z.ZodObject, Body extends object>(
-  definition: Operation<Name, Input, Body>,
+  definition: Operation<Name, Input, Body> & { description: string },
 ): Operation<Name, Input, Body> {
   return definition;
 }
@@ -102,7 +103,7 @@ type NoInput = ReturnType<typeof closed<Record<never, never>>>;
 
 /** An operation for the owner alone, which no agent is offered. Without `input`, it takes no arguments. */
 export function ownerOperation<const Name extends string, Body extends object, Input extends z.ZodObject = NoInput>(
-  definition: Omit<Operation<Name, Input, Body>, 'who' | 'input'> & { input?: Input },
+  definition: Omit<Operation<Name, Input, Body>, 'who' | 'input' | 'description'> & { input?: Input },
 ): Operation<Name, Input, Body> {
   return { ...definition, input: definition.input ?? (closed({}) as Input), who: 'owner' };
 }

@@ -86,9 +86,9 @@ function subjectOf(services: Services, args: z.output<typeof input>): Promise<Su
   return request_id === undefined ? ofFile(services, file ?? '') : ofRequest(services, request_id);
 }
 
+/** Say in sentences what a WBT, a request or a file would do, and how it differs from what it replaces. */
 export const outline = ownerOperation({
   name: 'outline',
-  description: 'Say in sentences what a WBT, a request or a file would do, and how it differs from what it replaces.',
   input,
   effect: 'reads',
   command: 'show',

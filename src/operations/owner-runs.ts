@@ -25,9 +25,9 @@ async function begin({ services, caller }: Call, wbtCall: WbtCall): Promise<Repl
   return { body: { run_id: run.id, repeated: isRepeat || undefined, errors: [] } };
 }
 
+/** Begin a run without waiting for it. Even under a new key, what looks like a resend is not sent. */
 export const runStart = ownerOperation({
   name: 'run_start',
-  description: 'Begin a run without waiting for it. Even under a new key, what looks like a resend is not sent.',
   input: closed({
     wbt: z.string().describe('Its name or id.'),
     revision: revisionNumber.describe('The one that the parameters were entered for.'),
@@ -56,10 +56,9 @@ export const runStart = ownerOperation({
   },
 });
 
+/** Check changes to a run that waits for approval, and begin a preview with them. The request still waits. */
 export const approvalTrial = ownerOperation({
   name: 'approval_trial',
-  description:
-    'Check changes to a run that waits for approval, and begin a preview with them. The request still waits.',
   input: closed({ request_id: z.string(), parameters, preview: z.boolean().optional() }),
   effect: 'acts',
   command: 'approve',

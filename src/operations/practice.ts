@@ -4,15 +4,14 @@ import { ownerOperation } from './operation.js';
 
 const getPractice = ownerOperation({
   name: 'practice_get',
-  description: 'Say where the practice site is, and which WBTs work on it.',
   effect: 'reads',
   command: 'demo',
   run: async ({ services }) => ({ body: services.practice.state() }),
 });
 
+/** Start the practice site with its account and examples, or remove it with all its WBTs. */
 const setPractice = ownerOperation({
   name: 'practice_set',
-  description: 'Start the practice site with its account and examples, or remove it with all its WBTs.',
   input: closed({ running: z.boolean() }),
   effect: 'records',
   command: 'demo',

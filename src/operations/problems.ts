@@ -88,7 +88,6 @@ export const problem = operation({
 
 export const listProblems = ownerOperation({
   name: 'problems',
-  description: 'List problems, the latest first.',
   input: closed({
     status: z.enum(['open', 'resolved']).optional(),
     q: z.string().max(200).optional().describe('Text in the problem or its solution.'),

@@ -23,7 +23,6 @@ function particularsOf({ client, parameters, revision, dry_run, created_at, fini
 
 export const listRuns = ownerOperation({
   name: 'runs',
-  description: 'List runs, the latest first.',
   input: closed({
     wbt: z.string().optional(),
     only: z.enum(RUN_GROUPS).optional(),
@@ -46,7 +45,6 @@ export const listRuns = ownerOperation({
 
 export const runRecord = ownerOperation({
   name: 'run_record',
-  description: 'Give a run with its parameters, step log, history and screenshot.',
   input: closed({ run_id: runId }),
   effect: 'reads',
   command: 'runs',
@@ -80,7 +78,6 @@ export const runRecord = ownerOperation({
 
 export const runCsv = ownerOperation({
   name: 'run_csv',
-  description: 'Give a list that a run has collected as CSV, with all its rows.',
   input: closed({ run_id: runId, list: z.string().optional().describe('Its name, if there are several.') }),
   effect: 'reads',
   command: 'runs',

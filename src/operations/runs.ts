@@ -134,7 +134,6 @@ export const runCancel = operation({
 
 export const settle = ownerOperation({
   name: 'settle',
-  description: 'Decide a run that is in doubt: by reading it back, or on the word of the owner.',
   input: closed({ run_id: runId, written: z.enum(['yes', 'no']).optional() }),
   effect: 'records',
   command: 'settle',

@@ -40,7 +40,6 @@ export async function replyWith(services: Services, id: string): Promise<Reply<S
 
 const list = ownerOperation({
   name: 'schedule_list',
-  description: 'List the schedules, each with its next firings and its last.',
   input: closed({ wbt: wbt.optional() }),
   effect: 'reads',
   command: 'schedule list',
@@ -52,7 +51,6 @@ const list = ownerOperation({
 
 const get = ownerOperation({
   name: 'schedule_get',
-  description: 'Show a schedule with its latest firings, those that were not run too.',
   input: closed({ schedule }),
   effect: 'reads',
   command: 'schedule show',
@@ -63,9 +61,9 @@ const get = ownerOperation({
   },
 });
 
+/** Say when a schedule would fire and with what, and what does not fit. Nothing is stored. */
 const preview = ownerOperation({
   name: 'schedule_preview',
-  description: 'Say when a schedule would fire and with what, and what does not fit. Nothing is stored.',
   input: closed({ wbt, cron, ...choices }),
   effect: 'reads',
   command: 'schedule add',
@@ -83,7 +81,6 @@ const preview = ownerOperation({
 
 const add = ownerOperation({
   name: 'schedule_add',
-  description: 'Have a WBT run by a cron expression. A supervised WBT asks at each firing.',
   input: closed({ wbt, cron, ...choices }),
   effect: 'records',
   command: 'schedule add',
@@ -93,9 +90,9 @@ const add = ownerOperation({
   },
 });
 
+/** Change a schedule. What is left out stays; "parameters" replaces all of them. */
 const edit = ownerOperation({
   name: 'schedule_edit',
-  description: 'Change a schedule. What is left out stays; "parameters" replaces all of them.',
   input: closed({ schedule, cron: cron.optional(), ...choices }),
   effect: 'records',
   command: 'schedule edit',
@@ -104,9 +101,9 @@ const edit = ownerOperation({
   },
 });
 
+/** Stop a schedule from firing, and cancel its run if that has not begun. */
 const pause = ownerOperation({
   name: 'schedule_pause',
-  description: 'Stop a schedule from firing, and cancel its run if that has not begun.',
   input: closed({ schedule }),
   effect: 'records',
   command: 'schedule pause',
@@ -115,7 +112,6 @@ const pause = ownerOperation({
 
 const resume = ownerOperation({
   name: 'schedule_resume',
-  description: 'Let a paused schedule fire again, from now on.',
   input: closed({ schedule }),
   effect: 'records',
   command: 'schedule resume',
@@ -124,7 +120,6 @@ const resume = ownerOperation({
 
 const remove = ownerOperation({
   name: 'schedule_remove',
-  description: 'Remove a schedule, and cancel its run if that has not begun. Its runs stay on record.',
   input: closed({ schedule }),
   effect: 'records',
   command: 'schedule remove',

@@ -16,9 +16,9 @@ import {
 } from './store-secrets.js';
 import { workersOf } from './workers.js';
 
+/** Say which origin an account's secrets would be stored for, and which requests that would answer. */
 const secretDestination = ownerOperation({
   name: 'secret_destination',
-  description: "Say which origin an account's secrets would be stored for, and which requests that would answer.",
   input: closed({ account: nameSchema }),
   effect: 'reads',
   command: 'secret set',
@@ -37,9 +37,9 @@ const secretDestination = ownerOperation({
   },
 });
 
+/** Store secrets for the origin that the owner was shown, and let what waited for them go on. */
 const setSecrets = ownerOperation({
   name: 'secret_set',
-  description: 'Store secrets for the origin that the owner was shown, and let what waited for them go on.',
   input: closed({
     account: nameSchema,
     origin: z.string(),
@@ -70,7 +70,6 @@ const setSecrets = ownerOperation({
 
 const secretForm = ownerOperation({
   name: 'secret_form',
-  description: "Give the blank form that seals secrets to this server's key, as one HTML file.",
   effect: 'records',
   command: 'secret form',
   async run({ services }) {
@@ -80,7 +79,6 @@ const secretForm = ownerOperation({
 
 const rotateKey = ownerOperation({
   name: 'secret_rotate',
-  description: 'Encrypt every secret and saved login under a new key, and delete the old key.',
   input: closed({ key_is_lost: z.boolean().default(false) }),
   effect: 'records',
   command: 'secret rotate',

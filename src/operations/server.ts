@@ -29,9 +29,9 @@ async function tryTelegram({ telegram }: Services): Promise<string> {
   return paired_with ? `@${bot} is paired` : `@${bot} is not paired; "wbt telegram" does that`;
 }
 
+/** Check what only the running server can: its database, its key and its display. */
 const diagnose = ownerOperation({
   name: 'diagnose',
-  description: 'Check what only the running server can: its database, its key and its display.',
   effect: 'records',
   command: 'doctor',
   async run({ services }) {
@@ -47,9 +47,9 @@ const diagnose = ownerOperation({
   },
 });
 
+/** Stop the server, once writes that are under way have ended. */
 const stop = ownerOperation({
   name: 'stop',
-  description: 'Stop the server, once writes that are under way have ended.',
   effect: 'records',
   command: 'stop',
   async run({ services, caller }) {

@@ -7,7 +7,6 @@ import { ownerOperation } from './operation.js';
 
 const listSetups = ownerOperation({
   name: 'setup_list',
-  description: 'List the MCP clients that WBT knows, with the lines that connect each.',
   effect: 'reads',
   command: 'setup',
   async run({ services: { home } }) {
@@ -24,7 +23,6 @@ const listSetups = ownerOperation({
 
 const connectClient = ownerOperation({
   name: 'setup_connect',
-  description: "Add WBT to an MCP client's own settings.",
   input: closed({ name: z.string() }),
   effect: 'records',
   command: 'setup',

@@ -29,7 +29,6 @@ function summaryOf({ origin, url, account, clients, always }: Share): ShareSumma
 
 const listShares = ownerOperation({
   name: 'site_list',
-  description: 'List the sites whose own tools are shared with agents.',
   effect: 'reads',
   command: 'site list',
   run: async ({ services }) => ({ body: { sites: (await allShares(services.db)).map(summaryOf) } }),
@@ -37,7 +36,6 @@ const listShares = ownerOperation({
 
 const shareSite = ownerOperation({
   name: 'site_share',
-  description: "Share a site's own tools, or change how they are shared.",
   input: closed({
     url: z.string().trim().max(2000).describe('The page that offers them.'),
     account: z.union([z.string(), z.literal(false)]).optional(),
@@ -51,9 +49,9 @@ const shareSite = ownerOperation({
   },
 });
 
+/** Stop sharing a site, and forget what was always allowed there. */
 const unshareSite = ownerOperation({
   name: 'site_unshare',
-  description: 'Stop sharing a site, and forget what was always allowed there.',
   input: closed({ site: siteArgument }),
   effect: 'records',
   command: 'site unshare',
@@ -66,7 +64,6 @@ const unshareSite = ownerOperation({
 
 const askAgain = ownerOperation({
   name: 'site_ask',
-  description: 'Take back an "always", so that the tool asks again.',
   input: closed({ site: siteArgument, tool: toolNameSchema }),
   effect: 'records',
   command: 'site ask',

@@ -29,7 +29,6 @@ Actions: guide (the stages; call it first) · start (name, description, wbt_type
 
 const draftRecord = ownerOperation({
   name: 'draft_record',
-  description: "Get one of the owner's drafts, with its steps in words.",
   input: closed({ draft_id: z.string() }),
   effect: 'reads',
   command: 'open',
@@ -40,7 +39,6 @@ const draftRecord = ownerOperation({
 
 const draftThings = ownerOperation({
   name: 'draft_things',
-  description: "List the fields, buttons, links, tables and values on a draft's page.",
   input: closed({
     draft_id: z.string(),
     q: z.string().trim().max(200).default('').describe('Words that they must hold.'),
@@ -54,9 +52,9 @@ const draftThings = ownerOperation({
 
 const fraction = z.number().min(0).max(1);
 
+/** Say which steps can be made of one thing on a draft's page, with the targets that find it. */
 const draftPoint = ownerOperation({
   name: 'draft_point',
-  description: "Say which steps can be made of one thing on a draft's page, with the targets that find it.",
   input: closed({
     draft_id: z.string(),
     at: closed({ x: fraction, y: fraction }).optional().describe('A point, in fractions of the live picture.'),
@@ -75,10 +73,9 @@ const draftPoint = ownerOperation({
   },
 });
 
+/** Begin a draft that mends a broken run's step, testing with that run's parameters; or give the one that is open. */
 const draftRepair = ownerOperation({
   name: 'draft_repair',
-  description:
-    "Begin a draft that mends a broken run's step, testing with that run's parameters; or give the one that is open.",
   input: closed({ run_id: z.string() }),
   effect: 'records',
   command: 'open',
@@ -87,9 +84,9 @@ const draftRepair = ownerOperation({
   },
 });
 
+/** Check a definition and say in words what it would do. */
 const review = ownerOperation({
   name: 'review',
-  description: 'Check a definition and say in words what it would do.',
   input: closed({ definition: z.unknown() }),
   effect: 'reads',
   command: 'import',
@@ -109,7 +106,6 @@ const review = ownerOperation({
 
 const importWbt = ownerOperation({
   name: 'import',
-  description: 'Publish a definition and allow its origins.',
   input: closed({ definition: z.unknown() }),
   effect: 'records',
   command: 'import',
@@ -121,9 +117,9 @@ const importWbt = ownerOperation({
   },
 });
 
+/** Play a file of Chrome's DevTools Recorder up to its first write, and make a draft of it. */
 const importRecording = ownerOperation({
   name: 'import_recording',
-  description: "Play a file of Chrome's DevTools Recorder up to its first write, and make a draft of it.",
   input: closed({ recording: z.unknown(), account: nameSchema.optional() }),
   effect: 'acts',
   command: 'import',

@@ -9,7 +9,6 @@ const NOT_A_TOKEN = "That is not a bot's token, which is a number, a colon and a
 
 const status = ownerOperation({
   name: 'telegram_status',
-  description: 'Tell which bot is connected, and whom it hears.',
   input: closed({ wait_seconds: waitSeconds.describe('Wait this long for the pairing code to be used.') }),
   effect: 'reads',
   command: 'telegram',
@@ -26,7 +25,6 @@ const status = ownerOperation({
 
 const connect = ownerOperation({
   name: 'telegram_token',
-  description: "Check a bot's token with Telegram, and keep it in the vault.",
   input: closed({
     token: z
       .string()
@@ -42,9 +40,9 @@ const connect = ownerOperation({
   },
 });
 
+/** Make a code that pairs whoever sends it to the bot, once, within ten minutes. */
 const pair = ownerOperation({
   name: 'telegram_pair',
-  description: 'Make a code that pairs whoever sends it to the bot, once, within ten minutes.',
   effect: 'records',
   command: 'telegram pair',
   async run({ services, caller }) {
@@ -55,7 +53,6 @@ const pair = ownerOperation({
 
 const remove = ownerOperation({
   name: 'telegram_remove',
-  description: "Delete the bot's token and the pairing.",
   effect: 'records',
   command: 'telegram remove',
   async run({ services: { telegram } }) {

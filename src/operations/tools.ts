@@ -48,7 +48,7 @@ function annotationsOf(effect: Effect, reachesSites: boolean): Tool['annotations
 
 export const BUILT_IN: Tool[] = (OPERATIONS as readonly Operation[])
   .filter(({ who, isResource }) => who !== 'owner' && !isResource)
-  .map(({ name, description, input, effect, reachesSites = effect === 'acts' }) => ({
+  .map(({ name, description = '', input, effect, reachesSites = effect === 'acts' }) => ({
     name,
     description,
     inputSchema: plainSchema(input) as ObjectSchema,

@@ -5,15 +5,14 @@ import { ownerOperation } from './operation.js';
 
 const status = ownerOperation({
   name: 'webhook_status',
-  description: "Give the webhook's address, and why its last delivery failed.",
   effect: 'reads',
   command: 'webhook',
   run: async ({ services: { webhook } }) => ({ body: { url: await webhook.url(), problem: webhook.problem } }),
 });
 
+/** Have new requests and finished runs posted to an address. Gives the secret that signs them, once. */
 const set = ownerOperation({
   name: 'webhook_set',
-  description: 'Have new requests and finished runs posted to an address. Gives the secret that signs them, once.',
   input: closed({ url: z.string().trim().max(2000) }),
   effect: 'records',
   command: 'webhook set',
@@ -25,7 +24,6 @@ const set = ownerOperation({
 
 const remove = ownerOperation({
   name: 'webhook_remove',
-  description: 'Stop posting, and drop what has not been delivered.',
   effect: 'records',
   command: 'webhook remove',
   async run({ services }) {

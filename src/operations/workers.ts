@@ -15,7 +15,6 @@ export async function workersOf({ workerPool }: Services): Promise<WorkerRow[]> 
 
 const listWorkers = ownerOperation({
   name: 'workers',
-  description: 'List the workers, with the runs that each has.',
   effect: 'reads',
   command: 'worker list',
   async run({ services }) {
@@ -32,7 +31,6 @@ const listWorkers = ownerOperation({
 
 const workerKey = ownerOperation({
   name: 'worker_key',
-  description: "Write the vault's key to a new file, for workers on other machines.",
   input: closed({ path: z.string().refine(isAbsolute, 'Give the full path.') }),
   effect: 'records',
   command: 'worker key',

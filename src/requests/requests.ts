@@ -117,9 +117,14 @@ export class Requests {
     return all.filter(({ subject }) => !subject.sealed_for || all.some(({ id }) => id === subject.sealed_for));
   }
 
-  async waiting(id: string): Promise<OwnerRequest> {
+  async get(id: string): Promise<OwnerRequest> {
     const request = await requestById(this.db, id);
     if (!request) throw new WbtError('not_found', `There is no request ${id}.`, '"wbt requests" shows what waits.');
+    return request;
+  }
+
+  async waiting(id: string): Promise<OwnerRequest> {
+    const request = await this.get(id);
     if (!isWaiting(request)) throw alreadyClosed(request);
     return request;
   }

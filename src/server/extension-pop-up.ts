@@ -95,7 +95,9 @@ class PopUpActions {
       void chrome.close();
     };
     const stops = [
-      extension.listen((note) => (note.type === 'lend' || (note.type === 'gone' && note.tabId === tabId)) && finish()),
+      extension.events.listen(
+        (note) => (note.type === 'lend' || (note.type === 'gone' && note.tabId === tabId)) && finish(),
+      ),
       extension.changed.listen(() => extension.isConnected || finish()),
     ];
   }
@@ -123,6 +125,6 @@ export function handleExtensionPopUp(services: Services): void {
   extension.changed.listen(update);
   requests.changed.listen(update);
   ownerChanged.listen(update);
-  extension.listen((note) => (note.type === 'share' || note.type === 'unshare') && actions.setSharing(note));
-  extension.listen((note) => (note.type === 'teach' || note.type === 'lend') && actions.takeTab(note));
+  extension.events.listen((note) => (note.type === 'share' || note.type === 'unshare') && actions.setSharing(note));
+  extension.events.listen((note) => (note.type === 'teach' || note.type === 'lend') && actions.takeTab(note));
 }

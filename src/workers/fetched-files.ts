@@ -2,30 +2,22 @@ import { createReadStream } from 'node:fs';
 import { appendFile, mkdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { filePlaceOf } from '../access/downloads.js';
-import type { Home } from '../base/home.js';
 import { newId } from '../base/ids.js';
-import type { Settings } from '../base/settings.js';
 import { SERVER_HOLDER } from '../requests/held-pages.js';
-import type { RunFiles } from '../runs/services.js';
+import type { RunFiles, RunnerServices } from '../runs/services.js';
 import { FILE_PART_BYTES, type ServerCalls, type WorkerCalls } from './protocol.js';
 import type { Rpc } from './rpc.js';
 
-interface Services {
-  home: Home;
-  settings(): Settings;
-  rpc: Rpc<WorkerCalls, ServerCalls>;
-}
-
 /** On a worker: uploads are fetched from the server into the run's folder, and downloads are sent to it. */
 export function fetchedFiles(
-  services: Services,
+  services: Pick<RunnerServices, 'home' | 'settings'>,
+  rpc: Rpc<WorkerCalls, ServerCalls>,
   ofRun: { runId: string; worker: string },
   signal: AbortSignal,
 ): RunFiles {
-  const { home, rpc } = services;
   return {
     async uploadPath(path) {
-      const folder = join(home.files, ofRun.runId, newId('upload'));
+      const folder = join(services.home.files, ofRun.runId, newId('upload'));
       await mkdir(folder, { recursive: true, mode: 0o700 });
       for (let offset = 0; ; offset += FILE_PART_BYTES) {
         const answer = await rpc.ask(SERVER_HOLDER, 'readFile', { ...ofRun, path, offset }, signal);

@@ -140,7 +140,7 @@ export class LeasedWorker {
       ...parts,
       sites,
       accounts,
-      filesOf: () => fetchedFiles({ ...parts, rpc }, { runId, worker: this.id }, signal),
+      filesOf: () => fetchedFiles(parts, rpc, { runId, worker: this.id }, signal),
     };
   }
 

@@ -1,18 +1,10 @@
-import type { LivePages } from '../browser/live/live-pages.js';
 import { Watch } from '../browser/live/watch.js';
-import type { HeldPages } from '../requests/held-pages.js';
-import type { Requests } from '../requests/requests.js';
+import type { RunnerServices } from '../runs/services.js';
 import type { ServerCalls, WorkerCalls } from './protocol.js';
-
-interface Services {
-  livePages: LivePages;
-  requests: Requests;
-  heldPages: HeldPages;
-}
 
 /** A worker's end of what the owner does with its pages: watching, steering and giving a code. */
 export function pageHandlers(
-  { livePages, requests, heldPages }: Services,
+  { livePages, requests, heldPages }: Pick<RunnerServices, 'livePages' | 'requests' | 'heldPages'>,
   server: Pick<ServerCalls, 'report' | 'picture'>,
 ): Omit<WorkerCalls, 'cancel'> {
   const watches = new Map<string, Watch>();

@@ -13,6 +13,7 @@ export const RETURN_MS = 35_000;
 /** The way to the paired extension. Its worker comes and goes, and each time connects anew. */
 export class ExtensionConnection {
   readonly changed = new ChangeSignal();
+  readonly events = new ChangeSignal<ExtensionEvent>();
   /** The tabs that somebody here is using. The extension is told to let go of any other. */
   readonly claimed = new Set<number>();
   userAgent = '';
@@ -21,7 +22,6 @@ export class ExtensionConnection {
   private lastNumber = 0;
   private lastId = 0;
   private readonly replies = new Map<number, (reply: { result?: Fields; error?: string }) => void>();
-  private readonly listeners = new Set<(note: ExtensionEvent) => void>();
 
   get isConnected(): boolean {
     return this.socket !== undefined;
@@ -61,12 +61,6 @@ export class ExtensionConnection {
     this.tell({ type: 'acknowledge', number });
   }
 
-  /** Returns the function that stops listening. */
-  listen(listener: (note: ExtensionEvent) => void): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
-  }
-
   tell(message: ToExtension): void {
     this.socket?.send(message);
   }
@@ -100,6 +94,6 @@ export class ExtensionConnection {
   }
 
   private pass(note: ExtensionEvent): void {
-    for (const listener of [...this.listeners]) listener(note);
+    this.events.emit(note);
   }
 }

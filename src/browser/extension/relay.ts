@@ -32,7 +32,10 @@ export class ExtensionRelay implements Transport {
     private readonly link: ExtensionConnection,
     private readonly lentTabId?: number,
   ) {
-    this.stops = [link.listen((note) => this.hear(note)), link.changed.listen(() => link.isConnected || this.close())];
+    this.stops = [
+      link.events.listen((note) => this.hear(note)),
+      link.changed.listen(() => link.isConnected || this.close()),
+    ];
   }
 
   send({ id, method = '', params = {}, sessionId }: Message): void {

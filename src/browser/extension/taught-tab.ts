@@ -54,7 +54,7 @@ export async function recordTab(link: ExtensionConnection, firstTabId: number): 
       void unlessClosed(listen({ tabId: note.tabId, sessionId: String(note.params.sessionId) }));
   }
 
-  const stopListening = link.listen(hear);
+  const stopListening = link.events.listen(hear);
   try {
     await listen({ tabId: firstTabId });
     await recording.changed.until(new Deadline(LONGEST_MS), () => recording.isDone, Boolean);

@@ -5,6 +5,7 @@ import { packageFile } from '../../base/installation.js';
 import { originOf } from '../../base/origin.js';
 import { BINDING, type Mode, type PageReport, WORLD } from '../../injected/recorder/reports.js';
 import { type Cdp, unlessClosed } from '../cdp.js';
+import type { FrameTree } from '../tab.js';
 import { mayWrite } from './requests.js';
 
 /** What the browser did. `typed` is an address that no page asked for. */
@@ -16,11 +17,6 @@ export type BrowserReport =
   | { type: 'frame_load' };
 
 export type Entry = (PageReport | BrowserReport) & { tab: string };
-
-interface FrameTree {
-  frame: { id: string };
-  childFrames?: FrameTree[];
-}
 
 const MOST_ENTRIES = 20_000;
 const ANSWER_MS = 3000;
