@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { headline } from '../base/errors.js';
 import { packageFile } from '../base/installation.js';
 import type { PageApi } from '../injected/api.js';
+import { GONE } from '../injected/gone.js';
 import type { Point } from '../injected/pointer.js';
-import { GONE, type Ref } from '../injected/references.js';
+import type { Ref } from '../injected/references.js';
 import { type Cdp, Gone } from './cdp.js';
 
 export type Bounded = <T>(work: Promise<T>) => Promise<T>;

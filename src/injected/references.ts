@@ -1,4 +1,5 @@
 import type { Field } from './field.js';
+import { GONE } from './gone.js';
 import { formOf } from './roles.js';
 
 /** Names an element of one document to the engine. It means nothing in the next document. */
@@ -10,9 +11,6 @@ export interface Held {
   /** Parts of it that a click must not land on. */
   avoided?: Element[];
 }
-
-/** The engine looks for this word in the error. */
-export const GONE = 'wbt:gone';
 
 export const documentId: string = Math.random().toString(36).slice(2);
 
