@@ -88,7 +88,7 @@ describe.runIf(canRun)('a server that an MCP client starts with a bare environme
     const run = await wbt.tryOut(
       definitionOf('guarded', [navigate(gate.url), collect('user', 'User')], { account: 'guarded' }),
     );
-    expect(run.next).toContain('wbt account login guarded');
+    expect(run.request.message).toContain('wbt account login guarded');
 
     const login = wbt.json('account', 'login', 'guarded');
     for (const caught of [0, 1, 2]) {

@@ -43,7 +43,10 @@ test('a home keeps to its database, with the variable or without', async () => {
   expect(existsSync(join(wbt.home, 'database'))).toBe(false);
 });
 
-test.each(['the server', 'a worker'])('while the database is down, %s writes nothing', async (who) => {
+test.each([
+  ['the server', { status: 'failed', written: 'no' }, 0],
+  ['a worker', { status: 'succeeded', written: 'yes' }, 1],
+])('while the database is down, %s writes nothing', async (who, end, attempts) => {
   if (who === 'a worker') await wbt.startWorker();
   const stopped = new Promise((tell) => {
     ledger.onForm = async () => {
@@ -57,10 +60,12 @@ test.each(['the server', 'a worker'])('while the database is down, %s writes not
   const { code, stderr } = await wbt.cli(['run', 'clerk0', '--set', 'reference=meanwhile']);
   expect([code, stderr]).toEqual([1, expect.stringContaining('The database')]);
   expect([ledger.attempts(`before ${who}`), ledger.attempts('meanwhile')]).toEqual([0, 0]);
+  // The server gives the run up and closes its page, where a worker waits for the database.
+  if (who === 'the server') await eventually(() => ledger.openConnections() === 0);
   await postgres.start();
   await isBack();
-  const { written } = await endOf(wbt, run);
-  expect(ledger.attempts(`before ${who}`)).toBe(written === 'yes' ? 1 : 0);
+  expect(await endOf(wbt, run)).toMatchObject(end);
+  expect(ledger.attempts(`before ${who}`)).toBe(attempts);
   expect((await wbt.run('clerk0', { reference: `after ${who}` })).status).toBe('succeeded');
 });
 

@@ -130,12 +130,14 @@ describe('a worker that is lost', () => {
     const held = holdForm();
     const run = await add('J');
     const release = await held;
+    // With no other worker there when the lease ends, the server would do the run itself.
+    const other = await wbt.startWorker();
     sleeper.signal('SIGSTOP');
     release();
-    const other = await wbt.startWorker();
     expect((await endOf(wbt, run)).status).toBe('succeeded');
     sleeper.signal('SIGCONT');
     await eventually(() => isListed(sleeper));
+    await eventually(() => other.runIds().length > 0);
     expect([ledger.attempts('J'), other.runIds(), sleeper.runIds()]).toEqual([1, [run.run_id], []]);
   });
 

@@ -62,6 +62,7 @@ export async function startSite(routes = {}, { create = createServer, scheme = '
     server,
     routes,
     received,
+    openConnections: () => sockets.size,
     posts: (path) => received.filter((request) => request.method === 'POST' && (!path || request.path === path)),
     /** Serves a page under a new path, and what answers its form. */
     serve(body, onPost, options) {
