@@ -45,8 +45,7 @@ async function recorded(url, steps) {
   return entries;
 }
 
-const SAMPLE = ['mui', 'plain'];
-const kits = kitsWith({ receipt: 'a file' }).filter(({ page }) => inject('isInFull') || SAMPLE.includes(page));
+const kits = kitsWith({ receipt: 'a file' }).filter(({ page }) => inject('isInFull') || page === 'plain');
 
 test.each(kits)('$kit: a demonstration of the whole form sends the same again', async ({ page, widgets }) => {
   const served = serveKit(site, page);

@@ -44,7 +44,7 @@ for (const { kit, page, initial, widgets, variants, missing } of kits) {
     });
   }
 
-  for (const [what, { target, value }, candidate] of inject('isInFull') ? missing : missing.slice(0, 1)) {
+  for (const [what, { target, value }, candidate] of inject('isInFull') || page === 'mui' ? missing : []) {
     test(`${kit}: ${what} refuses an option that is not there`, async () => {
       // Only a parameter can be invalid input: a wrong value in the definition itself makes it broken.
       const { status, message, sent, candidates } = await send(page, fill(target, '{{value}}'), {

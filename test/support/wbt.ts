@@ -16,12 +16,12 @@ import { ServerClient } from '../../dist/client/server-client.js';
 import { isAlive } from '../../dist/client/server-file.js';
 import { query } from './postgres.js';
 
-/** Polls for a condition that no event announces. */
+/** Polls for a condition that no event announces, less and less often: each look costs processor time. */
 export async function eventually(condition, what = String(condition)) {
-  for (let attempt = 0; attempt < 1500; attempt += 1) {
+  for (let attempt = 0; attempt < 450; attempt += 1) {
     const value = await condition();
     if (value) return value;
-    await sleep(40);
+    await sleep(Math.min(20 + attempt * 10, 200));
   }
   throw new Error(`Never came true: ${what}`);
 }
