@@ -1,4 +1,4 @@
-import type { SentRequest } from './requests.js';
+import type { SentRequest } from './http-status.js';
 
 /** `plain` is unmarked text by a field, which matters only if it is new. */
 export type Tone = 'error' | 'warning' | 'success' | 'neutral' | 'plain';

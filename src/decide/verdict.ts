@@ -2,8 +2,8 @@ import { quote } from '../base/text.js';
 import { errorsInWords, type FieldError } from '../definition/parameters.js';
 import type { Expectation } from '../definition/steps.js';
 import type { Evidence, Message } from './evidence.js';
+import { isAccepted, mainRequests, wereRefused } from './http-status.js';
 import { saysFailure } from './message-words.js';
-import { isAccepted, mainRequests, wereRefused } from './requests.js';
 import {
   confirmation,
   failureLine,

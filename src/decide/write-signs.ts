@@ -1,8 +1,8 @@
 import { caseless, unique } from '../base/text.js';
 import type { Expectation } from '../definition/steps.js';
 import type { Evidence, Message } from './evidence.js';
+import { isAccepted, isRedirect, mainRequests } from './http-status.js';
 import { asksToConfirm, saysBusy, saysFailure, saysSuccess } from './message-words.js';
-import { isAccepted, isRedirect, mainRequests } from './requests.js';
 
 /** What the evidence of a write shows, sign by sign. `verdict.ts` weighs them. */
 

@@ -1,6 +1,6 @@
 import { siteOf } from '../base/site.js';
 import { type Exchange, isReading } from '../browser/traffic.js';
-import { isRedirect, type SentRequest } from '../decide/requests.js';
+import { isRedirect, type SentRequest } from '../decide/http-status.js';
 
 function holdsAny(text: string, values: readonly string[]): boolean {
   return values.some((value) => {

@@ -1,7 +1,7 @@
 import { requireAtComputer } from '../access/caller.js';
 import { hasDisplay } from '../base/desktop.js';
+import { finding } from '../base/doctor-finding.js';
 import { WbtError } from '../base/errors.js';
-import { finding } from '../base/finding.js';
 import { VERSION } from '../base/installation.js';
 import { writeMeta } from '../store/meta.js';
 import { CONFIG_OPERATIONS } from './config.js';

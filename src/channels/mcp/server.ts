@@ -12,7 +12,7 @@ import { VERSION } from '../../base/installation.js';
 import { failureOf } from '../../operations/failure.js';
 import type { Reply } from '../../operations/operation.js';
 import { operationFor, withinLimit } from '../../operations/tool-call.js';
-import { guideAsText } from '../../teaching/guided/guide.js';
+import { guideAsText } from '../../teaching/guided/how-to-teach.js';
 import type { Backend } from './backend.js';
 import { withFileLinks } from './file-resources.js';
 import { serveResources } from './resources.js';

@@ -1,7 +1,7 @@
 import { ASSISTANT_CLIENT, OWNER, SCHEDULE } from '../../access/caller.js';
 import { explain } from '../../base/errors.js';
 import { isFailure, type RunResult, resultOf } from '../../runs/result.js';
-import { newsOf } from '../../runs/schedules/news.js';
+import { newsOf } from '../../runs/schedules/notices.js';
 import type { Db } from '../../store/database.js';
 import { deleteNotices, type Notice, noteShown, shownRequests, unsentNotices } from '../../store/notices.js';
 import { latestOnTopic, requestById } from '../../store/requests.js';

@@ -1,5 +1,5 @@
 import { resultOf } from '../../runs/result.js';
-import type { ScheduleNews } from '../../runs/schedules/news.js';
+import type { ScheduleNews } from '../../runs/schedules/notices.js';
 import type { BotContext } from './bot-context.js';
 import { lines } from './message.js';
 import { resultMessage, sendFiles } from './results.js';

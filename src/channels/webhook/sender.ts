@@ -6,7 +6,7 @@ import type { Secret } from '../../base/secret.js';
 import type { Services } from '../../operations/operation.js';
 import { deliverNotices } from '../../runs/notice-delivery.js';
 import { resultOf } from '../../runs/result.js';
-import { isQuietSuccess, newsOf } from '../../runs/schedules/news.js';
+import { isQuietSuccess, newsOf } from '../../runs/schedules/notices.js';
 import { deleteNotices, type Notice, unsentNotices } from '../../store/notices.js';
 import { requestById } from '../../store/requests.js';
 

@@ -6,7 +6,7 @@ import type { ListedOption } from '../../injected/popups.js';
 import { clickOn } from '../clicking.js';
 import type { PageContext } from '../page-context.js';
 import { isAmong, itemsIn, removeChip } from './chips.js';
-import { closeList, findOption, openList, optionsOnceListed } from './list.js';
+import { closeList, findOption, openList, optionsOnceListed } from './open-list.js';
 import { asList } from './options.js';
 import { confirm, type OpenField, unfit, type Widget } from './widget.js';
 

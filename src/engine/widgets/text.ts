@@ -9,7 +9,7 @@ import { clickOn } from '../clicking.js';
 import type { PageContext } from '../page-context.js';
 import { waitFor } from '../waiting.js';
 import { chips } from './chips.js';
-import { closeList, optionsOnceListed } from './list.js';
+import { closeList, optionsOnceListed } from './open-list.js';
 import { optionsNamed, theOption } from './options.js';
 import { replaceText } from './typing.js';
 import { confirm, type OpenField, type Widget } from './widget.js';

@@ -20,9 +20,9 @@ import { requestById } from '../../store/requests.js';
 import type { Wbt } from '../../store/wbts.js';
 import type { Dispatcher } from '../dispatcher.js';
 import type { FileOptions } from './check.js';
-import type { Fault } from './fault.js';
 import { planRows } from './plan.js';
 import { type Counts, countsOf } from './results.js';
+import type { Fault } from './row-fault.js';
 import type { Row } from './rows.js';
 import { BatchRunner } from './runner.js';
 

@@ -7,11 +7,11 @@ import type { Wbt } from '../../store/wbts.js';
 import type { RunServices } from '../services.js';
 import { uploadsOf } from '../uploads.js';
 import { checkParameters } from '../wbt-admission.js';
-import type { Fault } from './fault.js';
 import { readTable } from './files/read.js';
 import { isBlank, unreadable } from './files/table.js';
 import { type Column, type ColumnChoices, Headings } from './headings.js';
 import { RESULT_HEADINGS } from './results.js';
+import type { Fault } from './row-fault.js';
 import { type Row, RowReader } from './rows.js';
 
 /** Reading a file for a WBT, and finding all that is wrong with it before anything is sent. */

@@ -2,8 +2,8 @@ import { WbtError } from '../../base/errors.js';
 import { caseless, likeness, quote, quoteAll, suggestion } from '../../base/text.js';
 import { type Definition, stepsOf } from '../../definition/definition.js';
 import { type Input, isRequired } from '../../definition/inputs.js';
-import type { Fault } from './fault.js';
 import type { HeadingCount } from './files/table.js';
+import type { Fault } from './row-fault.js';
 
 /** Which column of a file gives which input. */
 

@@ -1,7 +1,7 @@
 import type { Values } from '../../definition/inputs.js';
 import type { KeyHolder } from '../../store/batches.js';
-import type { Fault } from './fault.js';
 import { digestOf } from './keys.js';
+import type { Fault } from './row-fault.js';
 import type { Row } from './rows.js';
 
 /**

@@ -1,9 +1,9 @@
 import { type KeyHolder, keyHolders, type NewRow, type Round, roundsOf } from '../../store/batches.js';
 import type { Db } from '../../store/database.js';
 import type { Wbt } from '../../store/wbts.js';
-import type { Fault } from './fault.js';
 import { KEY_PREFIX, keyInRound, partsOfKey, rowKeys } from './keys.js';
 import { lookAlikes } from './look-alikes.js';
+import type { Fault } from './row-fault.js';
 import { parametersOf, type Row } from './rows.js';
 
 /** Which rows are to be sent and under which keys, given all that was sent before. */

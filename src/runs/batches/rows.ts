@@ -16,10 +16,10 @@ import {
 import { fitValue } from '../../definition/parameters.js';
 import { withoutGuard } from '../csv.js';
 import { tidyCell } from './cells.js';
-import type { Fault } from './fault.js';
 import { isBlank, type Line, type Table } from './files/table.js';
 import type { Column } from './headings.js';
 import { STATUS_HEADING } from './results.js';
+import type { Fault } from './row-fault.js';
 
 /** From a table's lines to typed values, with every fault. */
 

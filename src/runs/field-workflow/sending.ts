@@ -1,6 +1,6 @@
 import type { Session } from '../../browser/session.js';
 import { isReading } from '../../browser/traffic.js';
-import type { SentRequest } from '../../decide/requests.js';
+import type { SentRequest } from '../../decide/http-status.js';
 import type { Verdict } from '../../decide/verdict.js';
 import { confirmation } from '../../decide/write-signs.js';
 import type { Execution } from '../../engine/execution.js';

@@ -9,7 +9,7 @@ import { addNotices } from '../../store/notices.js';
 import { currentSchedules, openFirings, type Schedule, updateSchedule } from '../../store/schedules.js';
 import type { Dispatcher } from '../dispatcher.js';
 import { fire } from './fire.js';
-import { type NewsSubject, newsOf } from './news.js';
+import { type NewsSubject, newsOf } from './notices.js';
 import { recordNews } from './notify-policy.js';
 import { contractErrorsOf } from './plan.js';
 import { comingFirings, dueAt } from './timing.js';

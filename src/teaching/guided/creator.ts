@@ -25,7 +25,7 @@ import { test } from './actions/test.js';
 import { type ActionName, type CreatorArguments, checkArguments } from './arguments.js';
 import { asDraft, type Draft, submissionsOf } from './draft.js';
 import { DraftBrowser } from './draft-browser.js';
-import { HOW_TO, STAGES } from './guide.js';
+import { HOW_TO, STAGES } from './how-to-teach.js';
 import { draftToEdit, draftToName, draftToStart, openDrafts } from './open-draft.js';
 import { draftToRepair } from './repair.js';
 import { replyTo, waitingFor } from './reply.js';

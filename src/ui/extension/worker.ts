@@ -1,4 +1,4 @@
-import { ExtensionWorker } from './service-worker.js';
+import { ExtensionWorker } from './extension-worker.js';
 import { loadState, type Offer, type PopUpRequest } from './state.js';
 
 /** Chrome stops this worker when it likes, and wakes it for the listeners that are added as it starts. */

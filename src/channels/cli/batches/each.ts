@@ -6,7 +6,7 @@ import { quote } from '../../../base/text.js';
 import type { ServerClient } from '../../../client/server-client.js';
 import type { Notation } from '../../../definition/notation.js';
 import { errorsInWords } from '../../../definition/parameters.js';
-import type { Fault } from '../../../runs/batches/fault.js';
+import type { Fault } from '../../../runs/batches/row-fault.js';
 import { EXIT, remark, show } from '../output.js';
 import { drawLine, followBatch } from './follow.js';
 import { claimResultsFile, resultsPathFor } from './results-file.js';

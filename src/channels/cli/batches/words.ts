@@ -1,7 +1,7 @@
 import { clip, counted, quote, squeeze } from '../../../base/text.js';
 import type { BatchView } from '../../../runs/batches/batches.js';
-import type { Fault } from '../../../runs/batches/fault.js';
 import type { Counts, RowResult } from '../../../runs/batches/results.js';
+import type { Fault } from '../../../runs/batches/row-fault.js';
 import { columns } from '../output.js';
 
 const MOST_LINES = 100;

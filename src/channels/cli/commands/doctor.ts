@@ -1,4 +1,4 @@
-import { type Finding, finding } from '../../../base/finding.js';
+import { type Finding, finding } from '../../../base/doctor-finding.js';
 import { VERSION } from '../../../base/installation.js';
 import { readSettings } from '../../../base/settings.js';
 import { tryBrowser } from '../../../browser/launch.js';
