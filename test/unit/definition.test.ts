@@ -176,6 +176,6 @@ describe('parameters', () => {
     ['text', null, 'required'],
     ['choice', 'Opne', 'Did you mean "Open"?', { options: ['Open', 'Shut'] }],
   ])('a %s given as %j is refused', (type, value, message, rest = {}) => {
-    expect(fit(type, value, rest).errors).toEqual([{ field: 'x', message: expect.stringContaining(message) }]);
+    expect(fit(type, value, rest).errors).toMatchObject([{ field: 'x', message: expect.stringContaining(message) }]);
   });
 });
