@@ -26,8 +26,8 @@ const MENDS = {
 
 export type FailureCause = keyof typeof MENDS;
 
-export function mendFor(cause: FailureCause | undefined): string | undefined {
-  return cause && MENDS[cause];
+export function withAdvice(text: string, cause: FailureCause | undefined): string {
+  return [text, cause && MENDS[cause]].filter(Boolean).join(' ');
 }
 
 export interface FailureDetails {
@@ -52,7 +52,7 @@ export class StepFailure extends Error {
     public seen: string,
     readonly details: FailureDetails = {},
   ) {
-    super([seen, mendFor(details.cause)].filter(Boolean).join(' '));
+    super(withAdvice(seen, details.cause));
   }
 }
 

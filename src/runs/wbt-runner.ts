@@ -12,7 +12,7 @@ import { stepInWords } from '../definition/sentences.js';
 import { type Step, unnested } from '../definition/steps.js';
 import { asLiteral } from '../definition/template.js';
 import { type CollectedList, type Execution, optionsFor } from '../engine/execution.js';
-import { asFailure, StepFailure } from '../engine/failure.js';
+import { asFailure, StepFailure, withAdvice } from '../engine/failure.js';
 import { type Memory, memoryOf } from '../engine/memory.js';
 import { runStep } from '../engine/run-step.js';
 import { SITE_DATA } from '../engine/site-tools.js';
@@ -176,8 +176,8 @@ class WbtRunner {
       const message = `Everything was filled in, up to: ${stepInWords(step)}.`;
       return { status: 'previewed', message, step_id: step.id, preview: fields, data: this.data() };
     }
-    const { status, written, verified, errors } = verdict;
-    const message = clip(verdict.message, 2000);
+    const { status, written, verified, errors, cause } = verdict;
+    const message = withAdvice(clip(verdict.message, 2000), cause);
     const checkpoint = {
       after_step_id: step.id,
       url: evidence?.returnUrl,

@@ -325,7 +325,7 @@ describe('dialogs', () => {
       status: 'broken',
       written: 'no',
       posts: 0,
-      message: expect.stringContaining('"Really?"'),
+      message: expect.stringMatching(/"Really\?".*"dialog": "accept"/),
     });
   });
 

@@ -1,4 +1,4 @@
-import { type FailureCause, mendFor } from '../../engine/failure.js';
+import { type FailureCause, withAdvice } from '../../engine/failure.js';
 import type { Guidance } from './guidance.js';
 
 /** The guidance in words for an agent: what to ask the person next, and which action follows. */
@@ -61,7 +61,7 @@ const ADVICE: Record<Guidance['code'], string | ((guidance: Guidance) => string)
 
 export function adviceOn(guidance: Guidance): string {
   const advice = ADVICE[guidance.code];
-  return [typeof advice === 'string' ? advice : advice(guidance), mendFor(guidance.cause)].filter(Boolean).join(' ');
+  return withAdvice(typeof advice === 'string' ? advice : advice(guidance), guidance.cause);
 }
 
 /** The two fields of a reply that say how to go on. `lead` comes before the advice. */
