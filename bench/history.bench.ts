@@ -6,12 +6,12 @@ import { openEmbedded } from '../src/store/embedded.js';
 import { deleteFirings, deleteScreenshots, deleteStepEvents } from '../src/store/pruning.js';
 import { expireRequests } from '../src/store/requests.js';
 import { vacuumChangedTables } from '../src/store/vacuum.js';
-import { setUpAccounts } from '../test/support/crew.js';
 import { useSite, useWbt } from '../test/support/fixtures.js';
 import { seedHistory } from '../test/support/history.js';
 import { startLedger } from '../test/support/ledger.js';
 import { megabytesOf } from '../test/support/processes.js';
 import type { Wbt } from '../test/support/wbt.js';
+import { setUpAccounts } from '../test/support/worker-runs.js';
 import { percentile } from './percentile.js';
 
 const ROUNDS = 15;

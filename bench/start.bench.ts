@@ -2,11 +2,11 @@
 import { loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, inject, test } from 'vitest';
-import { setUpAccounts } from '../test/support/crew.js';
 import { useSite, useWbt } from '../test/support/fixtures.js';
 import { startLedger } from '../test/support/ledger.js';
 import { megabytesOf, processorMs } from '../test/support/processes.js';
 import { Wbt } from '../test/support/wbt.js';
+import { setUpAccounts } from '../test/support/worker-runs.js';
 import { percentile } from './percentile.js';
 
 const ROUNDS = 5;

@@ -1,9 +1,9 @@
 // Reads and writes, eight at a time, with what the server and its browser hold over time: RUNS=2000 npm run bench -- steady
 import { expect, test } from 'vitest';
-import { setUpAccounts } from '../test/support/crew.js';
 import { collect, definitionOf, navigate, useSite, useWbt } from '../test/support/fixtures.js';
 import { startLedger } from '../test/support/ledger.js';
 import { commandOf, descendantsOf, handlesOf, megabytesOf } from '../test/support/processes.js';
+import { setUpAccounts } from '../test/support/worker-runs.js';
 
 const RUNS = Number(process.env.RUNS ?? 2000);
 const AT_A_TIME = 8;

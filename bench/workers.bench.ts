@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { endOf, queueEntries, setUpAccounts } from '../test/support/crew.js';
 import { useSite, useWbt } from '../test/support/fixtures.js';
 import { startLedger } from '../test/support/ledger.js';
+import { endOf, queueEntries, setUpAccounts } from '../test/support/worker-runs.js';
 
 const RUNS = 60;
 const wbt = useWbt({ settings: { step_seconds: 20 } });

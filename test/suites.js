@@ -38,7 +38,7 @@ export const SLOW_SUITES = {
     include: ['test/product/random-faults.test.ts'],
     provide: { needsFullBrowser: true, isInFull: true },
   },
-  soak: { include: ['test/postgres/crew.test.ts'], isOnPostgres: true, provide: { isInFull: true } },
+  soak: { include: ['test/postgres/many-workers.test.ts'], isOnPostgres: true, provide: { isInFull: true } },
 };
 
 export const SUITE_GROUPS = {
@@ -48,7 +48,7 @@ export const SUITE_GROUPS = {
 
 /** These start first, so that no run ends with one of them alone on a core. The other files follow by size. */
 export const LONGEST_FILES = `
-  apps/package apps/django postgres/workers postgres/crew postgres/database
+  apps/package apps/django postgres/workers postgres/many-workers postgres/database
   product/sign-in product/telegram-teaching product/extension product/full-disk product/long-dropdowns
   product/random-faults product/upgrade product/service product/faults product/secrets product/format-1 product/server`
   .trim()

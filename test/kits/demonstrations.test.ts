@@ -3,9 +3,9 @@ import { recordSession } from '../../dist/browser/recording/in-session.js';
 import { newExecution } from '../../dist/engine/execution.js';
 import { runStep } from '../../dist/engine/run-step.js';
 import { interpret } from '../../dist/teaching/demonstration/interpret.js';
+import { browsersWith, openRules } from '../support/browser-sessions.js';
 import { definitionOf, submit, useSite, useWbt } from '../support/fixtures.js';
 import { startSite } from '../support/site.js';
-import { browsersWith, openRules } from '../support/visits.js';
 import { serveKit } from './build.js';
 import { kitsWith } from './cases.js';
 

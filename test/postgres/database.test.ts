@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, inject, test } from 'vitest';
-import { endOf, queueEntry, setUpAccounts, statusOnce } from '../support/crew.js';
 import { useSite, useWbt } from '../support/fixtures.js';
 import { filesHolding } from '../support/leaks.js';
 import { startLedger } from '../support/ledger.js';
 import { POSTGRES_PASSWORD, query, startPostgres } from '../support/postgres.js';
 import { eventually, Wbt } from '../support/wbt.js';
+import { endOf, queueEntry, setUpAccounts, statusOnce } from '../support/worker-runs.js';
 
 // It is stopped and started here, so it is not the one that the other files share.
 const postgres = await startPostgres();

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { liveView, useOwnersBrowser } from '../support/console.js';
-import { endOf } from '../support/crew.js';
 import { collect, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { CREDENTIALS, codeForm, puzzle, startGatehouse } from '../support/gatehouse.js';
 import { page, startSite } from '../support/site.js';
 import { eventually } from '../support/wbt.js';
+import { endOf } from '../support/worker-runs.js';
 
 // One case of each kind that has to cross from a worker to the server. The suite "on-workers" has them all.
 

@@ -1,12 +1,12 @@
 import { mkdtempSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { endOf, queueEntries, queueEntry, setUpAccounts, statusOnce, workerWith } from '../support/crew.js';
 import { useSite, useWbt } from '../support/fixtures.js';
 import { filesHolding } from '../support/leaks.js';
 import { startLedger } from '../support/ledger.js';
 import { POSTGRES_PASSWORD, query } from '../support/postgres.js';
 import { eventually } from '../support/wbt.js';
+import { endOf, queueEntries, queueEntry, setUpAccounts, statusOnce, workerWith } from '../support/worker-runs.js';
 
 const wbt = useWbt({ settings: { step_seconds: 20, reply_seconds: 90 } });
 const ledger = await useSite(startLedger());

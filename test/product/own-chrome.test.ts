@@ -6,10 +6,10 @@ import { afterAll, describe, expect, inject, onTestFinished, test } from 'vitest
 import { Deadline } from '../../dist/base/deadline.js';
 import { DownloadCapture } from '../../dist/browser/download-capture.js';
 import { connectThroughPort } from '../../dist/browser/own/debugging-port.js';
+import { browsersWith, credentialsFor, inPage, openRules } from '../support/browser-sessions.js';
 import { useSite } from '../support/fixtures.js';
 import { OwnersChrome } from '../support/own-chrome.js';
 import { page, startSite } from '../support/site.js';
-import { browsersWith, credentialsFor, inPage, openRules } from '../support/visits.js';
 import { eventually } from '../support/wbt.js';
 
 const chrome = await new OwnersChrome(inject('scratch')).start();
@@ -41,7 +41,7 @@ async function tabAt(url) {
 const tabsComeBackTo = (before) => expect.poll(() => chrome.addresses(), { timeout: 30_000 }).toEqual(before);
 const wasBlocked = (session) => eventually(() => session.activity.blocked[0]);
 
-test("the owner's tabs post, download and open pop-ups while a visit may do none of it", async () => {
+test("the owner's tabs post, download and open pop-ups while a session may do none of it", async () => {
   const { url, sent } = site.serve('<form method="post" target="_blank"><input name="by" value="owner"></form>');
   const file = site.serve(FILE);
   const tab = await tabAt(url);
@@ -62,7 +62,7 @@ test("the owner's tabs post, download and open pop-ups while a visit may do none
   expect(await chrome.tabs()).toHaveLength(4);
 });
 
-test("the owner's pop-ups never hang, whenever a visit begins or ends", async () => {
+test("the owner's pop-ups never hang, whenever a session begins or ends", async () => {
   const tab = await tabAt(site.serve('').url);
   const before = await chrome.addresses();
   let isBusy = true;
@@ -76,7 +76,7 @@ test("the owner's pop-ups never hang, whenever a visit begins or ends", async ()
   await tabsComeBackTo(before);
 });
 
-test('two visits keep their traffic, dialogs and pop-ups apart', async () => {
+test('two sessions keep their traffic, dialogs and pop-ups apart', async () => {
   const [first, second] = [site.serve('One'), site.serve('Two')];
   const before = await chrome.addresses();
   const [one, two] = await Promise.all([visitAt(first.url), visitAt(second.url)]);

@@ -163,7 +163,7 @@ export class ScopedBrowser implements ConnectOverCDPTransport, TabGroup {
     const { targetId } = targetInfo;
     if (this.ending) {
       await this.connection.send('Target.closeTarget', { targetId });
-      throw new Error('The visit has been closed.');
+      throw new Error('The session has been closed.');
     }
     const sessionId = String(
       (await this.connection.send('Target.attachToTarget', { targetId, flatten: true })).sessionId,

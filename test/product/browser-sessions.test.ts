@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { browsersWith, credentialsFor, inPage, openRules } from '../support/browser-sessions.js';
 import { page, startSite } from '../support/site.js';
-import { browsersWith, credentialsFor, inPage, openRules } from '../support/visits.js';
 import { eventually } from '../support/wbt.js';
 
 const browsers = browsersWith();
@@ -158,7 +158,7 @@ describe('sessionStorage', () => {
     expect(await inPage(session, 'atStart')).toEqual({ c: '3' });
   });
 
-  test("a pop-up's outlives the pop-up when the visit is parked", async () => {
+  test("a pop-up's outlives the pop-up when the session is parked", async () => {
     const site = await newSite({ 'GET /': START, 'GET /app': page('<script>sessionStorage.token = "t"</script>') });
     const session = await newSession();
     await go(session, site.origin);

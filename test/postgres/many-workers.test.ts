@@ -1,8 +1,8 @@
 import { expect, inject, test } from 'vitest';
-import { endOf, queueEntries, setUpAccounts } from '../support/crew.js';
 import { useSite, useWbt } from '../support/fixtures.js';
 import { startLedger } from '../support/ledger.js';
 import { eventually } from '../support/wbt.js';
+import { endOf, queueEntries, setUpAccounts } from '../support/worker-runs.js';
 
 const RUNS = inject('isInFull') ? 300 : 30;
 const wbt = useWbt({ settings: { step_seconds: 20 } });
