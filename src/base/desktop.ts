@@ -28,9 +28,12 @@ function thisMachine(): DesktopPlaces {
 
 function ownEntry(folder: string, pattern: RegExp, userId: number): string | undefined {
   if (!existsSync(folder)) return undefined;
+  // After a plain stat of a socket, Node 20 stops resolving symbolic links in imports, and can load a package twice.
+  const options = { bigint: true, throwIfNoEntry: false } as const;
+  const isOwn = (name: string): boolean => statSync(join(folder, name), options)?.uid === BigInt(userId);
   return readdirSync(folder)
     .sort()
-    .find((name) => pattern.test(name) && statSync(join(folder, name), { throwIfNoEntry: false })?.uid === userId);
+    .find((name) => pattern.test(name) && isOwn(name));
 }
 
 function displayBySockets({ runtimeFolder, x11Folder, userId }: DesktopPlaces): Environment {
