@@ -134,7 +134,9 @@ test('with Chrome closed a run says what to do, and after a restart it works', a
 });
 
 test('stopping the server in a run leaves Chrome as it was', async () => {
-  const before = await chrome.addresses();
+  // The last run's tab can still be listed for a moment.
+  const before = ['about:blank', `${site.origin}/`];
+  await eventually(async () => String(await chrome.addresses()) === String(before));
   const { url } = site.serve(inside(''));
   await wbt.operate('import', {
     definition: chore('long', [navigate(url), { do: 'wait', seconds: 30 }, collect('a', 'Log out')]),

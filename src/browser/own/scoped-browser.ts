@@ -12,6 +12,7 @@ import type { Message } from './transport.js';
 type Fields = Record<string, unknown>;
 
 const PATIENCE_MS = 5000;
+const CLOSE_AGAIN_MS = 1000;
 /** A service worker is shared with the owner's tabs. */
 const PARTS_OF_A_PAGE = [{ type: 'iframe' }, { type: 'worker' }];
 /** Unless it is being filmed, a tab in the background draws once a second, which stalls animations and screenshots. */
@@ -205,8 +206,12 @@ export class ScopedBrowser implements ConnectOverCDPTransport, TabGroup {
   }
 
   private async vacate(): Promise<void> {
-    for (const targetId of this.pages.values()) this.tell('Target.closeTarget', { targetId });
-    await this.changed.until(new Deadline(PATIENCE_MS), () => this.pages.size === 0, Boolean);
+    const deadline = new Deadline(PATIENCE_MS);
+    // A tab that is between two documents may let one request to close go by.
+    while (this.pages.size > 0 && !deadline.expired) {
+      for (const targetId of this.pages.values()) this.tell('Target.closeTarget', { targetId });
+      await this.changed.until(deadline.within(CLOSE_AGAIN_MS), () => this.pages.size === 0, Boolean);
+    }
     await new Deadline(PATIENCE_MS).attempt(unlessClosed(this.connection.leave(this)));
     this.noteDisconnected();
   }
