@@ -38,6 +38,7 @@ export const SLOW_SUITES = {
     include: ['test/product/random-faults.test.ts'],
     provide: { needsFullBrowser: true, isInFull: true },
   },
+  '500-faults': { include: ['test/product/write-faults.test.ts'], provide: { isInFull: true } },
   soak: { include: ['test/postgres/many-workers.test.ts'], isOnPostgres: true, provide: { isInFull: true } },
 };
 

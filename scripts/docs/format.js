@@ -28,7 +28,8 @@ const SCHEMAS = {
 };
 
 const INTRODUCTIONS = {
-  Definition: 'An export also has `learnt`: what is [known of its elements](finding.md#what-is-learnt).',
+  Definition:
+    'An export also has `learnt`: what is [known of its elements](finding.md#what-is-learnt); and `patterns`: what is [known of its writes](writes.md#patterns).',
   Target: 'A [target](definitions.md#targets) is text, or this long form. It needs `find`, `row` or `nth`.',
   Condition: 'It has exactly one of `text`, `target` and `value`.',
   Expectation: 'It needs `text` or `url`.',

@@ -12,7 +12,7 @@ export const PARTS = {
     origins: 'Origins that it may act on besides those of its `navigate` steps and its account',
     inputs: 'Its parameters',
     pages: 'The first step of the first page is a `navigate`',
-    verify: 'Steps that [read the write back](running.md#reading-back)',
+    verify: 'Steps that [read the write back](writes.md#reading-back)',
   },
   Page: {
     name: 'Clients see it, with the names of its fields',
@@ -94,7 +94,7 @@ export const STEPS = {
     field_type: 'Detected when absent',
   },
   submit: {
-    do: 'Makes a write, and [judges it](running.md#how-a-write-is-judged). It needs `target` or `key`.',
+    do: 'Makes a write, and [judges it](writes.md#how-a-write-is-judged). It needs `target` or `key`.',
     target: 'The button',
     key: 'The key that sends the form',
     expect: 'What shows that it was saved',

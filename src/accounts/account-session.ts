@@ -6,14 +6,17 @@ import { quote } from '../base/text.js';
 import { unlessClosed } from '../browser/cdp.js';
 import { waitUntilIdle } from '../browser/idle.js';
 import type { LivePage } from '../browser/live/live-pages.js';
+import { ownLocale } from '../browser/locale.js';
 import { screenshot } from '../browser/screenshot.js';
 import type { Session } from '../browser/session.js';
 import type { Values } from '../definition/inputs.js';
+import type { Locale } from '../definition/patterns.js';
 import { PASSING_MS } from '../engine/captcha.js';
 import { type Execution, newExecution } from '../engine/execution.js';
 import { PageReplaced, SignedOut, StepFailure, WallShown } from '../engine/failure.js';
 import type { FilePlace, Host } from '../engine/host.js';
 import type { Memory } from '../engine/memory.js';
+import { RequestWatch } from '../engine/request-watch.js';
 import type { IsOver } from '../engine/sign-in/host.js';
 import { type FoundSignIn, findSignIn } from '../engine/sign-in/opening.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
@@ -21,7 +24,7 @@ import { waitFor } from '../engine/waiting.js';
 import type { Account } from '../store/accounts.js';
 import { LoginRenewal } from './login-renewal.js';
 import { LoginState } from './login-state.js';
-import { learnTokens, stampOf } from './logins.js';
+import { holderIn, learnTokens, stampOf, withStorageOf } from './logins.js';
 import { type HelpRequest, OwnerHelp, SignedInElsewhere, type WaitListener } from './owner-help.js';
 import type { AccountSessionServices } from './services.js';
 
@@ -33,6 +36,8 @@ export interface SessionOptions {
   wantsWindow: boolean;
   patienceMs?: number;
   memory?: Memory;
+  /** Left out, it is that of the memory's patterns, or else this machine's. */
+  locale?: Locale;
   signal?: AbortSignal;
   /** The run or draft under which the owner can watch it. */
   livePage?: Pick<LivePage, 'id' | 'title'>;
@@ -47,12 +52,17 @@ export interface SessionOptions {
 const MOST_PUZZLES = 3;
 const MOST_PROVIDERS = 3;
 
+function localeOf({ locale, memory }: SessionOptions): Locale {
+  return locale ?? memory?.patterns.locale ?? ownLocale();
+}
+
 const holdWrites: Host['beforeWrite'] = async () => 'hold';
 
 /** A browser session with an account's login, or with none. It signs in again, and calls the owner to a puzzle, when it must. */
 export class AccountSession {
   readonly ownerHelp: OwnerHelp;
   readonly renewal?: LoginRenewal;
+  readonly watch: RequestWatch;
   private isPassing = false;
   private hasPass = false;
   private puzzles = 0;
@@ -65,6 +75,7 @@ export class AccountSession {
   ) {
     const { bounds, signal, waitListener } = options;
     this.ownerHelp = new OwnerHelp(services, session, waitListener);
+    this.watch = new RequestWatch(session);
     this.renewal = loginState && new LoginRenewal(this, loginState);
     const mayPass = (url: string): boolean =>
       this.isPassing || session.isTakenOver || (loginState?.account.origins.includes(originOf(url) ?? '') ?? false);
@@ -75,6 +86,7 @@ export class AccountSession {
         loginState?.account.sign_in.http_auth && !loginState.account.refusal
           ? loginState.credentialsFor(origin)
           : undefined,
+      watcher: this.watch,
       isCutOff: services.isCutOff,
       signal,
       replyMs: services.settings().reply_seconds * 1000,
@@ -87,7 +99,7 @@ export class AccountSession {
     const pass = account ? undefined : logins.passes.get(cookieOwner);
     const login = account?.browser === 'managed' ? await logins.saved(account) : pass;
     const session = await (options.borrow?.() ??
-      logins.sessionWith(account, login, wantsWindow, account?.id ?? cookieOwner));
+      logins.sessionWith(account, login, wantsWindow, account?.id ?? cookieOwner, localeOf(options)));
     const loginState = account && new LoginState(services, session, account, login);
     await loginState?.maskSecrets().catch(async (error) => {
       await session.close();
@@ -104,12 +116,13 @@ export class AccountSession {
     const { bounds, uploadPath, patienceMs = this.services.settings().step_seconds * 1000 } = this.options;
     const files = this.options.files ?? filePlaceOf(this.services);
     const host = { mayAct: bounds.mayAct, uploadPath, files, beforeWrite };
-    return newExecution({ session: this.session, host, patienceMs }, values);
+    const execution = newExecution({ session: this.session, host, watch: this.watch, patienceMs }, values);
+    return { ...execution, options: { gate: 'open' } };
   }
 
   execution(values: Values, beforeWrite = holdWrites): Execution {
     const { renewal } = this;
-    const execution = { ...this.plainExecution(values, beforeWrite), memory: this.options.memory };
+    const execution = { ...this.plainExecution(values, beforeWrite), memory: this.options.memory, options: {} };
     const { host } = execution;
     host.addressFor = (url) => this.addressFor(url);
     host.handOver = (why, isOver) => this.handOver('form', why, isOver);
@@ -196,8 +209,18 @@ export class AccountSession {
     if (loginState) return loginState.saveChanges();
     const login = await unlessClosed(session.login());
     learnTokens(session.redactor, login);
-    if (login && this.hasPass && options.cookieOwner) this.services.logins.passes.set(options.cookieOwner, login);
+    const pass = login && session.mayHoldQueuedWrite ? withStorageOf(undefined, login) : login;
+    if (pass && this.hasPass && options.cookieOwner) this.services.logins.passes.set(options.cookieOwner, pass);
     return false;
+  }
+
+  /** Puts the site's storage back as it was saved, if a page may have queued a write there. The tab is left blank. */
+  async dropQueuedWrites(): Promise<void> {
+    const { session, loginState } = this;
+    if (!session.mayHoldQueuedWrite || session.isOwn) return;
+    const saved = loginState && (await this.services.logins.saved(loginState.account));
+    await session.setLogin(withStorageOf(saved, await session.login()));
+    session.mayHoldQueuedWrite = false;
   }
 
   /** After a doubtful ending the session is closed, so that its page can send nothing more. */
@@ -207,13 +230,14 @@ export class AccountSession {
     const isSaved = await unlessClosed(this.save());
     const { wantsWindow, cookieOwner, borrow } = this.options;
     const { warm } = this.services.logins;
-    const isSpent = !mayReuse || wantsWindow || borrow !== undefined;
+    const isSpent = !mayReuse || wantsWindow || borrow !== undefined || session.mayHoldQueuedWrite;
+    const locale = localeOf(this.options);
     // The browser remembers an HTTP password, which the owner may change meanwhile.
     if (!isSpent && loginState && isSaved && !loginState.account.sign_in.http_auth)
-      warm.keep(loginState.account.id, session, loginState.stamp, session.park());
+      warm.keep(holderIn(locale, loginState.account.id), session, loginState.stamp, session.park());
     else if (!isSpent && !loginState && cookieOwner && !this.hasPass)
       warm.keep(
-        cookieOwner,
+        holderIn(locale, cookieOwner),
         session,
         stampOf(undefined),
         session.park().then(() => session.wipe()),

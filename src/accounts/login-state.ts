@@ -3,7 +3,7 @@ import { unlessClosed } from '../browser/cdp.js';
 import type { Login } from '../browser/login.js';
 import type { Session } from '../browser/session.js';
 import { type Account, updateAccount } from '../store/accounts.js';
-import { learnTokens, stampOf } from './logins.js';
+import { learnTokens, stampOf, withStorageOf } from './logins.js';
 import type { AccountSessionServices } from './services.js';
 import { seedOf } from './totp.js';
 
@@ -82,8 +82,9 @@ export class LoginState {
     if (!login || session.isOwn || !this.hasLogin) return false;
     if (stampOf(login) === this.stamp) return true;
     return logins.saves.run(account.id, async () => {
-      const isLatest = stampOf(await logins.saved(account)) === this.stamp;
-      if (isLatest) await this.store(login);
+      const saved = await logins.saved(account);
+      const isLatest = stampOf(saved) === this.stamp;
+      if (isLatest) await this.store(session.mayHoldQueuedWrite ? withStorageOf(saved, login) : login);
       return isLatest;
     });
   }

@@ -3,8 +3,10 @@ import { KeyedQueue } from '../base/keyed-queue.js';
 import type { Redactor } from '../base/redactor.js';
 import { Secret } from '../base/secret.js';
 import type { Browsers } from '../browser/browsers.js';
-import type { Login } from '../browser/login.js';
+import { ownLocale } from '../browser/locale.js';
+import { type Entry, inOrder, type Login } from '../browser/login.js';
 import type { Session } from '../browser/session.js';
+import type { Locale } from '../definition/patterns.js';
 import type { Account } from '../store/accounts.js';
 import type { Vault } from '../vault/vault.js';
 import { WarmSessions } from './warm-sessions.js';
@@ -16,6 +18,30 @@ const INNER_TOKEN = /"\w*(?:token|jwt|secret)\w*":\s*"([^"\\]+)"/gi;
 
 export function stampOf(login: Login | undefined): string {
   return fingerprint(login ?? null);
+}
+
+/** A session keeps the language and time zone that it was opened with. */
+export function holderIn({ language, time_zone }: Locale, holder: string): string {
+  return `${holder} ${language} ${time_zone}`;
+}
+
+/** The cookies and tokens of `now`, with the rest of the storage as it was saved: a page may have queued a write there. */
+export function withStorageOf(saved: Login | undefined, now: Login): Login {
+  const merged = (old: readonly Entry[] = [], fresh: readonly Entry[] = []): Entry[] => [
+    ...old.filter(({ name }) => !TOKEN_NAME.test(name)),
+    ...fresh.filter(({ name }) => TOKEN_NAME.test(name)),
+  ];
+  const at = <T extends { origin: string }>(all: readonly T[] | undefined, origin: string): T | undefined =>
+    all?.find((storage) => storage.origin === origin);
+  const origins = now.origins.map(({ origin, localStorage }) => {
+    const old = at(saved?.origins, origin);
+    return { ...old, origin, localStorage: merged(old?.localStorage, localStorage) };
+  });
+  const sessions = now.sessions?.map(({ origin, entries }) => ({
+    origin,
+    entries: merged(at(saved?.sessions, origin)?.entries, entries),
+  }));
+  return inOrder({ cookies: now.cookies, origins, sessions });
 }
 
 /** Short or plainly named values, such as a language or a last search, are page data and stay readable. */
@@ -74,9 +100,10 @@ export class Logins {
     login: Login | undefined,
     wantsWindow: boolean,
     holder = account?.id,
+    locale = ownLocale(),
   ): Promise<Session> {
     if (account?.browser === 'own') return this.browsers.openOwn();
-    const warm = holder && !wantsWindow ? await this.warm.take(holder, stampOf(login)) : undefined;
-    return warm ?? this.browsers.open(wantsWindow, login);
+    const warm = holder && !wantsWindow ? await this.warm.take(holderIn(locale, holder), stampOf(login)) : undefined;
+    return warm ?? this.browsers.open(wantsWindow, login, locale);
   }
 }

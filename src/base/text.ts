@@ -92,3 +92,10 @@ export function counted(count: number, noun: string): string {
 export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }
+
+/** Short, and not to be reversed: what is learnt is exported, and an address can hold a token. */
+export function digest(text: string): string {
+  let hash = 0x811c9dc5;
+  for (const character of text) hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 0x01000193);
+  return ((hash >>> 0) % 36 ** 5).toString(36).padStart(5, '0');
+}

@@ -3,12 +3,14 @@ import type { Deadline } from '../base/deadline.js';
 import { hasDisplay, missingDesktopVariables } from '../base/desktop.js';
 import { WbtError } from '../base/errors.js';
 import type { Settings } from '../base/settings.js';
+import type { Locale } from '../definition/patterns.js';
 import { type Cdp, unlessClosed } from './cdp.js';
 import { withShortcut } from './direct-cdp.js';
 import { reportDownloads } from './download-capture.js';
 import { ExtensionConnection, RETURN_MS } from './extension/connection.js';
 import { ExtensionRelay } from './extension/relay.js';
 import { launch } from './launch.js';
+import { optionsFor } from './locale.js';
 import type { Login } from './login.js';
 import { withoutSessions } from './login.js';
 import { connectThroughPort } from './own/debugging-port.js';
@@ -42,17 +44,17 @@ export class Browsers {
   ) {}
 
   /** `wantsWindow` is a wish: with no working display, the session is hidden. */
-  async open(wantsWindow: boolean, login?: Login): Promise<Session> {
+  async open(wantsWindow: boolean, login?: Login, locale?: Locale): Promise<Session> {
     // The desktop may have started after the server did.
     if (wantsWindow && !hasDisplay()) Object.assign(process.env, missingDesktopVariables(process.env));
     if (wantsWindow && hasDisplay()) {
       try {
-        return await this.openIn(true, login);
+        return await this.openIn(true, login, locale);
       } catch (error) {
         this.onNoWindow(error);
       }
     }
-    return this.openIn(false, login);
+    return this.openIn(false, login, locale);
   }
 
   /** A session in the Chrome that the owner already uses. */
@@ -81,7 +83,7 @@ export class Browsers {
     }
   }
 
-  private async openIn(isVisible: boolean, login?: Login): Promise<Session> {
+  private async openIn(isVisible: boolean, login?: Login, locale?: Locale): Promise<Session> {
     const starting = this.running.get(isVisible) ?? this.start(isVisible);
     this.running.set(isVisible, starting);
     const running = await starting;
@@ -93,6 +95,7 @@ export class Browsers {
       proxy: this.settings().network === 'relay' ? proxy : undefined,
       storageState: login && withoutSessions(login),
       userAgent: running.userAgent,
+      ...optionsFor(locale),
       // A page of fixed size would be cut off in a window on a smaller screen.
       viewport: isVisible ? null : VIEWPORT,
       acceptDownloads: false,

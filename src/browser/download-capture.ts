@@ -68,7 +68,7 @@ const ERROR_BODY_MS = 2000;
 const ATTACHING_MS = 5000;
 const CLOSING_MS = 2000;
 
-function headerOf({ responseHeaders = [] }: PausedResponse, wanted: string): string | undefined {
+export function headerOf({ responseHeaders = [] }: PausedResponse, wanted: string): string | undefined {
   return responseHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value;
 }
 

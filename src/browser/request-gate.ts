@@ -1,25 +1,31 @@
 import { originOf } from '../base/origin.js';
+import type { Reply } from '../decide/answer.js';
+import { isReading } from '../decide/request-parts.js';
 import { type Cdp, unlessClosed } from './cdp.js';
-import type { DownloadCapture } from './download-capture.js';
+import { type DownloadCapture, headerOf, type PausedResponse } from './download-capture.js';
 import type { ChallengedRequest, Credentials } from './http-auth.js';
+import type { PageRequest } from './traffic.js';
 
-const HELD = ['Document', 'XHR', 'Fetch'];
-
-export interface PausedRequest {
-  url: string;
-  method: string;
-  isDocument: boolean;
-  frameId: string;
-  /** Empty when there is none; undefined when it cannot be read, as a file or a stream cannot. */
-  body: string | undefined;
-}
+const CHANNELS: Record<string, PageRequest['channel']> = {
+  Document: 'document',
+  XHR: 'script',
+  Fetch: 'script',
+  Ping: 'beacon',
+};
+const ACTION_HEADER = /^(soapaction|next-action|x-amz-target|x-(\w+-)*(action|operation(-name)?|method(-override)?))$/i;
+/** An answer of another type may be a stream, which must not be waited for. */
+const READABLE_TYPE =
+  /^(application\/([\w.-]+\+)?json|text\/(html|xml|javascript|json)|application\/(x-)?javascript)\b/;
+const LARGEST_ANSWER = 2_000_000;
 
 /** A session, as the gate sees it: it judges the requests of its own frames. */
 export interface RequestGuard {
   readonly contextId: string | undefined;
   readonly frameIds: ReadonlySet<string>;
   readonly downloadCapture?: DownloadCapture;
-  admits(request: PausedRequest): Promise<boolean>;
+  /** With `follow`, the request gets its `reply`. */
+  admits(request: PageRequest & { frameId: string }): Promise<'stop' | 'go' | 'follow'>;
+  noteReply(): void;
   isTop(frameId: string): boolean;
   /** `person` leaves the challenge to the browser's own prompt. */
   answerChallenge(request: ChallengedRequest): Promise<Credentials | 'person' | undefined>;
@@ -39,6 +45,19 @@ function bodyOf(request: { hasPostData?: boolean; postDataEntries?: { bytes?: st
   return Buffer.concat(parts.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'))).toString();
 }
 
+/** The answer is read while it is held, since a page that leaves takes it along. */
+async function replyOf(cdp: Cdp, response: PausedResponse, { channel }: PageRequest): Promise<Reply> {
+  const { requestId, responseStatusCode: status } = response;
+  if (status === undefined) return { isBroken: true };
+  const location = headerOf(response, 'location');
+  const type = headerOf(response, 'content-type') ?? '';
+  const length = Number(headerOf(response, 'content-length'));
+  const isReadable = (READABLE_TYPE.test(type) || length > 0) && !(length > LARGEST_ANSWER);
+  if (channel === 'document' || !isReadable || (status >= 300 && status < 400)) return { status, location };
+  const read = await unlessClosed(cdp.send('Fetch.getResponseBody', { requestId }));
+  return { status, body: read && Buffer.from(read.body, read.base64Encoded ? 'base64' : 'utf8').toString() };
+}
+
 function responseOf(answer: Credentials | 'person' | undefined): AuthResponse {
   if (answer === undefined) return { response: 'CancelAuth' };
   if (answer === 'person') return { response: 'Default' };
@@ -54,6 +73,8 @@ export async function guardRequests(
   guards: ReadonlySet<RequestGuard>,
   ownChrome?: OwnChromeGuard,
 ): Promise<void> {
+  const followed = new WeakMap<RequestGuard, Map<string, PageRequest>>();
+
   async function guardOf(frameId: string): Promise<RequestGuard | undefined> {
     const known = ownChrome ?? [...guards].find((guard) => guard.frameIds.has(frameId));
     if (known) return known;
@@ -74,38 +95,50 @@ export async function guardRequests(
     else await cdp.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
   }
 
-  cdp.on('Fetch.requestPaused', async (event) => {
-    const { requestId, frameId, request, resourceType } = event;
-    if (!HELD.includes(resourceType)) {
-      await unlessClosed(letGo(requestId, request.url));
-      return;
+  async function passReply(event: PausedResponse, guard: RequestGuard | undefined): Promise<void> {
+    const { requestId } = event;
+    const awaited = guard && followed.get(guard);
+    const request = awaited?.get(requestId);
+    awaited?.delete(requestId);
+    if (request) {
+      request.reply = { ...(await replyOf(cdp, event, request)), isAfterRedirect: request.isRedirected };
+      guard?.noteReply();
     }
-    const guard =
-      (await guardOf(frameId)) ?? (resourceType === 'Document' ? await downloadingGuardOf(frameId) : undefined);
-    if (event.responseStatusCode !== undefined || event.responseErrorReason !== undefined) {
-      await unlessClosed<unknown>(
-        guard?.downloadCapture?.pass(event) ?? cdp.send('Fetch.continueRequest', { requestId }),
-      );
-      return;
-    }
-    const paused = {
-      url: request.url,
-      method: request.method,
-      isDocument: resourceType === 'Document',
-      frameId,
-      body: bodyOf(request),
-    };
-    // A frame of a pop-up that is still being attached has no guard yet: it may load, but not post a form.
-    const isAdmitted = guard
-      ? await unlessClosed(guard.admits(paused))
-      : request.method === 'GET' || !paused.isDocument;
-    const downloadCapture = isAdmitted ? guard?.downloadCapture : undefined;
-    downloadCapture?.awaited.set(requestId, paused.isDocument);
     await unlessClosed<unknown>(
-      isAdmitted
-        ? letGo(requestId, request.url, downloadCapture !== undefined)
-        : cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }),
+      guard?.downloadCapture?.pass(event) ?? cdp.send('Fetch.continueRequest', { requestId }),
     );
+  }
+
+  cdp.on('Fetch.requestPaused', async (event) => {
+    const { requestId, frameId, request, resourceType, networkId } = event;
+    const { url, method, headers } = request;
+    const channel = CHANNELS[resourceType];
+    if (!channel) return void (await unlessClosed(letGo(requestId, url)));
+    const guard = (await guardOf(frameId)) ?? (channel === 'document' ? await downloadingGuardOf(frameId) : undefined);
+    if (event.responseStatusCode !== undefined || event.responseErrorReason !== undefined)
+      return passReply(event, guard);
+    const action = Object.entries(headers).find(([name]) => ACTION_HEADER.test(name))?.[1];
+    const isRedirected = event.redirectedRequestId !== undefined;
+    const body = bodyOf(request);
+    const paused = {
+      channel,
+      url,
+      method,
+      body,
+      action,
+      frameId,
+      networkId,
+      isRedirected,
+      startedAt: performance.now(),
+    };
+    // A frame with no guard is of a pop-up that is still being attached, or of a page that has been closed.
+    const passage = guard ? await unlessClosed(guard.admits(paused)) : (isReading(method) && 'go') || 'stop';
+    if (passage === undefined || passage === 'stop')
+      return void (await unlessClosed(cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })));
+    if (guard && passage === 'follow') followed.set(guard, (followed.get(guard) ?? new Map()).set(requestId, paused));
+    const downloadCapture = channel === 'beacon' ? undefined : guard?.downloadCapture;
+    downloadCapture?.awaited.set(requestId, channel === 'document');
+    await unlessClosed(letGo(requestId, url, passage === 'follow' || downloadCapture !== undefined));
   });
 
   cdp.on('Fetch.authRequired', async ({ requestId, frameId, request: { url }, resourceType, authChallenge }) => {

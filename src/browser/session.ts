@@ -3,26 +3,37 @@ import { ChangeSignal } from '../base/change-signal.js';
 import { Deadline } from '../base/deadline.js';
 import { originOf } from '../base/origin.js';
 import { Redactor } from '../base/redactor.js';
+import { isReading } from '../decide/request-parts.js';
 import { type Cdp, unlessClosed } from './cdp.js';
 import type { DownloadCapture } from './download-capture.js';
 import { basicToken, type Challenge, type ChallengedRequest, Challenges, type Credentials } from './http-auth.js';
 import { inOrder, type Login, type OriginStorage, withoutSessions } from './login.js';
-import type { PausedRequest, RequestGuard } from './request-gate.js';
+import type { RequestGuard } from './request-gate.js';
+import { watchResends } from './resends.js';
 import { plainStorageOf } from './session-storage.js';
 import { SingleSend } from './single-send.js';
 import { type MayConnect, Relay, type Route } from './socks-relay.js';
 import { Tab, type TabOwner } from './tab.js';
-import { type Exchange, isReading, Traffic } from './traffic.js';
+import { type Exchange, type PageRequest, Traffic } from './traffic.js';
 
 /** Which browser a session is in: one of ours, or the owner's own Chrome. */
 export type BrowserKind = 'hidden' | 'visible' | 'own';
+
+/** `follow` keeps the request's answer. `once` does too, and keeps the browser from sending it twice. */
+export type Passage = 'stop' | 'go' | 'follow' | 'once';
+
+/** Judges each request that the session's own rules let through. A socket's frame has gone already. */
+export interface Watcher {
+  admits(request: PageRequest): Promise<Passage>;
+}
 
 /** What a session may load and send. The run or draft that uses it sets these. */
 export interface Rules {
   mayLoad(url: string): Promise<boolean>;
   mayConnect: MayConnect;
   /** While it says so, not even a script's writing request goes out. */
-  withholdsWrites?(request: PausedRequest): boolean;
+  withholdsWrites?(request: PageRequest): boolean;
+  watcher?: Watcher;
   /** Once it says so, no request goes out at all. */
   isCutOff?(): boolean;
   /** For a site that asks for HTTP authentication, by its exact origin. */
@@ -59,7 +70,12 @@ class BrowserClosed extends Error {
   }
 }
 
-const UNUSED: Rules = { mayLoad: async () => false, mayConnect: async () => false, replyMs: 10_000 };
+const UNUSED: Rules = {
+  mayLoad: async () => false,
+  mayConnect: async () => false,
+  withholdsWrites: () => true,
+  replyMs: 10_000,
+};
 
 function newActivity(mayPost: boolean, dialogAnswer?: StepActivity['dialogAnswer']): StepActivity {
   return {
@@ -89,6 +105,8 @@ export class Session implements RequestGuard, TabOwner {
   downloadCapture?: DownloadCapture;
   /** A person has the page: its dialogs are theirs to answer, and a live view takes their input. */
   isTakenOver = false;
+  /** A write was stopped or has failed, and the page may keep it in its storage to send it later. */
+  mayHoldQueuedWrite = false;
   dialog?: OpenDialog;
   /** The latest HTTP authentication challenge of this step that got no password. */
   challenge?: Challenge;
@@ -98,6 +116,7 @@ export class Session implements RequestGuard, TabOwner {
   private shownDialog?: Dialog;
   private readonly tabs: Tab[] = [];
   private readonly singleSend?: SingleSend;
+  private readonly tabsWatchedForResends = new WeakSet<Tab>();
 
   constructor(
     private readonly context: BrowserContext,
@@ -105,7 +124,7 @@ export class Session implements RequestGuard, TabOwner {
     readonly browser: Cdp,
     private readonly browserKind: BrowserKind,
   ) {
-    this.traffic = new Traffic(context, this.changed);
+    this.traffic = new Traffic(context, this.changed, (frame) => unlessClosed(this.noteFrame(frame)));
     if (relay instanceof Relay) this.singleSend = new SingleSend(relay, this.traffic, this.changed);
     relay.mayConnect = (address, port) => this.rules.mayConnect(address, port);
     context.on('dialog', (dialog) => this.answer(dialog));
@@ -179,25 +198,38 @@ export class Session implements RequestGuard, TabOwner {
     return this.context.pages().flatMap((page) => page.frames().map((frame) => frame.url()));
   }
 
-  async admits(request: PausedRequest): Promise<boolean> {
-    const { url, method, isDocument, frameId } = request;
+  async admits(request: PageRequest & { frameId: string }): Promise<'stop' | 'go' | 'follow'> {
+    const { url, method, frameId } = request;
     const { activity } = this;
+    const isDocument = request.channel === 'document';
     const mayLoad = !isDocument || (await this.rules.mayLoad(url));
     if (!mayLoad || (isDocument && !isReading(method) && !activity.mayPost)) {
       const isTop = this.isTop(frameId);
       activity.blocked.push({ why: mayLoad ? 'post' : 'address', url, isTop });
       if (!mayLoad && !isTop) this.unloadedFrames.set(frameId, url);
       this.changed.emit();
-      return false;
+      return 'stop';
     }
-    if (this.rules.isCutOff?.()) return false;
-    if (!isReading(method) && this.rules.withholdsWrites?.(request)) return false;
-    activity.requests += 1;
+    if (this.rules.isCutOff?.() || (!isReading(method) && this.rules.withholdsWrites?.(request))) return 'stop';
+    const passage = (await this.rules.watcher?.admits(request)) ?? 'go';
+    if (passage === 'stop') return passage;
+    if (request.channel !== 'beacon') activity.requests += 1;
     if (isDocument) this.origins.add(originOf(url) ?? url);
-    // A link or a form can write by GET; then it is the first thing to go out.
-    const mayWrite = !isReading(method) || (isDocument && activity.requests === 1);
-    if (activity.isWrite && mayWrite) await this.singleSend?.clearTheWay(request);
-    return true;
+    if (isDocument && !this.isTop(frameId)) this.traffic.noteFrameLoad(frameId);
+    if (passage === 'go') return passage;
+    this.traffic.follow(request);
+    // A page that is leaving answers no command, so this one is not waited for.
+    if (passage === 'once' && !(await this.singleSend?.clearTheWay(request))) void this.noticeResends();
+    return 'follow';
+  }
+
+  noteReply(): void {
+    this.changed.emit();
+  }
+
+  /** Where the browser cannot be kept from sending a write again, that is at least noticed. */
+  async prepareToWrite(): Promise<void> {
+    if (!(this.relay instanceof Relay && this.relay.isInPath)) await this.bounded(this.noticeResends());
   }
 
   /** A puzzle can be in a frame that only a person may see. */
@@ -301,6 +333,18 @@ export class Session implements RequestGuard, TabOwner {
       ? await Promise.all([this.context.cookies(), plainStorageOf(main.cdp, origin)])
       : [];
     return cookies && origins ? { cookies, origins } : this.context.storageState({ indexedDB: true });
+  }
+
+  private async noticeResends(): Promise<void> {
+    const unwatched = this.openTabs.filter((tab) => !this.tabsWatchedForResends.has(tab));
+    for (const tab of unwatched) this.tabsWatchedForResends.add(tab);
+    await Promise.allSettled(unwatched.map(({ main }) => watchResends(main.cdp, (id) => this.traffic.noteResent(id))));
+  }
+
+  private async noteFrame(frame: PageRequest): Promise<void> {
+    // Its answer can come before it has been sorted.
+    this.traffic.follow(frame);
+    if (((await this.rules.watcher?.admits(frame)) ?? 'go') === 'go') frame.reply ??= {};
   }
 
   private takeUp(login: Login | undefined): Promise<void> {

@@ -2,12 +2,12 @@ import type { ChangeSignal } from '../base/change-signal.js';
 import { Deadline } from '../base/deadline.js';
 import { KeyedQueue } from '../base/keyed-queue.js';
 import { originOf } from '../base/origin.js';
-import type { PausedRequest } from './request-gate.js';
 import type { Relay } from './socks-relay.js';
-import { type Exchange, isReading, type Traffic } from './traffic.js';
+import type { Exchange, PageRequest, Traffic } from './traffic.js';
 
 /** A page reports a request only at the end of the task that made it, which can be after the gate has seen it. */
 const REPORTING_MS = 20;
+/** A request that has been open for longer is taken for a long poll. */
 const OTHERS_MS = 2000;
 
 /**
@@ -16,7 +16,8 @@ const OTHERS_MS = 2000;
  * connections are cut, and the write has to make its own.
  */
 export class SingleSend {
-  private readonly paused: PausedRequest[] = [];
+  private readonly paused: PageRequest[] = [];
+  private readonly released = new WeakSet<PageRequest>();
   private readonly queue = new KeyedQueue();
 
   constructor(
@@ -25,24 +26,28 @@ export class SingleSend {
     private readonly changed: ChangeSignal,
   ) {}
 
-  async clearTheWay(request: PausedRequest): Promise<void> {
+  /** False if the connections had to stay. */
+  async clearTheWay(request: PageRequest): Promise<boolean> {
+    const origin = originOf(request.url);
+    const writesBeside = (): PageRequest[] =>
+      this.traffic.unanswered.filter((other) => this.released.has(other) && originOf(other.url) === origin);
     this.paused.push(request);
-    await this.queue.run(originOf(request.url) ?? '', async () => {
-      if (!request.isDocument) await new Deadline(REPORTING_MS).elapse();
-      const others = await this.changed.until(
-        new Deadline(OTHERS_MS),
-        () => this.inFlightBeside(request),
-        (open) => open.length === 0,
-      );
-      // Cutting under another write would make the browser send that one twice.
-      if (others.every(({ method }) => isReading(method))) this.relay.cut(request.url);
+    return this.queue.run(origin ?? '', async () => {
+      if (request.channel !== 'document') await new Deadline(REPORTING_MS).elapse();
+      const isClear = (): boolean => this.inFlightBeside(request).length + writesBeside().length === 0;
+      await this.changed.until(new Deadline(OTHERS_MS), isClear, Boolean);
+      // A poll that is cut is sent again, and does no harm. Another write would be sent twice.
+      const mayCut = writesBeside().length === 0;
+      if (mayCut) this.relay.cut(request.url);
       this.paused.splice(this.paused.indexOf(request), 1);
+      this.released.add(request);
+      return mayCut;
     });
   }
 
-  private inFlightBeside(request: PausedRequest): Exchange[] {
+  private inFlightBeside(request: PageRequest): Exchange[] {
     const open = this.traffic
-      .since(0)
+      .since(request.startedAt - OTHERS_MS)
       .filter(({ done, url, isBeacon }) => !done && !isBeacon && originOf(url) === originOf(request.url));
     for (const { method, url } of this.paused) {
       const own = open.findLastIndex((exchange) => exchange.method === method && exchange.url === url);

@@ -52,6 +52,8 @@ export class Relay implements Route {
   private readonly tunnels = new Map<Socket, string | undefined>();
   private readonly failures = new Map<string, string>();
   mayConnect: MayConnect = async () => false;
+  /** False while the browser has not come through it, as when it uses the system's network. */
+  isInPath = false;
 
   async listen(): Promise<string> {
     this.server.listen(0, '127.0.0.1').unref();
@@ -75,6 +77,7 @@ export class Relay implements Route {
   }
 
   private async serve(browser: Socket): Promise<void> {
+    this.isInPath = true;
     this.tunnels.set(browser, undefined);
     browser.on('error', () => browser.destroy());
     browser.on('close', () => this.tunnels.delete(browser));

@@ -1,5 +1,20 @@
-import type { BrowserContext, Frame, Request } from 'playwright-core';
+import type { BrowserContext, Frame, Request, WebSocket } from 'playwright-core';
 import type { ChangeSignal } from '../base/change-signal.js';
+import { siteOf } from '../base/site.js';
+import { answersFrame, type Reply } from '../decide/answer.js';
+import { isReading, type Outgoing } from '../decide/request-parts.js';
+
+/** A request as the gate holds it, or a frame that a socket has sent. */
+export interface PageRequest extends Outgoing {
+  startedAt: number;
+  frameId?: string;
+  networkId?: string;
+  /** An earlier request was redirected to this one. */
+  isRedirected?: boolean;
+  /** Filled in only for one that is followed. */
+  reply?: Reply;
+  wasResent?: boolean;
+}
 
 /** One request that a page made for a document or for data, and how it went. */
 export interface Exchange {
@@ -9,8 +24,6 @@ export interface Exchange {
   /** It loads the tab itself, not a frame. */
   isTop: boolean;
   isBeacon: boolean;
-  /** Its body may hold files, and then cannot be read. */
-  isUpload: boolean;
   startedAt: number;
   status?: number;
   failure?: string;
@@ -20,10 +33,8 @@ export interface Exchange {
 
 const WATCHED = ['document', 'xhr', 'fetch', 'ping'];
 const MOST_KEPT = 1000;
-
-export function isReading(method: string): boolean {
-  return ['GET', 'HEAD', 'OPTIONS'].includes(method);
-}
+/** The gate and the page report one request at about the same time. */
+const SAME_MOMENT_MS = 500;
 
 /** Only a pop-up's first request has no frame yet. */
 function frameOf(request: Request): Frame | undefined {
@@ -39,6 +50,10 @@ function loadsTab(request: Request): boolean {
   return !frame || (request.isNavigationRequest() && frame.parentFrame() === null);
 }
 
+function bringsDocument(status: number | undefined): boolean {
+  return status !== undefined && status !== 204 && (status < 300 || status >= 400);
+}
+
 /** What the pages of one session have sent. */
 export class Traffic {
   /** When a page last sent something over a WebSocket. */
@@ -47,15 +62,27 @@ export class Traffic {
   repliedAt = Number.NEGATIVE_INFINITY;
   /** When each script that is still loading was asked for. Pages fetch a widget's code when it is first used. */
   readonly scripts = new Map<Request, number>();
+  /** When a tab last got a new document. */
+  loadedAt = Number.NEGATIVE_INFINITY;
+  /** The requests whose answers are wanted. */
+  private followed: PageRequest[] = [];
   private readonly exchanges = new Map<Request, Exchange>();
+  private readonly framesLoadedAt = new Map<string, number>();
+  private readonly sockets = new Set<WebSocket>();
 
-  constructor(context: BrowserContext, changed: ChangeSignal) {
+  constructor(
+    context: BrowserContext,
+    private readonly changed: ChangeSignal,
+    private readonly onFrame: (frame: PageRequest) => void,
+  ) {
     const update = (request: Request, change: Partial<Exchange>): void => {
       const exchange = this.exchanges.get(request);
       if (change.done && (exchange ? !exchange.isTop : this.scripts.has(request))) this.repliedAt = performance.now();
       if (change.done && this.scripts.delete(request)) changed.emit();
       if (!exchange) return;
       Object.assign(exchange, change);
+      if (exchange.isTop && bringsDocument(change.status)) this.loadedAt = performance.now();
+      if (change.failure) this.noteLoss(exchange);
       changed.emit();
     };
     context.on('request', (request) => {
@@ -67,11 +94,17 @@ export class Traffic {
     context.on('requestfinished', (request) => update(request, { done: true }));
     context.on('requestfailed', (request) => update(request, { done: true, failure: request.failure()?.errorText }));
     context.on('page', (page) => {
-      page.on('websocket', (socket) =>
-        socket.on('framesent', () => {
-          this.socketUsedAt = performance.now();
-        }),
-      );
+      const own = new Set<WebSocket>();
+      page.on('websocket', (socket) => {
+        if (siteOf(socket.url()) === siteOf(page.url())) this.sockets.add(socket);
+        own.add(socket);
+        this.listenTo(socket);
+      });
+      // A socket that goes with its document reports no end.
+      page.on('response', (response) => {
+        if (loadsTab(response.request()) && bringsDocument(response.status()))
+          for (const socket of own) this.sockets.delete(socket);
+      });
       // A pop-up that closes itself as it loads never reports the end of its requests. One with no answer stays in doubt.
       page.on('close', () => {
         for (const [request, { method, status, done }] of this.exchanges)
@@ -85,9 +118,68 @@ export class Traffic {
     return [...this.exchanges.values()].filter((exchange) => exchange.startedAt >= moment);
   }
 
+  /** Whether a page has a socket open to its own site. */
+  get hasOpenSocket(): boolean {
+    return this.sockets.size > 0;
+  }
+
+  get unanswered(): PageRequest[] {
+    return this.followed.filter(({ reply }) => !reply);
+  }
+
+  /** When the frame, or the tab around it, last got a new document. */
+  loadOf(frameId = ''): number {
+    return Math.max(this.loadedAt, this.framesLoadedAt.get(frameId) ?? Number.NEGATIVE_INFINITY);
+  }
+
+  noteFrameLoad(frameId: string): void {
+    this.framesLoadedAt.set(frameId, performance.now());
+  }
+
+  follow(request: PageRequest): void {
+    this.followed = [...this.followed.slice(-MOST_KEPT), request];
+  }
+
+  noteResent(networkId: string): void {
+    const request = this.followed.find((one) => one.networkId === networkId);
+    if (request) request.wasResent = true;
+  }
+
   forget(): void {
     this.exchanges.clear();
     this.scripts.clear();
+    this.framesLoadedAt.clear();
+    this.sockets.clear();
+    this.followed = [];
+  }
+
+  /** The gate hears nothing more of a request that its page has given up. */
+  private noteLoss({ method, url, startedAt }: Exchange): void {
+    const isIt = (one: PageRequest): boolean => one.method === method && one.url === url && one.channel !== 'beacon';
+    const request = this.unanswered.find((one) => isIt(one) && one.startedAt > startedAt - SAME_MOMENT_MS);
+    if (request) request.reply = { isBroken: true };
+  }
+
+  private listenTo(socket: WebSocket): void {
+    const url = socket.url();
+    const waiting = (): PageRequest[] => this.unanswered.filter((one) => one.channel === 'socket' && one.url === url);
+    const textOf = (payload: string | Buffer): string | undefined =>
+      typeof payload === 'string' ? payload : undefined;
+    socket.on('framesent', ({ payload }) => {
+      this.socketUsedAt = performance.now();
+      this.onFrame({ channel: 'socket', method: 'SEND', url, body: textOf(payload), startedAt: this.socketUsedAt });
+    });
+    socket.on('framereceived', ({ payload }) => {
+      const body = textOf(payload);
+      const answered = waiting().filter((one) => one.body === undefined || answersFrame(one.body, body ?? ''));
+      // Frames in a binary protocol cannot be paired, and may be answered together.
+      for (const frame of body === undefined ? answered : answered.slice(0, 1)) frame.reply = { body };
+      if (answered.length > 0) this.changed.emit();
+    });
+    socket.on('close', () => {
+      this.sockets.delete(socket);
+      for (const frame of waiting()) frame.reply = { isBroken: true };
+    });
   }
 
   private add(request: Request): void {
@@ -97,7 +189,6 @@ export class Traffic {
       isDocument: request.resourceType() === 'document',
       isTop: loadsTab(request),
       isBeacon: request.resourceType() === 'ping',
-      isUpload: /^multipart\//.test(request.headers()['content-type'] ?? '') && !request.postDataBuffer(),
       startedAt: performance.now(),
       done: false,
       body: () => request.postDataBuffer()?.toString() ?? '',

@@ -2,8 +2,10 @@ import { ChangeSignal } from '../base/change-signal.js';
 import { WbtError } from '../base/errors.js';
 import { KeyedQueue } from '../base/keyed-queue.js';
 import { quote, suggestion } from '../base/text.js';
+import { patternsFor } from '../decide/lessons.js';
 import { type Definition, everyStepOf } from '../definition/definition.js';
 import type { Learnt } from '../definition/learnt.js';
+import type { Patterns } from '../definition/patterns.js';
 import { learntFor } from '../engine/memory.js';
 import type { Db } from '../store/database.js';
 import { addRevision, currentWbts, markTested, removedWbts, updateWbt, type Wbt } from '../store/wbts.js';
@@ -18,6 +20,7 @@ export interface Publication {
   id: string;
   definition: Definition;
   learnt: Learnt;
+  patterns: Patterns;
   author: string;
   untested: boolean;
   needs_repair?: string | null;
@@ -95,7 +98,16 @@ export class Catalog {
     );
   }
 
-  publish({ id, definition, learnt, author, untested, needs_repair = null, alongside }: Publication): Promise<Wbt> {
+  publish({
+    id,
+    definition,
+    learnt,
+    patterns,
+    author,
+    untested,
+    needs_repair = null,
+    alongside,
+  }: Publication): Promise<Wbt> {
     return this.queue.run('', async () => {
       this.requireFreeName(definition.name, id);
       const earlier = this.withId.get(id);
@@ -117,7 +129,10 @@ export class Catalog {
         await alongside?.(transaction);
         if (!earlier && this.feed.has(id))
           throw new WbtError('conflict', `${wbt.name} was removed meanwhile.`, 'Nothing was published.');
-        await addRevision(transaction, wbt, learntFor(everyStepOf(definition), learnt), author);
+        const steps = everyStepOf(definition);
+        const isStep = (stepId: string): boolean => steps.some((step) => step.id === stepId);
+        const learning = { learnt: learntFor(steps, learnt), patterns: patternsFor(patterns, isStep) };
+        await addRevision(transaction, wbt, learning, author);
       });
       this.keep(wbt);
       this.changed.emit();

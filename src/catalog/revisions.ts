@@ -40,8 +40,8 @@ export async function revertTo(
   author: string,
   alongside?: TransactionHook,
 ): Promise<Wbt> {
-  const { definition, learnt, untested } = await requireRevertible(services, wbt, number);
-  return services.catalog.publish({ id: wbt.id, definition, learnt, author, untested, alongside });
+  const { definition, learnt, patterns, untested } = await requireRevertible(services, wbt, number);
+  return services.catalog.publish({ id: wbt.id, definition, learnt, patterns, author, untested, alongside });
 }
 
 /** The steps stay as they are, and so does what is known of their health. */
@@ -53,11 +53,11 @@ export async function changeMode(
 ): Promise<Wbt> {
   if (wbt.definition.wbt_automation_mode === wbt_automation_mode) return wbt;
   const { id, needs_repair } = wbt;
-  const { definition, learnt, untested } = await requireRevision(db, wbt, wbt.revision);
+  const { definition, learnt, patterns, untested } = await requireRevision(db, wbt, wbt.revision);
   const alongside = async (): Promise<void> => {
     if (catalog.find(id)?.revision !== wbt.revision)
       throw new WbtError('conflict', `${wbt.name} has just been changed.`, 'Look at it again.');
   };
   const changed = { ...definition, wbt_automation_mode };
-  return catalog.publish({ id, definition: changed, learnt, author, untested, needs_repair, alongside });
+  return catalog.publish({ id, definition: changed, learnt, patterns, author, untested, needs_repair, alongside });
 }

@@ -9,6 +9,7 @@ const FAILURE = words(
   'errors?|fail(?:ed|ure|s)?|invalid|incorrect|wrong|denied|forbidden|rejected|refused|declined|unable|unsuccessful(?:ly)?',
   "cannot|can['’]t|could(?: not|n['’]t)|unavailable|expired|required|oops|sorry|try again|no changes|no longer",
   'already (?:exists?|been taken|taken|in use)|not (?:found|allowed|valid|possible|authori[sz]ed)',
+  'maintenance|timed out|read-only',
   '\\p{L}*fehler|fehlgeschlagen|ungültig\\p{L}*|nicht möglich|existiert bereits',
   'erreur|échec|échoué|invalide|impossible|existe déjà',
   'no se pudo|ya existe|erro|falha|falhou|errore|non riuscit[oa]|fout|mislukt|ошибка|не удалось|失败|失敗|エラー',
@@ -32,15 +33,23 @@ const NEGATION = words(
 const LABEL = /^(?:last \p{L}+.*|date \p{L}+:?|\p{L}+ (?:by|at|on|date|time):?|\p{L}+:)$/iu;
 const NOT_YET = words('being|(?:will|to|must|should) be|about to|once|before|unsaved');
 const QUESTION = words(
-  'are you sure|do you (?:really )?want|please (?:confirm|review|check)|confirm your|review your|sind sie sicher|êtes-vous sûr|está seguro',
+  'are you sure|do you (?:really )?want|please (?:confirm|review|check)|(?:confirm|review) your|check your (?:answers|details|entries)|sind sie sicher|êtes-vous sûr|está seguro',
+);
+/** A fault of the server's own, after which the values may be stored or not. */
+const BREAKDOWN = words(
+  'internal|unexpected|exception|went wrong|time[d -]*out|unavailable|later|server|interne?r?|unerwartet\\p{L}*|inattendue?|inesperado',
 );
 const BUSY =
   /^(?:processing|saving|sending|submitting|loading|working|please wait|one moment|bitte warten)\b|^[^.]{1,40}(?:…|\.\.\.)$/i;
 
-/** The person's own values are taken out first: an issue may well be titled "Printer error". */
+/** The person's own values are not the page's words: an issue may well be titled "Printer error". */
+export function withoutValues(text: string, values: readonly string[]): string {
+  const longestFirst = values.filter((value) => value.length > 2).sort((one, other) => other.length - one.length);
+  return longestFirst.reduce((rest, value) => rest.replaceAll(value, ' '), text);
+}
+
 function sentencesOf(text: string, values: readonly string[]): string[] {
-  const own = values.reduce((rest, value) => rest.replaceAll(value, ' '), text);
-  return own.split(/(?<=[.!?。])\s+/);
+  return withoutValues(text, values).split(/(?<=[.!?。])\s+/);
 }
 
 function stanceOf(sentence: string): 'success' | 'failure' | undefined {
@@ -66,6 +75,22 @@ export function asksToConfirm(text: string, values: readonly string[] = []): boo
   return sentencesOf(text, values).some((sentence) =>
     QUESTION.test(sentence.replace(/please check your (?:e-?mail|inbox)/i, '')),
   );
+}
+
+/** Whether it tells of a save at all, as "Order saved, but the mail failed" does. */
+export function mentionsSuccess(text: string, values: readonly string[]): boolean {
+  const clauses = withoutValues(text, values).split(/[.!?,;:。]\s*|\bbut\b/);
+  return clauses.length > 1 && clauses.map(stanceOf).includes('success');
+}
+
+/** Whether the word before a phrase turns it round, as in "not paid". */
+export function isNegated(line: string, phrase: string): boolean {
+  const lead = line.slice(0, Math.max(0, line.toLowerCase().indexOf(phrase.toLowerCase())));
+  return NEGATION.test(/(?:\p{Lo}|[\p{L}'’]+[ -](?:yet |been )*)$/u.exec(lead)?.[0] ?? '');
+}
+
+export function saysBreakdown(text: string): boolean {
+  return BREAKDOWN.test(text);
 }
 
 export function saysBusy(text: string): boolean {

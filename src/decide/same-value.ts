@@ -4,11 +4,11 @@ import { caseless, quote, squeeze } from '../base/text.js';
 import { type Value, valueAsText } from '../definition/inputs.js';
 import { readBoolean } from '../definition/parameters.js';
 
-function lettersAndDigits(text: string): string {
+export function lettersAndDigits(text: string): string {
   return caseless(text).replace(/[^\p{L}\p{N}]/gu, '');
 }
 
-function isSubsequence(part: string, whole: string): boolean {
+export function isSubsequence(part: string, whole: string): boolean {
   let at = 0;
   for (const character of whole) if (part.startsWith(character, at)) at += character.length;
   return at === part.length;

@@ -5,10 +5,15 @@ import { originOf } from '../base/origin.js';
 import { closed, parse, refusal } from '../base/schema.js';
 import { type Definition, definitionSchema, everyStepOf } from './definition.js';
 import { type Learnt, learntSchema } from './learnt.js';
+import { type Patterns, patternsSchema } from './patterns.js';
 import { GAPS, gapsOf, problemsOfParts } from './rules.js';
 import { unnested, withIds } from './steps.js';
 
-const fileSchema = closed({ ...definitionSchema.shape, learnt: learntSchema.optional() });
+const fileSchema = closed({
+  ...definitionSchema.shape,
+  learnt: learntSchema.optional(),
+  patterns: patternsSchema.optional(),
+});
 
 export function checkSize(definition: Definition): void {
   const steps = everyStepOf(definition).length;
@@ -24,7 +29,7 @@ function tooLarge(): WbtError {
 /** Turns written data into a definition that can be published, or says what is wrong and where. */
 export function parseDefinition(data: unknown): Definition {
   if (jsonBytes(data) > LIMITS.definitionBytes) throw tooLarge();
-  const { learnt: _learnt, ...written } = parse(fileSchema, data, 'invalid_definition');
+  const { learnt: _learnt, patterns: _patterns, ...written } = parse(fileSchema, data, 'invalid_definition');
   const allSteps = unnested([...written.pages.flatMap((page) => page.steps), ...(written.verify ?? [])]);
   if (allSteps.length > LIMITS.steps) throw tooLarge();
   const taken = new Set(allSteps.flatMap((step) => step.id ?? []));
@@ -40,7 +45,8 @@ export function parseDefinition(data: unknown): Definition {
   return definition;
 }
 
-/** What an exported definition has learnt about its elements. */
-export function parseLearnt(data: unknown): Learnt {
-  return parse(fileSchema, data, 'invalid_definition').learnt ?? {};
+/** What an exported definition has learnt about its elements and its writes. */
+export function parseLearning(data: unknown): { learnt?: Learnt; patterns?: Patterns } {
+  const { learnt, patterns } = parse(fileSchema, data, 'invalid_definition');
+  return { learnt, patterns };
 }

@@ -27,8 +27,10 @@ async function closeOverlay(context: PageContext, target: Handle): Promise<boole
   const frame = own ? target.frame : session.tab.main;
   const overlay = own ?? (frame === target.frame ? undefined : await frame.call('overlayOnFrames', isUnprovoked));
   if (!overlay || session.activity.isWrite || (await obstacleTo(context, { frame, ref: overlay.ref }))) return false;
-  await session.tab.pointer.click({});
-  await waitUntilIdle(session);
+  await context.watch.byItself('pressing', async () => {
+    await session.tab.pointer.click({});
+    await waitUntilIdle(session);
+  });
   notes.asides.push(`${quote(overlay.text)} lay in the way, and was closed with ${quote(overlay.button)}.`);
   return true;
 }

@@ -1,3 +1,4 @@
+import type { Gate } from '../decide/request-kind.js';
 import type { Definition } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
 import type { Step, StepOf } from '../definition/steps.js';
@@ -19,6 +20,8 @@ export interface Execution extends PageContext {
 
 /** Set by whoever runs the steps. No step changes them. */
 export interface ExecutionOptions {
+  /** What becomes of a request that no step declares. Left out, the steps only read. */
+  readonly gate?: Gate;
   /** Which of the values the caller gives. */
   readonly inputNames?: string[];
   /** Whether a call that does not say that it writes may turn out to. */
@@ -56,7 +59,10 @@ export interface CollectedList {
   route: readonly Step[];
 }
 
-export function newExecution(page: Pick<PageContext, 'session' | 'host' | 'patienceMs'>, values: Values): Execution {
+export function newExecution(
+  page: Pick<PageContext, 'session' | 'host' | 'watch' | 'patienceMs'>,
+  values: Values,
+): Execution {
   return {
     ...page,
     filled: [],
@@ -72,6 +78,13 @@ export function newExecution(page: Pick<PageContext, 'session' | 'host' | 'patie
 
 export function optionsFor({ inputs, wbt_type }: Definition): ExecutionOptions {
   return { inputNames: inputs.map(({ name }) => name), mayCallWriters: wbt_type === 'submitting_form' };
+}
+
+/** The values that are one short text or number, by name. */
+export function textsOf(values: Values): [name: string, text: string][] {
+  const isShort = (value: unknown): boolean =>
+    typeof value === 'number' || (typeof value === 'string' && value.length <= 200);
+  return Object.entries(values).flatMap(([name, value]) => (isShort(value) ? [[name, String(value)]] : []));
 }
 
 export function markRouteLeft(execution: Execution, isLeft: boolean): void {

@@ -11,6 +11,10 @@ const MENDS = {
   posts_form:
     'If it saves something, make it a "submit". If it only searches or turns a page, give it "writes": false.',
   pager_posts_form: 'If it only turns the page, give the step "writes": false.',
+  sends_something:
+    'Does it save? If so, give that step "writes": true. If it only looks something up or redraws the page, give it "writes": false.',
+  other_value: 'If the page is right to send that, replace the step, and WBT learns it anew.',
+  open_socket: 'If the step saves nothing, give it "writes": false.',
   tool_may_write: 'If it only searches or filters, give the step "writes": false.',
   unanswered_dialog: 'Give the step "dialog": "accept" or "dismiss".',
   ambiguous_date: 'Give the step "date_order": "day_first" or "month_first".',

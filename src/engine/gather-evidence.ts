@@ -1,50 +1,20 @@
 import { caseless, clip, quote } from '../base/text.js';
+import type { Session } from '../browser/session.js';
 import type { Evidence, Message } from '../decide/evidence.js';
+import { knownWrite } from '../decide/lessons.js';
+import { holdsText } from '../decide/request-parts.js';
+import { requestsOfWrite } from '../decide/write-requests.js';
 import { valueAsText } from '../definition/inputs.js';
+import type { Step } from '../definition/steps.js';
 import type { Notice } from '../injected/notices.js';
 import type { Snapshot } from '../injected/snapshot.js';
-import { StepFailure } from './failure.js';
-import { survey } from './frames.js';
-import type { Filled, PageContext, ToolCall } from './page-context.js';
-import { sentRequests } from './sent-requests.js';
+import type { Execution } from './execution.js';
+import type { Filled, ToolCall } from './page-context.js';
+import type { WatchedRequest } from './request-watch.js';
 import { answerInWords } from './site-tools.js';
+import { added, noticeKey } from './snapshots.js';
 
 const MOST_LINES = 2000;
-
-/** One snapshot of the tab and its frames; undefined when the tab may not be read. */
-export async function takeSnapshot(context: PageContext, isBeforeWrite = false): Promise<Snapshot | undefined> {
-  try {
-    const answers = await survey(context, (frame) => frame.call('snapshot', isBeforeWrite));
-    const [main, ...inner] = answers.map(({ answer }) => answer);
-    if (!main) return undefined;
-    const all = [main, ...inner];
-    return {
-      ...main,
-      lines: all.flatMap((snapshot) => snapshot.lines),
-      notices: all.flatMap((snapshot) => snapshot.notices),
-      fields: all.flatMap((snapshot) => snapshot.fields),
-      asksForSignIn: all.find((snapshot) => snapshot.asksForSignIn)?.asksForSignIn,
-    };
-  } catch (error) {
-    if (error instanceof StepFailure) return undefined;
-    throw error;
-  }
-}
-
-/** The items of `after` that `before` cannot account for, counting repeats. */
-export function added<T>(before: readonly T[], after: readonly T[], keyOf: (item: T) => string): T[] {
-  const counts = new Map<string, number>();
-  for (const item of before) counts.set(keyOf(item), (counts.get(keyOf(item)) ?? 0) + 1);
-  return after.filter((item) => {
-    const left = counts.get(keyOf(item)) ?? 0;
-    counts.set(keyOf(item), left - 1);
-    return left <= 0;
-  });
-}
-
-export function noticeKey({ text, field }: Notice): string {
-  return `${field?.identity} ${text}`;
-}
 
 export function messageOf(
   { text, tone, field, isBanner, isMarkedInvalid }: Notice,
@@ -84,57 +54,115 @@ function evidenceOfCall({ tool, reply }: ToolCall): Evidence['call'] {
   };
 }
 
-/** Compares the page with how it was before the click. A message that came and went is kept from `earlier`. */
-export function gatherEvidence(
-  context: PageContext,
-  before: Snapshot,
-  after: Snapshot | undefined,
-  earlier?: Evidence,
-): Evidence {
-  const { session, filled } = context;
-  const { call } = context.notes;
-  const { activity } = session;
-  const exchanges = session.traffic.since(activity.startedAt);
-  const typed = filled.flatMap(({ held }) => (typeof held?.value === 'string' && held.value ? [held.value] : []));
-  typed.push(...(call?.texts ?? []));
-  const values = typed.filter((value) => value.length > 2);
-  const usedSocket = session.traffic.socketUsedAt >= activity.startedAt;
-  const newNotices = added(before.notices, after?.notices ?? [], noticeKey);
-  const alerts = activity.dialogs.filter(({ type }) => type === 'alert').map(({ message }) => message);
+/** All that the current write step has sent, or was kept from sending. */
+export function requestsOfStep({ watch, session }: Execution): WatchedRequest[] {
+  return watch.requests.filter(({ request }) => request.startedAt >= session.activity.startedAt);
+}
+
+function sentByWrite(execution: Execution, step: Step): Pick<Evidence, 'requests' | 'objection'> {
+  const { watch, memory } = execution;
+  const ofStep = requestsOfStep(execution);
+  const worded = watch.typed.values.some((text) => /\p{L}{3}/u.test(text));
+  const background = {
+    patterns: knownWrite(memory?.patterns ?? {}, step.id).outcomes,
+    areValuesUnsent: worded && watch.requests.every(({ carried }) => carried.length === 0),
+  };
+  return {
+    requests: requestsOfWrite(
+      ofStep.filter(({ fate }) => fate === 'declared'),
+      background,
+    ),
+    objection: ofStep.find(({ objection }) => objection)?.objection,
+  };
+}
+
+/** Whether the tab was loaded by a GET after the write: at its old address, or at one with an id that the run has not met. */
+function isFreshFromServer({ traffic, activity }: Session, before: Snapshot, after: Snapshot): boolean {
+  const pages = traffic.since(0).filter(({ isTop }) => isTop);
+  const last = pages.at(-1);
+  const [write] = traffic.since(activity.startedAt);
+  if (!last || last === write || last.startedAt < activity.startedAt || last.method !== 'GET' || last.status !== 200)
+    return false;
+  if (after.url.split('#')[0] === before.url.split('#')[0]) return true;
+  const earlier = [
+    before.url,
+    ...pages.filter(({ startedAt }) => startedAt < activity.startedAt).map(({ url }) => url),
+  ];
+  const idsIn = (url: string): string[] =>
+    url.replace(/^\w+:\/\/[^/]+/, '').match(/(?<=\/|[?&_]id=)[\w-]*\d[\w-]*/g) ?? [];
+  return idsIn(last.url).some((id) => !earlier.flatMap(idsIn).includes(id));
+}
+
+function furtherSubmitOf(before: Snapshot, after: Snapshot | undefined, values: string[]): Evidence['furtherSubmit'] {
+  const isNew = (button: string): boolean => !before.furtherSubmits.some((other) => other.button === button);
+  const offers = (after?.furtherSubmits ?? []).map(({ button, hidden }) => ({
+    button,
+    holdsValues: values.some((value) => hidden.some((held) => holdsText(held, value))),
+  }));
+  return offers.find(({ holdsValues }) => holdsValues) ?? offers.find(({ button }) => isNew(button));
+}
+
+type Words = Pick<Evidence, 'newLines' | 'newProse' | 'newMessages' | 'standingErrors'>;
+
+function wordsSince({ session, filled }: Execution, before: Snapshot, after?: Snapshot, earlier?: Evidence): Words {
+  const { notices = [], lines = [], prose = [] } = after ?? {};
+  const unseen = added(before.notices, notices, noticeKey);
+  const newNotices = notices.filter((notice) => notice.isSaidAgain || unseen.includes(notice));
+  const alerts = session.activity.dialogs.filter(({ type }) => type === 'alert').map(({ message }) => message);
   const messages: Message[] = [
     ...newNotices.map((notice) => messageOf(notice, filled)),
     ...alerts.map((text): Message => ({ text, tone: 'neutral' })),
   ];
-  const passing = (earlier?.newMessages ?? []).filter(({ tone, field }) => tone !== 'plain' && !field);
-  const newMessages = [...added(messages, passing, ({ text }) => text), ...messages];
-  const newLines = added(before.lines, after?.lines ?? [], String).slice(0, MOST_LINES);
+  // What a message says while the write is under way is no part of how it ended.
+  const isProgress = ({ text }: Message): boolean => /(…|\.\.\.)$/.test(text);
+  const passing = (earlier?.newMessages ?? []).filter((one) => one.tone !== 'plain' && !one.field && !isProgress(one));
+  const drawn = added(before.lines, lines, String).slice(0, MOST_LINES);
+  const repeated = newNotices.filter(({ isSaidAgain }) => isSaidAgain);
+  const said = [...[...passing, ...repeated].map(({ text }) => text), ...alerts];
+  const standing = notices.filter((notice) => notice.tone === 'error' && notice.field && !newNotices.includes(notice));
+  const shortened = (line: string): string => clip(line, 1000);
+  return {
+    newLines: [...drawn, ...added(drawn, [...new Set(said)], String)].map(shortened),
+    newProse: prose.filter((line) => drawn.includes(line)).map(shortened),
+    newMessages: [...added(messages, passing, ({ text }) => text), ...messages],
+    standingErrors: standing.map((notice) => messageOf(notice, filled)),
+  };
+}
+
+/** Compares the page with how it was before the click. A message that came and went is kept from `earlier`. */
+export function gatherEvidence(
+  execution: Execution,
+  step: Step,
+  { before, after }: { before: Snapshot; after: Snapshot | undefined },
+  earlier?: Evidence,
+): Evidence {
+  const { session, filled, watch } = execution;
+  const { call } = execution.notes;
+  const { activity, stepTraffic } = session;
+  const [first] = stepTraffic;
+  const values = watch.typed.values.filter((value) => value.length > 2);
   const question = activity.dialogs.find(({ type }) => type !== 'alert');
-  const standing = (after?.notices ?? []).filter(
-    (notice) => notice.tone === 'error' && notice.field && !newNotices.includes(notice),
-  );
+  const isNewDocument = after?.documentId !== before.documentId;
   return session.redactor.clean({
+    ...sentByWrite(execution, step),
+    ...wordsSince(execution, before, after, earlier),
+    hasTimers: !isNewDocument && (after?.timersSet ?? 0) > before.timersSet,
     urlBefore: before.url,
     url: after?.url ?? (session.isAlive ? new URL(session.tab.url).origin : ''),
-    returnUrl: exchanges[0]?.method === 'GET' && exchanges[0].url === after?.url.split('#')[0] ? undefined : after?.url,
+    returnUrl: first?.method === 'GET' && first.url === after?.url.split('#')[0] ? undefined : after?.url,
     headline: added([before.title, before.heading], after ? [after.title, after.heading] : [], String).join(' · '),
-    pageStatus: exchanges.findLast(({ isTop }) => isTop)?.status,
-    isNewDocument: after?.documentId !== before.documentId,
+    pageStatus: stepTraffic.findLast(({ isTop }) => isTop)?.status,
+    isNewDocument,
+    isFreshFromServer: after && isFreshFromServer(session, before, after),
     isUnreadable: !after,
-    newLines: [...newLines, ...added(newLines, [...passing.map(({ text }) => text), ...alerts], String)].map((line) =>
-      clip(line, 1000),
-    ),
-    newMessages,
-    standingErrors: standing.map((notice) => messageOf(notice, filled)),
-    requests: sentRequests(exchanges, before.url, typed),
-    usedSocket,
-    wasSilent: exchanges.length === 0 && !usedSocket,
     form: fateOfForm(filled, after),
+    furtherSubmit: furtherSubmitOf(before, after, values),
     asksForSignIn: before.asksForSignIn ? undefined : after?.asksForSignIn,
     showsPuzzle: after?.showsPuzzle && !before.showsPuzzle,
-    hasNewDialog:
-      after?.question !== undefined && after.question !== before.question && after.documentId === before.documentId,
+    hasNewDialog: after?.question !== undefined && after.question !== before.question && !isNewDocument,
     declinedDialog: question && !activity.dialogAnswer ? quote(question.message) : undefined,
     values,
+    parameters: watch.rules?.parameters.map(([, text]) => text),
     call: call && evidenceOfCall(call),
   });
 }

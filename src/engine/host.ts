@@ -37,4 +37,6 @@ export interface Host {
   addressFor?(url: string): string;
   /** The last thing before a write. `send` may be answered only once the intent is on disk. */
   beforeWrite(step: Step, fields: FieldToSend[]): Promise<'send' | 'hold'>;
+  /** Resolves once it is on disk that a step which is no declared write sends what may be one. */
+  beforeUndeclared?(stepId: string): Promise<void>;
 }

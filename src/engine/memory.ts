@@ -2,6 +2,7 @@ import { fingerprint } from '../base/json.js';
 import { caseless, quote } from '../base/text.js';
 import type { Values } from '../definition/inputs.js';
 import type { Description, Learnt } from '../definition/learnt.js';
+import type { Patterns } from '../definition/patterns.js';
 import type { Step, StepOf } from '../definition/steps.js';
 import { longForm } from '../definition/target.js';
 import { referencesIn } from '../definition/template.js';
@@ -19,6 +20,8 @@ export interface Healed {
 /** What is known of the elements of a list of steps. The engine adds to it; whoever runs them decides what to keep. */
 export interface Memory {
   learnt: Learnt;
+  /** What is known of their writes. The engine only reads it. */
+  patterns: Patterns;
   healed: Healed[];
 }
 
@@ -26,8 +29,8 @@ interface WithMemory {
   memory?: Memory;
 }
 
-export function memoryOf(learnt: Learnt): Memory {
-  return { learnt: structuredClone(learnt), healed: [] };
+export function memoryOf(learnt: Learnt, patterns: Patterns = {}): Memory {
+  return { learnt: structuredClone(learnt), patterns, healed: [] };
 }
 
 /** Undefined for a target that a parameter names: that is another element in each run. */
@@ -59,7 +62,7 @@ function withAddButton(step: Step): Step[] {
 
 /** Keeps the learnt descriptions whose steps still exist and have the same target. */
 export function learntFor(steps: readonly Step[], learnt: Learnt): Learnt {
-  const memory = { learnt, healed: [] };
+  const memory = { learnt, patterns: {}, healed: [] };
   const known = steps.flatMap(withAddButton).filter((step) => recall({ memory }, step));
   return Object.fromEntries(Object.entries(learnt).filter(([id]) => known.some((step) => step.id === id)));
 }

@@ -4,15 +4,17 @@ import type { Session } from '../browser/session.js';
 import type { Reading } from '../decide/same-value.js';
 import type { DateOrder } from '../definition/columns.js';
 import type { Values } from '../definition/inputs.js';
-import type { StepOf } from '../definition/steps.js';
+import type { Step, StepOf } from '../definition/steps.js';
 import type { Line } from '../injected/form-lines.js';
 import type { Ref } from '../injected/references.js';
 import type { FieldToSend, Host } from './host.js';
+import type { RequestWatch } from './request-watch.js';
 
 /** All that it takes to look at a page, wait for it and act on it. It knows of no step, parameter or list. */
 export interface PageContext {
   session: Session;
   host: Host;
+  watch: RequestWatch;
   /** How long to wait for something on an idle page. */
   patienceMs: number;
   filled: Filled[];
@@ -24,6 +26,8 @@ export interface StepNotes {
   /** Sentences for the step's report, such as that a banner was closed. */
   asides: string[];
   call?: ToolCall;
+  /** Given by whoever runs a write: a page that has what this step needs is the one that was taught. */
+  nextStep?: Step;
   /** The heading of the column in which the last `row` was found. */
   rowColumn?: string;
   /** The order of day and month that the last collected dates proved. */

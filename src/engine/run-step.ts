@@ -2,12 +2,13 @@ import { originOf } from '../base/origin.js';
 import { quote } from '../base/text.js';
 import { Gone } from '../browser/cdp.js';
 import type { StepActivity } from '../browser/session.js';
+import type { Act } from '../decide/request-kind.js';
 import { valueAsText, valueNamed } from '../definition/inputs.js';
 import { isWrite, type Step } from '../definition/steps.js';
 import { asLiteral, referencesIn } from '../definition/template.js';
 import { passPuzzle } from './captcha.js';
 import { isCalledFor } from './conditions.js';
-import type { Action, Execution, Preparation } from './execution.js';
+import { type Action, type Execution, type Preparation, textsOf } from './execution.js';
 import { asFailure, isPageFailure, SignedOut, StepFailure } from './failure.js';
 import { offOrigin } from './frames.js';
 import { returnToList } from './lists/return-to-list.js';
@@ -24,6 +25,7 @@ import { press } from './steps/press.js';
 import { stop } from './steps/stop.js';
 import { submit } from './steps/submit.js';
 import { wait } from './steps/wait.js';
+import { requireHoldable, requireNothingStopped } from './undeclared.js';
 import { requireSignedIn } from './waiting.js';
 import { type Write, write } from './write.js';
 
@@ -51,6 +53,15 @@ const STEPS: { [Kind in Step['do']]: Preparation<Kind> } = {
 };
 
 const MOVES = ['navigate', 'click', 'hover', 'press', 'fill', 'submit', 'drag', 'call'];
+/** What each step does to the page. A `fill` says that itself, once it knows its field. */
+const ACTS: Partial<Record<Step['do'], Act>> = {
+  navigate: 'none',
+  click: 'pressing',
+  press: 'pressing',
+  drag: 'pressing',
+  download: 'pressing',
+  call: 'none',
+};
 const OPTIONAL_PATIENCE_MS = 1500;
 const REDRAWS = 3;
 
@@ -75,16 +86,31 @@ async function interference({ host }: Execution, step: Step, activity: StepActiv
 
 async function runPlain(execution: Execution, step: Step): Promise<StepReport> {
   const activity = execution.session.beginActivity(step.writes === false, step.dialog);
-  const [outcome] = await Promise.allSettled([prepare(execution, step).then((act) => act())]);
+  const perform = (act: Action): Promise<string> => {
+    const does = ACTS[step.do];
+    if (does) execution.watch.noteAct(step, does);
+    return act();
+  };
+  const [outcome] = await Promise.allSettled([prepare(execution, step).then(perform)]);
   activity.mayPost = false;
   const stopped = await interference(execution, step, activity);
-  if (stopped && !(outcome.status === 'rejected' && outcome.reason instanceof SignedOut)) throw stopped;
+  const isSignedOut = outcome.status === 'rejected' && outcome.reason instanceof SignedOut;
+  if (stopped && !isSignedOut) throw stopped;
+  if (!isSignedOut) requireNothingStopped(execution);
   if (outcome.status === 'rejected') throw outcome.reason;
   return { seen: outcome.value };
 }
 
 async function runOnce(execution: Execution, step: Step): Promise<StepReport> {
+  const { watch, options, host, memory, values } = execution;
+  watch.rules = {
+    gate: options.gate ?? 'reading',
+    host,
+    patterns: memory?.patterns ?? {},
+    parameters: textsOf(values),
+  };
   await passPuzzle(execution, step);
+  await requireHoldable(execution, step);
   execution.notes.call = undefined;
   if (!isWrite(step) && !(await callWrites(execution, step))) return runPlain(execution, step);
   execution.session.beginActivity(false);

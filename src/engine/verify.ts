@@ -22,7 +22,8 @@ export async function readRecordBack(
 ): Promise<ReadBack> {
   const rowsPassing: number[] = [];
   const notes = { asides: base.notes.asides, rowsPassing };
-  const execution: Execution = { ...base, values: { ...base.values }, collected: {}, filled: [], notes };
+  const options = { ...base.options, gate: 'reading' } as const;
+  const execution: Execution = { ...base, values: { ...base.values }, collected: {}, filled: [], notes, options };
   const checks: ReadBack['checks'] = [];
   for (const step of steps) {
     // Only the record may be missing. The way to it gets the usual patience.

@@ -1,4 +1,4 @@
-import { clip, fold, likeness } from '../base/text.js';
+import { clip, digest, fold, likeness } from '../base/text.js';
 import { FIELD_TYPES } from '../definition/field-types.js';
 import type { Description } from '../definition/learnt.js';
 import { asCandidate, type Candidate, namesOf } from './candidates.js';
@@ -6,7 +6,7 @@ import { fieldsAmong } from './fields.js';
 import { labelledAmong } from './labelled-values.js';
 import { bestName } from './names.js';
 import { formOf, HEADINGS, PRESSABLE, roleOf } from './roles.js';
-import { digest, marksOf, pageDigest } from './stable-attributes.js';
+import { marksOf, pageDigest } from './stable-attributes.js';
 import { partsOfRow, TABLE_ROWS } from './tables.js';
 import { ownText, textOf } from './text.js';
 import { closest, contains, isBefore, isLaidOut, isVisible, lineage, parentOf } from './tree.js';

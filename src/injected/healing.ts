@@ -1,4 +1,4 @@
-import { fold } from '../base/text.js';
+import { digest, fold } from '../base/text.js';
 import type { Description } from '../definition/learnt.js';
 import { type Candidate, namesOf } from './candidates.js';
 import { labelSign, type Peer, type Scene, type Sketch } from './describe-element.js';
@@ -15,7 +15,7 @@ import {
   sharedMarks,
 } from './resemblance.js';
 import { mainHeading } from './snapshot.js';
-import { digest, isCounted, isOfRecord, marksOf } from './stable-attributes.js';
+import { isCounted, isOfRecord, marksOf } from './stable-attributes.js';
 import { isInRecord } from './tables.js';
 
 export interface Memory {

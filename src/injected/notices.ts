@@ -16,6 +16,8 @@ export interface Notice {
   isBanner?: boolean;
   /** The markup says that the field's value is wrong, which red letters alone do not. */
   isMarkedInvalid?: boolean;
+  /** It has said something else since the write began, so it is news although it may read as before. */
+  isSaidAgain?: boolean;
 }
 
 const ERROR_CLASS = /error|invalid|danger|negative|critical|fail/i;
@@ -27,8 +29,24 @@ const LIVE = '[role=alert], [role=status], [role=alertdialog], [aria-live=polite
 const refusedByBrowser = new Set<Element>();
 addEventListener('invalid', (event) => refusedByBrowser.add(event.composedPath()[0] as Element), true);
 
+/** The messages that were there before a write, with their words then, until those change. */
+const unchanged = new Map<Element, string | null>();
+const rewritten = new Set<Element>();
+const rewriting = new MutationObserver(() => {
+  for (const [element, words] of unchanged) if (element.textContent !== words) rewritten.add(element);
+});
+
 export function forgetRefusals(): void {
   refusedByBrowser.clear();
+  rewriting.disconnect();
+  unchanged.clear();
+  rewritten.clear();
+}
+
+function watchWordsOf(element: Element): void {
+  const region = closest(element, LIVE) ?? element;
+  unchanged.set(region, region.textContent);
+  rewriting.observe(region, { subtree: true, childList: true, characterData: true });
 }
 
 function markings(element: Element): string {
@@ -127,7 +145,7 @@ function isTableData(element: Element): boolean {
   return isWide && !cell?.querySelector(CONTROLS) && !element.matches(LIVE) && !ERROR_CLASS.test(markings(element));
 }
 
-function writtenNotices(fields: readonly Field[]): Notice[] {
+function writtenNotices(fields: readonly Field[], isBeforeWrite: boolean): Notice[] {
   const worded = descendants(document.body ?? document).filter(
     (element) =>
       hasWords(ownText(element)) &&
@@ -152,6 +170,7 @@ function writtenNotices(fields: readonly Field[]): Notice[] {
       field !== undefined && tone !== 'success' && (isInvalid(field) || element.matches('[role=alert]'));
     const marks = [...boxesAround(element), ...(field ? [field.control] : [])].map(markings).join(' ');
     const isMarkedInvalid = field && (isInvalid(field) || /error|invalid/i.test(marks));
+    if (isBeforeWrite && !field) watchWordsOf(element);
     return [
       {
         text,
@@ -159,14 +178,15 @@ function writtenNotices(fields: readonly Field[]): Notice[] {
         field: field && about(field),
         isBanner: isBanner(element),
         isMarkedInvalid,
+        isSaidAgain: rewritten.has(closest(element, LIVE) ?? element) || undefined,
       },
     ];
   });
 }
 
 /** Every message on the page, each tied to its field where it has one. */
-export function noticesOn(fields: readonly Field[]): Notice[] {
-  const notices = writtenNotices(fields);
+export function noticesOn(fields: readonly Field[], isBeforeWrite = false): Notice[] {
+  const notices = writtenNotices(fields, isBeforeWrite);
   for (const field of fields) {
     const controls = [field.control, ...field.members.map((member) => member.control)];
     const refused = controls.find((control) => refusedByBrowser.has(control)) as HTMLInputElement | undefined;

@@ -12,6 +12,8 @@ export interface PendingWork {
 class Series {
   private last = 0;
   private hasGap = false;
+  /** How many the page has made. */
+  count = 0;
 
   constructor(
     private readonly request: (callback: () => void) => number,
@@ -20,6 +22,7 @@ class Series {
 
   note(id: number): number {
     this.hasGap ||= id !== this.last + 1;
+    this.count += id - this.last - 1;
     this.last = id;
     return id;
   }
@@ -45,6 +48,12 @@ export function later(callback: () => void, milliseconds: number): number {
 export function idlePeriod(limitMs: number): Promise<void> {
   frames.note(requestAnimationFrame(() => undefined));
   return new Promise((resolve) => idle.note(requestIdleCallback(() => resolve(), { timeout: limitMs })));
+}
+
+/** How many timers the page has set in all. */
+export function timersSet(): number {
+  clearTimeout(later(() => undefined, 0));
+  return timers.count;
 }
 
 /** What the page has asked for since this was last called. */

@@ -1,8 +1,8 @@
-import { fold, likeness } from '../base/text.js';
+import { digest, fold, likeness } from '../base/text.js';
 import { contradicts, isShortFor, meansTheSame, namesSameAction, sharedMeaning } from '../decide/meaning.js';
 import type { Description } from '../definition/learnt.js';
 import { familyLearnt, labelSign, type Sketch, twinSigns } from './describe-element.js';
-import { digest, isCounted, isOfRecord, kindOfMark } from './stable-attributes.js';
+import { isCounted, isOfRecord, kindOfMark } from './stable-attributes.js';
 
 /** Judging an element on today's page against the description of the one that was taught. */
 

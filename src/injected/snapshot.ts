@@ -4,6 +4,8 @@ import type { Field } from './field.js';
 import { identityOf, publicReading } from './field-state.js';
 import { fieldsAmong, withoutMembers } from './fields.js';
 import { forgetRefusals, type Notice, noticesOn } from './notices.js';
+import { type FurtherSubmit, furtherSubmits, proseOf } from './outcome-signs.js';
+import { timersSet } from './pending-timers.js';
 import { documentId } from './references.js';
 import { BUTTONS } from './roles.js';
 import { offersSignOut, signInForm } from './sign-in-form.js';
@@ -17,7 +19,11 @@ export interface Snapshot {
   title: string;
   heading: string;
   lines: string[];
+  /** Those of the lines that are no data and no control. */
+  prose: string[];
   notices: Notice[];
+  furtherSubmits: FurtherSubmit[];
+  timersSet: number;
   fields: { identity: string; value: Reading }[];
   asksForSignIn?: 'surely' | 'perhaps';
   showsPuzzle: boolean;
@@ -67,7 +73,10 @@ export function snapshot(isBeforeWrite = false): Snapshot {
     title: document.title,
     heading: mainHeading(),
     lines: pageLines(),
-    notices: noticesOn(fields),
+    prose: isBeforeWrite ? [] : proseOf(pool),
+    notices: noticesOn(fields, isBeforeWrite),
+    furtherSubmits: furtherSubmits(pool),
+    timersSet: timersSet(),
     fields: fields.map((field) => ({ identity: identityOf(field), value: publicReading(field) })),
     asksForSignIn: signInAsked(fields, pool),
     showsPuzzle: wall() !== undefined,

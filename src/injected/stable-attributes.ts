@@ -1,4 +1,4 @@
-import { clip } from '../base/text.js';
+import { clip, digest } from '../base/text.js';
 import type { Candidate } from './candidates.js';
 import { TICKABLE } from './roles.js';
 
@@ -6,13 +6,6 @@ import { TICKABLE } from './roles.js';
 
 const HOOK = /^data-([\w-]*-)?(test\w*|qa|cy|\w*id|name|action|key|field|target|tab|url|modal|panel)$/;
 const ADDRESSES = ['href', 'formaction'];
-
-/** Short, and not to be reversed: what is learnt is exported, and an address can hold a token. */
-export function digest(text: string): string {
-  let hash = 0x811c9dc5;
-  for (const character of text) hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 0x01000193);
-  return ((hash >>> 0) % 36 ** 5).toString(36).padStart(5, '0');
-}
 
 export function pageDigest(): string {
   return digest(location.href.replace(location.origin, ''));

@@ -70,11 +70,12 @@ export const exportWbt = ownerOperation({
   command: 'export',
   async run({ services }, { wbt, revision }) {
     const current = services.catalog.get(wbt);
-    const { definition, learnt } = await requireRevision(services.db, current, revision ?? current.revision);
+    const { definition, learnt, patterns } = await requireRevision(services.db, current, revision ?? current.revision);
     const written = asWritten(definition);
     // What has been learnt can be learnt again, and must not make the file too large to import.
     const isKept = Object.keys(learnt).length > 0 && jsonBytes([written, learnt]) < LIMITS.definitionBytes / 2;
-    return { body: { ...written, learnt: isKept ? learnt : undefined } };
+    const hasPatterns = Object.keys(patterns).length > 0;
+    return { body: { ...written, learnt: isKept ? learnt : undefined, patterns: hasPatterns ? patterns : undefined } };
   },
 });
 

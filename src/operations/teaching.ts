@@ -4,7 +4,7 @@ import { closed } from '../base/schema.js';
 import { definitionInWords } from '../catalog/describe.js';
 import { originsOf } from '../definition/definition.js';
 import { nameSchema } from '../definition/names.js';
-import { parseDefinition, parseLearnt } from '../definition/parse.js';
+import { parseDefinition, parseLearning } from '../definition/parse.js';
 import { creatorArguments } from '../teaching/guided/arguments.js';
 import { recordOf } from '../teaching/guided/draft-record.js';
 import { pointAtThing, thingsOnPage } from '../teaching/guided/pointing/point.js';
@@ -111,8 +111,8 @@ const importWbt = ownerOperation({
   command: 'import',
   async run({ services, caller }, args) {
     const definition = parseDefinition(args.definition);
-    const learnt = parseLearnt(args.definition);
-    const { id, name, revision } = await importDefinition(services, definition, learnt, caller.name);
+    const learning = parseLearning(args.definition);
+    const { id, name, revision } = await importDefinition(services, definition, learning, caller.name);
     return { body: { id, name, revision, warnings: await warningsOf(services, definition) } };
   },
 });

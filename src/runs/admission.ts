@@ -21,6 +21,8 @@ import { type CallIdentity, isResend, isSameCall, REPEAT_WINDOW_MS } from './rep
 /** How to find the earlier run that a call repeats. */
 export interface RepeatRule extends CallIdentity {
   wbtId: string;
+  /** Who calls. */
+  client: string;
   key?: string;
   /** Which runs with the same parameters the call may be a resend of. Left out, only the key counts. */
   mayResend?(run: Run): boolean;
@@ -28,7 +30,7 @@ export interface RepeatRule extends CallIdentity {
 
 type CallColumn = 'wbt' | 'revision' | 'client' | 'site' | 'dry_run' | 'submitted' | 'parameters' | 'test_submission';
 
-export interface Proposal extends RepeatRule {
+export interface Proposal extends Omit<RepeatRule, 'client'> {
   run: Pick<NewRun, CallColumn>;
   /** The problem to file the run under, or else the text of a new one. */
   problem: { id?: string; text: string };
@@ -62,7 +64,7 @@ export async function repeatedRun(db: Db, rule: RepeatRule): Promise<Run | undef
   const now = Date.now();
   const similar = await runsWithParameters(db, wbtId, hash, new Date(now - REPEAT_WINDOW_MS));
   for (const run of similar.filter(mayResend)) {
-    const hasLaterWrite = (await writesAfter(db, run)).length > 0;
+    const hasLaterWrite = (await writesAfter(db, run)).some(({ client }) => client === rule.client);
     if (isResend(run, hasLaterWrite, now)) return run;
   }
   return undefined;
@@ -70,7 +72,7 @@ export async function repeatedRun(db: Db, rule: RepeatRule): Promise<Run | undef
 
 /** Records a call as a queued run, unless it repeats an earlier one. Call it inside a transaction. */
 export async function admitRun(db: Db, proposal: Proposal): Promise<Admitted> {
-  const earlier = await repeatedRun(db, proposal);
+  const earlier = await repeatedRun(db, { ...proposal, client: proposal.run.client });
   if (earlier) return { run: earlier, isRepeat: true };
   if ((await countUnfinished(db)) >= LIMITS.waitingRuns) {
     const message = `${LIMITS.waitingRuns} runs are waiting already.`;

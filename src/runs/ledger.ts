@@ -45,15 +45,16 @@ export function recordWrite(
   written: Written,
   change: Partial<NewRun> = {},
 ): Promise<Run> {
-  const writes = [...run.writes.filter(({ step_id }) => step_id !== stepId), { step_id: stepId, written }];
-  const isIntent = writes.length > run.writes.length;
+  const at = run.writes.findIndex(({ step_id }) => step_id === stepId);
+  const isIntent = at < 0;
+  const writes = run.writes.toSpliced(isIntent ? run.writes.length : at, 1, { step_id: stepId, written });
   return recordProgress(db, run, { ...change, writes, written: writtenOf(writes), wrote_at: new Date() }, isIntent);
 }
 
 /** Puts an answer in place of each `maybe`. */
 export function settleWrites(db: Db, run: Run, answer: Written): Promise<Run> {
   const writes = run.writes.map((write) => (write.written === 'maybe' ? { ...write, written: answer } : write));
-  return updateRun(db, run.id, { writes, written: writtenOf(writes) });
+  return updateRun(db, run.id, { writes, written: writtenOf(writes), lessons: null });
 }
 
 function solutionOf(run: Run, { message, data }: Outcome): string {

@@ -14,7 +14,7 @@ export function openLiveSession(
   account: Account | undefined,
   origins: () => readonly string[],
   wantsWindow: boolean,
-  extra: Pick<SessionOptions, 'livePage' | 'waitListener' | 'signal' | 'borrow'> = {},
+  extra: Pick<SessionOptions, 'livePage' | 'waitListener' | 'signal' | 'borrow' | 'locale'> = {},
 ): Promise<AccountSession> {
   return AccountSession.begin(services, {
     account,

@@ -1,12 +1,13 @@
 import type { AccountSession } from '../accounts/account-session.js';
 import type { Session } from '../browser/session.js';
+import { type ReadBackState, readBackState } from '../decide/verdict-table.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
 import { referencesOfStep } from '../definition/rules.js';
-import { mayWrite } from '../definition/steps.js';
+import { isGathering, mayWrite } from '../definition/steps.js';
 import { asFailure } from '../engine/failure.js';
 import { type ReadBack, readRecordBack } from '../engine/verify.js';
-import type { Outcome } from '../store/records.js';
+import type { Outcome, WriteRecord } from '../store/records.js';
 import type { Run } from '../store/runs.js';
 
 /**
@@ -47,6 +48,11 @@ export function namesVerified({ verify }: Definition): string[] {
     .flatMap(referencesOfStep)
     .map(({ name }) => name)
     .filter((name) => !own.includes(name));
+}
+
+function isYieldedByWrite(definition: Definition, name: string): boolean {
+  const steps = stepsOf(definition);
+  return steps.slice(steps.findIndex(mayWrite)).some((step) => isGathering(step) && step.name === name);
 }
 
 /** Counts the records before the write. There is no count if the `verify` steps need its page, or a value it yields. */
@@ -95,17 +101,27 @@ export async function confirmByReadBack(
     const message = `The site said "${outcome.message}", but the read-back does not show the write. ${problem?.message}`;
     return { status: 'submit_error', message, step_id: found.checks.at(-1)?.step_id, data: outcome.data };
   }
-  if (before !== null && (isSlow || records <= before)) {
-    const why = isSlow ? 'the page is too slow to tell whether the record is new' : 'it passed before the write too';
-    return withCollected({ ...outcome, message: `${outcome.message} The read-back adds nothing: ${why}.` }, found);
+  // A record that is looked up by what the write yielded, such as its new number, cannot have been there before.
+  const isNamedByWrite = namesVerified(definition).some((name) => isYieldedByWrite(definition, name));
+  const baseline = before ?? (isNamedByWrite ? 0 : undefined);
+  if (readBackState(baseline, records) !== 'new' || (isSlow && before !== null)) {
+    const why = before === null ? 'it could not be tried before the write' : 'it passed before the write too';
+    const reason = isSlow && before !== null ? 'the page is too slow to tell whether the record is new' : why;
+    return withCollected({ ...outcome, message: `${outcome.message} The read-back adds nothing: ${reason}.` }, found);
   }
   return doubles(withCollected({ ...outcome, verified: 'read_back' }, found), before === null ? 1 : records - before);
 }
 
+/** The record of the definition's last write, if the run has reached that. */
+export function lastWriteOf(definition: Definition, { writes }: Run): WriteRecord | undefined {
+  const last = stepsOf(definition).findLast(mayWrite);
+  return writes.find(({ step_id }) => step_id === last?.id);
+}
+
 /** Whether a read-back could decide a run's doubtful write: it was counted before, and no write was to follow. */
 export function canBeSettled(definition: Definition, run: Run): boolean {
-  const last = stepsOf(definition).findLast(mayWrite);
-  return run.records_before !== null && run.writes.some(({ step_id }) => step_id === last?.id);
+  const { written } = lastWriteOf(definition, run) ?? {};
+  return run.records_before !== null && written !== undefined && (written !== 'yes' || run.written === 'yes');
 }
 
 /** A success if there are more records now than before the write; otherwise what the read-back showed. */
@@ -113,19 +129,15 @@ export async function settleByReadBack(
   accountSession: AccountSession,
   definition: Definition,
   run: Run,
-): Promise<Outcome | { absent: boolean; why: string }> {
+): Promise<Outcome | { state: ReadBackState; why: string }> {
   const before = run.records_before ?? Number.POSITIVE_INFINITY;
   const count = counterFor(accountSession, definition, run.parameters);
   const found = await countUntilAbove(accountSession.session, count, before, run.written === 'no' ? [0] : PAUSES_MS);
-  if (found.records === undefined)
-    return { absent: false, why: `It could not be read back: ${found.problem?.message}` };
-  if (found.records > before) {
-    const message = 'The read-back shows the write, which it did not before.';
-    return doubles(
-      withCollected({ status: 'succeeded', verified: 'read_back', message }, found),
-      found.records - before,
-    );
-  }
-  if (found.records > 0) return { absent: false, why: 'The read-back proves nothing: it passed before the write too.' };
-  return { absent: true, why: 'The read-back does not show it.' };
+  const { records, problem } = found;
+  const state = readBackState(before, records);
+  if (records === undefined) return { state, why: `It could not be read back: ${problem?.message}` };
+  if (state === 'absent') return { state, why: 'The read-back does not show it.' };
+  if (state === 'unclear') return { state, why: 'The read-back proves nothing: it passed before the write too.' };
+  const message = 'The read-back shows the write, which it did not before.';
+  return doubles(withCollected({ status: 'succeeded', verified: 'read_back', message }, found), records - before);
 }

@@ -19,13 +19,16 @@ export function isSameCall({ hash, asSent }: CallIdentity, holder: Pick<Run, 'su
   return asSent !== undefined && fingerprint(asSent) === fingerprint(holder.submitted);
 }
 
-/** Whether a call with no key is taken for a resend of a run with the same parameters that wrote, or still can. */
+/**
+ * Whether a call with no key is taken for a resend of a run with the same parameters that wrote, or still can.
+ * `hasLaterWrite` is one of the caller's own, which shows that it has moved on. Another client's shows nothing.
+ */
 export function isResend(
-  run: Pick<Run, 'status' | 'finished_at' | 'wrote_at'>,
+  run: Pick<Run, 'status' | 'written' | 'finished_at' | 'wrote_at'>,
   hasLaterWrite: boolean,
   now: number,
 ): boolean {
-  if (!run.finished_at || run.status === 'unknown') return true;
+  if (!run.finished_at || run.status === 'unknown' || run.written === 'maybe') return true;
   const isRecent = run.wrote_at !== null && now - run.wrote_at.getTime() < REPEAT_WINDOW_MS;
   return isRecent && !hasLaterWrite;
 }

@@ -29,8 +29,8 @@ export function repairAdvice(wbt: string, stepId: string | undefined): string {
 
 function adviceFor(run: Run, { status, step_id }: Outcome): string | undefined {
   const repair = repairAdvice(run.wbt, step_id);
-  if (status !== 'succeeded' && run.written === 'maybe') {
-    return `Do not send it again: it may have been saved. Ask the owner to look at the site and run "wbt settle ${run.id} --written yes" or "--written no".`;
+  if (run.written === 'maybe') {
+    return `Do not send it again: it may have been saved. The same call is held back until that is settled. Ask the owner to look at the site and run "wbt settle ${run.id} --written yes" or "--written no".`;
   }
   if (status !== 'succeeded' && run.written === 'yes') {
     return `Do not send it again: "writes" shows what was saved. Tell the owner what is left to do${status === 'broken' ? `, and ${repair}` : ''}.`;

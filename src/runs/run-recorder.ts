@@ -1,5 +1,6 @@
 import type { AccountSession } from '../accounts/account-session.js';
 import type { WaitListener } from '../accounts/owner-help.js';
+import { KeyedQueue } from '../base/keyed-queue.js';
 import type { Written } from '../decide/verdict.js';
 import { stepInWords } from '../definition/sentences.js';
 import type { Step } from '../definition/steps.js';
@@ -36,7 +37,7 @@ export class RunRecorder {
   /** Steps are logged several at a time: a commit for each would take longer than most steps. */
   private unlogged: NewEvent[] = [];
   private logTimer?: NodeJS.Timeout;
-  private wroteBeforeIntent: Run['wrote_at'] = null;
+  private readonly changes = new KeyedQueue();
 
   constructor(
     private readonly db: Db,
@@ -50,8 +51,8 @@ export class RunRecorder {
     return steps(this).finally(() => this.flushLog());
   }
 
-  async update(change: Partial<NewRun>): Promise<void> {
-    this.run = await recordProgress(this.db, this.run, change);
+  update(change: Partial<NewRun>): Promise<void> {
+    return this.change(() => recordProgress(this.db, this.run, change));
   }
 
   /**
@@ -59,28 +60,36 @@ export class RunRecorder {
    * write is on disk as `maybe`. A write is known by its step's id, and is tried once.
    */
   async recordIntent(stepId: string): Promise<'send' | 'hold'> {
-    const { dry_run, writes, wrote_at } = this.run;
-    if (dry_run) return 'hold';
-    this.signal.throwIfAborted();
-    if (writes.some(({ step_id }) => step_id === stepId))
+    if (this.run.dry_run) return 'hold';
+    if (this.run.writes.some(({ step_id }) => step_id === stepId))
       throw new StepFailure('failed', 'This write was tried already.');
-    this.run = await this.db.transaction(async (db) => {
-      await this.flushLog(db);
-      return recordWrite(db, this.run, stepId, 'maybe');
-    });
-    this.wroteBeforeIntent = wrote_at;
+    await this.recordUndeclared(stepId);
     return 'send';
   }
 
-  /** `change` is stored in the same commit, so that a crash cannot part it from the verdict. */
-  async recordVerdict(stepId: string, written: Written, change?: Partial<NewRun>): Promise<void> {
-    this.run = await recordWrite(this.db, this.run, stepId, written, change);
+  /** The intent of a step that is no declared write. In a dry run it is for a socket's frame, which has gone already. */
+  async recordUndeclared(stepId: string): Promise<void> {
+    this.signal.throwIfAborted();
+    await this.change(() =>
+      this.db.transaction(async (db) => {
+        await this.flushLog(db);
+        return recordWrite(db, this.run, stepId, 'maybe');
+      }),
+    );
   }
 
-  /** Takes back the last intent, for a step that has shown itself to be no write. */
+  /** `change` is stored in the same commit, so that a crash cannot part it from the verdict. */
+  recordVerdict(stepId: string, written: Written, change?: Partial<NewRun>): Promise<void> {
+    return this.change(() => recordWrite(this.db, this.run, stepId, written, change));
+  }
+
+  /** Takes back the intent of a step that has shown itself to be no write. */
   withdrawIntent(stepId: string): Promise<void> {
-    const writes = this.run.writes.filter(({ step_id }) => step_id !== stepId);
-    return this.update({ writes, written: writtenOf(writes), wrote_at: this.wroteBeforeIntent });
+    return this.change(() => {
+      const writes = this.run.writes.filter(({ step_id }) => step_id !== stepId);
+      const wrote_at = writes.length > 0 ? this.run.wrote_at : null;
+      return recordProgress(this.db, this.run, { writes, written: writtenOf(writes), wrote_at });
+    });
   }
 
   async logged<T>(step_id: string, work: () => Promise<T>, wording: LogWording<T>): Promise<T> {
@@ -123,6 +132,13 @@ export class RunRecorder {
     if (status === 'succeeded' || this.signal.aborted) return;
     const image = await accountSession.screenshot();
     if (image) await putScreenshot(this.db, this.run.id, image);
+  }
+
+  /** A page can send at any moment, and its intent must not be lost under another change of the run. */
+  private change(work: () => Promise<Run>): Promise<void> {
+    return this.changes.run('', async () => {
+      this.run = await work();
+    });
   }
 
   private async flushLog(db = this.db): Promise<void> {

@@ -7,6 +7,7 @@ import type { Outcome } from '../store/records.js';
 import { type Run, writesAfter } from '../store/runs.js';
 import type { Dispatcher } from './dispatcher.js';
 import { noteHealth } from './health.js';
+import { learnFrom } from './learning.js';
 import { recordEnd, SERVER, settleWrites } from './ledger.js';
 import { canBeSettled, namesVerified, settleByReadBack } from './read-back.js';
 import { accountSessionFor } from './wbt-runner.js';
@@ -35,9 +36,9 @@ async function conclude(
 ): Promise<boolean> {
   const settled = await dispatcher.services.db.transaction(async (db) => {
     const run = await dispatcher.get(id, db);
-    return isInDoubt(run)
-      ? recordEnd(db, await settleWrites(db, run, written), { data: run.result?.data, ...outcome }, actor)
-      : undefined;
+    if (!isInDoubt(run)) return undefined;
+    if (run.lessons) await learnFrom(db, run, run.lessons, written === 'yes');
+    return recordEnd(db, await settleWrites(db, run, written), { data: run.result?.data, ...outcome }, actor);
   });
   if (settled) await noteHealth(dispatcher.services, settled);
   dispatcher.changed.emit();
@@ -75,7 +76,7 @@ export async function settleByHand(
 ): Promise<void> {
   const definition = await dispatcher.definitionOf(run);
   const lastWrite = definition && stepsOf(definition).findLast(mayWrite);
-  const isWhole = !lastWrite || run.writes.some(({ step_id }) => step_id === lastWrite.id);
+  const isWhole = !lastWrite || run.writes.some((write) => write.step_id === lastWrite.id && write.written !== 'no');
   const found = `The owner looked at the site: the write was ${written === 'yes' ? 'made' : 'not made'}.`;
   const outcome: Outcome =
     written === 'yes' && isWhole

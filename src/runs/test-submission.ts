@@ -46,7 +46,7 @@ async function followStep(recorder: RunRecorder, test: TestCall, letGo: () => vo
     letGo();
     const { write } = await recorder.loggedStep(test.step, () => test.report);
     const verdict = write?.verdict ?? unknown('Its outcome was never seen.');
-    const seen = { evidence: write?.evidence, collected: execution.collected };
+    const seen = { evidence: write?.evidence, lesson: write?.lesson, collected: execution.collected };
     await recorder.recordVerdict(test.step.id, verdict.written, { test_submission: { ...test.submission, ...seen } });
     await recorder.keepScreenshot(accountSession, verdict.status);
     return { outcome: outcomeOf(verdict) };

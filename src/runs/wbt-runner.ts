@@ -4,7 +4,7 @@ import type { WaitListener } from '../accounts/owner-help.js';
 import { secretQuestion } from '../accounts/secret-request.js';
 import { fingerprint } from '../base/json.js';
 import { clip, unique } from '../base/text.js';
-import { wasTaken } from '../decide/write-signs.js';
+import type { Gate } from '../decide/request-kind.js';
 import { type Definition, originsOf, stepsOf } from '../definition/definition.js';
 import { outputProblem } from '../definition/output.js';
 import { referencesOfStep } from '../definition/rules.js';
@@ -12,20 +12,25 @@ import { stepInWords } from '../definition/sentences.js';
 import { type Step, unnested } from '../definition/steps.js';
 import { asLiteral } from '../definition/template.js';
 import { type CollectedList, type Execution, optionsFor } from '../engine/execution.js';
-import { asFailure, StepFailure, withAdvice } from '../engine/failure.js';
-import { type Memory, memoryOf } from '../engine/memory.js';
+import { asFailure, isPageFailure, StepFailure, withAdvice } from '../engine/failure.js';
+import type { Memory } from '../engine/memory.js';
 import { runStep } from '../engine/run-step.js';
 import { SITE_DATA } from '../engine/site-tools.js';
+import { requestsInWords, requireNothingLost } from '../engine/undeclared.js';
 import { type Write, writeButtonsOf } from '../engine/write.js';
 import { deliveredTest } from '../store/deliveries.js';
 import type { Checkpoint, Outcome } from '../store/records.js';
 import type { Run } from '../store/runs.js';
-import { learntOf, putLearnt } from '../store/wbts.js';
+import { putLearning } from '../store/wbts.js';
 import { withLists } from './collected-lists.js';
-import { canBeSettled, confirmByReadBack, countBefore, settleByReadBack } from './read-back.js';
+import { resolveDoubt } from './doubt.js';
+import { learnFrom, lessonsOf, memoryFor } from './learning.js';
+import { writtenOf } from './ledger.js';
+import { confirmByReadBack, countBefore } from './read-back.js';
 import { repairAdvice } from './result.js';
 import { outcomeOfFailure, type RunRecorder, type RunSteps, type StepsResult } from './run-recorder.js';
 import type { RunnerServices } from './services.js';
+import { UndeclaredWrites } from './undeclared-writes.js';
 
 export async function accountSessionFor(
   services: RunnerServices,
@@ -40,7 +45,7 @@ export async function accountSessionFor(
     bounds: services.sites.bounds(() => origins),
     ...services.filesOf(run),
     wantsWindow: services.settings().window === 'always',
-    memory: memory ?? memoryOf(await learntOf(services.db, run.wbt_id, run.revision ?? 0)),
+    memory: memory ?? (await memoryFor(services.db, run, definition)),
     signal,
     livePage: { id: run.id, title: run.wbt },
     waitListener,
@@ -57,10 +62,9 @@ class WbtRunner {
   private readonly steps: Step[];
   private current?: Step;
   private execution?: Execution;
-  private wasAnswered = false;
+  private readonly writes: Write[] = [];
+  private undeclared?: UndeclaredWrites;
   private wasReadBack = false;
-  /** The page refused a write that the server had answered with a 2xx or 3xx: only the page says "no". */
-  private wasTakenAndRefused = false;
 
   constructor(
     private readonly services: RunnerServices,
@@ -78,30 +82,39 @@ class WbtRunner {
     return [...(this.execution?.lists.values() ?? [])];
   }
 
+  private get gate(): Gate {
+    if (this.run.dry_run) return 'holding';
+    return this.definition.wbt_type === 'getting_data' ? 'reading' : 'writing';
+  }
+
   async perform(): Promise<StepsResult> {
     const { services, definition, recorder } = this;
     let accountSession: AccountSession | undefined;
     let outcome: Outcome;
-    const { db } = services;
-    const { wbt_id, revision } = this.run;
-    const learnt = await learntOf(db, wbt_id, revision ?? 0);
-    const memory = memoryOf(learnt);
+    const memory = await memoryFor(services.db, this.run, definition);
+    const learntBefore = fingerprint(memory.learnt);
     try {
       accountSession = await accountSessionFor(services, definition, recorder, memory);
+      this.undeclared = new UndeclaredWrites(recorder, accountSession.watch);
       outcome = await this.performWith(accountSession);
     } catch (error) {
       if (error instanceof NeedsSecret) {
         await accountSession?.end(false);
+        await this.undeclared?.settle(false);
         return { question: secretQuestion(error.account, this.run.client, error.message, error.extra) };
       }
       outcome = this.outcomeOf(asFailure(error));
     }
     if (accountSession) await recorder.keepScreenshot(accountSession, outcome.status);
     await accountSession?.end(outcome.status === 'succeeded');
-    if ((this.run.written === 'maybe' || this.wasTakenAndRefused) && !this.wasReadBack)
-      outcome = await this.resolveDoubt(outcome, memory);
-    if (outcome.status === 'succeeded' && fingerprint(memory.learnt) !== fingerprint(learnt))
-      await putLearnt(db, wbt_id, revision ?? 0, memory.learnt);
+    const { run, signal } = recorder;
+    const openSession = (): Promise<AccountSession> => accountSessionFor(services, definition, { run, signal }, memory);
+    if (!this.wasReadBack)
+      outcome = await resolveDoubt({ definition, recorder, write: this.writes.at(-1), openSession }, outcome);
+    outcome = await this.withUndeclared(outcome);
+    if (outcome.status === 'succeeded' && fingerprint(memory.learnt) !== learntBefore)
+      await putLearning(services.db, run.wbt_id, run.revision ?? 0, { learnt: memory.learnt });
+    if (accountSession && !run.dry_run) await this.learn(accountSession, memory, outcome);
     if (memory.healed.length > 0) outcome = { ...outcome, healed: memory.healed };
     if (unnested(this.steps).some((step) => step.do === 'call')) outcome = { ...outcome, notice: SITE_DATA };
     return { outcome: accountSession?.session.redactor.clean(outcome) ?? outcome, lists: this.lists };
@@ -114,14 +127,42 @@ class WbtRunner {
       await recorder.update({ records_before });
     }
     const outcome = await accountSession.signedIn(() => this.runSteps(accountSession));
-    const hasStopped = this.current?.do === 'stop';
-    if (outcome.status !== 'succeeded' || hasStopped || this.run.written !== 'yes' || definition.verify.length === 0)
+    const { checkpoint } = this.run;
+    if (outcome.status !== 'succeeded' || this.current?.do === 'stop' || !checkpoint || definition.verify.length === 0)
       return outcome;
     const checked = await confirmByReadBack(accountSession, definition, this.run, outcome);
     this.wasReadBack = true;
-    const last = this.run.writes.at(-1);
-    if (checked.status !== 'succeeded' && last) await recorder.recordVerdict(last.step_id, 'maybe');
+    if (checked.status !== 'succeeded') await recorder.recordVerdict(checkpoint.after_step_id, 'maybe');
     return checked;
+  }
+
+  /** Settles what the steps sent undeclared, and says what of it, and of drafts and uploads, may be left on the site. */
+  private async withUndeclared(outcome: Outcome): Promise<Outcome> {
+    const hasWritten = this.run.writes.some(({ written }) => written === 'yes');
+    const sent = await this.undeclared?.settle(outcome.status === 'succeeded' && hasWritten);
+    const requests = outcome.status === 'succeeded' ? [] : (this.execution?.watch.requests ?? []);
+    const prepared = requests.filter(({ kind, fate }) => kind === 'preparation' && fate === 'passed');
+    const left = prepared.length > 0 && `An upload or a draft may be left on the site (${requestsInWords(prepared)}).`;
+    const message = [outcome.message, sent, left].filter(Boolean).join(' ');
+    const isVerdict = ['succeeded', 'previewed', 'validation_error', 'submit_error'].includes(outcome.status);
+    const isInDoubt = !isVerdict && this.run.written === 'maybe';
+    return {
+      ...outcome,
+      message,
+      status: isInDoubt ? 'unknown' : outcome.status,
+      next: sent ? undefined : outcome.next,
+    };
+  }
+
+  /** A run that ends in doubt keeps its lessons until that is settled. */
+  private async learn({ watch }: AccountSession, { patterns }: Memory, { status }: Outcome): Promise<void> {
+    const { run, services, recorder } = this;
+    const lessons = lessonsOf(run, this.writes, watch, {
+      onlyReads: this.gate === 'reading',
+      hasSucceeded: status === 'succeeded',
+    });
+    if (run.written === 'maybe') await recorder.update({ lessons });
+    else if (status === 'succeeded') await learnFrom(services.db, run, lessons, true, patterns);
   }
 
   /** The steps that are left: after a write, it goes on from the page that the write led to. */
@@ -136,6 +177,9 @@ class WbtRunner {
 
   private async runSteps(accountSession: AccountSession): Promise<Outcome> {
     const { checkpoint, parameters } = this.run;
+    const steps = this.remaining(checkpoint);
+    const doneAt = this.steps.findIndex(({ id }) => id === checkpoint?.after_step_id);
+    await this.undeclared?.requireNoneAmong(unnested(this.steps.slice(doneAt + 1)).map(({ id }) => id));
     const execution = accountSession.execution({ ...parameters, ...checkpoint?.collected }, (step) =>
       this.recorder.recordIntent(step.id),
     );
@@ -143,16 +187,24 @@ class WbtRunner {
     execution.lists = checkpoint ? (this.execution?.lists ?? execution.lists) : execution.lists;
     execution.host.delivered = (list) => deliveredTest(this.services.db, this.run.wbt_id, list);
     execution.host.writeButtons = () => writeButtonsOf(this.steps, execution.values);
-    execution.options = optionsFor(this.definition);
+    execution.host.beforeUndeclared = this.undeclared?.recordIntent;
+    execution.options = { ...optionsFor(this.definition), gate: this.gate };
+    execution.watch.reset();
     this.execution = execution;
-    for (const step of this.remaining(checkpoint)) {
+    for (const [index, step] of steps.entries()) {
       this.current = step;
-      const { write, seen, isSkipped } = await this.recorder.loggedStep(step, () => runStep(execution, step));
+      execution.notes.nextStep = steps[index + 1] ?? this.definition.verify[0];
+      const running = this.recorder.loggedStep(step, () => runStep(execution, step));
+      const report = await running.catch((error) => this.unlessHeldBack(step, error));
+      if ('status' in report) return report;
+      const { write, seen, isSkipped } = report;
       if (step.do === 'stop' && !isSkipped) return this.success(seen);
       const outcome = write && (await this.afterWrite(step, write, execution));
       if (outcome) return outcome;
       if (write) accountSession.noteProgress();
     }
+    requireNothingLost(execution);
+    if (this.heldBack) return { status: 'previewed', message: `Every step was tried. ${this.heldBack}` };
     this.current = undefined;
     const names = Object.entries(execution.collected).map(([name, value]) =>
       execution.lists.has(name) ? `${name} (${[value].flat().length})` : name,
@@ -166,14 +218,24 @@ class WbtRunner {
     );
   }
 
+  /** What a dry run has kept the page from sending, in words. */
+  private get heldBack(): string | undefined {
+    const stopped = this.run.dry_run ? (this.execution?.watch.stopped ?? []) : [];
+    return stopped.length > 0 ? `What the page sent by itself was held back (${requestsInWords(stopped)}).` : undefined;
+  }
+
+  /** A page may not go on without what a dry run holds back, and that is no fault of the WBT. */
+  private unlessHeldBack(step: Step, error: unknown): Outcome {
+    if (!isPageFailure(error) || !(this.heldBack || error.details.cause === 'open_socket')) throw error;
+    const message = [`The dry run could go no further than: ${stepInWords(step)}.`, error.message, this.heldBack];
+    return { status: 'previewed', message: message.filter(Boolean).join(' '), step_id: step.id, data: this.data() };
+  }
+
   /** The run's outcome, if this write ends it. */
-  private async afterWrite(
-    step: Step,
-    { verdict, evidence, fields }: Write,
-    { collected }: Execution,
-  ): Promise<Outcome | undefined> {
+  private async afterWrite(step: Step, write: Write, { collected }: Execution): Promise<Outcome | undefined> {
+    const { verdict, evidence, fields } = write;
     if (!verdict) {
-      const message = `Everything was filled in, up to: ${stepInWords(step)}.`;
+      const message = `Everything was filled in, up to: ${stepInWords(step)}. ${this.heldBack ?? ''}`.trim();
       return { status: 'previewed', message, step_id: step.id, preview: fields, data: this.data() };
     }
     const { status, written, verified, errors, cause } = verdict;
@@ -185,39 +247,9 @@ class WbtRunner {
       message,
       verified,
     };
-    this.wasTakenAndRefused = written === 'no' && evidence !== undefined && wasTaken(evidence);
-    this.wasAnswered = evidence?.requests.every((request) => request.status !== undefined) ?? false;
+    this.writes.push(write);
     await this.recorder.recordVerdict(step.id, written, status === 'succeeded' ? { checkpoint } : {});
     return status === 'succeeded' ? undefined : { status, message, errors, step_id: step.id, data: this.data() };
-  }
-
-  /** A write whose outcome the page did not show is looked up, in a new session, since the old one may be stuck or dead. */
-  private async resolveDoubt(outcome: Outcome, memory: Memory): Promise<Outcome> {
-    const { services, definition, recorder } = this;
-    const { signal } = recorder;
-    if (signal.aborted || !canBeSettled(definition, this.run)) return outcome;
-    let accountSession: AccountSession | undefined;
-    try {
-      accountSession = await accountSessionFor(services, definition, { run: this.run, signal }, memory);
-      const settled = await settleByReadBack(accountSession, definition, this.run);
-      if ('status' in settled) {
-        await recorder.recordVerdict(this.run.writes.at(-1)?.step_id ?? '', 'yes');
-        return {
-          ...settled,
-          message: `${settled.message} Before that: ${outcome.message}`,
-          data: settled.data ? { ...outcome.data, ...settled.data } : outcome.data,
-        };
-      }
-      if (this.wasTakenAndRefused) return outcome;
-      // A request that was never answered can still land, so its absence now settles nothing.
-      const status =
-        outcome.status === 'unknown' && settled.absent && this.wasAnswered ? 'submit_error' : outcome.status;
-      return { ...outcome, status, message: `${outcome.message} ${settled.why}` };
-    } catch (error) {
-      return { ...outcome, message: `${outcome.message} It could not be read back: ${asFailure(error).message}` };
-    } finally {
-      await accountSession?.end(false);
-    }
   }
 
   private data(): Outcome['data'] {
@@ -236,9 +268,11 @@ class WbtRunner {
   private outcomeOf(failure: StepFailure): Outcome {
     const { status, message, seen, details } = failure;
     const current = unnested(this.steps).find(({ id }) => id === details.stepId) ?? this.current;
+    // What was sent undeclared is settled later, and may turn out to be nothing.
+    const declared = this.run.writes.filter(({ step_id }) => !this.undeclared?.has(step_id));
     const isAboutPage = current && ['broken', 'failed'].includes(status);
     return {
-      ...outcomeOfFailure(this.run, failure),
+      ...outcomeOfFailure({ written: writtenOf(declared) }, failure),
       message: isAboutPage ? `Step ${current.id} (${stepInWords(current)}): ${message}` : message,
       // The message of a run in doubt is added to when it is read back or settled.
       seen: isAboutPage && this.run.written !== 'maybe' ? seen : undefined,

@@ -1,4 +1,5 @@
 import type { Evidence } from '../decide/evidence.js';
+import type { Findings, Lesson } from '../decide/lessons.js';
 import type { Verified, Written } from '../decide/verdict.js';
 import type { Values } from '../definition/inputs.js';
 import type { FieldError } from '../definition/parameters.js';
@@ -108,6 +109,14 @@ export interface Checkpoint {
   verified?: Verified;
 }
 
+/** What a run has seen of its site. It is learnt once it is known whether the last write was saved. */
+export interface RunLessons {
+  writes: (Lesson & { isInDoubt?: boolean })[];
+  findings: Findings;
+  /** Digests of the operations that steps sent undeclared, and that may or may not save. */
+  unclear: string[];
+}
+
 /** Marks a run as a draft's test submission, until that draft is published. */
 export interface TestSubmission {
   draft_id: string;
@@ -117,6 +126,7 @@ export interface TestSubmission {
   button: string;
   /** What followed the click, so that it can be judged again when the step is changed. */
   evidence?: Evidence;
+  lesson?: Lesson;
   collected?: Values;
 }
 

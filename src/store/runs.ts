@@ -119,14 +119,22 @@ export async function runHoldingKey(db: Db, wbtId: string, key: string): Promise
  */
 export function runsWithParameters(db: Db, wbtId: string, hash: string, since?: Date): Promise<Run[]> {
   const isSame = and(eq(runs.wbt_id, wbtId), or(eq(runs.submitted_hash, hash), eq(runs.parameters_hash, hash)));
-  const isLive = since && or(isUnfinished, eq(runs.status, 'unknown'), gt(runs.wrote_at, since));
+  const isLive =
+    since && or(isUnfinished, eq(runs.status, 'unknown'), eq(runs.written, 'maybe'), gt(runs.wrote_at, since));
   return select(db, and(isSame, eq(runs.dry_run, false), or(isUnfinished, mayHaveWritten), isLive));
 }
 
-export function writesAfter(db: Db, run: Run): Promise<Pick<Run, 'wbt_id' | 'parameters'>[]> {
+export function writesAfter(db: Db, run: Run): Promise<Pick<Run, 'wbt_id' | 'parameters' | 'client'>[]> {
   const isLater = and(isNotNull(runs.wrote_at), gt(runs.wrote_at, run.wrote_at ?? run.created_at));
   const condition = and(eq(runs.site, run.site), isLater, mayHaveWritten, ne(runs.id, run.id));
-  return db.select({ wbt_id: runs.wbt_id, parameters: runs.parameters }).from(runs).where(condition);
+  return db
+    .select({ wbt_id: runs.wbt_id, parameters: runs.parameters, client: runs.client })
+    .from(runs)
+    .where(condition);
+}
+
+export function latestSuccesses(db: Db, wbtId: string): Promise<Run[]> {
+  return select(db, and(eq(runs.wbt_id, wbtId), eq(runs.status, 'succeeded'), eq(runs.written, 'yes')), 20);
 }
 
 function isTestOf(wbtId: string, draftId: string): SQL | undefined {

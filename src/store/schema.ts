@@ -4,6 +4,7 @@ import type { Written } from '../decide/verdict.js';
 import type { Definition } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
 import type { Learnt } from '../definition/learnt.js';
+import type { Patterns } from '../definition/patterns.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
 import { json, jsonb, moment, reference, text } from './columns.js';
 import type {
@@ -16,6 +17,7 @@ import type {
   RequestStatus,
   RequestSubject,
   Right,
+  RunLessons,
   RunStatus,
   TestSubmission,
   WriteRecord,
@@ -52,6 +54,8 @@ export const revisions = pgTable(
     definition: jsonb().$type<Definition>().notNull(),
     /** What is known of its elements. Unlike the definition, it changes as runs succeed. */
     learnt: jsonb().$type<Learnt>().notNull().default({}),
+    /** What is known of its writes and of its site's requests. */
+    patterns: jsonb().$type<Patterns>().notNull().default({}),
     /** Its test submission was skipped, and no run has succeeded since. */
     untested: boolean().notNull().default(false),
     author: text().notNull(),
@@ -218,6 +222,8 @@ export const runs = pgTable(
     /** How many records passed the `verify` steps before the first write. */
     records_before: integer(),
     checkpoint: jsonb().$type<Checkpoint>(),
+    /** What settling its doubt will teach its revision. */
+    lessons: jsonb().$type<RunLessons>(),
     test_submission: jsonb().$type<TestSubmission>(),
     plan_steps: jsonb().$type<PlanStep[]>(),
     request_id: text().references(() => requests.id),

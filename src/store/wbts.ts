@@ -1,11 +1,12 @@
 import { and, desc, eq, isNotNull, isNull, type SQL, sql } from 'drizzle-orm';
 import type { Definition } from '../definition/definition.js';
-import type { Learnt } from '../definition/learnt.js';
 import type { Db } from './database.js';
 import { revisions, wbts } from './schema.js';
 
 export type Revision = typeof revisions.$inferSelect;
 export type Wbt = typeof wbts.$inferSelect & Pick<Revision, 'definition' | 'untested'>;
+/** What a revision has learnt of its elements and of its writes. */
+export type Learning = Pick<Revision, 'learnt' | 'patterns'>;
 export type WbtChange = Partial<typeof wbts.$inferInsert>;
 
 export interface RevisionEntry extends Pick<Revision, 'author' | 'created_at'> {
@@ -55,23 +56,26 @@ export function revisionsOf(db: Db, id: string): Promise<RevisionEntry[]> {
     .orderBy(desc(revisions.number));
 }
 
-export async function addRevision(db: Db, wbt: Wbt, learnt: Learnt, author: string): Promise<void> {
+export async function addRevision(db: Db, wbt: Wbt, learning: Learning, author: string): Promise<void> {
   const { definition, untested, ...row } = wbt;
   await db.insert(wbts).values(row).onConflictDoUpdate({ target: wbts.id, set: row });
-  await db.insert(revisions).values({ wbt_id: wbt.id, number: wbt.revision, definition, untested, learnt, author });
+  await db
+    .insert(revisions)
+    .values({ wbt_id: wbt.id, number: wbt.revision, definition, untested, ...learning, author });
 }
 
 export async function markTested(db: Db, id: string, number: number): Promise<void> {
   await db.update(revisions).set({ untested: false }).where(isRevision(id, number));
 }
 
-export async function learntOf(db: Db, id: string, number: number): Promise<Learnt> {
-  const [row] = await db.select({ learnt: revisions.learnt }).from(revisions).where(isRevision(id, number));
-  return row?.learnt ?? {};
+export async function learningOf(db: Db, id: string, number: number): Promise<Learning> {
+  const { learnt, patterns } = revisions;
+  const [row] = await db.select({ learnt, patterns }).from(revisions).where(isRevision(id, number));
+  return row ?? { learnt: {}, patterns: {} };
 }
 
-export async function putLearnt(db: Db, id: string, number: number, learnt: Learnt): Promise<void> {
-  await db.update(revisions).set({ learnt }).where(isRevision(id, number));
+export async function putLearning(db: Db, id: string, number: number, change: Partial<Learning>): Promise<void> {
+  await db.update(revisions).set(change).where(isRevision(id, number));
 }
 
 export async function updateWbt(db: Db, id: string, change: WbtChange): Promise<void> {

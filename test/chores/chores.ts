@@ -5,7 +5,7 @@ import { click, collect, fill, navigate, submit } from '../support/fixtures.js';
 const text = (...names) => names.map((name) => ({ name, type: 'text' }));
 const press = (key) => ({ do: 'press', key });
 // A PNG of one pixel.
-const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
+export const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 
 export const APPS = {
   django: {

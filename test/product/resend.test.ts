@@ -59,6 +59,12 @@ describe.each(Object.keys(SITES))('over %s the browser does not resend a write, 
     expect(await send(site, FORM, ({ reply }) => reply(408, 'Too slow'))).toEqual(once);
   });
 
+  test('when the page keeps a POST open, as a long poll', async () => {
+    site.routes['POST /wait'] = () => undefined;
+    const polling = '<script>fetch("/wait", { method: "POST" })</script>';
+    expect(await send(site, FORM + polling, dropping)).toEqual(once);
+  });
+
   test('when another request keeps a connection busy', async () => {
     site.routes['GET /events'] = () => undefined;
     expect(await send(site, `${FORM}<script>new EventSource("/events")</script>`, dropping)).toEqual(once);
@@ -85,4 +91,25 @@ test("a page's WebSocket stays open through a write", async () => {
 test('without the relay the same drop is resent, which is what these tests guard against', async () => {
   await wbt.configure('network', 'system');
   expect((await send(SITES['HTTP/1.1'], FORM, dropping)).sent.length).toBeGreaterThan(1);
+});
+
+test.each([
+  ['a form', FORM],
+  [
+    "a script's request",
+    FORM + BY_SCRIPT.replace('})', '}).then(() => (document.body.innerHTML = "<p role=status>Saved</p>"))'),
+  ],
+])('without the relay, %s that was resent and then confirmed does not end as one clean write', async (_what, body) => {
+  await wbt.configure('network', 'system');
+  let attempts = 0;
+  const failingOnce = ({ drop, redirect }) => {
+    attempts += 1;
+    if (attempts === 1) setTimeout(drop, 400);
+    else redirect(SITES['HTTP/1.1'].serve('<p role="status">Saved</p>').path);
+  };
+  expect(await send(SITES['HTTP/1.1'], body, failingOnce)).toEqual({
+    status: 'unknown',
+    sent: [...once.sent, ...once.sent],
+  });
+  expect((await send(SITES['HTTP/1.1'], body)).status).toBe('succeeded');
 });

@@ -32,6 +32,13 @@ test.each([
   (status, minutes, hasLaterWrite, expected) => {
     const wrote_at = minutes === null ? null : minutesAgo(minutes);
     const finished_at = ['queued', 'waiting', 'running'].includes(status) ? null : wrote_at;
-    expect(isResend({ status, wrote_at, finished_at }, hasLaterWrite, NOW)).toBe(expected);
+    expect(isResend({ status, written: 'yes', wrote_at, finished_at }, hasLaterWrite, NOW)).toBe(expected);
   },
 );
+
+test('with no key, a write in doubt holds the same call back for as long as it is not settled', () => {
+  const long = minutesAgo(60 * 24 * 365);
+  expect(isResend({ status: 'submit_error', written: 'maybe', wrote_at: long, finished_at: long }, true, NOW)).toBe(
+    true,
+  );
+});

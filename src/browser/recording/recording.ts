@@ -3,10 +3,11 @@ import { ChangeSignal } from '../../base/change-signal.js';
 import { Deadline } from '../../base/deadline.js';
 import { packageFile } from '../../base/installation.js';
 import { originOf } from '../../base/origin.js';
+import { carriesToken } from '../../decide/operation.js';
+import { couldWrite } from '../../decide/request-kind.js';
 import { BINDING, type Mode, type PageReport, WORLD } from '../../injected/recorder/reports.js';
 import { type Cdp, unlessClosed } from '../cdp.js';
 import type { FrameTree } from '../tab.js';
-import { mayWrite } from './requests.js';
 
 /** What the browser did. `typed` is an address that no page asked for. */
 export type BrowserReport =
@@ -44,12 +45,20 @@ export class Recording {
     cdp.on('Runtime.bindingCalled', ({ name, payload }) => {
       if (name === BINDING) this.hear(tab, JSON.parse(payload));
     });
-    cdp.on('Network.requestWillBeSent', ({ request: { method, url, postData: body }, type, frameId }) => {
-      const isDocument = type === 'Document';
-      if (isDocument && frameId !== tab) this.note(tab, { type: 'frame_load' });
-      if (!['Document', 'XHR', 'Fetch'].includes(type ?? '') || !mayWrite({ method, url, isDocument, body })) return;
-      this.note(tab, { type: 'request', method, url: url.replace(/[?#].*/s, ''), isDocument });
-    });
+    cdp.on(
+      'Network.requestWillBeSent',
+      ({ request: { method, url, postData: body }, type, frameId, redirectResponse }) => {
+        const isDocument = type === 'Document';
+        if (isDocument && frameId !== tab) this.note(tab, { type: 'frame_load' });
+        if (!['Document', 'XHR', 'Fetch'].includes(type ?? '')) return;
+        const link =
+          isDocument && method === 'GET' && frameId === tab
+            ? this.writingLink(tab, redirectResponse?.url, url)
+            : undefined;
+        if (link || couldWrite({ channel: isDocument ? 'document' : 'script', method, url, body }))
+          this.note(tab, { type: 'request', method, url: (link ?? url).replace(/[?#].*/s, ''), isDocument });
+      },
+    );
     cdp.on('Page.javascriptDialogClosed', ({ result }) => this.note(tab, { type: 'dialog', isAccepted: result }));
     cdp.on('Page.downloadWillBegin', () => this.note(tab, { type: 'download' }));
     if (isTop) this.followAddress(cdp, tab);
@@ -90,6 +99,13 @@ export class Recording {
     await this.setMode('off');
     this.sessions.clear();
     return [...this.entries];
+  }
+
+  /** A link that saves holds a token, or leads back to its own page. Either way it is answered with a redirect. */
+  private writingLink(tab: string, from: string | undefined, to: string): string | undefined {
+    const last = this.entries.findLast((entry) => entry.tab === tab && ['arrival', 'request'].includes(entry.type));
+    if (from === undefined || last?.type !== 'arrival') return undefined;
+    return carriesToken(from) || last.url.split('#')[0] === to ? from : undefined;
   }
 
   private hear(tab: string, report: PageReport): void {

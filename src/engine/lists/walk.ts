@@ -14,6 +14,7 @@ import type { Execution } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { survey, whereabouts } from '../frames.js';
 import { search } from '../locate.js';
+import { requestsInWords } from '../undeclared.js';
 import { requireSignedIn, waitFor } from '../waiting.js';
 
 /** Goes through a list to its end, however it is cut up: pages, "load more", infinite scroll, or rows that are recycled. */
@@ -146,6 +147,7 @@ export class ListWalker {
   private async scrollToEnd(mark: Mark, hasGrown: boolean): Promise<Batch | undefined> {
     const { execution, frame, step } = this;
     execution.session.beginActivity(false);
+    execution.watch.noteScroll();
     const hasMoved = await frame?.call('scrollList');
     const scrolledAt = performance.now();
     await waitUntilIdle(execution.session);
@@ -206,9 +208,16 @@ export class ListWalker {
     const { execution, step } = this;
     const frame = this.pagerFrame ?? this.frame;
     const activity = execution.session.beginActivity(step.writes === false);
-    if (frame) await clickOn(execution, { frame, ref }, summary);
-    await waitUntilIdle(execution.session);
+    const turn = async (): Promise<void> => {
+      if (frame) await clickOn(execution, { frame, ref }, summary);
+      await waitUntilIdle(execution.session);
+    };
+    // A pager that the step names was taught. One that WBT has chosen may be a wizard's "Next".
+    if (step.next !== undefined) execution.watch.noteAct(step, 'paging');
+    const stopped = step.next === undefined ? await execution.watch.byItself('paging', turn, step) : await turn();
     await requireSignedIn(execution);
+    if (stopped?.length)
+      return `It sent what may save (${requestsInWords(stopped)}), which was stopped. If it only turns the page, give the step "writes": false.`;
     if (activity.blocked.some(({ why, isTop }) => why === 'post' && isTop))
       throw new StepFailure('broken', `${summary} posts a form, and was stopped.`, { cause: 'pager_posts_form' });
     return this.failedRequest(true);

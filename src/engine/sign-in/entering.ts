@@ -2,7 +2,7 @@ import type { Secret } from '../../base/secret.js';
 import { quote } from '../../base/text.js';
 import { Gone } from '../../browser/cdp.js';
 import { waitUntilIdle } from '../../browser/idle.js';
-import { isReading } from '../../browser/traffic.js';
+import { isReading } from '../../decide/request-parts.js';
 import { clickOn } from '../clicking.js';
 import type { Execution } from '../execution.js';
 import { StepFailure } from '../failure.js';

@@ -3,8 +3,8 @@ import { saysFailure } from '../../decide/message-words.js';
 import type { Target } from '../../definition/target.js';
 import type { Snapshot } from '../../injected/snapshot.js';
 import type { Execution } from '../execution.js';
-import { added, noticeKey } from '../gather-evidence.js';
 import { search } from '../locate.js';
+import { added, noticeKey } from '../snapshots.js';
 import { type Box, peeking, readSignInPage, type SignInPage } from './page.js';
 import type { SignInRecipe } from './recipe.js';
 

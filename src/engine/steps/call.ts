@@ -128,6 +128,7 @@ export const call: Preparation<'call'> = async (execution, step) => {
   await requireFit(made.tool, made.input);
   execution.notes.call = made;
   return async () => {
+    if (session.activity.isWrite) execution.watch.typed.addInput(made.texts);
     const reply = await invoke(execution, made);
     made.reply = reply && session.redactor.clean(understood(reply));
     const seen = session.activity.isWrite ? '' : await reading(execution, step, made);

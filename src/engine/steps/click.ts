@@ -2,7 +2,8 @@ import { Gone } from '../../browser/cdp.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import type { Click } from '../../browser/pointer.js';
 import { isWrite, type Step } from '../../definition/steps.js';
-import type { Target } from '../../definition/target.js';
+import { longForm, type Target } from '../../definition/target.js';
+import { referencesIn } from '../../definition/template.js';
 import { clickOn, pointAt } from '../clicking.js';
 import type { Action, Execution, Preparation } from '../execution.js';
 import { StepFailure } from '../failure.js';
@@ -17,6 +18,7 @@ export async function aftermath(execution: Execution, step: Step): Promise<strin
   await waitUntilIdle(session);
   // A search has done its work, and its box may be emptied now.
   execution.filled = execution.filled.filter(({ held }) => !held?.isSearch);
+  execution.watch.typed.endSearch();
   const page = session.stepTraffic.findLast(({ isTop }) => isTop);
   if (page || session.activity.requests > 0) await requireSignedIn(execution);
   if (page?.failure && page.failure !== 'net::ERR_ABORTED') {
@@ -39,6 +41,9 @@ export async function prepareClick(
   let element = await locateFor(execution, step, target, purpose);
   if (isWrite(step)) await pointAt(execution, element, `The ${element.summary}`);
   return async () => {
+    // What a click on one record sends is about that record, though it names what was searched for.
+    if (referencesIn(target).length > 0 || longForm(target).row !== undefined || isWrite(step))
+      execution.watch.typed.endSearch();
     try {
       await clickOn(execution, element, `The ${element.summary}`, click);
     } catch (error) {

@@ -1,6 +1,8 @@
 import { isIsoDate } from '../../base/dates.js';
 import { quote } from '../../base/text.js';
+import { unlessGone } from '../../browser/cdp.js';
 import { waitUntilIdle } from '../../browser/idle.js';
+import type { Act } from '../../decide/request-kind.js';
 import { readingInWords } from '../../decide/same-value.js';
 import { type FieldType, typeInWords } from '../../definition/field-types.js';
 import { valueAsText, valueNamed } from '../../definition/inputs.js';
@@ -58,6 +60,11 @@ function mechanismFor(state: FieldState, declared: FieldType | undefined): Field
   );
 }
 
+function actOn({ mechanism, suggests, makesChips }: FieldState): Act {
+  if (mechanism === 'file') return 'uploading';
+  return mechanism === 'text' && !suggests && !makesChips ? 'typing' : 'choosing';
+}
+
 function inputOf({ loop }: Execution, step: StepOf<'fill'>): string | undefined {
   return referencesIn(step.value)[0]?.name.replace(/^item(?=\.|$)/, loop.item ?? 'item');
 }
@@ -99,7 +106,7 @@ async function withoutValue(execution: Execution, step: StepOf<'fill'>, input: s
 }
 
 export const fill: Preparation<'fill'> = async (execution, step) => {
-  const { session, values, host } = execution;
+  const { session, values, host, watch } = execution;
   const whole = wholeReference(step.value)?.name;
   if (host.secret && (whole === 'username' || whole === 'password')) {
     const box = await locate(execution, step.target, 'field');
@@ -115,8 +122,13 @@ export const fill: Preparation<'fill'> = async (execution, step) => {
   return async () => {
     const { frame, ref, input, state } = field;
     session.activity.hasActed = true;
-    const value = await widget(execution, field, renderValue(step.value, values));
-    if (step.writes) return '';
+    const wanted = renderValue(step.value, values);
+    watch.noteAct(step, actOn(state));
+    const noteHeld = watch.typed.add({ key: step.id, line: execution.loop.item }, state, wanted);
+    const value = await widget(execution, field, wanted);
+    noteHeld(value);
+    // A field that saves by itself may do so only when it is left.
+    if (step.writes) return unlessGone(frame.call('leaveFocus')).then(() => '');
     // A choice can reload the form a moment later, and the next field must be found in the new one.
     const mayReload = state.mechanism !== 'text' || step.writes === false;
     if (mayReload || session.stepTraffic.length + session.traffic.scripts.size > 0) await waitUntilIdle(session);

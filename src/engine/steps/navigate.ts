@@ -51,6 +51,7 @@ export const navigate: Preparation<'navigate'> = async (execution, step) => {
     const status = await open(execution, execution.host.addressFor?.(url) ?? url);
     if (step.writes) return '';
     execution.filled = [];
+    execution.watch.typed.clear();
     await requireSignedIn(execution);
     if (execution.session.challenge?.isTop)
       throw new StepFailure('failed', 'The site asks for a sign-in (HTTP 401).', { httpStatus: 401 });

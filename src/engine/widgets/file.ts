@@ -2,7 +2,8 @@ import { basename } from 'node:path';
 import { quoteAll } from '../../base/text.js';
 import { Gone } from '../../browser/cdp.js';
 import { waitUntilIdle } from '../../browser/idle.js';
-import { type Exchange, isReading } from '../../browser/traffic.js';
+import type { Exchange } from '../../browser/traffic.js';
+import { isReading } from '../../decide/request-parts.js';
 import type { Reading } from '../../decide/same-value.js';
 import { StepFailure } from '../failure.js';
 import { pageText } from '../frames.js';
@@ -46,7 +47,13 @@ export const file: Widget = async (context, field, value) => {
   }
   const names = paths.map((path) => basename(path));
   await field.frame.setFiles(field.ref, paths);
-  await awaitUploads(context, field);
+  const [uploading] = await Promise.allSettled([awaitUploads(context, field)]);
+  const { startedAt } = context.session.activity;
+  if (context.watch.stopped.some(({ request }) => request.startedAt >= startedAt)) {
+    context.notes.asides.push('The upload was held back.');
+    return names;
+  }
+  if (uploading.status === 'rejected') throw uploading.reason;
   // A page that uploads at once empties its input, and lists the file instead.
   const text = await pageTextWith(context, names);
   const isListed = (reading: Reading): boolean => String(reading) === '' && names.every((name) => text.includes(name));

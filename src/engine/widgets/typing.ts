@@ -36,11 +36,13 @@ export async function replaceText(
 }
 
 /** Presses Enter for the widget that has the focus. If that does not take the key, the form is not sent. */
-export async function pressEnter({ session }: PageContext, { frame }: Handle): Promise<void> {
+export async function pressEnter({ session, watch }: PageContext, { frame }: Handle): Promise<void> {
   await frame.call('holdForms', true);
   try {
-    await session.tab.press('Enter');
-    await waitUntilIdle(session);
+    await watch.byItself('choosing', async () => {
+      await session.tab.press('Enter');
+      await waitUntilIdle(session);
+    });
   } finally {
     await frame.call('holdForms', false);
   }

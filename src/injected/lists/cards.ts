@@ -1,8 +1,7 @@
-import { bare } from '../../base/text.js';
+import { bare, digest } from '../../base/text.js';
 import { classesOf } from '../dropdown-box.js';
 import { labelledAmong } from '../labelled-values.js';
 import { HEADINGS, NAVIGATION } from '../roles.js';
-import { digest } from '../stable-attributes.js';
 import { TABLES } from '../tables.js';
 import { hasWords, ownText, textOf } from '../text.js';
 import { closest, contains, drawnInside, lineage } from '../tree.js';

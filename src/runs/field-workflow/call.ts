@@ -44,7 +44,7 @@ export function parametersOf(call: WorkflowCall, isValueShown = false): Values {
   };
 }
 
-export function repeatRuleOf(call: WorkflowCall, tab: WorkflowTab | undefined): RepeatRule {
+export function repeatRuleOf(call: WorkflowCall, tab: WorkflowTab | undefined): Omit<RepeatRule, 'client'> {
   const { idempotency_key: key, tab_id, hash } = call;
   const mayResend = (run: Run): boolean =>
     !tab || tab_id === undefined || !run.finished_at || run.parameters_hash === hashInTab(call, tab);

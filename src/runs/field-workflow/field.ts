@@ -15,15 +15,13 @@ import { type Miss, missesBefore } from '../../injected/strategies.js';
 import type { WorkflowReport } from '../../store/records.js';
 import type { WorkflowArguments } from './arguments.js';
 import { type Box, isSameBox } from './guesses.js';
-import type { WorkflowTab } from './tab.js';
+import { LOOSE, type WorkflowTab } from './tab.js';
 
 export interface FilledField extends Box {
   name: string;
   seen: string;
   report: Partial<WorkflowReport>;
   isSecret: boolean;
-  isSearch: boolean;
-  isTyped: boolean;
 }
 
 export class FieldNotFound extends StepFailure {
@@ -111,16 +109,15 @@ export async function fillField(tab: WorkflowTab, memory: FieldMemory, args: Wor
     const hadLearnt = recall(execution, step) !== undefined;
     const { element, isRemembered } = await findField(execution, step, args);
     const { frame, ref } = element;
-    const { kind, label, identity, mechanism } = await frame.call('fieldState', ref);
+    const { kind, label, identity } = await frame.call('fieldState', ref);
     const { css: selector } = await frame.call('selectorOf', ref);
-    const isSearch = await frame.call('isSearchBox', ref);
     const box = { frame, ref, identity };
     const isGuess = element.detection.method === 'fallback_patterns';
     const isSecret = kind === 'password' || tab.secretLabels.has(label) || [name, label, identity].some(namesSecret);
     if (isSecret) tab.keepSecret(String(value), label);
     if (isGuess) tab.guesses.add(box);
     if (!isRemembered) execution.memory = memoryOf({});
-    execution.options = { isLoose: true, mayFallBack: isGuess };
+    execution.options = { ...LOOSE, mayFallBack: isGuess };
     await forgetEarlierValues(execution, box);
 
     const { seen } = await runStep(execution, step).catch((error) => {
@@ -143,9 +140,9 @@ export async function fillField(tab: WorkflowTab, memory: FieldMemory, args: Wor
       misses,
       guessed: isGuess || undefined,
     };
-    return { ...box, name, seen: said, report, isSecret, isSearch, isTyped: mechanism === 'text' };
+    return { ...box, name, seen: said, report, isSecret };
   } finally {
     execution.memory = undefined;
-    execution.options = { isLoose: true };
+    execution.options = LOOSE;
   }
 }

@@ -2,6 +2,7 @@ import { NeedsSecret } from '../../accounts/accounts.js';
 import { WbtError } from '../../base/errors.js';
 import { mapStrings } from '../../base/json.js';
 import { caseless, quote } from '../../base/text.js';
+import { isReading } from '../../decide/request-parts.js';
 import type { Verdict } from '../../decide/verdict.js';
 import { asLiteral } from '../../definition/template.js';
 import { StepFailure } from '../../engine/failure.js';
@@ -9,12 +10,13 @@ import { runStep } from '../../engine/run-step.js';
 import type { Outcome } from '../../store/records.js';
 import { howToAnswer, requestSecrets, WaitsForOwner } from '../permission.js';
 import { outcomeOfFailure, type RunRecorder } from '../run-recorder.js';
+import { UndeclaredWrites } from '../undeclared-writes.js';
 import { type ActionStep, stepOfAction } from './action-steps.js';
 import type { WorkflowAction } from './arguments.js';
 import { hashInTab, parametersOf, type WorkflowCall } from './call.js';
 import { type FieldMemory, FieldNotFound, type FilledField, fillField } from './field.js';
 import { emptyReport, messageOf, reportedOutcome, shown, withGuess, withMend } from './report.js';
-import { arrival, send, TrafficSince } from './sending.js';
+import { arrival, send } from './sending.js';
 import type { WorkflowTab } from './tab.js';
 
 /** A write that was refused, or whose outcome is unknown. No action follows it, even if it was not required. */
@@ -31,10 +33,9 @@ const AFTER_GUESS: Outcome = { status: 'broken', message: 'It was not sent: no w
 export class WorkflowRunner {
   private readonly report = emptyReport();
   private confirmed?: Verdict;
-  /** A step during which the page sent what may be a write, though none was asked for. */
-  private unaskedAt?: string;
-  /** Follows a click or key that had sent nothing when it was last looked at. */
-  private lateSending?: { traffic: TrafficSince; id: string };
+  private undeclared?: UndeclaredWrites;
+  /** A click or key that had sent nothing when it was last looked at. */
+  private quietAction?: string;
 
   constructor(
     private readonly call: WorkflowCall,
@@ -49,22 +50,21 @@ export class WorkflowRunner {
     try {
       await recorder.update({ parameters_hash: hashInTab(call, tab) });
       await tab.prepare(origins, recorder);
+      this.undeclared = new UndeclaredWrites(recorder, tab.execution.watch);
+      tab.execution.host.beforeUndeclared = this.undeclared.recordIntent;
       if (call.url !== undefined) await this.open(call.url);
       const field = await this.fill(memory);
       for (const [index, action] of (call.actions ?? []).entries())
         await this.attempt(action, field, `action${index + 1}`);
-      await this.requireNothingSentLate();
+      this.requireNothingSentLate();
       const message = [withGuess(report, field.seen), this.confirmed?.message].filter(Boolean).join(' ');
       end = { status: 'succeeded', message, verified: this.confirmed?.verified };
     } catch (error) {
-      const late = await this.requireNothingSentLate().catch((thrown: unknown) => thrown);
-      end = await this.outcomeOf(late ?? error);
-    }
-    if (this.unaskedAt && recorder.run.written === 'no') {
-      await recorder.recordVerdict(this.unaskedAt, 'maybe');
-      end = { ...end, message: `${end.message} The page sent a request of its own that may have saved something.` };
+      end = await this.outcomeOf(this.lateWrite ?? error);
     }
     await this.leaveTab(end);
+    const sent = await this.undeclared?.settle(this.confirmed !== undefined && end.status === 'succeeded');
+    if (sent) end = { ...end, message: `${end.message} ${sent}` };
     report.execution_time = Math.round(performance.now() - startedAt) / 1000;
     return reportedOutcome(recorder.run, tab, report, end);
   }
@@ -79,16 +79,7 @@ export class WorkflowRunner {
     const { call, tab } = this;
     await tab.widen();
     await tab.guesses.stand();
-    const traffic = new TrafficSince(tab.execution, [String(call.field_value)]);
-    let field: FilledField | undefined;
-    try {
-      field = await this.logged('field', `Fill in ${quote(call.field_name)}`, () => fillField(tab, memory, call));
-    } finally {
-      // A checkbox or a list that saves by itself sends no text that its request could be known by.
-      const sent = traffic.writingRequests.filter(({ isDocument }) => !isDocument);
-      const mayHaveSaved = sent.some(({ carriesForm }) => carriesForm || field?.isTyped === false);
-      if (mayHaveSaved && !field?.isSearch && !tab.guesses.seemToStand(tab.execution.session)) this.unaskedAt = 'field';
-    }
+    const field = await this.logged('field', `Fill in ${quote(call.field_name)}`, () => fillField(tab, memory, call));
     Object.assign(this.report, field.report);
     tab.contents.set(caseless(call.field_name), call.digest);
     const parameters = mapStrings(parametersOf(call, !field.isSecret), (text) => tab.mask(text));
@@ -115,9 +106,8 @@ export class WorkflowRunner {
   private async act(action: WorkflowAction, field: FilledField, id: string): Promise<{ seen: string }> {
     const { tab } = this;
     const { execution } = tab;
-    const traffic = new TrafficSince(execution);
     await execution.session.deadline(action.delay * 1000).elapse();
-    await this.requireNothingSentLate();
+    this.requireNothingSentLate();
     if (action.type !== 'navigate' && action.type !== 'wait') await tab.widen();
     const patienceMs = action.required ? execution.patienceMs : Math.min(execution.patienceMs, OPTIONAL_PATIENCE_MS);
     const { step: bare, effect } = await stepOfAction({ ...execution, patienceMs }, action, field, id);
@@ -128,13 +118,9 @@ export class WorkflowRunner {
       return { seen: await this.write({ step, effect }) };
 
     const done = await runStep(execution, step);
-    const sent = traffic.writingRequests;
-    const isPress = action.type !== 'wait' && !traffic.hasLoadedPage;
-    if (followsGuess) {
-      if (effect !== 'harmless' && isPress && sent.length > 0) throw new FailedWrite(AFTER_GUESS);
-    } else if (effect !== 'search' && sent.some(({ carriesForm }) => isPress || (carriesForm && !field.isSearch))) {
-      this.unaskedAt ??= id;
-    }
+    const isPress = effect !== 'harmless' && !execution.session.stepTraffic.some(({ isTop }) => isTop);
+    if (followsGuess && isPress && execution.session.stepTraffic.some(({ method }) => !isReading(method)))
+      throw new FailedWrite(AFTER_GUESS);
     return done;
   }
 
@@ -143,8 +129,8 @@ export class WorkflowRunner {
     const { execution, account, requester } = this.tab;
     const { id } = actionStep.step;
     const beforeWrite = async (): Promise<'send' | 'hold'> => {
-      await this.requireNothingSentLate();
-      this.lateSending = undefined;
+      this.requireNothingSentLate();
+      this.quietAction = undefined;
       return recorder.recordIntent(id);
     };
     const { write, verdict } = await requester.services.writeQueue.run(account ?? recorder.run.site, () =>
@@ -152,7 +138,7 @@ export class WorkflowRunner {
     );
     if (!verdict) {
       await recorder.withdrawIntent(id);
-      if (!write.evidence?.isNewDocument) this.lateSending = { traffic: new TrafficSince(execution), id };
+      if (!write.evidence?.isNewDocument) this.quietAction = id;
       return arrival(execution, actionStep, write);
     }
     const { status, written, message, errors, cause } = verdict;
@@ -163,12 +149,14 @@ export class WorkflowRunner {
   }
 
   /** Some pages send a while after the click, when the time to undo has passed. */
-  private async requireNothingSentLate(): Promise<void> {
-    const late = this.lateSending;
-    if (!late || late.traffic.writingRequests.length === 0) return;
-    await this.recorder.recordVerdict(late.id, 'maybe');
+  private get lateWrite(): FailedWrite | undefined {
+    if (this.quietAction === undefined || !this.undeclared?.has(this.quietAction)) return undefined;
     const message = 'The page sent something a while after the click or key, and its outcome was not seen.';
-    throw new FailedWrite({ status: 'unknown', message });
+    return new FailedWrite({ status: 'unknown', message });
+  }
+
+  private requireNothingSentLate(): void {
+    if (this.lateWrite) throw this.lateWrite;
   }
 
   private logged<T extends { seen: string }>(id: string, did: string, work: () => Promise<T>): Promise<T> {
@@ -211,6 +199,9 @@ export class WorkflowRunner {
     if (!tab.isOpen) return tab.close();
     const { accountSession } = tab;
     accountSession.session.rules.signal = undefined;
+    // Between calls there is no run to record a request in. A page that failed to send stays held, unless the owner uses it.
+    if (!accountSession.session.mayHoldQueuedWrite || accountSession.session.isOwn)
+      accountSession.watch.rules = undefined;
     // A page that has been given a password can show it in ways that no cover finds.
     if (tab.secretLabels.size === 0) await recorder.keepScreenshot(accountSession, status);
     await accountSession.save();

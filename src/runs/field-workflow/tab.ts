@@ -6,6 +6,7 @@ import { originOf } from '../../base/origin.js';
 import { MASK, Secret } from '../../base/secret.js';
 import { escapeRegExp, quote } from '../../base/text.js';
 import type { Session } from '../../browser/session.js';
+import type { ExecutionOptions } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
 import type { Account } from '../../store/accounts.js';
 import { draftRow, putDraft } from '../../store/drafts.js';
@@ -20,6 +21,8 @@ export interface LentTab {
   origin: string;
   open(): Promise<Session>;
 }
+
+export const LOOSE: ExecutionOptions = { isLoose: true, gate: 'writing' };
 
 const WARNING =
   'Until it has not done so for a day, it can see what you see there, type and click, and its submissions are real.';
@@ -87,7 +90,7 @@ export class WorkflowTab extends LiveBrowser {
         },
       });
       accountSession.session.rules.withholdsWrites = () => this.guesses.seemToStand(accountSession.session);
-      this.open = { accountSession, execution: { ...accountSession.execution({}), options: { isLoose: true } } };
+      this.open = { accountSession, execution: { ...accountSession.execution({}), options: LOOSE } };
     }
     this.accountSession.session.rules.signal = recorder.signal;
   }

@@ -90,7 +90,7 @@ export class FieldWorkflows {
     const tab = tab_id === undefined ? new WorkflowTab(services, caller, account) : this.ownTab(caller, tab_id);
     const rule = repeatRuleOf(call, tab);
     // A resend is answered even though its tab has since been closed, or has gone where it may not act.
-    const resent = tab_id === undefined ? undefined : await repeatedRun(services.db, rule);
+    const resent = tab_id === undefined ? undefined : await repeatedRun(services.db, { ...rule, client: caller.name });
     if (resent) return { run: resent, isRepeat: true };
     if (!tab) throw noSuchTab(tab_id);
     if (account !== undefined && account !== tab.account) {

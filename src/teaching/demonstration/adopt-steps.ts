@@ -1,6 +1,9 @@
 import { WbtError } from '../../base/errors.js';
+import { withAddress } from '../../decide/lessons.js';
+import { shapeOfAddress } from '../../decide/patterns.js';
 import { originsOf, stepsOf } from '../../definition/definition.js';
 import { isWrite, withIds } from '../../definition/steps.js';
+import { textsOf } from '../../engine/execution.js';
 import type { ActionContext } from '../guided/action.js';
 import { commit, copyOf, type Work } from '../guided/draft.js';
 import { digestOfValues, examplesOf } from '../guided/examples.js';
@@ -22,7 +25,7 @@ async function takeSteps({ services, draft }: ActionContext, work: Work, meaning
     Object.assign(definition, { name: freeWbtName(services, meaning.name), description: meaning.description });
     draft.state.isUnnamed = undefined;
   }
-  Object.assign(work, { learnt: {}, submissions: {}, isFirstPageNamed: true });
+  Object.assign(work, { learnt: {}, submissions: {}, successes: {}, isFirstPageNamed: true });
   return meaning.name ? reword(services, definition, mayName) : [];
 }
 
@@ -50,6 +53,13 @@ export async function adopt(
   definition.account = await accountOf();
   definition.origins.push(...meaning.origins.filter((origin) => !originsOf(definition).includes(origin)));
   work.marks = {};
+  const write = stepsOf(definition).findLast(isWrite);
+  if (!isFurther) work.patterns = { locale: work.patterns?.locale };
+  // The person saw where their write led, and it is not sent again to learn more.
+  if (write && meaning.landing && meaning.hasMoved) {
+    const values = textsOf(examplesOf({ ...definition, inputs: meaning.inputs })).map(([, text]) => text);
+    work.patterns = withAddress(work.patterns ?? {}, write.id, shapeOfAddress(meaning.landing, values));
+  }
   work.demonstration = {
     url,
     isWhole: meaning.name !== undefined,

@@ -30,6 +30,8 @@ export interface Interpretation {
   origins: string[];
   /** Where the last write led. */
   landing?: string;
+  /** That is another address than the one that it was sent from, and showed no error. */
+  hasMoved?: boolean;
   /** The origins of a sign-in that the person went through. */
   signIn?: string[];
   evidence: string[];
@@ -115,6 +117,7 @@ export function interpret(entries: readonly Entry[], onlyReads: boolean): Interp
       ),
     ),
     landing: write && landingOf(write),
+    hasMoved: write && landingOf(write) !== write.address && !complaint,
     signIn,
     evidence: evidenceOf(actions, writes),
     notes,

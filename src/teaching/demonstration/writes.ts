@@ -1,4 +1,5 @@
 import { siteOf } from '../../base/site.js';
+import { saysSuccess } from '../../decide/message-words.js';
 import { SAYS_SAVE } from '../guided/pointing/offers.js';
 import { isOf, type UserAction } from './user-actions.js';
 
@@ -39,6 +40,10 @@ export function isSearching(action: UserAction): boolean {
   return isOf(action, 'press') && (action.event.effect === 'search' || SAYS_SEARCH.test(action.event.aim.label));
 }
 
+function wasConfirmed({ before, outcome }: UserAction): boolean {
+  return outcome?.messages.some((text) => !before?.messages.includes(text) && saysSuccess(text)) ?? false;
+}
+
 function writesByItself(action: UserAction, onlyReads: boolean): boolean {
   if (!isOf(action, 'press') && !isOf(action, 'enter')) return false;
   if (action.event.isHeld) return true;
@@ -46,7 +51,7 @@ function writesByItself(action: UserAction, onlyReads: boolean): boolean {
   const posts = postsOf(action);
   // A plain link loads a page, whose scripts may post what they like.
   if (action.event.effect === 'harmless' && action.arrivals.length > 0)
-    return posts.some(({ isDocument }) => isDocument);
+    return posts.some(({ isDocument }) => isDocument) || wasConfirmed(action);
   // The browser sends nothing if it refuses the form, and that was an attempt all the same.
   return posts.length > 0 || action.event.effect === 'post';
 }

@@ -17,6 +17,8 @@ export const HOW_TO_FIND_SIGN_IN = `Ask the person for the address of the sign-i
 
 const STEP_ADVICE: Partial<Record<FailureCause, string>> = {
   ambiguous_date: 'Ask the person which of the two dates is meant. Then call again.',
+  sends_something:
+    'Ask the person: "This step sent something to the site. Does it save?" Then call again with that answer in the step.',
   covered:
     'Something lies over it that has no neutral button to close it. Add the steps that passed, call look to find the button that closes it, and add a click on that with "optional": true; then this step.',
 };
@@ -33,6 +35,8 @@ const ADVICE: Record<Guidance['code'], string | ((guidance: Guidance) => string)
     `${FIND_THE_PAGE} Once the form is on the page, call look.${moves.includes('publish') ? ' If the chore ends here, call publish.' : ''}`,
   filling:
     'Ask the person whether there are more fields, and which button sends the form; then add_steps with fill steps or a submit step, which really sends it (skip_submit does not).',
+  review_reached:
+    'The last submit only led to a review page, so nothing is saved yet. Call look, and add the submit that sends it. If the person says that this page is the saved record, replace the step with one that has "expect" set to words on it; that sends nothing.',
   written: `${THE_END} If it is, offer to have every run read the record back (set with verify: a navigate to where it shows, then check steps), and call publish.`,
   write_verified: `${THE_END} If it is, call publish.`,
   address_failed: 'Tell the person what was seen and ask for an address that works; then call start again with it.',

@@ -5,6 +5,7 @@ import { originOf } from '../../base/origin.js';
 import type { PageTool } from '../../browser/page-tools.js';
 import type { Definition } from '../../definition/definition.js';
 import type { Values } from '../../definition/inputs.js';
+import type { Patterns } from '../../definition/patterns.js';
 import { isWrite, type Step } from '../../definition/steps.js';
 import { optionsFor } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
@@ -29,6 +30,8 @@ function trailOf(definition: Definition, steps: readonly Step[]): string {
 export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortController }> {
   /** What the pages on the way have offered, by name. */
   readonly siteTools = new Map<string, PageTool>();
+  /** The steps are tried for real, on the way to a test submission. At any other time all that may save is held back. */
+  isForReal = false;
   private origins: string[] = [];
   private trail?: string;
   private readonly memory = memoryOf({});
@@ -50,10 +53,10 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
   /** Checks the caller's permission for this definition, and has a browser ready for it. */
   async prepare(
     context: DraftAccess,
-    { definition, learnt }: Pick<Work, 'definition' | 'learnt'>,
+    { definition, learnt, patterns = {} }: Pick<Work, 'definition' | 'learnt' | 'patterns'>,
     isForPerson = false,
   ): Promise<void> {
-    this.memory.learnt = learnt;
+    Object.assign(this.memory, { learnt, patterns });
     const account = await requireAccess(context, definition);
     this.origins = originsWith(account, definition);
     this.pause.wbt = definition.name;
@@ -65,6 +68,7 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
         livePage: { id: context.draft.id, title: definition.name },
         waitListener: this.pause,
         signal: abort.signal,
+        locale: patterns.locale,
       };
       // The owner has the page in the console, where a click cannot act on the site unrecorded.
       const wantsWindow =
@@ -79,7 +83,7 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
 
   /** A further session within the same bounds, which leaves the draft's page as it is. */
   sessionAs(context: DraftAccess, account: Account | undefined): Promise<AccountSession> {
-    return openLiveSession(context, account, () => this.origins, false);
+    return openLiveSession(context, account, () => this.origins, false, { locale: this.memory.patterns.locale });
   }
 
   restart(definition: Definition, collected: Values = {}): void {
@@ -90,7 +94,22 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
       memory: this.memory,
       options: { isTeaching: true },
     };
+    open.execution.watch.reset();
     this.trail = undefined;
+  }
+
+  /** A page on which something was held back is not the one that a run comes to, and may still want to send it. */
+  async undoHolding(): Promise<void> {
+    const { accountSession } = this;
+    if (accountSession.watch.stopped.length === 0 && !accountSession.session.mayHoldQueuedWrite) return;
+    await accountSession.dropQueuedWrites();
+    this.leave();
+  }
+
+  /** Adds to what the draft knows of its site, from the next step on. */
+  learn(work: Work, change: (patterns: Patterns) => Patterns): void {
+    work.patterns = change(work.patterns ?? {});
+    this.memory.patterns = work.patterns;
   }
 
   isAt(definition: Definition, steps: readonly Step[]): boolean {
@@ -114,7 +133,8 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
   ): Promise<StepReport> {
     const { execution } = this;
     execution.host.beforeWrite = beforeWrite;
-    execution.options = { ...optionsFor(definition), isTeaching: true };
+    const gate = definition.wbt_type === 'getting_data' ? 'reading' : (this.isForReal && 'teaching') || 'holding';
+    execution.options = { ...optionsFor(definition), gate, isTeaching: true };
     this.trail = undefined;
     const report = await runStep(execution, step).catch(async (error) => {
       if (error instanceof StepFailure && (await this.widen(context, definition, error.details.origin)))

@@ -10,6 +10,7 @@ import {
   type DraftState,
   type Repair,
   submissionsOf,
+  successOf,
   type TestStatus,
   testStatusOf,
   type Work,
@@ -42,6 +43,8 @@ export interface DraftRecord
   proposed_verify?: { step: WrittenStep; words: string }[];
   /** What its tests have sent to the site. */
   submissions: { run_id: string; written: Written; message?: string }[];
+  /** What success looked like. Publishing accepts it. */
+  success?: string;
   demonstration?: Pick<Demonstration, 'evidence' | 'notes'>;
   site_tools?: DraftState['siteTools'];
   repair?: Pick<Repair, 'run_id' | 'step_id' | 'message' | 'candidates'>;
@@ -82,6 +85,7 @@ export async function recordOf(db: Db, draft: Draft): Promise<DraftRecord> {
     verify: records(verify),
     proposed_verify: isProposed ? proposal?.map((step) => ({ step, words: stepInWords(step) })) : undefined,
     submissions: runs.map((run) => ({ run_id: run.id, written: run.written, message: run.result?.message })),
+    success: successOf(work),
     demonstration: work.demonstration && { evidence: work.demonstration.evidence, notes: work.demonstration.notes },
     site_tools: pages.some(({ steps }) => steps.some((step) => step.do === 'call')) ? undefined : state.siteTools,
     repair: repair && {

@@ -1,8 +1,9 @@
 import { newId } from '../../base/ids.js';
-import type { Definition } from '../../definition/definition.js';
+import { type Definition, stepsOf } from '../../definition/definition.js';
 import type { Input } from '../../definition/inputs.js';
 import type { Learnt } from '../../definition/learnt.js';
-import type { WrittenStep } from '../../definition/steps.js';
+import type { Patterns } from '../../definition/patterns.js';
+import { isWrite, type WrittenStep } from '../../definition/steps.js';
 import type { RunServices } from '../../runs/services.js';
 import type { Db } from '../../store/database.js';
 import { type DraftRow, putDraft } from '../../store/drafts.js';
@@ -17,6 +18,9 @@ export interface Work {
   definition: Definition;
   marks: Record<string, TestStatus>;
   learnt: Learnt;
+  patterns?: Patterns;
+  /** For each write step that was sent: what its success looked like, or that it only reached a review page. */
+  successes?: Record<string, { sentence: string; isReview: boolean }>;
   /** For each write step, the key of its test submission. */
   submissions: Record<string, string>;
   /** Whether the person has named the first page, which otherwise goes by its title. */
@@ -108,6 +112,12 @@ export function copyOf({ state }: Draft): Work {
 export async function submissionsOf(db: Db, { id, state }: Draft): Promise<Map<string, Run>> {
   const oldestFirst = (await testSubmissionsOf(db, state.wbt_id, id)).reverse();
   return new Map(oldestFirst.map((run) => [run.test_submission?.key ?? '', run]));
+}
+
+/** How a run will know that its last write has worked, in a sentence. */
+export function successOf({ definition, successes }: Work): string | undefined {
+  const last = successes?.[stepsOf(definition).findLast(isWrite)?.id ?? ''];
+  return last?.isReview ? undefined : last?.sentence;
 }
 
 export function testStatusOf({ marks }: Work, stepId: string): TestStatus {

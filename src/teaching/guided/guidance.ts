@@ -1,5 +1,5 @@
 import type { Verdict } from '../../decide/verdict.js';
-import { type Definition, stepsOf } from '../../definition/definition.js';
+import { stepsOf } from '../../definition/definition.js';
 import { type Gap, gapsOf } from '../../definition/rules.js';
 import { isGathering, isWrite, unnested } from '../../definition/steps.js';
 import type { FailureCause, FailureDetails } from '../../engine/failure.js';
@@ -31,6 +31,7 @@ export type ProgressCode =
   | 'data_read'
   | 'find_form'
   | 'filling'
+  | 'review_reached'
   | 'written'
   | 'write_verified';
 
@@ -63,8 +64,11 @@ export interface Guidance<Code = ProgressCode | SetbackCode> {
   step_id?: string;
   /** The test submission that is in doubt. */
   run_id?: string;
-  /** Why the draft cannot be published yet. With `submit`, its last step fills a field that nothing sends. */
-  lacks?: Gap | 'submit';
+  /**
+   * Why the draft cannot be published yet. With `submit`, its last step fills a field that nothing sends;
+   * with `final_submit`, its last write only reaches a review page.
+   */
+  lacks?: Gap | 'submit' | 'final_submit';
 }
 
 export type Setback = Guidance<SetbackCode>;
@@ -73,10 +77,15 @@ export type Setback = Guidance<SetbackCode>;
 const NEED_AN_OPTION: (FailureCause | undefined)[] = [
   'posts_form',
   'pager_posts_form',
+  'sends_something',
   'tool_may_write',
   'unanswered_dialog',
   'ambiguous_date',
 ];
+
+function endsInReview({ definition, successes }: Work): boolean {
+  return successes?.[stepsOf(definition).findLast(isWrite)?.id ?? '']?.isReview === true;
+}
 
 function progressCodeOf(work: Work): ProgressCode {
   const { definition } = work;
@@ -84,6 +93,7 @@ function progressCodeOf(work: Work): ProgressCode {
   const lastPage = definition.pages.at(-1)?.steps ?? [];
   if (steps.length === 0) return 'not_opened';
   if (steps.some(({ id }) => testStatusOf(work, id) === 'untested')) return 'needs_test';
+  if (endsInReview(work)) return 'review_reached';
   if (work.isEdit) return 'editing';
   if (definition.wbt_type === 'getting_data')
     return lastPage.some((step) => isGathering(step) || step.do === 'each') ? 'data_read' : 'find_data';
@@ -94,7 +104,9 @@ function progressCodeOf(work: Work): ProgressCode {
   return definition.verify.length > 0 ? 'write_verified' : 'written';
 }
 
-function lackOf(definition: Definition): Guidance['lacks'] {
+function lackOf(work: Work): Guidance['lacks'] {
+  const { definition } = work;
+  if (endsInReview(work)) return 'final_submit';
   const last = unnested(stepsOf(definition)).at(-1);
   return gapsOf(definition)[0] ?? (last?.do === 'fill' && !last.writes ? 'submit' : undefined);
 }
@@ -102,7 +114,7 @@ function lackOf(definition: Definition): Guidance['lacks'] {
 /** `signIn` is what the page shows: a sign-in form, or a link to one. */
 export function progressOf(work: Work, signIn?: 'form' | 'entrance'): Guidance<ProgressCode> {
   const code = signIn === 'form' ? 'sign_in_needed' : progressCodeOf(work);
-  const lacks = lackOf(work.definition);
+  const lacks = lackOf(work);
   if (code === 'not_opened') return { code, moves: ['change_address'], lacks };
   const moves: Move[] = signIn ? ['sign_in', 'pick_element'] : ['pick_element'];
   if (work.definition.wbt_type === 'submitting_form') moves.push('submit');

@@ -1,11 +1,12 @@
 import type { Caller } from '../../access/caller.js';
 import { newWbtId } from '../../base/ids.js';
+import { ownLocale } from '../../browser/locale.js';
 import { type Definition, stepsOf } from '../../definition/definition.js';
 import { firstFreeName } from '../../definition/names.js';
 import { isWrite } from '../../definition/steps.js';
 import type { RunServices } from '../../runs/services.js';
 import { openDraftRows } from '../../store/drafts.js';
-import { learntOf, type Wbt } from '../../store/wbts.js';
+import { learningOf, type Wbt } from '../../store/wbts.js';
 import { checkedName } from './actions/set.js';
 import type { CreatorArguments } from './arguments.js';
 import { asDraft, type Draft, newDraft, saveDraft, type TestStatus } from './draft.js';
@@ -30,7 +31,14 @@ export async function draftToStart(services: RunServices, caller: Caller, args: 
     pages: [],
     verify: [],
   };
-  const work = { definition, marks: {}, learnt: {}, submissions: {}, isFirstPageNamed: false };
+  const work = {
+    definition,
+    marks: {},
+    learnt: {},
+    patterns: { locale: ownLocale() },
+    submissions: {},
+    isFirstPageNamed: false,
+  };
   const isUnstarted = ({ state }: Draft): boolean =>
     state.work.definition.name === name && state.work.definition.pages.length === 0;
   const draft =
@@ -72,7 +80,7 @@ export async function draftOfWbt(services: RunServices, caller: Caller, wbt: Wbt
   const work = {
     definition: structuredClone(definition),
     marks,
-    learnt: await learntOf(services.db, id, revision),
+    ...(await learningOf(services.db, id, revision)),
     submissions: {},
     isFirstPageNamed: true,
     isEdit: true,

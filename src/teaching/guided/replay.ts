@@ -81,7 +81,12 @@ export async function walk(
       if (write) footing = (await returnTo(context, work, landingAfter(context, work, step))) ? 'firm' : 'unsure';
     } catch (error) {
       if (!isPageFailure(error)) throw error;
-      if (footing === 'firm') return { checks: [...checks, checkOf(context, step, false, error.seen)], failure: error };
+      // A page may not go on without what a test holds back.
+      const { draftBrowser } = context;
+      const wasHeld = error.details.cause === 'open_socket' || draftBrowser.execution.watch.stopped.length > 0;
+      const isExcused = wasHeld && draftBrowser.execution.options.gate === 'holding';
+      if (footing === 'firm' && !isExcused)
+        return { checks: [...checks, checkOf(context, step, false, error.seen)], failure: error };
       footing = 'lost';
     }
   }

@@ -1,4 +1,5 @@
 import { WbtError } from '../../base/errors.js';
+import { withoutEncodings } from '../../decide/lessons.js';
 import { type Definition, everyStepOf, stepsOf } from '../../definition/definition.js';
 import { isWrite, type Step, unnested, type WrittenStep, withIds } from '../../definition/steps.js';
 import { asLiteral, referencesIn } from '../../definition/template.js';
@@ -72,6 +73,8 @@ export function place(work: Work, given: CreatorArguments): Placed {
   const added = withIds(first ? [{ ...first, id: first.id ?? replaced }, ...rest] : [], taken);
   // What was learnt may be the very thing that a replacement is to correct.
   for (const id of unnested(added).flatMap((step) => [step.id, `${step.id}.add`])) delete work.learnt[id];
+  if (replaced !== undefined) work.patterns = withoutEncodings(work.patterns ?? {});
+  for (const { id } of added) delete work.successes?.[id];
   const ids = added.map(({ id }) => id).join(', ');
   const anchor = replaced ?? args.before ?? impliedSuccessor(work, args);
   if (anchor === undefined) {

@@ -1,5 +1,7 @@
 import { fingerprint } from '../../base/json.js';
+import { lessonOf, withLesson } from '../../decide/lessons.js';
 import { judge, unknown, type Verdict } from '../../decide/verdict.js';
+import { successInWords } from '../../decide/verdict-words.js';
 import { stepsOf } from '../../definition/definition.js';
 import { isWrite, type Step } from '../../definition/steps.js';
 import { longForm } from '../../definition/target.js';
@@ -7,8 +9,9 @@ import { renderValue } from '../../definition/template.js';
 import { StepFailure } from '../../engine/failure.js';
 import type { FieldToSend } from '../../engine/host.js';
 import type { StepReport } from '../../engine/run-step.js';
-import { expectationOf } from '../../engine/write.js';
+import { knowledgeOf } from '../../engine/write.js';
 import { beginTestSubmission, correctTestSubmission, testKeyOf } from '../../runs/test-submission.js';
+import type { TestSubmission } from '../../store/records.js';
 import { type Run, runHoldingKey, runsWithParameters } from '../../store/runs.js';
 import type { ActionContext } from './action.js';
 import { submissionsOf, type Work } from './draft.js';
@@ -69,14 +72,28 @@ async function judgeAgain(context: ActionContext, work: Work, step: Step, run: R
   const sent = run.test_submission;
   if (sent?.button !== buttonOf(step, context))
     throw alreadySent(`These values were already sent with another button, in run ${run.id}`);
-  const expected = expectationOf(step, context.draftBrowser.execution);
+  const knowledge = knowledgeOf(step, context.draftBrowser.execution);
+  const { expected } = knowledge;
   const settled: Verdict = { status: 'succeeded', written: 'yes', message: run.result?.message ?? '' };
-  let verdict = sent.evidence ? judge(sent.evidence, expected) : unknown('Its outcome was never seen.');
+  let verdict = sent.evidence ? judge(sent.evidence, knowledge) : unknown('Its outcome was never seen.');
   if (verdict.status !== 'succeeded' && run.written === 'yes' && (!expected || !sent.evidence)) verdict = settled;
   if (verdict.status !== 'succeeded') return verdict;
   if (run.written !== 'yes') await context.services.db.transaction((db) => correctTestSubmission(db, run, verdict));
   await returnTo(context, work, landingOf(sent));
   return verdict;
+}
+
+/** The draft takes the outcome of its test submission for what success looks like. */
+function accept({ draftBrowser }: ActionContext, work: Work, step: Step, { evidence, lesson }: TestSubmission): void {
+  if (!evidence) return;
+  const knowledge = knowledgeOf(step, draftBrowser.execution);
+  const verdict = judge(evidence, { ...knowledge, patterns: [] });
+  const { page } = verdict.readings ?? {};
+  const taught = lessonOf(step.id, verdict, evidence, { ...knowledge, encodings: lesson?.encodings });
+  if (!page || !taught) return;
+  draftBrowser.learn(work, (patterns) => withLesson(patterns, taught, true));
+  const success = { sentence: successInWords(evidence, page), isReview: page.state === 'reviews' };
+  work.successes = { ...work.successes, [step.id]: success };
 }
 
 /** Sends a write step for real, as a run, unless a run of this draft holds the key of the same submission. */
@@ -107,7 +124,10 @@ export async function submitOnce(context: ActionContext, work: Work, step: Step)
   if (!write || !run) return { seen };
 
   const verdict = write.verdict ?? (await judgeAgain(context, work, step, run));
-  if (verdict.status === 'succeeded') work.submissions[step.id] = key;
+  if (verdict.status === 'succeeded') {
+    work.submissions[step.id] = key;
+    if (run.test_submission) accept(context, work, step, run.test_submission);
+  }
   const how = write.verdict ? '' : 'Not sent again, as an earlier test already sent these values. Then: ';
   return { verdict, runId: run.id, seen: `${how}${verdict.message}` };
 }

@@ -1,9 +1,8 @@
 import { newWbtId } from '../../base/ids.js';
 import { fingerprint } from '../../base/json.js';
 import { type Definition, originsOf } from '../../definition/definition.js';
-import type { Learnt } from '../../definition/learnt.js';
 import type { RunServices } from '../../runs/services.js';
-import { putLearnt, type Wbt } from '../../store/wbts.js';
+import { type Learning, putLearning, type Wbt } from '../../store/wbts.js';
 import { inputsUsedBy } from '../guided/examples.js';
 
 /** What will not stop an import, but would surprise at the first run. */
@@ -23,14 +22,22 @@ export async function warningsOf({ accounts }: RunServices, definition: Definiti
 export async function importDefinition(
   { catalog, sites, db }: RunServices,
   definition: Definition,
-  learnt: Learnt,
+  { learnt = {}, patterns }: Partial<Learning>,
   author: string,
 ): Promise<Wbt> {
   await sites.allow(originsOf(definition));
   const earlier = catalog.find(definition.name);
   if (earlier && fingerprint(earlier.definition) === fingerprint(definition)) {
-    if (Object.keys(learnt).length > 0) await putLearnt(db, earlier.id, earlier.revision, learnt);
+    if (Object.keys(learnt).length > 0) await putLearning(db, earlier.id, earlier.revision, { learnt });
+    if (patterns) await putLearning(db, earlier.id, earlier.revision, { patterns });
     return earlier;
   }
-  return catalog.publish({ id: earlier?.id ?? newWbtId(), definition, learnt, author, untested: false });
+  return catalog.publish({
+    id: earlier?.id ?? newWbtId(),
+    definition,
+    learnt,
+    patterns: patterns ?? {},
+    author,
+    untested: false,
+  });
 }

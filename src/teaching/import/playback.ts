@@ -3,7 +3,7 @@ import { originOf } from '../../base/origin.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import { recordSession } from '../../browser/recording/in-session.js';
 import type { Recording } from '../../browser/recording/recording.js';
-import { mayWrite } from '../../browser/recording/requests.js';
+import { couldWrite } from '../../decide/request-kind.js';
 import { asLiteral } from '../../definition/template.js';
 import { clickOn, pointAt } from '../../engine/clicking.js';
 import type { Execution } from '../../engine/execution.js';
@@ -89,7 +89,7 @@ async function play(context: ActionContext, recording: Recording, step: FileStep
   const searches = found !== undefined && SAYS_SEARCH.test((await found.frame.call('namingsOf', found.ref)).name);
   session.beginActivity(searches, 'accept');
   session.rules.withholdsWrites = (request) => {
-    const isHeld = !searches && mayWrite(request);
+    const isHeld = !searches && couldWrite(request);
     isWrite ||= isHeld && isPress;
     return isHeld;
   };

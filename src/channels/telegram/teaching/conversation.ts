@@ -71,7 +71,10 @@ const publish: MenuAction = async (teaching, draft) => {
   const { dialogue, bot } = teaching;
   if (draft.guidance.lacks === 'write')
     throw new WbtError('conflict', 'It sends nothing yet. Use "Send the form" first.');
-  const message = { title: `Publish ${draft.name}?`, body: lines(draft.description, stepsInWords(draft)) };
+  const message = {
+    title: `Publish ${draft.name}?`,
+    body: lines(draft.description, stepsInWords(draft), draft.success),
+  };
   if (!(await dialogue.agrees(message, 'Publish', 'Not yet'))) return false;
   const { ok, message: body, checks } = await teaching.do({ action: 'publish' });
   if (!ok) throw new WbtError('conflict', lines(body, checks.at(-1)?.seen));

@@ -74,6 +74,11 @@ export class TeachingChat implements Asker {
     const outcome = await this.do({ ...call, steps });
     const last = steps.at(-1);
     const { moves = [], cause } = outcome.guidance ?? {};
+    if (last && cause === 'sends_something' && !outcome.guidance?.step_id && last.do !== 'submit') {
+      const question = { title: 'That sent something to the site, so I have held it back', foot: 'Does it save?' };
+      const writes = !(await this.dialogue.agrees(question, 'It only looks something up', 'It saves'));
+      return this.test({ ...call, steps: steps.with(-1, { ...last, writes }) });
+    }
     if (!last || !moves.includes('set_option') || (cause !== 'posts_form' && cause !== 'pager_posts_form'))
       return this.show(outcome);
     const question = {

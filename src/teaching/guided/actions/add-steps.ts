@@ -1,7 +1,9 @@
 import { WbtError } from '../../../base/errors.js';
 import { fingerprint } from '../../../base/json.js';
+import { withFindings } from '../../../decide/lessons.js';
 import { originsOf, stepsOf } from '../../../definition/definition.js';
 import { isWrite, type Step } from '../../../definition/steps.js';
+import { findingsOf } from '../../../engine/undeclared.js';
 import { requireSignedIn } from '../../../engine/waiting.js';
 import { type Action, type ActionContext, type ActionResult, FailedCheck } from '../action.js';
 import { guided } from '../agent-advice.js';
@@ -80,6 +82,8 @@ async function tryAll(context: ActionContext, trial: Trial, at: number, skipSubm
     for (const step of added.slice(trial.kept)) {
       try {
         await tryStep(context, trial, step, skipSubmit);
+        const findings = findingsOf(draftBrowser.execution.watch, work.definition.wbt_type === 'getting_data');
+        draftBrowser.learn(work, (patterns) => withFindings(patterns, findings));
         if (step.do !== 'each') pinColumn(step, draftBrowser.execution.notes.rowColumn);
         // Today's dates have shown the order, and tomorrow's may not.
         if (step.do === 'collect') step.date_order ??= draftBrowser.execution.notes.dateOrder;
@@ -108,15 +112,20 @@ async function keepThroughWrite(context: ActionContext, { work, added, kept }: T
 
 async function offerVerify(context: ActionContext, { work, added, kept, runId }: Trial): Promise<ActionResult> {
   const write = added[kept - 1];
+  const success = write && work.successes?.[write.id];
+  if (success?.isReview) return { ok: true, run_id: runId, ...guided(progressOf(work)) };
   const url = write && sentFor(context, work, write)?.evidence?.returnUrl;
   const verify =
     url && work.definition.verify.length === 0 ? await proposeVerify(context, work.definition, url) : undefined;
-  const told = runId ? 'Tell the person that the form was really sent, and what the site said.' : '';
-  if (!verify) return { ok: true, run_id: runId, ...guided(progressOf(work), told) };
+  const told = runId
+    ? 'Tell the person that the form was really sent, and what the site said; publishing accepts that as its "success".'
+    : '';
+  const sent = { ok: true, run_id: runId, success: success?.sentence };
+  if (!verify) return { ...sent, ...guided(progressOf(work), told) };
   context.draft.state.proposal = verify;
   await saveDraft(context.services.db, context.draft);
   const next = `${told} Ask whether that is the end of the chore. If it is not, call add_page and go on. If it is, offer to have every run prove its write: the steps in "proposal" found the new record, so call set with them as verify. Then publish.`;
-  return { ok: true, run_id: runId, proposal: { verify }, guidance: progressOf(work), next };
+  return { ...sent, proposal: { verify }, guidance: progressOf(work), next };
 }
 
 export const addSteps: Action = async (context, args) => {
@@ -144,13 +153,17 @@ export const addSteps: Action = async (context, args) => {
   const trial: Trial = { work, added, kept: 0 };
   if (added.length > 0) {
     await draftBrowser.prepare(context, work);
+    draftBrowser.isForReal = !args.skip_submit;
     try {
+      if (draftBrowser.isForReal) await draftBrowser.undoHolding();
       await tryAll(context, trial, at, args.skip_submit ?? false);
     } catch (error) {
       if (trial.kept === 0) throw error;
       await keepThroughWrite(context, trial);
       context.keptThrough = added[trial.kept - 1]?.id;
       throw error;
+    } finally {
+      draftBrowser.isForReal = false;
     }
   }
   await commit(context, { ...work, writingCall: trial.kept > 0 ? call : undefined }, change);

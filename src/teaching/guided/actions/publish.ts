@@ -14,7 +14,7 @@ import { detachTestSubmissions } from '../../../store/runs.js';
 import type { Wbt } from '../../../store/wbts.js';
 import type { Action, ActionContext, ActionResult } from '../action.js';
 import { adviceOn } from '../agent-advice.js';
-import { type Draft, type DraftState, saveDraft, testStatusOf, type Work } from '../draft.js';
+import { type Draft, type DraftState, saveDraft, successOf, testStatusOf, type Work } from '../draft.js';
 import { inputsUsedBy } from '../examples.js';
 import { progressOf } from '../guidance.js';
 import { requesterOf } from '../permission.js';
@@ -54,6 +54,7 @@ export function publishDraft(services: RunServices, draft: Draft, alongside?: Tr
     id,
     definition: finished(draft.state),
     learnt: work.learnt,
+    patterns: work.patterns ?? {},
     author: draft.client,
     untested: isUntested(work),
     alongside: async (db) => {
@@ -100,6 +101,8 @@ export const publish: Action = async (context, args) => {
     const next = `Add the submit that sends it; or remove it (add_steps with step_id "${id}" and no steps) and add it with "before" the submit.`;
     throw new WbtError('invalid_arguments', 'The last step fills a field that nothing sends.', next);
   }
+  if (guidance.lacks === 'final_submit')
+    throw new WbtError('invalid_arguments', 'The last submit only reaches a review page.', adviceOn(guidance));
   if (guidance.lacks) {
     const [, problem] = GAPS[guidance.lacks];
     throw new WbtError('invalid_arguments', `It is not finished. ${problem}`, adviceOn(guidance));
@@ -120,7 +123,8 @@ export const publish: Action = async (context, args) => {
     const caution = isUntested(draft.state.work)
       ? '\nNot all of it could be tried, so it stays supervised until a run succeeds.'
       : '';
-    const message = `${clientInWords(draft.client)} wants to publish ${definitionInWords(definition, earlier)}${caution}`;
+    const success = successOf(draft.state.work);
+    const message = `${clientInWords(draft.client)} wants to publish ${definitionInWords(definition, earlier)}${success ? `\n${success}` : ''}${caution}`;
     const topic = publicationFingerprint(draft);
     await services.requests.withdraw(
       ({ kind, subject }) => kind === 'publish' && subject.draft_id === draft.id && subject.fingerprint !== topic,

@@ -102,6 +102,13 @@ export function MoreOptions({ editor, form, change }: StepFormProps): JSX.Elemen
                 onChange={(isOn) => set({ writes: isOn ? false : undefined })}
               />
             )}
+            {['fill', 'tick', 'click'].includes(use) && (
+              <CheckField
+                label="It saves by itself, and is really sent when it is tried"
+                checked={extras.writes === true}
+                onChange={(isOn) => set({ writes: isOn || undefined })}
+              />
+            )}
             <CheckField
               label="Skip the step when this is not there"
               checked={extras.optional ?? false}

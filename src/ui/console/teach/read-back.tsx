@@ -73,6 +73,7 @@ export function SubmissionsPanel({ draft }: { draft: Draft }): JSX.Element | nul
           </li>
         ))}
       </ul>
+      {draft.success && <p>{draft.success} Publishing accepts that.</p>}
     </Panel>
   );
 }

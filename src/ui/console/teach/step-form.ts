@@ -86,7 +86,8 @@ function fillsOf(form: StepForm, prefix = ''): WrittenStep[] {
   const { source, input, fixed = '', extras, pressesEnter } = form;
   const value = { new: `{{${prefix}${input.name}}}`, fixed: fixed as string | boolean | string[] }[source] ?? source;
   const fill: WrittenStep = { ...extras, do: 'fill', target: targetOf(form), value };
-  return pressesEnter ? [fill, { do: 'press', key: 'Enter', writes: extras.writes }] : [fill];
+  if (!pressesEnter) return [fill];
+  return [extras.writes ? { ...fill, writes: undefined } : fill, { do: 'press', key: 'Enter', writes: extras.writes }];
 }
 
 function stepsOf(form: StepForm): WrittenStep[] {

@@ -34,6 +34,7 @@ const HEADINGS: Record<Draft['guidance']['code'], Heading> = {
   data_read: WHOLE,
   find_form: FIND_FORM,
   filling: FIND_FORM,
+  review_reached: ['Nothing is saved yet', 'The site shows the entry for review. Click the button that sends it.'],
   written: WHOLE,
   write_verified: WHOLE,
 };
@@ -47,6 +48,7 @@ export function headingOf(draft: Draft, place: Place | undefined, ofPage: Guidan
 export const MENDS: Partial<Record<NonNullable<Guidance['cause']>, string>> = {
   posts_form: 'If it saves something, add it as the submit button. If it only searches, say so under More options.',
   pager_posts_form: 'If it only turns the page, say so under More options.',
+  sends_something: 'Does it save? Say so under More options, and try again.',
   unanswered_dialog: 'Choose the answer under More options.',
   ambiguous_date: 'Choose the order of dates under More options.',
   already_sent: 'Change an example under Inputs to send other values, or add the step without sending.',
@@ -54,5 +56,6 @@ export const MENDS: Partial<Record<NonNullable<Guidance['cause']>, string>> = {
 
 export const LACKS: Partial<Record<NonNullable<Guidance['lacks']>, string>> = {
   write: 'It sends nothing yet. Add the submit button first.',
+  final_submit: 'The last button only leads to a review page. Add the button that sends it first.',
   data: 'It reads nothing yet. Add a value, list, table or download first.',
 };

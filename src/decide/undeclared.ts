@@ -1,0 +1,49 @@
+import { type Answer, answerOf, isAccepted, isReceipt, isRefusal } from './answer.js';
+import type { Findings } from './lessons.js';
+import { says } from './request-kind.js';
+import { isReading } from './request-parts.js';
+import type { Written } from './verdict-table.js';
+import type { SortedRequest } from './write-requests.js';
+
+/** What is made of the requests that a step sent without being declared a write. */
+
+function answerTo({ request }: SortedRequest): Answer {
+  return answerOf(request.reply, request.channel);
+}
+
+/** A write that the server did not take, so that the chore would be done only in part. */
+export function isLostWrite(sorted: SortedRequest): boolean {
+  const answer = answerTo(sorted);
+  if (sorted.kind !== 'write' && sorted.carried.length === 0) return false;
+  return (
+    ['failed', 'broken'].includes(answer) || (sorted.kind === 'write' && sorted.carried.length > 0 && isRefusal(answer))
+  );
+}
+
+/** Of one step. Once the declared write has succeeded, what was unclear no longer leaves the run in doubt. */
+export function writtenBy(requests: readonly SortedRequest[], hasSucceeded: boolean): Written {
+  const taken = requests.filter((sorted) => !isRefusal(answerTo(sorted)));
+  const isSaved = (sorted: SortedRequest): boolean => sorted.kind === 'write' && isAccepted(answerTo(sorted));
+  if (hasSucceeded) return taken.some(isSaved) ? 'yes' : 'no';
+  if (taken.length === 0) return 'no';
+  return taken.every(isSaved) ? 'yes' : 'maybe';
+}
+
+/**
+ * What a run that succeeded shows of an unclear request. One that is answered with content, and whose values the declared
+ * write then sends again, has only checked or redrawn the form. `sentAgain` is undefined in a tool that only gets data.
+ */
+export function kindShown(
+  sorted: SortedRequest,
+  sentAgain: readonly string[] | undefined,
+): Findings['operations'][number][1] | undefined {
+  const { request, operation, kind, act, carried } = sorted;
+  const { reply } = request;
+  if (kind !== 'unclear' || !reply || answerTo(sorted) !== 'accepted') return undefined;
+  if (reply.status === 201 && !says(operation, 'drafts')) return 'write';
+  if (isReading(request.method)) return 'read';
+  if (!sentAgain) return isReceipt(reply) ? undefined : 'read';
+  if (!carried.every((text) => sentAgain.includes(text))) return undefined;
+  const isOfForm = carried.length > 0 || act === 'typing' || act === 'choosing';
+  return says(operation, 'drafts') || (isOfForm && !isReceipt(reply)) ? 'preparation' : undefined;
+}

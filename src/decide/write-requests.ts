@@ -1,0 +1,93 @@
+import { digest } from '../base/text.js';
+import type { Pattern } from '../definition/patterns.js';
+import { answerOf, complaintIn, isWholePage, type Reply } from './answer.js';
+import type { Operation } from './operation.js';
+import { type Act, type Kind, mayWrite, says } from './request-kind.js';
+import { isOpaque, isReading, type Outgoing } from './request-parts.js';
+import type { SentRequest } from './transport.js';
+
+/** Picks, from all that left the browser after a write's click, the requests that could be that write. */
+
+export interface SortedRequest {
+  request: Outgoing & { reply?: Reply; wasResent?: boolean };
+  operation: Operation;
+  kind: Kind;
+  /** What had last been done on its page. */
+  act: Act;
+  /** The typed texts that it holds. */
+  carried: string[];
+  isForeign: boolean;
+  /** The page has sent the very same by itself, as a poll does. */
+  isRepeat: boolean;
+}
+
+type Rank = SentRequest['rank'] | undefined;
+
+interface Background {
+  patterns: readonly Pattern[];
+  /** Texts were typed, and no request has held any of them. */
+  areValuesUnsent: boolean;
+}
+
+function isKnownWrite({ operation }: SortedRequest, { patterns }: Background): boolean {
+  const known = patterns.flatMap(({ saved, requests = [] }) => (saved === 'yes' ? requests : []));
+  return known.some((request) => request.startsWith(digest(operation.name)));
+}
+
+function rankOfPost(sorted: SortedRequest, background: Background): Rank {
+  const { request, kind, act, carried, isForeign, isRepeat } = sorted;
+  if (request.channel === 'document') return isForeign && act === 'none' ? undefined : 'form';
+  if (kind === 'read' || (act === 'none' && !mayWrite(kind))) return undefined;
+  if (!mayWrite(kind) && isRepeat) return undefined;
+  const lacksValues = background.areValuesUnsent && !isOpaque(request);
+  const isKnown = isKnownWrite(sorted, background);
+  if (!mayWrite(kind)) return isKnown && !lacksValues ? 'form' : 'faint';
+  if (isKnown || carried.length > 0 || request.body === undefined) return 'form';
+  if (isForeign) return 'faint';
+  if (kind === 'write') return 'write';
+  return lacksValues ? 'faint' : 'unclear';
+}
+
+/** Some sites write by a link, a GET form or a script's GET. */
+function rankOfGet(sorted: SortedRequest, background: Background, isFirstPage: boolean): Rank {
+  const { request, operation, act, carried, isForeign, isRepeat } = sorted;
+  if (act !== 'writing' || request.method !== 'GET' || (isForeign && carried.length === 0)) return undefined;
+  if (request.channel === 'document') return isFirstPage ? 'form' : undefined;
+  if (isKnownWrite(sorted, background) || says(operation, 'writes')) return 'form';
+  if (isRepeat || says(operation, 'reports')) return undefined;
+  return carried.length > 0 && !says(operation, 'looksUp') && !says(operation, 'checks') ? 'form' : 'faint';
+}
+
+function asSent({ request, operation }: SortedRequest, rank: SentRequest['rank']): SentRequest {
+  const { reply, channel, wasResent } = request;
+  return {
+    operation: operation.name,
+    rank,
+    answer: answerOf(reply, channel),
+    status: reply?.status,
+    isDocument: channel === 'document',
+    bringsPage: (channel === 'script' && isWholePage(reply)) || undefined,
+    complaint: (reply && complaintIn(reply)) || undefined,
+    wasResent,
+  };
+}
+
+export function requestsOfWrite(all: readonly SortedRequest[], background: Background): SentRequest[] {
+  // A 307 or 308 only passes the request on, and the next one has the answer.
+  const hops = all.filter(({ request }) => ![307, 308].includes(request.reply?.status ?? 0));
+  const posts = hops.map((sorted) => (isReading(sorted.request.method) ? undefined : rankOfPost(sorted, background)));
+  const isOwnForm = ({ isForeign, act }: SortedRequest, index: number): boolean =>
+    posts[index] === 'form' && !isForeign && act !== 'none';
+  const hasOwnForm = hops.some(isOwnForm);
+  const hasPost = posts.some((rank) => rank !== undefined && rank !== 'faint');
+  const firstPage = hops.find(({ request, isForeign }) => request.channel === 'document' && !isForeign);
+  return hops.flatMap((sorted, index) => {
+    const { request, isForeign, act } = sorted;
+    // Other sites, and the page that follows, hear of the values too when they count visitors.
+    const isEcho = hasOwnForm && request.channel !== 'document' && (isForeign || act === 'none');
+    const asGet =
+      isReading(request.method) && !hasPost ? rankOfGet(sorted, background, sorted === firstPage) : undefined;
+    const rank = isEcho ? undefined : (posts[index] ?? asGet);
+    return rank ? [asSent(sorted, rank)] : [];
+  });
+}

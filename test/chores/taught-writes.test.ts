@@ -1,0 +1,78 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { launcher } from '../apps/real-app.js';
+import { useWbt } from '../support/fixtures.js';
+import { WRITES } from './writes.js';
+
+const wbt = useWbt({ settings: { step_seconds: 10 } });
+const file = (name, content) => wbt.file(name, content);
+const table = [];
+let agent;
+
+beforeAll(async () => {
+  await wbt.configure('upload_folders', [wbt.folder]);
+  agent = await wbt.agent();
+});
+afterAll(() => console.table(table));
+
+/** Adds a step as a teacher would, who says of a request that is asked about that it saves nothing. Gives the questions. */
+async function add(step, inputs) {
+  try {
+    await agent.teach('add_steps', { inputs, steps: [step] });
+    return 0;
+  } catch (error) {
+    if (!error.message.includes('sends_something') || step.do === 'submit') throw error;
+    console.log(/\(.*?\), which was stopped/.exec(error.message)?.[0]);
+    await agent.teach('add_steps', { inputs, steps: [{ ...step, writes: false }] });
+    return 1;
+  }
+}
+
+async function teach(name, account, { url, steps, examples }) {
+  const chore = { description: 'A chore.', wbt_type: 'submitting_form', wbt_automation_mode: 'autonomous' };
+  const inputs = Object.entries(examples).map(([input, example]) => ({
+    name: input,
+    type: input === 'file' ? 'file' : 'text',
+    example,
+  }));
+  await agent.teach('start', { ...chore, name, url, account });
+  let questions = 0;
+  for (const step of steps) questions += await add(step, inputs);
+  await agent.teach('publish');
+  return questions;
+}
+
+describe.each(Object.entries(WRITES))('%s', (app, { signIn, chores }) => {
+  const launch = launcher(app);
+  const account = signIn && app;
+  let site;
+
+  beforeAll(async () => {
+    site = launch('up');
+    if (account) await wbt.addAccount(account, signIn(site));
+  });
+  afterAll(() => launch('down'));
+
+  test.each(Object.keys(chores('', file)))('%s is taught, and then runs with no question', async (name) => {
+    const chore = chores(site.url, file)[name];
+    const { values, refusal, count } = chore;
+    const questions = await teach(name, account, chore);
+    const before = count(launch('state'));
+    const key = { idempotency_key: name };
+    if (refusal) {
+      const refused = await wbt.run(name, { ...values, ...refusal.values }, key);
+      expect(refused, refused.message).toMatchObject({ status: 'validation_error', written: 'no' });
+      expect(refused.message).toMatch(refusal.words);
+    }
+    const { status, verified, message } = await wbt.run(name, values, key);
+    table.push({
+      app,
+      chore: name,
+      questions,
+      refusal: Boolean(refusal),
+      status,
+      verified,
+      message: message.slice(0, 70),
+    });
+    expect([status, count(launch('state')) - before], message).toEqual(['succeeded', 1]);
+  });
+});
