@@ -85,9 +85,10 @@ function complaint(evidence: Evidence, isConfirmed: boolean): PageReading | unde
   if (byField.length > 0) return { state: 'remarks', errors };
   if (standingErrors.length > 0 && requests.length === 0) return { state: 'remarks', errors: standingErrors };
   const said = inWords(pageErrors(evidence)) || failureLine(evidence);
-  if (said || pageStatus >= 400) return { state: 'fails', said: said || evidence.headline };
   const beside = wordsByAField(evidence);
-  return beside.length > 0 ? { state: 'remarks', errors: beside } : undefined;
+  if (said) return { state: 'fails', said };
+  if (beside.length > 0) return { state: 'remarks', errors: beside };
+  return pageStatus >= 400 ? { state: 'fails', said: evidence.headline } : undefined;
 }
 
 function change(evidence: Evidence, { expected, patterns = [] }: Knowledge): PageReading['state'] {

@@ -53,7 +53,7 @@ function openness(evidence: Evidence, transport: Transport, page: PageReading, k
   const isFormOut = main.some(({ rank }) => rank === 'form' || rank === 'write');
   if (isGood(page) && hasTimers && !isFormOut && !isKnown && !isNewDocument)
     return transport === 'accepted' && evidence.values.length === 0 ? 'patiently' : 'until_answered';
-  if (transport !== 'accepted' && !isKnown) return page.state === 'fails' ? 'briefly' : 'patiently';
+  if (transport !== 'accepted' && page.state !== 'fits') return page.state === 'fails' ? 'briefly' : 'patiently';
   if (page.state === 'remarks') return isNewDocument ? undefined : 'patiently';
   if (page.state === 'fails' || page.state === 'reviews') return undefined;
   if (!isGood(page) && !(page.state === 'moved' && knowledge.isTeaching)) return 'patiently';

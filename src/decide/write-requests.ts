@@ -3,7 +3,7 @@ import type { Pattern } from '../definition/patterns.js';
 import { answerOf, complaintIn, isWholePage, type Reply } from './answer.js';
 import type { Operation } from './operation.js';
 import { type Act, type Kind, mayWrite, says } from './request-kind.js';
-import { isOpaque, isReading, type Outgoing } from './request-parts.js';
+import { isOpaque, isReading, keyOf, type Outgoing, type Part, partsOf } from './request-parts.js';
 import type { SentRequest } from './transport.js';
 
 /** Picks, from all that left the browser after a write's click, the requests that could be that write. */
@@ -34,12 +34,18 @@ function isKnownWrite({ operation }: SortedRequest, { patterns }: Background): b
   return known.some((request) => request.startsWith(digest(operation.name)));
 }
 
+/** It names a record, or is all in its address: what was typed may only have found that record, or confirmed the wish. */
+function isCommand({ request, operation }: SortedRequest): boolean {
+  const isId = (part: Part): boolean => /(^|_)(id|ids|key)$|[a-z]Ids?$/.test(keyOf(part));
+  return request.body === '' || operation.name.includes('*') || partsOf(request).some(isId);
+}
+
 function rankOfPost(sorted: SortedRequest, background: Background): Rank {
   const { request, kind, act, carried, isForeign, isRepeat } = sorted;
   if (request.channel === 'document') return isForeign && act === 'none' ? undefined : 'form';
   if (kind === 'read' || (act === 'none' && !mayWrite(kind))) return undefined;
   if (!mayWrite(kind) && isRepeat) return undefined;
-  const lacksValues = background.areValuesUnsent && !isOpaque(request);
+  const lacksValues = background.areValuesUnsent && !isOpaque(request) && !isCommand(sorted);
   const isKnown = isKnownWrite(sorted, background);
   if (!mayWrite(kind)) return isKnown && !lacksValues ? 'form' : 'faint';
   if (isKnown || carried.length > 0 || request.body === undefined) return 'form';

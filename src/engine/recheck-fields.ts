@@ -3,6 +3,7 @@ import { unlessGone } from '../browser/cdp.js';
 import { waitUntilIdle } from '../browser/idle.js';
 import type { Reading } from '../decide/same-value.js';
 import { holdsTyped, readingInWords } from '../decide/same-value.js';
+import type { Step } from '../definition/steps.js';
 import type { Execution } from './execution.js';
 import { StepFailure } from './failure.js';
 import { survey } from './frames.js';
@@ -43,11 +44,15 @@ function isUnchanged(before: Reading, now: Reading, language: string): boolean {
   return JSON.stringify(before) === JSON.stringify(now);
 }
 
-/** Lets the page tidy the last box, as it would when a person moves on to the button. */
-async function leaveLastBox(execution: Execution): Promise<void> {
+/**
+ * Lets the page tidy the last box, as it would when a person moves on to the button. It gets the focus back only
+ * for a key, since a box may save each time that it is left.
+ */
+async function leaveLastBox(execution: Execution, step: Step): Promise<void> {
   const left = await survey(execution, (frame) => frame.call('leaveFocus'));
   await waitUntilIdle(execution.session);
-  for (const { frame, answer } of left) if (answer) await unlessGone(frame.call('focus', answer));
+  const needsFocus = 'key' in step && step.key !== undefined && step.target === undefined;
+  for (const { frame, answer } of left) if (answer && needsFocus) await unlessGone(frame.call('focus', answer));
 }
 
 /** A form that was drawn anew has lost what was in it, which is no judgement on the value. Those fields are filled again. */
@@ -68,15 +73,15 @@ async function refillRedrawn(execution: Execution): Promise<boolean> {
 }
 
 /** Reads every filled field again just before a write, and stops if the page has changed one. */
-export async function readFieldsBack(execution: Execution): Promise<FieldToSend[]> {
+export async function readFieldsBack(execution: Execution, write: Step): Promise<FieldToSend[]> {
   if (!execution.filled.some(({ held }) => held)) return [];
-  await leaveLastBox(execution);
+  await leaveLastBox(execution, write);
   try {
     return await readAll(execution);
   } catch (error) {
     if (!(error instanceof StepFailure) || !(await refillRedrawn(execution))) throw error;
   }
-  await leaveLastBox(execution);
+  await leaveLastBox(execution, write);
   return readAll(execution);
 }
 

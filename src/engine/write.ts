@@ -90,7 +90,7 @@ export async function write(execution: Execution, step: Step, prepare: () => Pro
   const act = await prepare().catch(async (error) => {
     throw await explainRefusal(execution, error);
   });
-  const fields = [...(await readFieldsBack(execution)), ...(execution.notes.call?.fields ?? [])];
+  const fields = [...(await readFieldsBack(execution, step)), ...(execution.notes.call?.fields ?? [])];
   const before = await takeSnapshot(execution, true);
   if (!before) throw offOrigin(session.tab.main.origin);
   if (before.asksForSignIn) await requireSignedIn(execution);

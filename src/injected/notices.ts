@@ -170,7 +170,7 @@ function writtenNotices(fields: readonly Field[], isBeforeWrite: boolean): Notic
       field !== undefined && tone !== 'success' && (isInvalid(field) || element.matches('[role=alert]'));
     const marks = [...boxesAround(element), ...(field ? [field.control] : [])].map(markings).join(' ');
     const isMarkedInvalid = field && (isInvalid(field) || /error|invalid/i.test(marks));
-    if (isBeforeWrite && !field) watchWordsOf(element);
+    if (isBeforeWrite && (tone === 'neutral' || tone === 'success')) watchWordsOf(element);
     return [
       {
         text,

@@ -5,7 +5,7 @@ import { page, startSite } from '../support/site.js';
 const wbt = useSharedWbt({ settings: { step_seconds: 1 } });
 const site = await useSite(
   startSite({
-    'GET /list': page('<h1>Orders</h1><p style="color:red">Overdue</p>'),
+    'GET /list': page('<h1>Orders</h1><p style="color:red">Overdue</p><ul><li>Toner<li>Printer error</ul>'),
     'GET /oops': page('<h1>Something went wrong</h1>'),
   }),
 );
@@ -57,7 +57,13 @@ describe('validation messages are found untaught, and tied to their input', () =
       '数量が多すぎます',
       1,
     ],
-    ['red text', form(), again({ note: '<i style="color:#c00">Zu viele</i>' }), 'Zu viele', 1],
+    [
+      'red text under a 400',
+      form(),
+      ({ reply }) => reply(400, again({ note: '<i style="color:#c00">Zu viele</i>' })),
+      'Zu viele',
+      1,
+    ],
     ['plain text under a 422', form(), ({ reply }) => reply(422, again({ note: 'Trop' })), 'Trop', 1],
     [
       'an alert that a script adds',
@@ -102,7 +108,7 @@ describe('success is something new since the click', () => {
       'confirmation',
     ],
     [
-      'a redirect to another page, though that has red text',
+      'a redirect to a list with the record, though that has red text',
       form(),
       ({ redirect }) => redirect('/list'),
       'page_change',
@@ -267,15 +273,13 @@ describe('a page that looks like success, and is not', () => {
       ),
       '',
     ],
-    [
-      '"sent", with nothing sent',
-      'unknown',
-      form({
-        script: `document.forms[0].onsubmit = () => { out.innerHTML = '<p role=status>Message sent</p>'; return false }`,
-      }),
-    ],
   ])('%s is %s', async (_name, status, body, onPost = undefined, step = undefined) => {
     expect(await send(body, onPost, step)).toMatchObject({ status, written: 'maybe' });
+  });
+
+  test('"sent", with nothing sent, has written nothing', async () => {
+    const script = `document.forms[0].onsubmit = () => { out.innerHTML = '<p role=status>Message sent</p>'; return false }`;
+    expect(await send(form({ script }), '')).toMatchObject({ status: 'submit_error', written: 'no', posts: 0 });
   });
 
   test('"written" is not "no" when a saved form comes back with a remark in red', async () => {
