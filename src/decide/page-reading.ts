@@ -92,7 +92,7 @@ function complaint(evidence: Evidence, isConfirmed: boolean): PageReading | unde
 }
 
 function change(evidence: Evidence, { expected, patterns = [] }: Knowledge): PageReading['state'] {
-  const { form, furtherSubmit, leadsOn, newMessages } = evidence;
+  const { form, furtherSubmit, leadsOn, newMessages, call, requests } = evidence;
   const isWarned = newMessages.some(({ tone, isBanner }) => tone === 'warning' && isBanner);
   const hasMoved = hasMovedOn(evidence);
   if (!meetsExpectation(evidence, expected)) return 'other';
@@ -103,7 +103,9 @@ function change(evidence: Evidence, { expected, patterns = [] }: Knowledge): Pag
   if (isWarned) return 'other';
   if (showsValues(evidence) && !furtherSubmit && (form !== 'kept' || hasMoved)) return 'shows_record';
   if (!hasMoved) return 'other';
-  return isKnownAddress(patterns, evidence) ? 'as_taught' : 'moved';
+  // A site's tool that is a GET form has the page that it leads to for its answer.
+  const isAsked = call !== undefined && requests.every(({ operation }) => operation.startsWith('GET '));
+  return isAsked || isKnownAddress(patterns, evidence) ? 'as_taught' : 'moved';
 }
 
 export function readPage(evidence: Evidence, knowledge: Knowledge): PageReading {

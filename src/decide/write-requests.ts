@@ -1,4 +1,5 @@
-import { digest } from '../base/text.js';
+import { saysSuccess } from './message-words.js';
+import { digest, squeeze } from '../base/text.js';
 import type { Pattern } from '../definition/patterns.js';
 import { answerOf, complaintIn, isWholePage, type Reply } from './answer.js';
 import type { Operation } from './operation.js';
@@ -27,6 +28,8 @@ interface Background {
   patterns: readonly Pattern[];
   /** Texts were typed, and no request has held any of them. */
   areValuesUnsent: boolean;
+  /** The lines that are new on the page. */
+  shown: readonly string[];
 }
 
 function isKnownWrite({ operation }: SortedRequest, { patterns }: Background): boolean {
@@ -64,15 +67,24 @@ function rankOfGet(sorted: SortedRequest, background: Background, isFirstPage: b
   return carried.length > 0 && !says(operation, 'looksUp') && !says(operation, 'checks') ? 'form' : 'faint';
 }
 
-function asSent({ request, operation }: SortedRequest, rank: SentRequest['rank']): SentRequest {
+/** A script that is answered with a whole page, as of maintenance, may not look at it and report its success all the same. */
+function isUnreadPage({ body = '' }: Reply, { shown }: Background): boolean {
+  const lines = body.split(/<[^<>]*>/).map(squeeze);
+  const isDrawn = (line: string): boolean => line.length > 3 && shown.some((drawn) => drawn.includes(line));
+  return !lines.some((line) => isDrawn(line) || (line.length < 200 && saysSuccess(line)));
+}
+
+function asSent({ request, operation }: SortedRequest, rank: SentRequest['rank'], background: Background): SentRequest {
   const { reply, channel, wasResent } = request;
+  const answer = answerOf(reply, channel);
+  const bringsPage = channel === 'script' && isWholePage(reply);
   return {
     operation: operation.name,
     rank,
-    answer: answerOf(reply, channel),
+    answer: answer === 'accepted' && reply && bringsPage && isUnreadPage(reply, background) ? 'mixed' : answer,
     status: reply?.status,
     isDocument: channel === 'document',
-    bringsPage: (channel === 'script' && isWholePage(reply)) || undefined,
+    bringsPage: bringsPage || undefined,
     complaint: (reply && complaintIn(reply)) || undefined,
     wasResent,
   };
@@ -94,6 +106,6 @@ export function requestsOfWrite(all: readonly SortedRequest[], background: Backg
     const asGet =
       isReading(request.method) && !hasPost ? rankOfGet(sorted, background, sorted === firstPage) : undefined;
     const rank = isEcho ? undefined : (posts[index] ?? asGet);
-    return rank ? [asSent(sorted, rank)] : [];
+    return rank ? [asSent(sorted, rank, background)] : [];
   });
 }

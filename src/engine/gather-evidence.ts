@@ -59,11 +59,12 @@ export function requestsOfStep({ watch, session }: Execution): WatchedRequest[] 
   return watch.requests.filter(({ request }) => request.startedAt >= session.activity.startedAt);
 }
 
-function sentByWrite(execution: Execution, step: Step): Pick<Evidence, 'requests' | 'objection'> {
+function sentByWrite(execution: Execution, step: Step, shown: string[]): Pick<Evidence, 'requests' | 'objection'> {
   const { watch, memory } = execution;
   const ofStep = requestsOfStep(execution);
   const worded = watch.typed.values.some((text) => /\p{L}{3}/u.test(text));
   const background = {
+    shown,
     patterns: knownWrite(memory?.patterns ?? {}, step.id).outcomes,
     areValuesUnsent: worded && watch.requests.every(({ carried }) => carried.length === 0),
   };
@@ -143,9 +144,10 @@ export function gatherEvidence(
   const values = watch.typed.values.filter((value) => value.length > 2);
   const question = activity.dialogs.find(({ type }) => type !== 'alert');
   const isNewDocument = after?.documentId !== before.documentId;
+  const words = wordsSince(execution, before, after, earlier);
   return session.redactor.clean({
-    ...sentByWrite(execution, step),
-    ...wordsSince(execution, before, after, earlier),
+    ...sentByWrite(execution, step, words.newLines),
+    ...words,
     hasTimers: !isNewDocument && (after?.timersSet ?? 0) > before.timersSet,
     urlBefore: before.url,
     url: after?.url ?? (session.isAlive ? new URL(session.tab.url).origin : ''),

@@ -44,10 +44,10 @@ describe('the fault matrix: no double write and no false success, though each ca
     expect(first).toMatchObject({ status: 'succeeded', message: expect.stringContaining('2 new records') });
   });
 
-  test('verify steps that need the page after the write confirm it, though they cannot count before', async () => {
+  test('verify steps that need the page after the write cannot count before, and so do not show that the record is new', async () => {
     const verify = [{ do: 'check', target: { row: '{{reference}}' } }];
     const result = await wbt.tryOut(ledger.definition('in_place', { verify }), { reference: 'in place' });
-    expect(result).toMatchObject({ status: 'succeeded', verified: 'read_back' });
+    expect(result).toMatchObject({ status: 'succeeded', verified: 'confirmation' });
   });
 
   test('a page that refuses what the site has saved is overruled by the read-back', async () => {
