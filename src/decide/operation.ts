@@ -1,4 +1,4 @@
-import { unique } from '../base/text.js';
+import { caseless, holdsPhrase, unique } from '../base/text.js';
 import { decoded, isInBody, keyOf, type Outgoing, type Part, partsOf } from './request-parts.js';
 import { lettersAndDigits } from './same-value.js';
 
@@ -19,8 +19,9 @@ const TOKEN_KEY = /nonce|csrf|xsrf|sesskey|token$/i;
 const PAGE_TOKEN_KEY = /page|next|continu|cursor/i;
 
 function isOfRun(text: string, values: readonly string[]): boolean {
-  const plain = lettersAndDigits(text.replace(/\.[a-z]{2,4}$/, ''));
-  return plain !== '' && values.some((value) => [plain, lettersAndDigits(text)].includes(lettersAndDigits(value)));
+  const spaced = (any: string): string => caseless(any).replace(/[^\p{L}\p{N}]+/gu, ' ').trim();
+  const isPart = (value: string): boolean => value.length > 3 && holdsPhrase(spaced(text), spaced(value));
+  return values.some((value) => isPart(value) || (value !== '' && lettersAndDigits(value) === lettersAndDigits(text)));
 }
 
 /** A path with `*` for each segment that names a record. */

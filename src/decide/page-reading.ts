@@ -117,7 +117,7 @@ export function readPage(evidence: Evidence, knowledge: Knowledge): PageReading 
   const blocked = obstacle(evidence, said !== undefined);
   if (blocked) return { state: 'blocked', said: blocked };
   const known = knownAs(patterns, evidence, expected);
-  if (known === 'yes') return { state: 'fits', said: confirmation(evidence, expected) };
+  if (known === 'yes') return { state: 'fits', said: confirmation(evidence, expected, !evidence.isFreshFromServer) };
   const trouble = complaint(evidence, said !== undefined);
   if (said !== undefined) return trouble ?? { state: 'confirms', said };
   if (known !== 'no') return trouble ?? { state: change(evidence, knowledge) };

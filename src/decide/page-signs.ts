@@ -12,7 +12,8 @@ import {
   withoutValues,
 } from './message-words.js';
 import { lettersAndDigits } from './same-value.js';
-import { wasRedirected } from './transport.js';
+import { isAccepted } from './answer.js';
+import { mainRequests, wasRedirected } from './transport.js';
 
 /** What the page shows after a write, sign by sign. `page-reading.ts` weighs them. */
 
@@ -61,14 +62,18 @@ export function pageErrors({ newMessages, values, form, url, urlBefore }: Eviden
 /** The form is still there to be corrected: kept as it was, or drawn again by the very answer to it. */
 export function isFormBack(evidence: Evidence): boolean {
   const { form, url, urlBefore, requests } = evidence;
+  if (mainRequests(requests).some(({ status }) => status === 201)) return false;
   if (form === 'cleared') return isOwnAnswer(evidence);
   return form === 'kept' && (url === urlBefore || !wasRedirected(requests));
 }
 
 /** The errors that are marked as such above a form. One that speaks of a breakdown, or of a save, is no refusal. */
 export function errorSummary(evidence: Evidence): Message[] {
-  const { values } = evidence;
-  const summary = pageErrors(evidence).filter(({ tone, isBanner }) => tone === 'error' && isBanner);
+  const { values, requests } = evidence;
+  // After a script's request, an error may be about something else, such as the list that it loads next.
+  const isAboutWrite = mainRequests(requests).every(({ isDocument, holdsError, rank, answer }) =>
+    isDocument || holdsError || rank === 'faint' || !isAccepted(answer));
+  const summary = pageErrors(evidence).filter(({ tone, isBanner }) => isAboutWrite && isBanner && ['error', 'warning'].includes(tone));
   const isDoubtful = ({ text }: Message): boolean => saysBreakdown(text) || mentionsSuccess(text, values);
   return summary.some(isDoubtful) ? [] : summary;
 }

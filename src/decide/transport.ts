@@ -19,6 +19,8 @@ export interface SentRequest {
   bringsPage?: boolean;
   /** What its answer's body says of a failure. */
   complaint?: string;
+  /** An error that the page shows stands in its answer, and so is the server's word on it. */
+  holdsError?: boolean;
   /** The browser sent it again by itself, so the answer is only the last one. */
   wasResent?: boolean;
 }

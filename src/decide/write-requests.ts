@@ -4,7 +4,7 @@ import type { Pattern } from '../definition/patterns.js';
 import { answerOf, complaintIn, isWholePage, type Reply } from './answer.js';
 import type { Operation } from './operation.js';
 import { type Act, type Kind, mayWrite, says } from './request-kind.js';
-import { isOpaque, isReading, keyOf, type Outgoing, type Part, partsOf } from './request-parts.js';
+import { dataIn, holdsText, isOpaque, isReading, keyOf, type Outgoing, type Part, partsOf } from './request-parts.js';
 import type { SentRequest } from './transport.js';
 
 /** Picks, from all that left the browser after a write's click, the requests that could be that write. */
@@ -28,8 +28,9 @@ interface Background {
   patterns: readonly Pattern[];
   /** Texts were typed, and no request has held any of them. */
   areValuesUnsent: boolean;
-  /** The lines that are new on the page. */
+  /** The lines that are new on the page, and the errors among them. */
   shown: readonly string[];
+  errors: readonly string[];
 }
 
 function isKnownWrite({ operation }: SortedRequest, { patterns }: Background): boolean {
@@ -74,6 +75,11 @@ function isUnreadPage({ body = '' }: Reply, { shown }: Background): boolean {
   return !lines.some((line) => isDrawn(line) || (line.length < 200 && saysSuccess(line)));
 }
 
+function textsAnswered({ body = '' }: Reply = {}): string[] {
+  // JSON escapes what is not ASCII, and spelling it again undoes that.
+  return [body, JSON.stringify(dataIn(body) ?? '')];
+}
+
 function asSent({ request, operation }: SortedRequest, rank: SentRequest['rank'], background: Background): SentRequest {
   const { reply, channel, wasResent } = request;
   const answer = answerOf(reply, channel);
@@ -86,6 +92,7 @@ function asSent({ request, operation }: SortedRequest, rank: SentRequest['rank']
     isDocument: channel === 'document',
     bringsPage: bringsPage || undefined,
     complaint: (reply && complaintIn(reply)) || undefined,
+    holdsError: background.errors.some((text) => textsAnswered(reply).some((said) => holdsText(said, text))) || undefined,
     wasResent,
   };
 }

@@ -42,7 +42,7 @@ export interface FailureDetails {
   errors?: FieldError[];
   /** What the site answered a navigation with. */
   httpStatus?: number;
-  /** The step inside a loop that failed. */
+  /** The step that is at fault, where that is one inside a loop or an earlier one. */
   stepId?: string;
   /** An origin that would have to be allowed. */
   origin?: string;

@@ -24,6 +24,8 @@ export function messageOf(
   const isLabelled = ({ label }: Filled): boolean =>
     [field.label, field.identity].some((name) => caseless(name) === caseless(label));
   const own = filled.find(({ held }) => held?.identity === field.identity) ?? filled.find(isLabelled);
+  // A toast can lie beside any box, such as the page's search.
+  if (!own && isBanner && !isMarkedInvalid) return { text, tone, isBanner };
   return { text, tone, field: own?.input ?? field.label, isMarkedInvalid };
 }
 
@@ -59,12 +61,13 @@ export function requestsOfStep({ watch, session }: Execution): WatchedRequest[] 
   return watch.requests.filter(({ request }) => request.startedAt >= session.activity.startedAt);
 }
 
-function sentByWrite(execution: Execution, step: Step, shown: string[]): Pick<Evidence, 'requests' | 'objection'> {
+function sentByWrite(execution: Execution, step: Step, words: Words): Pick<Evidence, 'requests' | 'objection'> {
   const { watch, memory } = execution;
   const ofStep = requestsOfStep(execution);
   const worded = watch.typed.values.some((text) => /\p{L}{3}/u.test(text));
   const background = {
-    shown,
+    shown: words.newLines,
+    errors: words.newMessages.flatMap(({ tone, text }) => (tone === 'error' || tone === 'warning' ? text : [])),
     patterns: knownWrite(memory?.patterns ?? {}, step.id).outcomes,
     areValuesUnsent: worded && watch.requests.every(({ carried }) => carried.length === 0),
   };
@@ -146,7 +149,7 @@ export function gatherEvidence(
   const isNewDocument = after?.documentId !== before.documentId;
   const words = wordsSince(execution, before, after, earlier);
   return session.redactor.clean({
-    ...sentByWrite(execution, step, words.newLines),
+    ...sentByWrite(execution, step, words),
     ...words,
     hasTimers: !isNewDocument && (after?.timersSet ?? 0) > before.timersSet,
     urlBefore: before.url,

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { unique } from '../base/text.js';
 import type { MeantValue } from '../decide/meant-values.js';
 import { type Value, valueAsText } from '../definition/inputs.js';
@@ -32,8 +33,8 @@ export class TypedTexts {
   add({ key, line }: Pick<Typed, 'key' | 'line'>, state: FieldState, value: Value): (held: Value) => void {
     const { label, identity, mechanism, kind, isSearch, suggests, makesChips } = state;
     this.hasFile ||= mechanism === 'file';
-    if (typeof value === 'boolean' || mechanism === 'file') return () => undefined;
-    const text = valueAsText(value);
+    if (typeof value === 'boolean') return () => undefined;
+    const text = mechanism === 'file' ? basename(valueAsText(value)) : valueAsText(value);
     const isPlain = mechanism === 'text' && kind !== 'password' && !suggests && !makesChips && !isSearch;
     const box = { original: valueAsText(state.value), identity };
     const typed: Typed = { key, line, label, text, box, isSearch, isPlain };

@@ -27,7 +27,7 @@ export function requireNothingStopped({ watch, options, session }: Execution): v
   const hasRead = session.stepTraffic.some(({ method, status }) => isReading(method) && status !== undefined);
   if (gate === 'reading' && hasRead && stopped.every(({ carried }) => carried.length === 0)) return;
   const message = `The page sent something to the site (${requestsInWords(stopped)}), which was stopped.`;
-  throw new StepFailure('broken', message, { cause: 'sends_something' });
+  throw new StepFailure('broken', message, { cause: 'sends_something', stepId: stopped[0]?.step?.id });
 }
 
 /** Throws if the site did not take what an earlier step saved by itself: the rest would do the chore in part. */

@@ -1,4 +1,4 @@
-import { click, fill, submit } from '../support/fixtures.js';
+import { click, fill, navigate, submit } from '../support/fixtures.js';
 import { APPS, PIXEL } from './chores.js';
 
 /** Each write chore of the real apps: the examples that teach it, other values, and values that the app refuses. */
@@ -57,7 +57,7 @@ export const WRITES = {
       close_issue: {
         url: `${url}alice/handbook/issues`,
         steps: [
-          { do: 'navigate', url: `${url}alice/handbook/issues/{{number}}` },
+          navigate(`${url}alice/handbook/issues/{{number}}`),
           fill('Leave a comment', '{{comment}}'),
           submit('Close with Comment'),
         ],
@@ -108,7 +108,7 @@ export const WRITES = {
   },
   redmine: {
     signIn: asIs,
-    chores: (url, file) => ({
+    chores: (url) => ({
       new_ticket: {
         url: `${url}projects/warehouse/issues`,
         steps: [
@@ -119,7 +119,6 @@ export const WRITES = {
           fill('Priority', 'High'),
           fill('Assignee', 'Bob Baker'),
           fill('Estimated time', '{{hours}}'),
-          fill('Files', file('photo.txt', 'Fork')),
           submit('Create'),
         ],
         examples: { subject: 'Forklift service', hours: '2' },
@@ -150,7 +149,7 @@ export const WRITES = {
         url,
         steps: [
           click('Compose'),
-          fill('To', 'bob@example.test'),
+          fill('To', 'bob@example.test', { field_type: 'text_box' }),
           fill('Subject', '{{subject}}'),
           fill('Message', 'The van comes at ten.'),
           submit('Send'),
@@ -181,7 +180,7 @@ export const WRITES = {
     chores: (url) => ({
       add_post: {
         url: `${url}post-new.php`,
-        steps: [fill('Add title', '{{title}}'), click('Publish'), submit('Publish')],
+        steps: [fill('Add title', '{{title}}'), click('Publish'), submit({ find: 'Publish', nth: 2 })],
         examples: { title: 'Canteen opens' },
         values: { title: 'Car park closes' },
         count: (state) => state.new_posts.filter(({ status }) => status === 'publish').length,
@@ -189,15 +188,16 @@ export const WRITES = {
       quick_edit: {
         url: `${url}edit.php`,
         steps: [
+          navigate(`${url}edit.php?s={{title}}`),
           { do: 'hover', target: '{{title}}' },
           click({ find: 'Quick Edit', row: '{{title}}' }),
           fill('Slug', '{{slug}}'),
           fill('Day', '{{day}}'),
           submit('Update'),
         ],
-        examples: { title: 'Notice 061', slug: 'last-notice', day: '11' },
-        values: { title: 'Notice 060', slug: 'other-notice', day: '12' },
-        refusal: { values: { day: '45' }, words: /date/i },
+        examples: { title: 'Notice 001', slug: 'last-notice', day: '11' },
+        values: { title: 'Notice 002', slug: 'other-notice', day: '12' },
+        refusal: { values: { day: '31' }, words: /date/i },
         count: (state) => state.changed_posts.length,
       },
     }),

@@ -133,12 +133,12 @@ function withOption(guidance: Setback): Setback {
 }
 
 /** After a step that was to be added has failed, and sent nothing. */
-export function afterFailedStep({ cause, errors, candidates, nearest }: FailureDetails): Setback {
+export function afterFailedStep({ cause, errors, candidates, nearest, stepId }: FailureDetails): Setback {
   if (cause === 'already_sent') return { code: 'step_failed', moves: ['change_example'], cause };
   if (errors) return setback('value_refused', { cause });
   if (candidates) return setback('several_match', { cause });
   if (nearest) return setback('element_missing', { cause });
-  return withOption(setback('step_failed', { cause }));
+  return withOption(setback('step_failed', cause === 'sends_something' ? { cause, step_id: stepId } : { cause }));
 }
 
 export function afterFailedSubmit({ written, status, cause }: Verdict, run_id: string | undefined): Setback {

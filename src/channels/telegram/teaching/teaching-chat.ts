@@ -74,11 +74,7 @@ export class TeachingChat implements Asker {
     const outcome = await this.do({ ...call, steps });
     const last = steps.at(-1);
     const { moves = [], cause } = outcome.guidance ?? {};
-    if (last && cause === 'sends_something' && !outcome.guidance?.step_id && last.do !== 'submit') {
-      const question = { title: 'That sent something to the site, so I have held it back', foot: 'Does it save?' };
-      const writes = !(await this.dialogue.agrees(question, 'It only looks something up', 'It saves'));
-      return this.test({ ...call, steps: steps.with(-1, { ...last, writes }) });
-    }
+    if (last && cause === 'sends_something') return this.askWhetherItSaves({ ...call, steps }, last, outcome);
     if (!last || !moves.includes('set_option') || (cause !== 'posts_form' && cause !== 'pager_posts_form'))
       return this.show(outcome);
     const question = {
@@ -87,6 +83,17 @@ export class TeachingChat implements Asker {
     };
     if (!(await this.dialogue.agrees(question, 'It only searches or turns a page', 'It saves'))) return outcome;
     return this.test({ ...call, steps: steps.with(-1, { ...last, writes: false }) });
+  }
+
+  /** A box can send when it is left, so the step in question may be an earlier one. */
+  private async askWhetherItSaves(call: Call & { steps: WrittenStep[] }, last: WrittenStep, outcome: Outcome): Promise<Outcome> {
+    const known = (await this.record()).pages.flatMap(({ steps }) => steps);
+    const earlier = known.find(({ step }) => step.id === outcome.guidance?.step_id && step.id !== call.step_id);
+    const question = { title: 'This sent something to the site, so I have held it back', body: earlier?.words, foot: 'Does it save?' };
+    const writes = !(await this.dialogue.agrees(question, 'It only looks something up', 'It saves'));
+    if (!earlier) return this.test({ ...call, steps: call.steps.with(-1, { ...last, writes }) });
+    const mended = await this.do({ action: 'add_steps', step_id: earlier.step.id, steps: [{ ...earlier.step, writes }] });
+    return mended.ok ? this.test(call) : this.show(mended);
   }
 
   private async show(outcome: Outcome, isOpen = true): Promise<Outcome> {

@@ -48,7 +48,7 @@ export function headingOf(draft: Draft, place: Place | undefined, ofPage: Guidan
 export const MENDS: Partial<Record<NonNullable<Guidance['cause']>, string>> = {
   posts_form: 'If it saves something, add it as the submit button. If it only searches, say so under More options.',
   pager_posts_form: 'If it only turns the page, say so under More options.',
-  sends_something: 'Does it save? Say so under More options, and try again.',
+  sends_something: 'Does it save? Say so under More options of that step, and try again.',
   unanswered_dialog: 'Choose the answer under More options.',
   ambiguous_date: 'Choose the order of dates under More options.',
   already_sent: 'Change an example under Inputs to send other values, or add the step without sending.',
