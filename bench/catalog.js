@@ -59,7 +59,7 @@ async function fillCatalog(home, size) {
   await catalog.load();
   for (let number = size - 1; number >= 0; number -= 1) {
     const definition = definitionOf(number);
-    await catalog.publish({ id: newWbtId(), definition, learnt: {}, author: 'owner', untested: false });
+    await catalog.publish({ id: newWbtId(), definition, learnt: {}, patterns: {}, author: 'owner', untested: false });
   }
   await database.close();
 }

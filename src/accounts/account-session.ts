@@ -217,10 +217,11 @@ export class AccountSession {
   /** Puts the site's storage back as it was saved, if a page may have queued a write there. The tab is left blank. */
   async dropQueuedWrites(): Promise<void> {
     const { session, loginState } = this;
-    if (!session.mayHoldQueuedWrite || session.isOwn) return;
+    if (!session.mayHoldQueuedWrite) return;
+    session.mayHoldQueuedWrite = false;
+    if (session.isOwn) return;
     const saved = loginState && (await this.services.logins.saved(loginState.account));
     await session.setLogin(withStorageOf(saved, await session.login()));
-    session.mayHoldQueuedWrite = false;
   }
 
   /** After a doubtful ending the session is closed, so that its page can send nothing more. */

@@ -19,7 +19,10 @@ const TOKEN_KEY = /nonce|csrf|xsrf|sesskey|token$/i;
 const PAGE_TOKEN_KEY = /page|next|continu|cursor/i;
 
 function isOfRun(text: string, values: readonly string[]): boolean {
-  const spaced = (any: string): string => caseless(any).replace(/[^\p{L}\p{N}]+/gu, ' ').trim();
+  const spaced = (any: string): string =>
+    caseless(any)
+      .replace(/[^\p{L}\p{N}]+/gu, ' ')
+      .trim();
   const isPart = (value: string): boolean => value.length > 3 && holdsPhrase(spaced(text), spaced(value));
   return values.some((value) => isPart(value) || (value !== '' && lettersAndDigits(value) === lettersAndDigits(text)));
 }

@@ -16,7 +16,7 @@ import {
   showsValues,
   wordsByAField,
 } from './page-signs.js';
-import { isKnownAddress, knownAs } from './patterns.js';
+import { isKnownAddress, knownAs, knownRequests } from './patterns.js';
 import { transportOf, wasRedirected } from './transport.js';
 
 /** The second reading of a write: what the page makes of it. */
@@ -112,7 +112,7 @@ export function readPage(evidence: Evidence, knowledge: Knowledge): PageReading 
   const { expected, patterns = [] } = knowledge;
   if (evidence.declinedDialog) return { state: 'declined', said: evidence.declinedDialog };
   // Once a success has been seen, a page that was never seen needs more than a kind word.
-  const isUntaught = !patterns.some(({ saved, requests }) => saved === 'yes' && requests);
+  const isUntaught = knownRequests(patterns).length === 0;
   const said = confirmation(evidence, expected, isUntaught && transportOf(evidence.requests) === 'accepted');
   const blocked = obstacle(evidence, said !== undefined);
   if (blocked) return { state: 'blocked', said: blocked };

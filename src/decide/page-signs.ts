@@ -1,5 +1,6 @@
 import { caseless, holdsPhrase, unique } from '../base/text.js';
 import type { Expectation } from '../definition/steps.js';
+import { isAccepted } from './answer.js';
 import type { Evidence, Message } from './evidence.js';
 import {
   asksToConfirm,
@@ -12,7 +13,6 @@ import {
   withoutValues,
 } from './message-words.js';
 import { lettersAndDigits } from './same-value.js';
-import { isAccepted } from './answer.js';
 import { mainRequests, wasRedirected } from './transport.js';
 
 /** What the page shows after a write, sign by sign. `page-reading.ts` weighs them. */
@@ -71,9 +71,12 @@ export function isFormBack(evidence: Evidence): boolean {
 export function errorSummary(evidence: Evidence): Message[] {
   const { values, requests } = evidence;
   // After a script's request, an error may be about something else, such as the list that it loads next.
-  const isAboutWrite = mainRequests(requests).every(({ isDocument, holdsError, rank, answer }) =>
-    isDocument || holdsError || rank === 'faint' || !isAccepted(answer));
-  const summary = pageErrors(evidence).filter(({ tone, isBanner }) => isAboutWrite && isBanner && ['error', 'warning'].includes(tone));
+  const isAboutWrite = mainRequests(requests).every(
+    ({ isDocument, holdsError, rank, answer }) => isDocument || holdsError || rank === 'faint' || !isAccepted(answer),
+  );
+  const summary = pageErrors(evidence).filter(
+    ({ tone, isBanner }) => isAboutWrite && isBanner && ['error', 'warning'].includes(tone),
+  );
   const isDoubtful = ({ text }: Message): boolean => saysBreakdown(text) || mentionsSuccess(text, values);
   return summary.some(isDoubtful) ? [] : summary;
 }

@@ -103,6 +103,11 @@ export function isKnownAddress(patterns: readonly Pattern[], evidence: Evidence)
   return patterns.some((known) => known.saved === 'yes' && !known.requests && known.address === address);
 }
 
+/** The requests of the known successes, each as its operation's digest and its answer. */
+export function knownRequests(patterns: readonly Pattern[]): string[] {
+  return patterns.flatMap(({ saved, requests = [] }) => (saved === 'yes' ? requests : []));
+}
+
 /** Whether every request of some known success has gone out. Until then the rest may still be coming. */
 export function hasSentAll(patterns: readonly Pattern[], requests: readonly SentRequest[]): boolean {
   const sent = requests.map(({ operation }) => digest(operation));
@@ -112,7 +117,7 @@ export function hasSentAll(patterns: readonly Pattern[], requests: readonly Sent
 
 /** Whether a script's request got another kind of answer than it does in a success, which its page may not notice. */
 export function isAnsweredOtherwise(patterns: readonly Pattern[], requests: readonly SentRequest[]): boolean {
-  const known = patterns.flatMap(({ saved, requests: shapes = [] }) => (saved === 'yes' ? shapes : []));
+  const known = knownRequests(patterns);
   return mainRequests(requests).some((request) => {
     const ofOperation = known.filter((shape) => shape.startsWith(digest(request.operation)));
     return !request.isDocument && ofOperation.length > 0 && !ofOperation.includes(shapeOfRequest(request));

@@ -38,7 +38,9 @@ function withoutRecovered(requests: readonly SentRequest[]): SentRequest[] {
 
 /** The requests that are the write: those of the surest rank, and the changes that went with them. */
 export function mainRequests(requests: readonly SentRequest[]): SentRequest[] {
-  const standing = withoutRecovered(requests);
+  // A page that has posted its form may tell its socket too, which need not answer.
+  const isAnswered = requests.some(({ rank, answer }) => rank === 'form' && isAccepted(answer));
+  const standing = withoutRecovered(requests).filter(({ answer }) => answer !== 'silent' || !isAnswered);
   const best = RANKS.find((rank) => standing.some((request) => request.rank === rank));
   // Beside a form, a change that finds no address is a page's broken bookkeeping.
   const goesWith = ({ rank, status }: SentRequest): boolean => rank === 'write' && status !== 404;

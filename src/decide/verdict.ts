@@ -2,7 +2,7 @@ import { isAccepted } from './answer.js';
 import type { Evidence } from './evidence.js';
 import { type Knowledge, type PageReading, readPage } from './page-reading.js';
 import { showsValues } from './page-signs.js';
-import { hasSentAll, isAnsweredOtherwise } from './patterns.js';
+import { hasSentAll, isAnsweredOtherwise, knownRequests } from './patterns.js';
 import { decoded, holdsText } from './request-parts.js';
 import { readCall } from './tool-answer.js';
 import { mainRequests, type Transport, transportOf } from './transport.js';
@@ -58,7 +58,7 @@ function openness(evidence: Evidence, transport: Transport, page: PageReading, k
   if (page.state === 'fails' || page.state === 'reviews') return undefined;
   if (!isGood(page) && !(page.state === 'moved' && knowledge.isTeaching)) return 'patiently';
   if (isNewDocument) return undefined;
-  if (!isKnown && patterns.some(({ saved, requests: known }) => saved === 'yes' && known)) return 'patiently';
+  if (!isKnown && knownRequests(patterns).length > 0) return 'patiently';
   // A single-page app can replace its form first, and report a failure a moment later.
   return page.said !== undefined || (isKnown && evidence.newLines.length > 0) ? undefined : 'briefly';
 }

@@ -1,8 +1,9 @@
-import { saysSuccess } from './message-words.js';
 import { digest, squeeze } from '../base/text.js';
 import type { Pattern } from '../definition/patterns.js';
 import { answerOf, complaintIn, isWholePage, type Reply } from './answer.js';
+import { saysSuccess } from './message-words.js';
 import type { Operation } from './operation.js';
+import { knownRequests } from './patterns.js';
 import { type Act, type Kind, mayWrite, says } from './request-kind.js';
 import { dataIn, holdsText, isOpaque, isReading, keyOf, type Outgoing, type Part, partsOf } from './request-parts.js';
 import type { SentRequest } from './transport.js';
@@ -18,6 +19,8 @@ export interface SortedRequest {
   /** The typed texts that it holds. */
   carried: string[];
   isForeign: boolean;
+  /** The page sent the like of it as it loaded. */
+  isHabitual: boolean;
   /** The page has sent the very same by itself, as a poll does. */
   isRepeat: boolean;
 }
@@ -33,9 +36,8 @@ interface Background {
   errors: readonly string[];
 }
 
-function isKnownWrite({ operation }: SortedRequest, { patterns }: Background): boolean {
-  const known = patterns.flatMap(({ saved, requests = [] }) => (saved === 'yes' ? requests : []));
-  return known.some((request) => request.startsWith(digest(operation.name)));
+export function isKnownWrite({ operation }: SortedRequest, patterns: readonly Pattern[]): boolean {
+  return knownRequests(patterns).some((request) => request.startsWith(digest(operation.name)));
 }
 
 /** It names a record, or is all in its address: what was typed may only have found that record, or confirmed the wish. */
@@ -50,12 +52,13 @@ function rankOfPost(sorted: SortedRequest, background: Background): Rank {
   if (kind === 'read' || (act === 'none' && !mayWrite(kind))) return undefined;
   if (!mayWrite(kind) && isRepeat) return undefined;
   const lacksValues = background.areValuesUnsent && !isOpaque(request) && !isCommand(sorted);
-  const isKnown = isKnownWrite(sorted, background);
+  const isKnown = isKnownWrite(sorted, background.patterns);
   if (!mayWrite(kind)) return isKnown && !lacksValues ? 'form' : 'faint';
   if (isKnown || carried.length > 0 || request.body === undefined) return 'form';
   if (isForeign) return 'faint';
   if (kind === 'write') return 'write';
-  return lacksValues ? 'faint' : 'unclear';
+  const isOtherThanKnown = background.areValuesUnsent && knownRequests(background.patterns).length > 0;
+  return lacksValues || isOtherThanKnown || isRepeat ? 'faint' : 'unclear';
 }
 
 /** Some sites write by a link, a GET form or a script's GET. */
@@ -63,7 +66,7 @@ function rankOfGet(sorted: SortedRequest, background: Background, isFirstPage: b
   const { request, operation, act, carried, isForeign, isRepeat } = sorted;
   if (act !== 'writing' || request.method !== 'GET' || (isForeign && carried.length === 0)) return undefined;
   if (request.channel === 'document') return isFirstPage ? 'form' : undefined;
-  if (isKnownWrite(sorted, background) || says(operation, 'writes')) return 'form';
+  if (isKnownWrite(sorted, background.patterns) || says(operation, 'writes')) return 'form';
   if (isRepeat || says(operation, 'reports')) return undefined;
   return carried.length > 0 && !says(operation, 'looksUp') && !says(operation, 'checks') ? 'form' : 'faint';
 }
@@ -92,7 +95,8 @@ function asSent({ request, operation }: SortedRequest, rank: SentRequest['rank']
     isDocument: channel === 'document',
     bringsPage: bringsPage || undefined,
     complaint: (reply && complaintIn(reply)) || undefined,
-    holdsError: background.errors.some((text) => textsAnswered(reply).some((said) => holdsText(said, text))) || undefined,
+    holdsError:
+      background.errors.some((text) => textsAnswered(reply).some((said) => holdsText(said, text))) || undefined,
     wasResent,
   };
 }

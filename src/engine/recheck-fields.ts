@@ -41,7 +41,8 @@ async function readAgain(
 
 function isUnchanged(before: Reading, now: Reading, language: string): boolean {
   if (typeof before === 'string' && typeof now === 'string') return holdsTyped(before, now, language);
-  return JSON.stringify(before) === JSON.stringify(now);
+  // A box may make a chip of its text when it is left.
+  return JSON.stringify([before].flat()) === JSON.stringify([now].flat());
 }
 
 /**

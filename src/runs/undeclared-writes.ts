@@ -1,7 +1,8 @@
 import { unique } from '../base/text.js';
 import { writtenBy } from '../decide/undeclared.js';
+import { type Step, unnested } from '../definition/steps.js';
 import { StepFailure } from '../engine/failure.js';
-import type { RequestWatch, WatchedRequest } from '../engine/request-watch.js';
+import { type RequestWatch, recordIdOf, type WatchedRequest } from '../engine/request-watch.js';
 import { requestsInWords } from '../engine/undeclared.js';
 import type { RunRecorder } from './run-recorder.js';
 
@@ -34,8 +35,8 @@ export class UndeclaredWrites {
   async settle(hasSucceeded: boolean): Promise<string | undefined> {
     await Promise.allSettled(this.intents.values());
     const counting: WatchedRequest[] = [];
-    for (const stepId of unique(this.requests.map(({ step }) => step?.id ?? 'page'))) {
-      const ofStep = this.requests.filter(({ step }) => (step?.id ?? 'page') === stepId);
+    for (const stepId of unique(this.requests.map(recordIdOf))) {
+      const ofStep = this.requests.filter((request) => recordIdOf(request) === stepId);
       const written = writtenBy(ofStep, hasSucceeded);
       if (written === 'no') this.intents.delete(stepId);
       else counting.push(...ofStep);
@@ -46,9 +47,11 @@ export class UndeclaredWrites {
   }
 
   /** Steps start over after a new sign-in or a wait for the owner, and would send the same again. */
-  async requireNoneAmong(stepIds: readonly string[]): Promise<void> {
+  async requireNoneAfter(done: readonly Step[]): Promise<void> {
     await this.settle(false);
-    const sent = this.recorder.run.writes.find(({ step_id }) => stepIds.includes(step_id));
+    const isDone = (id: string): boolean =>
+      unnested(done).some((step) => id === step.id || id.startsWith(`${step.id}.`));
+    const sent = this.recorder.run.writes.find(({ step_id }) => !isDone(step_id));
     if (sent) throw new StepFailure('failed', `The steps had to start over, and step ${sent.step_id} may have saved.`);
   }
 }

@@ -179,7 +179,7 @@ class WbtRunner {
     const { checkpoint, parameters } = this.run;
     const steps = this.remaining(checkpoint);
     const doneAt = this.steps.findIndex(({ id }) => id === checkpoint?.after_step_id);
-    await this.undeclared?.requireNoneAmong(unnested(this.steps.slice(doneAt + 1)).map(({ id }) => id));
+    await this.undeclared?.requireNoneAfter(this.steps.slice(0, doneAt + 1));
     const execution = accountSession.execution({ ...parameters, ...checkpoint?.collected }, (step) =>
       this.recorder.recordIntent(step.id),
     );

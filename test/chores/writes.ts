@@ -4,6 +4,7 @@ import { APPS, PIXEL } from './chores.js';
 /** Each write chore of the real apps: the examples that teach it, other values, and values that the app refuses. */
 
 const press = (key) => ({ do: 'press', key });
+const pause = (seconds) => ({ do: 'wait', seconds });
 const asIs = (site) => site;
 
 export const WRITES = {
@@ -199,6 +200,27 @@ export const WRITES = {
         values: { title: 'Notice 002', slug: 'other-notice', day: '12' },
         refusal: { values: { day: '31' }, words: /date/i },
         count: (state) => state.changed_posts.length,
+      },
+    }),
+  },
+  tryton: {
+    signIn: (site) => ({ ...site, url: `${site.url}#erp` }),
+    chores: (url) => ({
+      change_party: {
+        url: `${url}#erp/model/party.party`,
+        steps: [
+          pause(3),
+          fill('Filter', '{{party}}'),
+          press('Enter'),
+          pause(1),
+          click('{{party}}', { count: 2 }),
+          pause(2),
+          fill('Stadt', '{{city}}'),
+          submit('Speichern'),
+        ],
+        examples: { party: 'Kunde 001', city: 'Bonn' },
+        values: { party: 'Kunde 002', city: 'Mainz' },
+        count: (state) => state.changed_parties.length,
       },
     }),
   },

@@ -1,6 +1,7 @@
 import { afterAll, expect, inject, test } from 'vitest';
 import { recordSession } from '../../dist/browser/recording/in-session.js';
 import { newExecution } from '../../dist/engine/execution.js';
+import { RequestWatch } from '../../dist/engine/request-watch.js';
 import { runStep } from '../../dist/engine/run-step.js';
 import { interpret } from '../../dist/teaching/demonstration/interpret.js';
 import { browsersWith, openRules } from '../support/browser-sessions.js';
@@ -28,7 +29,7 @@ async function recorded(url, steps) {
   });
   await session.tab.goto(url, 30_000);
   const host = { mayAct: async () => true, beforeWrite: async () => 'send' };
-  const execution = newExecution({ session, host, patienceMs: 5000 }, {});
+  const execution = newExecution({ session, host, watch: new RequestWatch(session), patienceMs: 5000 }, {});
   const { entries } = await recordSession(session, async () => {
     for (const step of steps) {
       const show = () => runStep(execution, { ...step, id: 'shown' });

@@ -270,8 +270,8 @@ describe('export and revisions', () => {
     await other.json('import', other.file('add_entry.json', stdout), '--yes');
     expect(await other.json('export', 'add_entry')).toEqual(JSON.parse(stdout));
 
-    const { learnt, ...definition } = JSON.parse(stdout);
-    expect(learnt).toBeDefined();
+    const { learnt, patterns, ...definition } = JSON.parse(stdout);
+    expect([learnt, patterns]).toEqual([expect.any(Object), expect.any(Object)]);
     expect((await manage('export', 'add_entry')).definition).toEqual(definition);
     expect((await manage('export', 'add_entry', { revision: 1 })).error).toBe('invalid_arguments');
     const runner = await wbt.httpAgent('runner', ['run']);

@@ -141,6 +141,15 @@ describe('a step that saves without being declared a write', () => {
     expect(served.saved.bodies()).toEqual(['{"plant":"Dill"}']);
   });
 
+  test('what a page sends as it is closed is held back in a dry run too', async () => {
+    const { path, bodies } = endpoint('bed');
+    const flushes = `<script>onpagehide = () => navigator.sendBeacon('${path}', p.value)</script>`;
+    const run = await toolOn(site.serve(FORM + flushes), sowing);
+    expect(await run('Kale', { dry_run: true })).toMatchObject({ status: 'previewed' });
+    await run('Dill');
+    expect(bodies().filter((body) => body === 'Kale')).toEqual([]);
+  });
+
   test('is stopped in a tool that only gets data', async () => {
     const { path, bodies } = endpoint('delete');
     const served = site.serve(`${POST}<button onclick="post('${path}')">Weeds</button><p>Count: 3</p>`);

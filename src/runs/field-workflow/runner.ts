@@ -150,7 +150,8 @@ export class WorkflowRunner {
 
   /** Some pages send a while after the click, when the time to undo has passed. */
   private get lateWrite(): FailedWrite | undefined {
-    if (this.quietAction === undefined || !this.undeclared?.has(this.quietAction)) return undefined;
+    const { quietAction: id, undeclared } = this;
+    if (id === undefined || !(undeclared?.has(id) || undeclared?.has(`${id}.late`))) return undefined;
     const message = 'The page sent something a while after the click or key, and its outcome was not seen.';
     return new FailedWrite({ status: 'unknown', message });
   }

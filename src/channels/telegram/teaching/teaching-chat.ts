@@ -86,13 +86,25 @@ export class TeachingChat implements Asker {
   }
 
   /** A box can send when it is left, so the step in question may be an earlier one. */
-  private async askWhetherItSaves(call: Call & { steps: WrittenStep[] }, last: WrittenStep, outcome: Outcome): Promise<Outcome> {
+  private async askWhetherItSaves(
+    call: Call & { steps: WrittenStep[] },
+    last: WrittenStep,
+    outcome: Outcome,
+  ): Promise<Outcome> {
     const known = (await this.record()).pages.flatMap(({ steps }) => steps);
     const earlier = known.find(({ step }) => step.id === outcome.guidance?.step_id && step.id !== call.step_id);
-    const question = { title: 'This sent something to the site, so I have held it back', body: earlier?.words, foot: 'Does it save?' };
+    const question = {
+      title: 'This sent something to the site, so I have held it back',
+      body: earlier?.words,
+      foot: 'Does it save?',
+    };
     const writes = !(await this.dialogue.agrees(question, 'It only looks something up', 'It saves'));
     if (!earlier) return this.test({ ...call, steps: call.steps.with(-1, { ...last, writes }) });
-    const mended = await this.do({ action: 'add_steps', step_id: earlier.step.id, steps: [{ ...earlier.step, writes }] });
+    const mended = await this.do({
+      action: 'add_steps',
+      step_id: earlier.step.id,
+      steps: [{ ...earlier.step, writes }],
+    });
     return mended.ok ? this.test(call) : this.show(mended);
   }
 
