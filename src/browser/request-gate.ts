@@ -132,7 +132,8 @@ export async function guardRequests(
       startedAt: performance.now(),
     };
     // A frame with no guard is of a pop-up that is still being attached, or of a page that has been closed.
-    const passage = guard ? await unlessClosed(guard.admits(paused)) : (isReading(method) && 'go') || 'stop';
+    const unguarded = isReading(method) ? 'go' : 'stop';
+    const passage = guard ? await unlessClosed(guard.admits(paused)) : unguarded;
     if (passage === undefined || passage === 'stop')
       return void (await unlessClosed(cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })));
     if (guard && passage === 'follow') followed.set(guard, (followed.get(guard) ?? new Map()).set(requestId, paused));

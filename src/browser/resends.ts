@@ -1,11 +1,15 @@
 import type { Cdp } from './cdp.js';
+import type { Tab } from './tab.js';
+import type { Traffic } from './traffic.js';
+
+const watched = new WeakSet<Tab>();
 
 /**
  * Chromium reports one request however often it sends it. But it tells when it first sends the headers, and the answer's
  * timing is that of the last attempt, on the same clock as ours. An attempt that began after we had heard of one is a second.
  * A first attempt that fails within the few milliseconds that the news takes to reach us is missed.
  */
-export async function watchResends(cdp: Cdp, onResent: (networkId: string) => void): Promise<void> {
+async function watchResends(cdp: Cdp, onResent: (networkId: string) => void): Promise<void> {
   const heardAt = new Map<string, number>();
   function check(id: string, timing?: Record<'requestTime' | 'dnsStart' | 'connectStart' | 'sendStart', number>): void {
     const heard = heardAt.get(id);
@@ -23,4 +27,11 @@ export async function watchResends(cdp: Cdp, onResent: (networkId: string) => vo
   cdp.on('Network.responseReceived', ({ requestId, response }) => check(requestId, response.timing));
   cdp.on('Network.loadingFailed', ({ requestId }) => check(requestId));
   await cdp.send('Network.enable');
+}
+
+/** From now on, a request of these tabs that the browser sends again is marked so. It slows their loading a little. */
+export async function noticeResends({ openTabs, traffic }: { openTabs: Tab[]; traffic: Traffic }): Promise<void> {
+  const unwatched = openTabs.filter((tab) => !watched.has(tab));
+  for (const tab of unwatched) watched.add(tab);
+  await Promise.allSettled(unwatched.map(({ main }) => watchResends(main.cdp, (id) => traffic.noteResent(id))));
 }

@@ -9,7 +9,7 @@ import type { DownloadCapture } from './download-capture.js';
 import { basicToken, type Challenge, type ChallengedRequest, Challenges, type Credentials } from './http-auth.js';
 import { inOrder, type Login, type OriginStorage, withoutSessions } from './login.js';
 import type { RequestGuard } from './request-gate.js';
-import { watchResends } from './resends.js';
+import { noticeResends } from './resends.js';
 import { plainStorageOf } from './session-storage.js';
 import { SingleSend } from './single-send.js';
 import { type MayConnect, Relay, type Route } from './socks-relay.js';
@@ -116,7 +116,6 @@ export class Session implements RequestGuard, TabOwner {
   private shownDialog?: Dialog;
   private readonly tabs: Tab[] = [];
   private readonly singleSend?: SingleSend;
-  private readonly tabsWatchedForResends = new WeakSet<Tab>();
 
   constructor(
     private readonly context: BrowserContext,
@@ -219,7 +218,7 @@ export class Session implements RequestGuard, TabOwner {
     if (passage === 'go') return passage;
     this.traffic.follow(request);
     // A page that is leaving answers no command, so this one is not waited for.
-    if (passage === 'once' && !(await this.singleSend?.clearTheWay(request))) void this.noticeResends();
+    if (passage === 'once' && !(await this.singleSend?.clearTheWay(request))) void noticeResends(this);
     return 'follow';
   }
 
@@ -229,7 +228,7 @@ export class Session implements RequestGuard, TabOwner {
 
   /** Where the browser cannot be kept from sending a write again, that is at least noticed. */
   async prepareToWrite(): Promise<void> {
-    if (!(this.relay instanceof Relay && this.relay.isInPath)) await this.bounded(this.noticeResends());
+    if (!(this.relay instanceof Relay && this.relay.isInPath)) await this.bounded(noticeResends(this));
   }
 
   /** A puzzle can be in a frame that only a person may see. */
@@ -333,12 +332,6 @@ export class Session implements RequestGuard, TabOwner {
       ? await Promise.all([this.context.cookies(), plainStorageOf(main.cdp, origin)])
       : [];
     return cookies && origins ? { cookies, origins } : this.context.storageState({ indexedDB: true });
-  }
-
-  private async noticeResends(): Promise<void> {
-    const unwatched = this.openTabs.filter((tab) => !this.tabsWatchedForResends.has(tab));
-    for (const tab of unwatched) this.tabsWatchedForResends.add(tab);
-    await Promise.allSettled(unwatched.map(({ main }) => watchResends(main.cdp, (id) => this.traffic.noteResent(id))));
   }
 
   private async noteFrame(frame: PageRequest): Promise<void> {

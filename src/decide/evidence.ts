@@ -18,7 +18,7 @@ export interface Evidence {
   requests: SentRequest[];
   /** The page has set a timer since the click, so it may yet send. */
   hasTimers?: boolean;
-  /** Why the write's request was stopped, if it did not hold the values that were meant. */
+  /** What was wrong with the write's request, if it did not hold the values that were meant. */
   objection?: string;
   urlBefore: string;
   url: string;

@@ -95,8 +95,11 @@ export function objectionTo(
   for (const meant of values) {
     const known = encodings.find((one) => one.value === digest(meant.key) && one.operation === digest(operation));
     const wrong = (known && otherValueIn(parts, meant, known)) ?? oldValueIn(parts, meant, values);
-    if (wrong)
-      return `The page was about to send ${quote(wrong.value)} for ${quote(meant.label)} in place of ${quote(meant.text)}, and was stopped.`;
+    if (!wrong) continue;
+    const mistake = `${quote(wrong.value)} for ${quote(meant.label)} in place of ${quote(meant.text)}`;
+    return request.channel === 'socket'
+      ? `The page sent ${mistake} over a socket, which cannot be held back.`
+      : `The page was about to send ${mistake}, and was stopped.`;
   }
   return undefined;
 }

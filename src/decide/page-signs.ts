@@ -12,7 +12,7 @@ import {
   saysSuccess,
   withoutValues,
 } from './message-words.js';
-import { lettersAndDigits } from './same-value.js';
+import { isWorded, lettersAndDigits } from './same-value.js';
 import { mainRequests, wasRedirected } from './transport.js';
 
 /** What the page shows after a write, sign by sign. `page-reading.ts` weighs them. */
@@ -114,8 +114,7 @@ export function showsValues({ newLines, newProse, newMessages, values }: Evidenc
   const data = newLines.filter((line) => !sentences.includes(line)).map(plain);
   const isShown = (value: string): boolean =>
     value.split('\n').some((part) => part.length > 2 && data.some((line) => holdsPhrase(line, plain(part))));
-  // A date or an amount is in other records too, so a text has to be among them where one was typed.
-  const worded = telling.filter((value) => /\p{L}/u.test(value));
+  const worded = telling.filter(isWorded);
   return (worded.length > 0 ? worded : telling).some(isShown);
 }
 

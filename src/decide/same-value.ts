@@ -8,6 +8,11 @@ export function lettersAndDigits(text: string): string {
   return caseless(text).replace(/[^\p{L}\p{N}]/gu, '');
 }
 
+/** A date or an amount is in other records too, and can be sent in other ways. Words tell a record. */
+export function isWorded(text: string): boolean {
+  return /\p{L}{3}|\p{Lo}{2}/u.test(text);
+}
+
 export function isSubsequence(part: string, whole: string): boolean {
   let at = 0;
   for (const character of whole) if (part.startsWith(character, at)) at += character.length;

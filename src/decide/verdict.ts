@@ -84,9 +84,7 @@ export function judge(evidence: Evidence, knowledge: Knowledge = {}): Verdict {
   const { objection, requests } = evidence;
   const wire = transportOf(requests);
   const transport = wire === 'accepted' && isAnsweredOtherwise(knowledge.patterns ?? [], requests) ? 'unproven' : wire;
-  if (objection) {
-    return { ...endingOf(transport, 'declined'), message: objection, cause: 'other_value' };
-  }
+  if (objection) return { ...endingOf(transport, 'declined'), message: objection, cause: 'other_value' };
   const ofCall = judgeCall(evidence, transport);
   if (ofCall) return ofCall;
   const page = readPage(evidence, knowledge);

@@ -3,6 +3,7 @@ import type { Session } from '../browser/session.js';
 import type { Evidence, Message } from '../decide/evidence.js';
 import { knownWrite } from '../decide/lessons.js';
 import { holdsText } from '../decide/request-parts.js';
+import { isWorded } from '../decide/same-value.js';
 import { requestsOfWrite } from '../decide/write-requests.js';
 import { valueAsText } from '../definition/inputs.js';
 import type { Step } from '../definition/steps.js';
@@ -64,7 +65,7 @@ export function requestsOfStep({ watch, session }: Execution): WatchedRequest[] 
 function sentByWrite(execution: Execution, step: Step, words: Words): Pick<Evidence, 'requests' | 'objection'> {
   const { watch, memory } = execution;
   const ofStep = requestsOfStep(execution);
-  const worded = watch.typed.values.some((text) => /\p{L}{3}/u.test(text));
+  const worded = watch.typed.values.some(isWorded);
   const background = {
     shown: words.newLines,
     errors: words.newMessages.flatMap(({ tone, text }) => (tone === 'error' || tone === 'warning' ? text : [])),

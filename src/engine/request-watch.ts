@@ -151,11 +151,11 @@ export class RequestWatch implements Watcher {
     const isSame = (one: WatchedRequest): boolean =>
       one.operation.name === operation.name && one.request.body === request.body;
     for (const other of earlier.filter(isSame)) other.isRepeat = watched.isRepeat = true;
-    if (mayWrite(kind) && act === 'writing' && !isForeign && request.channel !== 'socket') {
+    if (mayWrite(kind) && act === 'writing' && !isForeign) {
       const unsent = this.meantValues().filter(({ text }) => !earlier.some(({ carried }) => carried.includes(text)));
       watched.objection = objectionTo(request, operation.name, unsent, encodings);
     }
-    if (watched.objection) return this.stop(watched);
+    if (watched.objection && request.channel !== 'socket') return this.stop(watched);
     this.keep(watched, 'declared');
     if (mayWrite(kind)) return 'once';
     if (act !== 'writing' || (kind === 'read' && !isReading(request.method))) return 'go';

@@ -10,7 +10,7 @@ import { noteHealth } from './health.js';
 import { learnFrom } from './learning.js';
 import { recordEnd, SERVER, settleWrites } from './ledger.js';
 import { canBeSettled, namesVerified, settleByReadBack } from './read-back.js';
-import { accountSessionFor } from './wbt-runner.js';
+import { accountSessionFor } from './run-session.js';
 
 /** Deciding, after the run has ended, whether a doubtful write was made. */
 

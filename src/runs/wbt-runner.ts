@@ -1,11 +1,10 @@
-import { AccountSession } from '../accounts/account-session.js';
-import { homesOf, NeedsSecret } from '../accounts/accounts.js';
-import type { WaitListener } from '../accounts/owner-help.js';
+import type { AccountSession } from '../accounts/account-session.js';
+import { NeedsSecret } from '../accounts/accounts.js';
 import { secretQuestion } from '../accounts/secret-request.js';
 import { fingerprint } from '../base/json.js';
 import { clip, unique } from '../base/text.js';
 import type { Gate } from '../decide/request-kind.js';
-import { type Definition, originsOf, stepsOf } from '../definition/definition.js';
+import { type Definition, stepsOf } from '../definition/definition.js';
 import { outputProblem } from '../definition/output.js';
 import { referencesOfStep } from '../definition/rules.js';
 import { stepInWords } from '../definition/sentences.js';
@@ -29,29 +28,9 @@ import { writtenOf } from './ledger.js';
 import { confirmByReadBack, countBefore } from './read-back.js';
 import { repairAdvice } from './result.js';
 import { outcomeOfFailure, type RunRecorder, type RunSteps, type StepsResult } from './run-recorder.js';
+import { accountSessionFor } from './run-session.js';
 import type { RunnerServices } from './services.js';
 import { UndeclaredWrites } from './undeclared-writes.js';
-
-export async function accountSessionFor(
-  services: RunnerServices,
-  definition: Definition,
-  { run, signal, waitListener }: { run: Run; signal: AbortSignal; waitListener?: WaitListener },
-  memory?: Memory,
-): Promise<AccountSession> {
-  const account = definition.account === undefined ? undefined : await services.accounts.get(definition.account);
-  const origins = [...originsOf(definition), ...(account ? homesOf(account) : [])];
-  return AccountSession.begin(services, {
-    account,
-    bounds: services.sites.bounds(() => origins),
-    ...services.filesOf(run),
-    wantsWindow: services.settings().window === 'always',
-    memory: memory ?? (await memoryFor(services.db, run, definition)),
-    signal,
-    livePage: { id: run.id, title: run.wbt },
-    waitListener,
-    cookieOwner: run.wbt_id,
-  });
-}
 
 export function wbtSteps(services: RunnerServices, definition: Definition): RunSteps {
   return (recorder) => new WbtRunner(services, definition, recorder).perform();

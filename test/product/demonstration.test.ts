@@ -503,3 +503,24 @@ test('a download and an accepted question are kept, and closing the page ends th
   ]);
   expect(form.sent()).toHaveLength(1);
 });
+
+test.each([
+  ['a link that leads back to its page', (url) => `<a href="${url}">Tomatoes</a>`, 'GET'],
+  [
+    'a request that looks like a lookup',
+    (url) =>
+      `<a href="#" onclick="fetch('${url}/log', { method: 'POST', body: bed.value }); return false">Tomatoes</a>`,
+    'POST',
+  ],
+])('checking a demonstration does not repeat a write by %s', async (_what, control, method) => {
+  const path = `/water-by-${method}`;
+  const garden = site.serve(`<h1>Garden</h1><label>Bed <input id="bed"></label> ${control(path)}`);
+  site.routes[`GET ${path}`] = ({ redirect }) => redirect(garden.path);
+  const waterings = () => site.received.filter((request) => request.path.startsWith(path));
+  await shown(garden.url, async (person) => {
+    await person.type('#bed', 'North side');
+    await person.click('text=Tomatoes');
+    await eventually(() => waterings().length > 0);
+  });
+  expect(waterings()).toHaveLength(1);
+});

@@ -73,6 +73,15 @@ test("a refusal in the answer's body frees the key for the corrected call", asyn
   expect(desk.stored('Oona')).toHaveLength(1);
 });
 
+test("an old value in a socket's frame is not called a success", async () => {
+  const desk = desks.socket;
+  desk.plan = { fault: 'old_value' };
+  expect(await wbt.tryOut(desk.definition('stale'), { guest: 'Venla' })).toMatchObject({
+    status: 'unknown',
+    message: expect.stringContaining('sent "Walk-in" for "Guest"'),
+  });
+});
+
 test('a write that waits out its time to undo is waited for, among polls and usage reports', async () => {
   const desk = desks.fetch;
   desk.plan = { hasUndo: true, isNoisy: true };

@@ -28,7 +28,8 @@ export const DESK_FAULTS = {
   refusal_above_list: { on: ['form'] },
   review_page: { on: ['form'] },
   nothing_sent: { on: SCRIPTED },
-  old_value: { on: SCRIPTED },
+  // A socket's frame cannot be held back, so there this fault does write wrongly.
+  old_value: { on: ['fetch', 'graphql'] },
   saved_by_field: { on: ['fetch', 'graphql', 'socket'], stores: true },
   // Its answer is that of a stored booking in every way, so its WBT has `verify` steps.
   lost_unnoticed: { on: CHANNELS, needsVerify: true },

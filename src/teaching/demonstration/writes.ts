@@ -51,7 +51,7 @@ function writesByItself(action: UserAction, onlyReads: boolean): boolean {
   const posts = postsOf(action);
   // A plain link loads a page, whose scripts may post what they like.
   if (action.event.effect === 'harmless' && action.arrivals.length > 0)
-    return posts.some(({ isDocument }) => isDocument) || wasConfirmed(action);
+    return posts.some(({ isDocument }) => isDocument);
   // The browser sends nothing if it refuses the form, and that was an attempt all the same.
   return posts.length > 0 || action.event.effect === 'post';
 }
@@ -67,6 +67,7 @@ function seemsToWrite(
     return false;
   const [next] = later;
   if (isOf(next, 'mark') && next.event.purpose === 'proof' && sure.size === 0) return true;
+  if (later.length === 0 && sure.size === 0 && wasConfirmed(action)) return true;
   const leadsOn = later.some((other) => other.shownBy === action && !isOf(other, 'mark'));
   const hasValues = isOf(earlier.at(-1), 'touch') && action.event.effect !== 'harmless';
   const isLast = !later.some((other) => sure.has(other) || isOf(other, 'touch') || saysSave(other));

@@ -133,7 +133,8 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
   ): Promise<StepReport> {
     const { execution } = this;
     execution.host.beforeWrite = beforeWrite;
-    const gate = definition.wbt_type === 'getting_data' ? 'reading' : (this.isForReal && 'teaching') || 'holding';
+    const ofWriter = this.isForReal ? 'teaching' : 'holding';
+    const gate = definition.wbt_type === 'getting_data' ? 'reading' : ofWriter;
     execution.options = { ...optionsFor(definition), gate, isTeaching: true };
     this.trail = undefined;
     const report = await runStep(execution, step).catch(async (error) => {
