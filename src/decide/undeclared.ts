@@ -1,11 +1,15 @@
+import { unique } from '../base/text.js';
 import { type Answer, answerOf, isAccepted, isReceipt, isRefusal } from './answer.js';
 import type { Findings } from './lessons.js';
 import { says } from './request-kind.js';
-import { isReading } from './request-parts.js';
+import { isInBody, isReading, keyOf, partsOf } from './request-parts.js';
 import type { Written } from './verdict-table.js';
 import type { SortedRequest } from './write-requests.js';
 
 /** What is made of the requests that a step sent without being declared a write. */
+
+/** Any two requests of one app share a token and an id. */
+const FEWEST_SHARED_FIELDS = 5;
 
 function answerTo({ request }: SortedRequest): Answer {
   return answerOf(request.reply, request.channel);
@@ -29,21 +33,33 @@ export function writtenBy(requests: readonly SortedRequest[], hasSucceeded: bool
   return taken.every(isSaved) ? 'yes' : 'maybe';
 }
 
+function fieldsOf({ request }: SortedRequest): string[] {
+  return unique(partsOf(request).filter(isInBody).map(keyOf));
+}
+
+/** A click that opens a form can send that form, still empty, to have its defaults worked out. */
+function hasSameFields(sorted: SortedRequest, write: readonly SortedRequest[]): boolean {
+  const own = fieldsOf(sorted);
+  const ofWrite = write.flatMap(fieldsOf);
+  const shared = own.filter((field) => ofWrite.includes(field));
+  return shared.length >= FEWEST_SHARED_FIELDS && shared.length * 2 > own.length;
+}
+
 /**
  * What a run that succeeded shows of an unclear request. One that is answered with content, and whose values the declared
- * write then sends again, has only checked or redrawn the form. `sentAgain` is undefined in a tool that only gets data.
+ * write then sends again, has only checked or redrawn the form. `write` is undefined in a tool that only gets data.
  */
 export function kindShown(
   sorted: SortedRequest,
-  sentAgain: readonly string[] | undefined,
+  write: readonly SortedRequest[] | undefined,
 ): Findings['operations'][number][1] | undefined {
   const { request, operation, kind, act, carried } = sorted;
   const { reply } = request;
   if (kind !== 'unclear' || !reply || answerTo(sorted) !== 'accepted') return undefined;
   if (reply.status === 201 && !says(operation, 'drafts')) return 'write';
   if (isReading(request.method)) return 'read';
-  if (!sentAgain) return isReceipt(reply) ? undefined : 'read';
-  if (!carried.every((text) => sentAgain.includes(text))) return undefined;
-  const isOfForm = carried.length > 0 || act === 'typing' || act === 'choosing';
+  if (!write) return isReceipt(reply) ? undefined : 'read';
+  if (!carried.every((text) => write.some((again) => again.carried.includes(text)))) return undefined;
+  const isOfForm = carried.length > 0 || act === 'typing' || act === 'choosing' || hasSameFields(sorted, write);
   return says(operation, 'drafts') || (isOfForm && !isReceipt(reply)) ? 'preparation' : undefined;
 }

@@ -1,6 +1,7 @@
 import { fingerprint } from '../base/json.js';
 import { digest, unique } from '../base/text.js';
 import type { Findings } from '../decide/lessons.js';
+import { mayWrite } from '../decide/request-kind.js';
 import { isReading } from '../decide/request-parts.js';
 import { isLostWrite, kindShown } from '../decide/undeclared.js';
 import { isWrite, type Step } from '../definition/steps.js';
@@ -58,13 +59,12 @@ export async function requireHoldable(execution: Execution, step: Step): Promise
 
 /** What the steps have shown of the site's operations, given that they did the chore. */
 export function findingsOf({ requests, stepsBesideSocket }: RequestWatch, onlyReads: boolean): Findings {
-  const sentAgain = requests.flatMap(({ fate, carried }) => (fate === 'declared' ? carried : []));
-  const hasWritten = requests.some(({ fate }) => fate === 'declared');
+  const write = requests.filter(({ fate, kind }) => fate === 'declared' && mayWrite(kind));
   const operations = requests.flatMap((watched): Findings['operations'] => {
     const { fate, kind, operation } = watched;
     if (fate === 'vouched') return kind === 'unclear' ? [[digest(operation.name), 'read']] : [];
-    const canTell = fate !== 'declared' && (onlyReads || hasWritten);
-    const shown = canTell ? kindShown(watched, onlyReads ? undefined : sentAgain) : undefined;
+    const canTell = fate !== 'declared' && (onlyReads || write.length > 0);
+    const shown = canTell ? kindShown(watched, onlyReads ? undefined : write) : undefined;
     return shown ? [[digest(operation.name), shown]] : [];
   });
   const isQuiet = (step: Step): boolean =>

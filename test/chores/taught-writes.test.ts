@@ -27,11 +27,12 @@ async function add(step, inputs) {
   }
 }
 
-async function teach(name, account, { url, steps, examples }) {
+async function teach(name, account, { url, steps, examples, optional }) {
   const chore = { description: 'A chore.', wbt_type: 'submitting_form', wbt_automation_mode: 'autonomous' };
   const inputs = Object.entries(examples).map(([input, example]) => ({
     name: input,
     type: input === 'file' ? 'file' : 'text',
+    required: input !== optional,
     example,
   }));
   await agent.teach('start', { ...chore, name, url, account });

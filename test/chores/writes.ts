@@ -206,6 +206,23 @@ export const WRITES = {
   tryton: {
     signIn: (site) => ({ ...site, url: `${site.url}#erp` }),
     chores: (url) => ({
+      new_sale: {
+        url: `${url}#erp/model/sale.sale`,
+        steps: [
+          pause(4),
+          click('Neu'),
+          pause(3),
+          fill('Partei', '{{party}}', { field_type: 'dropdown' }),
+          pause(2),
+          fill('Referenz', '{{reference}}'),
+          submit('Speichern'),
+        ],
+        optional: 'party',
+        examples: { party: 'Kunde 003', reference: 'A-100' },
+        values: { party: 'Kunde 004', reference: 'A-200' },
+        refusal: { values: { party: undefined }, words: /"Partei" ist erforderlich/ },
+        count: (state) => state.sales.length,
+      },
       change_party: {
         url: `${url}#erp/model/party.party`,
         steps: [

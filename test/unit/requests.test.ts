@@ -178,5 +178,15 @@ test.each([
 ])('a run that succeeded shows what %s is', (_what, line, body, sentAgain, kind) => {
   const sent = { ...request(line, { name: 'Oil' }), reply: { status: 200, body } };
   const sorted = { request: sent, operation: operationOf(sent), kind: 'unclear', act: 'typing', carried: ['Oil'] };
-  expect(kindShown(sorted, sentAgain)).toBe(kind);
+  expect(kindShown(sorted, sentAgain && [{ request: request('POST /save'), carried: sentAgain }])).toBe(kind);
+});
+
+test.each([
+  ['the empty form', { party: '', day: '', terms: 1, currency: 2, company: 3 }, 'preparation'],
+  ['something else', { article: 7, count: 1, company: 3 }, undefined],
+])('a click that sends %s before the write', (_what, body, kind) => {
+  const sent = { ...request('POST /defaults', body), reply: { status: 200, body: '{"lines":[]}' } };
+  const write = request('POST /save', { party: 4, day: '', terms: 1, currency: 2, company: 3, note: 'Oil' });
+  const sorted = { request: sent, operation: operationOf(sent), kind: 'unclear', act: 'pressing', carried: [] };
+  expect(kindShown(sorted, [{ request: write, carried: ['Oil'] }])).toBe(kind);
 });
