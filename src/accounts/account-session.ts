@@ -6,7 +6,6 @@ import { quote } from '../base/text.js';
 import { unlessClosed } from '../browser/cdp.js';
 import { waitUntilIdle } from '../browser/idle.js';
 import type { LivePage } from '../browser/live/live-pages.js';
-import { ownLocale } from '../browser/locale.js';
 import { screenshot } from '../browser/screenshot.js';
 import type { Session } from '../browser/session.js';
 import type { Values } from '../definition/inputs.js';
@@ -24,7 +23,7 @@ import { waitFor } from '../engine/waiting.js';
 import type { Account } from '../store/accounts.js';
 import { LoginRenewal } from './login-renewal.js';
 import { LoginState } from './login-state.js';
-import { holderIn, learnTokens, stampOf, withStorageOf } from './logins.js';
+import { learnTokens, stampOf, withStorageOf } from './logins.js';
 import { type HelpRequest, OwnerHelp, SignedInElsewhere, type WaitListener } from './owner-help.js';
 import type { AccountSessionServices } from './services.js';
 
@@ -36,7 +35,7 @@ export interface SessionOptions {
   wantsWindow: boolean;
   patienceMs?: number;
   memory?: Memory;
-  /** Left out, it is that of the memory's patterns, or else this machine's. */
+  /** Left out, it is that of the memory's patterns, or else the browser's own. */
   locale?: Locale;
   signal?: AbortSignal;
   /** The run or draft under which the owner can watch it. */
@@ -51,10 +50,6 @@ export interface SessionOptions {
 
 const MOST_PUZZLES = 3;
 const MOST_PROVIDERS = 3;
-
-function localeOf({ locale, memory }: SessionOptions): Locale {
-  return locale ?? memory?.patterns.locale ?? ownLocale();
-}
 
 const holdWrites: Host['beforeWrite'] = async () => 'hold';
 
@@ -94,12 +89,12 @@ export class AccountSession {
   }
 
   static async begin(services: AccountSessionServices, options: SessionOptions): Promise<AccountSession> {
-    const { account, wantsWindow, cookieOwner = '', livePage } = options;
+    const { account, wantsWindow, cookieOwner = '', livePage, locale = options.memory?.patterns.locale } = options;
     const { logins } = services;
     const pass = account ? undefined : logins.passes.get(cookieOwner);
     const login = account?.browser === 'managed' ? await logins.saved(account) : pass;
     const session = await (options.borrow?.() ??
-      logins.sessionWith(account, login, wantsWindow, account?.id ?? cookieOwner, localeOf(options)));
+      logins.sessionWith(account, login, wantsWindow, account?.id ?? cookieOwner, locale));
     const loginState = account && new LoginState(services, session, account, login);
     await loginState?.maskSecrets().catch(async (error) => {
       await session.close();
@@ -109,6 +104,12 @@ export class AccountSession {
     const accountSession = new AccountSession(services, options, session, loginState);
     accountSession.hasPass = pass !== undefined;
     return accountSession;
+  }
+
+  /** To be kept with what is learnt in this session. */
+  get locale(): Locale | undefined {
+    const { locale } = this.session;
+    return locale && { language: locale.language, time_zone: locale.time_zone };
   }
 
   /** An execution that neither signs in again nor hands a puzzle over. A sign-in's own steps need that. */
@@ -232,13 +233,12 @@ export class AccountSession {
     const { wantsWindow, cookieOwner, borrow } = this.options;
     const { warm } = this.services.logins;
     const isSpent = !mayReuse || wantsWindow || borrow !== undefined || session.mayHoldQueuedWrite;
-    const locale = localeOf(this.options);
     // The browser remembers an HTTP password, which the owner may change meanwhile.
     if (!isSpent && loginState && isSaved && !loginState.account.sign_in.http_auth)
-      warm.keep(holderIn(locale, loginState.account.id), session, loginState.stamp, session.park());
+      warm.keep(loginState.account.id, session, loginState.stamp, session.park());
     else if (!isSpent && !loginState && cookieOwner && !this.hasPass)
       warm.keep(
-        holderIn(locale, cookieOwner),
+        cookieOwner,
         session,
         stampOf(undefined),
         session.park().then(() => session.wipe()),

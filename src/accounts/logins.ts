@@ -3,7 +3,6 @@ import { KeyedQueue } from '../base/keyed-queue.js';
 import type { Redactor } from '../base/redactor.js';
 import { Secret } from '../base/secret.js';
 import type { Browsers } from '../browser/browsers.js';
-import { ownLocale } from '../browser/locale.js';
 import { type Entry, inOrder, type Login } from '../browser/login.js';
 import type { Session } from '../browser/session.js';
 import type { Locale } from '../definition/patterns.js';
@@ -18,11 +17,6 @@ const INNER_TOKEN = /"\w*(?:token|jwt|secret)\w*":\s*"([^"\\]+)"/gi;
 
 export function stampOf(login: Login | undefined): string {
   return fingerprint(login ?? null);
-}
-
-/** A session keeps the language and time zone that it was opened with. */
-export function holderIn({ language, time_zone }: Locale, holder: string): string {
-  return `${holder} ${language} ${time_zone}`;
 }
 
 /** The cookies and tokens of `now`, with the rest of the storage as it was saved: a page may have queued a write there. */
@@ -100,10 +94,10 @@ export class Logins {
     login: Login | undefined,
     wantsWindow: boolean,
     holder = account?.id,
-    locale = ownLocale(),
+    locale?: Locale,
   ): Promise<Session> {
     if (account?.browser === 'own') return this.browsers.openOwn();
-    const warm = holder && !wantsWindow ? await this.warm.take(holderIn(locale, holder), stampOf(login)) : undefined;
+    const warm = holder && !wantsWindow ? await this.warm.take(holder, stampOf(login), locale) : undefined;
     return warm ?? this.browsers.open(wantsWindow, login, locale);
   }
 }

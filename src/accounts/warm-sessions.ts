@@ -1,5 +1,7 @@
 import { unlessClosed } from '../browser/cdp.js';
+import { isSameLocale } from '../browser/locale.js';
 import type { Session } from '../browser/session.js';
+import type { Locale } from '../definition/patterns.js';
 
 interface Warm {
   holder: string;
@@ -31,9 +33,11 @@ export class WarmSessions {
     void warm.isReady.then((isReady) => isReady || this.drop(warm));
   }
 
-  async take(holder: string, stamp: string): Promise<Session | undefined> {
+  async take(holder: string, stamp: string, wanted?: Locale): Promise<Session | undefined> {
     for (const other of this.kept) if (other.holder === holder && other.stamp !== stamp) this.drop(other);
-    const warm = this.kept.findLast((other) => other.holder === holder);
+    const fits = ({ locale }: Session): boolean | undefined =>
+      locale && (wanted ? isSameLocale(locale, wanted) : locale.isDefault);
+    const warm = this.kept.findLast((other) => other.holder === holder && fits(other.session));
     if (!warm) return undefined;
     this.remove(warm);
     return (await warm.isReady) && warm.session.isAlive ? warm.session : undefined;

@@ -10,7 +10,7 @@ import { reportDownloads } from './download-capture.js';
 import { ExtensionConnection, RETURN_MS } from './extension/connection.js';
 import { ExtensionRelay } from './extension/relay.js';
 import { launch } from './launch.js';
-import { optionsFor } from './locale.js';
+import { defaultLocaleOf, isSameLocale, optionsFor } from './locale.js';
 import type { Login } from './login.js';
 import { withoutSessions } from './login.js';
 import { connectThroughPort } from './own/debugging-port.js';
@@ -24,6 +24,8 @@ interface Running {
   browser: Browser;
   cdp: Cdp;
   userAgent: string;
+  /** Known once it has had a page. */
+  locale?: Locale;
   openSessions: Set<Session>;
   idleTimer?: NodeJS.Timeout;
 }
@@ -88,6 +90,7 @@ export class Browsers {
     this.running.set(isVisible, starting);
     const running = await starting;
     clearTimeout(running.idleTimer);
+    const knownLocale = running.locale;
     const relay = new Relay();
     // WebSockets go direct, so that cutting a site's connections before a write leaves them open.
     const proxy = { server: await relay.listen(), bypass: '<-loopback>,ws://*,wss://*' };
@@ -95,7 +98,7 @@ export class Browsers {
       proxy: this.settings().network === 'relay' ? proxy : undefined,
       storageState: login && withoutSessions(login),
       userAgent: running.userAgent,
-      ...optionsFor(locale),
+      ...optionsFor(locale, knownLocale),
       // A page of fixed size would be cut off in a window on a smaller screen.
       viewport: isVisible ? null : VIEWPORT,
       acceptDownloads: false,
@@ -118,11 +121,16 @@ export class Browsers {
     });
     try {
       await session.openFirstTab(login);
+      running.locale = knownLocale ?? (await session.bounded(defaultLocaleOf(session.tab.main.cdp)));
     } catch (error) {
       await session.close();
       throw error;
     }
-    return session;
+    session.locale = { ...(locale ?? running.locale), isDefault: !locale || isSameLocale(locale, running.locale) };
+    if (knownLocale || session.locale.isDefault) return session;
+    // A browser's first session has only now shown that it needs another locale.
+    await session.close();
+    return this.openIn(isVisible, login, locale);
   }
 
   private async start(isVisible: boolean): Promise<Running> {

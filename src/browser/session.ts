@@ -7,6 +7,7 @@ import { isReading } from '../decide/request-parts.js';
 import { type Cdp, unlessClosed } from './cdp.js';
 import type { DownloadCapture } from './download-capture.js';
 import { basicToken, type Challenge, type ChallengedRequest, Challenges, type Credentials } from './http-auth.js';
+import type { SessionLocale } from './locale.js';
 import { inOrder, type Login, type OriginStorage, withoutSessions } from './login.js';
 import type { RequestGuard } from './request-gate.js';
 import { noticeResends } from './resends.js';
@@ -105,6 +106,8 @@ export class Session implements RequestGuard, TabOwner {
   downloadCapture?: DownloadCapture;
   /** A person has the page: its dialogs are theirs to answer, and a live view takes their input. */
   isTakenOver = false;
+  /** Absent in the owner's own Chrome, which keeps its own. */
+  locale?: SessionLocale;
   /** A write was stopped or has failed, and the page may keep it in its storage to send it later. */
   mayHoldQueuedWrite = false;
   dialog?: OpenDialog;

@@ -1,6 +1,6 @@
+import type { AccountSession } from '../accounts/account-session.js';
 import { fingerprint } from '../base/json.js';
 import { digest, unique } from '../base/text.js';
-import { ownLocale } from '../browser/locale.js';
 import { answerOf, isAccepted } from '../decide/answer.js';
 import { knownWrite, withAddress, withFindings, withLesson } from '../decide/lessons.js';
 import { shapeOfAddress } from '../decide/patterns.js';
@@ -10,7 +10,6 @@ import type { Patterns } from '../definition/patterns.js';
 import { isWrite } from '../definition/steps.js';
 import { textsOf } from '../engine/execution.js';
 import { type Memory, memoryOf } from '../engine/memory.js';
-import type { RequestWatch } from '../engine/request-watch.js';
 import { findingsOf } from '../engine/undeclared.js';
 import type { Write } from '../engine/write.js';
 import type { Db } from '../store/database.js';
@@ -43,7 +42,7 @@ export async function memoryFor(db: Db, run: OfRevision, definition: Definition)
 export function lessonsOf(
   { writes: records }: Run,
   writes: readonly Write[],
-  watch: RequestWatch,
+  { watch, locale }: AccountSession,
   { onlyReads, hasSucceeded }: { onlyReads: boolean; hasSucceeded: boolean },
 ): RunLessons {
   const writtenAt = (id: string | undefined): Written | undefined =>
@@ -53,18 +52,19 @@ export function lessonsOf(
   const recorded = watch.requests.filter(({ fate, kind }) => fate === 'recorded' && kind === 'unclear');
   const taken = recorded.filter(({ request }) => isAccepted(answerOf(request.reply, request.channel)));
   return {
+    locale,
     writes: lessons.map((lesson) => ({ ...lesson, isInDoubt: writtenAt(lesson.step_id) === 'maybe' })),
     findings: hasSucceeded || isWriteInDoubt ? findingsOf(watch, onlyReads) : { operations: [], quietSteps: [] },
     unclear: isWriteInDoubt ? [] : unique(taken.map(({ operation }) => digest(operation.name))),
   };
 }
 
-function taught(patterns: Patterns, { writes, findings, unclear }: RunLessons, wasSaved: boolean): Patterns {
+function taught(patterns: Patterns, { writes, findings, unclear, locale }: RunLessons, wasSaved: boolean): Patterns {
   const known = writes.reduce((sum, lesson) => withLesson(sum, lesson, wasSaved || !lesson.isInDoubt), patterns);
   // The owner found nothing saved, so what was unclear saves nothing.
   const harmless = unclear.map((name): [string, 'preparation'] => [name, 'preparation']);
   const found = withFindings(known, wasSaved ? findings : { operations: harmless, quietSteps: [] });
-  return { ...found, locale: found.locale ?? ownLocale() };
+  return { ...found, locale: found.locale ?? locale };
 }
 
 /** Adds a run's lessons to what its revision knows by now. `before` is what the run began with, where that is at hand. */

@@ -134,9 +134,9 @@ class WbtRunner {
   }
 
   /** A run that ends in doubt keeps its lessons until that is settled. */
-  private async learn({ watch }: AccountSession, { patterns }: Memory, { status }: Outcome): Promise<void> {
+  private async learn(accountSession: AccountSession, { patterns }: Memory, { status }: Outcome): Promise<void> {
     const { run, services, recorder } = this;
-    const lessons = lessonsOf(run, this.writes, watch, {
+    const lessons = lessonsOf(run, this.writes, accountSession, {
       onlyReads: this.gate === 'reading',
       hasSucceeded: status === 'succeeded',
     });

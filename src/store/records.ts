@@ -3,6 +3,7 @@ import type { Findings, Lesson } from '../decide/lessons.js';
 import type { Verified, Written } from '../decide/verdict.js';
 import type { Values } from '../definition/inputs.js';
 import type { FieldError } from '../definition/parameters.js';
+import type { Locale } from '../definition/patterns.js';
 import type { FieldToSend } from '../engine/host.js';
 import type { Healed } from '../engine/memory.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
@@ -115,6 +116,7 @@ export interface RunLessons {
   findings: Findings;
   /** Digests of the operations that steps sent undeclared, and that may or may not save. */
   unclear: string[];
+  locale?: Locale;
 }
 
 /** Marks a run as a draft's test submission, until that draft is published. */

@@ -88,6 +88,21 @@ test('a write that a page queues when it is held back is not sent by the next ru
   expect(harbour.posts('/outbox').map(({ body }) => body)).toEqual(['Petrel']);
 });
 
+test('a tool keeps the locale that its browser really had, whichever program starts the server later', async () => {
+  const asked = site.serve(FORM);
+  await start('local', asked);
+  await agent.teach('add_steps', { inputs, steps: mooring });
+  await agent.teach('publish');
+  const { locale } = (await wbt.operate('export', { wbt: 'local' })).patterns;
+  await wbt.stop();
+  Object.assign(wbt.env, { TZ: 'Asia/Tokyo', LANG: 'de_DE.UTF-8' });
+  const shows = `<script>b.form.insertAdjacentHTML('beforeend', '<input type=hidden name=seen>');
+    b.form.seen.value = navigator.language + ' ' + Intl.DateTimeFormat().resolvedOptions().timeZone</script>`;
+  site.routes[`GET ${asked.path}`] = page(FORM + shows);
+  await wbt.run('local', { boat: 'Petrel' });
+  expect(asked.sent().at(-1).seen).toBe(`${locale.language} ${locale.time_zone}`);
+});
+
 test('a tool of the first release, which has no pattern, goes by the page that its stored runs led to', async () => {
   const served = site.serve(FORM, ({ redirect }) => redirect('/tack'));
   await wbt.import(definitionOf('old', [navigate(served.url), ...mooring], { inputs }));

@@ -53,10 +53,11 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
   /** Checks the caller's permission for this definition, and has a browser ready for it. */
   async prepare(
     context: DraftAccess,
-    { definition, learnt, patterns = {} }: Pick<Work, 'definition' | 'learnt' | 'patterns'>,
+    work: Pick<Work, 'definition' | 'learnt' | 'patterns'>,
     isForPerson = false,
   ): Promise<void> {
-    Object.assign(this.memory, { learnt, patterns });
+    const { definition, learnt, patterns = {} } = work;
+    this.memory.learnt = learnt;
     const account = await requireAccess(context, definition);
     this.origins = originsWith(account, definition);
     this.pause.wbt = definition.name;
@@ -78,6 +79,7 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
       this.open = { accountSession, execution: accountSession.execution({}), identity, abort };
       this.restart(definition);
     }
+    this.learn(work, (known) => ({ ...known, locale: known.locale ?? this.accountSession.locale }));
     this.execution.values = { ...examplesOf(definition), ...this.execution.collected };
   }
 
@@ -107,7 +109,7 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
   }
 
   /** Adds to what the draft knows of its site, from the next step on. */
-  learn(work: Work, change: (patterns: Patterns) => Patterns): void {
+  learn(work: Pick<Work, 'patterns'>, change: (patterns: Patterns) => Patterns): void {
     work.patterns = change(work.patterns ?? {});
     this.memory.patterns = work.patterns;
   }

@@ -1,6 +1,5 @@
 import type { Caller } from '../../access/caller.js';
 import { newWbtId } from '../../base/ids.js';
-import { ownLocale } from '../../browser/locale.js';
 import { type Definition, stepsOf } from '../../definition/definition.js';
 import { firstFreeName } from '../../definition/names.js';
 import { isWrite } from '../../definition/steps.js';
@@ -35,7 +34,7 @@ export async function draftToStart(services: RunServices, caller: Caller, args: 
     definition,
     marks: {},
     learnt: {},
-    patterns: { locale: ownLocale() },
+
     submissions: {},
     isFirstPageNamed: false,
   };
