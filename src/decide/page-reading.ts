@@ -79,7 +79,8 @@ function complaint(evidence: Evidence, isConfirmed: boolean): PageReading | unde
     return isLeftOver ? undefined : { state: 'remarks', errors: byField };
   }
   const summary = errorSummary(evidence);
-  const errors = [...byField, ...summary];
+  // Beside the fields' own messages, a summary only repeats them or points to them.
+  const errors = byField.length > 0 ? byField : summary;
   const isMarked = summary.length > 0 || byField.some(({ isMarkedInvalid }) => isMarkedInvalid);
   if (isMarked && isFormBack(evidence)) return { state: 'refuses', errors };
   if (byField.length > 0) return { state: 'remarks', errors };
