@@ -17,7 +17,12 @@ export async function reachableBrowser() {
 }
 
 async function barButton(page, name) {
-  const cdp = await page.context().newCDPSession(page);
+  // The page may be an earlier draft's, which is closed to make room for this one.
+  const cdp = await page
+    .context()
+    .newCDPSession(page)
+    .catch(() => undefined);
+  if (!cdp) return undefined;
   try {
     const { root } = await cdp.send('DOM.getDocument', { depth: 0 });
     const { nodes } = await cdp.send('Accessibility.queryAXTree', {
@@ -30,7 +35,7 @@ async function barButton(page, name) {
   } catch {
     return undefined;
   } finally {
-    await cdp.detach();
+    await Promise.allSettled([cdp.detach()]);
   }
 }
 
