@@ -61,7 +61,7 @@ export const PARTS = {
     when: 'It runs only if this holds',
     unless: 'It is skipped if this holds',
     writes:
-      '`true` for a step that saves by itself. `false` lets a search or a pager post a form; any other step that is not a write is stopped from that.',
+      '`true` for a step that saves by itself. `false` says that what it sends saves nothing, and lets it post a form. Any other step [is watched](writes.md#every-step-is-watched).',
   },
 };
 

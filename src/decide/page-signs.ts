@@ -138,7 +138,7 @@ function expectedLine({ newLines, newMessages, values }: Evidence, text: string)
   return lines.find(holdsText) ?? (holdsText(lines.join(' ')) ? text : undefined);
 }
 
-export function reachedAddress({ url, urlBefore }: Evidence, { url: expected }: Expectation = {}): boolean {
+function reachedAddress({ url, urlBefore }: Evidence, { url: expected }: Expectation = {}): boolean {
   return expected === undefined || (url !== urlBefore && url.includes(expected));
 }
 

@@ -41,7 +41,7 @@ export function requireNothingLost({ watch }: Execution): void {
     throw new StepFailure('failed', `The site did not take what the page sent by itself (${requestsInWords(lost)}).`);
 }
 
-export function keyOfStep(step: Step): string {
+function keyOfStep(step: Step): string {
   return fingerprint([step.do, 'target' in step && step.target, 'key' in step && step.key]).slice(0, 8);
 }
 

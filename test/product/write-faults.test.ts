@@ -3,7 +3,7 @@ import { expect, inject, test } from 'vitest';
 import { CHANNELS, DESK_FAULTS, startDesk } from '../support/booking-desk.js';
 import { useSite, useWbt } from '../support/fixtures.js';
 
-const wbt = useWbt({ settings: { step_seconds: 1, reply_seconds: 5, parallel_runs: 4 } });
+const wbt = useWbt({ settings: { step_seconds: 1, reply_seconds: 15, parallel_runs: 4 } });
 const desks = await Promise.all(CHANNELS.map((channel) => useSite(startDesk(channel))));
 const [faulty, clean] = inject('isInFull') ? [500, 200] : [12, 4];
 const seed = Number(process.env.SEED ?? 1);

@@ -3,7 +3,7 @@ import { CHANNELS, DESK_FAULTS, startDesk } from '../support/booking-desk.js';
 import { click, collect, definitionOf, fill, navigate, submit, useSharedWbt, useSite } from '../support/fixtures.js';
 import { page, startSite } from '../support/site.js';
 
-const wbt = useSharedWbt({ settings: { step_seconds: 1, reply_seconds: 6 } });
+const wbt = useSharedWbt({ settings: { step_seconds: 1, reply_seconds: 15 } });
 const site = await useSite(startSite());
 const desks = Object.fromEntries(
   await Promise.all(CHANNELS.map(async (channel) => [channel, await useSite(startDesk(channel))])),

@@ -162,7 +162,7 @@ export async function startDesk(channel) {
       socket.send(JSON.stringify({ event: 'weather', sky: 'clear' }));
       if (/_drop$/.test(fault)) return socket.terminate();
       if (fault === 'lost_unanswered') return;
-      await sleep(fault === 'refused' ? 500 : 0);
+      await sleep(fault === 'refused' ? 200 : 0);
       socket.send(JSON.stringify({ event: 'result', error: fault === 'refused' ? 'Unknown guest' : undefined }));
     }),
   );
