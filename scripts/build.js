@@ -30,5 +30,13 @@ await build({
   entryPoints: ['src/injected/recorder/recorder.ts'],
   outfile: 'dist/injected/recorder-bundle.js',
 });
+await build({
+  ...forPages,
+  globalName: undefined,
+  entryPoints: ['src/injected/page-world/timer-log.ts'],
+  outfile: 'dist/injected/timer-log-bundle.js',
+  // A strict wrapper passes on a missing "this" as it is.
+  banner: { js: '"use strict";' },
+});
 // This is written last, so that its presence means a whole build.
 await build({ ...forPages, entryPoints: ['src/injected/api.ts'], outfile: 'dist/injected/bundle.js' });

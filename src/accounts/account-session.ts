@@ -3,6 +3,7 @@ import type { Bounds } from '../access/sites.js';
 import type { UploadCheck } from '../access/uploads.js';
 import { originOf, pageAddress } from '../base/origin.js';
 import { quote } from '../base/text.js';
+import { WAITS } from '../base/time-limits.js';
 import { unlessClosed } from '../browser/cdp.js';
 import { waitUntilIdle } from '../browser/idle.js';
 import type { LivePage } from '../browser/live/live-pages.js';
@@ -10,7 +11,6 @@ import { screenshot } from '../browser/screenshot.js';
 import type { Session } from '../browser/session.js';
 import type { Values } from '../definition/inputs.js';
 import type { Locale } from '../definition/patterns.js';
-import { PASSING_MS } from '../engine/captcha.js';
 import { type Execution, newExecution } from '../engine/execution.js';
 import { PageReplaced, SignedOut, StepFailure, WallShown } from '../engine/failure.js';
 import type { FilePlace, Host } from '../engine/host.js';
@@ -188,7 +188,7 @@ export class AccountSession {
     const look = async (): Promise<string | undefined> =>
       (await (tab.isOpen ? tab : session.tab).main.call('wall'))?.words;
     const isGone = (words?: string): boolean => words === undefined;
-    const words = await waitFor(execution, look, isGone, Math.min(execution.patienceMs, PASSING_MS));
+    const words = await waitFor(execution, look, isGone, Math.min(execution.patienceMs, WAITS.puzzle));
     if (words !== undefined) {
       const isOver = (): Promise<boolean> => waitUntilIdle(session).then(look).then(isGone);
       await this.handOver('wall', `The site shows a puzzle that only a person may solve (${quote(words)}).`, isOver);

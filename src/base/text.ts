@@ -1,7 +1,10 @@
 import { distance } from 'fastest-levenshtein';
 
 const UNSEEN = /[\u200b\u200e\u200f\u00ad\ufeff\ue000-\uf8ff]/g;
-const ORNAMENTS = /^[\s:*+«»‹›<>…·•|\p{So}←→▾▼]+|[\s:*«»‹›<>….·•|\p{So}←→▾▼]+$/gu;
+const ORNAMENT = /(?!°)[\s:*«»‹›<>…·•|\p{So}←→▾▼]/u.source;
+/** Before a figure, a sign is part of what is said: "< 30 days", "+1". */
+const SIGNED_FIGURE = /[<>]=?\s*\p{Sc}?\s*-?\d|\+\d/u.source;
+const ORNAMENTS = new RegExp(`^(?:(?!${SIGNED_FIGURE})(?:${ORNAMENT}|\\+))+|(?:${ORNAMENT}|\\.)+$`, 'gu');
 
 /** Text with its spacing evened out, and without invisible characters and icon-font glyphs. */
 export function squeeze(text: string): string {
@@ -17,6 +20,14 @@ export function caseless(text: string): string {
 export function bare(text: string): string {
   const squeezed = squeeze(text);
   return squeezed.replace(ORNAMENTS, '') || squeezed;
+}
+
+/** The signs of comparison in a text, wherever they stand. */
+export function signsOf(text: string): string {
+  return caseless(text)
+    .replace(/<=/g, '≤')
+    .replace(/>=/g, '≥')
+    .replace(/[^<>≤≥≠]/g, '');
 }
 
 /** The form in which labels are compared. */

@@ -1,64 +1,96 @@
 import { TimedOut } from '../base/deadline.js';
+import { siteOf } from '../base/site.js';
+import { HORIZONS, type Horizon, WAITS } from '../base/time-limits.js';
+import { isPoll } from '../decide/polls.js';
+import type { Patience, Rest } from '../injected/rest.js';
 import { unlessGone } from './cdp.js';
 import type { Session } from './session.js';
+import type { Exchange } from './traffic.js';
 
-const QUIET_MS = 30;
-/** Long enough for the usual transition, or the pause that a page makes before it reacts. */
-const TIMERS_MS = 200;
-/** A data request that takes longer is taken for a long poll. Steps still wait for their own targets. */
-const DATA_MS = 5000;
-const SCRIPT_MS = 2000;
-/** A navigation or pop-up that was announced can come to nothing, as a `mailto:` link does. */
-const ANNOUNCED_MS = 2000;
+/** The one way of waiting for what an act has set off. How far it looks ahead is its horizon. */
 
-/** For how much longer the session is worth waiting for; 0 when it is idle. */
-export function busyFor(session: Session, since: number, dataUntil = Number.POSITIVE_INFINITY): number {
-  const ends = session.traffic
-    .since(since)
-    .filter(({ done, isBeacon }) => !done && !isBeacon)
-    .map(({ isTop, startedAt }) =>
-      isTop ? startedAt + session.rules.replyMs : Math.min(startedAt + DATA_MS, dataUntil),
-    );
-  for (const startedAt of session.traffic.scripts.values())
-    if (startedAt >= since) ends.push(Math.min(startedAt + SCRIPT_MS, dataUntil));
-  for (const announced of [session.tab.leavingSince, session.popUpExpectedSince]) {
-    if (announced !== undefined && !session.activity.blocked.some(({ isTop }) => isTop))
-      ends.push(announced + ANNOUNCED_MS);
-  }
+export interface Wait {
+  since: number;
+  horizon: Horizon;
+  /** The signs of timers and socket frames that are known to lead to nothing. */
+  passedOver?: readonly string[];
+  /** A request that is known to be the act's own is never taken for a long poll. */
+  isNeeded?(exchange: Exchange): boolean;
+}
+
+function requestEnds({ traffic, rules }: Session, { since, horizon, isNeeded }: Wait, dataUntil: number): number[] {
+  const open = traffic.since(since).filter(({ done, isBeacon }) => !done && !isBeacon);
+  const all = open.length > 0 ? traffic.since(0) : [];
+  return open.map((exchange) => {
+    const { isTop, startedAt, status } = exchange;
+    if (isTop) return startedAt + rules.replyMs;
+    if (isPoll(exchange, all, since)) return 0;
+    if (status === undefined && isNeeded?.(exchange)) return Number.POSITIVE_INFINITY;
+    // One that has been answered and stays open is a stream.
+    const mayBeEndless = traffic.loadedAt > since || status !== undefined;
+    return Math.min(startedAt + (mayBeEndless ? WAITS.loadRequest : horizon.request), dataUntil);
+  });
+}
+
+function scriptEnds({ traffic, tab }: Session, { horizon }: Wait): number[] {
+  return [...traffic.scripts].map(([request, startedAt]) => {
+    const isOwn = siteOf(request.url()) === siteOf(tab.url);
+    return startedAt + Math.min(horizon.script, isOwn ? horizon.script : WAITS.load);
+  });
+}
+
+/** For how much longer the network is worth waiting for; 0 when it is idle. */
+export function busyFor(session: Session, wait: Wait, dataUntil = Number.POSITIVE_INFINITY): number {
+  const { since, horizon, passedOver = [] } = wait;
+  const { traffic, tab, activity } = session;
+  const frames = traffic.frames.unansweredSince(since).filter(({ sign }) => !passedOver.includes(sign));
+  const announced = activity.blocked.some(({ isTop }) => isTop) ? [] : [tab.leavingSince, session.popUpExpectedSince];
+  const ends = [
+    ...requestEnds(session, wait, dataUntil),
+    ...scriptEnds(session, wait),
+    ...frames.map(({ sentAt }) => Math.min(sentAt + horizon.frame, dataUntil)),
+    ...announced.flatMap((at) => (at === undefined ? [] : at + WAITS.announced)),
+  ];
   return Math.max(0, ...ends.map((end) => end - performance.now()));
 }
 
-/** The page cannot tell of a reply that has just come, nor of what its frames and sockets are doing. */
-async function stillness(session: Session, quietMs: number, timersMs: number): Promise<void> {
-  const { tab, traffic } = session;
-  const leastMs = Math.max(
-    quietMs > QUIET_MS ? quietMs : traffic.repliedAt + quietMs - performance.now(),
-    tab.hasFrames || traffic.socketUsedAt >= session.activity.startedAt ? timersMs : 0,
-  );
-  await unlessGone(tab.main.call('stillness', { quietMs, leastMs, timersMs }));
+/** A document that went away meanwhile gives nothing. */
+async function restOfFrames({ tab }: Session, patience: Patience): Promise<Rest[]> {
+  const frames = await tab.frames();
+  const rests = await Promise.all(frames.map((frame) => unlessGone(frame.call('rest', patience))));
+  return rests.filter((rest) => rest !== undefined);
 }
 
-/** Waits until what the current step set off has ended: navigations, requests, short timers and the page's redrawing. */
-export async function waitUntilIdle(session: Session, quietMs = QUIET_MS, timersMs = TIMERS_MS): Promise<void> {
+/** Waits until the documents and the network are at rest at the same time. Says what lies beyond the horizon. */
+export async function waitOut(session: Session, wait: Wait): Promise<Omit<Rest, 'isBusy'>> {
+  const { traffic } = session;
+  const { horizon, passedOver = [] } = wait;
   const deadline = session.deadline(session.rules.replyMs);
-  const dataUntil = performance.now() + DATA_MS;
-  const remaining = (): number => busyFor(session, session.activity.startedAt, dataUntil);
-  for (let isFirst = true; ; isFirst = false) {
+  // A page can keep itself busy for ever.
+  const dataUntil = performance.now() + horizon.request;
+  const remaining = (): number => busyFor(session, wait, dataUntil);
+  const since = Math.floor(Date.now() - (performance.now() - wait.since)) - 1;
+  for (;;) {
     const { tab } = session;
-    await stillness(session, quietMs, isFirst ? timersMs : quietMs);
-    const isReplyUnread = isFirst && performance.now() - session.traffic.repliedAt < quietMs / 2;
-    if (remaining() === 0 && tab === session.tab && !isReplyUnread) return;
+    const lookedAt = performance.now();
+    // The page cannot tell of a reply that it has yet to be given.
+    const leastMs = traffic.repliedAt + WAITS.quiet - lookedAt;
+    const rests = await restOfFrames(session, { since, horizon, leastMs, passedOver });
+    const hasNews = traffic.hasNewsSince(lookedAt, wait.since) || rests.some(({ isBusy }) => isBusy);
+    if (remaining() === 0 && tab === session.tab && (!hasNews || performance.now() > dataUntil || deadline.expired)) {
+      const longTimers = rests.flatMap((rest) => rest.longTimers);
+      return { longTimers, hasTransition: rests.some((rest) => rest.hasTransition) };
+    }
     if (deadline.expired) throw new TimedOut();
     await session.changed.until(deadline.within(remaining()), remaining, (milliseconds) => milliseconds === 0);
   }
 }
 
-/** As `waitUntilIdle`, with little patience for timers: for a caller that goes on to wait for what it needs. */
-export function waitBriefly(session: Session): Promise<void> {
-  return waitUntilIdle(session, QUIET_MS, QUIET_MS);
+/** Waits within a step, for what that has set off so far. */
+export async function waitUntilIdle(session: Session, horizon: 'glance' | 'act' = 'act'): Promise<void> {
+  await waitOut(session, { since: session.activity.startedAt, horizon: HORIZONS[horizon] });
 }
 
-/** Waits for the page to change, but not for long: frames and shadow roots change unseen. */
-export async function nextChange(session: Session, limitMs = 100): Promise<void> {
+export async function nextChange(session: Session, limitMs: number = WAITS.lookAgain): Promise<void> {
   await unlessGone(session.tab.main.call('nextChange', limitMs));
 }

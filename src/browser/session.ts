@@ -1,6 +1,7 @@
 import type { BrowserContext, Dialog, Page } from 'playwright-core';
 import { ChangeSignal } from '../base/change-signal.js';
 import { Deadline } from '../base/deadline.js';
+import { packageFile } from '../base/installation.js';
 import { originOf } from '../base/origin.js';
 import { Redactor } from '../base/redactor.js';
 import { isReading } from '../decide/request-parts.js';
@@ -100,6 +101,8 @@ export class Session implements RequestGuard, TabOwner {
   readonly traffic: Traffic;
   rules: Rules = UNUSED;
   activity: StepActivity = newActivity(false);
+  /** When the first act began whose consequences have not all been waited for. */
+  unsettledSince?: number;
   /** When a page last asked for a pop-up that has not appeared yet. */
   popUpExpectedSince?: number;
   /** Set while a step waits for a download; at any other time the browser refuses them. */
@@ -136,6 +139,7 @@ export class Session implements RequestGuard, TabOwner {
   }
 
   async openFirstTab(login?: Login): Promise<void> {
+    await this.context.addInitScript({ path: packageFile('dist/injected/timer-log-bundle.js') });
     await this.adopt(await this.context.newPage());
     await this.takeUp(login);
     this.context.on('page', (page) => unlessClosed(this.adopt(page)));
@@ -282,6 +286,7 @@ export class Session implements RequestGuard, TabOwner {
     await first?.goto('about:blank', this.rules.replyMs);
     this.tabs.splice(0, this.tabs.length, ...(first ? [first] : []));
     if (sessions) await this.setSessions(sessions);
+    this.unsettledSince = undefined;
     this.traffic.forget();
     this.challenges.forget();
     this.unloadedFrames.clear();

@@ -85,10 +85,6 @@ export class Tab {
     return !this.page.isClosed();
   }
 
-  get hasFrames(): boolean {
-    return this.page.frames().length > 1;
-  }
-
   get url(): string {
     return this.page.url();
   }

@@ -1,8 +1,11 @@
 import type { BrowserContext, Frame, Request, WebSocket } from 'playwright-core';
 import type { ChangeSignal } from '../base/change-signal.js';
 import { siteOf } from '../base/site.js';
+import { HORIZONS } from '../base/time-limits.js';
 import { answersFrame, type Reply } from '../decide/answer.js';
+import { isPoll } from '../decide/polls.js';
 import { isReading, type Outgoing } from '../decide/request-parts.js';
+import { SocketTalk } from '../decide/socket-talk.js';
 
 /** A request as the gate holds it, or a frame that a socket has sent. */
 export interface PageRequest extends Outgoing {
@@ -28,6 +31,7 @@ export interface Exchange {
   status?: number;
   failure?: string;
   done: boolean;
+  endedAt?: number;
   body(): string;
 }
 
@@ -56,12 +60,13 @@ function bringsDocument(status: number | undefined): boolean {
 
 /** What the pages of one session have sent. */
 export class Traffic {
-  /** When a page last sent something over a WebSocket. */
-  socketUsedAt = Number.NEGATIVE_INFINITY;
+  frames = new SocketTalk();
   /** When a page last got data or a script, to which it has yet to react. */
   repliedAt = Number.NEGATIVE_INFINITY;
   /** When each script that is still loading was asked for. Pages fetch a widget's code when it is first used. */
   readonly scripts = new Map<Request, number>();
+  /** When a script or a socket's answer last came. */
+  private arrivedAt = Number.NEGATIVE_INFINITY;
   /** When a tab last got a new document. */
   loadedAt = Number.NEGATIVE_INFINITY;
   /** The requests whose answers are wanted. */
@@ -77,10 +82,11 @@ export class Traffic {
   ) {
     const update = (request: Request, change: Partial<Exchange>): void => {
       const exchange = this.exchanges.get(request);
-      if (change.done && (exchange ? !exchange.isTop : this.scripts.has(request))) this.repliedAt = performance.now();
-      if (change.done && this.scripts.delete(request)) changed.emit();
+      if (change.done && this.scripts.delete(request)) this.noteArrival();
       if (!exchange) return;
       Object.assign(exchange, change);
+      if (change.done) exchange.endedAt = performance.now();
+      if (change.done && !exchange.isTop) this.repliedAt = performance.now();
       if (exchange.isTop && bringsDocument(change.status)) this.loadedAt = performance.now();
       if (change.failure) this.noteLoss(exchange);
       changed.emit();
@@ -102,8 +108,12 @@ export class Traffic {
       });
       // A socket that goes with its document reports no end.
       page.on('response', (response) => {
-        if (loadsTab(response.request()) && bringsDocument(response.status()))
-          for (const socket of own) this.sockets.delete(socket);
+        if (!loadsTab(response.request()) || !bringsDocument(response.status())) return;
+        for (const socket of own) {
+          this.sockets.delete(socket);
+          this.frames.noteClosed(socket.url());
+        }
+        for (const script of this.scripts.keys()) if (frameOf(script)?.page() === page) this.scripts.delete(script);
       });
       // A pop-up that closes itself as it loads never reports the end of its requests. One with no answer stays in doubt.
       page.on('close', () => {
@@ -116,6 +126,14 @@ export class Traffic {
 
   since(moment: number): Exchange[] {
     return [...this.exchanges.values()].filter((exchange) => exchange.startedAt >= moment);
+  }
+
+  /** Whether something that the act at `since` asked for has come after `moment`. */
+  hasNewsSince(moment: number, since: number): boolean {
+    const all = this.since(0);
+    const isNews = (exchange: Exchange): boolean =>
+      exchange.startedAt >= since && (exchange.endedAt ?? 0) > moment && !exchange.isBeacon;
+    return this.arrivedAt > moment || all.some((exchange) => isNews(exchange) && !isPoll(exchange, all, since));
   }
 
   /** Whether a page has a socket open to its own site. */
@@ -151,6 +169,12 @@ export class Traffic {
     this.framesLoadedAt.clear();
     this.sockets.clear();
     this.followed = [];
+    this.frames = new SocketTalk();
+  }
+
+  private noteArrival(): void {
+    this.arrivedAt = this.repliedAt = performance.now();
+    this.changed.emit();
   }
 
   /** The gate hears nothing more of a request that its page has given up. */
@@ -166,19 +190,24 @@ export class Traffic {
     const textOf = (payload: string | Buffer): string | undefined =>
       typeof payload === 'string' ? payload : undefined;
     socket.on('framesent', ({ payload }) => {
-      this.socketUsedAt = performance.now();
-      this.onFrame({ channel: 'socket', method: 'SEND', url, body: textOf(payload), startedAt: this.socketUsedAt });
+      const startedAt = performance.now();
+      const frame: PageRequest = { channel: 'socket', method: 'SEND', url, body: textOf(payload), startedAt };
+      this.frames.noteSent(frame, startedAt);
+      this.onFrame(frame);
     });
     socket.on('framereceived', ({ payload }) => {
       const body = textOf(payload);
       const answered = waiting().filter((one) => one.body === undefined || answersFrame(one.body, body ?? ''));
       // Frames in a binary protocol cannot be paired, and may be answered together.
       for (const frame of body === undefined ? answered : answered.slice(0, 1)) frame.reply = { body };
-      if (answered.length > 0) this.changed.emit();
+      if (this.frames.noteReceived(url, body, performance.now() - HORIZONS.step.frame)) this.noteArrival();
+      else if (answered.length > 0) this.changed.emit();
     });
     socket.on('close', () => {
       this.sockets.delete(socket);
+      this.frames.noteClosed(url);
       for (const frame of waiting()) frame.reply = { isBroken: true };
+      this.changed.emit();
     });
   }
 

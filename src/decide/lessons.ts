@@ -68,15 +68,18 @@ export function withAddress(patterns: Patterns, step_id: string, address: string
 export interface Findings {
   operations: [operation: string, kind: NonNullable<Patterns['operations']>[string]][];
   quietSteps: string[];
+  idleWork?: string[];
 }
 
-export function withFindings(patterns: Patterns, { operations, quietSteps }: Findings): Patterns {
+export function withFindings(patterns: Patterns, { operations, quietSteps, idleWork = [] }: Findings): Patterns {
   const all = [...Object.entries(patterns.operations ?? {}), ...operations].slice(-MOST_OPERATIONS);
   const quiet = unique([...(patterns.quiet_steps ?? []), ...quietSteps]);
+  const idle = unique([...(patterns.idle_work ?? []), ...idleWork]).slice(-MOST_OPERATIONS);
   return {
     ...patterns,
     operations: all.length > 0 ? Object.fromEntries(all) : undefined,
     quiet_steps: quiet.length > 0 ? quiet : undefined,
+    idle_work: idle.length > 0 ? idle : undefined,
   };
 }
 

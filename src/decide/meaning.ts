@@ -1,5 +1,5 @@
 import { memoised } from '../base/memo.js';
-import { fold } from '../base/text.js';
+import { bare, digest, fold, signsOf, unique } from '../base/text.js';
 
 /** Comparing labels by their words. Every list here errs towards "not the same". */
 
@@ -156,12 +156,16 @@ function unitOf(label: string): string | undefined {
   return aside === 'optional' || aside === 'required' ? undefined : aside;
 }
 
-/** Whether two labels cannot be of one thing: "Save" and "Save draft", "Line 1" and "Line 2", kg and lb. */
-export function contradicts(before: string, now: string): boolean {
+/**
+ * Whether two labels cannot be of one thing: "Save" and "Save draft", "Line 1" and "Line 2", kg and lb.
+ * A box does nothing by itself, so "Amount to pay" does not contradict "Amount" where the markup vouches for it.
+ */
+export function contradicts(before: string, now: string, isSameBox = false): boolean {
+  if (signsOf(bare(before)) !== signsOf(bare(now))) return true;
   const { lost, gained } = difference(before, now);
   const [wasIn, isIn] = [unitOf(before), unitOf(now)];
   if (wasIn && isIn && wasIn !== isIn) return true;
-  if ([...lost, ...gained].some((word) => LOADED.has(word))) return true;
+  if (!isSameBox && [...lost, ...gained].some((word) => LOADED.has(word))) return true;
   const undoes = (first: string, second: string): boolean => /^(un|de|dis|re)$/.test(first.replace(second, ''));
   const areOpposed = (first: string, second: string): boolean =>
     undoes(first, second) ||
@@ -193,6 +197,36 @@ export function namesSameAction(before: string, now: string): boolean {
   const [first, second] = [meaningOf(before), meaningOf(now)];
   const verb = first[0] ?? '';
   return second.includes(verb) || (COMMITS.has(verb) && second.some((word) => COMMITS.has(word)));
+}
+
+const MOST_WORDS = 150;
+
+/** The words of a page, in the form in which `addsToDeed` takes them. */
+export function wordSigns(text: string): string {
+  return unique(meaningOf(text).map(digest)).slice(0, MOST_WORDS).join(' ');
+}
+
+/**
+ * Whether a button that writes now names more than it did, in any language. It may gain the words of the taught page
+ * ("Send the transfer"), figures, and the short words that lead to another. A verb for one that says the same is no gain.
+ */
+export function addsToDeed(before: string, now: string, pageWords: string): boolean {
+  const { lost, gained } = difference(before, now);
+  const words = meaningOf(now);
+  const isSmall = (word: string): boolean => /^[\p{Ll}]{1,3}$/u.test(word) && word !== words.at(-1);
+  const isSameVerb = (word: string): boolean => COMMITS.has(word) && lost.some((other) => COMMITS.has(other));
+  const isCut = (word: string): boolean => word.length > 3 && lost.some((whole) => whole.startsWith(word));
+  const isKnown = (word: string): boolean => /^\d+$/.test(word) || pageWords.includes(digest(word));
+  return !gained.every((word) => isSmall(word) || isSameVerb(word) || isCut(word) || isKnown(word));
+}
+
+/** Whether a label has other words than it had. A count, a date or one of the run's values is no rewording. */
+export function isReworded(before: string, now: string, given = ''): boolean {
+  const wordsOf = (label: string): string[] => plainWords(timeless(label)).filter((word) => !/\d/.test(word));
+  const [first, second, values] = [wordsOf(before), wordsOf(now), plainWords(given)];
+  const gained = second.filter((word) => !first.includes(word));
+  if (gained.length > 0) return gained.some((word) => !values.includes(word));
+  return first.some((word) => !second.includes(word));
 }
 
 /** From 0 to 1: the share of their words that two labels have in common. */

@@ -1,4 +1,5 @@
-import { caseless, holdsPhrase, unique } from '../base/text.js';
+import { caseless, digest, holdsPhrase, unique } from '../base/text.js';
+import { plainWords } from './meaning.js';
 import { decoded, isInBody, keyOf, type Outgoing, type Part, partsOf } from './request-parts.js';
 import { lettersAndDigits } from './same-value.js';
 
@@ -40,6 +41,14 @@ export function carriesToken(url: string): boolean {
   return [...new URL(url).searchParams].some(isToken);
 }
 
+/** Whether a link's address is that of a part of the site: it names no record, and says what its label says. */
+export function isPartOfSite(url: string, label: string, values: readonly string[]): boolean {
+  const address = decoded(url.slice(new URL(url).origin.length));
+  if (address.length > 200 || /\d/.test(address) || carriesToken(url) || isOfRun(address, values)) return false;
+  const stems = plainWords(label).flatMap((word) => (word.length > 2 ? word.slice(0, 5) : []));
+  return plainWords(address).some((word) => stems.some((stem) => word.startsWith(stem)));
+}
+
 function graphOperations(parts: readonly Part[]): { kind: Operation['graph']; name: string }[] {
   return parts.flatMap((part) => {
     const source = keyOf(part) === 'query' ? part.value.replace(/#.*/g, '') : '';
@@ -79,6 +88,17 @@ export function operationOf(request: Outgoing, values: readonly string[] = []): 
     words: (verbs.length > 0 ? verbs : ends.slice(-2)).flatMap(wordsOf),
     graph: (graphs.find(({ kind }) => kind === 'mutation') ?? graphs[0])?.kind,
   };
+}
+
+/** Equal for requests that ask the same of the server, whatever record they are about. */
+export function signOfAsk(
+  { method, url }: Pick<Outgoing, 'method' | 'url'>,
+  values: readonly [string, string][],
+): string {
+  const texts = values.map(([, text]) => text);
+  const { name } = operationOf({ channel: 'script', method, url, body: '' }, texts);
+  const keys = [...new URL(url).searchParams.keys()].filter((key) => /[a-z]/i.test(key));
+  return digest(`${name}?${unique(keys).sort()}`);
 }
 
 /** Equal for requests of one operation whose bodies have the same keys. */

@@ -38,7 +38,7 @@ export function says({ words }: Operation, meaning: keyof typeof WORDS): boolean
   return WORDS[meaning].split(' ').some((word) => words.includes(word));
 }
 
-function isPing({ channel, body }: Outgoing): boolean {
+export function isPing({ channel, body }: Outgoing): boolean {
   return channel === 'socket' && /^(\d{0,2}(probe)?|\s*|\{\}|\[\])$/.test(body ?? 'unread');
 }
 

@@ -1,6 +1,6 @@
 import { isIsoDate, readDate } from '../base/dates.js';
 import { readNumber } from '../base/numbers.js';
-import { caseless, quote, squeeze } from '../base/text.js';
+import { caseless, quote, signsOf, squeeze } from '../base/text.js';
 import { type Value, valueAsText } from '../definition/inputs.js';
 import { readBoolean } from '../definition/parameters.js';
 
@@ -26,6 +26,7 @@ function isOnlyReading<T>(readings: readonly T[], wanted: T): boolean {
 /** Whether a box holds what was typed. A mask may add punctuation and change case, but may not change the meaning. */
 export function holdsTyped(typed: string, held: string, language: string): boolean {
   if (squeeze(typed) === squeeze(held)) return true;
+  if (signsOf(typed) !== signsOf(held)) return false;
   const [asTyped] = readNumber(typed, language);
   const asHeld = readNumber(held, language);
   const hasLeadingZero = /^0\d/.test(typed);

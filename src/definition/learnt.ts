@@ -28,6 +28,13 @@ const descriptionSchema = closed({
   parts: z.array(z.tuple([words, words])).optional(),
   /** How many elements answered to the target, if several did. */
   twins: z.int().optional(),
+  /** Of a button that writes: digests of the words of its page's headings and fields. */
+  words: z.string().max(1000).optional(),
+  /** Of a click that only moves about: digests of what it asked of the server. */
+  asks: z.array(words).max(20).optional(),
+  /** Of a link to a part of the site: its address, without the origin. `by_address` is set once the link has gone. */
+  leads_to: words.regex(/^\/(?![/\\])/).optional(),
+  by_address: z.boolean().optional(),
   /** Digests of the labels and marks of the page's other elements, which this one must never be taken for. */
   others: z.string().max(5000),
 });

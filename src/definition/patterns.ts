@@ -57,6 +57,8 @@ export const patternsSchema = closed({
   operations: z.record(digest, z.enum(['read', 'preparation', 'write'])).optional(),
   /** The steps that were seen to send nothing over the page's open socket. */
   quiet_steps: z.array(digest).optional(),
+  /** The timers of steps that were seen to change nothing, and their socket frames that get no answer. */
+  idle_work: z.array(digest).optional(),
 });
 
 export type Patterns = z.output<typeof patternsSchema>;

@@ -1,6 +1,7 @@
 import { sizeInWords } from '../base/file-names.js';
 import { LIMITS } from '../base/limits.js';
 import { quote } from '../base/text.js';
+import { WAITS } from '../base/time-limits.js';
 import { Gone } from '../browser/cdp.js';
 import { type Download, type DownloadCapture, isRefusal, type SiteResponse } from '../browser/download-capture.js';
 import type { Frame } from '../browser/frame.js';
@@ -8,10 +9,6 @@ import { StepFailure } from './failure.js';
 import { whereabouts } from './frames.js';
 import type { PageContext } from './page-context.js';
 import { requireSignedIn } from './waiting.js';
-
-/** A script may build its file for a while, with no sign of it. */
-const LEAST_PATIENCE_MS = 4000;
-const LOOK_MS = 200;
 
 /** The site gave something else than the file: an error, or a page. */
 export class NotTheFile extends StepFailure {
@@ -81,13 +78,13 @@ export async function awaitFile(
   shownBefore: readonly string[],
 ): Promise<Download> {
   const { session } = context;
-  const patienceMs = Math.max(context.patienceMs, LEAST_PATIENCE_MS);
+  const patienceMs = Math.max(context.patienceMs, WAITS.download);
   const limit = session.deadline(patienceMs + session.rules.replyMs);
   const known = new Set(shownBefore);
   let idle = limit.within(patienceMs);
   let requests = session.activity.requests;
   for (;;) {
-    await session.changed.until(session.deadline(LOOK_MS), () => downloadCapture.download, Boolean);
+    await session.changed.until(session.deadline(WAITS.lookAgain), () => downloadCapture.download, Boolean);
     const refusal = downloadCapture.answers.find((answer) => answer.isTop && isRefusal(answer));
     const { download } = downloadCapture;
     if (download) {

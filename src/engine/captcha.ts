@@ -2,6 +2,7 @@ import { originOf } from '../base/origin.js';
 import { Redactor } from '../base/redactor.js';
 import { Secret } from '../base/secret.js';
 import { quote } from '../base/text.js';
+import { WAITS } from '../base/time-limits.js';
 import { unlessGone } from '../browser/cdp.js';
 import { waitUntilIdle } from '../browser/idle.js';
 import type { Rules, Session } from '../browser/session.js';
@@ -13,8 +14,6 @@ import { waitFor } from './waiting.js';
 
 /** A puzzle inside a form that is being filled. It is the owner's to solve; the form stays ours to send. */
 
-/** Some puzzles pass a browser by themselves. */
-export const PASSING_MS = 3000;
 const PUZZLE_ADDRESS = /captcha|puzzle|challenge|verify|human|robot|solve/i;
 
 /** The document whose puzzle the owner has dealt with. */
@@ -58,7 +57,7 @@ export async function passPuzzle(context: PageContext, step: Step): Promise<void
     return !(await isStillHere()) || isOver();
   };
   try {
-    if (!(await waitFor(context, watch, Boolean, Math.min(context.patienceMs, PASSING_MS)))) {
+    if (!(await waitFor(context, watch, Boolean, Math.min(context.patienceMs, WAITS.puzzle)))) {
       const why = `The form has a puzzle that only a person may solve (${quote(puzzle.words)}). Solve it, and leave the sending to WBT.`;
       await host.handOver(why, watch);
       context.notes.asides.push('The owner solved a puzzle.');

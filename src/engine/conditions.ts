@@ -1,4 +1,5 @@
 import { caseless, holdsPhrase } from '../base/text.js';
+import { WAITS } from '../base/time-limits.js';
 import { showsValue } from '../decide/same-value.js';
 import { valueAsText } from '../definition/inputs.js';
 import type { Condition, Step } from '../definition/steps.js';
@@ -8,9 +9,6 @@ import type { Execution } from './execution.js';
 import { pageText } from './frames.js';
 import { search } from './locate.js';
 import { waitFor } from './waiting.js';
-
-/** A condition is usually false, so it gives the page only a moment. */
-const CONDITION_PATIENCE_MS = 300;
 
 export async function pageSays(execution: Execution, text: string): Promise<boolean> {
   return holdsPhrase(caseless(await pageText(execution)), caseless(render(text, execution.values)));
@@ -23,7 +21,7 @@ async function holds(execution: Execution, { text, target, value = '', equals }:
     const shown = typeof actual === 'number' ? valueAsText(actual) : actual;
     return showsValue(shown, renderValue(equals, execution.values), 'en');
   }
-  return waitFor(execution, () => pageShows(execution, target, text ?? ''), Boolean, CONDITION_PATIENCE_MS);
+  return waitFor(execution, () => pageShows(execution, target, text ?? ''), Boolean, WAITS.condition);
 }
 
 /** Whether the page has the target or, with no target, says the text. */

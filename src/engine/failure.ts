@@ -14,6 +14,7 @@ const MENDS = {
   sends_something:
     'Does it save? If so, give that step "writes": true. If it only looks something up or redraws the page, give it "writes": false.',
   other_value: 'If the page is right to send that, replace the step, and WBT learns it anew.',
+  reworded_write: 'If the owner agrees that it does the same, give the step the new name.',
   open_socket: 'If the step saves nothing, give it "writes": false.',
   tool_may_write: 'If it only searches or filters, give the step "writes": false.',
   unanswered_dialog: 'Give the step "dialog": "accept" or "dismiss".',

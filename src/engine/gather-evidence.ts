@@ -152,7 +152,7 @@ export function gatherEvidence(
   return session.redactor.clean({
     ...sentByWrite(execution, step, words),
     ...words,
-    hasTimers: !isNewDocument && (after?.timersSet ?? 0) > before.timersSet,
+    hasTimers: !isNewDocument && (after?.newestTimerAt ?? 0) > before.takenAt,
     urlBefore: before.url,
     url: after?.url ?? (session.isAlive ? new URL(session.tab.url).origin : ''),
     returnUrl: first?.method === 'GET' && first.url === after?.url.split('#')[0] ? undefined : after?.url,

@@ -1,14 +1,16 @@
 import { closestFirst, likeness, quote, unique } from '../base/text.js';
+import { WAITS } from '../base/time-limits.js';
+import { isWorded } from '../decide/same-value.js';
 import type { Values } from '../definition/inputs.js';
 import { isWrite, type Step } from '../definition/steps.js';
 import { longForm, type Target, targetInWords } from '../definition/target.js';
-import { referencesIn, render, renderSelector } from '../definition/template.js';
+import { referencesIn, render, renderSelector, wholeReference } from '../definition/template.js';
 import type { Purpose } from '../injected/candidates.js';
 import type { Finding, Match, Query } from '../injected/query.js';
-import type { Execution } from './execution.js';
+import { type Execution, textsOf } from './execution.js';
 import { StepFailure } from './failure.js';
 import { foreignFrames, survey, whereabouts } from './frames.js';
-import { canLearn, note, recall } from './memory.js';
+import { canLearn, note, noteRowKey, recall, recallRowKey } from './memory.js';
 import type { Handle } from './page-context.js';
 import { waitFor } from './waiting.js';
 
@@ -19,13 +21,12 @@ export interface Search {
   matches: Located[];
   rows: string[];
   column?: string;
+  place?: Finding['place'];
   impostors: string[];
   missing: Finding['missing'];
 }
 
 const CSS = 'css=';
-/** How long an idle page is given to show the target itself, before another name is taken for it. */
-const HEAL_AFTER_MS = 2000;
 const MOST_NEAREST = 8;
 const MOST_CANDIDATES = 10;
 const NOUNS: Record<Purpose, string> = {
@@ -48,6 +49,10 @@ export function queryOf(target: Target, purpose: Purpose, values: Values): Query
     within: rendered(within),
     row: rendered(row),
     column,
+    // A name can be looked up in any column, but a number is in all of them.
+    rowKey: {
+      input: isWorded(rendered(row) ?? '') ? undefined : wholeReference(row ?? '')?.name.replace(/^item\./, ''),
+    },
     role,
     nth,
     isRecord: !isSelector && referencesIn(find).length > 0 && purpose !== 'field' && purpose !== 'value',
@@ -89,6 +94,7 @@ async function ask(execution: Execution, query: Query): Promise<Search> {
     matches: all.filter((match) => match.rank === rank),
     rows: answers.flatMap(({ answer }) => answer.rows),
     column: answers.find(({ answer }) => answer.column)?.answer.column,
+    place: answers.find(({ answer }) => answer.place)?.answer.place,
     impostors: answers.flatMap(({ answer }) => answer.impostors ?? []),
     missing: all.length > 0 ? undefined : furthest,
   };
@@ -116,13 +122,19 @@ async function nearestTo(execution: Execution, { query, missing }: Search): Prom
   return unique(telling.map(({ summary }) => summary)).slice(0, MOST_NEAREST);
 }
 
+function whereTaught({ rowKey }: Query): string {
+  return rowKey?.learnt ? ` in the column ${quote(rowKey.learnt.heading)}` : '';
+}
+
 export async function notThere(execution: Execution, result: Search): Promise<StepFailure> {
   const { query, missing } = result;
   if (missing === 'selector')
     return new StepFailure('broken', `${quote(query.css ?? '')} is not a valid CSS selector.`);
   const nearest = await nearestTo(execution, result);
   if (missing === 'row')
-    return new StepFailure('not_found', `No row has exactly ${quote(query.row ?? '')}.`, { nearest });
+    return new StepFailure('not_found', `No row has exactly ${quote(query.row ?? '')}${whereTaught(query)}.`, {
+      nearest,
+    });
   if (missing === 'column')
     return new StepFailure('broken', `No table has the column ${quote(query.column ?? '')}.`, { nearest });
   if (missing === 'section')
@@ -163,7 +175,9 @@ export function theOnly(result: Search): Located {
 }
 
 function awaitMatch(execution: Execution, look: () => Promise<Search>, patienceMs?: number): Promise<Search> {
-  return waitFor(execution, look, ({ missing }) => missing === undefined || missing === 'selector', patienceMs);
+  const isThere = ({ missing, matches: [first] }: Search): boolean =>
+    missing === 'selector' || (missing === undefined && !first?.staleRecord && !first?.needsConsent);
+  return waitFor(execution, look, isThere, patienceMs);
 }
 
 async function outcomeOf(execution: Execution, result: Search): Promise<Located> {
@@ -177,17 +191,53 @@ export async function locate(execution: Execution, target: Target, purpose: Purp
   return outcomeOf(execution, await awaitMatch(execution, () => search(execution, target, purpose)));
 }
 
+/** Throws unless the element is one that the step may go on with. */
+function requireUsable({ staleRecord, needsConsent, healed, summary }: Located): void {
+  if (staleRecord) {
+    const { shown, wanted } = staleRecord;
+    throw new StepFailure(
+      'failed',
+      `${quote(wanted)} was opened, but the ${summary} still belongs to ${quote(shown)}.`,
+    );
+  }
+  if (!needsConsent || !healed) return;
+  const message = `The button ${quote(healed.was)} now reads ${quote(healed.now)}. It may do more than was taught, so it was not pressed.`;
+  throw new StepFailure('broken', message, { cause: 'reworded_write', candidates: [summary] });
+}
+
+/** What a step knows of its own target. */
+export function knownOf(execution: Execution, step: Step): Partial<Query> {
+  const learntKey = recallRowKey(execution, step);
+  return {
+    learnt: recall(execution, step),
+    learns: canLearn(execution, step),
+    isWrite: isWrite(step),
+    isForStep: true,
+    given: textsOf(execution.values)
+      .map(([, text]) => text)
+      .join(' '),
+    ...(learntKey && { rowKey: { learnt: learntKey } }),
+  };
+}
+
 /** Locates a step's own target with the help of its learnt description, and updates that description. */
 export async function locateFor(execution: Execution, step: Step, target: Target, purpose: Purpose): Promise<Located> {
-  const learnt = recall(execution, step);
-  const known = { learnt, learns: canLearn(execution, step), isWrite: isWrite(step), wantsState: step.do === 'fill' };
+  const { patienceMs } = execution;
+  const known = knownOf(execution, step);
   const look = (mayHeal: boolean) => (): Promise<Search> => search(execution, target, purpose, { ...known, mayHeal });
+  const soonMs = Math.min(WAITS.beforeHealing, patienceMs);
   // The absence of an optional element is expected, and is no sign that it has been renamed.
-  const heals = learnt !== undefined && !step.optional;
-  const firstMs = heals && !isWrite(step) ? Math.min(HEAL_AFTER_MS, execution.patienceMs) : execution.patienceMs;
+  const heals = known.learnt !== undefined && !step.optional;
+  const firstMs = heals && !isWrite(step) ? soonMs : patienceMs;
   let result = await awaitMatch(execution, look(false), firstMs);
-  if (heals && result.missing) result = await awaitMatch(execution, look(true), execution.patienceMs - firstMs);
+  if (heals && (result.missing || result.matches[0]?.staleRecord))
+    result = await awaitMatch(execution, look(true), patienceMs - firstMs);
+  // The dialog that the last click opened may have yet to draw a namesake.
+  const isBehind = ({ matches }: Search): boolean => matches[0]?.dialog === 'asked';
+  if (isBehind(result)) result = await waitFor(execution, look(heals), (seen) => !isBehind(seen), soonMs);
   const element = await outcomeOf(execution, result);
+  requireUsable(element);
   note(execution, step, element);
+  noteRowKey(execution, step, result.query.column === undefined ? result.place : undefined);
   return element;
 }

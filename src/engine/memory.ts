@@ -1,13 +1,14 @@
 import { fingerprint } from '../base/json.js';
 import { caseless, quote } from '../base/text.js';
+import { headingSigns, type RowKey } from '../decide/key-column.js';
 import type { Values } from '../definition/inputs.js';
 import type { Description, Learnt } from '../definition/learnt.js';
 import type { Patterns } from '../definition/patterns.js';
 import type { Step, StepOf } from '../definition/steps.js';
-import { longForm } from '../definition/target.js';
+import { longForm, type Target } from '../definition/target.js';
 import { referencesIn } from '../definition/template.js';
 import type { Shape } from '../injected/lists/find-list.js';
-import type { Match } from '../injected/query.js';
+import type { Finding, Match } from '../injected/query.js';
 import type { PageContext } from './page-context.js';
 
 export interface Healed {
@@ -29,6 +30,8 @@ interface WithMemory {
   memory?: Memory;
 }
 
+const BLANK = { tag: '', label: '', marks: [], classes: '', path: '', box: [0, 0, 0, 0], page: '', others: '' };
+
 export function memoryOf(learnt: Learnt, patterns: Patterns = {}): Memory {
   return { learnt: structuredClone(learnt), patterns, healed: [] };
 }
@@ -39,6 +42,21 @@ function keyOf(step: Step): string | undefined {
   const { find, within, role, nth, row } = longForm(step.target);
   if (referencesIn([find, within]).length > 0) return undefined;
   return fingerprint([step.do, find, within, role, nth, row]).slice(0, 8);
+}
+
+/** Equal for steps that do the same, wherever they stand. */
+export function keyOfStep(step: Step): string {
+  return fingerprint([step.do, 'target' in step && step.target, 'key' in step && step.key]).slice(0, 8);
+}
+
+export function picksRecord(target: Target): boolean {
+  const { row, nth } = longForm(target);
+  return row !== undefined || nth !== undefined || referencesIn(target).length > 0;
+}
+
+/** Whether what a step does can differ from one run to the next. */
+export function isSpecific(step: Step): boolean {
+  return referencesIn(step).length > 0 || ('target' in step && step.target !== undefined && picksRecord(step.target));
 }
 
 export function canLearn({ memory }: WithMemory, step: Step): boolean {
@@ -63,8 +81,20 @@ function withAddButton(step: Step): Step[] {
 /** Keeps the learnt descriptions whose steps still exist and have the same target. */
 export function learntFor(steps: readonly Step[], learnt: Learnt): Learnt {
   const memory = { learnt, patterns: {}, healed: [] };
-  const known = steps.flatMap(withAddButton).filter((step) => recall({ memory }, step));
-  return Object.fromEntries(Object.entries(learnt).filter(([id]) => known.some((step) => step.id === id)));
+  const known = steps
+    .flatMap(withAddButton)
+    .flatMap((step) => [recall({ memory }, step) && step.id, recallRowKey({ memory }, step) && `${step.id}.row`]);
+  return Object.fromEntries(Object.entries(learnt).filter(([id]) => known.includes(id)));
+}
+
+export function noteHealed(
+  { memory, session, notes }: PageContext & WithMemory,
+  step: Step,
+  healed: Omit<Healed, 'step_id'>,
+): void {
+  if (!memory || memory.healed.some(({ step_id }) => step_id === step.id)) return;
+  memory.healed.push({ step_id: step.id, ...session.redactor.clean(healed) });
+  notes.asides.push(`What was ${quote(healed.was)} is now ${quote(healed.now)}.`);
 }
 
 export function note(
@@ -75,8 +105,7 @@ export function note(
   const { memory, values, session } = execution;
   const target = keyOf(step);
   if (!memory || target === undefined) return;
-  if (healed && !memory.healed.some(({ step_id }) => step_id === step.id))
-    memory.healed.push({ step_id: step.id, ...session.redactor.clean(healed) });
+  if (healed) noteHealed(execution, step, healed);
   if (!description) return;
   // A text that holds a parameter is about this run's record, and would lead a later run back to it.
   const given = Object.values(values).flatMap((value) =>
@@ -86,15 +115,30 @@ export function note(
     given.some((value) => caseless(text ?? '').includes(caseless(value))) ? undefined : text;
   const { section, before, after } = description;
   // An empty section is one whose name is not known, as opposed to none.
+  const { asks, leads_to } = recall(execution, step) ?? {};
   const kept = {
     ...description,
+    asks,
+    leads_to,
     section: section && (general(section) ?? ''),
     before: general(before),
     after: general(after),
     target,
   };
   if (step.id !== '__proto__') memory.learnt[step.id] = session.redactor.clean(kept);
-  if (healed) execution.notes.asides.push(`What was ${quote(healed.was)} is now ${quote(healed.now)}.`);
+}
+
+/** The column that the step's `row` was found in. A row that a parameter names is another each time, but its column is not. */
+export function recallRowKey({ memory }: WithMemory, step: Step): RowKey['learnt'] {
+  const entry = memory?.learnt[`${step.id}.row`];
+  return entry?.target === keyOfStep(step) ? { heading: entry.label, others: entry.others } : undefined;
+}
+
+export function noteRowKey({ memory }: WithMemory, step: Step, place: Finding['place']): void {
+  if (!memory || !place) return;
+  const others = headingSigns(place.headings.filter((heading) => heading !== place.heading).slice(0, 200));
+  const label = place.heading.slice(0, 300);
+  memory.learnt[`${step.id}.row`] = { ...BLANK, kind: 'row', label, others, target: keyOfStep(step) };
 }
 
 /** How a run of cards, and the parts that were named by an example, are known once that example has gone. */
@@ -112,9 +156,8 @@ export function noteList({ memory }: WithMemory, step: Step, { shape, keys }: Li
   const target = keyOf(step);
   if (!memory || target === undefined || step.id === '__proto__') return;
   const parts = keys.filter(([find, key]) => find !== key && key.length <= 300);
-  const blank = { tag: '', label: '', marks: [], box: [0, 0, 0, 0], page: '', others: '' };
   memory.learnt[step.id] = {
-    ...blank,
+    ...BLANK,
     kind: 'list',
     classes: shape?.signature.slice(0, 300) ?? '',
     path: shape?.path ?? '',

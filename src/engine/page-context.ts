@@ -26,7 +26,9 @@ export interface StepNotes {
   /** Sentences for the step's report, such as that a banner was closed. */
   asides: string[];
   call?: ToolCall;
-  /** Given by whoever runs a write: a page that has what this step needs is the one that was taught. */
+  /** A step has picked a record, or used a value, so what follows can differ from run to run. */
+  isSpecific?: boolean;
+  /** Given by whoever runs the steps: a page that has what this step needs is the one that was taught. */
   nextStep?: Step;
   /** The heading of the column in which the last `row` was found. */
   rowColumn?: string;
@@ -69,6 +71,16 @@ export interface Filled {
   label: string;
   /** Where its target was looked for. */
   scope: { values: Values; loop: LoopPosition };
+  /** It was filled before the page had caught up with an earlier box, and the page then turned out to have work left. */
+  wentAhead?: boolean;
+  mayBeOvertaken?: boolean;
   /** Absent when the step was skipped for want of a value. */
-  held?: Handle & { identity: string; value: Reading; original: Reading; isSearch: boolean; isFile: boolean };
+  held?: Handle & {
+    identity: string;
+    value: Reading;
+    original: Reading;
+    isSearch: boolean;
+    isFile: boolean;
+    takesKeys: boolean;
+  };
 }

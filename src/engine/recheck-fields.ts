@@ -1,6 +1,5 @@
 import { quote } from '../base/text.js';
 import { unlessGone } from '../browser/cdp.js';
-import { waitUntilIdle } from '../browser/idle.js';
 import type { Reading } from '../decide/same-value.js';
 import { holdsTyped, readingInWords } from '../decide/same-value.js';
 import type { Step } from '../definition/steps.js';
@@ -11,6 +10,7 @@ import type { FieldToSend } from './host.js';
 import { search } from './locate.js';
 import { recall } from './memory.js';
 import type { Filled } from './page-context.js';
+import { untilReady } from './readiness.js';
 import { fill } from './steps/fill.js';
 
 type Held = NonNullable<Filled['held']>;
@@ -50,20 +50,21 @@ function isUnchanged(before: Reading, now: Reading, language: string): boolean {
  * for a key, since a box may save each time that it is left.
  */
 async function leaveLastBox(execution: Execution, step: Step): Promise<void> {
+  execution.session.unsettledSince ??= performance.now();
   const left = await survey(execution, (frame) => frame.call('leaveFocus'));
-  await waitUntilIdle(execution.session);
+  await untilReady(execution, step);
   const needsFocus = 'key' in step && step.key !== undefined && step.target === undefined;
   for (const { frame, answer } of left) if (answer && needsFocus) await unlessGone(frame.call('focus', answer));
 }
 
-/** A form that was drawn anew has lost what was in it, which is no judgement on the value. Those fields are filled again. */
+/** A form that was drawn anew, or that caught up late, has lost what was in it. That is no judgement on the value, which is put in again. */
 async function refillRedrawn(execution: Execution): Promise<boolean> {
   let hasRefilled = false;
   for (const filled of [...execution.filled]) {
     const { held, step, scope, label } = filled;
     const now = held && !held.isFile && !step.writes ? await readAgain(execution, filled, held) : undefined;
-    if (!held || !now?.isRedrawn || isUnchanged(held.value, now.value, now.language)) continue;
-    if (!isUnchanged(held.original, now.value, now.language)) continue;
+    if (!held || !now || isUnchanged(held.value, now.value, now.language)) continue;
+    if (!filled.mayBeOvertaken && !(now.isRedrawn && isUnchanged(held.original, now.value, now.language))) continue;
     const there: Execution = { ...execution, ...scope, filled: [] };
     await (await fill(there, step))();
     filled.held = there.filled[0]?.held;

@@ -2,6 +2,8 @@ import type { Passage, Session, Watcher } from '../browser/session.js';
 import type { PageRequest } from '../browser/traffic.js';
 import { knownWrite } from '../decide/lessons.js';
 import { type MeantValue, objectionTo } from '../decide/meant-values.js';
+import { signOfAsk } from '../decide/operation.js';
+import { knownRequests } from '../decide/patterns.js';
 import { type Act, type Gate, mayWrite, passageOf } from '../decide/request-kind.js';
 import { isReading } from '../decide/request-parts.js';
 import type { Verdict } from '../decide/verdict.js';
@@ -31,6 +33,8 @@ export interface WatchedRequest extends SortedRequest, Pick<LatestAct, 'step' | 
 export interface WatchRules extends SiteKnowledge {
   gate: Gate;
   host: Pick<Host, 'mayAct' | 'beforeUndeclared'>;
+  /** The steps whose elements have changed. */
+  healed?: readonly { step_id: string }[];
 }
 
 const MOST_KEPT = 2000;
@@ -46,7 +50,13 @@ export class RequestWatch implements Watcher {
   requests: WatchedRequest[] = [];
   /** The steps that have acted while a socket was open. */
   stepsBesideSocket: Step[] = [];
+  /** The timers and socket frames that have turned out to lead to nothing. */
+  readonly idleWork: string[] = [];
   rules?: WatchRules;
+  /** While a guess is being tried, the first thing that the page asks for must be one of these. */
+  taughtAsks?: readonly string[];
+  /** A step has found its way by trying. */
+  hasDetoured = false;
   private latest: LatestAct = { act: 'none', at: 0 };
   private askedAt = 0;
   private readonly sorter: RequestSorter;
@@ -58,6 +68,10 @@ export class RequestWatch implements Watcher {
   /** What the steps themselves were kept from sending. */
   get stopped(): WatchedRequest[] {
     return this.requests.filter(({ fate, isByItself }) => fate === 'stopped' && !isByItself);
+  }
+
+  get lastStep(): Step | undefined {
+    return this.latest.step;
   }
 
   /** The requests that have been stopped since this was last asked. */
@@ -75,6 +89,7 @@ export class RequestWatch implements Watcher {
     const staysOpen =
       act === 'typing' && latest.at > session.traffic.loadedAt && !['typing', 'none'].includes(latest.act);
     this.latest = { step, act: staysOpen ? 'choosing' : act, at: performance.now() };
+    session.unsettledSince ??= this.latest.at;
     if (session.traffic.hasOpenSocket) this.stepsBesideSocket.push(step);
   }
 
@@ -99,6 +114,8 @@ export class RequestWatch implements Watcher {
   /** What follows a write that went through is the rest of it. After any other, the page must not try again unseen. */
   endWrite({ status }: Pick<Verdict, 'status'>): void {
     this.typed.clear();
+    // The page that a write leads to has yet to get ready, but no toast is waited out.
+    this.session.unsettledSince = performance.now();
     if (status === 'succeeded') return;
     this.latest = { ...this.latest, act: 'pressing', isByItself: true };
     this.session.mayHoldQueuedWrite ||= status !== 'validation_error';
@@ -121,6 +138,10 @@ export class RequestWatch implements Watcher {
     const { rules, latest, session, sorter } = this;
     if (!rules || rules.gate === 'open' || this.isAnothers) return 'go';
     const { step, isByItself } = latest;
+    if (this.taughtAsks && request.channel !== 'beacon') {
+      if (!this.taughtAsks.includes(signOfAsk(request, rules.parameters))) return 'stop';
+      this.taughtAsks = undefined;
+    }
     if (isReading(request.method) && latest.act !== 'writing' && request.channel !== 'document') {
       sorter.noteGet(request);
       return 'go';
@@ -143,7 +164,7 @@ export class RequestWatch implements Watcher {
     return isTakenOver || (activity.mayPost && !activity.isWrite && this.latest.step?.writes !== false);
   }
 
-  private admitToWrite(watched: WatchedRequest, { patterns }: WatchRules): Passage {
+  private admitToWrite(watched: WatchedRequest, { patterns, healed = [] }: WatchRules): Passage {
     const { request, operation, kind, act, isForeign, isHabitual, step } = watched;
     const { outcomes, encodings } = knownWrite(patterns, step?.id ?? '');
     const earlier = this.requests.filter((one) => one.fate === 'declared' && one.request.startedAt >= this.latest.at);
@@ -154,6 +175,11 @@ export class RequestWatch implements Watcher {
     if (mayWrite(kind) && act === 'writing' && !isForeign) {
       const unsent = this.meantValues().filter(({ text }) => !earlier.some(({ carried }) => carried.includes(text)));
       watched.objection = objectionTo(request, operation.name, unsent, encodings);
+      const isInDoubt = this.hasDetoured || healed.some(({ step_id }) => step_id === step?.id);
+      const isTaught =
+        knownRequests(outcomes).length === 0 || [...earlier, watched].some((one) => isKnownWrite(one, outcomes));
+      if (isInDoubt && kind === 'write' && !isTaught)
+        watched.objection ??= `The page has changed, and was about to send something else than was taught (${operation.name}). That was stopped.`;
     }
     if (watched.objection && request.channel !== 'socket') return this.stop(watched);
     this.keep(watched, 'declared');

@@ -1,5 +1,6 @@
 import { originOf } from '../base/origin.js';
 import { quote } from '../base/text.js';
+import { WAITS } from '../base/time-limits.js';
 import { Gone } from '../browser/cdp.js';
 import type { StepActivity } from '../browser/session.js';
 import type { Act } from '../decide/request-kind.js';
@@ -12,6 +13,8 @@ import { type Action, type Execution, type Preparation, textsOf } from './execut
 import { asFailure, isPageFailure, SignedOut, StepFailure } from './failure.js';
 import { offOrigin } from './frames.js';
 import { returnToList } from './lists/return-to-list.js';
+import { isSpecific } from './memory.js';
+import { canGoAhead, untilReady } from './readiness.js';
 import { call, callWrites } from './steps/call.js';
 import { check } from './steps/check.js';
 import { click, hover } from './steps/click.js';
@@ -62,7 +65,6 @@ const ACTS: Partial<Record<Step['do'], Act>> = {
   download: 'pressing',
   call: 'none',
 };
-const OPTIONAL_PATIENCE_MS = 1500;
 const REDRAWS = 3;
 
 function prepare(execution: Execution, step: Step): Promise<Action> {
@@ -82,6 +84,18 @@ async function interference({ host }: Execution, step: Step, activity: StepActiv
   return new StepFailure('broken', `The page opened the dialog ${quote(dialog.message)}.`, {
     cause: 'unanswered_dialog',
   });
+}
+
+/** What earlier steps have left running is still their doing, and may turn out to be something that they may not do. */
+async function catchUp(execution: Execution, step: Step): Promise<void> {
+  const { session } = execution;
+  if (session.unsettledSince === undefined || canGoAhead(execution, step)) return;
+  const activity = session.beginActivity(false);
+  await untilReady(execution, step);
+  const stopped =
+    execution.filled.length > 0 && (await interference(execution, { ...step, dialog: undefined }, activity));
+  if (stopped)
+    throw Object.assign(stopped, { details: { ...stopped.details, stepId: execution.filled.at(-1)?.step.id } });
 }
 
 async function runPlain(execution: Execution, step: Step): Promise<StepReport> {
@@ -108,6 +122,7 @@ async function runOnce(execution: Execution, step: Step): Promise<StepReport> {
     host,
     patterns: memory?.patterns ?? {},
     parameters: textsOf(values),
+    healed: memory?.healed,
   };
   await passPuzzle(execution, step);
   await requireHoldable(execution, step);
@@ -146,7 +161,7 @@ async function runSuspecting(execution: Execution, step: Step): Promise<StepRepo
 
 async function runOptional(execution: Execution, step: Step): Promise<StepReport> {
   const { patienceMs } = execution;
-  execution.patienceMs = isWrite(step) ? patienceMs : Math.min(patienceMs, OPTIONAL_PATIENCE_MS);
+  execution.patienceMs = isWrite(step) ? patienceMs : Math.min(patienceMs, WAITS.optionalTarget);
   try {
     return await runThroughRedraws(execution, step);
   } catch (error) {
@@ -181,12 +196,14 @@ export async function runStep(execution: Execution, step: Step): Promise<StepRep
   try {
     session.rules.signal?.throwIfAborted();
     if (lacksValue(execution, step)) return { seen: 'Skipped: its optional input was left out.', isSkipped: true };
+    await catchUp(execution, step);
     if (!(await isCalledFor(execution, step)))
       return { seen: 'Skipped: its condition does not hold.', isSkipped: true };
     const startedAt = performance.now();
     if (step.do === 'collect' && execution.route.isLeft) await returnToList(execution, execution.route.steps, runStep);
     const report = await (step.optional ? runOptional : runSuspecting)(execution, step);
     noteRoute(execution, step, report, startedAt);
+    execution.notes.isSpecific ||= isSpecific(step);
     const seen = [...(execution.loop.item === undefined ? execution.notes.asides.splice(0) : []), report.seen].join(
       ' ',
     );

@@ -18,7 +18,7 @@ export async function takeSnapshot(context: PageContext, isBeforeWrite = false):
       notices: all.flatMap((snapshot) => snapshot.notices),
       fields: all.flatMap((snapshot) => snapshot.fields),
       furtherSubmits: all.flatMap((snapshot) => snapshot.furtherSubmits),
-      timersSet: all.reduce((sum, snapshot) => sum + snapshot.timersSet, 0),
+      newestTimerAt: Math.max(...all.map((snapshot) => snapshot.newestTimerAt)),
       asksForSignIn: all.find((snapshot) => snapshot.asksForSignIn)?.asksForSignIn,
     };
   } catch (error) {

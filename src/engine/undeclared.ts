@@ -1,4 +1,3 @@
-import { fingerprint } from '../base/json.js';
 import { digest, unique } from '../base/text.js';
 import type { Findings } from '../decide/lessons.js';
 import { mayWrite } from '../decide/request-kind.js';
@@ -8,6 +7,7 @@ import { isWrite, type Step } from '../definition/steps.js';
 import type { Execution } from './execution.js';
 import { StepFailure } from './failure.js';
 import { search } from './locate.js';
+import { keyOfStep } from './memory.js';
 import type { RequestWatch, WatchedRequest } from './request-watch.js';
 
 /** What follows from a request that no step declared: a failure, a question to the teacher, or something learnt. */
@@ -41,10 +41,6 @@ export function requireNothingLost({ watch }: Execution): void {
     throw new StepFailure('failed', `The site did not take what the page sent by itself (${requestsInWords(lost)}).`);
 }
 
-function keyOfStep(step: Step): string {
-  return fingerprint([step.do, 'target' in step && step.target, 'key' in step && step.key]).slice(0, 8);
-}
-
 /** A socket's frame cannot be held back, so a dry run goes on only with a step that is known to send none. */
 export async function requireHoldable(execution: Execution, step: Step): Promise<void> {
   const { session, options, memory } = execution;
@@ -58,7 +54,7 @@ export async function requireHoldable(execution: Execution, step: Step): Promise
 }
 
 /** What the steps have shown of the site's operations, given that they did the chore. */
-export function findingsOf({ requests, stepsBesideSocket }: RequestWatch, onlyReads: boolean): Findings {
+export function findingsOf({ requests, stepsBesideSocket, idleWork }: RequestWatch, onlyReads: boolean): Findings {
   const write = requests.filter(({ fate, kind }) => fate === 'declared' && mayWrite(kind));
   const operations = requests.flatMap((watched): Findings['operations'] => {
     const { fate, kind, operation } = watched;
@@ -70,5 +66,5 @@ export function findingsOf({ requests, stepsBesideSocket }: RequestWatch, onlyRe
   const isQuiet = (step: Step): boolean =>
     !requests.some((watched) => watched.step === step && watched.request.channel === 'socket');
   // The last step may yet send, as a box does when it is left.
-  return { operations, quietSteps: stepsBesideSocket.slice(0, -1).filter(isQuiet).map(keyOfStep) };
+  return { operations, quietSteps: stepsBesideSocket.slice(0, -1).filter(isQuiet).map(keyOfStep), idleWork };
 }

@@ -1,3 +1,4 @@
+import { HORIZONS } from '../base/time-limits.js';
 import { Gone } from '../browser/cdp.js';
 import { busyFor, nextChange } from '../browser/idle.js';
 import { SignedOut, StepFailure, WallShown } from './failure.js';
@@ -29,7 +30,7 @@ export async function waitFor<T>(
     }
     await requireSignedIn(context);
     await nextChange(session);
-    const isBusy = busyFor(session, 0) > 0;
+    const isBusy = busyFor(session, { since: 0, horizon: HORIZONS.act }) > 0;
     if (!isBusy) remainingMs -= performance.now() - startedAt;
   }
 }

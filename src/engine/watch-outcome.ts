@@ -1,4 +1,5 @@
 import { caseless, holdsPhrase } from '../base/text.js';
+import { WAITS } from '../base/time-limits.js';
 import { Gone } from '../browser/cdp.js';
 import { nextChange, waitUntilIdle } from '../browser/idle.js';
 import type { Evidence } from '../decide/evidence.js';
@@ -12,8 +13,6 @@ import { pageShows } from './conditions.js';
 import type { Execution } from './execution.js';
 import { gatherEvidence } from './gather-evidence.js';
 import { takeSnapshot } from './snapshots.js';
-
-const BRIEFLY_MS = 1200;
 
 /** Whether the page has what the next step needs. A name that every page has, as in a menu, shows nothing. */
 async function leadsOn(execution: Execution, before: Snapshot): Promise<boolean> {
@@ -58,10 +57,10 @@ export async function watchOutcome(
     }
     const hasGone = !['none', 'faint'].includes(verdict.readings?.transport ?? '');
     // A write that waited out its time to undo still gets the whole time for its answer.
-    if (hasGone && !isOut && performance.now() - idleSince > BRIEFLY_MS) limit = session.deadline(replyMs);
+    if (hasGone && !isOut && performance.now() - idleSince > WAITS.lateFailure) limit = session.deadline(replyMs);
     isOut ||= hasGone;
     if (verdict.open === 'until_answered') idleSince = performance.now();
-    const patienceMs = verdict.open === 'briefly' ? BRIEFLY_MS : execution.patienceMs;
+    const patienceMs = verdict.open === 'briefly' ? WAITS.lateFailure : execution.patienceMs;
     if (!verdict.open || performance.now() - idleSince > patienceMs || limit.expired) return { verdict, evidence };
     await nextChange(session);
   }

@@ -1,6 +1,6 @@
 import * as calendar from './calendar.js';
 import { hasButtonAmong, puzzleBeside, wall } from './captcha.js';
-import { nextChange, stillness } from './changes.js';
+import { nextChange } from './changes.js';
 import { effectOfClick, effectOfKey, isForm, isSearchBox, senderOf } from './click-effect.js';
 import * as downloadLink from './download-link.js';
 import * as editing from './editing.js';
@@ -13,18 +13,20 @@ import { namesOfLists, pinRow, readList, scrollList } from './lists/reading.js';
 import * as maskSecrets from './mask-secrets.js';
 import * as native from './native.js';
 import { nearMisses } from './near-misses.js';
+import { noteOpening } from './open-record.js';
 import { overlayOn, overlayOnFrames } from './overlays.js';
 import { overview } from './overview.js';
 import { frameAt, holdThingAt, revealThing, scrollAt, thingAt, things } from './pointed-element.js';
 import { aim, centreOf, isUnderPointer } from './pointer.js';
 import * as popups from './popups.js';
 import { documentId, fieldAt, heldBy, holdsElement, isOfThisDocument, type Ref } from './references.js';
+import { appearance, rest } from './rest.js';
 import { selectorOf } from './selector.js';
 import { signInForm } from './sign-in-form.js';
 import { mainHeading, pageLines, snapshot } from './snapshot.js';
 import * as suggestNames from './suggest-names.js';
 import { recordWith } from './tables.js';
-import { endTyping, holdForms } from './typing-guards.js';
+import { endTyping, holdForms, wasKeyLost } from './typing-guards.js';
 import * as webMcp from './web-mcp.js';
 
 /** All that the engine can ask of a page. It lives in an isolated world, out of reach of the page's scripts. */
@@ -63,10 +65,13 @@ export const api = {
   isUnderPointer,
   endTyping,
   holdForms,
+  wasKeyLost,
+  noteOpening,
   overlayOn,
   overlayOnFrames,
   nextChange,
-  stillness,
+  rest,
+  appearance,
   selectorOf,
   senderOf,
   effectOfClick,

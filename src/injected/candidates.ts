@@ -1,4 +1,4 @@
-import { bare, caseless, fold, holdsPhrase, squeeze } from '../base/text.js';
+import { bare, caseless, fold, holdsPhrase, signsOf, squeeze } from '../base/text.js';
 import { gist } from '../decide/meaning.js';
 import type { Field } from './field.js';
 import { fieldsAmong, withoutMembers } from './fields.js';
@@ -48,7 +48,13 @@ export function withoutAside(name: string): string {
   return name.replace(/\s*[([][^()[\]]*[)\]][\s:*]*$/, '');
 }
 
+/** "Amount <" is not "Amount >", whatever else they have in common. */
+function hasOtherSign({ labels, hints, nearby }: Names, find: string): boolean {
+  return !['', signsOf(find)].includes(signsOf(labels[0] ?? nearby[0] ?? hints[0] ?? ''));
+}
+
 function rankOf(names: Names, { find, isRecord }: Wanted): number | undefined {
+  if (signsOf(find) !== '' && hasOtherSign(names, find)) return undefined;
   if (isRecord) {
     const visible = [...names.labels, ...names.nearby];
     if (visible.some((name) => bare(name) === squeeze(find) || name === squeeze(find))) return RANK.label;
@@ -61,7 +67,10 @@ function rankOf(names: Names, { find, isRecord }: Wanted): number | undefined {
   // What a person sees beside a field counts for more than another field's name in the markup.
   if (names.nearby.some(isWanted)) return RANK.hint + 1;
   if (names.codes.some((code) => fold(code) === wanted.replace(/^#/, ''))) return RANK.code;
-  const shortened = [...names.labels, ...names.nearby].map(withoutAside);
+  const shortened = [...names.labels, ...names.nearby].flatMap((name) => [
+    withoutAside(name),
+    name.replace(/^[<>]/, ''),
+  ]);
   return shortened.some(isWanted) ? RANK.shortened : undefined;
 }
 
@@ -74,7 +83,7 @@ function rankOfField(field: Field, wanted: Wanted): number | undefined {
   const { names } = field;
   const { find, isRecord, isLoose } = wanted;
   const exact = rankOf(names, wanted);
-  if (exact !== undefined || isRecord) return exact;
+  if (exact !== undefined || isRecord || signsOf(find) !== '') return exact;
   const shown = [...names.labels, ...names.nearby, ...names.hints];
   if (shown.some((name) => saysInShort(name, find))) return RANK.shortened + 1;
   if (names.codes.some((code) => isVariationOf(find, code))) return RANK.variation;

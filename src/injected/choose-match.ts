@@ -1,5 +1,5 @@
 import { fold } from '../base/text.js';
-import { contradicts, timeless } from '../decide/meaning.js';
+import { addsToDeed, contradicts, isReworded, timeless, wordSigns } from '../decide/meaning.js';
 import type { Description } from '../definition/learnt.js';
 import { asCandidate, type Candidate, isByLabel, namesOf, type Wanted, waysOf, withoutAside } from './candidates.js';
 import { familyLearnt, familyOf, Scene } from './describe-element.js';
@@ -7,16 +7,17 @@ import { fieldsAmong } from './fields.js';
 import { isUnchanged, recognise } from './healing.js';
 import { bestName } from './names.js';
 import type { Match, Query } from './query.js';
-import { sharedMarks } from './resemblance.js';
-import { isTextEntry } from './roles.js';
+import { isSameBox, sharedMarks } from './resemblance.js';
+import { HEADINGS, isTextEntry } from './roles.js';
 import { isCounted, isOfRecord, kindOfMark, marksOf, pageDigest } from './stable-attributes.js';
 import { CONFIDENCE, type Detection, detectedBy } from './strategies.js';
 import { isInRecord } from './tables.js';
-import { isDisabled } from './tree.js';
+import { textOf } from './text.js';
+import { isDisabled, isVisible } from './tree.js';
 
 /** From the candidates for a target to the ones that are reported: by what was learnt, or else by name. */
 
-export type Chosen = Candidate & Pick<Match, 'detection' | 'healed' | 'description'>;
+export type Chosen = Candidate & Pick<Match, 'detection' | 'healed' | 'description' | 'needsConsent'>;
 
 export interface Candidates {
   pool: readonly Element[];
@@ -67,22 +68,48 @@ function byName({ all, named }: Candidates, query: Query): Chosen[] {
   }));
 }
 
+/** What a page is about: its title, its headings and the names of its fields. */
+function withWords(description: Description, pool: readonly Element[], { isWrite }: Query): Description {
+  if (!isWrite || familyLearnt(description) !== 'pressable') return description;
+  const headings = pool.filter((element) => element.matches(HEADINGS) && isVisible(element)).map(textOf);
+  const labels = fieldsAmong(pool).map(({ names }) => names.labels[0] ?? '');
+  return { ...description, words: wordSigns([document.title, ...headings, ...labels].join(' ')) };
+}
+
+/** Whether a button that writes may now do something else, or something besides. */
+function doesMore(
+  { label: was, words, section = '' }: Description,
+  now: string,
+  { find = '', given = '' }: Query,
+): boolean {
+  if (was === '' || now === '' || fold(now) === fold(find) || !isReworded(was, now, given)) return false;
+  const understood = `${words ?? wordSigns(`${section} ${document.title}`)} ${wordSigns(given)}`;
+  return contradicts(was.replace(/\d/g, ''), now.replace(/\d/g, '')) || addsToDeed(was, now, understood);
+}
+
 function byMemory({ pool, named }: Candidates, query: Query, learnt: Description): Chosen[] {
-  const { find = '', nth, purpose, isWrite = purpose === 'submit', mayHeal = false } = query;
+  const { find = '', nth, purpose, isWrite = purpose === 'submit', mayHeal = false, mayGuess, given } = query;
   const detection = detectedBy('cached_fields', find, true);
   const [only, twin] = named;
   if (only && !twin && isUnchanged(only, learnt)) return [{ ...only, rank: RANKS.learnt, detection }];
   if (!only && !mayHeal) return [];
   const scene = new Scene(familyLearnt(learnt), pool, named);
-  const { candidate, confidence, doubtful } = recognise(scene, named, { learnt, nth, isWrite, mayHeal });
+  const { candidate, confidence, doubtful } = recognise(scene, named, { learnt, nth, isWrite, mayHeal, mayGuess });
   if (!candidate) return doubtful.map((other) => ({ ...other, detection }));
   const peer = scene.peerOf(candidate);
   const twins = named.includes(candidate) ? named.map((other) => scene.peerOf(other)) : [];
-  const description = scene.describe(peer, twins);
-  if (confidence === undefined) return [{ ...candidate, detection, description }];
-  const rounded = Math.min(CONFIDENCE.cached_fields, Number(confidence.toFixed(2)));
+  const description = withWords(scene.describe(peer, twins), pool, query);
+  // An aside can differ from record to record.
+  const [was, now] = [learnt.label, peer.label].map((label) =>
+    learnt.page === pageDigest() ? label : withoutAside(label),
+  );
+  const hasNewWords = was !== '' && isReworded(was ?? '', now ?? '', given);
+  if (confidence === undefined && !hasNewWords) return [{ ...candidate, detection, description }];
+  const rounded = Math.min(CONFIDENCE.cached_fields, Number((confidence ?? 1).toFixed(2)));
   const healed = { was: learnt.label || find, now: peer.label, confidence: rounded };
-  return [{ ...candidate, rank: twins.length > 0 ? candidate.rank : RANKS.healed, detection, healed, description }];
+  const needsConsent = isWrite && !candidate.field && doesMore(learnt, peer.label, query);
+  const rank = twins.length > 0 ? candidate.rank : RANKS.healed;
+  return [{ ...candidate, rank, detection, healed, description, needsConsent }];
 }
 
 /**
@@ -101,7 +128,12 @@ function namedAsLearnt({ named, labelled }: Candidates, { css }: Query, learnt: 
   return named.filter((candidate) => {
     const label = labelOf(candidate);
     // An aside can differ from record to record, as a currency does. On the taught page it may not.
-    if (learnt.page === pageDigest() && contradicts(learnt.label, label) && !isByLabel(candidate)) return false;
+    if (
+      learnt.page === pageDigest() &&
+      contradicts(learnt.label, label, isSameBox(learnt, marksOf(candidate))) &&
+      !isByLabel(candidate)
+    )
+      return false;
     const isOtherAside = hadAside && fold(withoutAside(label)) === fold(withoutAside(learnt.label));
     return isByLabel(candidate) || hasLastingMark(candidate, learnt) || (isOtherAside && learnt.page !== pageDigest());
   });
@@ -145,7 +177,7 @@ export function chooseAmong(candidates: Candidates, query: Query): Chosen[] {
     twins
       .map((other) => scene.sketch(other))
       .every(({ path, beside }) => path === description.path && beside === description.beside);
-  return areCards ? chosen : [{ ...only, description }];
+  return areCards ? chosen : [{ ...only, description: withWords(description, candidates.pool, query) }];
 }
 
 export function onlyBox(pool: readonly Element[], { find = '', learnt }: Query): Chosen[] {

@@ -5,11 +5,10 @@ import type { DatePart } from './field.js';
 import { isMasked, secretBoxes, stateOf } from './field-state.js';
 import { GONE } from './gone.js';
 import { itemsOf, moverOf } from './list-pairs.js';
-import { later } from './pending-timers.js';
 import { fieldAt, heldBy, hold, type Ref, stillHeldBy } from './references.js';
 import { isTextEntry } from './roles.js';
 import { contains, focusedElement, isVisible } from './tree.js';
-import { endTyping, guardTyping } from './typing-guards.js';
+import { endTyping, guardKey, guardTyping } from './typing-guards.js';
 
 let blurred: Element | undefined;
 
@@ -25,6 +24,13 @@ export function focus(ref: Ref): boolean {
   editorIn(element)?.focus();
   const focused = focusedElement();
   return focused !== undefined && contains(element, focused);
+}
+
+/** Keeps the focus in a box until the next key has come. */
+export function holdFocus(ref: Ref): boolean {
+  if (!focus(ref)) return false;
+  guardKey(editable(ref), () => focus(ref));
+  return true;
 }
 
 export function holdsFocus(): boolean {
@@ -53,7 +59,7 @@ export function beginTyping(ref: Ref): boolean {
 /** Whether every key went to the box, and what that holds once the page has had its turn. */
 export async function finishTyping(ref: Ref): Promise<{ isWhole: boolean; value?: Reading }> {
   const isWhole = endTyping();
-  await new Promise<void>((resolve) => later(resolve, 0));
+  await new Promise<void>((resolve) => setTimeout(resolve, 0));
   const field = stillHeldBy(ref)?.field;
   return { isWhole, value: field && stateOf(field).value };
 }

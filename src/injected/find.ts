@@ -1,17 +1,29 @@
 import { clip, quote } from '../base/text.js';
+import { isKeyColumn } from '../decide/key-column.js';
 import { typeInWords } from '../definition/field-types.js';
 import { asCandidate, asFieldIfOne, type Candidate, candidatesNamed, type Purpose } from './candidates.js';
 import { type Chosen, chooseAmong, onlyBox, onlyMarked } from './choose-match.js';
 import { publicReading, stateOf } from './field-state.js';
 import { fieldsAmong, withoutMembers } from './fields.js';
 import { elementsOfLine } from './form-lines.js';
+import { dialogOver, foremost, openDialog } from './layers.js';
 import { bestName, namesOfPressable } from './names.js';
+import { staleRecordAt } from './open-record.js';
 import { outsideRows, pinnedRow } from './pinned-row.js';
 import type { Finding, Match, Query } from './query.js';
 import { heldBy, hold } from './references.js';
 import { formOf, LINKS, PRESSABLE, roleOf } from './roles.js';
-import { headingAbove, openDialog, sectionNamed } from './sections.js';
-import { cellsUnder, columnOf, lacksColumn, partsOfRow, type RowMatch, rowsWith, TABLE_ROWS } from './tables.js';
+import { headingAbove, sectionNamed } from './sections.js';
+import {
+  cellsUnder,
+  columnOf,
+  lacksColumn,
+  partsOfRow,
+  placeOfPart,
+  type RowMatch,
+  rowsWith,
+  TABLE_ROWS,
+} from './tables.js';
 import { elementsSaying, linesOf, textOf } from './text.js';
 import { closest, contains, descendants, focusedElement, innermost, isDisabled, isVisible } from './tree.js';
 
@@ -57,6 +69,10 @@ function surest(all: Candidate[], query: Query): Candidate[] {
     return !isRepeat && (inner?.has(element) ?? true);
   });
   if (query.nth) return best;
+  if (best.length > 1 && best.length <= MOST_MATCHES) {
+    const inFront = foremost(best.map(({ element }) => element));
+    best = narrowed(best, ({ element }) => inFront.includes(element));
+  }
   if (query.purpose !== 'click' && query.purpose !== 'submit') return best;
   const form = formOf(focusedElement() ?? document.body);
   if (form && query.purpose === 'submit') best = narrowed(best, ({ element }) => formOf(element) === form);
@@ -123,7 +139,7 @@ export function placeOf(element: Element): string | undefined {
 }
 
 function matchOf(candidate: Chosen, hasTwins: boolean): Match {
-  const { element, field, text, rank, detection, healed, description } = candidate;
+  const { element, field, text, rank, detection, healed, description, needsConsent } = candidate;
   const link = closest(element, LINKS) ?? element.querySelector(LINKS);
   return {
     ref: hold({ element, field }),
@@ -137,6 +153,7 @@ function matchOf(candidate: Chosen, hasTwins: boolean): Match {
     detection,
     healed,
     description,
+    needsConsent,
   };
 }
 
@@ -171,14 +188,20 @@ function outsideSection(query: Query): Chosen[] {
 }
 
 function findInRows(pool: readonly Element[], query: Query, text: string): Finding {
-  const rows = rowsWith(text, pool, query.column).slice(0, MOST_MATCHES);
+  const isMeant = (heading: string, headings: string[]): boolean => isKeyColumn(heading, headings, query.rowKey ?? {});
+  const rows = rowsWith(text, pool, query.column, isMeant).slice(0, MOST_MATCHES);
   const [first, twin] = rows;
   if (!first) return { matches: [], rows: [], missing: lacksColumn(pool, query.column) ? 'column' : 'row' };
   // A cell is named by the record that it shows, which no other record's cell resembles.
   const isNamed = !twin && query.find !== undefined && cellsUnder(query.find, first.row).length === 0;
   const inRow = isNamed ? query : { ...query, learns: false, learnt: undefined };
   const found = rows.flatMap((match) => choose(descendants(match.row), candidatesInRow(match, inRow), inRow));
-  return { ...findingOf(found), rows: rows.map(({ row }) => rowInWords(row)), column: columnOf(first) };
+  return {
+    ...findingOf(found),
+    rows: rows.map(({ row }) => rowInWords(row)),
+    column: columnOf(first),
+    place: placeOfPart(first),
+  };
 }
 
 function findInPinnedRow(given: Query): Finding {
@@ -207,8 +230,16 @@ function findingOf(found: readonly Chosen[]): Finding {
 export function find(query: Query): Finding {
   const finding = lookFor(query);
   const [only, other] = finding.matches;
-  const field = only && !other && query.wantsState ? heldBy(only.ref).field : undefined;
-  return field && only ? { ...finding, matches: [{ ...only, state: stateOf(field) }] } : finding;
+  if (!only || other || !query.isForStep) return finding;
+  const { element, field } = heldBy(only.ref);
+  const isUsed = query.purpose !== 'value';
+  const standing = {
+    state: field && query.purpose === 'field' ? stateOf(field) : undefined,
+    dialog: isUsed ? dialogOver(element) : undefined,
+    // A plain click may well be meant to leave the record that is shown.
+    staleRecord: query.purpose === 'click' && !query.isWrite ? undefined : staleRecordAt(element),
+  };
+  return { ...finding, matches: [{ ...only, ...standing }] };
 }
 
 function lookFor(query: Query): Finding {

@@ -5,7 +5,8 @@ import { candidatesNamed } from './candidates.js';
 import type { Field } from './field.js';
 import { publicReading } from './field-state.js';
 import { fieldsAmong } from './fields.js';
-import { openDialog, sectionNamed } from './sections.js';
+import { openDialog } from './layers.js';
+import { sectionNamed } from './sections.js';
 import { RECORDS } from './tables.js';
 import { closest, commonAncestor, contains, descendants, lineage } from './tree.js';
 

@@ -1,4 +1,5 @@
 import { digest, fold } from '../base/text.js';
+import { contradicts, meansTheSame } from '../decide/meaning.js';
 import type { Description } from '../definition/learnt.js';
 import { type Candidate, namesOf } from './candidates.js';
 import { labelSign, type Peer, type Scene, type Sketch } from './describe-element.js';
@@ -17,6 +18,7 @@ import {
 import { mainHeading } from './snapshot.js';
 import { isCounted, isOfRecord, marksOf } from './stable-attributes.js';
 import { isInRecord } from './tables.js';
+import { isVisible } from './tree.js';
 
 export interface Memory {
   learnt: Description;
@@ -24,6 +26,8 @@ export interface Memory {
   isWrite: boolean;
   /** The page has had its time, so an element that does not answer to the target may be taken. */
   mayHeal: boolean;
+  /** The likeliest will do, since a trial is going to show whether it is right. */
+  mayGuess?: boolean;
 }
 
 export interface Recognition {
@@ -42,6 +46,8 @@ interface Judged {
 }
 
 const BARS = { click: { least: 0.4, lead: 0.08 }, strict: { least: 0.45, lead: 0.12 } };
+
+const WORTH_TRYING = 0.25;
 
 /** The usual case, which needs no look at the rest of the page. */
 export function isUnchanged(candidate: Candidate, learnt: Description): boolean {
@@ -122,6 +128,17 @@ function renamedAmong(
   return best.score - (second?.score ?? 0) >= lead ? best : undefined;
 }
 
+function likeliestAmong(judged: readonly Judged[], learnt: Description, { topic }: Surroundings): Judged | undefined {
+  const likelihood = ({ now, score }: Judged): number =>
+    score + Number(meansTheSame(learnt.label, now.label, topic)) / 4;
+  const harmless = judged.filter(
+    ({ peer, now }) =>
+      !contradicts(learnt.label, now.label) && !isInRecord(peer.candidate.element) && isVisible(peer.candidate.element),
+  );
+  const [best] = harmless.sort((first, second) => likelihood(second) - likelihood(first));
+  return best && likelihood(best) >= WORTH_TRYING ? best : undefined;
+}
+
 /** Picks the taught element: among those that answer to the target, or failing that, among all of its family. */
 export function recognise(scene: Scene, candidates: readonly Candidate[], memory: Memory): Recognition {
   const { learnt, nth, mayHeal } = memory;
@@ -149,6 +166,7 @@ export function recognise(scene: Scene, candidates: readonly Candidate[], memory
   const unnamed = scene.peers.filter(
     (peer) => !named.some((judged) => judged.peer === peer) && !learnt.others.includes(digest(labelSign(peer.label))),
   );
-  const renamed = renamedAmong(unnamed.map(judge), memory, around);
+  const judged = unnamed.map(judge);
+  const renamed = memory.mayGuess ? likeliestAmong(judged, learnt, around) : renamedAmong(judged, memory, around);
   return { candidate: renamed?.peer.candidate, confidence: renamed?.score, doubtful: [] };
 }

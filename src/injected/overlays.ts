@@ -1,5 +1,6 @@
 import { clip, fold } from '../base/text.js';
 import { classesOf } from './dropdown-box.js';
+import { DIALOGS, isLayer } from './layers.js';
 import { bestName, namesOfPressable } from './names.js';
 import { coverOf } from './pointer.js';
 import { heldBy, hold, type Ref } from './references.js';
@@ -15,7 +16,6 @@ export interface Overlay {
   ref: Ref;
 }
 
-const DIALOGS = 'dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]';
 const TOPICS =
   /cookie|consent|privacy|datenschutz|\btour\b|welcome|what'?s new|\bnew (feature|look)|introducing|\btip\b|announc|newsletter|survey|\b\d+ (of|\/) \d+\b/i;
 const WARNINGS = /\berror\b|warning|unsaved|duplicate|already|are you sure|expired|conflict|\bdelete/i;
@@ -28,10 +28,6 @@ const NEUTRAL = [
 const ACKNOWLEDGING = /^(ok|okay|got it|ok,? got it|understood|i understand|done|verstanden)!?$/;
 
 const CONSENTING = /^(accept|allow|agree|i agree|alle akzeptieren|akzeptieren|(tout )?accepter|aceptar|accetta)\b/;
-
-function isLayer(box: Element): boolean {
-  return /fixed|absolute|sticky/.test(getComputedStyle(box).position);
-}
 
 function layersOver(element: Element, cover: Element | undefined): Element[] {
   const own = (cover ? lineage(cover) : []).filter(

@@ -1,62 +1,38 @@
-/**
- * Whether the page has put work off. Its calls cannot be seen from an isolated world, but a document numbers its timers,
- * frames and idle callbacks in one series for all worlds: a gap between two numbers of ours is the page's.
- */
+import { WAITS } from '../base/time-limits.js';
+import { isAwaited, type PageHistory, type Timer } from '../decide/timers.js';
+import { ANSWER, QUESTION } from './page-world/channel.js';
 
-export interface PendingWork {
-  timers: boolean;
-  frames: boolean;
-  idle: boolean;
+/** Reads the log of timers that is kept in the page's own world. */
+
+interface TimerLog {
+  page?: Omit<PageHistory, 'since'> & { wantsIdlePeriod: boolean };
+  timers: Timer[];
 }
 
-class Series {
-  private last = 0;
-  private hasGap = false;
-  /** How many the page has made. */
-  count = 0;
-
-  constructor(
-    private readonly request: (callback: () => void) => number,
-    private readonly cancel: (id: number) => void,
-  ) {}
-
-  note(id: number): number {
-    this.hasGap ||= id !== this.last + 1;
-    this.count += id - this.last - 1;
-    this.last = id;
-    return id;
-  }
-
-  wasUsed(): boolean {
-    this.cancel(this.note(this.request(() => undefined)));
-    const { hasGap } = this;
-    this.hasGap = false;
-    return hasGap;
-  }
+function timerLog(): TimerLog {
+  let lines: string[] = [];
+  const take = (event: Event): void => {
+    lines = String((event as CustomEvent).detail).split('\n');
+  };
+  performance.addEventListener(ANSWER, take);
+  performance.dispatchEvent(new Event(QUESTION));
+  performance.removeEventListener(ANSWER, take);
+  const [page, ...timers] = lines.map((line) => JSON.parse(line));
+  return { page, timers };
 }
 
-const timers = new Series(setTimeout.bind(window), clearTimeout.bind(window));
-const frames = new Series(requestAnimationFrame.bind(window), cancelAnimationFrame.bind(window));
-const idle = new Series(requestIdleCallback.bind(window), cancelIdleCallback.bind(window));
-
-/** A `setTimeout` that is not taken for the page's. */
-export function later(callback: () => void, milliseconds: number): number {
-  return timers.note(window.setTimeout(callback, milliseconds));
+/** The timers of no more than `longest` that the act at `since` has set off, and that have yet to fire. */
+export function awaitedTimers(since: number, longest: number): Timer[] {
+  const { page, timers } = timerLog();
+  if (!page) return [];
+  // An idle period follows a frame, which input alone does not bring.
+  if (page.wantsIdlePeriod) requestAnimationFrame(() => undefined);
+  // A window that is not in view draws no frames.
+  const willFire = ({ dueAt, delay }: Timer): boolean => delay > WAITS.quiet || Date.now() < dueAt + WAITS.busy;
+  return timers.filter((timer) => isAwaited(timer, { ...page, since }, longest) && willFire(timer));
 }
 
-/** Resolves when the page's own idle callbacks have run. An idle period follows a frame, which input alone does not bring. */
-export function idlePeriod(limitMs: number): Promise<void> {
-  frames.note(requestAnimationFrame(() => undefined));
-  return new Promise((resolve) => idle.note(requestIdleCallback(() => resolve(), { timeout: limitMs })));
-}
-
-/** How many timers the page has set in all. */
-export function timersSet(): number {
-  clearTimeout(later(() => undefined, 0));
-  return timers.count;
-}
-
-/** What the page has asked for since this was last called. */
-export function newPendingWork(): PendingWork {
-  return { timers: timers.wasUsed(), frames: frames.wasUsed(), idle: idle.wasUsed() };
+/** When the newest chain of timers began that could be counting out a time to undo. */
+export function newestTimerAt(): number {
+  return timerLog().timers.reduce((newest, { origin, delay }) => Math.max(newest, delay <= WAITS.undo ? origin : 0), 0);
 }

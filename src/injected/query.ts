@@ -1,3 +1,4 @@
+import type { RowKey } from '../decide/key-column.js';
 import type { Reading } from '../decide/same-value.js';
 import type { Description } from '../definition/learnt.js';
 import type { Purpose } from './candidates.js';
@@ -17,6 +18,7 @@ export interface Query {
   nth?: number;
   row?: string;
   column?: string;
+  rowKey?: RowKey;
   /** `find` comes from a parameter. */
   isRecord: boolean;
   isLoose?: boolean;
@@ -30,8 +32,12 @@ export interface Query {
   learnt?: Description;
   mayHeal?: boolean;
   isWrite?: boolean;
-  /** A lone field is to come with its state, which saves a call. */
-  wantsState?: boolean;
+  /** Nothing answers to it, and the likeliest element is to be tried. */
+  mayGuess?: boolean;
+  /** The run's values, which a label may hold. */
+  given?: string;
+  /** A step is about to use it, so a lone match comes with its state and with what stands in its way. */
+  isForStep?: boolean;
 }
 
 export interface Match {
@@ -48,7 +54,11 @@ export interface Match {
   detection: Detection;
   healed?: { was: string; now: string; confidence: number };
   description?: Description;
+  /** It writes, and its new name says more than the taught one. */
+  needsConsent?: boolean;
   state?: FieldState;
+  dialog?: 'asked' | 'unasked';
+  staleRecord?: { shown: string; wanted: string };
 }
 
 export interface Finding {
@@ -57,6 +67,7 @@ export interface Finding {
   rows: string[];
   /** The heading of the column that the first of them has it in. */
   column?: string;
+  place?: { heading: string; headings: string[] };
   /** Those that answer to the target, but are known not to be the taught element. */
   impostors?: string[];
   missing?: 'section' | 'column' | 'row' | 'element' | 'selector';

@@ -37,6 +37,12 @@ export function sharedMarks(learnt: Description, marks: readonly string[]): stri
   return marks.filter((mark) => learnt.marks.includes(mark));
 }
 
+/** A box that sends its value under the same name. A tick box is left out: like a button, it does what its label says. */
+export function isSameBox(learnt: Description, marks: readonly string[]): boolean {
+  const hasName = sharedMarks(learnt, marks).some((mark) => kindOfMark(mark) === 'name' && !isCounted(mark));
+  return hasName && [...TYPED, 'dropdown'].includes(learnt.kind);
+}
+
 /** From 0 to 1. A side that the taught element did not have is left out. */
 export function resemblance(learnt: Description, now: Sketch): number {
   const [x = 0, y = 0, width = 1, height = 1] = learnt.box;
@@ -159,10 +165,10 @@ export function isRenamed(learnt: Description, now: Sketch, surroundings: Surrou
   if (now.marks.some((mark) => !learnt.marks.includes(mark) && !isCounted(mark) && wasOnAnother(learnt, mark)))
     return false;
   const hasLabels = learnt.label !== '' && now.label !== '';
-  if (hasLabels && contradicts(learnt.label, now.label)) return false;
+  const shared = sharedMarks(learnt, now.marks);
+  if (hasLabels && contradicts(learnt.label, now.label, isSameBox(learnt, now.marks))) return false;
   const isButton = familyLearnt(learnt) === 'pressable';
   if (isWrite && isButton && !namesSameAction(learnt.label, now.label)) return false;
-  const shared = sharedMarks(learnt, now.marks);
   const isRelated = sharedMeaning(learnt.label, now.label) > 0;
   // On another record's page, the same slot can hold another action.
   const mayBeOtherAction =

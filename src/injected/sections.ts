@@ -45,16 +45,3 @@ export function headingAbove(element: Element): string | undefined {
   }
   return undefined;
 }
-
-function hasBackdrop(): boolean {
-  const corner = document.elementFromPoint(2, innerHeight - 2);
-  if (!corner || getComputedStyle(corner).position !== 'fixed') return false;
-  const { width, height } = corner.getBoundingClientRect();
-  return width > innerWidth * 0.9 && height > innerHeight * 0.9;
-}
-
-/** While a modal dialog is open, nothing else can be used. */
-export function openDialog(): Element | undefined {
-  const declared = selectAll('dialog:modal, [aria-modal=true]').findLast(isVisible);
-  return declared ?? (hasBackdrop() ? selectAll('[role=dialog]').findLast(isVisible) : undefined);
-}

@@ -3,9 +3,10 @@ import { wall } from './captcha.js';
 import type { Field } from './field.js';
 import { identityOf, publicReading } from './field-state.js';
 import { fieldsAmong, withoutMembers } from './fields.js';
+import { DIALOGS } from './layers.js';
 import { forgetRefusals, type Notice, noticesOn } from './notices.js';
 import { type FurtherSubmit, furtherSubmits, proseOf } from './outcome-signs.js';
-import { timersSet } from './pending-timers.js';
+import { newestTimerAt } from './pending-timers.js';
 import { documentId } from './references.js';
 import { BUTTONS } from './roles.js';
 import { offersSignOut, signInForm } from './sign-in-form.js';
@@ -23,7 +24,8 @@ export interface Snapshot {
   prose: string[];
   notices: Notice[];
   furtherSubmits: FurtherSubmit[];
-  timersSet: number;
+  takenAt: number;
+  newestTimerAt: number;
   fields: { identity: string; value: Reading }[];
   asksForSignIn?: 'surely' | 'perhaps';
   showsPuzzle: boolean;
@@ -55,7 +57,7 @@ function signInAsked(fields: readonly Field[], pool: readonly Element[]): Snapsh
 }
 
 function openQuestion(): string | undefined {
-  const dialog = selectAll('dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]').findLast(isVisible);
+  const dialog = selectAll(DIALOGS).findLast(isVisible);
   const choices = dialog
     ? selectAll(BUTTONS, dialog).filter((button) => isVisible(button) && hasWords(textOf(button)))
     : [];
@@ -76,7 +78,8 @@ export function snapshot(isBeforeWrite = false): Snapshot {
     prose: isBeforeWrite ? [] : proseOf(pool),
     notices: noticesOn(fields, isBeforeWrite),
     furtherSubmits: furtherSubmits(pool),
-    timersSet: timersSet(),
+    takenAt: Date.now(),
+    newestTimerAt: newestTimerAt(),
     fields: fields.map((field) => ({ identity: identityOf(field), value: publicReading(field) })),
     asksForSignIn: signInAsked(fields, pool),
     showsPuzzle: wall() !== undefined,

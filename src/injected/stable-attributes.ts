@@ -4,7 +4,7 @@ import { TICKABLE } from './roles.js';
 
 /** The attributes by which a site's own code knows an element. They outlast a change of wording. */
 
-const HOOK = /^data-([\w-]*-)?(test\w*|qa|cy|\w*id|name|action|key|field|target|tab|url|modal|panel)$/;
+const HOOK = /^(onclick|data-([\w-]*-)?(test\w*|qa|cy|\w*id|name|action|key|field|target|tab|url|modal|panel))$/;
 const ADDRESSES = ['href', 'formaction'];
 
 export function pageDigest(): string {
@@ -46,5 +46,5 @@ export function isCounted(mark: string): boolean {
 
 /** A mark that can differ from record to record on pages that are otherwise the same. */
 export function isOfRecord(mark: string): boolean {
-  return /^(href|data-id|data-([\w-]*-)?(url|name|key|target|action))=/.test(mark);
+  return /^(href|onclick|data-id|data-([\w-]*-)?(url|name|key|target|action))=/.test(mark);
 }

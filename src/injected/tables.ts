@@ -105,10 +105,32 @@ export interface RowMatch {
   part: Element;
 }
 
+/** The column that a part stands in, among those of its table. One with no heading goes by its number. */
+export function placeOfPart({ row, part }: RowMatch): { heading: string; headings: string[] } | undefined {
+  const table = closest(row, TABLES);
+  const cells = byColumn(row);
+  const index = cells.findIndex((cell) => contains(cell, part));
+  if (!table || index < 0 || !row.matches(TABLE_ROWS)) return undefined;
+  const named = knownHeadingsOf(table);
+  const headings = (named.length > 0 ? named : cells.map(() => '')).map((heading, at) => heading || `#${at + 1}`);
+  return { heading: headingOver(part) ?? `#${index + 1}`, headings };
+}
+
 /** The rows with a cell or part that is exactly `text`. Table rows win over list items, which menus are made of too. */
-export function rowsWith(text: string, pool: readonly Element[], column?: string): RowMatch[] {
+export function rowsWith(
+  text: string,
+  pool: readonly Element[],
+  column?: string,
+  isMeant?: (heading: string, headings: string[]) => boolean,
+): RowMatch[] {
   const wanted = squeeze(text);
-  const parts = elementsSaying(pool, wanted, (said) => said === wanted).filter((part) => !isFragment(part));
+  const isInOtherColumn = (part: Element): boolean => {
+    const row = column === undefined && isMeant ? closest(part, TABLE_ROWS) : undefined;
+    const place = row && placeOfPart({ row, part });
+    return place !== undefined && !isMeant?.(place.heading, place.headings);
+  };
+  const saying = elementsSaying(pool, wanted, (said) => said === wanted);
+  const parts = saying.filter((part) => !isFragment(part) && !isInOtherColumn(part));
   for (const kind of [TABLE_ROWS, LIST_ROWS]) {
     const matches = new Map<Element, RowMatch>();
     for (const part of parts) {

@@ -1,11 +1,13 @@
 import { formOf } from './roles.js';
-import { contains } from './tree.js';
+import { contains, focusedElement } from './tree.js';
 
 /** Keeps our own keys from doing harm where they were not aimed. Each guard lapses by itself. */
 
 const LAPSE_MS = 20_000;
 
 let typing: { box: Element; until: number; hasStrayed: boolean } | undefined;
+let awaitingKey: { box: Element; refocus(): void; until: number } | undefined;
+let isKeyLost = false;
 let holdsFormsUntil = 0;
 
 function stop(event: Event): void {
@@ -26,6 +28,20 @@ function refuseStrayKey(event: Event): void {
   stop(event);
 }
 
+function keepFocus(): void {
+  const { box, refocus, until = 0 } = awaitingKey ?? {};
+  const focused = focusedElement();
+  if (box?.isConnected && performance.now() < until && !(focused && contains(box, focused))) refocus?.();
+}
+
+function takeKey(event: Event): void {
+  const [target] = event.composedPath();
+  if (!awaitingKey || !event.isTrusted || !(target instanceof Element)) return;
+  isKeyLost = performance.now() < awaitingKey.until && !contains(awaitingKey.box, target);
+  awaitingKey = undefined;
+  if (isKeyLost) stop(event);
+}
+
 function refuseSending(event: Event): void {
   const [target] = event.composedPath();
   const sends =
@@ -35,10 +51,25 @@ function refuseSending(event: Event): void {
 }
 
 for (const type of ['keydown', 'beforeinput']) addEventListener(type, refuseStrayKey, true);
+addEventListener('keydown', takeKey, true);
+addEventListener('focusout', () => awaitingKey && setTimeout(keepFocus), true);
+addEventListener('focusin', () => awaitingKey && queueMicrotask(keepFocus), true);
 for (const type of ['click', 'submit']) addEventListener(type, refuseSending, true);
 
 export function guardTyping(box: Element): void {
+  awaitingKey = undefined;
   typing = { box, until: performance.now() + LAPSE_MS, hasStrayed: false };
+}
+
+export function guardKey(box: Element, refocus: () => void): void {
+  awaitingKey = { box, refocus, until: performance.now() + LAPSE_MS };
+  isKeyLost = false;
+}
+
+export function wasKeyLost(): boolean {
+  const wasLost = isKeyLost;
+  isKeyLost = false;
+  return wasLost;
 }
 
 /** True if every key went to the box. */

@@ -8,44 +8,49 @@ import { APPS, LISTS } from './chores.js';
 const wbt = useWbt({ settings: { step_seconds: 10 } });
 const file = (name, content) => wbt.file(name, content);
 const table = [];
+/** The replays that cannot follow their redesign, by chore, old variant and new variant. */
+const STOPPED = [];
 
 afterAll(() => console.table(table));
 
-describe.each(Object.entries(APPS))('%s', (app, { variants, brokenOn, signIn, chores }) => {
+describe.each(Object.entries(APPS))('%s', (app, { variants, taughtOn = variants.slice(0, 1), signIn, chores }) => {
   const launch = launcher(app);
-  const [first] = variants;
-  const names = Object.keys(chores('', file, first));
+  const names = Object.keys(chores('', file, variants[0]));
   const account = signIn && app;
-  let taught;
+  const learnt = {};
+  let site;
 
+  async function bringUp(variant) {
+    const isFirst = !site;
+    site = launch('up', variant);
+    if (account && isFirst) await wbt.addAccount(account, signIn(site));
+  }
   afterAll(() => launch('down'));
 
+  /** Imports a definition and runs it. Gives what it did, and what it should have. */
+  async function attempt(definition, name, variant, how) {
+    const { parameters, written = () => [], expected = [], data } = chores(site.url, file, variant)[name];
+    const wbtName = `${name}_${table.length}`;
+    await wbt.import({ ...definition, name: wbtName });
+    const { status, step_id, message, candidates, ...result } = await wbt.run(wbtName, parameters);
+    const healed = result.healed?.map(({ was, now }) => `${was} → ${now}`).join('; ');
+    table.push({ app, variant, chore: name, how, status, step: step_id, healed });
+    const done = { status, rows: written(launch('state')), data: data && result.data };
+    return {
+      wbtName,
+      done,
+      right: { status: 'succeeded', rows: expected, data },
+      seen: `${message} ${candidates ?? ''}`,
+    };
+  }
+
   describe.each(variants)('%s', (variant) => {
-    let site;
-    beforeAll(async () => {
-      site = launch('up', variant);
-      if (variant !== first) return;
-      taught = chores(site.url, file, first);
-      if (account) await wbt.addAccount(account, signIn(site));
-    });
-
-    async function attempt(name, chore, how) {
-      const result = await wbt.run(name, chore.parameters);
-      const healed = result.healed?.map(({ was, now }) => `${was} → ${now}`).join('; ');
-      table.push({ app, variant, chore: name, how, status: result.status, step: result.step_id, healed });
-      return { ...result, rows: chore.written(launch('state')) };
-    }
-
-    async function teachAndRun(name, chore) {
-      await wbt.operate('import', { definition: definitionOf(name, chore.steps, { account, inputs: chore.inputs }) });
-      const { status, rows, message, candidates } = await attempt(name, chore, 'from labels');
-      expect({ status, rows }, `${message} ${candidates}`).toMatchObject({ status: 'succeeded', rows: chore.expected });
-    }
+    beforeAll(() => bringUp(variant));
 
     // Before the writes, which add rows.
-    test.each(Object.keys(LISTS[app]('http://site/')))('the list %s comes back whole', async (name) => {
+    test.each(Object.keys(LISTS[app]?.('http://site/') ?? {}))('the list %s comes back whole', async (name) => {
       const { steps, count, keyOf, keys } = LISTS[app](site.url, variant)[name];
-      const wbtName = `${name}_${variants.indexOf(variant)}`;
+      const wbtName = `${name}_${table.length}`;
       await wbt.operate('import', { definition: definitionOf(wbtName, steps, { account }) });
       const { status, message, complete, data, candidates } = await wbt.run(wbtName);
       const found = data?.rows.map(keyOf) ?? [];
@@ -55,24 +60,24 @@ describe.each(Object.entries(APPS))('%s', (app, { variants, brokenOn, signIn, ch
       if (keys) expect(found.toSorted()).toEqual(keys.toSorted());
     });
 
-    if (variant === first) {
-      test.each(names)('%s is done from visible labels', (name) => teachAndRun(name, taught[name]));
-      return;
-    }
-
-    const isBroken = variant === brokenOn;
-    test.each(names)(`%s, learnt on ${first}, ${isBroken ? 'is broken' : 'succeeds'}`, async (name) => {
-      const { status, rows, message, written } = await attempt(name, taught[name], `learnt on ${first}`);
-      const expected = isBroken
-        ? { status: 'broken', written: 'no', rows: [] }
-        : { status: 'succeeded', written: 'yes', rows: taught[name].expected };
-      expect({ status, written, rows }, message).toMatchObject(expected);
-      if (isBroken) console.log(`${app} ${variant} ${name}: ${message}`);
+    test.each(taughtOn.includes(variant) ? names : [])('%s is done from visible labels', async (name) => {
+      const { steps, inputs } = chores(site.url, file, variant)[name];
+      const definition = definitionOf(name, steps, { account, inputs });
+      const { wbtName, done, right, seen } = await attempt(definition, name, variant, 'from labels');
+      expect(done, seen).toMatchObject(right);
+      learnt[`${name} ${variant}`] = await wbt.json('export', wbtName);
     });
+  });
 
-    if (app === 'mlflow')
-      test('create_model is done from its own labels', () =>
-        teachAndRun('create_model', chores(site.url, file, variant).create_model));
+  const redesigns = taughtOn.flatMap((from) => variants.filter((to) => to !== from).map((to) => [from, to]));
+  describe.each(redesigns)('learnt on %s and replayed on %s', (from, to) => {
+    beforeAll(() => bringUp(to));
+
+    test.each(names)('%s', async (name) => {
+      const { done, right, seen } = await attempt(learnt[`${name} ${from}`], name, to, `learnt on ${from}`);
+      const stops = STOPPED.includes(`${name} ${from} ${to}`);
+      expect(done, seen).toMatchObject(stops ? { status: 'broken', rows: [] } : right);
+    });
   });
 });
 

@@ -1,6 +1,6 @@
 import { click, collect, fill, navigate, submit } from '../support/fixtures.js';
 
-/** The write chores of each real app, by the labels that a person sees in its first variant. */
+/** The write chores of each real app, by the labels that a person sees in its first variant, or in each of `taughtOn`. */
 
 const text = (...names) => names.map((name) => ({ name, type: 'text' }));
 const press = (key) => ({ do: 'press', key });
@@ -10,8 +10,9 @@ export const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42m
 export const APPS = {
   django: {
     variants: ['3.2', '6.0'],
+    taughtOn: ['3.2', '6.0'],
     signIn: (site) => site,
-    chores: (url, file) => ({
+    chores: (url, file, variant) => ({
       add_order: {
         inputs: [
           ...text('reference'),
@@ -61,7 +62,7 @@ export const APPS = {
           press('Enter'),
           fill({ row: '{{reference}}', role: 'checkbox' }, true),
           fill('Action', 'Mark selected orders as shipped'),
-          submit('Go'),
+          submit(variant === '6.0' ? 'Run' : 'Go'),
         ],
         written: (state) => state.admin_log.filter(({ action }) => action === 'change'),
         expected: [{ object: 'ORD-0007' }],
@@ -110,8 +111,6 @@ export const APPS = {
   },
   mediawiki: {
     variants: ['vector', 'vector-2022', 'timeless', 'minerva'],
-    // Its "Edit" is another control, and it shows no "Upload file" link.
-    brokenOn: 'minerva',
     signIn: (site) => ({ ...site, url: new URL('index.php?title=Special:UserLogin', site.url).href }),
     chores: (url, file) => ({
       edit_page: {
@@ -145,8 +144,7 @@ export const APPS = {
   },
   mlflow: {
     variants: ['3.1', '3.10'],
-    // "Models" has moved behind a switch.
-    brokenOn: '3.10',
+    taughtOn: ['3.1', '3.10'],
     chores: (url, _file, variant) => ({
       create_model: {
         inputs: text('name'),
@@ -164,6 +162,38 @@ export const APPS = {
         ],
         written: (state) => [...state.new_models, ...state.model_tags],
         expected: [{ name: 'churn-2031' }, { model: 'churn-2031', key: 'owner', value: 'alice' }],
+      },
+    }),
+  },
+  roundcube: {
+    variants: ['elastic', 'larry', 'classic'],
+    taughtOn: ['elastic', 'larry', 'classic'],
+    signIn: (site) => site,
+    chores: (url, _file, variant) => ({
+      add_contact: {
+        steps: [
+          navigate(url),
+          click('Contacts'),
+          click({ elastic: 'Create', larry: 'Add contact', classic: 'Create new contact' }[variant]),
+          fill('First Name', 'Carol'),
+          fill('Last Name', 'Cooper'),
+          fill('Email', 'carol@example.test'),
+          submit('Save'),
+        ],
+        written: (state) => state.contacts,
+        expected: [{ firstname: 'Carol', surname: 'Cooper', email: 'carol@example.test' }],
+      },
+      amount_due: {
+        inputs: text('subject'),
+        parameters: { subject: 'Invoice 007' },
+        steps: [
+          navigate(url),
+          fill({ elastic: 'Search terms', larry: 'Search input', classic: 'quicksearchbox' }[variant], '{{subject}}'),
+          press('Enter'),
+          click('{{subject}}'),
+          collect('amount', 'Amount due'),
+        ],
+        data: { amount: '91.50 EUR' },
       },
     }),
   },

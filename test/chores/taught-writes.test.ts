@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { launcher } from '../apps/real-app.js';
-import { useWbt } from '../support/fixtures.js';
+import { collect, definitionOf, navigate, useWbt } from '../support/fixtures.js';
 import { WRITES } from './writes.js';
 
 const wbt = useWbt({ settings: { step_seconds: 10 } });
@@ -55,9 +55,9 @@ describe.each(Object.entries(WRITES))('%s', (app, { signIn, chores }) => {
 
   test.each(Object.keys(chores('', file)))('%s is taught, and then runs with no question', async (name) => {
     const chore = chores(site.url, file)[name];
-    const { values, refusal, count } = chore;
+    const { values, refusal, records, record } = chore;
     const questions = await teach(name, account, chore);
-    const before = count(launch('state'));
+    const before = records(launch('state')).map((one) => JSON.stringify(one));
     const key = { idempotency_key: name };
     if (refusal) {
       const refused = await wbt.run(name, { ...values, ...refusal.values }, key);
@@ -74,6 +74,30 @@ describe.each(Object.entries(WRITES))('%s', (app, { signIn, chores }) => {
       verified,
       message: message.slice(0, 70),
     });
-    expect([status, count(launch('state')) - before], message).toEqual(['succeeded', 1]);
+    const added = records(launch('state')).filter((one) => !before.includes(JSON.stringify(one)));
+    expect([status, added], message).toMatchObject(['succeeded', [record]]);
   });
+
+  test.each(app === 'tryton' ? ['search', 'change'] : [])(
+    'its %s chore is right 20 times of 20',
+    async (kind) => {
+      const { url, steps, records } = chores(site.url).change_party;
+      const searching = [navigate(url), ...steps.slice(0, 2), collect('rows', 'Name', { as: 'table' })];
+      if (kind === 'search')
+        await wbt.import(definitionOf('find_party', searching, { account, inputs: [{ name: 'party', type: 'text' }] }));
+      for (let number = 11; number <= 30; number += 1) {
+        const [name, city] = [`Kunde 0${number}`, `Ort ${number}`];
+        const result = await (kind === 'search'
+          ? wbt.run('find_party', { party: name })
+          : wbt.run('change_party', { party: name, city }));
+        const rows =
+          kind === 'search' ? result.data?.rows : records(launch('state')).filter((party) => party.city === city);
+        expect([result.status, rows], result.message).toMatchObject([
+          'succeeded',
+          [kind === 'search' ? { Name: name } : { name }],
+        ]);
+      }
+    },
+    900_000,
+  );
 });

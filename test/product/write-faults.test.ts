@@ -22,10 +22,11 @@ const plans = (faults) =>
 /** One write meets its fault. Then the site is well again, and the same call is sent once more. */
 async function trial({ desk, channel, other }, plan, number) {
   const guest = `Guest ${number} of ${channel}`;
-  const verifies = DESK_FAULTS[plan.fault]?.needsVerify;
-  const tool = plan.isFirstRun || verifies ? `${channel}_${number}` : channel;
-  if (tool !== channel) await wbt.import(desk.definition(tool, verifies));
+  const kind = DESK_FAULTS[plan.fault]?.tool;
+  const tool = plan.isFirstRun || kind ? `${channel}_${number}` : channel;
+  if (tool !== channel) await wbt.import(desk.definition(tool, kind));
   const call = () => wbt.run(tool, { guest }, { idempotency_key: plan.hasKey ? guest : undefined });
+  if (plan.fault === 'old_record_drop') desk.old.push({ guest, seats: '4' });
   desk.plan = plan;
   const first = await call();
   const storedAtFirst = desk.stored(guest).length;

@@ -1,15 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocketServer } from 'ws';
-import { definitionOf, fill, navigate, submit } from './fixtures.js';
+import { collect, definitionOf, fill, navigate, submit } from './fixtures.js';
 import { page, startSite } from './site.js';
 
 /** A site that books tables by a form, by fetch, by GraphQL or over a socket, and can go wrong in many ways. */
 
 export const CHANNELS = ['form', 'fetch', 'graphql', 'socket'];
+const CORS = { 'access-control-allow-origin': '*', 'access-control-allow-headers': '*' };
 const SCRIPTED = ['fetch', 'graphql', 'socket'];
 const OVER_HTTP = ['form', 'fetch', 'graphql'];
 
-/** Whether the site stores the booking, and where the fault can happen. */
+/** Whether the site stores the booking, where the fault can happen, and the kind of WBT that meets it if not the plain one. */
 export const DESK_FAULTS = {
   refused: { on: CHANNELS },
   refused_as_200: { on: ['form', 'fetch'] },
@@ -32,7 +33,11 @@ export const DESK_FAULTS = {
   old_value: { on: ['fetch', 'graphql'] },
   saved_by_field: { on: ['fetch', 'graphql', 'socket'], stores: true },
   // Its answer is that of a stored booking in every way, so its WBT has `verify` steps.
-  lost_unnoticed: { on: CHANNELS, needsVerify: true },
+  lost_unnoticed: { on: CHANNELS, tool: 'verifying' },
+  old_record_drop: { on: CHANNELS, tool: 'verifying' },
+  unpaid: { on: ['form', 'fetch'], tool: 'expecting' },
+  lost_500_elsewhere: { on: ['fetch', 'graphql'], tool: 'two_origins' },
+  wizard_next: { on: CHANNELS, stores: true, tool: 'reading_first' },
 };
 
 const fields = ({ guest = 'Walk-in', seats = '' } = {}, remark = '') => `
@@ -43,11 +48,15 @@ const formPage = (lead = '', ...rest) =>
     `<h2>Book a table</h2>${lead}<form method="post" action="/bookings">${fields(...rest)}<button>Book</button></form>`,
   );
 
+/** "Next" stands where a pager would, and books a table. */
+const WIZARD = `<section><h3>Free tables</h3><table><tr><th>Table</th><th>Room</th></tr><tr><td>4</td><td>Garden</td></tr></table>
+  <button>Back</button> <button onclick="fetch('/api/bookings', { method: 'POST', body: new URLSearchParams('guest=Walk-in') })">Next</button></section>`;
+
 const SENDERS = {
   fetch: `async (booking) => {
     const reply = await json('/api/bookings', booking);
     const answer = await reply.json().catch(() => ({}));
-    return reply.ok && !answer.error ? { remark: answer.remark } : { problem: answer.error ?? 'Please try again.' };
+    return reply.ok && !answer.error ? answer : { problem: answer.error ?? 'Please try again.' };
   }`,
   graphql: `async (variables) => {
     const query = 'mutation Book($guest: String, $seats: String) { book(guest: $guest, seats: $seats) { id } }';
@@ -68,7 +77,8 @@ function appPage(channel, { fault, isOptimistic, hasUndo, isNoisy }) {
   return page(`<h2>Book a table</h2>${fields()}<span id="remark" style="color: crimson"></span>
     ${fault === 'saved_by_field' ? '' : '<button id="book">Book</button>'}<div class="snackbar" aria-live="polite"></div>
     <script>
-      const json = (url, data) => fetch(url, { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(data) });
+      const api = ${fault === 'lost_500_elsewhere' ? "origin.replace('127.0.0.1', 'localhost')" : "''"};
+      const json = (url, data) => fetch(api + url, { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(data) });
       const say = (text) => (document.querySelector('.snackbar').textContent = text);
       const send = ${SENDERS[channel]};
       const booking = () => ({ guest: ${fault === 'old_value' ? 'guest.defaultValue' : 'guest.value'}, seats: seats.value });
@@ -82,7 +92,8 @@ function appPage(channel, { fault, isOptimistic, hasUndo, isNoisy }) {
         if (${isOptimistic || hasUndo || fault === 'nothing_sent'}) say('Your booking was saved.');
         if (${fault === 'nothing_sent'}) return;
         if (${hasUndo}) await new Promise((resolve) => setTimeout(resolve, 1500));
-        const { problem, remark: text } = await send(booking());
+        const { problem, remark: text, state } = await send(booking());
+        if (state) return say(state);
         if (text) return void ((remark.textContent = text), say(''));
         if (!${isOptimistic}) say(problem ?? 'Your booking was saved.');
       };
@@ -90,8 +101,9 @@ function appPage(channel, { fault, isOptimistic, hasUndo, isNoisy }) {
 }
 
 export async function startDesk(channel) {
-  const desk = { bookings: [], plan: {} };
-  const rows = () => desk.bookings.map(({ guest, seats }) => `<tr><td>${guest}</td><td>${seats}</td></tr>`).join('');
+  const desk = { bookings: [], old: [], plan: {} };
+  const rows = () =>
+    [...desk.old, ...desk.bookings].map(({ guest, seats }) => `<tr><td>${guest}</td><td>${seats}</td></tr>`).join('');
   const list = (lead) => page(`<h2>Tonight</h2>${lead}<table><tr><th>Guest</th><th>Seats</th></tr>${rows()}</table>`);
 
   /** Stores the booking if the planned fault does, and gives the fault. */
@@ -107,8 +119,8 @@ export async function startDesk(channel) {
       const booking = bookingOf(request.fields);
       const fault = take(booking);
       const json = (status, data) => reply(status, JSON.stringify(data), { 'content-type': 'application/json' });
-      const status = Number(/_(500|504|408)$/.exec(fault)?.[1]);
-      if (status) return reply(status, page('<h1>Oh dear</h1>'));
+      const status = Number(/_(500|504|408)/.exec(fault)?.[1]);
+      if (status) return reply(status, page('<h1>Oh dear</h1>'), CORS);
       if (/_drop$/.test(fault)) return void drop();
       if (fault === 'maintenance_page') return page('<h1>Huoltokatko</h1><p>Palaamme pian asiaan.</p>');
       if (fault === 'signed_out') return redirect('/login');
@@ -119,6 +131,11 @@ export async function startDesk(channel) {
 
   const site = await startSite({
     'GET /': () => (channel === 'form' ? formPage() : appPage(channel, desk.plan)),
+    'GET /wizard': () =>
+      (channel === 'form' ? formPage() : appPage(channel, desk.plan)).replace('<h2>', `${WIZARD}<h2>`),
+    ...Object.fromEntries(
+      ['/api/bookings', '/graphql', '/b'].map((path) => [`OPTIONS ${path}`, ({ reply }) => reply(204, '', CORS)]),
+    ),
     'GET /login': page(
       '<h1>Welcome back</h1><form><input aria-label="Name"><input type="password" aria-label="Word"></form>',
     ),
@@ -133,6 +150,7 @@ export async function startDesk(channel) {
       refused_as_200: () =>
         formPage('<section class="error-summary"><ol><li>Guest is unknown</li></ol></section>', booking),
       stored_with_remark: () => formPage('', booking, '<em style="color: crimson">Has a table tomorrow too</em>'),
+      unpaid: () => page(`<h2>${booking.guest}</h2><p>Unpaid</p>`),
       notice_page: () => redirect('/notice'),
       refusal_above_list: () => redirect('/bookings'),
       review_page: () =>
@@ -141,6 +159,7 @@ export async function startDesk(channel) {
     })),
     'POST /api/bookings': byHttp(Object, ({ json }) => ({
       usual: () => json(201, { id: desk.bookings.length }),
+      unpaid: () => json(200, { state: 'Unpaid' }),
       refused: () => json(422, { error: 'Unknown guest' }),
       refused_as_200: () => json(200, { error: 'Unknown guest' }),
       stored_with_remark: () => json(201, { id: desk.bookings.length, remark: 'Has a table tomorrow too' }),
@@ -168,19 +187,30 @@ export async function startDesk(channel) {
   );
 
   const verify = [navigate(`${site.origin}/bookings`), { do: 'check', target: { find: 'Seats', row: '{{guest}}' } }];
+  const filling = [fill('Guest', '{{guest}}'), fill('Seats', '{{seats}}')];
+  const plain = { steps: [navigate(`${site.origin}/`), ...filling, submit('Book')] };
+  const tools = {
+    plain,
+    verifying: { ...plain, verify },
+    two_origins: { ...plain, origins: [site.origin.replace('127.0.0.1', 'localhost')] },
+    expecting: { steps: plain.steps.with(-1, submit('Book', { expect: { text: 'Paid' } })) },
+    reading_first: {
+      steps: [
+        navigate(`${site.origin}/wizard`),
+        collect('free', 'Free tables', { as: 'table' }),
+        ...plain.steps.slice(1),
+      ],
+    },
+  };
+  const inputs = [
+    { name: 'guest', type: 'text' },
+    { name: 'seats', type: 'number', default: 4 },
+  ];
   return Object.assign(desk, site, {
     stored: (guest) => desk.bookings.filter((booking) => booking.guest === guest),
-    definition: (name, verifies = false) =>
-      definitionOf(
-        name,
-        [navigate(`${site.origin}/`), fill('Guest', '{{guest}}'), fill('Seats', '{{seats}}'), submit('Book')],
-        {
-          inputs: [
-            { name: 'guest', type: 'text' },
-            { name: 'seats', type: 'number', default: 4 },
-          ],
-          verify: verifies ? verify : undefined,
-        },
-      ),
+    definition(name, kind = 'plain') {
+      const { steps, ...rest } = tools[kind];
+      return definitionOf(name, steps, { inputs, ...rest });
+    },
   });
 }

@@ -1,6 +1,5 @@
 import { LIMITS } from '../../base/limits.js';
 import { closestFirst, fold, quote } from '../../base/text.js';
-import { waitUntilIdle } from '../../browser/idle.js';
 import { type Column, columnsOf } from '../../definition/columns.js';
 import { type Parameter, type Values, valueAsText } from '../../definition/inputs.js';
 import { nameFrom } from '../../definition/names.js';
@@ -20,8 +19,6 @@ type Collect = StepOf<'collect'>;
 
 /** A person is waiting, and a few turns show that paging works. */
 const BATCHES_WHILE_TEACHING = 3;
-/** A search box that filters as one types waits for a pause first. */
-const FILTER_QUIET_MS = 500;
 
 export function walkerFor(execution: Execution, step: Collect): ListWalker {
   const { find, css, within, nth } = queryOf(step.target, 'value', execution.values);
@@ -125,7 +122,6 @@ function dataOf(
 /** Reads a table or a list through all its pages. */
 export async function collectList(execution: Execution, step: Collect): Promise<string> {
   const { session, host, options } = execution;
-  if (execution.filled.length > 0) await waitUntilIdle(session, FILTER_QUIET_MS);
   const { find = '' } = queryOf(step.target, 'value', execution.values);
   const wanted = columnsOf(step.columns);
   const keys = new Map(recallList(execution, step)?.keys);

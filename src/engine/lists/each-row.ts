@@ -1,5 +1,6 @@
 import { isRecord } from '../../base/json.js';
 import { quote } from '../../base/text.js';
+import { WAITS } from '../../base/time-limits.js';
 import { type Parameter, type Values, valueNamed } from '../../definition/inputs.js';
 import { referencesOfStep } from '../../definition/rules.js';
 import type { Step, StepOf } from '../../definition/steps.js';
@@ -14,7 +15,6 @@ import { ListReturner } from './return-to-list.js';
 /** `each` over a collected list: opens every row, adds what it collects there to the row, and comes back. */
 
 const ROWS_WHILE_TEACHING = 2;
-const REACTION_PATIENCE_MS = 2000;
 
 function startsFromAddress([first]: readonly Step[], values: Values): boolean {
   const target = first && 'target' in first ? first.target : undefined;
@@ -35,7 +35,7 @@ async function openRow(there: Execution, step: Step, runStep: RunStep): Promise<
   const before = await pageText(there);
   await runStep(there, step);
   const hasChanged = async (): Promise<boolean> => (await pageText(there)) !== before;
-  await waitFor(there, hasChanged, Boolean, Math.min(REACTION_PATIENCE_MS, there.patienceMs));
+  await waitFor(there, hasChanged, Boolean, Math.min(WAITS.row, there.patienceMs));
 }
 
 async function runSteps(there: Execution, steps: readonly Step[], runStep: RunStep): Promise<void> {

@@ -1,3 +1,4 @@
+import { WAITS } from '../../base/time-limits.js';
 import { Gone } from '../../browser/cdp.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import type { Tab } from '../../browser/tab.js';
@@ -8,8 +9,6 @@ import { entriesOf, walkerFor } from './collect-list.js';
 import type { RowTest } from './row-identity.js';
 
 /** Coming back to a list, and to the page of it that shows a row. */
-
-const SEEKING_PATIENCE_MS = 2000;
 
 /** Runs the steps that led to a list again, which brings back its search and its first page. */
 export async function returnToList(execution: Execution, route: readonly Step[], runStep: RunStep): Promise<void> {
@@ -68,10 +67,7 @@ export class ListReturner {
 
   private async seek(isIt: RowTest | undefined): Promise<boolean> {
     const { execution, list } = this;
-    const walker = walkerFor(
-      { ...execution, patienceMs: Math.min(execution.patienceMs, SEEKING_PATIENCE_MS) },
-      list.step,
-    );
+    const walker = walkerFor({ ...execution, patienceMs: Math.min(execution.patienceMs, WAITS.row) }, list.step);
     for await (const { batch, hasMoved } of walker.walk()) {
       if (hasMoved) markRouteLeft(execution, true);
       if (!isIt) return true;

@@ -1,6 +1,7 @@
 import { fingerprint } from '../../base/json.js';
 import { siteOf } from '../../base/site.js';
 import { closestFirst, quote, unique } from '../../base/text.js';
+import { WAITS } from '../../base/time-limits.js';
 import { Gone } from '../../browser/cdp.js';
 import type { Frame } from '../../browser/frame.js';
 import { waitUntilIdle } from '../../browser/idle.js';
@@ -36,10 +37,6 @@ export interface Stretch {
 /** Undefined when the list has ended; otherwise why it was left. */
 export type Walk = AsyncGenerator<Stretch, string | undefined>;
 
-const EMPTY_PATIENCE_MS = 1500;
-const SCROLL_PATIENCE_MS = 1000;
-const GROWING_PATIENCE_MS = 3000;
-const ANSWERED_PATIENCE_MS = 700;
 /** A page that starts with more rows than this is not loading them in batches on a timer. Requests are awaited either way. */
 const LARGEST_BATCH = 500;
 const MOST_PAGES = 5000;
@@ -121,9 +118,9 @@ export class ListWalker {
 
   private async first(): Promise<Batch | undefined> {
     const { execution, step } = this;
-    let view = await this.awaitRows(undefined, Math.min(EMPTY_PATIENCE_MS, execution.patienceMs));
+    let view = await this.awaitRows(undefined, Math.min(WAITS.emptyList, execution.patienceMs));
     const isSettled = view.saysEmpty || view.twins.length > 0 || (view.batch?.rows.length ?? 0) > 0;
-    if (!isSettled) view = await this.awaitRows(undefined, view.batch ? EMPTY_PATIENCE_MS : execution.patienceMs);
+    if (!isSettled) view = await this.awaitRows(undefined, view.batch ? WAITS.emptyList : execution.patienceMs);
     const name = targetInWords(step.target);
     if (view.twins.length > 0) {
       const message = `${name} fits ${view.twins.length} lists.`;
@@ -154,8 +151,8 @@ export class ListWalker {
     const hasPager = step.next === false || (await this.pager()) !== undefined;
     const isOneGo = 'count' in mark && mark.count > LARGEST_BATCH;
     const idleMs = hasGrown
-      ? Math.min(GROWING_PATIENCE_MS, execution.patienceMs)
-      : SCROLL_PATIENCE_MS / (hasMoved && !isOneGo ? 1 : 10);
+      ? Math.min(WAITS.growingList, execution.patienceMs)
+      : WAITS.scrolledList / (hasMoved && !isOneGo ? 1 : 10);
     const { batch } = await this.awaitRows(mark, hasPager ? 0 : Math.max(1, idleMs - (performance.now() - scrolledAt)));
     if (!batch?.rows.length || (step.next === false && batch.isContinued)) return undefined;
     // Rows that changed with no scrolling were only refreshed.
@@ -172,7 +169,7 @@ export class ListWalker {
       let { batch } = await this.awaitRows({ depth }, 0);
       const pager = batch?.rows.length || hasMoved ? undefined : await this.pager();
       if (pager?.ref) await this.click(pager);
-      const patienceMs = pager?.ref || batch?.hasRoomLeft ? execution.patienceMs : SCROLL_PATIENCE_MS;
+      const patienceMs = pager?.ref || batch?.hasRoomLeft ? execution.patienceMs : WAITS.scrolledList;
       if (pager?.ref && !pager.adds) depth = top;
       if (!batch?.rows.length && hasMoved && !batch?.hasRoomLeft) continue;
       if (!batch?.rows.length) {
@@ -238,8 +235,7 @@ export class ListWalker {
       failure = await this.click(again);
     }
     const hasLoaded = session.stepTraffic.some(({ isDocument }) => isDocument);
-    const patienceMs =
-      failure || hasLoaded ? ANSWERED_PATIENCE_MS : Math.min(GROWING_PATIENCE_MS, execution.patienceMs);
+    const patienceMs = failure || hasLoaded ? WAITS.answeredList : Math.min(WAITS.growingList, execution.patienceMs);
     let view = await this.awaitRows(mark, patienceMs);
     if (
       !view.batch?.rows.length &&

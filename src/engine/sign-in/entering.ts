@@ -1,5 +1,6 @@
 import type { Secret } from '../../base/secret.js';
 import { quote } from '../../base/text.js';
+import { WAITS } from '../../base/time-limits.js';
 import { Gone } from '../../browser/cdp.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import { isReading } from '../../decide/request-parts.js';
@@ -10,9 +11,6 @@ import { pressOn } from './opening.js';
 import type { Box, SignInPage } from './page.js';
 
 /** Working one form of a sign-in. */
-
-/** Many code forms send themselves a moment after the last character. */
-const SELF_SENDING_MS = 400;
 
 /** A box that cannot be ticked costs a later sign-in, and is no reason to give this one up. */
 export async function tickRemember(execution: Execution, { remember }: SignInPage): Promise<void> {
@@ -73,7 +71,7 @@ export async function sendCode(
   session.beginActivity(true);
   try {
     await typeCode(execution, boxes, pieces);
-    const isSent = await session.changed.until(session.deadline(SELF_SENDING_MS), () => hasSent(execution), Boolean);
+    const isSent = await session.changed.until(session.deadline(WAITS.selfSending), () => hasSent(execution), Boolean);
     const last = boxes.at(-1);
     if (!isSent && last) await send(execution, page, last);
   } catch (error) {

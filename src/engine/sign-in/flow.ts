@@ -1,8 +1,8 @@
 import type { Secret } from '../../base/secret.js';
 import { quote } from '../../base/text.js';
+import { WAITS } from '../../base/time-limits.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import type { Snapshot } from '../../injected/snapshot.js';
-import { PASSING_MS } from '../captcha.js';
 import type { Execution } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { runStep } from '../run-step.js';
@@ -25,8 +25,6 @@ interface Look {
 const MOST_ROUNDS = 20;
 /** A second code makes up for one that the owner has just used elsewhere. More could lock the account. */
 const MOST_TOTP_TRIES = 2;
-/** A page that offers no way to sign out may be a pause between two steps. */
-const LINGER_MS = 1200;
 const UNAVAILABLE = /temporarily unavailable|service unavailable|maintenance/i;
 const ABOUT_CODE = /code|token|otp|c[oó]digo/i;
 const ABOUT_PASSWORD = /passw|mot de passe|contraseña|senha|credentials/i;
@@ -124,7 +122,7 @@ export class SignInFlow {
     const hasReacted = async ({ stage, page, complaint }: Look): Promise<boolean> => {
       const hasMoved = stage !== last?.stage || page.documentId !== last.documentId || complaint !== '';
       const hasLingered =
-        hasActed && performance.now() - startedAt > LINGER_MS && (await this.signInHost.isHome(page.origin));
+        hasActed && performance.now() - startedAt > WAITS.signInPause && (await this.signInHost.isHome(page.origin));
       if (stage === 'inside') return page.canSignOut || hasLingered;
       // These may pass by themselves, as a page behind a pop-up and a puzzle that only takes time do.
       const mayPass = ['question', 'puzzle'].includes(stage) || (stage === 'door' && this.given.username);
@@ -258,7 +256,7 @@ export class SignInFlow {
       const now = await this.look();
       return now.stage !== stage || now.page.puzzle === undefined || now.page.puzzle.isSolved === 'surely';
     };
-    if (!(await waitFor(execution, isOver, Boolean, Math.min(execution.patienceMs, PASSING_MS))))
+    if (!(await waitFor(execution, isOver, Boolean, Math.min(execution.patienceMs, WAITS.puzzle))))
       await this.signInHost.handOver(
         `The sign-in form is filled in, and has a puzzle that only a person may solve (${quote(page.puzzle.words)}).`,
         isOver,

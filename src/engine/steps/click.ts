@@ -1,21 +1,23 @@
 import { Gone } from '../../browser/cdp.js';
-import { waitUntilIdle } from '../../browser/idle.js';
 import type { Click } from '../../browser/pointer.js';
 import { isWrite, type Step } from '../../definition/steps.js';
-import { longForm, type Target } from '../../definition/target.js';
+import type { Target } from '../../definition/target.js';
 import { referencesIn } from '../../definition/template.js';
 import { clickOn, pointAt } from '../clicking.js';
+import { canDetour, detour, noteWay } from '../detour.js';
 import type { Action, Execution, Preparation } from '../execution.js';
-import { StepFailure } from '../failure.js';
+import { isPageFailure, StepFailure } from '../failure.js';
 import { whereabouts } from '../frames.js';
-import { locateFor } from '../locate.js';
+import { locateFor, queryOf } from '../locate.js';
+import { recall } from '../memory.js';
+import { untilReady } from '../readiness.js';
 import { requireSignedIn } from '../waiting.js';
 
 /** Waits out a click or key that is not a write, and says where it led. */
 export async function aftermath(execution: Execution, step: Step): Promise<string> {
   if (isWrite(step)) return '';
   const { session } = execution;
-  await waitUntilIdle(session);
+  await untilReady(execution, step);
   // A search has done its work, and its box may be emptied now.
   execution.filled = execution.filled.filter(({ held }) => !held?.isSearch);
   execution.watch.typed.endSearch();
@@ -42,9 +44,11 @@ export async function prepareClick(
   if (isWrite(step)) await pointAt(execution, element, `The ${element.summary}`);
   return async () => {
     // What a click on one record sends is about that record, though it names what was searched for.
-    if (referencesIn(target).length > 0 || longForm(target).row !== undefined || isWrite(step))
-      execution.watch.typed.endSearch();
+    const { row, find, isRecord } = queryOf(target, purpose, execution.values);
+    const record = row ?? (isRecord ? find : undefined);
+    if (referencesIn(target).length > 0 || row !== undefined || isWrite(step)) execution.watch.typed.endSearch();
     try {
+      if (record !== undefined && !isWrite(step)) await element.frame.call('noteOpening', element.ref, record);
       await clickOn(execution, element, `The ${element.summary}`, click);
     } catch (error) {
       // Reading the fields back can make a form redraw its button.
@@ -52,17 +56,33 @@ export async function prepareClick(
       element = await locateFor(execution, step, target, purpose);
       await clickOn(execution, element, `The ${element.summary}`, click);
     }
-    return `Clicked the ${element.summary}. ${await aftermath(execution, step)}`;
+    const seen = await aftermath(execution, step);
+    noteWay(execution, step, element);
+    return `Clicked the ${element.summary}. ${seen}`;
   };
 }
 
-export const click: Preparation<'click'> = (execution, step) => prepareClick(execution, step, step.target, step);
+export const click: Preparation<'click'> = async (execution, step) => {
+  // A link that has been gone before is not waited for again.
+  const { patienceMs } = execution;
+  if (recall(execution, step)?.by_address && canDetour(execution, step)) execution.patienceMs = 0;
+  const [usual] = await Promise.allSettled([prepareClick(execution, step, step.target, step)]);
+  execution.patienceMs = patienceMs;
+  if (usual.status === 'fulfilled') return usual.value;
+  const isMissing = isPageFailure(usual.reason) && usual.reason.status === 'broken' && usual.reason.details.nearest;
+  if (!isMissing || !canDetour(execution, step)) throw usual.reason;
+  return async () => {
+    if (!(await detour(execution, step))) throw usual.reason;
+    return aftermath(execution, step);
+  };
+};
 
 export const hover: Preparation<'hover'> = async (execution, step) => {
   const element = await locateFor(execution, step, step.target, 'click');
   return async () => {
+    execution.session.unsettledSince = performance.now();
     await pointAt(execution, element, `The ${element.summary}`);
-    await waitUntilIdle(execution.session);
+    await untilReady(execution, step);
     return `The pointer is on the ${element.summary}.`;
   };
 };

@@ -1,4 +1,5 @@
 import { clip } from '../../base/text.js';
+import { WAITS } from '../../base/time-limits.js';
 import { type Value, valueAsText } from '../../definition/inputs.js';
 import type { StepOf } from '../../definition/steps.js';
 import type { Execution, Preparation } from '../execution.js';
@@ -7,9 +8,6 @@ import { collectList } from '../lists/collect-list.js';
 import { type Located, locateFor, search, theOnly } from '../locate.js';
 import { orderShownBy, typedCells, unreadable } from '../typed-values.js';
 import { waitFor } from '../waiting.js';
-
-/** A page often draws a label first and fetches its value after. */
-const EMPTY_PATIENCE_MS = 500;
 
 function typed(execution: Execution, step: StepOf<'collect'>, { value, link, language, summary }: Located): Value {
   const { as, date_order: dateOrder } = step;
@@ -28,7 +26,7 @@ export const collect: Preparation<'collect'> = async (execution, step) => async 
   const isLink = links?.matches.some((match) => match.link !== undefined);
   const look = (): Promise<Located> => locateFor(execution, step, step.target, 'value');
   const element =
-    links && isLink ? theOnly(links) : await waitFor(execution, look, ({ value }) => value !== '', EMPTY_PATIENCE_MS);
+    links && isLink ? theOnly(links) : await waitFor(execution, look, ({ value }) => value !== '', WAITS.emptyValue);
   const value = execution.session.redactor.clean(typed(execution, step, element));
   execution.values[step.name] = value;
   execution.collected[step.name] = value;

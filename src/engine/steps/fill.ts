@@ -10,10 +10,12 @@ import type { StepOf } from '../../definition/steps.js';
 import { longForm } from '../../definition/target.js';
 import { referencesIn, renderValue, wholeReference } from '../../definition/template.js';
 import type { FieldState } from '../../injected/field-state.js';
+import { pointAt } from '../clicking.js';
 import type { Action, Execution, Preparation } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { locate, locateFor, queryOf } from '../locate.js';
 import type { Filled } from '../page-context.js';
+import { untilReady } from '../readiness.js';
 import { enterSecret } from '../secrets.js';
 import { waitFor } from '../waiting.js';
 import { date, dateParts } from '../widgets/date.js';
@@ -83,8 +85,11 @@ function placeOf({ step, scope }: Filled): string {
 
 async function openField(execution: Execution, step: StepOf<'fill'>): Promise<OpenField> {
   const look = async (): Promise<OpenField> => {
-    const { frame, ref, state: found } = await locateFor(execution, step, step.target, 'field');
-    const state = found ?? (await frame.call('fieldState', ref));
+    const { frame, ref, state: found, summary, dialog } = await locateFor(execution, step, step.target, 'field');
+    if (dialog) await pointAt(execution, { frame, ref }, `The ${summary}`);
+    const mustWait = found && actOn(found) !== 'typing' && execution.session.unsettledSince !== undefined;
+    if (mustWait) await untilReady(execution, step);
+    const state = found && !mustWait ? found : await frame.call('fieldState', ref);
     // A box that cannot be typed in may be one for a calendar, whatever it is called.
     const isForCalendar =
       state.isReadOnly && state.kind === 'text' && isIsoDate(valueAsText(renderValue(step.value, execution.values)));
@@ -123,19 +128,31 @@ export const fill: Preparation<'fill'> = async (execution, step) => {
     const { frame, ref, input, state } = field;
     session.activity.hasActed = true;
     const wanted = renderValue(step.value, values);
-    watch.noteAct(step, actOn(state));
+    const wentAhead = session.unsettledSince !== undefined;
+    const act = actOn(state);
+    watch.noteAct(step, act);
     const noteHeld = watch.typed.add({ key: step.id, line: execution.loop.item }, state, wanted);
     const value = await widget(execution, field, wanted);
     noteHeld(value);
     // A field that saves by itself may do so only when it is left.
     if (step.writes) return unlessGone(frame.call('leaveFocus')).then(() => '');
-    // A choice can reload the form a moment later, and the next field must be found in the new one.
-    const mayReload = state.mechanism !== 'text' || step.writes === false;
-    if (mayReload || session.stepTraffic.length + session.traffic.scripts.size > 0) await waitUntilIdle(session);
     const { label, identity, isSearch, type } = state;
-    const held = { frame, ref, identity, value, original: state.value, isSearch, isFile: type === 'file' };
-    const filled = { step, input, label, held, scope: scopeOf(execution) };
+    const held = {
+      frame,
+      ref,
+      identity,
+      value,
+      original: state.value,
+      isSearch,
+      isFile: type === 'file',
+      takesKeys: act === 'typing' || isSearch,
+    };
+    const filled = { step, input, label, held, wentAhead, scope: scopeOf(execution) };
     execution.filled = [...execution.filled.filter((other) => placeOf(other) !== placeOf(filled)), filled];
+    // A choice or a search can redraw the page a moment later. What plain typing sets off is left to the next step to wait for.
+    if (act !== 'typing' || isSearch || step.writes === false || execution.options.isTeaching)
+      await untilReady(execution, step);
+    else if (session.stepTraffic.length + session.traffic.scripts.size > 0) await waitUntilIdle(session);
     return `The ${typeInWords(type)} ${quote(label)} is now ${readingInWords(value)}.`;
   };
 };

@@ -1,11 +1,13 @@
 import { TimedOut } from '../../base/deadline.js';
 import { headline } from '../../base/errors.js';
 import { originOf } from '../../base/origin.js';
-import { waitBriefly } from '../../browser/idle.js';
+import { waitUntilIdle } from '../../browser/idle.js';
+import type { Step } from '../../definition/steps.js';
 import { referencesIn, renderUrl } from '../../definition/template.js';
 import type { Execution, Preparation } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { offOrigin, whereabouts } from '../frames.js';
+import { untilReady } from '../readiness.js';
 import { requireSignedIn } from '../waiting.js';
 
 const NETWORK_ERRORS: [RegExp, string][] = [
@@ -25,12 +27,14 @@ function unreachable(url: string, error: unknown, cause = ''): StepFailure {
   return new StepFailure('failed', `${url} could not be opened: ${reason}.`);
 }
 
-/** Loads an address in the current tab, and gives the HTTP status of the page that it ends on. */
-export async function open({ session, host }: Execution, url: string): Promise<number> {
+/** Loads an address in the current tab, and gives the HTTP status of the page that it ends on. For a step, that page is ready. */
+export async function open(execution: Execution, url: string, step?: Step): Promise<number> {
+  const { session, host } = execution;
   const origin = originOf(url);
   if (!origin) throw new StepFailure('broken', `${url} is not a web address.`);
   if (!(await host.mayAct(origin))) throw offOrigin(origin);
   session.activity.hasActed = true;
+  session.unsettledSince = performance.now();
   try {
     await session.tab.goto(url, session.rules.replyMs);
   } catch (error) {
@@ -39,7 +43,7 @@ export async function open({ session, host }: Execution, url: string): Promise<n
     if (!/interrupted by another navigation/.test(headline(error)))
       throw unreachable(url, error, session.relay.failureFor(url));
   }
-  await waitBriefly(session);
+  await (step ? untilReady(execution, step) : waitUntilIdle(session, 'glance'));
   return session.stepTraffic.findLast(({ isTop }) => isTop)?.status ?? 200;
 }
 
@@ -48,7 +52,7 @@ export const navigate: Preparation<'navigate'> = async (execution, step) => {
   if (url === undefined)
     throw new StepFailure('invalid_input', 'A value that stands in an address cannot be "." or "..".');
   return async () => {
-    const status = await open(execution, execution.host.addressFor?.(url) ?? url);
+    const status = await open(execution, execution.host.addressFor?.(url) ?? url, step.writes ? undefined : step);
     if (step.writes) return '';
     execution.filled = [];
     execution.watch.typed.clear();

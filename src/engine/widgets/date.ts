@@ -1,6 +1,7 @@
 import { isIsoDate, monthOf, readDate, safePatternOf } from '../../base/dates.js';
 import { quote } from '../../base/text.js';
-import { waitBriefly, waitUntilIdle } from '../../browser/idle.js';
+import { WAITS } from '../../base/time-limits.js';
+import { waitUntilIdle } from '../../browser/idle.js';
 import type { Reading } from '../../decide/same-value.js';
 import { valueAsText } from '../../definition/inputs.js';
 import type { Calendar } from '../../injected/calendar.js';
@@ -13,7 +14,6 @@ import { confirmPicker, text } from './text.js';
 import { pressEnter, replaceText } from './typing.js';
 import { confirm, type OpenField, unfit, type Widget } from './widget.js';
 
-const OPENING_PATIENCE_MS = 1500;
 const MOST_TURNS = 1500;
 
 function isoOf(field: OpenField, given: string): string {
@@ -28,7 +28,7 @@ function awaitCalendar(
   { frame, ref }: OpenField,
   iso: string,
   isReady: (calendar: Calendar | undefined) => boolean,
-  patienceMs = OPENING_PATIENCE_MS,
+  patienceMs = WAITS.picker,
 ): Promise<Calendar | undefined> {
   return waitFor(context, () => frame.call('calendarOf', ref, iso), isReady, patienceMs);
 }
@@ -92,7 +92,7 @@ async function openCalendar(context: PageContext, field: OpenField, iso: string)
   const isThere = (calendar: Calendar | undefined): boolean => calendar !== undefined;
   // What the last field does as it is left must not be waited for as a calendar would be.
   await frame.call('blur');
-  await waitBriefly(context.session);
+  await waitUntilIdle(context.session, 'glance');
   await clickOn(context, field, quote(state.label));
   await waitUntilIdle(context.session);
   const hasBegun = !state.takesTyping || (await frame.call('isOpening'));
@@ -106,9 +106,9 @@ async function openCalendar(context: PageContext, field: OpenField, iso: string)
 async function closeCalendar(context: PageContext, field: OpenField, iso: string): Promise<void> {
   const isGone = (calendar: Calendar | undefined): boolean => calendar === undefined;
   await confirmPicker(context, field);
-  if (!(await awaitCalendar(context, field, iso, isGone, 500))) return;
+  if (!(await awaitCalendar(context, field, iso, isGone, WAITS.closing))) return;
   await context.session.tab.press('Escape');
-  await awaitCalendar(context, field, iso, isGone, 500);
+  await awaitCalendar(context, field, iso, isGone, WAITS.closing);
 }
 
 /** Typed where the box says how; else picked in its calendar, which writes it in the site's own format. */

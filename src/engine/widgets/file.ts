@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { quoteAll } from '../../base/text.js';
+import { WAITS } from '../../base/time-limits.js';
 import { Gone } from '../../browser/cdp.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import type { Exchange } from '../../browser/traffic.js';
@@ -12,16 +13,13 @@ import { waitFor } from '../waiting.js';
 import { asList } from './options.js';
 import { confirm, type OpenField, unfit, type Widget } from './widget.js';
 
-/** A page that uploads at once may first draw a preview. */
-const START_PATIENCE_MS = 600;
-
 async function awaitUploads(context: PageContext, field: OpenField): Promise<void> {
   const { session } = context;
   const uploads = (): Exchange[] =>
     session.stepTraffic.filter(({ method, isBeacon }) => !isReading(method) && !isBeacon);
   await waitUntilIdle(session);
   if (field.state.hasStandIn)
-    await session.changed.until(session.deadline(START_PATIENCE_MS), uploads, (sent) => sent.length > 0);
+    await session.changed.until(session.deadline(WAITS.uploadStart), uploads, (sent) => sent.length > 0);
   const sent = await session.changed.until(session.deadline(session.rules.replyMs), uploads, (all) =>
     all.every(({ done }) => done),
   );
@@ -35,7 +33,7 @@ async function awaitUploads(context: PageContext, field: OpenField): Promise<voi
 function pageTextWith(context: PageContext, names: readonly string[]): Promise<string> {
   const wasSent = context.session.stepTraffic.length > 0;
   const listsAll = (text: string): boolean => names.every((name) => text.includes(name));
-  return waitFor(context, () => pageText(context), listsAll, wasSent ? START_PATIENCE_MS : 0);
+  return waitFor(context, () => pageText(context), listsAll, wasSent ? WAITS.uploadStart : 0);
 }
 
 export const file: Widget = async (context, field, value) => {

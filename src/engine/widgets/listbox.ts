@@ -1,5 +1,5 @@
 import { quote } from '../../base/text.js';
-import { waitBriefly } from '../../browser/idle.js';
+import { waitUntilIdle } from '../../browser/idle.js';
 import type { Reading } from '../../decide/same-value.js';
 import { valueAsText } from '../../definition/inputs.js';
 import type { ListedOption } from '../../injected/popups.js';
@@ -27,7 +27,7 @@ async function shownNow({ frame, ref }: OpenField, wanted: Spellings): Promise<s
 
 async function pick(context: PageContext, { frame }: OpenField, option: ListedOption): Promise<void> {
   await clickOn(context, { frame, ref: option.ref }, `The option ${quote(option.label)}`);
-  await waitBriefly(context.session);
+  await waitUntilIdle(context.session, 'glance');
 }
 
 /** A choice with no button of its own is taken away by a second click in the list. */

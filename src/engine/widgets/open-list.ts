@@ -1,5 +1,6 @@
 import { caseless, quote, unique } from '../../base/text.js';
-import { waitBriefly } from '../../browser/idle.js';
+import { WAITS } from '../../base/time-limits.js';
+import { waitUntilIdle } from '../../browser/idle.js';
 import type { ListedOption } from '../../injected/popups.js';
 import { clickOn } from '../clicking.js';
 import type { Handle, PageContext } from '../page-context.js';
@@ -10,22 +11,16 @@ import type { OpenField } from './widget.js';
 
 /** Opening, searching and closing the list of a dropdown that a script draws. */
 
-/** Searches wait for a pause in the typing before they ask the server. */
-const SEARCH_PATIENCE_MS = 2000;
-const OPENING_PATIENCE_MS = 700;
-const CLOSING_PATIENCE_MS = 500;
-/** A long list may draw, or grow, only after a pause in the scrolling. */
-const DRAWING_PATIENCE_MS = 1000;
 const MOST_SCROLLS = 300;
 
 export async function optionsOnceListed(
   context: PageContext,
   field: OpenField,
   isEnough: (options: ListedOption[]) => boolean,
-  patienceMs = SEARCH_PATIENCE_MS,
+  patienceMs = WAITS.optionSearch,
 ): Promise<ListedOption[]> {
   const look = (): Promise<ListedOption[]> =>
-    waitBriefly(context.session).then(() => field.frame.call('listedOptions', field.ref));
+    waitUntilIdle(context.session, 'glance').then(() => field.frame.call('listedOptions', field.ref));
   return waitFor(context, look, isEnough, patienceMs);
 }
 
@@ -39,10 +34,10 @@ export async function openList(context: PageContext, field: OpenField): Promise<
   if (!(await isOpen(field)))
     await clickOn(context, { frame, ref: await frame.call('openerOf', ref) }, quote(state.label));
   const look = (): Promise<string | undefined> =>
-    waitBriefly(context.session).then(() => frame.call('searchBoxOf', ref));
+    waitUntilIdle(context.session, 'glance').then(() => frame.call('searchBoxOf', ref));
   const isShown = async (found?: string): Promise<boolean> =>
     found !== undefined || (await frame.call('listedOptions', ref)).length > 0;
-  const box = await waitFor(context, look, isShown, SEARCH_PATIENCE_MS);
+  const box = await waitFor(context, look, isShown, WAITS.optionSearch);
   return box === undefined ? undefined : { frame, ref: box };
 }
 
@@ -50,19 +45,19 @@ export async function openList(context: PageContext, field: OpenField): Promise<
 export async function closeList(context: PageContext, field: OpenField): Promise<void> {
   const closes = (patienceMs: number): Promise<boolean> =>
     waitFor(context, async () => !(await isOpen(field)), Boolean, patienceMs);
-  await waitBriefly(context.session);
+  await waitUntilIdle(context.session, 'glance');
   if (await closes(0)) return;
   await field.frame.call('blur');
-  if (await closes(CLOSING_PATIENCE_MS)) return;
+  if (await closes(WAITS.closing)) return;
   await field.frame.call('refocus');
   await context.session.tab.press('Escape');
-  if ((await closes(CLOSING_PATIENCE_MS)) || field.state.takesTyping) return;
+  if ((await closes(WAITS.closing)) || field.state.takesTyping) return;
   await clickOn(
     context,
     { frame: field.frame, ref: await field.frame.call('openerOf', field.ref) },
     quote(field.state.label),
   );
-  await closes(CLOSING_PATIENCE_MS);
+  await closes(WAITS.closing);
 }
 
 /** Goes through a list that draws only the options in view. Gives those of the place where it stopped. */
@@ -74,7 +69,7 @@ async function scrollThrough(
   const { frame, ref } = field;
   let options: ListedOption[] = [];
   const readAndScroll = async (): Promise<boolean> => {
-    await waitBriefly(context.session);
+    await waitUntilIdle(context.session, 'glance');
     // Asked before the reading, so that nothing drawn between the two is scrolled past unread.
     const isDrawn = await frame.call('doOptionsFillView', ref);
     options = await frame.call('listedOptions', ref);
@@ -82,7 +77,7 @@ async function scrollThrough(
   };
   await frame.call('scrollOptions', ref, 'top');
   for (let scrolls = 0; scrolls < MOST_SCROLLS && !isEnough(options); scrolls += 1) {
-    if (await waitFor(context, readAndScroll, Boolean, DRAWING_PATIENCE_MS)) continue;
+    if (await waitFor(context, readAndScroll, Boolean, WAITS.optionsDrawing)) continue;
     // Room that no option came to fill is a heading's or a footer's.
     if (!(await frame.call('scrollOptions', ref, 'next'))) break;
   }
@@ -95,7 +90,7 @@ async function search(context: PageContext, field: OpenField, box: Handle, words
   const before = await field.frame.call('listedOptions', field.ref);
   await replaceText(context, box, 'The search box', words);
   if (before.every(({ label }) => caseless(label).includes(caseless(words)))) return;
-  await optionsOnceListed(context, field, (now) => labelsOf(now) !== labelsOf(before), OPENING_PATIENCE_MS);
+  await optionsOnceListed(context, field, (now) => labelsOf(now) !== labelsOf(before), WAITS.optionsOpening);
 }
 
 export async function findOption(context: PageContext, field: OpenField, wanted: string): Promise<ListedOption> {
@@ -109,7 +104,7 @@ export async function findOption(context: PageContext, field: OpenField, wanted:
   const searches = searchBox ? unique([wanted, wanted.split(' ')[0] ?? '', wanted.slice(0, 3), '']) : [''];
   for (const words of searches) {
     if (searchBox) await search(context, field, searchBox, words);
-    let options = await optionsOnceListed(context, field, hasWanted, searchBox ? undefined : OPENING_PATIENCE_MS);
+    let options = await optionsOnceListed(context, field, hasWanted, searchBox ? undefined : WAITS.optionsOpening);
     if (!hasWanted(options) && (await field.frame.call('canScrollOptions', field.ref)))
       options = await scrollThrough(context, field, hasWanted);
     if (hasWanted(options)) return theOption(field, options, wanted);

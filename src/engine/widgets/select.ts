@@ -1,3 +1,4 @@
+import { WAITS } from '../../base/time-limits.js';
 import { valueAsText } from '../../definition/inputs.js';
 import type { Option } from '../../injected/field-state.js';
 import { waitFor } from '../waiting.js';
@@ -5,18 +6,13 @@ import { selectIndexes } from './native.js';
 import { asList, optionsNamed, readingOf, theOption, wantedOptions } from './options.js';
 import { confirm, type Widget } from './widget.js';
 
-/** A list that depends on another field fills up a moment after that one changed. */
-const OPTIONS_PATIENCE_MS = 1000;
-
 /** A native `<select>`. Its pop-up is not part of the page, so it cannot be clicked in. */
 export const select: Widget = async (context, field, value) => {
   const { frame, ref, state } = field;
   const isOffered = (options: Option[]): boolean =>
     typeof value === 'boolean' || asList(value).every((name) => optionsNamed(options, name).length > 0);
   const look = async (): Promise<Option[]> => (await frame.call('fieldState', ref)).options;
-  const options = isOffered(state.options)
-    ? state.options
-    : await waitFor(context, look, isOffered, OPTIONS_PATIENCE_MS);
+  const options = isOffered(state.options) ? state.options : await waitFor(context, look, isOffered, WAITS.field);
   const isBlank = valueAsText(value) === '' && field.state.type === 'dropdown';
   const wanted = isBlank
     ? [

@@ -1,12 +1,12 @@
 import { readNumber } from '../../base/numbers.js';
 import { quote } from '../../base/text.js';
+import { WAITS } from '../../base/time-limits.js';
 import { valueAsText } from '../../definition/inputs.js';
 import { StepFailure } from '../failure.js';
 import { waitFor } from '../waiting.js';
 import { confirm, unfit, type Widget } from './widget.js';
 
 const MOST_KEYS = 1000;
-const KEY_PATIENCE_MS = 300;
 
 /** A slider that a script draws, moved by its keys: in leaps while they fit, then in steps. */
 export const slider: Widget = async (context, field, value) => {
@@ -33,7 +33,7 @@ export const slider: Widget = async (context, field, value) => {
       await context.session.tab.press(isRising ? up : down);
       presses += 1;
       const before = now;
-      now = await waitFor(context, position, (seen) => seen !== before, KEY_PATIENCE_MS);
+      now = await waitFor(context, position, (seen) => seen !== before, WAITS.sliderKey);
       if (now === before) break;
       if (stride > 0) stride = Math.abs(now - before);
     }

@@ -1,6 +1,7 @@
 import { isIsoDate, readDate, writeDate } from '../../base/dates.js';
 import { decimalMarkOf } from '../../base/numbers.js';
 import { quote } from '../../base/text.js';
+import { WAITS } from '../../base/time-limits.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import type { Reading } from '../../decide/same-value.js';
 import { holdsTyped } from '../../decide/same-value.js';
@@ -15,7 +16,6 @@ import { replaceText } from './typing.js';
 import { confirm, type OpenField, type Widget } from './widget.js';
 
 const LONGEST_TYPED_BY_KEY = 100;
-const PICKER_PATIENCE_MS = 1500;
 const TIME = /^\d\d:\d\d(:\d\d)?$/;
 
 /** The value as this box wants it written. */
@@ -52,7 +52,7 @@ export async function confirmPicker(context: PageContext, { frame }: OpenField):
     const isComing = await frame.call('isConfirmerComing');
     return { ref: await frame.call('confirmerOfPopup'), isComing };
   };
-  const { ref } = await waitFor(context, look, (seen) => seen.ref !== undefined || !seen.isComing, PICKER_PATIENCE_MS);
+  const { ref } = await waitFor(context, look, (seen) => seen.ref !== undefined || !seen.isComing, WAITS.picker);
   if (ref) await clickOn(context, { frame, ref }, "The picker's button");
 }
 

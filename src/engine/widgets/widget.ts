@@ -1,4 +1,5 @@
 import { quote } from '../../base/text.js';
+import { WAITS } from '../../base/time-limits.js';
 import type { Reading } from '../../decide/same-value.js';
 import { readingInWords } from '../../decide/same-value.js';
 import type { FieldType } from '../../definition/field-types.js';
@@ -18,8 +19,6 @@ export interface OpenField extends Handle {
 /** Puts a value into one kind of field, and returns what the field was then seen to hold. */
 export type Widget = (context: PageContext, field: OpenField, value: Value) => Promise<Reading>;
 
-const UPDATE_PATIENCE_MS = 1000;
-
 /** A parameter that does not fit is the caller's to mend; a constant that does not fit is the WBT's. */
 export function unfit(field: OpenField, message: string, candidates?: string[]): StepFailure {
   const errors = [{ field: field.input ?? field.state.label, message }];
@@ -34,7 +33,7 @@ export async function confirm(
   isRight: (reading: Reading) => boolean = (reading) => JSON.stringify(reading) === JSON.stringify(wanted),
 ): Promise<Reading> {
   const look = async (): Promise<Reading> => (await field.frame.call('fieldState', field.ref)).value;
-  const reading = await waitFor(context, look, isRight, UPDATE_PATIENCE_MS);
+  const reading = await waitFor(context, look, isRight, WAITS.field);
   if (isRight(reading)) return reading;
   throw unfit(
     field,

@@ -1,7 +1,8 @@
 import { fold } from '../../base/text.js';
+import { openDialog } from '../layers.js';
 import { codesOf, declaredLabels } from '../names.js';
 import { HEADINGS, NAVIGATION } from '../roles.js';
-import { headingAbove, openDialog, sectionNamed } from '../sections.js';
+import { headingAbove, sectionNamed } from '../sections.js';
 import { TABLES } from '../tables.js';
 import { elementsSaying, textOf } from '../text.js';
 import { closest, commonAncestor, contains, descendants, isLaidOut, lineage } from '../tree.js';

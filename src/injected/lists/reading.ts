@@ -228,7 +228,9 @@ export async function scrollList(depth?: number): Promise<boolean> {
   }
   const top = depth === undefined ? scroller.scrollHeight : depth - Math.min(scroller.clientHeight / 4, 100);
   scroller.scrollTo({ top, behavior: 'instant' });
-  return Math.abs(scroller.scrollTop - before) >= 1;
+  const hasMoved = Math.abs(scroller.scrollTop - before) >= 1;
+  if (hasMoved) await nextFrame();
+  return hasMoved;
 }
 
 /** The names of the lists that there are, for when the wanted one is not. */

@@ -1,5 +1,6 @@
 import { WbtError } from '../../base/errors.js';
 import { originOf } from '../../base/origin.js';
+import { WAITS } from '../../base/time-limits.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import { recordSession } from '../../browser/recording/in-session.js';
 import type { Recording } from '../../browser/recording/recording.js';
@@ -100,7 +101,8 @@ async function play(context: ActionContext, recording: Recording, step: FileStep
   else if (!found) await session.tab.press(step.key ?? '');
   else if (step.type === 'hover') await pointAt(execution, found, found.summary);
   else await clickOn(execution, found, found.summary);
-  await waitUntilIdle(session, 300);
+  await waitUntilIdle(session);
+  await session.deadline(WAITS.recorderRest).elapse();
   return isWrite || session.activity.blocked.some(({ why }) => why === 'post');
 }
 
