@@ -1,9 +1,9 @@
 import { memoised } from '../base/memo.js';
-import { bare, digest, fold, signsOf, unique } from '../base/text.js';
+import { bare, fold, signsOf } from '../base/text.js';
 
 /** Comparing labels by their words. Every list here errs towards "not the same". */
 
-function listed(words: string): Set<string> {
+export function listed(words: string): Set<string> {
   return new Set(words.split(/\s+/).filter(Boolean));
 }
 
@@ -137,12 +137,12 @@ export const gist = memoised((label): string => {
     .replace(/ (here|optional|required)$/, '');
 });
 
-function meaningOf(label: string): string[] {
+export function meaningOf(label: string): string[] {
   const words = withPhrasesJoined(label).map((word) => CANONICAL.get(word) ?? word);
   return [...new Set(words.includes('choose') && words.length === 1 ? words : withoutFillers(words))];
 }
 
-function difference(before: string, now: string): { lost: string[]; gained: string[]; kept: string[] } {
+export function difference(before: string, now: string): { lost: string[]; gained: string[]; kept: string[] } {
   const [first, second] = [meaningOf(before), meaningOf(now)];
   return {
     lost: first.filter((word) => !second.includes(word)),
@@ -153,19 +153,22 @@ function difference(before: string, now: string): { lost: string[]; gained: stri
 
 function unitOf(label: string): string | undefined {
   const aside = /[([]([^()[\]]+)[)\]][\s:*]*$/.exec(timeless(label))?.[1];
-  return aside === 'optional' || aside === 'required' ? undefined : aside;
+  const isRemark = aside === 'optional' || aside === 'required' || (aside ?? '').split(' ').length > 4;
+  return isRemark ? undefined : aside;
 }
 
 /**
  * Whether two labels cannot be of one thing: "Save" and "Save draft", "Line 1" and "Line 2", kg and lb.
- * A box does nothing by itself, so "Amount to pay" does not contradict "Amount" where the markup vouches for it.
+ * Where the markup vouches for it, a box may gain or lose any word, since it does nothing by itself, and a click that
+ * only moves about may lose one.
  */
-export function contradicts(before: string, now: string, isSameBox = false): boolean {
+export function contradicts(before: string, now: string, vouchedFor?: 'box' | 'click'): boolean {
   if (signsOf(bare(before)) !== signsOf(bare(now))) return true;
   const { lost, gained } = difference(before, now);
   const [wasIn, isIn] = [unitOf(before), unitOf(now)];
   if (wasIn && isIn && wasIn !== isIn) return true;
-  if (!isSameBox && [...lost, ...gained].some((word) => LOADED.has(word))) return true;
+  const weighed = vouchedFor ? { box: [], click: gained }[vouchedFor] : [...lost, ...gained];
+  if (weighed.some((word) => LOADED.has(word))) return true;
   const undoes = (first: string, second: string): boolean => /^(un|de|dis|re)$/.test(first.replace(second, ''));
   const areOpposed = (first: string, second: string): boolean =>
     undoes(first, second) ||
@@ -183,41 +186,16 @@ export function meansTheSame(before: string, now: string, context = ''): boolean
   return kept.length > 0 && isOneSided && [...lost, ...gained].every((word) => understood.has(word));
 }
 
+/** Whether one word has taken another's place, as in the names of two things of one kind: "Edit address" and "Edit card". */
+export function isSibling(before: string, now: string): boolean {
+  return Object.values(difference(before, now)).every((words) => words.length > 0);
+}
+
 /** Whether words were only dropped or cut: "Create repo" for "Create new repository". */
 export function isShortFor(before: string, now: string): boolean {
   const { lost, gained, kept } = difference(before, now);
   const isCut = (word: string): boolean => word.length > 3 && lost.some((whole) => whole.startsWith(word));
   return kept.length > 0 && kept.length * 2 >= lost.length && gained.every(isCut);
-}
-
-const COMMITS = listed('save go add send place post next');
-
-/** Whether a button still names the same action. "Watch" and "Unwatch" take turns in one element. */
-export function namesSameAction(before: string, now: string): boolean {
-  const [first, second] = [meaningOf(before), meaningOf(now)];
-  const verb = first[0] ?? '';
-  return second.includes(verb) || (COMMITS.has(verb) && second.some((word) => COMMITS.has(word)));
-}
-
-const MOST_WORDS = 150;
-
-/** The words of a page, in the form in which `addsToDeed` takes them. */
-export function wordSigns(text: string): string {
-  return unique(meaningOf(text).map(digest)).slice(0, MOST_WORDS).join(' ');
-}
-
-/**
- * Whether a button that writes now names more than it did, in any language. It may gain the words of the taught page
- * ("Send the transfer"), figures, and the short words that lead to another. A verb for one that says the same is no gain.
- */
-export function addsToDeed(before: string, now: string, pageWords: string): boolean {
-  const { lost, gained } = difference(before, now);
-  const words = meaningOf(now);
-  const isSmall = (word: string): boolean => /^[\p{Ll}]{1,3}$/u.test(word) && word !== words.at(-1);
-  const isSameVerb = (word: string): boolean => COMMITS.has(word) && lost.some((other) => COMMITS.has(other));
-  const isCut = (word: string): boolean => word.length > 3 && lost.some((whole) => whole.startsWith(word));
-  const isKnown = (word: string): boolean => /^\d+$/.test(word) || pageWords.includes(digest(word));
-  return !gained.every((word) => isSmall(word) || isSameVerb(word) || isCut(word) || isKnown(word));
 }
 
 /** Whether a label has other words than it had. A count, a date or one of the run's values is no rewording. */

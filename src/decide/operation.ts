@@ -1,4 +1,4 @@
-import { caseless, digest, holdsPhrase, unique } from '../base/text.js';
+import { caseless, holdsPhrase, unique } from '../base/text.js';
 import { plainWords } from './meaning.js';
 import { decoded, isInBody, keyOf, type Outgoing, type Part, partsOf } from './request-parts.js';
 import { lettersAndDigits } from './same-value.js';
@@ -88,17 +88,6 @@ export function operationOf(request: Outgoing, values: readonly string[] = []): 
     words: (verbs.length > 0 ? verbs : ends.slice(-2)).flatMap(wordsOf),
     graph: (graphs.find(({ kind }) => kind === 'mutation') ?? graphs[0])?.kind,
   };
-}
-
-/** Equal for requests that ask the same of the server, whatever record they are about. */
-export function signOfAsk(
-  { method, url }: Pick<Outgoing, 'method' | 'url'>,
-  values: readonly [string, string][],
-): string {
-  const texts = values.map(([, text]) => text);
-  const { name } = operationOf({ channel: 'script', method, url, body: '' }, texts);
-  const keys = [...new URL(url).searchParams.keys()].filter((key) => /[a-z]/i.test(key));
-  return digest(`${name}?${unique(keys).sort()}`);
 }
 
 /** Equal for requests of one operation whose bodies have the same keys. */

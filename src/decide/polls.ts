@@ -1,3 +1,4 @@
+import { digest } from '../base/text.js';
 import { WAITS } from '../base/time-limits.js';
 
 export interface TimedRequest {
@@ -11,6 +12,12 @@ export interface TimedRequest {
 /** A poll's requests differ in a time stamp, and a long poll's in a cursor. */
 const TIME_STAMP = /\d{9,}(\.\d+)?/g;
 const NUMBER = /\d+/g;
+
+/** Equal for requests that ask the very same of the server, whenever they are made. */
+export function signOfAsk({ method, url }: Pick<TimedRequest, 'method' | 'url'>): string {
+  const { pathname, search } = new URL(url);
+  return digest(`${method} ${(pathname + search).replace(TIME_STAMP, '')}`);
+}
 
 function isSame(one: TimedRequest, other: TimedRequest, apartFrom: RegExp): boolean {
   const areAlike = (first: string, second: string): boolean =>

@@ -28,8 +28,9 @@ const descriptionSchema = closed({
   parts: z.array(z.tuple([words, words])).optional(),
   /** How many elements answered to the target, if several did. */
   twins: z.int().optional(),
-  /** Of a button that writes: digests of the words of its page's headings and fields. */
-  words: z.string().max(1000).optional(),
+  /** Of a button that writes: digests of the words of its page's headings and fields, and of all its page's words. */
+  topic: z.string().max(5000).optional(),
+  words: z.string().max(5000).optional(),
   /** Of a click that only moves about: digests of what it asked of the server. */
   asks: z.array(words).max(20).optional(),
   /** Of a link to a part of the site: its address, without the origin. `by_address` is set once the link has gone. */

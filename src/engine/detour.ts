@@ -1,6 +1,7 @@
 import { originOf } from '../base/origin.js';
 import { unique } from '../base/text.js';
-import { isPartOfSite, signOfAsk } from '../decide/operation.js';
+import { isPartOfSite } from '../decide/operation.js';
+import { signOfAsk } from '../decide/polls.js';
 import type { Description } from '../definition/learnt.js';
 import { isWrite, type Step, type StepOf } from '../definition/steps.js';
 import { CONFIDENCE } from '../injected/strategies.js';
@@ -19,39 +20,37 @@ type Click = StepOf<'click'>;
 
 const MOST_ASKS = 20;
 
-/** The address of a link to a part of the site. A link that leads on from a record could lead back to the wrong one. */
-function addressOf(
-  { session, notes, values }: Execution,
-  step: Step,
-  { link }: Located,
-  { label }: Description,
-): string | undefined {
+/** On a record's page, a missing link may be that record's doing, and a way that was learnt could lead to another record. */
+function isSameInEveryRun({ notes, loop }: Execution, step: Step): boolean {
+  return !notes.isSpecific && !isSpecific(step) && loop.item === undefined && !isWrite(step);
+}
+
+function addressOf({ session, values }: Execution, { link, frame }: Located, label: string): string | undefined {
   // A link that writes is answered with a redirect.
-  if (link !== session.tab.url || notes.isSpecific || isSpecific(step)) return undefined;
+  if (link !== session.tab.url || originOf(link) !== frame.origin) return undefined;
   const texts = textsOf(values).map(([, text]) => text);
-  const address = link.slice(new URL(link).origin.length);
-  return isPartOfSite(link, label, texts) && session.redactor.clean(address) === address ? address : undefined;
+  const address = link.slice(frame.origin.length);
+  const isPlain = address.startsWith('/') && !address.startsWith('//') && session.redactor.clean(address) === address;
+  return isPlain && isPartOfSite(link, label, texts) ? address : undefined;
 }
 
 /** Notes where a click led and what it asked of the server. */
 export function noteWay(execution: Execution, step: Step, element: Located): void {
-  const { session, values } = execution;
   const learnt = recall(execution, step);
-  if (!learnt || isWrite(step)) return;
-  const asked = session.stepTraffic.filter(({ isBeacon }) => !isBeacon).map((one) => signOfAsk(one, textsOf(values)));
+  if (!learnt || !isSameInEveryRun(execution, step) || !execution.session.isAlive) return;
+  const asked = execution.session.stepTraffic.filter(({ isBeacon }) => !isBeacon).map(signOfAsk);
   learnt.asks = unique([...(learnt.asks ?? []), ...asked]).slice(0, MOST_ASKS);
-  learnt.leads_to =
-    originOf(element.link ?? '') === element.frame.origin ? addressOf(execution, step, element, learnt) : undefined;
+  learnt.leads_to = addressOf(execution, element, learnt.label);
   learnt.by_address = undefined;
 }
 
 /** It takes a next step that can tell the taught page, and nothing on this one that could be lost or sent unseen. */
 export function canDetour(execution: Execution, step: Click): boolean {
-  const { notes, loop, session, options } = execution;
+  const { notes, session, options } = execution;
   const next = notes.nextStep;
   const canTell =
     next !== undefined && 'target' in next && next.target !== undefined && !next.optional && !next.when && !next.unless;
-  const isPlain = step.writes === undefined && !step.optional && !isSpecific(step) && loop.item === undefined;
+  const isPlain = step.writes === undefined && !step.optional && isSameInEveryRun(execution, step);
   return canTell && isPlain && !options.isTeaching && session.isAlive && recall(execution, step) !== undefined;
 }
 
@@ -98,7 +97,7 @@ export async function detour(execution: Execution, step: Click): Promise<boolean
   const learnt = recall(execution, step);
   if (!learnt) return false;
   const { leads_to: address } = learnt;
-  const mayLeave = address !== undefined && !execution.notes.isSpecific && execution.filled.length === 0;
+  const mayLeave = address !== undefined && execution.filled.length === 0;
   const hasArrived = await (mayLeave ? byAddress(execution, step, learnt, address) : byGuess(execution, step, learnt));
   execution.watch.hasDetoured ||= hasArrived;
   return hasArrived;

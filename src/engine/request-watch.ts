@@ -2,8 +2,8 @@ import type { Passage, Session, Watcher } from '../browser/session.js';
 import type { PageRequest } from '../browser/traffic.js';
 import { knownWrite } from '../decide/lessons.js';
 import { type MeantValue, objectionTo } from '../decide/meant-values.js';
-import { signOfAsk } from '../decide/operation.js';
 import { knownRequests } from '../decide/patterns.js';
+import { signOfAsk } from '../decide/polls.js';
 import { type Act, type Gate, mayWrite, passageOf } from '../decide/request-kind.js';
 import { isReading } from '../decide/request-parts.js';
 import type { Verdict } from '../decide/verdict.js';
@@ -139,7 +139,7 @@ export class RequestWatch implements Watcher {
     if (!rules || rules.gate === 'open' || this.isAnothers) return 'go';
     const { step, isByItself } = latest;
     if (this.taughtAsks && request.channel !== 'beacon') {
-      if (!this.taughtAsks.includes(signOfAsk(request, rules.parameters))) return 'stop';
+      if (!this.taughtAsks.includes(signOfAsk(request))) return 'stop';
       this.taughtAsks = undefined;
     }
     if (isReading(request.method) && latest.act !== 'writing' && request.channel !== 'document') {

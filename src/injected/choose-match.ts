@@ -1,5 +1,6 @@
 import { fold } from '../base/text.js';
-import { addsToDeed, contradicts, isReworded, timeless, wordSigns } from '../decide/meaning.js';
+import { addsToDeed, wordSigns } from '../decide/deeds.js';
+import { contradicts, isReworded, timeless } from '../decide/meaning.js';
 import type { Description } from '../definition/learnt.js';
 import { asCandidate, type Candidate, isByLabel, namesOf, type Wanted, waysOf, withoutAside } from './candidates.js';
 import { familyLearnt, familyOf, Scene } from './describe-element.js';
@@ -7,7 +8,7 @@ import { fieldsAmong } from './fields.js';
 import { isUnchanged, recognise } from './healing.js';
 import { bestName } from './names.js';
 import type { Match, Query } from './query.js';
-import { isSameBox, sharedMarks } from './resemblance.js';
+import { sharedMarks, vouchedFor } from './resemblance.js';
 import { HEADINGS, isTextEntry } from './roles.js';
 import { isCounted, isOfRecord, kindOfMark, marksOf, pageDigest } from './stable-attributes.js';
 import { CONFIDENCE, type Detection, detectedBy } from './strategies.js';
@@ -30,6 +31,7 @@ export interface Candidates {
 /** Across frames: what was learnt beats any name, and any name beats a healed or guessed element. */
 const RANKS = { learnt: -1, healed: 100, guessed: 200 };
 const MOST_CHOSEN = 50;
+const LONGEST_READ = 10_000;
 
 function labelOf(candidate: Candidate): string {
   return bestName({ ...namesOf(candidate), codes: [] });
@@ -68,23 +70,25 @@ function byName({ all, named }: Candidates, query: Query): Chosen[] {
   }));
 }
 
-/** What a page is about: its title, its headings and the names of its fields. */
-function withWords(description: Description, pool: readonly Element[], { isWrite }: Query): Description {
+/** A button that writes keeps the words of the page that it was taught on. Its topic is the title, the headings and the fields' names. */
+function withWords(description: Description, pool: readonly Element[], { isWrite, learnt }: Query): Description {
   if (!isWrite || familyLearnt(description) !== 'pressable') return description;
+  if (learnt?.topic !== undefined) return { ...description, topic: learnt.topic, words: learnt.words };
   const headings = pool.filter((element) => element.matches(HEADINGS) && isVisible(element)).map(textOf);
   const labels = fieldsAmong(pool).map(({ names }) => names.labels[0] ?? '');
-  return { ...description, words: wordSigns([document.title, ...headings, ...labels].join(' ')) };
+  const topic = wordSigns([document.title, ...headings, ...labels].join(' '));
+  return { ...description, topic, words: wordSigns(textOf(document.body).slice(0, LONGEST_READ)) };
 }
 
 /** Whether a button that writes may now do something else, or something besides. */
 function doesMore(
-  { label: was, words, section = '' }: Description,
+  { label: was, topic, words, section = '' }: Description,
   now: string,
   { find = '', given = '' }: Query,
 ): boolean {
   if (was === '' || now === '' || fold(now) === fold(find) || !isReworded(was, now, given)) return false;
-  const understood = `${words ?? wordSigns(`${section} ${document.title}`)} ${wordSigns(given)}`;
-  return contradicts(was.replace(/\d/g, ''), now.replace(/\d/g, '')) || addsToDeed(was, now, understood);
+  const understood = `${topic ?? wordSigns(`${section} ${document.title}`)} ${wordSigns(given)}`;
+  return contradicts(was.replace(/\d/g, ''), now.replace(/\d/g, '')) || addsToDeed(was, now, understood, words);
 }
 
 function byMemory({ pool, named }: Candidates, query: Query, learnt: Description): Chosen[] {
@@ -130,7 +134,7 @@ function namedAsLearnt({ named, labelled }: Candidates, { css }: Query, learnt: 
     // An aside can differ from record to record, as a currency does. On the taught page it may not.
     if (
       learnt.page === pageDigest() &&
-      contradicts(learnt.label, label, isSameBox(learnt, marksOf(candidate))) &&
+      contradicts(learnt.label, label, vouchedFor(learnt, marksOf(candidate), true, label)) &&
       !isByLabel(candidate)
     )
       return false;

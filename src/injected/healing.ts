@@ -1,5 +1,5 @@
 import { digest, fold } from '../base/text.js';
-import { contradicts, meansTheSame } from '../decide/meaning.js';
+import { contradicts, isSibling, meansTheSame } from '../decide/meaning.js';
 import type { Description } from '../definition/learnt.js';
 import { type Candidate, namesOf } from './candidates.js';
 import { labelSign, type Peer, type Scene, type Sketch } from './describe-element.js';
@@ -67,7 +67,7 @@ function isSingledOut(judged: Judged, named: readonly Judged[], learnt: Descript
   const rivals = named.filter((other) => other !== judged);
   const shared = sharedMarks(learnt, now.marks).filter((mark) => isTelling(mark, learnt, now));
   const isListed = ({ peer }: Judged): boolean => isInRecord(peer.candidate.element);
-  const isAmongRecords = isListed(judged) && rivals.some(isListed);
+  const isAmongRecords = isListed(judged) && rivals.some((rival) => isListed(rival) && rival.now.path === now.path);
   if (shared.some((mark) => mark.startsWith('name=') || !isAmongRecords)) return true;
   if (isAmongRecords || (learnt.page !== now.page && !learnt.twins)) return false;
   const isAlone = (isAtHome: (sketch: Sketch) => boolean): boolean =>
@@ -133,7 +133,10 @@ function likeliestAmong(judged: readonly Judged[], learnt: Description, { topic 
     score + Number(meansTheSame(learnt.label, now.label, topic)) / 4;
   const harmless = judged.filter(
     ({ peer, now }) =>
-      !contradicts(learnt.label, now.label) && !isInRecord(peer.candidate.element) && isVisible(peer.candidate.element),
+      !contradicts(learnt.label, now.label) &&
+      !isSibling(learnt.label, now.label) &&
+      !isInRecord(peer.candidate.element) &&
+      isVisible(peer.candidate.element),
   );
   const [best] = harmless.sort((first, second) => likelihood(second) - likelihood(first));
   return best && likelihood(best) >= WORTH_TRYING ? best : undefined;

@@ -1,5 +1,6 @@
 import { digest, fold, likeness } from '../base/text.js';
-import { contradicts, isShortFor, meansTheSame, namesSameAction, sharedMeaning } from '../decide/meaning.js';
+import { addsToDeed, commits, namesSameAction } from '../decide/deeds.js';
+import { contradicts, isShortFor, meansTheSame, sharedMeaning } from '../decide/meaning.js';
 import type { Description } from '../definition/learnt.js';
 import { familyLearnt, labelSign, type Sketch, twinSigns } from './describe-element.js';
 import { isCounted, isOfRecord, kindOfMark } from './stable-attributes.js';
@@ -37,10 +38,17 @@ export function sharedMarks(learnt: Description, marks: readonly string[]): stri
   return marks.filter((mark) => learnt.marks.includes(mark));
 }
 
-/** A box that sends its value under the same name. A tick box is left out: like a button, it does what its label says. */
-export function isSameBox(learnt: Description, marks: readonly string[]): boolean {
-  const hasName = sharedMarks(learnt, marks).some((mark) => kindOfMark(mark) === 'name' && !isCounted(mark));
-  return hasName && [...TYPED, 'dropdown'].includes(learnt.kind);
+/** What the site's own name for it vouches for. A tick box is no box here: like a button, it does what its label says. */
+export function vouchedFor(
+  learnt: Description,
+  marks: readonly string[],
+  isWrite: boolean,
+  label: string,
+): 'box' | 'click' | undefined {
+  const kinds = sharedMarks(learnt, marks).flatMap((mark) => (isCounted(mark) ? [] : kindOfMark(mark)));
+  if ([...TYPED, 'dropdown'].includes(learnt.kind)) return kinds.includes('name') ? 'box' : undefined;
+  const onlyMoves = familyLearnt(learnt) === 'pressable' && !isWrite && !commits(label);
+  return onlyMoves && kinds.some((kind) => kind !== 'id') ? 'click' : undefined;
 }
 
 /** From 0 to 1. A side that the taught element did not have is left out. */
@@ -166,7 +174,8 @@ export function isRenamed(learnt: Description, now: Sketch, surroundings: Surrou
     return false;
   const hasLabels = learnt.label !== '' && now.label !== '';
   const shared = sharedMarks(learnt, now.marks);
-  if (hasLabels && contradicts(learnt.label, now.label, isSameBox(learnt, now.marks))) return false;
+  if (hasLabels && contradicts(learnt.label, now.label, vouchedFor(learnt, now.marks, isWrite, now.label)))
+    return false;
   const isButton = familyLearnt(learnt) === 'pressable';
   if (isWrite && isButton && !namesSameAction(learnt.label, now.label)) return false;
   const isRelated = sharedMeaning(learnt.label, now.label) > 0;
@@ -182,6 +191,9 @@ export function isRenamed(learnt: Description, now: Sketch, surroundings: Surrou
   const isInPlace = learnt.form === now.form && isInSameSection(learnt, now);
   if (isInPlace && isShortFor(learnt.label, now.label) && (!isButton || namesSameAction(learnt.label, now.label)))
     return true;
+  // One blank verb for another, on the button of the same form.
+  const isOfSameForm = isWrite && isButton && isInPlace && learnt.form !== undefined;
+  if (isOfSameForm && !isRelated && !addsToDeed(learnt.label, now.label)) return true;
   // "Go to settings" and "Show settings" lead where "Settings" did.
   const leads = isButton && !isWrite ? 'go view' : '';
   return meansTheSame(learnt.label, now.label, `${surroundings.topic} ${learnt.section ?? ''} ${leads}`);

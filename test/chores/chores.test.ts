@@ -9,7 +9,7 @@ const wbt = useWbt({ settings: { step_seconds: 10 } });
 const file = (name, content) => wbt.file(name, content);
 const table = [];
 /** The replays that cannot follow their redesign, by chore, old variant and new variant. */
-const STOPPED = [];
+const STOPPED = ['edit_page vector minerva', 'create_model 3.10 3.1'];
 
 afterAll(() => console.table(table));
 

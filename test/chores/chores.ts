@@ -188,7 +188,10 @@ export const APPS = {
         parameters: { subject: 'Invoice 007' },
         steps: [
           navigate(url),
-          fill({ elastic: 'Search terms', larry: 'Search input', classic: 'quicksearchbox' }[variant], '{{subject}}'),
+          fill(
+            { elastic: 'Search terms', larry: 'Email search input', classic: 'quicksearchbox' }[variant],
+            '{{subject}}',
+          ),
           press('Enter'),
           click('{{subject}}'),
           collect('amount', 'Amount due'),

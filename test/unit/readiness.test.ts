@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { bare } from '../../dist/base/text.js';
+import { addsToDeed, wordSigns } from '../../dist/decide/deeds.js';
 import { headingSigns, isKeyColumn } from '../../dist/decide/key-column.js';
-import { addsToDeed, contradicts, isReworded, wordSigns } from '../../dist/decide/meaning.js';
+import { contradicts, isReworded } from '../../dist/decide/meaning.js';
 import { isPartOfSite } from '../../dist/decide/operation.js';
 import { isPoll } from '../../dist/decide/polls.js';
 import { holdsTyped } from '../../dist/decide/same-value.js';
@@ -106,12 +107,18 @@ test.each([
   ['Tallenna', 'Tallenna ja lähetä', true],
   ['保存', '保存して課金', true],
   ['Save', 'Save and tip', true],
+  ['Save', 'Save and charge', true],
+  ['Save', 'Send', true],
+  ['Submit', 'Send', false],
+  ['Save', 'Save this account', false],
   ['Send', 'Send the transfer', false],
   ['Save', 'Save changes', false],
   ['Go', 'Run', false],
   ['Senden', 'Die Überweisung senden', false],
 ])('the button %j does more as %j: %s', (before, now, expected) =>
-  expect(addsToDeed(before, now, wordSigns('Transfer Überweisung'))).toBe(expected),
+  expect(addsToDeed(before, now, wordSigns('Transfer Überweisung'), wordSigns('We charge your account'))).toBe(
+    expected,
+  ),
 );
 
 test.each([

@@ -5,7 +5,7 @@ const installed = new WeakSet();
 
 function teach({ purpose, label }) {
   const isRight = (match) => drift.isRight(wbt.control(match.ref));
-  const query = { purpose, find: label, isRecord: false };
+  const query = { purpose, find: label, isRecord: false, isWrite: purpose === 'submit' };
   let { matches } = wbt.find({ ...query, learns: true });
   if (matches.length > 1 && matches.some(isRight)) {
     query.nth = matches.findIndex(isRight) + 1;
@@ -17,7 +17,9 @@ function teach({ purpose, label }) {
 
 function replay(query) {
   const finding = wbt.find({ ...query, learns: true, mayHeal: true });
-  return { ...drift.judge(finding.matches.map((match) => wbt.control(match.ref))), finding };
+  // A button that waits for the owner's word counts as refused.
+  const taken = finding.matches.filter(({ needsConsent }) => !needsConsent);
+  return { ...drift.judge(taken.map((match) => wbt.control(match.ref))), finding };
 }
 
 export const ours = {
