@@ -54,6 +54,11 @@ function loadsTab(request: Request): boolean {
   return !frame || (request.isNavigationRequest() && frame.parentFrame() === null);
 }
 
+/** A shared worker's script never reports its end. The browser, and not the page, adds the headers of any worker's. */
+function isPageScript(request: Request): boolean {
+  return request.resourceType() === 'script' && 'user-agent' in request.headers();
+}
+
 function bringsDocument(status: number | undefined): boolean {
   return status !== undefined && status !== 204 && (status < 300 || status >= 400);
 }
@@ -93,7 +98,7 @@ export class Traffic {
     };
     context.on('request', (request) => {
       if (WATCHED.includes(request.resourceType())) this.add(request);
-      if (request.resourceType() === 'script') this.scripts.set(request, performance.now());
+      if (isPageScript(request)) this.scripts.set(request, performance.now());
       update(request, {});
     });
     context.on('response', (response) => update(response.request(), { status: response.status() }));

@@ -28,7 +28,6 @@ export function marksOf({ element, field }: Candidate): string[] {
   const hooks = [...own.attributes].filter((attribute) => HOOK.test(attribute.name) && attribute.value);
   return [
     ...(name ? [`name=${clip(name, 100)}${value ? ` ${digest(value)}` : ''}`] : []),
-    ...(!name && value && own.matches(TICKABLE) ? [`value=${/\d/.test(value) ? '#' : ''}${digest(value)}`] : []),
     ...(own.id ? [`id=${clip(own.id, 100)}`] : []),
     ...hooks.slice(0, 4).map((hook) => `${hook.name}=${/\d/.test(hook.value) ? '#' : ''}${digest(hook.value)}`),
     ...addressMarks(own),

@@ -194,6 +194,7 @@ describe('what is not waited for', () => {
       'a poll that is always under way',
       `setInterval(() => fetch('/slow?delay=600&at=' + Date.now()), 300); begin = () => setTimeout(fire, 9000)`,
     ],
+    ["a shared worker's script", `begin = () => { new SharedWorker('/slow'); setTimeout(fire, 9000); }`],
     [
       'a spinner',
       `begin = () => { document.body.animate({ opacity: [1, 0.9] }, { duration: 500, iterations: Infinity }); setTimeout(fire, 9000); }`,
