@@ -56,7 +56,8 @@ function loadsTab(request: Request): boolean {
 
 /** A shared worker's script never reports its end. The browser, and not the page, adds the headers of any worker's. */
 function isPageScript(request: Request): boolean {
-  return request.resourceType() === 'script' && 'user-agent' in request.headers();
+  const headers = request.headers();
+  return request.resourceType() === 'script' && ('user-agent' in headers || 'referer' in headers);
 }
 
 function bringsDocument(status: number | undefined): boolean {
