@@ -54,10 +54,10 @@ function loadsTab(request: Request): boolean {
   return !frame || (request.isNavigationRequest() && frame.parentFrame() === null);
 }
 
-/** A shared worker's script never reports its end. The browser, and not the page, adds the headers of any worker's. */
+/** A shared worker's script never reports its end. Chromium reports a worker's request with `Accept` and no `Referer`, and a page's the other way round. */
 function isPageScript(request: Request): boolean {
   const headers = request.headers();
-  return request.resourceType() === 'script' && ('user-agent' in headers || 'referer' in headers);
+  return request.resourceType() === 'script' && ('referer' in headers || !('accept' in headers));
 }
 
 function bringsDocument(status: number | undefined): boolean {
