@@ -103,6 +103,8 @@ export class Session implements RequestGuard, TabOwner {
   activity: StepActivity = newActivity(false);
   /** When the first act began whose consequences have not all been waited for. */
   unsettledSince?: number;
+  /** The same, counting the timers that were passed over as idle. */
+  passedOverSince?: number;
   /** When a page last asked for a pop-up that has not appeared yet. */
   popUpExpectedSince?: number;
   /** Set while a step waits for a download; at any other time the browser refuses them. */
@@ -286,7 +288,7 @@ export class Session implements RequestGuard, TabOwner {
     await first?.goto('about:blank', this.rules.replyMs);
     this.tabs.splice(0, this.tabs.length, ...(first ? [first] : []));
     if (sessions) await this.setSessions(sessions);
-    this.unsettledSince = undefined;
+    this.unsettledSince = this.passedOverSince = undefined;
     this.traffic.forget();
     this.challenges.forget();
     this.unloadedFrames.clear();

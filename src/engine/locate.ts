@@ -1,16 +1,13 @@
 import { closestFirst, likeness, quote, unique } from '../base/text.js';
-import { WAITS } from '../base/time-limits.js';
 import { isWorded } from '../decide/same-value.js';
 import type { Values } from '../definition/inputs.js';
-import { isWrite, type Step } from '../definition/steps.js';
 import { longForm, type Target, targetInWords } from '../definition/target.js';
 import { referencesIn, render, renderSelector, wholeReference } from '../definition/template.js';
 import type { Purpose } from '../injected/candidates.js';
 import type { Finding, Match, Query } from '../injected/query.js';
-import { type Execution, textsOf } from './execution.js';
+import type { Execution } from './execution.js';
 import { StepFailure } from './failure.js';
 import { foreignFrames, survey, whereabouts } from './frames.js';
-import { canLearn, note, noteRowKey, recall, recallRowKey } from './memory.js';
 import type { Handle } from './page-context.js';
 import { waitFor } from './waiting.js';
 
@@ -174,13 +171,13 @@ export function theOnly(result: Search): Located {
   return only;
 }
 
-function awaitMatch(execution: Execution, look: () => Promise<Search>, patienceMs?: number): Promise<Search> {
+export function awaitMatch(execution: Execution, look: () => Promise<Search>, patienceMs?: number): Promise<Search> {
   const isThere = ({ missing, matches: [first] }: Search): boolean =>
     missing === 'selector' || (missing === undefined && !first?.staleRecord && !first?.needsConsent);
   return waitFor(execution, look, isThere, patienceMs);
 }
 
-async function outcomeOf(execution: Execution, result: Search): Promise<Located> {
+export async function outcomeOf(execution: Execution, result: Search): Promise<Located> {
   if (result.missing && result.rows.length < 2) throw await notThere(execution, result);
   execution.notes.rowColumn = result.column;
   return theOnly(result);
@@ -189,55 +186,4 @@ async function outcomeOf(execution: Execution, result: Search): Promise<Located>
 /** Waits for the one element that a target means. Doubt is an error that lists the matches. */
 export async function locate(execution: Execution, target: Target, purpose: Purpose): Promise<Located> {
   return outcomeOf(execution, await awaitMatch(execution, () => search(execution, target, purpose)));
-}
-
-/** Throws unless the element is one that the step may go on with. */
-function requireUsable({ staleRecord, needsConsent, healed, summary }: Located): void {
-  if (staleRecord) {
-    const { shown, wanted } = staleRecord;
-    throw new StepFailure(
-      'failed',
-      `${quote(wanted)} was opened, but the ${summary} still belongs to ${quote(shown)}.`,
-    );
-  }
-  if (!needsConsent || !healed) return;
-  const message = `The button ${quote(healed.was)} now reads ${quote(healed.now)}. It may do more than was taught, so it was not pressed.`;
-  throw new StepFailure('broken', message, { cause: 'reworded_write', candidates: [summary] });
-}
-
-/** What a step knows of its own target. */
-export function knownOf(execution: Execution, step: Step): Partial<Query> {
-  const learntKey = recallRowKey(execution, step);
-  return {
-    learnt: recall(execution, step),
-    learns: canLearn(execution, step),
-    isWrite: isWrite(step),
-    isForStep: true,
-    given: textsOf(execution.values)
-      .map(([, text]) => text)
-      .join(' '),
-    ...(learntKey && { rowKey: { learnt: learntKey } }),
-  };
-}
-
-/** Locates a step's own target with the help of its learnt description, and updates that description. */
-export async function locateFor(execution: Execution, step: Step, target: Target, purpose: Purpose): Promise<Located> {
-  const { patienceMs } = execution;
-  const known = knownOf(execution, step);
-  const look = (mayHeal: boolean) => (): Promise<Search> => search(execution, target, purpose, { ...known, mayHeal });
-  const soonMs = Math.min(WAITS.beforeHealing, patienceMs);
-  // The absence of an optional element is expected, and is no sign that it has been renamed.
-  const heals = known.learnt !== undefined && !step.optional;
-  const firstMs = heals && !isWrite(step) ? soonMs : patienceMs;
-  let result = await awaitMatch(execution, look(false), firstMs);
-  if (heals && (result.missing || result.matches[0]?.staleRecord))
-    result = await awaitMatch(execution, look(true), patienceMs - firstMs);
-  // The dialog that the last click opened may have yet to draw a namesake.
-  const isBehind = ({ matches }: Search): boolean => matches[0]?.dialog === 'asked';
-  if (isBehind(result)) result = await waitFor(execution, look(heals), (seen) => !isBehind(seen), soonMs);
-  const element = await outcomeOf(execution, result);
-  requireUsable(element);
-  note(execution, step, element);
-  noteRowKey(execution, step, result.query.column === undefined ? result.place : undefined);
-  return element;
 }

@@ -116,6 +116,7 @@ export class RequestWatch implements Watcher {
     this.typed.clear();
     // The page that a write leads to has yet to get ready, but no toast is waited out.
     this.session.unsettledSince = performance.now();
+    this.session.passedOverSince = undefined;
     if (status === 'succeeded') return;
     this.latest = { ...this.latest, act: 'pressing', isByItself: true };
     this.session.mayHoldQueuedWrite ||= status !== 'validation_error';

@@ -14,7 +14,7 @@ import { asFailure, isPageFailure, SignedOut, StepFailure } from './failure.js';
 import { offOrigin } from './frames.js';
 import { returnToList } from './lists/return-to-list.js';
 import { isSpecific } from './memory.js';
-import { canGoAhead, untilReady } from './readiness.js';
+import { canGoAhead, outstandingSince, untilReady } from './readiness.js';
 import { call, callWrites } from './steps/call.js';
 import { check } from './steps/check.js';
 import { click, hover } from './steps/click.js';
@@ -89,7 +89,7 @@ async function interference({ host }: Execution, step: Step, activity: StepActiv
 /** What earlier steps have left running is still their doing, and may turn out to be something that they may not do. */
 async function catchUp(execution: Execution, step: Step): Promise<void> {
   const { session } = execution;
-  if (session.unsettledSince === undefined || canGoAhead(execution, step)) return;
+  if (outstandingSince(execution, step) === undefined || canGoAhead(execution, step)) return;
   const activity = session.beginActivity(false);
   await untilReady(execution, step);
   const stopped =

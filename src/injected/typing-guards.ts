@@ -28,6 +28,10 @@ function refuseStrayKey(event: Event): void {
   stop(event);
 }
 
+function forgetKey(): void {
+  awaitingKey = undefined;
+}
+
 function keepFocus(): void {
   const { box, refocus, until = 0 } = awaitingKey ?? {};
   const focused = focusedElement();
@@ -38,7 +42,7 @@ function takeKey(event: Event): void {
   const [target] = event.composedPath();
   if (!awaitingKey || !event.isTrusted || !(target instanceof Element)) return;
   isKeyLost = performance.now() < awaitingKey.until && !contains(awaitingKey.box, target);
-  awaitingKey = undefined;
+  if (!/^(Control|Shift|Alt|Meta)$/.test((event as KeyboardEvent).key)) forgetKey();
   if (isKeyLost) stop(event);
 }
 
@@ -52,12 +56,13 @@ function refuseSending(event: Event): void {
 
 for (const type of ['keydown', 'beforeinput']) addEventListener(type, refuseStrayKey, true);
 addEventListener('keydown', takeKey, true);
+addEventListener('pointerdown', forgetKey, true);
 addEventListener('focusout', () => awaitingKey && setTimeout(keepFocus), true);
 addEventListener('focusin', () => awaitingKey && queueMicrotask(keepFocus), true);
 for (const type of ['click', 'submit']) addEventListener(type, refuseSending, true);
 
 export function guardTyping(box: Element): void {
-  awaitingKey = undefined;
+  forgetKey();
   typing = { box, until: performance.now() + LAPSE_MS, hasStrayed: false };
 }
 

@@ -216,6 +216,17 @@ describe('what is not waited for', () => {
   });
 });
 
+test('a timer that changed nothing in one list is still waited for before the next is read', async () => {
+  let names = ['Linde'];
+  const { url } = site.serve(() =>
+    page(`<button onclick="setTimeout(() => [...document.querySelectorAll('td')].slice(1).forEach((cell) => cell.parentNode.remove()), 1500)">Neueste</button>
+      <table><thead><tr><th>Name</th></tr></thead>${names.map((name) => `<tr><td>${name}</td></tr>`).join('')}</table>`),
+  );
+  await wbt.tryOut(definitionOf('newest', [navigate(url), click('Neueste'), collect('rows', 'Name', { as: 'table' })]));
+  names = HIVES;
+  expect((await wbt.run('newest')).data.rows).toEqual([{ Name: 'Linde' }]);
+});
+
 test("the page's timers behave as they do where nobody watches them", async () => {
   const probe = `(async () => {
     const seen = [Object.keys(window).filter((name) => /wbt|injected/i.test(name)).length];

@@ -5,7 +5,8 @@ import type { StepOf } from '../../definition/steps.js';
 import type { Execution, Preparation } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { collectList } from '../lists/collect-list.js';
-import { type Located, locateFor, search, theOnly } from '../locate.js';
+import { type Located, search, theOnly } from '../locate.js';
+import { locateFor } from '../locate-step.js';
 import { orderShownBy, typedCells, unreadable } from '../typed-values.js';
 import { waitFor } from '../waiting.js';
 

@@ -13,7 +13,7 @@ import { clickOn, pointAt } from '../clicking.js';
 import type { Execution, Preparation } from '../execution.js';
 import { SignedOut } from '../failure.js';
 import { offOrigin } from '../frames.js';
-import { locateFor } from '../locate.js';
+import { locateFor } from '../locate-step.js';
 import { requireSignedIn } from '../waiting.js';
 import { open } from './navigate.js';
 

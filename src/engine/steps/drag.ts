@@ -1,6 +1,7 @@
 import { pointAt } from '../clicking.js';
 import type { Preparation } from '../execution.js';
-import { locate, locateFor } from '../locate.js';
+import { locate } from '../locate.js';
+import { locateFor } from '../locate-step.js';
 import { aftermath } from './click.js';
 
 export const drag: Preparation<'drag'> = async (execution, step) => {

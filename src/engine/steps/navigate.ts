@@ -35,6 +35,7 @@ export async function open(execution: Execution, url: string, step?: Step): Prom
   if (!(await host.mayAct(origin))) throw offOrigin(origin);
   session.activity.hasActed = true;
   session.unsettledSince = performance.now();
+  session.passedOverSince = undefined;
   try {
     await session.tab.goto(url, session.rules.replyMs);
   } catch (error) {

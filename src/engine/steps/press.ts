@@ -8,7 +8,8 @@ import type { Target } from '../../definition/target.js';
 import type { Action, Execution, Preparation } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import { foreignFrames, survey } from '../frames.js';
-import { locate, locateFor } from '../locate.js';
+import { locate } from '../locate.js';
+import { locateFor } from '../locate-step.js';
 import type { Filled } from '../page-context.js';
 import { aftermath } from './click.js';
 
