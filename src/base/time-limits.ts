@@ -35,6 +35,10 @@ export const WAITS = {
   busy: 200,
   /** A timer that renews itself is an animation for this long, and then a clock or a poll. */
   animation: 1000,
+  /** An element that slides for longer is clicked as it moves. */
+  movement: 1500,
+  /** The least that a covered or disabled element is given. */
+  uncovering: 1000,
   /** A person presses Save this soon after typing, so no form can need a longer timer to take up a value. */
   beforeSaving: 1000,
   /** The time to undo, after which a page sends what it has called sent. */

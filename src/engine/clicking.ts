@@ -1,4 +1,5 @@
 import { quote } from '../base/text.js';
+import { WAITS } from '../base/time-limits.js';
 import { nextChange, waitUntilIdle } from '../browser/idle.js';
 import type { Click } from '../browser/pointer.js';
 import type { Obstacle } from '../injected/pointer.js';
@@ -36,7 +37,7 @@ async function closeOverlay(context: PageContext, target: Handle): Promise<boole
 }
 
 export async function pointAt(context: PageContext, handle: Handle, name: string): Promise<void> {
-  const deadline = context.session.deadline(Math.max(context.patienceMs, 1000));
+  const deadline = context.session.deadline(Math.max(context.patienceMs, WAITS.uncovering));
   let closings = 0;
   for (let round = 0; ; round += 1) {
     const found = await obstacleTo(context, handle);
@@ -49,7 +50,7 @@ export async function pointAt(context: PageContext, handle: Handle, name: string
       continue;
     }
     if (deadline.expired) throw new StepFailure('broken', `${name} cannot be clicked: ${obstacle}.`, { cause });
-    await nextChange(context.session, 50);
+    await nextChange(context.session, WAITS.lookAgain / 2);
   }
 }
 

@@ -1,4 +1,5 @@
 import { clip, quote } from '../base/text.js';
+import { WAITS } from '../base/time-limits.js';
 import { labelElementsOf } from './names.js';
 import { type Held, heldBy, type Ref } from './references.js';
 import { PRESSABLE } from './roles.js';
@@ -19,7 +20,6 @@ export interface Obstacle {
 export type Aim = (Point & { isUnderPointer: boolean }) | Obstacle;
 
 const MOVEMENTS = /transform|translate|scale|top|left|bottom|right|height|margin/i;
-const LONGEST_ANIMATION_MS = 1500;
 
 let underPointer: Element | undefined;
 let aimedBox: DOMRect | undefined;
@@ -79,7 +79,7 @@ function isMoving(element: Element): boolean {
   return lineage(element).some((box) =>
     box.getAnimations().some(({ effect, playState }) => {
       if (playState !== 'running' || !(effect instanceof KeyframeEffect)) return false;
-      const isBrief = Number(effect.getComputedTiming().endTime) <= LONGEST_ANIMATION_MS;
+      const isBrief = Number(effect.getComputedTiming().endTime) <= WAITS.movement;
       return isBrief && effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => MOVEMENTS.test(name)));
     }),
   );
