@@ -85,8 +85,11 @@ describe('HTTP authentication', () => {
     ['right', 200, 4],
   ])('requests that are challenged together try a %s password in turn', async (password, status, sent) => {
     const site = await newSite({ 'GET /': page(''), 'GET /in': guarded('In') });
+    let challenges = 0;
     const credentials = async (origin) => {
-      await eventually(() => site.received.filter(({ path }) => path === '/in').length >= 4);
+      challenges += 1;
+      // Chromium answers a 401 that it reads later by itself, with the password that it has been given by then.
+      await eventually(() => challenges >= 4);
       return credentialsFor(site.origin, 'alice', password)(origin);
     };
     const session = await newSession({ credentials });
