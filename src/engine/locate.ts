@@ -17,7 +17,6 @@ export interface Search {
   query: Query;
   matches: Located[];
   rows: string[];
-  column?: string;
   place?: Finding['place'];
   impostors: string[];
   missing: Finding['missing'];
@@ -90,7 +89,6 @@ async function ask(execution: Execution, query: Query): Promise<Search> {
     query,
     matches: all.filter((match) => match.rank === rank),
     rows: answers.flatMap(({ answer }) => answer.rows),
-    column: answers.find(({ answer }) => answer.column)?.answer.column,
     place: answers.find(({ answer }) => answer.place)?.answer.place,
     impostors: answers.flatMap(({ answer }) => answer.impostors ?? []),
     missing: all.length > 0 ? undefined : furthest,
@@ -179,7 +177,9 @@ export function awaitMatch(execution: Execution, look: () => Promise<Search>, pa
 
 export async function outcomeOf(execution: Execution, result: Search): Promise<Located> {
   if (result.missing && result.rows.length < 2) throw await notThere(execution, result);
-  execution.notes.rowColumn = result.column;
+  const heading = result.place?.heading;
+  // A column with no heading goes by its number, which no target can name.
+  execution.notes.rowColumn = /^#\d+$/.test(heading ?? '') ? undefined : heading;
   return theOnly(result);
 }
 

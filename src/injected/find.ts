@@ -14,16 +14,7 @@ import type { Finding, Match, Query } from './query.js';
 import { heldBy, hold } from './references.js';
 import { formOf, LINKS, PRESSABLE, roleOf } from './roles.js';
 import { headingAbove, sectionNamed } from './sections.js';
-import {
-  cellsUnder,
-  columnOf,
-  lacksColumn,
-  partsOfRow,
-  placeOfPart,
-  type RowMatch,
-  rowsWith,
-  TABLE_ROWS,
-} from './tables.js';
+import { cellsUnder, lacksColumn, partsOfRow, placeOfPart, type RowMatch, rowsWith, TABLE_ROWS } from './tables.js';
 import { elementsSaying, linesOf, textOf } from './text.js';
 import { closest, contains, descendants, focusedElement, innermost, isDisabled, isVisible } from './tree.js';
 
@@ -199,7 +190,6 @@ function findInRows(pool: readonly Element[], query: Query, text: string): Findi
   return {
     ...findingOf(found),
     rows: rows.map(({ row }) => rowInWords(row)),
-    column: columnOf(first),
     place: placeOfPart(first),
   };
 }

@@ -65,8 +65,7 @@ export interface Finding {
   matches: Match[];
   /** The rows that have the text, when the query names a row. */
   rows: string[];
-  /** The heading of the column that the first of them has it in. */
-  column?: string;
+  /** The column that the first of them has it in, among those of its table. */
   place?: { heading: string; headings: string[] };
   /** Those that answer to the target, but are known not to be the taught element. */
   impostors?: string[];

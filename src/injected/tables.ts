@@ -143,14 +143,6 @@ export function rowsWith(
   return [];
 }
 
-export function columnOf({ row, part }: RowMatch): string | undefined {
-  const table = closest(row, TABLES);
-  return (
-    table &&
-    headingsOf(table).find((heading) => heading && cellsUnder(heading, row).some((cell) => contains(cell, part)))
-  );
-}
-
 /** An empty list often has no table at all, and that is a missing row, not a missing column. */
 export function lacksColumn(pool: readonly Element[], column: string | undefined): boolean {
   const lists = pool

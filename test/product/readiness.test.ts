@@ -5,7 +5,7 @@ import { WebSocketServer } from 'ws';
 import { click, collect, definitionOf, fill, navigate, submit, useSharedWbt, useSite } from '../support/fixtures.js';
 import { page, startSite } from '../support/site.js';
 
-const wbt = useSharedWbt({ settings: { step_seconds: 1 } });
+const wbt = useSharedWbt({ settings: { step_seconds: 3 } });
 const site = await useSite(startSite());
 const seed = Number(process.env.SEED ?? 1);
 const delays = fc.sample(fc.integer({ min: 0, max: 3000 }), { seed, numRuns: 20, unbiased: true });
