@@ -17,6 +17,8 @@ export const HORIZONS = {
   glance: { timer: 30, frame: 30, transition: 0, request: 5000, script: 2000 },
   /** Between the acts of one step. */
   act: { timer: 250, frame: 250, transition: 0, request: 5000, script: 2000 },
+  /** For suggestions, after typing in a box that is not known to offer any. */
+  typing: { timer: 1000, frame: 1000, transition: 0, request: 5000, script: 2000 },
   /** Between two steps. */
   step: { timer: 3000, frame: 4000, transition: 3000, request: 10_000, script: 15_000 },
 } satisfies Record<string, Horizon>;

@@ -1,7 +1,7 @@
 import type { CDPSession } from 'playwright-core';
 
 /** The one way in which raw DevTools commands reach a frame, a tab or the browser. */
-export type Cdp = Pick<CDPSession, 'send' | 'on'>;
+export type Cdp = Pick<CDPSession, 'send' | 'on' | 'off'>;
 
 /** The element, or its whole document, is no longer there. Looking again is the cure. */
 export class Gone extends Error {

@@ -24,5 +24,5 @@ export function withShortcut(session: CDPSession): Cdp {
       await nextTurn();
     }
   }
-  return { send: send as Cdp['send'], on: session.on.bind(session) };
+  return { send: send as Cdp['send'], on: session.on.bind(session), off: session.off.bind(session) };
 }

@@ -5,7 +5,7 @@ import type { PageApi } from '../injected/api.js';
 import { GONE } from '../injected/gone.js';
 import type { Point } from '../injected/pointer.js';
 import type { Ref } from '../injected/references.js';
-import { type Cdp, Gone } from './cdp.js';
+import { type Cdp, Gone, unlessClosed } from './cdp.js';
 
 export type Bounded = <T>(work: Promise<T>) => Promise<T>;
 type Result<Name extends keyof PageApi> = Awaited<ReturnType<PageApi[Name]>>;
@@ -26,6 +26,7 @@ export class Frame {
   /** The origin of the document that answered the last call. */
   origin = 'null';
   private apiId?: Promise<string>;
+  private contextId?: number;
 
   constructor(
     readonly id: string,
@@ -44,6 +45,38 @@ export class Frame {
     await this.bounded(this.cdp.send('DOM.setFileInputFiles', { objectId, files }));
   }
 
+  /** Does `work`, and gives the file input whose chooser that has asked for. The browser's own dialog stays shut. */
+  async catchChooser(work: () => Promise<unknown>): Promise<Ref | undefined> {
+    const { cdp, bounded } = this;
+    let backendNodeId: number | undefined;
+    const hear = (chooser: { backendNodeId?: number }): void => {
+      backendNodeId = chooser.backendNodeId;
+    };
+    cdp.on('Page.fileChooserOpened', hear);
+    await bounded(cdp.send('Page.setInterceptFileChooserDialog', { enabled: true }));
+    try {
+      await work();
+    } finally {
+      cdp.off('Page.fileChooserOpened', hear);
+      await unlessClosed(cdp.send('Page.setInterceptFileChooserDialog', { enabled: false }));
+    }
+    return backendNodeId === undefined ? undefined : this.callWithNode('holdFileInput', backendNodeId);
+  }
+
+  /** Lets our code into the closed shadow roots of the page's custom elements. */
+  async enterClosedRoots(): Promise<void> {
+    const { cdp, bounded } = this;
+    const { objectId = '' } = await this.invoke('takePossibleHosts', [], false);
+    const { result } = await bounded(cdp.send('Runtime.getProperties', { objectId, ownProperties: true }));
+    const entered = result.map(async ({ value }) => {
+      if (value?.subtype !== 'node') return;
+      const { node } = await bounded(cdp.send('DOM.describeNode', { objectId: value.objectId, pierce: true }));
+      const root = node.shadowRoots?.find(({ shadowRootType }) => shadowRootType === 'closed');
+      if (root) await this.callWithNode('keepClosedRoot', root.backendNodeId);
+    });
+    await Promise.allSettled(entered);
+  }
+
   /** The next call would find that out by failing. */
   forgetDocument(): void {
     this.apiId = undefined;
@@ -57,6 +90,19 @@ export class Frame {
     // A box is measured from the outermost frame of its own process.
     const base = await this.parent.processRoot().offset();
     return { x: base.x + (model.content[0] ?? 0), y: base.y + (model.content[1] ?? 0) };
+  }
+
+  private async callWithNode<Name extends 'holdFileInput' | 'keepClosedRoot'>(
+    name: Name,
+    backendNodeId: number,
+  ): Promise<Result<Name>> {
+    const { cdp, bounded, contextId } = this;
+    const { object } = await bounded(cdp.send('DOM.resolveNode', { backendNodeId, executionContextId: contextId }));
+    const functionDeclaration = `function () { return globalThis.wbt.${name}(this); }`;
+    const { result } = await bounded(
+      cdp.send('Runtime.callFunctionOn', { objectId: object.objectId, functionDeclaration }),
+    );
+    return result.value;
   }
 
   private processRoot(): Frame {
@@ -75,6 +121,7 @@ export class Frame {
       functionDeclaration: 'function () { return self.origin; }',
     });
     this.origin = origin.result.value;
+    this.contextId = world.executionContextId;
     return result.objectId;
   }
 

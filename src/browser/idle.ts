@@ -87,7 +87,7 @@ export async function waitOut(session: Session, wait: Wait): Promise<Omit<Rest, 
 }
 
 /** Waits within a step, for what that has set off so far. */
-export async function waitUntilIdle(session: Session, horizon: 'glance' | 'act' = 'act'): Promise<void> {
+export async function waitUntilIdle(session: Session, horizon: keyof typeof HORIZONS = 'act'): Promise<void> {
   await waitOut(session, { since: session.activity.startedAt, horizon: HORIZONS[horizon] });
 }
 

@@ -1,6 +1,6 @@
 import { isIsoDate, readDate } from '../base/dates.js';
 import { readNumber } from '../base/numbers.js';
-import { caseless, quote, signsOf, squeeze } from '../base/text.js';
+import { caseless, counted, quote, signsOf, squeeze } from '../base/text.js';
 import { type Value, valueAsText } from '../definition/inputs.js';
 import { readBoolean } from '../definition/parameters.js';
 
@@ -23,8 +23,16 @@ function isOnlyReading<T>(readings: readonly T[], wanted: T): boolean {
   return readings.length === 1 && readings[0] === wanted;
 }
 
+function linesIn(text: string): string[] {
+  return text
+    .split(/\r\n?|\n/)
+    .map(squeeze)
+    .filter(Boolean);
+}
+
 /** Whether a box holds what was typed. A mask may add punctuation and change case, but may not change the meaning. */
 export function holdsTyped(typed: string, held: string, language: string): boolean {
+  if (linesIn(typed).length !== linesIn(held).length) return false;
   if (squeeze(typed) === squeeze(held)) return true;
   if (signsOf(typed) !== signsOf(held)) return false;
   const [asTyped] = readNumber(typed, language);
@@ -37,6 +45,16 @@ export function holdsTyped(typed: string, held: string, language: string): boole
   if (isAmount(typed) || (asTyped !== undefined && asHeld.length > 0 && /[.,-]/.test(held))) return false;
   if (!lettersAndDigits(typed) || lettersAndDigits(typed) !== lettersAndDigits(held)) return false;
   return !/\p{L}/u.test(typed) || isSubsequence(caseless(typed).replaceAll(' ', ''), caseless(held));
+}
+
+/** As `holdsTyped`, for a place that shows the text as chips, or as the numbered lines of a code editor. */
+export function showsTyped(typed: string, shown: Reading, language: string): boolean {
+  if (!Array.isArray(shown)) return typeof shown === 'string' && holdsTyped(typed, shown, language);
+  const lines = linesIn(typed);
+  const unnumbered = shown.filter((line) => !/^\d+$/.test(line));
+  const isNumbered = shown.length - unnumbered.length >= lines.length && lines.every((line) => shown.includes(line));
+  if (isNumbered) return String(unnumbered) === String(lines.filter((line) => !/^\d+$/.test(line)));
+  return [shown.join(', '), shown.join('\n')].some((text) => holdsTyped(typed.replace(/, ?/g, ', '), text, language));
 }
 
 /** Whether what a page shows is the expected value. Spacing is ignored; dates and numbers compare by value. */
@@ -59,6 +77,18 @@ export function showsValue(shown: Reading, expected: Value, language: string): b
 export function readingInWords(reading: Reading): string {
   if (typeof reading === 'boolean') return reading ? 'ticked' : 'not ticked';
   return valueAsText(reading) === '' ? 'empty' : quote(valueAsText(reading));
+}
+
+/** Two readings in words that differ, also where only their line breaks or their parts do. */
+export function differenceInWords(first: Reading, second: Reading): [string, string] {
+  const [one, other] = [readingInWords(first), readingInWords(second)];
+  if (squeeze(one) !== squeeze(other)) return [one, other];
+  const shapeOf = (reading: Reading): string => {
+    if (Array.isArray(reading)) return `as ${counted(reading.length, 'choice')}`;
+    return `as text in ${counted(linesIn(String(reading)).length, 'line')}`;
+  };
+  if (shapeOf(first) !== shapeOf(second)) return [`${one} ${shapeOf(first)}`, `${other} ${shapeOf(second)}`];
+  return [one, 'something that only reads the same'];
 }
 
 export type Reading = string | boolean | string[];

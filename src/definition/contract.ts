@@ -47,6 +47,7 @@ function propertySchema(input: Input): JsonSchema {
   const notes = [
     input.description?.replace(/(?<![.!?])$/, '.'),
     TYPE_HINTS[input.type],
+    input.type === 'date' && !isRequired(input) && input.default === undefined && '"" clears it; left out, it stays.',
     input.identity && 'Must name one record exactly.',
     input.example !== undefined && input.type !== 'boolean' && `Example: ${JSON.stringify(input.example)}.`,
   ];

@@ -4,7 +4,7 @@ import { closed } from '../base/schema.js';
 const words = z.string().max(300);
 
 const descriptionSchema = closed({
-  /** A field type, a role, or `value` for a text beside a label. */
+  /** A field type, a role, `place` for a field that only a click shows to be one, or `value` for a text beside a label. */
   kind: words,
   tag: words,
   label: words,
@@ -36,6 +36,9 @@ const descriptionSchema = closed({
   /** Of a link to a part of the site: its address, without the origin. `by_address` is set once the link has gone. */
   leads_to: words.regex(/^\/(?![/\\])/).optional(),
   by_address: z.boolean().optional(),
+  /** Of a box: what made it keep a text, and whether that had to be typed key by key. */
+  rung: z.enum(['plain', 'suggestion', 'enter']).optional(),
+  by_keys: z.boolean().optional(),
   /** Digests of the labels and marks of the page's other elements, which this one must never be taken for. */
   others: z.string().max(5000),
 });
@@ -45,4 +48,5 @@ export const learntSchema = z.record(z.string(), descriptionSchema.extend({ targ
 
 /** One element from many sides, to know it again on a page that has changed. */
 export type Description = z.output<typeof descriptionSchema>;
+export type Rung = Pick<Description, 'rung' | 'by_keys'>;
 export type Learnt = z.output<typeof learntSchema>;

@@ -16,6 +16,7 @@ type Fitted = { value: Parameter } | { problem: string; errors?: FieldError[] };
 type Scalar = string | number | boolean;
 
 const MOST_ROW_ERRORS = 20;
+const CAN_BE_CLEARED: Input['type'][] = ['date', 'time', 'number'];
 const YES = ['true', 'yes', 'y', 'on', '1', 'checked'];
 const NO = ['false', 'no', 'n', 'off', '0', 'unchecked'];
 
@@ -146,7 +147,11 @@ export function fitParameters(
   const values: Values = {};
   for (const input of inputs) {
     const own = Object.hasOwn(given, input.name) ? given[input.name] : undefined;
-    // Models and spreadsheets say "nothing" with an empty text, which only a text can hold.
+    if (own === '' && CAN_BE_CLEARED.includes(input.type) && input.default === undefined && !isRequired(input)) {
+      values[input.name] = '';
+      continue;
+    }
+    // Models say "nothing" with an empty text, also where no field could be left empty.
     const value = (own === '' && input.type !== 'text' ? undefined : own) ?? input.default;
     if (value === undefined) {
       const such = input.example === undefined ? '' : `, such as ${JSON.stringify(input.example)}`;

@@ -1,5 +1,6 @@
 import { quote } from '../base/text.js';
 import { valueAsText } from './inputs.js';
+import { recipeInWords } from './recipe.js';
 import type { Condition, WrittenStep } from './steps.js';
 import { targetInWords } from './target.js';
 
@@ -29,7 +30,7 @@ function actionInWords(step: WrittenStep): string {
     case 'wait':
       return `Wait for ${step.seconds ? `${step.seconds} s` : target || quote(step.text ?? '')}`;
     case 'fill':
-      return `Set ${target} to ${JSON.stringify(valueAsText(step.value))}`;
+      return `Set ${target} to ${JSON.stringify(valueAsText(step.value))}${step.recipe ? ` (${recipeInWords(step.recipe)})` : ''}`;
     case 'submit':
       return `Submit with ${step.key ? `the ${step.key} key` : target}`;
     case 'collect':

@@ -5,6 +5,7 @@ import { columnsSchema, DATE_ORDERS } from './columns.js';
 import { FIELD_TYPES } from './field-types.js';
 import { valueSchema } from './inputs.js';
 import { valueNameSchema } from './names.js';
+import { recipeSchema } from './recipe.js';
 import { targetSchema } from './target.js';
 
 const text = z.string().min(1);
@@ -69,6 +70,7 @@ const plainSteps = [
     target: targetSchema,
     value: valueSchema,
     field_type: z.enum(FIELD_TYPES).optional(),
+    recipe: recipeSchema.optional(),
   }),
   stepOfKind('submit', {
     target: targetSchema.optional(),

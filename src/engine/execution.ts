@@ -1,7 +1,7 @@
 import type { Gate } from '../decide/request-kind.js';
-import type { Definition } from '../definition/definition.js';
+import { type Definition, stepsOf } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
-import type { Step, StepOf } from '../definition/steps.js';
+import { type Step, type StepOf, unnested } from '../definition/steps.js';
 import type { RowTest } from './lists/row-identity.js';
 import type { Memory } from './memory.js';
 import type { LoopPosition, PageContext } from './page-context.js';
@@ -24,6 +24,10 @@ export interface ExecutionOptions {
   readonly gate?: Gate;
   /** Which of the values the caller gives. */
   readonly inputNames?: string[];
+  /** Those of them that are dates. */
+  readonly dateNames?: string[];
+  /** All the steps, in their order. A `fill` leaves its box unless the one after it needs the focus there. */
+  readonly steps?: readonly Step[];
   /** Whether a call that does not say that it writes may turn out to. */
   readonly mayCallWriters?: boolean;
   /** Teaching looks for a field even when it has no value to put in, and reads only the start of a list. */
@@ -76,8 +80,15 @@ export function newExecution(
   };
 }
 
-export function optionsFor({ inputs, wbt_type }: Definition): ExecutionOptions {
-  return { inputNames: inputs.map(({ name }) => name), mayCallWriters: wbt_type === 'submitting_form' };
+export function optionsFor(definition: Definition): ExecutionOptions {
+  const { inputs, wbt_type } = definition;
+  const parts = inputs.flatMap(({ inputs: own = [] }) => own.map((part) => ({ ...part, name: `item.${part.name}` })));
+  return {
+    inputNames: inputs.map(({ name }) => name),
+    dateNames: [...inputs, ...parts].filter(({ type }) => type === 'date').map(({ name }) => name),
+    steps: unnested(stepsOf(definition)),
+    mayCallWriters: wbt_type === 'submitting_form',
+  };
 }
 
 /** The values that are one short text or number, by name. */

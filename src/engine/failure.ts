@@ -25,6 +25,7 @@ const MENDS = {
   foreign_focus: 'Give the step a "target".',
   no_line: 'If a button makes one, name it in "add".',
   already_sent: 'Give the inputs new examples to send a different one, or add the step with skip_submit.',
+  unknown_field: undefined,
   covered: undefined,
   disabled: undefined,
 };

@@ -27,11 +27,13 @@ function requireUsable({ staleRecord, needsConsent, healed, summary }: Located):
 /** What a step knows of its own target. */
 export function knownOf(execution: Execution, step: Step): Partial<Query> {
   const learntKey = recallRowKey(execution, step);
+  const learnt = recall(execution, step);
   return {
-    learnt: recall(execution, step),
+    learnt,
     learns: canLearn(execution, step),
     isWrite: isWrite(step),
     isForStep: true,
+    isPlace: step.do === 'fill' && (step.recipe !== undefined || learnt?.kind === 'place'),
     given: textsOf(execution.values)
       .map(([, text]) => text)
       .join(' '),
@@ -47,8 +49,16 @@ export async function locateFor(execution: Execution, step: Step, target: Target
   const soonMs = Math.min(WAITS.beforeHealing, patienceMs);
   // The absence of an optional element is expected, and is no sign that it has been renamed.
   const heals = known.learnt !== undefined && !step.optional;
-  const firstMs = heals && !isWrite(step) ? soonMs : patienceMs;
+  const mayBePlace = purpose === 'field' && !known.learnt && !known.isPlace && !step.optional;
+  const firstMs = (heals && !isWrite(step)) || mayBePlace ? soonMs : patienceMs;
   let result = await awaitMatch(execution, look(false), firstMs);
+  // A field that is drawn late counts for more than a place that has its name.
+  const fieldOrPlace = async (): Promise<Search> => {
+    const asField = await look(false)();
+    const asPlace = asField.missing ? await search(execution, target, purpose, { ...known, isPlace: true }) : asField;
+    return asPlace.missing ? asField : asPlace;
+  };
+  if (mayBePlace && result.missing) result = await awaitMatch(execution, fieldOrPlace, patienceMs - firstMs);
   if (heals && (result.missing || result.matches[0]?.staleRecord))
     result = await awaitMatch(execution, look(true), patienceMs - firstMs);
   // The dialog that the last click opened may have yet to draw a namesake.

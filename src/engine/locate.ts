@@ -1,4 +1,5 @@
 import { closestFirst, likeness, quote, unique } from '../base/text.js';
+import type { Frame } from '../browser/frame.js';
 import { isWorded } from '../decide/same-value.js';
 import type { Values } from '../definition/inputs.js';
 import { longForm, type Target, targetInWords } from '../definition/target.js';
@@ -77,8 +78,15 @@ export async function search(
   return inLine.missing && !(isOfLine && purpose === 'field') ? ask(execution, query) : inLine;
 }
 
+async function findIn(frame: Frame, query: Query): Promise<Finding> {
+  const finding = await frame.call('find', query);
+  if (!finding.mayBeShutIn) return finding;
+  await frame.enterClosedRoots();
+  return frame.call('find', query);
+}
+
 async function ask(execution: Execution, query: Query): Promise<Search> {
-  const answers = await survey(execution, (frame) => frame.call('find', query));
+  const answers = await survey(execution, (frame) => findIn(frame, query));
   const all = answers.flatMap(({ frame, answer }) => answer.matches.map((match) => ({ ...match, frame })));
   const rank = Math.min(...all.map((match) => match.rank));
   const reasons = answers.map(({ answer }) => answer.missing);

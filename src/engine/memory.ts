@@ -2,8 +2,9 @@ import { fingerprint } from '../base/json.js';
 import { caseless, quote } from '../base/text.js';
 import { headingSigns, type RowKey } from '../decide/key-column.js';
 import type { Values } from '../definition/inputs.js';
-import type { Description, Learnt } from '../definition/learnt.js';
+import type { Description, Learnt, Rung } from '../definition/learnt.js';
 import type { Patterns } from '../definition/patterns.js';
+import type { Gesture } from '../definition/recipe.js';
 import type { Step, StepOf } from '../definition/steps.js';
 import { longForm, type Target } from '../definition/target.js';
 import { referencesIn } from '../definition/template.js';
@@ -41,7 +42,8 @@ function keyOf(step: Step): string | undefined {
   if (!('target' in step) || step.target === undefined) return undefined;
   const { find, within, role, nth, row } = longForm(step.target);
   if (referencesIn([find, within]).length > 0) return undefined;
-  return fingerprint([step.do, find, within, role, nth, row]).slice(0, 8);
+  const kind = step.do === 'fill' && step.recipe ? 'recipe' : step.do;
+  return fingerprint([kind, find, within, role, nth, row]).slice(0, 8);
 }
 
 /** Equal for steps that do the same, wherever they stand. */
@@ -73,16 +75,26 @@ export function addStepOf({ id, add, writes }: StepOf<'each'>): Step | undefined
   return add === undefined ? undefined : { do: 'click', id: `${id}.add`, target: add, writes };
 }
 
-function withAddButton(step: Step): Step[] {
-  const add = step.do === 'each' ? addStepOf(step) : undefined;
-  return add ? [step, add] : [step];
+/** So is each gesture of a recipe that has a target. */
+export function gestureStepOf(
+  { id, recipe = [] }: StepOf<'fill'>,
+  gesture: Gesture,
+): StepOf<'click' | 'check'> | undefined {
+  const isAimed = gesture.do === 'click' || gesture.do === 'check';
+  if (!isAimed || gesture.target === undefined) return undefined;
+  return { do: gesture.do, id: `${id}.${recipe.indexOf(gesture) + 1}`, target: gesture.target };
+}
+
+function withInnerSteps(step: Step): Step[] {
+  const gestures = step.do === 'fill' ? (step.recipe ?? []).map((gesture) => gestureStepOf(step, gesture)) : [];
+  return [step, step.do === 'each' ? addStepOf(step) : undefined, ...gestures].filter((one) => one !== undefined);
 }
 
 /** Keeps the learnt descriptions whose steps still exist and have the same target. */
 export function learntFor(steps: readonly Step[], learnt: Learnt): Learnt {
   const memory = { learnt, patterns: {}, healed: [] };
   const known = steps
-    .flatMap(withAddButton)
+    .flatMap(withInnerSteps)
     .flatMap((step) => [recall({ memory }, step) && step.id, recallRowKey({ memory }, step) && `${step.id}.row`]);
   return Object.fromEntries(Object.entries(learnt).filter(([id]) => known.includes(id)));
 }
@@ -115,17 +127,24 @@ export function note(
     given.some((value) => caseless(text ?? '').includes(caseless(value))) ? undefined : text;
   const { section, before, after } = description;
   // An empty section is one whose name is not known, as opposed to none.
-  const { asks, leads_to } = recall(execution, step) ?? {};
+  const { asks, leads_to, rung, by_keys } = recall(execution, step) ?? {};
   const kept = {
     ...description,
     asks,
     leads_to,
+    rung,
+    by_keys,
     section: section && (general(section) ?? ''),
     before: general(before),
     after: general(after),
     target,
   };
   if (step.id !== '__proto__') memory.learnt[step.id] = session.redactor.clean(kept);
+}
+
+export function noteRung(execution: WithMemory, step: Step, { rung, by_keys }: Rung): void {
+  const learnt = recall(execution, step);
+  if (learnt && rung) Object.assign(learnt, { rung, by_keys });
 }
 
 /** The column that the step's `row` was found in. A row that a parameter names is another each time, but its column is not. */

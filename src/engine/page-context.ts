@@ -78,9 +78,14 @@ export interface Filled {
   held?: Handle & {
     identity: string;
     value: Reading;
+    /** What its place showed once it held the value. */
+    shown: Reading;
     original: Reading;
     isSearch: boolean;
     isFile: boolean;
+    isPlace: boolean;
+    /** WBT has ended its text with Enter. */
+    wasEntered: boolean;
     takesKeys: boolean;
   };
 }

@@ -1,7 +1,7 @@
 import { quote } from '../base/text.js';
 import { unlessGone } from '../browser/cdp.js';
 import type { Reading } from '../decide/same-value.js';
-import { holdsTyped, readingInWords } from '../decide/same-value.js';
+import { differenceInWords, showsTyped } from '../decide/same-value.js';
 import type { Step } from '../definition/steps.js';
 import type { Execution } from './execution.js';
 import { StepFailure } from './failure.js';
@@ -30,7 +30,11 @@ async function readAgain(
   if (same?.identity === held.identity) return same;
   // The form was redrawn or reloaded. The same label can also be another field, on a later page.
   const learnt = recall(execution, step);
-  const { matches } = await search({ ...execution, ...scope }, step.target, 'field', { learnt, mayHeal: true });
+  const { matches } = await search({ ...execution, ...scope }, step.target, 'field', {
+    learnt,
+    isPlace: held.isPlace,
+    mayHeal: true,
+  });
   for (const { frame, ref } of matches) {
     const state = await frame.call('fieldState', ref);
     if (state.identity === held.identity || documentOf(ref) === documentOf(held.ref))
@@ -40,8 +44,8 @@ async function readAgain(
 }
 
 function isUnchanged(before: Reading, now: Reading, language: string): boolean {
-  if (typeof before === 'string' && typeof now === 'string') return holdsTyped(before, now, language);
   // A box may make a chip of its text when it is left.
+  if (typeof before === 'string') return showsTyped(before, now, language);
   return JSON.stringify([before].flat()) === JSON.stringify([now].flat());
 }
 
@@ -63,7 +67,7 @@ async function refillRedrawn(execution: Execution): Promise<boolean> {
   for (const filled of [...execution.filled]) {
     const { held, step, scope, label } = filled;
     const now = held && !held.isFile && !step.writes ? await readAgain(execution, filled, held) : undefined;
-    if (!held || !now || isUnchanged(held.value, now.value, now.language)) continue;
+    if (!held || !now || isUnchanged(held.shown, now.value, now.language)) continue;
     if (!filled.mayBeOvertaken && !(now.isRedrawn && isUnchanged(held.original, now.value, now.language))) continue;
     const there: Execution = { ...execution, ...scope, filled: [] };
     await (await fill(there, step))();
@@ -96,9 +100,10 @@ async function readAll(execution: Execution): Promise<FieldToSend[]> {
     if (!held) continue;
     const now = readings[index];
     // A file input is emptied by pages that upload at once.
-    const wasUploaded = Array.isArray(held.value) && Array.isArray(now?.value) && now.value.length === 0 && held.isFile;
-    if (now && !wasUploaded && !isUnchanged(held.value, now.value, now.language)) {
-      const message = `The page changed ${quote(label)} from ${readingInWords(held.value)} to ${readingInWords(now.value)}, so nothing was sent.`;
+    const wasUploaded = held.isFile && String(now?.value) === '';
+    if (now && !wasUploaded && !isUnchanged(held.shown, now.value, now.language)) {
+      const [before, after] = differenceInWords(held.shown, now.value);
+      const message = `The page changed ${quote(label)} from ${before} to ${after}, so nothing was sent.`;
       throw new StepFailure('broken', message, { errors: [{ field: input ?? label, message }] });
     }
     fields.push({ field: label, value: held.value });

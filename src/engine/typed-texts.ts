@@ -38,7 +38,7 @@ export class TypedTexts {
     const isPlain = mechanism === 'text' && kind !== 'password' && !suggests && !makesChips && !isSearch;
     const box = { original: valueAsText(state.value), identity };
     const typed: Typed = { key, line, label, text, box, isSearch, isPlain };
-    const offers = isSearch || suggests || mechanism === 'listbox';
+    const offers = isSearch || suggests || mechanism === 'listbox' || mechanism === 'place';
     const isReplaced = (other: Typed): boolean =>
       other.box?.identity === identity && other.label === label && other.line === line;
     this.all = [...this.all.filter((other) => !isReplaced(other)), typed];

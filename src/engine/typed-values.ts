@@ -1,6 +1,7 @@
 import { readDate } from '../base/dates.js';
 import { readNumber } from '../base/numbers.js';
 import { caseless, quote, unique } from '../base/text.js';
+import { languageWith, markShownBy } from '../decide/spellings.js';
 import type { CellType, DateOrder } from '../definition/columns.js';
 import type { Value } from '../definition/inputs.js';
 import { readBoolean } from '../definition/parameters.js';
@@ -18,7 +19,6 @@ const BLANK = /^([-–—]*|n\/a|none|null)$/i;
 const NUMERIC_DATE = /^\s*\d{1,2}[-/.] ?\d{1,2}[-/.]/;
 /** Languages that stand for each way of writing. */
 const ORDERS: Record<DateOrder, string> = { day_first: 'en-GB', month_first: 'en-US' };
-const MARKS = ['en', 'de'];
 
 /** The order that the dates themselves prove, by a day above 12. */
 export function orderShownBy(texts: readonly string[]): DateOrder[] {
@@ -44,17 +44,8 @@ function dateReader(
 }
 
 function numberReader(texts: readonly string[], { language }: Conventions): (text: string) => number[] {
-  const shown = texts.flatMap((text) => {
-    const [number, other] = readNumber(text);
-    if (number === undefined || other !== undefined) return [];
-    const marks = text.match(/[.,](?=\d)/g) ?? [];
-    const last = marks.at(-1);
-    // The last mark is the decimal one, unless it is repeated and so groups thousands.
-    const isDecimal = marks.filter((mark) => mark === last).length === 1;
-    return last === undefined ? [] : [MARKS[Number((last === ',') === isDecimal)] ?? language];
-  });
-  const [only, other] = unique(shown);
-  return (text) => readNumber(text, only && !other ? only : language);
+  const [only, other] = unique(texts.flatMap((text) => markShownBy(text) ?? []));
+  return (text) => readNumber(text, only && !other ? languageWith(only) : language);
 }
 
 export function unreadable(text: string, as: string, readings: readonly Value[], name: string): StepFailure {

@@ -16,6 +16,7 @@ import { nearMisses } from './near-misses.js';
 import { noteOpening } from './open-record.js';
 import { overlayOn, overlayOnFrames } from './overlays.js';
 import { overview } from './overview.js';
+import { answersAt, isButton, isPlaceOn, partOfPlace, sliderOfPlace } from './place-parts.js';
 import { frameAt, holdThingAt, revealThing, scrollAt, thingAt, things } from './pointed-element.js';
 import { aim, centreOf, isUnderPointer } from './pointer.js';
 import * as popups from './popups.js';
@@ -23,9 +24,11 @@ import { documentId, fieldAt, heldBy, holdsElement, isOfThisDocument, type Ref }
 import { appearance, rest } from './rest.js';
 import { selectorOf } from './selector.js';
 import { signInForm } from './sign-in-form.js';
-import { mainHeading, pageLines, snapshot } from './snapshot.js';
+import { boxTexts, mainHeading, pageLines, snapshot } from './snapshot.js';
+import { holdFace, shownAt } from './stand-ins.js';
 import * as suggestNames from './suggest-names.js';
 import { recordWith } from './tables.js';
+import { keepClosedRoot, takePossibleHosts } from './tree.js';
 import { endTyping, holdForms, wasKeyLost } from './typing-guards.js';
 import * as webMcp from './web-mcp.js';
 
@@ -38,6 +41,16 @@ export const api = {
   }),
   fieldState: (ref: Ref): FieldState => stateOf(fieldAt(ref)),
   control: (ref: Ref): Element => heldBy(ref).field?.control ?? heldBy(ref).element,
+  shownAt,
+  holdFace,
+  answersAt,
+  isButton,
+  isPlaceOn,
+  partOfPlace,
+  sliderOfPlace,
+  takePossibleHosts,
+  keepClosedRoot,
+  boxTexts,
   find,
   nearMisses,
   readList,

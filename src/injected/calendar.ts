@@ -1,7 +1,8 @@
 import { monthOf } from '../base/dates.js';
 import { classesOf, wrappersOf } from './dropdown-box.js';
 import { newlyShown } from './popups.js';
-import { heldBy, hold, type Ref } from './references.js';
+import { hold, type Ref } from './references.js';
+import { faceAt } from './stand-ins.js';
 import { linesOf, ownText } from './text.js';
 import { closest, commonAncestor, contains, drawnInside, isDisabled, isVisible, lineage } from './tree.js';
 
@@ -90,8 +91,7 @@ function fieldShowing(head: readonly Element[], shows: (text: string) => boolean
 
 /** The calendar that a field has opened, or that stands beside it. */
 export function calendarOf(ref: Ref, wanted: string): Calendar | undefined {
-  const beside = (): Element[] =>
-    drawnInside(wrappersOf(heldBy(ref).element).at(-1) ?? document.body).filter(isVisible);
+  const beside = (): Element[] => drawnInside(wrappersOf(faceAt(ref)).at(-1) ?? document.body).filter(isVisible);
   const opened = daysAmong(newlyShown());
   const days = opened.length > 0 ? opened : daysAmong(beside());
   if (days.length === 0) return undefined;
@@ -125,7 +125,7 @@ export function calendarOf(ref: Ref, wanted: string): Calendar | undefined {
 
 /** The button beside a date box that opens its calendar. */
 export function calendarButtonOf(ref: Ref): Ref | undefined {
-  const { element: face } = heldBy(ref);
+  const face = faceAt(ref);
   const opensCalendar = (part: Element): boolean =>
     part !== face &&
     /calendar|date|kalender/i.test(

@@ -5,6 +5,7 @@ import { fieldsAmong, withoutMembers } from './fields.js';
 import { valuesLabelled } from './labelled-values.js';
 import { isOfKind, isVariationOf } from './name-variations.js';
 import { codesOf, declaredLabels, hintsOf, type Names, namesOfPressable, nameWithoutBadge } from './names.js';
+import { ownWordsOf, placesAmong } from './places.js';
 import { BUTTONS, CONTROLS, LINKS, PRESSABLE } from './roles.js';
 import { isFragment } from './tables.js';
 import { elementsSaying, textOf } from './text.js';
@@ -122,6 +123,14 @@ export function asCandidate(field: Field, rank = 0): Candidate {
 function namedFields(wanted: Wanted, pool: readonly Element[]): Candidate[] {
   return fieldsAmong(pool).flatMap((field) => {
     const rank = rankOfField(field, wanted);
+    return rank === undefined ? [] : [asCandidate(field, rank)];
+  });
+}
+
+export function namedPlaces(wanted: Wanted, pool: readonly Element[]): Candidate[] {
+  return placesAmong(pool).flatMap((field) => {
+    const saysSo = (): boolean => ownWordsOf(field).some((words) => fold(words) === fold(wanted.find));
+    const rank = rankOf(field.names, wanted) ?? (saysSo() ? RANK.plainText : undefined);
     return rank === undefined ? [] : [asCandidate(field, rank)];
   });
 }

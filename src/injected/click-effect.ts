@@ -25,7 +25,7 @@ const SAYS_SEND = /^(save|submit|send)$/i;
 const SAYS_GO_ON = /^(save|submit|send|create|add|ok|search|continue)\b/i;
 const SAYS_OTHERWISE = /\b(cancel|delete|remove|discard|reset|clear|back|previous|preview)\b/i;
 
-function searches(box: Element): boolean {
+export function searches(box: Element): boolean {
   return box.matches(SEARCH_BOXES) || closest(box, '[role=search], search') !== undefined;
 }
 

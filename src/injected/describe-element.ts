@@ -5,13 +5,14 @@ import { asCandidate, type Candidate, namesOf } from './candidates.js';
 import { fieldsAmong } from './fields.js';
 import { labelledAmong } from './labelled-values.js';
 import { bestName } from './names.js';
+import { placesAmong } from './places.js';
 import { formOf, HEADINGS, PRESSABLE, roleOf } from './roles.js';
 import { marksOf, pageDigest } from './stable-attributes.js';
 import { partsOfRow, TABLE_ROWS } from './tables.js';
 import { ownText, textOf } from './text.js';
 import { closest, contains, isBefore, isLaidOut, isVisible, lineage, parentOf } from './tree.js';
 
-export type Family = 'field' | 'pressable' | 'value';
+export type Family = 'field' | 'place' | 'pressable' | 'value';
 export type Sketch = Omit<Description, 'others' | 'twins'> & {
   /** The headings of the sections around its own. */
   outer?: string[];
@@ -27,12 +28,12 @@ export interface Peer {
 const MOST_OTHERS = 60;
 
 export function familyOf({ field, label }: Candidate): Family {
-  if (field) return 'field';
+  if (field) return field.isPlace ? 'place' : 'field';
   return label === undefined ? 'pressable' : 'value';
 }
 
 export function familyLearnt({ kind }: Sketch): Family {
-  if (kind === 'value') return 'value';
+  if (kind === 'value' || kind === 'place') return kind;
   return FIELD_TYPES.some((type) => type === kind) ? 'field' : 'pressable';
 }
 
@@ -42,6 +43,7 @@ function isPressableText(element: Element): boolean {
 
 function familyAmong(family: Family, pool: readonly Element[]): Candidate[] {
   if (family === 'field') return fieldsAmong(pool).map((field) => asCandidate(field));
+  if (family === 'place') return placesAmong(pool).map((field) => asCandidate(field));
   if (family === 'value') return labelledAmong(pool).map((value) => ({ ...value, rank: 0 }));
   return pool
     .filter((element) => (element.matches(PRESSABLE) || isPressableText(element)) && isLaidOut(element))
@@ -50,6 +52,7 @@ function familyAmong(family: Family, pool: readonly Element[]): Candidate[] {
 
 function kindOf(candidate: Candidate): string {
   const { element, field } = candidate;
+  if (field?.isPlace) return 'place';
   if (field || familyOf(candidate) === 'value') return field?.type ?? 'value';
   return closest(element, PRESSABLE) || getComputedStyle(element).cursor === 'pointer' ? roleOf(element) : 'inert';
 }

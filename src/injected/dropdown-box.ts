@@ -14,7 +14,7 @@ const REMOVES = /remove|delete|close|clear|dismiss|deselect|entfernen|supprimer|
 const CROSS = /^[×✕✖⨯✗x]$/i;
 const CHIP_CLASS = /chip|tag|token|pill|badge/i;
 const UNCHOSEN = '[class*=placeholder i], [id*=placeholder i], .default, [data-placeholder]:not(input)';
-const ASIDES = '[aria-hidden=true], [aria-live], [role=menu], label, legend';
+const ASIDES = '[aria-hidden=true], [aria-live], [role=menu], label[for], legend';
 const CARET = /\s*[▾▼▿▽⌄˅⏷▴▲⌃]$/;
 
 export function classesOf(element: Element): string {
@@ -25,7 +25,7 @@ export function isFloating(element: Element): boolean {
   return /absolute|fixed/.test(getComputedStyle(element).position);
 }
 
-function isOutlined(element: Element): boolean {
+export function isOutlined(element: Element): boolean {
   const { borderBottomWidth, borderBottomColor, boxShadow } = getComputedStyle(element);
   const hasBorder = Number.parseFloat(borderBottomWidth) > 0 && !/, 0\)$/.test(borderBottomColor);
   return (hasBorder || boxShadow !== 'none') && isVisible(element);
@@ -46,7 +46,8 @@ export function wrappersOf(control: Element): Element[] {
 
 export function shellOf(control: Element): Element {
   if (!isTextEntry(control)) return control;
-  const wrappers = wrappersOf(control);
+  // A box that only takes the focus lies unseen in the one that is drawn.
+  const wrappers = isLaidOut(control) ? wrappersOf(control) : lineage(control).slice(0, 4);
   const invitesClicks = (box: Element): boolean => /pointer|text/.test(getComputedStyle(box).cursor) && isVisible(box);
   return wrappers.find(isOutlined) ?? wrappers.findLast(invitesClicks) ?? control;
 }
@@ -62,7 +63,7 @@ export function isInHangingList(element: Element, box: Element): boolean {
   return line.slice(0, line.indexOf(box)).some(hangsOut);
 }
 
-function isRemover(element: Element): boolean {
+export function isRemover(element: Element): boolean {
   const names = ['aria-label', 'title', 'class', 'data-testid'].map((name) => element.getAttribute(name)).join(' ');
   const isIconOfChip =
     element.matches('svg, i') &&
@@ -112,7 +113,19 @@ function chipsIn(box: Element): Chip[] {
 
 export function chipsOf(face: Element): Chip[] {
   const inFace = chipsIn(face);
-  return inFace.length > 0 ? inFace : chipsIn(wrappersOf(face).at(-1) ?? face);
+  if (inFace.length > 0) return inFace;
+  const wrappers = wrappersOf(face);
+  // The other rows of a grid are built as the field's own row is.
+  const isRow = ({ element }: Chip): boolean =>
+    wrappers.some(
+      (wrapper) =>
+        wrapper !== face &&
+        wrapper.childElementCount === element.childElementCount &&
+        wrapper.localName === element.localName &&
+        wrapper.classList[0] === element.classList[0] &&
+        wrapper.getBoundingClientRect().width === element.getBoundingClientRect().width,
+    );
+  return chipsIn(wrappers.at(-1) ?? face).filter((chip) => !isRow(chip));
 }
 
 export function textBoxIn(face: Element): HTMLInputElement | HTMLTextAreaElement | undefined {
@@ -146,12 +159,12 @@ export function listUnderTitle(face: Element): Element | undefined {
 }
 
 /** What a scripted dropdown shows as chosen. Some empty their search box, and write the choice next to it. */
-export function shownChoices(face: Element, list: Element | undefined): string | string[] {
+export function shownChoices(face: Element, list: Element | undefined, names: readonly string[]): string | string[] {
   const chips = list ? chipsIn(list) : chipsOf(face);
   if (chips.length > 0) return chips.map(({ label }) => label);
   const typed = list ? '' : textBoxIn(face)?.value;
   if (typed) return typed;
-  const lines = linesOfFace(list ?? face);
+  const lines = linesOfFace(list ?? face).filter((line) => !names.includes(line));
   return lines.length > 1 ? lines : (lines[0] ?? '');
 }
 

@@ -1,18 +1,23 @@
 import type { Reading } from '../decide/same-value.js';
 import { editorIn } from './controls.js';
 import { textBoxIn } from './dropdown-box.js';
-import type { DatePart } from './field.js';
-import { isMasked, secretBoxes, stateOf } from './field-state.js';
+import type { DatePart, Field } from './field.js';
+import { isMasked, pickerBeside, secretBoxes } from './field-state.js';
 import { GONE } from './gone.js';
+import { isLayer } from './layers.js';
 import { itemsOf, moverOf } from './list-pairs.js';
 import { fieldAt, heldBy, hold, type Ref, stillHeldBy } from './references.js';
 import { isTextEntry } from './roles.js';
-import { contains, focusedElement, isVisible } from './tree.js';
+import { adoptFocused, faceAt, isWritable, notePlace, shownAt, twinOf } from './stand-ins.js';
+import { contains, focusedElement, isVisible, lineage } from './tree.js';
 import { endTyping, guardKey, guardTyping } from './typing-guards.js';
 
 let blurred: Element | undefined;
 
 function editable(ref: Ref): Element {
+  const twin = twinOf(ref);
+  if (twin) return twin;
+  if (!stillHeldBy(ref)) return faceAt(ref);
   const { element, field } = heldBy(ref);
   if (field?.type === 'dropdown') return textBoxIn(element) ?? element;
   return field?.members.length === 0 ? field.control : element;
@@ -23,7 +28,7 @@ export function focus(ref: Ref): boolean {
   if (element instanceof HTMLElement) element.focus();
   editorIn(element)?.focus();
   const focused = focusedElement();
-  return focused !== undefined && contains(element, focused);
+  return focused !== undefined && contains(element, focused) ? true : adoptFocused(ref);
 }
 
 /** Keeps the focus in a box until the next key has come. */
@@ -39,8 +44,8 @@ export function holdsFocus(): boolean {
 
 /** Puts the focus in a box and selects what it holds, so that typing replaces it. */
 function selectContent(ref: Ref): boolean {
-  const element = editable(ref);
   if (!focus(ref)) return false;
+  const element = editable(ref);
   if (isTextEntry(element)) element.select();
   else {
     const content = editorIn(element) ?? element;
@@ -50,18 +55,47 @@ function selectContent(ref: Ref): boolean {
 }
 
 /** As `selectContent`, and until `endTyping`, no key can land anywhere else. */
-export function beginTyping(ref: Ref): boolean {
-  if (!selectContent(ref)) return false;
-  guardTyping(editable(ref));
-  return true;
+export function beginTyping(ref: Ref): { isUnseen: boolean } | undefined {
+  notePlace(ref);
+  const { field } = stillHeldBy(ref) ?? { field: { isPlace: true } };
+  // A place has no box until it is clicked.
+  if (field?.isPlace && !isWritable(editable(ref))) return undefined;
+  if (!selectContent(ref)) return undefined;
+  const box = editable(ref);
+  guardTyping(box);
+  return { isUnseen: box === twinOf(ref) && box.matches('textarea') && !isVisible(box) };
 }
 
 /** Whether every key went to the box, and what that holds once the page has had its turn. */
 export async function finishTyping(ref: Ref): Promise<{ isWhole: boolean; value?: Reading }> {
   const isWhole = endTyping();
   await new Promise<void>((resolve) => setTimeout(resolve, 0));
-  const field = stillHeldBy(ref)?.field;
-  return { isWhole, value: field && stateOf(field).value };
+  return { isWhole, value: stillHeldBy(ref)?.field || twinOf(ref) ? shownAt(ref) : undefined };
+}
+
+/** Leaves a box as a click beside it would, and gives what its place then shows. A pop-up that loses the focus may close. */
+export async function leaveBox(ref: Ref): Promise<Reading> {
+  const box = focusedElement();
+  const around = box ? lineage(box).slice(1) : [];
+  const holder = around.find(
+    (outer) => outer.hasAttribute('tabindex') && !contains(faceAt(ref), outer) && lineage(outer).some(isLayer),
+  );
+  if (isTextEntry(box) && holder instanceof HTMLElement) holder.focus({ preventScroll: true });
+  else if (isTextEntry(box)) box.blur();
+  await new Promise<void>((resolve) => setTimeout(resolve, 0));
+  return shownAt(ref);
+}
+
+export function pickerOf(ref: Ref): Ref {
+  const { control, names } = fieldAt(ref);
+  const picker = pickerBeside(control) ?? control;
+  return hold({ element: picker, field: { type: 'date', control: picker, face: picker, members: [], names } });
+}
+
+export function holdFileInput(input: Element): Ref {
+  const names = { labels: [], hints: [], codes: [], nearby: [] };
+  const field: Field = { type: 'file', control: input, face: input, members: [], names };
+  return hold({ element: input, field, isLoose: true });
 }
 
 /** Takes the focus from whatever has it, which closes most lists and calendars. */

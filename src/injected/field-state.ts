@@ -3,6 +3,7 @@ import { MASK } from '../base/secret.js';
 import { squeeze } from '../base/text.js';
 import type { Reading } from '../decide/same-value.js';
 import type { FieldType } from '../definition/field-types.js';
+import { searches } from './click-effect.js';
 import { editorIn } from './controls.js';
 import { readParts } from './date-parts.js';
 import { chipsOf, classesOf, listUnderTitle, shownChoices, textBoxIn, wrappersOf } from './dropdown-box.js';
@@ -10,14 +11,16 @@ import type { Field } from './field.js';
 import { formatHints } from './fields.js';
 import { itemsOf } from './list-pairs.js';
 import { bestName, codesOf, labelElementsOf } from './names.js';
-import { formOf, isTextEntry, TICKABLE } from './roles.js';
+import { EDITORS, formOf, isTextEntry, TICKABLE } from './roles.js';
 import { linesOf, textOf } from './text.js';
-import { closest, isBefore, isDisabled } from './tree.js';
+import { closest, isBefore, isDisabled, isLaidOut } from './tree.js';
 
 const SUGGESTS = /auto-?complete|typeahead|suggest/i;
 
 export interface Option {
   label: string;
+  /** A shorter name for it: its first line, or the heading that it stands under. */
+  title?: string;
   value?: string;
   chosen: boolean;
   disabled: boolean;
@@ -40,7 +43,8 @@ export interface FieldState {
     | 'file'
     | 'date'
     | 'dateParts'
-    | 'slider';
+    | 'slider'
+    | 'place';
   /** The `type` of an `<input>`, else the tag. */
   kind: string;
   value: Reading;
@@ -48,7 +52,9 @@ export interface FieldState {
   required: boolean;
   locked: boolean;
   isReadOnly: boolean;
+  /** It is in a form that only asks for a page, or is a search box. */
   isSearch: boolean;
+  isSearchBox: boolean;
   takesTyping: boolean;
   /** A text box that offers completions, or makes chips of what is typed. */
   suggests: boolean;
@@ -59,6 +65,8 @@ export interface FieldState {
   hasStandIn: boolean;
   /** The box that a site is searched with. Its suggestions are links, and not values. */
   isSiteSearch: boolean;
+  /** The browser's own date picker lies unseen over an icon beside it. */
+  hasPicker: boolean;
   range?: { least: number; most: number };
   datePattern?: string;
   language: string;
@@ -66,6 +74,9 @@ export interface FieldState {
 
 /** Boxes that have held a secret stay masked when a "show password" button changes their type. */
 export const secretBoxes = new WeakSet<Element>();
+
+/** Boxes that have been seen to make a chip of what was typed. */
+export const chipBoxes = new WeakSet<Element>();
 
 export function isSecretBox(element: Element): boolean {
   return secretBoxes.has(element) || isMasked(element);
@@ -79,7 +90,7 @@ export function isMasked(element: Element): boolean {
   );
 }
 
-function isTicked(control: Element): boolean {
+export function isTicked(control: Element): boolean {
   return control instanceof HTMLInputElement
     ? control.checked
     : control.matches('[aria-checked=true], [aria-selected=true], [aria-pressed=true]');
@@ -106,6 +117,7 @@ function optionsOf({ control, members, pair }: Field): Option[] {
   }
   return members.map((member) => ({
     label: bestName(member.names),
+    title: member.names.labels.length > 0 ? member.names.nearby[0] : undefined,
     value: member.control.getAttribute('value') ?? undefined,
     chosen: isTicked(member.control),
     disabled: isDisabled(member.control),
@@ -136,13 +148,28 @@ function suggests(control: Element): boolean {
 
 function makesChips({ control, type }: Field): boolean {
   if (type !== 'text_box' || !control.matches('input')) return false;
+  if (chipBoxes.has(control)) return true;
   const wrappers = wrappersOf(control);
   const isClassed = wrappers.slice(0, 3).some((box) => /(^|[^a-z])(tag|chip|token)/i.test(classesOf(box)));
   return isClassed || (wrappers.length > 1 && chipsOf(control).some(({ element }) => isBefore(element, control)));
 }
 
+export function pickerBeside(control: Element): Element | undefined {
+  const box = isTextEntry(control) ? wrappersOf(control).at(-1) : undefined;
+  return box && [...box.querySelectorAll('input[type=date]')].find((picker) => isLaidOut(picker));
+}
+
+export function readBox(box: Element): string {
+  if (box instanceof HTMLInputElement || box instanceof HTMLTextAreaElement) return box.value;
+  const editor = editorIn(box) ?? (box instanceof HTMLElement && box.isContentEditable ? box : undefined);
+  // biome-ignore lint/performance/useDomNodeTextContent: its breaks are wanted, also those that are characters.
+  const lines = editor?.innerText.split('\n').map(squeeze).filter(Boolean);
+  return (lines ?? linesOf(box)).join('\n');
+}
+
 function readField(field: Field): Reading {
-  const { control, face, type, parts } = field;
+  const { control, face, type, parts, names } = field;
+  if (field.isPlace && (face.matches(EDITORS) || editorIn(face))) return readBox(face);
   if (parts) return readParts(parts);
   if (control.matches(TICKABLE)) return isTicked(control);
   if (control instanceof HTMLSelectElement || field.members.length > 0 || field.pair) {
@@ -151,17 +178,13 @@ function readField(field: Field): Reading {
     const labels = chosen.map((option) => option.label);
     return type === 'multi_selection_checkboxes' ? labels : (labels[0] ?? '');
   }
-  if (type === 'dropdown') return shownChoices(face, field.isTitled ? listUnderTitle(face) : undefined);
+  if (type === 'dropdown')
+    return shownChoices(face, field.isTitled ? listUnderTitle(face) : undefined, [...names.labels, ...names.nearby]);
   if (control.matches('[role=slider]:not(input)')) return String(Number(control.getAttribute('aria-valuenow')));
   const chips = makesChips(field) ? chipsOf(control) : [];
   if (chips.length > 0) return chips.map(({ label }) => label);
-  const framed = editorIn(control);
-  // biome-ignore lint/performance/useDomNodeTextContent: its lines are wanted, and its nodes are of another realm.
-  if (framed) return framed.innerText.split('\n').map(squeeze).filter(Boolean).join('\n');
   if (control instanceof HTMLInputElement && control.files) return [...control.files].map((file) => file.name);
-  if (!(control instanceof HTMLInputElement || control instanceof HTMLTextAreaElement))
-    return linesOf(control).join('\n');
-  return control.value;
+  return readBox(control);
 }
 
 /** As `readField`, for values that leave the engine. */
@@ -170,7 +193,13 @@ export function publicReading(field: Field): Reading {
   return value && isSecretBox(field.control) ? MASK : value;
 }
 
-function mechanismOf({ control, face, type, members, pair, parts }: Field): FieldState['mechanism'] {
+/** For the engine, which may see a password that a step has given, but none from the vault. */
+export function readingOf(field: Field): Reading {
+  return secretBoxes.has(field.control) ? publicReading(field) : readField(field);
+}
+
+function mechanismOf({ control, face, type, members, pair, parts, isPlace }: Field): FieldState['mechanism'] {
+  if (isPlace) return 'place';
   if (pair) return 'listPair';
   if (parts) return 'dateParts';
   if (control.matches('[role=slider]:not(input)')) return 'slider';
@@ -229,16 +258,17 @@ export function stateOf(field: Field): FieldState {
   const mechanism = mechanismOf(field);
   return {
     type,
-    label: bestName(field.names),
+    label: bestName(field.names) || (field.isPlace ? textOf(control) : ''),
     identity: identityOf(field),
     mechanism,
     kind: control instanceof HTMLInputElement ? control.type : control.localName,
-    value: secretBoxes.has(control) ? publicReading(field) : readField(field),
+    value: readingOf(field),
     options: optionsOf(field),
     required: isRequired(field),
-    locked: isDisabled(control) || (mechanism !== 'listbox' && mechanism !== 'date' && control.matches('[readonly]')),
+    locked: isDisabled(control) || (!['listbox', 'date', 'place'].includes(mechanism) && control.matches('[readonly]')),
     isReadOnly: control.matches('[readonly]') && !isDisabled(control),
     isSearch: isSearch(field),
+    isSearchBox: searches(control),
     takesTyping: textBoxIn(control.matches('select') ? field.face : control)?.readOnly === false,
     suggests: suggests(control),
     key: keyBeside(control)?.value,
@@ -249,8 +279,9 @@ export function stateOf(field: Field): FieldState {
       isSearch(field) &&
       formOf(control)?.method === 'get' &&
       control.hasAttribute('name'),
+    hasPicker: pickerBeside(control) !== undefined,
     range: mechanism === 'slider' ? rangeOf(control) : undefined,
-    datePattern: mechanism === 'text' || mechanism === 'date' ? datePatternOf(control) : undefined,
+    datePattern: ['text', 'date', 'place'].includes(mechanism) ? datePatternOf(control) : undefined,
     language: document.documentElement.lang,
   };
 }

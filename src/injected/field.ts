@@ -12,6 +12,8 @@ export interface Field {
   members: Field[];
   /** A dropdown whose face shows its name, and not its value. */
   isTitled?: boolean;
+  /** Its markup does not say what it is, so a click has to show that. */
+  isPlace?: boolean;
   pair?: Pair;
   parts?: DateParts;
   names: Names;

@@ -6,8 +6,8 @@ import { classesOf, linesOfFace, listUnderTitle } from './dropdown-box.js';
 import type { Field } from './field.js';
 import { drawnGroups, groupsOf } from './groups.js';
 import { joinListPairs } from './list-pairs.js';
-import { codesOf, declaredLabels, hintsOf, withNearby } from './names.js';
-import { wordsAbove, wordsBefore, wordsByTickBox } from './nearby-labels.js';
+import { codesOf, declaredLabels, drawnHintsOf, hintsOf, withNearby } from './names.js';
+import { wordsAbove, wordsByBox, wordsByTickBox } from './nearby-labels.js';
 import { BUTTONS, CONTROLS, DROPDOWNS, EDITORS, TICKABLE } from './roles.js';
 import { headingOver } from './tables.js';
 import { hasWords, linesOf, textOf } from './text.js';
@@ -49,7 +49,8 @@ function typeOf(control: Element): FieldType {
   const mayBeDate = control.matches('button') || (control instanceof HTMLInputElement && control.type === 'text');
   if (mayBeDate && !listsOptions && (looksLikeDate(control) || showsDate(control))) return 'date';
   if (control.matches(EDITORS) || editorIn(control)) return 'rich_text';
-  return control.matches('input, textarea, [role=slider]') && !control.matches(DROPDOWNS) ? 'text_box' : 'dropdown';
+  if (control.matches('textarea')) return 'text_box';
+  return control.matches('input, [role=slider]') && !control.matches(DROPDOWNS) ? 'text_box' : 'dropdown';
 }
 
 /** A fieldset around one field names it. */
@@ -71,11 +72,12 @@ function invitationsOf(control: Element, face: Element): string[] {
 
 function nearbyOf(parts: readonly Element[], isLabelled: boolean): string[] {
   const [control = document.body, face = control] = parts;
-  const column = headingOver(face) ?? (isLabelled ? undefined : wordsAbove(face));
+  const isRadio = control.matches('[type=radio], [role=radio]');
+  const column = headingOver(face) ?? (isLabelled && !isRadio ? undefined : wordsAbove(face));
   const above = column === undefined ? [] : [column];
   // In a matrix of radio buttons, the words before the first are the question of the whole row.
-  if (isLabelled || (column !== undefined && control.matches('[type=radio], [role=radio]'))) return above;
-  return [...above, ...(control.matches(TICKABLE) ? wordsByTickBox : wordsBefore)(face, parts)];
+  if (isLabelled || (column !== undefined && isRadio)) return above;
+  return [...above, ...(control.matches(TICKABLE) ? wordsByTickBox : wordsByBox)(face, parts)];
 }
 
 function singleField(control: Element, face: Element): Field {
@@ -88,7 +90,9 @@ function singleField(control: Element, face: Element): Field {
   const isTitled = type === 'dropdown' && control === face && labels.length === 0 && listUnderTitle(face) !== undefined;
   if (isTitled) labels.push(...linesOfFace(face).slice(0, 1));
   const isLabelled = labels.length > 0;
-  const hints = [...parts.flatMap(hintsOf), ...(type === 'file' ? invitationsOf(control, face) : [])];
+  const hints = parts.flatMap(hintsOf);
+  if (type === 'file') hints.push(...invitationsOf(control, face));
+  if (type === 'rich_text') hints.push(...drawnHintsOf(editorIn(control) ?? control));
   const names = withNearby({ labels, hints, codes: codesOf(control) }, () => nearbyOf(parts, isLabelled));
   return { type, control, face, members: [], isTitled, names };
 }

@@ -1,7 +1,7 @@
 import { clip, quote } from '../base/text.js';
 import { isKeyColumn } from '../decide/key-column.js';
 import { typeInWords } from '../definition/field-types.js';
-import { asCandidate, asFieldIfOne, type Candidate, candidatesNamed, type Purpose } from './candidates.js';
+import { asCandidate, asFieldIfOne, type Candidate, candidatesNamed, namedPlaces, type Purpose } from './candidates.js';
 import { type Chosen, chooseAmong, onlyBox, onlyMarked } from './choose-match.js';
 import { publicReading, stateOf } from './field-state.js';
 import { fieldsAmong, withoutMembers } from './fields.js';
@@ -10,13 +10,23 @@ import { dialogOver, foremost, openDialog } from './layers.js';
 import { bestName, namesOfPressable } from './names.js';
 import { staleRecordAt } from './open-record.js';
 import { outsideRows, pinnedRow } from './pinned-row.js';
+import { asPlace } from './places.js';
 import type { Finding, Match, Query } from './query.js';
 import { heldBy, hold } from './references.js';
 import { formOf, LINKS, PRESSABLE, roleOf } from './roles.js';
 import { headingAbove, sectionNamed } from './sections.js';
 import { cellsUnder, lacksColumn, partsOfRow, placeOfPart, type RowMatch, rowsWith, TABLE_ROWS } from './tables.js';
 import { elementsSaying, linesOf, textOf } from './text.js';
-import { closest, contains, descendants, focusedElement, innermost, isDisabled, isVisible } from './tree.js';
+import {
+  closest,
+  contains,
+  descendants,
+  focusedElement,
+  innermost,
+  isDisabled,
+  isVisible,
+  possibleHosts,
+} from './tree.js';
 
 const MOST_MATCHES = 50;
 
@@ -80,6 +90,7 @@ function usableAmong(pool: readonly Element[], purpose: Purpose): Candidate[] {
 
 /** What a query means by a cell or a row as a whole. */
 function candidatesInside(box: Element, query: Query): Candidate[] {
+  if (query.isPlace) return [asCandidate(asPlace(box, []))];
   const inside = descendants(box);
   const usable = usableAmong(inside, query.purpose);
   if (query.purpose === 'field' || query.role) return usable;
@@ -89,7 +100,16 @@ function candidatesInside(box: Element, query: Query): Candidate[] {
     : [{ element: box, rank: 0 }];
 }
 
+function placesIn(pool: readonly Element[], query: Query): Candidate[] {
+  const { css, find } = query;
+  if (css === undefined) return find === undefined ? [] : namedPlaces({ ...query, find }, pool);
+  return pool
+    .filter((element) => element.matches(css) && isVisible(element))
+    .map((face) => asCandidate(asPlace(face, [])));
+}
+
 function candidatesIn(pool: readonly Element[], query: Query): Candidate[] {
+  if (query.isPlace) return placesIn(pool, query);
   const { css, find, purpose } = query;
   if (css === undefined && find === undefined) return usableAmong(pool, purpose);
   if (css === undefined) return candidatesNamed({ ...query, find: find ?? '' }, pool);
@@ -107,11 +127,11 @@ function candidatesInRow({ row, part }: RowMatch, query: Query): Candidate[] {
   if (cells.length > 0) return cells.flatMap((cell) => candidatesInside(cell, query));
   if (query.find !== undefined || query.css !== undefined) return candidatesIn(descendants(row), query);
   if (query.purpose === 'click' && !query.role) return [{ element: closest(part, PRESSABLE) ?? part, rank: 0 }];
-  return candidatesInside(row, query);
+  return query.isPlace ? [] : candidatesInside(row, query);
 }
 
 export function summaryOf({ element, field }: Candidate): string {
-  if (field) return `${typeInWords(field.type)} ${quote(bestName(field.names))}`;
+  if (field) return `${field.isPlace ? 'field' : typeInWords(field.type)} ${quote(bestName(field.names))}`;
   const name = element.matches(PRESSABLE) ? bestName(namesOfPressable(element)) : textOf(element);
   return `${element.matches(PRESSABLE) ? roleOf(element) : 'text'} ${quote(clip(name, 80))}`;
 }
@@ -220,7 +240,8 @@ function findingOf(found: readonly Chosen[]): Finding {
 export function find(query: Query): Finding {
   const finding = lookFor(query);
   const [only, other] = finding.matches;
-  if (!only || other || !query.isForStep) return finding;
+  if (!only) return { ...finding, mayBeShutIn: possibleHosts().length > 0 };
+  if (other || !query.isForStep) return finding;
   const { element, field } = heldBy(only.ref);
   const isUsed = query.purpose !== 'value';
   const standing = {

@@ -1,7 +1,7 @@
 import { bare, squeeze } from '../base/text.js';
 import { perLook } from './per-call-cache.js';
-import { hasWords, linesOf, textOf } from './text.js';
-import { contains, referredTo } from './tree.js';
+import { hasWords, linesOf, ownText, textOf } from './text.js';
+import { contains, isVisible, referredTo } from './tree.js';
 
 /** What an element can be called, from the surest kind of name to the least sure. */
 export interface Names {
@@ -20,6 +20,29 @@ export function labelElementsOf(element: Element): Element[] {
   return labels instanceof NodeList ? [...labels] : [];
 }
 
+const NUMBERING = /^\(?\d{1,3}[.)] ?(?=\p{L})/u;
+
+function hasBackground(element: Element): boolean {
+  return !/, 0\)$/.test(getComputedStyle(element).backgroundColor);
+}
+
+/** A label's own words, if it has others too: a number before them, a badge, smaller print, or text that is not drawn. */
+export function plainNamesOf(label: Node): string[] {
+  const whole = textOf(label);
+  let plain = whole;
+  if (label instanceof Element && label.childElementCount > 0) {
+    const sizeOf = (part: Element): number => Number.parseFloat(getComputedStyle(part).fontSize);
+    const worded = [label, ...label.querySelectorAll('*')].filter((part) => hasWords(ownText(part)) && isVisible(part));
+    const size = Math.max(...worded.map(sizeOf));
+    const isBadge = (part: Element): boolean => part !== label && hasBackground(part);
+    const main = worded.filter((part) => sizeOf(part) === size && !isBadge(part) && !part.matches('option'));
+    const isAside = (part: Element): boolean => !main.some((one) => contains(part, one));
+    plain = linesOf(label, false, isAside)[0] ?? whole;
+  }
+  plain = plain.replace(NUMBERING, '');
+  return plain !== whole && hasWords(plain) ? [plain] : [];
+}
+
 const labelsOf = perLook((element: Element): readonly string[] => {
   // A combobox often lists its own value among its labels.
   const others = referredTo(element, 'aria-labelledby').filter((label) => !contains(element, label));
@@ -27,7 +50,8 @@ const labelsOf = perLook((element: Element): readonly string[] => {
   const labelLines = labelElementsOf(element).map((label) => linesOf(label, !label.checkVisibility()));
   // A label that wraps its field often holds a line of help below the name.
   const labels = labelLines.flatMap((lines) => [lines[0] ?? '', lines.join(' ')]);
-  return [...labels, labelledBy, ...attributes(element, 'aria-label')].filter(hasWords);
+  const plain = [...labelElementsOf(element), ...others.slice(0, 1)].flatMap(plainNamesOf);
+  return [...labels, labelledBy, ...attributes(element, 'aria-label'), ...plain].filter(hasWords);
 });
 
 /** Names given by markup: `aria-labelledby`, `aria-label` and `<label>`. */
@@ -37,6 +61,14 @@ export function declaredLabels(element: Element): string[] {
 
 export function hintsOf(element: Element): string[] {
   return attributes(element, 'placeholder', 'aria-placeholder', 'data-placeholder', 'title');
+}
+
+/** An editor has no placeholder of its own, and has its style sheet draw one. */
+export function drawnHintsOf(editor: Element): string[] {
+  return [editor, ...(editor.firstElementChild ? [editor.firstElementChild] : [])].flatMap((part) => {
+    const content = part.ownerDocument.defaultView?.getComputedStyle(part, '::before').content ?? '';
+    return [/^"(.+)"$/.exec(content)?.[1] ?? '', ...hintsOf(part)].filter(hasWords);
+  });
 }
 
 export function codesOf(element: Element): string[] {

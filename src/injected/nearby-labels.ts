@@ -1,8 +1,9 @@
-import { declaredLabels } from './names.js';
-import { perLook } from './per-call-cache.js';
+import { chipsOf, isFloating, wrappersOf } from './dropdown-box.js';
+import { declaredLabels, plainNamesOf } from './names.js';
 import { CONTROLS, PRESSABLE, TICKABLE } from './roles.js';
+import { holdsControl, isInUse, isLevelWith, nameInSight, standsAsName } from './sight.js';
 import { hasWords, linesOf, textOf } from './text.js';
-import { childrenOf, contains, isVisible, lineage, parentOf, selectAll } from './tree.js';
+import { childrenOf, contains, drawnInside, isVisible, lineage, selectAll } from './tree.js';
 
 /** The words that name a field by where they stand, when the markup names it with none. */
 
@@ -17,30 +18,6 @@ interface Found {
 }
 
 const NOTHING: Found = { words: [], depth: Number.POSITIVE_INFINITY };
-
-/** A styled tick box hides its input, and is there all the same. */
-function isInUse(control: Element): boolean {
-  const parent = control.matches(TICKABLE) ? parentOf(control) : undefined;
-  return isVisible(control) || (parent !== undefined && !parent.matches('form, body') && isVisible(parent));
-}
-
-const holdsControl = perLook((node: Node): boolean => {
-  if (!(node instanceof Element)) return false;
-  return (node.matches(CONTROLS) ? [node] : selectAll(CONTROLS, node)).some(isInUse);
-});
-
-function boxOf(node: Node): DOMRect {
-  const range = document.createRange();
-  range.selectNodeContents(node);
-  return node instanceof Element && node.childNodes.length === 0
-    ? node.getBoundingClientRect()
-    : range.getBoundingClientRect();
-}
-
-function isLevelWith(node: Node, element: Element): boolean {
-  const [words, field] = [boxOf(node), element.getBoundingClientRect()];
-  return words.top < field.bottom + 2 && words.bottom > field.top - 2;
-}
 
 function liesOn(node: Element, field: Element): boolean {
   const [words, box] = [node.getBoundingClientRect(), field.getBoundingClientRect()];
@@ -58,6 +35,11 @@ function namesFieldBefore(node: Node): boolean {
   return before.matches(TICKABLE) && declaredLabels(before).length === 0 && isLevelWith(node, before);
 }
 
+export function namesIn(node: Node | undefined): string[] {
+  const [first] = node ? linesOf(node).filter(hasWords) : [];
+  return node && first ? [first, ...plainNamesOf(node)].filter((text) => text.length <= LONGEST_NAME) : [];
+}
+
 function search(element: Element, own: readonly Element[], side: 'before' | 'after'): Found {
   const line = lineage(element).slice(0, 8);
   for (const [depth, parent] of line.slice(1).entries()) {
@@ -71,7 +53,7 @@ function search(element: Element, own: readonly Element[], side: 'before' | 'aft
       const lines = linesOf(node).filter(hasWords);
       if (lines.length === 0) continue;
       if (lines.length > 2 || (side === 'before' && namesFieldBefore(node))) return NOTHING;
-      return { words: lines.slice(0, 1).filter((text) => text.length <= LONGEST_NAME), depth, node };
+      return { words: namesIn(node), depth, node };
     }
     // Further out, words could belong to the other field as well.
     const isForeign = (control: Element): boolean =>
@@ -86,6 +68,28 @@ export function wordsBefore(element: Element, own: readonly Element[]): string[]
   const next = element.nextElementSibling;
   const floating = next && liesOn(next, element) ? linesOf(next).filter((text) => /\p{L}{2}/u.test(text)) : [];
   return [...search(element, own, 'before').words, ...floating.slice(0, 1)];
+}
+
+/** A name that floats inside a drawn box lets clicks through to it, or is a label. */
+function nameFloatingIn(box: Element): Element | undefined {
+  const isName = (part: Element): boolean =>
+    isFloating(part) &&
+    (part.matches('label') || getComputedStyle(part).pointerEvents === 'none') &&
+    /\p{L}{2}/u.test(textOf(part)) &&
+    !part.matches('[class*=placeholder i], [aria-hidden=true]') &&
+    isVisible(part);
+  return drawnInside(box).find(isName);
+}
+
+/** The markup proposes the words before a box, and they count unless other words are drawn where its name would be. */
+export function wordsByBox(face: Element, own: readonly Element[]): string[] {
+  const [chip] = face.matches('input') ? chipsOf(face) : [];
+  // Chips stand between a box and its name.
+  const box = (chip && wrappersOf(face).find((wrapper) => contains(wrapper, chip.element))) ?? face;
+  const { node } = search(box, own, 'before');
+  const seen = node && standsAsName(node, box) ? undefined : nameInSight(box, [box, ...own]);
+  const outside = seen ? namesIn(seen) : wordsBefore(box, own);
+  return [...namesIn(nameFloatingIn(box)), ...outside];
 }
 
 /** A tick box is named by the words after it on its line, unless those before it stand nearer. */
@@ -103,6 +107,7 @@ export function wordsAbove(element: Element): string | undefined {
   let above = row.previousElementSibling;
   while (above && holdsControl(above)) above = above.previousElementSibling;
   above ??= row.parentElement?.previousElementSibling ?? null;
+  while (above?.childElementCount === 1) above = above.firstElementChild;
   if (
     !above ||
     holdsControl(above) ||

@@ -4,7 +4,7 @@ import { labelElementsOf } from './names.js';
 import { type Held, heldBy, type Ref } from './references.js';
 import { PRESSABLE } from './roles.js';
 import { textOf } from './text.js';
-import { closest, contains, isDisabled, isLaidOut, lineage } from './tree.js';
+import { closest, contains, isDisabled, isLaidOut, lineage, shadowOf } from './tree.js';
 
 export interface Point {
   x: number;
@@ -28,16 +28,18 @@ addEventListener(
   'pointermove',
   (event) => {
     const [target] = event.composedPath();
-    if (event.isTrusted && target instanceof Element) underPointer = target;
+    if (!event.isTrusted || !(target instanceof Element)) return;
+    // An event's path ends at a closed root.
+    underPointer = shadowOf(target) && !target.shadowRoot ? elementAt({ x: event.clientX, y: event.clientY }) : target;
   },
   true,
 );
 
 export function elementAt({ x, y }: Point): Element | undefined {
   let element = document.elementFromPoint(x, y);
-  for (let inner = element?.shadowRoot?.elementFromPoint(x, y); inner && inner !== element; ) {
+  for (let inner = element && shadowOf(element)?.elementFromPoint(x, y); inner && inner !== element; ) {
     element = inner;
-    inner = element.shadowRoot?.elementFromPoint(x, y);
+    inner = shadowOf(element)?.elementFromPoint(x, y);
   }
   return element ?? undefined;
 }
@@ -46,7 +48,7 @@ export function elementAt({ x, y }: Point): Element | undefined {
 function reaches(hit: Element, element: Element): boolean {
   if (labelElementsOf(element).some((label) => contains(label, hit))) return true;
   // Slotted text is hit as its host, which holds the element that draws it.
-  if (hit.shadowRoot && contains(hit, element) && hit.textContent?.trim()) return true;
+  if (shadowOf(hit) && contains(hit, element) && hit.textContent?.trim()) return true;
   if (!contains(element, hit)) return false;
   const pressed = closest(hit, PRESSABLE);
   return !pressed || contains(pressed, element) || textOf(pressed) === textOf(element);

@@ -1,9 +1,10 @@
 import { squeeze, unique } from '../base/text.js';
 import { nextFrame } from './changes.js';
-import { chipsOf, classesOf, isInHangingList, textBoxIn } from './dropdown-box.js';
+import { chipsOf, classesOf, isFloating, isInHangingList, isRemover, textBoxIn, wrappersOf } from './dropdown-box.js';
 import type { Option } from './field-state.js';
-import { heldBy, hold, type Ref } from './references.js';
+import { hold, type Ref, stillHeldBy } from './references.js';
 import { isTextEntry, TICKABLE } from './roles.js';
+import { adoptFocused, faceAt, notePlace, twinOf } from './stand-ins.js';
 import { hasWords, linesOf, ownText, textOf } from './text.js';
 import {
   closest,
@@ -15,6 +16,7 @@ import {
   isLaidOut,
   isVisible,
   lineage,
+  parentOf,
   referredTo,
 } from './tree.js';
 
@@ -22,7 +24,6 @@ import {
 
 export interface ListedOption extends Option {
   ref: Ref;
-  /** The first line alone, for options that add a line of detail. */
   title: string;
 }
 
@@ -30,6 +31,7 @@ const OPTIONS = '[role=option], [role^=menuitem], [role=treeitem]';
 const LOOKS_LIKE_OPTION =
   'li, a, label:has(input), [class*=item i], [class*=option i], [class*=result i], [class*=suggestion i], [data-value]';
 const NOT_AN_OPTION = /no-?(result|option|data|match|choice)|empty|message|loading|header|divider/i;
+const LINKS_AWAY = 'a[href]:not([href=""], [href="#"], [href^=javascript])';
 const CHOSEN = '[aria-selected=true], [aria-checked=true], [class*=-selected], .checked';
 
 let shownBefore = new WeakSet<Element>();
@@ -40,7 +42,8 @@ function isShown(element: Element): boolean {
 }
 
 /** Called just before a widget is opened. */
-export function noteWhatIsShown(): void {
+export function noteWhatIsShown(ref: Ref): void {
+  notePlace(ref);
   const drawn = descendants().filter((element) => element.checkVisibility({ visibilityProperty: true }));
   wasDrawn = new WeakSet(drawn);
   shownBefore = new WeakSet(drawn.filter(isVisible));
@@ -62,7 +65,8 @@ export function isOpening(): boolean {
 
 function popupsOf(face: Element): Element[] {
   const owners = [face, ...drawnInside(face).filter((part) => part.matches('[aria-controls], [aria-owns]'))];
-  return owners.flatMap((owner) => [...referredTo(owner, 'aria-controls'), ...referredTo(owner, 'aria-owns')]);
+  const named = owners.flatMap((owner) => [...referredTo(owner, 'aria-controls'), ...referredTo(owner, 'aria-owns')]);
+  return face.matches('[role=listbox][aria-expanded=true]') ? [face] : named;
 }
 
 function isListOfOptions(element: Element, alike: readonly Element[]): boolean {
@@ -129,7 +133,37 @@ function titleOf(option: Element): string {
 
 /** The options that an opened scripted dropdown shows. */
 export function listedOptions(ref: Ref): ListedOption[] {
-  return optionElements(heldBy(ref).element)
+  return asOptions(optionElements(faceAt(ref)));
+}
+
+/** Typing also redraws previews and the rows of a table. A suggestion is in a list that says so, or that hangs over the page. */
+export function suggestions(ref: Ref): ListedOption[] {
+  const face = faceAt(ref);
+  const hangsOver = (box: Element): boolean => {
+    const holder = parentOf(box);
+    if (!holder || !isFloating(box) || shownBefore.has(box)) return false;
+    return contains(holder, face) || !shownBefore.has(holder) || getComputedStyle(holder).pointerEvents === 'none';
+  };
+  const isSuggestion = (option: Element): boolean =>
+    !closest(option, LINKS_AWAY) &&
+    !option.querySelector(LINKS_AWAY) &&
+    lineage(option).some((box) => box.matches('[role=listbox], [role=option]') || hangsOver(box));
+  return asOptions(optionElements(face).filter(isSuggestion));
+}
+
+/** Whether a click on a place has put the focus in a box to type in. */
+export function hasOpenedBox(ref: Ref): boolean {
+  return adoptFocused(ref, (box) => !shownBefore.has(box));
+}
+
+/** Whether that box only searches a list, as opposed to standing where the value does. */
+export function isBoxInPopUp(ref: Ref): boolean {
+  const [face, box] = [faceAt(ref), twinOf(ref)];
+  return box !== undefined && box !== face && (!contains(face, box) || isInHangingList(box, face));
+}
+
+export function asOptions(elements: readonly Element[]): ListedOption[] {
+  return elements
     .filter((element) => ![element, coreOf(element)].some((part) => NOT_AN_OPTION.test(classesOf(part))))
     .map((element) => ({
       ref: hold({ element: coreOf(element) }),
@@ -147,12 +181,12 @@ function scrollerOf([first]: readonly Element[]): Element | undefined {
 }
 
 export function canScrollOptions(ref: Ref): boolean {
-  return scrollerOf(optionElements(heldBy(ref).element)) !== undefined;
+  return scrollerOf(optionElements(faceAt(ref))) !== undefined;
 }
 
 /** A long list draws only the options in view. False when it can go no further. */
 export async function scrollOptions(ref: Ref, to: 'top' | 'next'): Promise<boolean> {
-  const scroller = scrollerOf(optionElements(heldBy(ref).element));
+  const scroller = scrollerOf(optionElements(faceAt(ref)));
   if (!scroller) return false;
   const before = scroller.scrollTop;
   scroller.scrollTo({ top: to === 'top' ? 0 : before + scroller.clientHeight * 0.9, behavior: 'instant' });
@@ -163,7 +197,7 @@ export async function scrollOptions(ref: Ref, to: 'top' | 'next'): Promise<boole
 
 /** Whether options reach from the top of a scrolled list's view to its bottom, with no room left for another. */
 export function doOptionsFillView(ref: Ref): boolean {
-  const options = optionElements(heldBy(ref).element).filter((option) => hasWords(textOf(option)));
+  const options = optionElements(faceAt(ref)).filter((option) => hasWords(textOf(option)));
   const view = scrollerOf(options)?.getBoundingClientRect();
   if (!view) return false;
   const boxes = options.map((option) => option.getBoundingClientRect());
@@ -175,7 +209,7 @@ export function doOptionsFillView(ref: Ref): boolean {
 
 /** The box in which an opened dropdown can be searched. */
 export function searchBoxOf(ref: Ref): Ref | undefined {
-  const { element: face } = heldBy(ref);
+  const face = faceAt(ref);
   const takesText = (box: Element | undefined): boolean => isTextEntry(box) && !box.readOnly && !box.disabled;
   const fresh = newlyShown().filter(takesText);
   const box = [
@@ -188,17 +222,26 @@ export function searchBoxOf(ref: Ref): Ref | undefined {
 
 /** Where to click to open it: never on a chosen value, which a click can take away. */
 export function openerOf(ref: Ref): Ref {
-  const { element, field } = heldBy(ref);
-  return hold({ element, field, avoided: chipsOf(element).map((chip) => chip.element) });
+  const element = faceAt(ref);
+  return hold({ element, field: stillHeldBy(ref)?.field, avoided: chipsOf(element).map((chip) => chip.element) });
 }
 
 export function chipRemover(ref: Ref, label: string): Ref | undefined {
-  const chip = chipsOf(heldBy(ref).element).find((other) => other.label === label);
+  const chip = chipsOf(faceAt(ref)).find((other) => other.label === label);
   return chip && hold({ element: chip.remover });
 }
 
+/** The button beside a box that empties it. */
+export function clearerOf(ref: Ref): Ref | undefined {
+  const face = faceAt(ref);
+  const element = drawnInside(wrappersOf(face).at(-1) ?? face).find(
+    (part) => isRemover(part) && isLaidOut(part) && !contains(part, face),
+  );
+  return element && hold({ element });
+}
+
 export function isExpanded(ref: Ref): boolean {
-  const { element } = heldBy(ref);
+  const element = faceAt(ref);
   return [element, ...drawnInside(element)].some((part) => part.matches('[aria-expanded=true]') && isShown(part));
 }
 

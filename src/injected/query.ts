@@ -24,6 +24,8 @@ export interface Query {
   isLoose?: boolean;
   /** With nothing else to go by, the page's only box to type in will do. */
   mayFallBack?: boolean;
+  /** A field is meant as a place to click on, whatever its markup is. */
+  isPlace?: boolean;
   /** Inside `each`: the line of the form to look in. */
   line?: Line;
   isInRow?: boolean;
@@ -69,5 +71,7 @@ export interface Finding {
   place?: { heading: string; headings: string[] };
   /** Those that answer to the target, but are known not to be the taught element. */
   impostors?: string[];
+  /** Nothing was found, and the page may have closed shadow roots that have yet to be entered. */
+  mayBeShutIn?: boolean;
   missing?: 'section' | 'column' | 'row' | 'element' | 'selector';
 }

@@ -10,6 +10,8 @@ export interface Held {
   field?: Field;
   /** Parts of it that a click must not land on. */
   avoided?: Element[];
+  /** A file input can be made for one chooser, and never be put in the page. */
+  isLoose?: boolean;
 }
 
 export const documentId: string = Math.random().toString(36).slice(2);
@@ -25,7 +27,7 @@ export function hold(item: Held): Ref {
 export function stillHeldBy(ref: Ref): Held | undefined {
   const item = held.get(ref);
   const parts = [item?.element, item?.field?.control, ...(item?.field?.members ?? []).map((member) => member.control)];
-  return parts.some((part) => part && !part.isConnected) ? undefined : item;
+  return !item?.isLoose && parts.some((part) => part && !part.isConnected) ? undefined : item;
 }
 
 export function heldBy(ref: Ref): Held {

@@ -5,7 +5,8 @@ export const BUTTONS =
 export const LINKS = 'a[href], area[href], [role=link]';
 export const PRESSABLE = `${BUTTONS}, ${LINKS}, a[onclick], [role^=menuitem], [role=tab], [role=treeitem], [role=option]`;
 export const TICKABLE = 'input:is([type=checkbox], [type=radio]), [role=checkbox], [role=switch], [role=radio]';
-export const DROPDOWNS = '[role=combobox], [aria-haspopup=listbox]';
+export const DROPDOWNS =
+  '[role=combobox], [aria-haspopup=listbox], [role=listbox][aria-expanded]:not([tabindex="-1"])[tabindex]';
 export const EDITORS = '[contenteditable]:not([contenteditable=false], [role=spinbutton])';
 export const CONTROLS = `input:not([type=hidden], [type=submit], [type=button], [type=image], [type=reset]), textarea, select, ${TICKABLE}, ${DROPDOWNS}, ${EDITORS}, [role=slider]`;
 export const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, summary';

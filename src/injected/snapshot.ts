@@ -1,14 +1,14 @@
 import type { Reading } from '../decide/same-value.js';
 import { wall } from './captcha.js';
 import type { Field } from './field.js';
-import { identityOf, publicReading } from './field-state.js';
+import { identityOf, isSecretBox, publicReading, readBox } from './field-state.js';
 import { fieldsAmong, withoutMembers } from './fields.js';
 import { DIALOGS } from './layers.js';
 import { forgetRefusals, type Notice, noticesOn } from './notices.js';
 import { type FurtherSubmit, furtherSubmits, proseOf } from './outcome-signs.js';
 import { newestTimerAt } from './pending-timers.js';
 import { documentId } from './references.js';
-import { BUTTONS } from './roles.js';
+import { BUTTONS, isTextEntry } from './roles.js';
 import { offersSignOut, signInForm } from './sign-in-form.js';
 import { hasWords, linesOf, textOf } from './text.js';
 import { descendants, isVisible, selectAll } from './tree.js';
@@ -85,4 +85,10 @@ export function snapshot(isBeforeWrite = false): Snapshot {
     showsPuzzle: wall() !== undefined,
     question: openQuestion(),
   };
+}
+
+/** What the page's boxes show, which its lines leave out. */
+export function boxTexts(): string[] {
+  const boxes = selectAll('input, textarea').filter((box) => isTextEntry(box) && !isSecretBox(box) && isVisible(box));
+  return boxes.map(readBox);
 }

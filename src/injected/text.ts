@@ -18,9 +18,9 @@ function joined(parts: readonly string[]): string {
 /** Text for screen readers alone is `spoken`: it is rendered, but clipped to nothing. */
 type Scope = 'seen' | 'spoken' | 'hidden';
 
-function collectText(node: Node, parts: string[], scope: Scope): void {
+function collectText(node: Node, parts: string[], scope: Scope, isLeftOut?: (element: Element) => boolean): void {
   if (node instanceof Text) parts.push(node.data.replace(/\s+/g, ' '));
-  if (!(node instanceof Element) || WORDLESS.has(node.localName)) return;
+  if (!(node instanceof Element) || WORDLESS.has(node.localName) || isLeftOut?.(node)) return;
   const style = getComputedStyle(node);
   const { display, visibility } = style;
   const isHidden = display !== 'contents' && (visibility !== 'visible' || !node.checkVisibility());
@@ -33,14 +33,14 @@ function collectText(node: Node, parts: string[], scope: Scope): void {
   if (display === 'inline' || display === 'contents') edge = node.localName === 'br' ? '\n' : '';
   else if (display.startsWith('inline') || display === 'table-cell') edge = ' ';
   parts.push(edge);
-  for (const child of childrenOf(node)) collectText(child, parts, scope);
+  for (const child of childrenOf(node)) collectText(child, parts, scope, isLeftOut);
   parts.push(edge);
 }
 
 /** The lines that a person sees in a node. Unlike `innerText`, it enters shadow roots and ignores `text-transform`. */
-export function linesOf(node: Node, withHidden = false): string[] {
+export function linesOf(node: Node, withHidden = false, isLeftOut?: (element: Element) => boolean): string[] {
   const parts: string[] = [];
-  collectText(node, parts, withHidden ? 'hidden' : 'spoken');
+  collectText(node, parts, withHidden ? 'hidden' : 'spoken', isLeftOut);
   return joined(parts).split('\n').map(squeeze).filter(Boolean);
 }
 

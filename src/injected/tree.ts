@@ -1,20 +1,48 @@
-/** Walking the page as it is drawn: through open shadow roots and their slots. */
+/** Walking the page as it is drawn: through shadow roots and their slots. */
+
+/** Only the browser's protocol can hand a closed root over. */
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+const askedAbout = new WeakSet<Element>();
+const MOST_HOSTS = 200;
+
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? closedRoots.get(element);
+}
+
+export function keepClosedRoot(root: ShadowRoot): void {
+  closedRoots.set(root.host, root);
+}
+
+/** The custom elements that may have a closed root. */
+export function possibleHosts(): Element[] {
+  const isPossible = (element: Element): boolean =>
+    element.localName.includes('-') && !shadowOf(element) && !askedAbout.has(element) && element.matches(':defined');
+  return descendants().filter(isPossible).slice(0, MOST_HOSTS);
+}
+
+export function takePossibleHosts(): Element[] {
+  const hosts = possibleHosts();
+  for (const host of hosts) askedAbout.add(host);
+  return hosts;
+}
 
 export function descendants(root: ParentNode = document, into: Element[] = []): Element[] {
-  if (root instanceof Element && root.shadowRoot) descendants(root.shadowRoot, into);
+  const own = root instanceof Element && shadowOf(root);
+  if (own) descendants(own, into);
   const elements = root.querySelectorAll('*');
   // By index, which is several times as quick as the list's iterator.
   for (let index = 0; index < elements.length; index += 1) {
     const element = elements[index] as Element;
     into.push(element);
-    if (element.shadowRoot) descendants(element.shadowRoot, into);
+    const shadow = shadowOf(element);
+    if (shadow) descendants(shadow, into);
   }
   return into;
 }
 
 export function selectAll(selector: string, root: ParentNode = document): Element[] {
   const all = descendants(root);
-  const hasShadows = (root instanceof Element && root.shadowRoot) || all.some((element) => element.shadowRoot);
+  const hasShadows = (root instanceof Element && shadowOf(root)) || all.some(shadowOf);
   return hasShadows ? all.filter((element) => element.matches(selector)) : [...root.querySelectorAll(selector)];
 }
 
@@ -26,7 +54,7 @@ export function parentOf(node: Element | Text): Element | undefined {
 
 export function childrenOf(element: Element): Node[] {
   if (element instanceof HTMLSlotElement) return element.assignedNodes({ flatten: true });
-  return [...(element.shadowRoot ?? element).childNodes];
+  return [...(shadowOf(element) ?? element).childNodes];
 }
 
 /** What is drawn inside an element. Unlike `descendants`, that includes what is slotted into it from outside. */
@@ -102,7 +130,11 @@ export function isDisabled(element: Element): boolean {
 }
 
 export function focusedElement(): Element | undefined {
-  let focused = document.activeElement;
-  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
-  return focused ?? undefined;
+  return document.activeElement ? focusedIn(document.activeElement) : undefined;
+}
+
+/** The element itself, unless the focus is inside its shadow root. */
+export function focusedIn(element: Element): Element {
+  const inner = shadowOf(element)?.activeElement;
+  return inner ? focusedIn(inner) : element;
 }

@@ -1,5 +1,5 @@
 import { formOf } from './roles.js';
-import { contains, focusedElement } from './tree.js';
+import { contains, focusedElement, focusedIn } from './tree.js';
 
 /** Keeps our own keys from doing harm where they were not aimed. Each guard lapses by itself. */
 
@@ -9,16 +9,22 @@ let typing: { box: Element; until: number; hasStrayed: boolean } | undefined;
 let awaitingKey: { box: Element; refocus(): void; until: number } | undefined;
 let isKeyLost = false;
 let holdsFormsUntil = 0;
+let hasHeldForm = false;
 
 function stop(event: Event): void {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
 
+function targetOfKey(event: Event): Element | undefined {
+  const [target] = event.composedPath();
+  return target instanceof Element ? focusedIn(target) : undefined;
+}
+
 // A page can move the focus between our check and our key, and the text would land in another field.
 function refuseStrayKey(event: Event): void {
-  const [target] = event.composedPath();
-  if (!typing || performance.now() > typing.until || !event.isTrusted || !(target instanceof Element)) return;
+  const target = targetOfKey(event);
+  if (!typing || performance.now() > typing.until || !event.isTrusted || !target) return;
   if (
     contains(typing.box, target) ||
     (target instanceof HTMLElement && target.isContentEditable && contains(target, typing.box))
@@ -39,8 +45,8 @@ function keepFocus(): void {
 }
 
 function takeKey(event: Event): void {
-  const [target] = event.composedPath();
-  if (!awaitingKey || !event.isTrusted || !(target instanceof Element)) return;
+  const target = targetOfKey(event);
+  if (!awaitingKey || !event.isTrusted || !target) return;
   isKeyLost = performance.now() < awaitingKey.until && !contains(awaitingKey.box, target);
   if (!/^(Control|Shift|Alt|Meta)$/.test((event as KeyboardEvent).key)) forgetKey();
   if (isKeyLost) stop(event);
@@ -51,7 +57,9 @@ function refuseSending(event: Event): void {
   const sends =
     event.type === 'submit' ||
     (target instanceof Element && 'type' in target && target.type === 'submit' && formOf(target));
-  if (sends && performance.now() < holdsFormsUntil) stop(event);
+  if (!sends || performance.now() >= holdsFormsUntil) return;
+  hasHeldForm = true;
+  stop(event);
 }
 
 for (const type of ['keydown', 'beforeinput']) addEventListener(type, refuseStrayKey, true);
@@ -84,7 +92,10 @@ export function endTyping(): boolean {
   return !hasStrayed;
 }
 
-/** Enter makes a chip of what was typed, or sends the form if the widget does not take it. */
-export function holdForms(isHeld: boolean): void {
+/** Enter makes a chip of what was typed, or sends the form if the widget does not take it. Says whether that was tried meanwhile. */
+export function holdForms(isHeld: boolean): boolean {
+  const wasTried = hasHeldForm;
+  hasHeldForm = false;
   holdsFormsUntil = isHeld ? performance.now() + LAPSE_MS : 0;
+  return wasTried;
 }

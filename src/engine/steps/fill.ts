@@ -1,9 +1,9 @@
-import { isIsoDate } from '../../base/dates.js';
 import { quote } from '../../base/text.js';
 import { unlessGone } from '../../browser/cdp.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import type { Act } from '../../decide/request-kind.js';
 import { readingInWords } from '../../decide/same-value.js';
+import { daysIn } from '../../decide/spellings.js';
 import { type FieldType, typeInWords } from '../../definition/field-types.js';
 import { valueAsText, valueNamed } from '../../definition/inputs.js';
 import type { StepOf } from '../../definition/steps.js';
@@ -13,8 +13,10 @@ import type { FieldState } from '../../injected/field-state.js';
 import { pointAt } from '../clicking.js';
 import type { Action, Execution, Preparation } from '../execution.js';
 import { StepFailure } from '../failure.js';
+import { followRecipe } from '../follow-recipe.js';
 import { locate, queryOf } from '../locate.js';
 import { locateFor } from '../locate-step.js';
+import { noteRung, recall } from '../memory.js';
 import type { Filled } from '../page-context.js';
 import { untilReady } from '../readiness.js';
 import { enterSecret } from '../secrets.js';
@@ -24,13 +26,14 @@ import { file } from '../widgets/file.js';
 import { listPair } from '../widgets/list-pair.js';
 import { listbox } from '../widgets/listbox.js';
 import { assigned } from '../widgets/native-input.js';
+import { openPlace } from '../widgets/place.js';
 import { select } from '../widgets/select.js';
 import { slider } from '../widgets/slider.js';
 import { text } from '../widgets/text.js';
 import { group, tick } from '../widgets/tick.js';
 import type { OpenField, Widget } from '../widgets/widget.js';
 
-const WIDGETS: Record<FieldState['mechanism'], Widget> = {
+const WIDGETS: Record<Exclude<FieldState['mechanism'], 'place'>, Widget> = {
   text,
   assigned,
   tick,
@@ -48,10 +51,11 @@ const TYPED: FieldType[] = ['text_box', 'date', 'rich_text'];
 
 /** Markup cannot tell a box for dates, or one that suggests as you type, from a plain one. There the definition decides. */
 function mechanismFor(state: FieldState, declared: FieldType | undefined): FieldState['mechanism'] {
+  if (state.mechanism === 'place') return 'place';
   if (declared === undefined && state.isSiteSearch) return 'text';
   if (declared === undefined || declared === state.type) return state.mechanism;
   if (declared === 'date' && state.mechanism === 'text' && state.kind === 'text') return 'date';
-  if (declared === 'multi_selection_checkboxes' && (state.mechanism === 'listbox' || state.makesChips))
+  if (declared === 'multi_selection_checkboxes' && (state.mechanism === 'listbox' || state.type === 'text_box'))
     return state.mechanism;
   if (TYPED.includes(declared) && TYPED.includes(state.type)) return state.mechanism;
   if (TYPED.includes(declared) && state.mechanism === 'listbox' && state.kind !== 'select' && state.takesTyping)
@@ -84,6 +88,23 @@ function placeOf({ step, scope }: Filled): string {
   ]);
 }
 
+/** A key goes to the box that was typed in, and a search box is no part of a record. */
+function waysOpen(
+  { options, session, memory }: Execution,
+  step: StepOf<'fill'>,
+  state: FieldState,
+): Pick<OpenField, 'next' | 'mayLeave' | 'mayPressEnter' | 'learnt'> {
+  const index = options.steps?.findIndex(({ id }) => id === step.id) ?? -1;
+  const next = options.steps?.[index + 1];
+  const { rung, by_keys } = recall({ memory }, step) ?? {};
+  return {
+    next,
+    mayLeave: index >= 0 && !(next && 'key' in next && next.key !== undefined) && !state.isSearchBox,
+    mayPressEnter: !session.traffic.hasOpenSocket || options.isTeaching === true || rung === 'enter',
+    learnt: { rung, by_keys },
+  };
+}
+
 async function openField(execution: Execution, step: StepOf<'fill'>): Promise<OpenField> {
   const look = async (): Promise<OpenField> => {
     const { frame, ref, state: found, summary, dialog } = await locateFor(execution, step, step.target, 'field');
@@ -91,11 +112,24 @@ async function openField(execution: Execution, step: StepOf<'fill'>): Promise<Op
     const mustWait = found && actOn(found) !== 'typing' && execution.session.unsettledSince !== undefined;
     if (mustWait) await untilReady(execution, step);
     const state = found && !mustWait ? found : await frame.call('fieldState', ref);
-    // A box that cannot be typed in may be one for a calendar, whatever it is called.
-    const isForCalendar =
-      state.isReadOnly && state.kind === 'text' && isIsoDate(valueAsText(renderValue(step.value, execution.values)));
-    const asDate = isForCalendar && state.mechanism === 'text' ? ({ mechanism: 'date', locked: false } as const) : {};
-    return { frame, ref, state: { ...state, ...asDate }, declared: step.field_type, input: inputOf(execution, step) };
+    const isDateGiven = referencesIn(step.value).some(
+      ({ name, part }) => !part && execution.options.dateNames?.includes(name),
+    );
+    const isForDates = state.type === 'date' || step.field_type === 'date' || (isDateGiven && !state.isSearchBox);
+    // Any box may be one for a calendar, whatever it is called.
+    const isDay = daysIn(valueAsText(renderValue(step.value, execution.values))).length > 0;
+    const mayOpenCalendar = isDay && state.kind === 'text' && state.mechanism === 'text' && !state.isSearchBox;
+    const asDate = mayOpenCalendar ? ({ mechanism: 'date', locked: state.locked && !state.isReadOnly } as const) : {};
+    const [declared, input] = [step.field_type, inputOf(execution, step)];
+    return {
+      frame,
+      ref,
+      state: { ...state, ...asDate },
+      declared,
+      input,
+      isForDates,
+      ...waysOpen(execution, step, state),
+    };
   };
   const field = await waitFor(execution, look, ({ state }) => !state.locked);
   if (field.state.locked) throw new StepFailure('broken', `${quote(field.state.label)} is disabled or read-only.`);
@@ -123,18 +157,24 @@ export const fill: Preparation<'fill'> = async (execution, step) => {
   if (first && references.every(({ name }) => valueNamed(values, name) === undefined)) {
     return withoutValue(execution, step, inputOf(execution, step) ?? first.name);
   }
-  const field = await openField(execution, step);
-  const widget = WIDGETS[mechanismFor(field.state, step.field_type)];
+  const found = await openField(execution, step);
+  const isPlace = mechanismFor(found.state, step.field_type) === 'place';
   return async () => {
-    const { frame, ref, input, state } = field;
     session.activity.hasActed = true;
     const wanted = renderValue(step.value, values);
     const wentAhead = session.unsettledSince !== undefined;
+    const field = isPlace && !step.recipe ? await openPlace(execution, found, wanted) : found;
+    const { frame, ref, input, state } = field;
+    const mechanism = isPlace ? state.mechanism : mechanismFor(state, step.field_type);
     const act = actOn(state);
     watch.noteAct(step, act);
     const noteHeld = watch.typed.add({ key: step.id, line: execution.loop.item }, state, wanted);
-    const value = await widget(execution, field, wanted);
+    const proof = await (mechanism === 'place'
+      ? followRecipe(execution, step, field, wanted)
+      : WIDGETS[mechanism](execution, field, wanted));
+    const { value, shown = value } = proof;
     noteHeld(value);
+    noteRung(execution, step, proof);
     // A field that saves by itself may do so only when it is left.
     if (step.writes) return unlessGone(frame.call('leaveFocus')).then(() => '');
     const { label, identity, isSearch, type } = state;
@@ -143,6 +183,9 @@ export const fill: Preparation<'fill'> = async (execution, step) => {
       ref,
       identity,
       value,
+      shown,
+      isPlace,
+      wasEntered: proof.rung === 'enter',
       original: state.value,
       isSearch,
       isFile: type === 'file',
@@ -154,6 +197,6 @@ export const fill: Preparation<'fill'> = async (execution, step) => {
     if (act !== 'typing' || isSearch || step.writes === false || execution.options.isTeaching)
       await untilReady(execution, step);
     else if (session.stepTraffic.length + session.traffic.scripts.size > 0) await waitUntilIdle(session);
-    return `The ${typeInWords(type)} ${quote(label)} is now ${readingInWords(value)}.`;
+    return `The ${step.recipe ? 'field' : typeInWords(type)} ${quote(label)} is now ${readingInWords(value)}.`;
   };
 };

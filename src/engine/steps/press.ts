@@ -47,27 +47,27 @@ async function holdFocusIn(execution: Execution, { step, scope, label, held }: F
   throw new StepFailure('broken', `${quote(label)} has lost its text or cannot take the key, so none was pressed.`);
 }
 
+export async function pressKey({ session }: Execution, key: string): Promise<void> {
+  session.activity.hasActed = true;
+  try {
+    await session.tab.press(keyName(key));
+  } catch (error) {
+    if (!/Unknown key/.test(headline(error))) throw error;
+    session.activity.hasActed = false;
+    throw new StepFailure('broken', `${quote(key)} is not a key. Use a name such as Enter, Tab, Escape or Control+s.`);
+  }
+}
+
 export async function preparePress(execution: Execution, step: Step, key: string, target?: Target): Promise<Action> {
   const element = target === undefined ? undefined : await locateFor(execution, step, target, 'presence');
   const typedIn = execution.filled.findLast((one) => one.step === execution.watch.lastStep && one.held?.takesKeys);
   return async () => {
-    const { session } = execution;
     if (element && !(await element.frame.call('focus', element.ref))) {
       throw new StepFailure('broken', `The ${element.summary} cannot take a key.`);
     }
     const holder = typedIn && !element ? await holdFocusIn(execution, typedIn) : undefined;
     if (!holder) await requireOwnFocus(execution);
-    session.activity.hasActed = true;
-    try {
-      await session.tab.press(keyName(key));
-    } catch (error) {
-      if (!/Unknown key/.test(headline(error))) throw error;
-      session.activity.hasActed = false;
-      throw new StepFailure(
-        'broken',
-        `${quote(key)} is not a key. Use a name such as Enter, Tab, Escape or Control+s.`,
-      );
-    }
+    await pressKey(execution, key);
     // Enter hands the last box's text over to the page: to a search, or to a list of chips.
     if (!isWrite(step) && keyName(key) === 'Enter') execution.filled.pop();
     const seen = await aftermath(execution, step);

@@ -2,17 +2,20 @@ import { isIsoDate, monthOf, readDate, safePatternOf } from '../../base/dates.js
 import { quote } from '../../base/text.js';
 import { WAITS } from '../../base/time-limits.js';
 import { waitUntilIdle } from '../../browser/idle.js';
-import type { Reading } from '../../decide/same-value.js';
+import { type Reading, showsTyped } from '../../decide/same-value.js';
+import { daysIn, patternShowing, showsDays } from '../../decide/spellings.js';
 import { valueAsText } from '../../definition/inputs.js';
 import type { Calendar } from '../../injected/calendar.js';
 import { clickOn } from '../clicking.js';
 import { StepFailure } from '../failure.js';
 import type { Handle, PageContext } from '../page-context.js';
 import { waitFor } from '../waiting.js';
+import { itemsIn } from './chips.js';
 import { selectIndexes } from './native.js';
-import { confirmPicker, text } from './text.js';
+import { confirmPicker } from './picker.js';
+import { text } from './text.js';
 import { pressEnter, replaceText } from './typing.js';
-import { confirm, type OpenField, unfit, type Widget } from './widget.js';
+import { confirm, notTaken, type OpenField, type Proof, unfit, type Widget } from './widget.js';
 
 const MOST_TURNS = 1500;
 
@@ -37,7 +40,7 @@ function awaitCalendar(
 async function setNumber(context: PageContext, part: Handle, number: number, digits: number): Promise<boolean> {
   const { kind, options, language } = await part.frame.call('fieldState', part.ref);
   if (kind !== 'select') {
-    await replaceText(context, part, 'A part of the date', String(number).padStart(digits, '0'), true);
+    await replaceText(context, part, 'A part of the date', String(number).padStart(digits, '0'), 'keys');
     return true;
   }
   const index = options.findIndex(
@@ -91,6 +94,7 @@ async function openCalendar(context: PageContext, field: OpenField, iso: string)
   const { frame, ref, state } = field;
   const isThere = (calendar: Calendar | undefined): boolean => calendar !== undefined;
   // What the last field does as it is left must not be waited for as a calendar would be.
+  if (field.isOpen) return awaitCalendar(context, field, iso, isThere);
   await frame.call('blur');
   await waitUntilIdle(context.session, 'glance');
   await clickOn(context, field, quote(state.label));
@@ -103,7 +107,7 @@ async function openCalendar(context: PageContext, field: OpenField, iso: string)
   return awaitCalendar(context, field, iso, isThere);
 }
 
-async function closeCalendar(context: PageContext, field: OpenField, iso: string): Promise<void> {
+export async function closeCalendar(context: PageContext, field: OpenField, iso: string): Promise<void> {
   const isGone = (calendar: Calendar | undefined): boolean => calendar === undefined;
   await confirmPicker(context, field);
   if (!(await awaitCalendar(context, field, iso, isGone, WAITS.closing))) return;
@@ -111,32 +115,74 @@ async function closeCalendar(context: PageContext, field: OpenField, iso: string
   await awaitCalendar(context, field, iso, isGone, WAITS.closing);
 }
 
+export async function pickDays(context: PageContext, field: OpenField, days: readonly string[]): Promise<void> {
+  for (const day of days) {
+    const calendar = await awaitCalendar(context, field, day, (now) => now !== undefined);
+    if (!calendar) throw new StepFailure('broken', `${quote(field.state.label)} shows no calendar for ${day}.`);
+    await pickDay(context, field, calendar, day);
+  }
+}
+
+export function confirmDays(context: PageContext, field: OpenField, days: readonly string[]): Promise<Proof> {
+  const { language } = field.state;
+  const isRight = (reading: Reading): boolean => showsDays(itemsIn(reading).join(' '), days, language);
+  return confirm(context, field, days.join(' - '), isRight);
+}
+
+/** A calendar that stays open after typing takes the date at Enter. */
+async function typeDays(context: PageContext, field: OpenField, given: string, day: string): Promise<Proof> {
+  const { frame, ref } = field;
+  const typed = await text(context, { ...field, mayLeave: false, isOpen: true }, given);
+  await waitUntilIdle(context.session);
+  if (await frame.call('calendarOf', ref, day)) {
+    await pressEnter(context, field);
+    await closeCalendar(context, field, day);
+  }
+  if (field.mayLeave) await frame.call('leaveBox', ref);
+  const isRight = (reading: Reading): boolean =>
+    showsTyped(String(typed.value), reading, field.state.language) ||
+    (isIsoDate(given) && String(readDate(String(reading), field.state.language)) === given);
+  return confirm(context, field, typed.value, isRight);
+}
+
+/** A box that takes no typing is emptied by its own button, or by the key for that. */
+async function clear(context: PageContext, field: OpenField): Promise<Proof> {
+  const { frame, ref, state } = field;
+  const button = state.value === '' ? undefined : await frame.call('clearerOf', ref);
+  if (button) await clickOn(context, { frame, ref: button }, `The button that clears ${quote(state.label)}`);
+  else if (state.value !== '' && (await frame.call('focus', ref))) await context.session.tab.press('Backspace');
+  return confirm(context, field, '');
+}
+
 /** Typed where the box says how; else picked in its calendar, which writes it in the site's own format. */
 export const date: Widget = async (context, field, value) => {
-  const { frame, state } = field;
+  const { frame, ref, state } = field;
   const given = valueAsText(value);
-  if (state.takesTyping && !isIsoDate(given)) return text(context, field, value);
-  const iso = isoOf(field, given);
-  await frame.call('noteWhatIsShown');
-  if (state.takesTyping && state.datePattern) {
-    const reading = await text(context, field, iso);
-    await waitUntilIdle(context.session);
-    if (!(await frame.call('calendarOf', field.ref, iso))) return reading;
-    await pressEnter(context, field);
-    await closeCalendar(context, field, iso);
-    return confirm(context, field, reading);
+  if (given === '' && !state.takesTyping) return clear(context, field);
+  if (state.takesTyping && daysIn(given).length === 0) return text(context, field, value);
+  const days = daysIn(given).length > 0 ? daysIn(given) : [isoOf(field, given)];
+  const [first = ''] = days;
+  const typedAs = (datePattern: string | undefined): Promise<Proof> =>
+    typeDays(context, { ...field, state: { ...state, datePattern } }, given, first);
+  if (!field.isOpen) await frame.call('noteWhatIsShown', ref);
+  if (state.takesTyping && state.datePattern) return typedAs(state.datePattern);
+  if (state.hasPicker && isIsoDate(given)) {
+    await frame.call('assign', await frame.call('pickerOf', ref), given);
+    return confirmDays(context, field, days);
   }
-  const calendar = await openCalendar(context, field, iso);
-  if (!calendar && !state.takesTyping)
-    throw new StepFailure('broken', `${quote(state.label)} is read-only, and opens no calendar.`);
-  if (!calendar)
-    return text(context, { ...field, state: { ...state, datePattern: safePatternOf(state.language) } }, iso);
-  await pickDay(context, field, calendar, iso);
-  await closeCalendar(context, field, iso);
-  const isRight = (reading: Reading): boolean =>
-    readDate(String(reading).replace(/(?<=^\d\d?[-/.]\d\d?[-/.])(?=\d\d$)/, iso.slice(0, 2))).includes(iso) ||
-    readDate(String(reading), state.language).includes(iso);
-  return confirm(context, field, iso, isRight);
+  if (!(await openCalendar(context, field, first))) {
+    if (!state.takesTyping)
+      throw new StepFailure('broken', `${quote(state.label)} is read-only, and opens no calendar.`);
+    return typedAs(field.isForDates ? safePatternOf(state.language) : undefined);
+  }
+  await pickDays(context, field, days);
+  await closeCalendar(context, field, first);
+  const proof = await confirmDays(context, field, days);
+  if (!/\d:\d/.test(given) || String(proof.value).endsWith(given.slice(11))) return proof;
+  // The calendar has shown how the box writes a day, and the time is typed behind that.
+  const pattern = patternShowing(String(proof.value), first, state.language);
+  if (pattern && state.takesTyping) return typedAs(pattern);
+  throw notTaken(field, given, proof.value);
 };
 
 export const dateParts: Widget = async (context, field, value) => {

@@ -7,7 +7,7 @@ import type { Exchange } from '../../browser/traffic.js';
 import { isReading } from '../../decide/request-parts.js';
 import type { Reading } from '../../decide/same-value.js';
 import { StepFailure } from '../failure.js';
-import { pageText } from '../frames.js';
+import { pageText, survey } from '../frames.js';
 import type { PageContext } from '../page-context.js';
 import { waitFor } from '../waiting.js';
 import { asList } from './options.js';
@@ -33,7 +33,11 @@ async function awaitUploads(context: PageContext, field: OpenField): Promise<voi
 function pageTextWith(context: PageContext, names: readonly string[]): Promise<string> {
   const wasSent = context.session.stepTraffic.length > 0;
   const listsAll = (text: string): boolean => names.every((name) => text.includes(name));
-  return waitFor(context, () => pageText(context), listsAll, wasSent ? WAITS.uploadStart : 0);
+  const look = async (): Promise<string> => {
+    const boxes = await survey(context, (frame) => frame.call('boxTexts'));
+    return [await pageText(context), ...boxes.flatMap(({ answer }) => answer)].join(' ');
+  };
+  return waitFor(context, look, listsAll, wasSent ? WAITS.uploadStart : 0);
 }
 
 export const file: Widget = async (context, field, value) => {
@@ -49,7 +53,7 @@ export const file: Widget = async (context, field, value) => {
   const { startedAt } = context.session.activity;
   if (context.watch.stopped.some(({ request }) => request.startedAt >= startedAt)) {
     context.notes.asides.push('The upload was held back.');
-    return names;
+    return { value: names };
   }
   if (uploading.status === 'rejected') throw uploading.reason;
   // A page that uploads at once empties its input, and lists the file instead.
@@ -61,5 +65,5 @@ export const file: Widget = async (context, field, value) => {
     if (!(error instanceof Gone)) throw error;
     if (!isListed('')) throw unfit(field, `The page does not show ${quoteAll(names)} after the upload.`);
   });
-  return names;
+  return { value: names };
 };

@@ -3,12 +3,14 @@ import { waitUntilIdle } from '../../browser/idle.js';
 import type { Reading } from '../../decide/same-value.js';
 import { valueAsText } from '../../definition/inputs.js';
 import type { ListedOption } from '../../injected/popups.js';
-import { clickOn } from '../clicking.js';
+import { StepFailure } from '../failure.js';
 import type { PageContext } from '../page-context.js';
+import { followPath, pathTo } from './cascade.js';
 import { isAmong, itemsIn, removeChip } from './chips.js';
-import { closeList, findOption, openList, optionsOnceListed } from './open-list.js';
+import { closeList, findOption, openList, optionsOnceListed, pick } from './open-list.js';
 import { asList } from './options.js';
-import { confirm, type OpenField, unfit, type Widget } from './widget.js';
+import { pressEnter, replaceText } from './typing.js';
+import { confirm, type OpenField, type Proof, unfit, type Widget } from './widget.js';
 
 /** The names that each wanted option can be shown under, once it is chosen. */
 type Spellings = string[][];
@@ -22,12 +24,7 @@ function choicesIn(reading: Reading, wanted: Spellings): string[] {
 }
 
 async function shownNow({ frame, ref }: OpenField, wanted: Spellings): Promise<string[]> {
-  return choicesIn((await frame.call('fieldState', ref)).value, wanted);
-}
-
-async function pick(context: PageContext, { frame }: OpenField, option: ListedOption): Promise<void> {
-  await clickOn(context, { frame, ref: option.ref }, `The option ${quote(option.label)}`);
-  await waitUntilIdle(context.session, 'glance');
+  return choicesIn(await frame.call('shownAt', ref), wanted);
 }
 
 /** A choice with no button of its own is taken away by a second click in the list. */
@@ -51,28 +48,66 @@ async function dropOthers(
   }
 }
 
-/** A dropdown that a script draws: opened, searched and clicked in, as a person would. It ends with exactly the value. */
-export const listbox: Widget = async (context, field, value) => {
-  const { frame, state } = field;
-  const names = asList(value);
-  if (state.kind === 'select' && state.type === 'dropdown' && names.length > 1)
-    throw unfit(field, `${quote(state.label)} takes one option, not ${names.length}.`);
-  const wanted: Spellings = names.map((name) => [name]);
-  const before = choicesIn(state.value, wanted);
-  // Text that stands in a search box is not yet a choice.
-  const isOnlyTyped = state.takesTyping && state.kind !== 'select' && !Array.isArray(state.value);
-  await frame.call('noteWhatIsShown');
-  for (const [index, name] of names.entries()) {
-    if (isAmong(name, before) && !isOnlyTyped) continue;
-    const option = await findOption(context, field, name);
-    wanted[index]?.push(option.label, option.title);
-    // In a list for several choices, a click on a chosen option takes it away.
-    const isHeld = [option.label, option.title].some((label) => isAmong(label, before)) && !isOnlyTyped;
-    if (!isHeld) await pick(context, field, option);
+/** A box that makes chips may take a word that it does not offer. Text that only stays in the box proves nothing. */
+async function addChip(context: PageContext, field: OpenField, name: string): Promise<boolean> {
+  const { frame, ref, state, declared, mayPressEnter } = field;
+  if (!state.takesTyping || !mayPressEnter || declared === 'dropdown' || context.session.activity.isWrite) return false;
+  await replaceText(context, field, quote(state.label), name);
+  await waitUntilIdle(context.session, 'typing');
+  await pressEnter(context, field);
+  const shown = await frame.call('shownAt', ref);
+  return Array.isArray(shown) && isAmong(name, shown);
+}
+
+/** Gives the names under which the choice may show, or none if it was made as a new chip. */
+async function choose(
+  context: PageContext,
+  field: OpenField,
+  name: string,
+  held: readonly string[],
+): Promise<string[]> {
+  const path = await pathTo(context, field, name);
+  if (path) return followPath(context, field, path);
+  const [found] = await Promise.allSettled([findOption(context, field, name)]);
+  if (found.status === 'rejected') {
+    const isMissing = found.reason instanceof StepFailure && found.reason.details.errors !== undefined;
+    if (isMissing && (await addChip(context, field, name))) return [];
+    throw found.reason;
   }
+  const names = [found.value.label, found.value.title];
+  // In a list for several choices, a click on a chosen option takes it away.
+  if (!names.some((label) => isAmong(label, held))) await pick(context, field, found.value);
+  return names;
+}
+
+/** A face that only counts its choices leaves it to the list to say which they are. */
+async function settleByList(context: PageContext, field: OpenField, wanted: Spellings): Promise<Proof | undefined> {
+  const isWanted = ({ label }: ListedOption): boolean => wanted.some((names) => isAmong(label, names));
+  const listed = async (): Promise<ListedOption[]> => {
+    await openList(context, field);
+    return optionsOnceListed(context, field, (options) => options.length > 0);
+  };
+  const isWrong = (option: ListedOption): boolean => option.chosen !== isWanted(option);
+  for (const { label } of (await listed()).filter(isWrong)) {
+    const option = (await listed()).find((other) => other.label === label);
+    if (option && isWrong(option)) await pick(context, field, option);
+  }
+  const chosen = (await listed()).filter((option) => option.chosen);
+  await closeList(context, field);
+  const shown = await field.frame.call('shownAt', field.ref);
+  const named = chosen.filter(({ label }) => String(shown).includes(label)).length;
+  const isCounted = String(shown)
+    .match(/\d+/g)
+    ?.some((count) => Number(count) + named === wanted.length);
+  const isRight = chosen.length === wanted.length && chosen.every(isWanted) && isCounted;
+  return isRight ? { value: chosen.map(({ label }) => label), shown } : undefined;
+}
+
+/** Takes away what was chosen before and is not wanted, and sees that exactly the wanted choices are left. */
+export async function confirmChoices(context: PageContext, field: OpenField, wanted: Spellings): Promise<Proof> {
   // Some menus show what was chosen only once they have closed.
   await closeList(context, field);
-  await dropOthers(context, field, wanted, before);
+  await dropOthers(context, field, wanted, choicesIn(field.state.value, wanted));
   await closeList(context, field);
   const isRight = (reading: Reading): boolean => {
     const shown = choicesIn(reading, wanted);
@@ -80,5 +115,29 @@ export const listbox: Widget = async (context, field, value) => {
       shown.length === wanted.length && wanted.every((spellings) => shown.some((item) => isAmong(item, spellings)))
     );
   };
-  return confirm(context, field, valueAsText(value), isRight);
+  const shown = await field.frame.call('shownAt', field.ref);
+  const isCount = !isRight(shown) && /\d/.test(String(shown)) && !/\d/.test(String(wanted));
+  const proof = isCount ? await settleByList(context, field, wanted) : undefined;
+  return proof ?? confirm(context, field, valueAsText(wanted.map(([name = '']) => name)), isRight);
+}
+
+/** A dropdown that a script draws: opened, searched and clicked in, as a person would. It ends with exactly the value. */
+export const listbox: Widget = async (context, field, value) => {
+  const { frame, ref, state } = field;
+  const names = asList(value);
+  if (state.kind === 'select' && state.type === 'dropdown' && names.length > 1)
+    throw unfit(field, `${quote(state.label)} takes one option, not ${names.length}.`);
+  const wanted: Spellings = names.map((name) => [name]);
+  // Text that stands in a search box is not yet a choice.
+  const isOnlyTyped = state.takesTyping && state.kind !== 'select' && !Array.isArray(state.value);
+  const held = isOnlyTyped ? [] : choicesIn(state.value, wanted);
+  let rung: Proof['rung'];
+  if (!field.isOpen) await frame.call('noteWhatIsShown', ref);
+  for (const [index, name] of names.entries()) {
+    if (isAmong(name, held)) continue;
+    const shownAs = await choose(context, field, name, held);
+    if (shownAs.length === 0) rung = 'enter';
+    wanted[index]?.push(...shownAs);
+  }
+  return { ...(await confirmChoices(context, field, wanted)), rung };
 };

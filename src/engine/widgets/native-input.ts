@@ -9,7 +9,7 @@ export const assigned: Widget = async (context, field, value) => {
   const [date, other] = field.state.kind === 'date' ? readDate(given) : [];
   const content = date !== undefined && other === undefined ? date : given;
   const holds = async (): Promise<boolean> => (await field.frame.call('fieldState', field.ref)).value === content;
-  if (!(await holds()) && !((await nudged(context, field, content)) && (await holds())))
+  if (!(await holds()) && !(content !== '' && (await nudged(context, field, content)) && (await holds())))
     await field.frame.call('assign', field.ref, content);
   return confirm(context, field, content);
 };

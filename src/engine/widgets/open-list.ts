@@ -24,7 +24,12 @@ export async function optionsOnceListed(
   return waitFor(context, look, isEnough, patienceMs);
 }
 
-async function isOpen({ frame, ref }: OpenField): Promise<boolean> {
+export async function pick(context: PageContext, { frame }: OpenField, option: ListedOption): Promise<void> {
+  await clickOn(context, { frame, ref: option.ref }, `The option ${quote(option.label)}`);
+  await waitUntilIdle(context.session, 'glance');
+}
+
+export async function isOpen({ frame, ref }: OpenField): Promise<boolean> {
   return (await frame.call('listedOptions', ref)).length > 0 || (await frame.call('isExpanded', ref));
 }
 
@@ -93,21 +98,44 @@ async function search(context: PageContext, field: OpenField, box: Handle, words
   await optionsOnceListed(context, field, (now) => labelsOf(now) !== labelsOf(before), WAITS.optionsOpening);
 }
 
-export async function findOption(context: PageContext, field: OpenField, wanted: string): Promise<ListedOption> {
-  const searchBox = await openList(context, field);
-  const seen = new Set<string>();
+/** Looks through the list as it stands, and notes in `seen` what it offers. */
+async function lookThrough(
+  context: PageContext,
+  field: OpenField,
+  wanted: string,
+  seen: Set<string>,
+  patienceMs: number,
+): Promise<ListedOption[]> {
   const hasWanted = (options: ListedOption[]): boolean => {
     for (const { label } of options.filter(({ disabled }) => !disabled)) seen.add(label);
     return optionsNamed(options, wanted).length > 0;
   };
+  const options = await optionsOnceListed(context, field, hasWanted, patienceMs);
+  const mayBeFurtherDown = !hasWanted(options) && (await field.frame.call('canScrollOptions', field.ref));
+  return mayBeFurtherDown ? scrollThrough(context, field, hasWanted) : options;
+}
+
+/** In a list that is open, and has been searched if it can be. */
+export async function optionAmongListed(context: PageContext, field: OpenField, wanted: string): Promise<ListedOption> {
+  const seen = new Set<string>();
+  const options = await lookThrough(context, field, wanted, seen, WAITS.optionSearch);
+  if (optionsNamed(options, wanted).length === 0) throw noSuchOption(field, wanted, [...seen]);
+  return theOption(field, options, wanted);
+}
+
+export async function findOption(context: PageContext, field: OpenField, wanted: string): Promise<ListedOption> {
+  const searchBox = await openList(context, field);
+  const seen = new Set<string>();
   // A site may not search the whole of what it shows, and a typing slip finds nothing, so less and less is tried.
   const searches = searchBox ? unique([wanted, wanted.split(' ')[0] ?? '', wanted.slice(0, 3), '']) : [''];
-  for (const words of searches) {
+  // A box that has taken new words before is not searched for long.
+  const isOpenEnded = field.learnt.rung === 'enter';
+  for (const words of isOpenEnded ? searches.slice(0, 1) : searches) {
     if (searchBox) await search(context, field, searchBox, words);
-    let options = await optionsOnceListed(context, field, hasWanted, searchBox ? undefined : WAITS.optionsOpening);
-    if (!hasWanted(options) && (await field.frame.call('canScrollOptions', field.ref)))
-      options = await scrollThrough(context, field, hasWanted);
-    if (hasWanted(options)) return theOption(field, options, wanted);
+    if (isOpenEnded) await waitUntilIdle(context.session, 'typing');
+    const patienceMs = searchBox ? WAITS.optionSearch : WAITS.optionsOpening;
+    const options = await lookThrough(context, field, wanted, seen, isOpenEnded ? 0 : patienceMs);
+    if (optionsNamed(options, wanted).length > 0) return theOption(field, options, wanted);
     if (options.length > 0 && words !== wanted) break;
   }
   throw noSuchOption(field, wanted, [...seen]);

@@ -22,10 +22,7 @@ export function noSuchOption(field: OpenField, wanted: string, labels: readonly 
 }
 
 /** The options that a value means: exactly, after case and spacing; by their code only when no label is it. */
-export function optionsNamed<Kind extends Option & { title?: string }>(
-  options: readonly Kind[],
-  wanted: string,
-): Kind[] {
+export function optionsNamed<Kind extends Option>(options: readonly Kind[], wanted: string): Kind[] {
   const usable = options.filter((option) => !option.disabled);
   const ways: ((option: Kind) => boolean)[] = [
     ({ label }) => label === wanted.trim(),

@@ -12,7 +12,9 @@ export const select: Widget = async (context, field, value) => {
   const isOffered = (options: Option[]): boolean =>
     typeof value === 'boolean' || asList(value).every((name) => optionsNamed(options, name).length > 0);
   const look = async (): Promise<Option[]> => (await frame.call('fieldState', ref)).options;
-  const options = isOffered(state.options) ? state.options : await waitFor(context, look, isOffered, WAITS.field);
+  // A list with nothing to choose from has yet to be filled.
+  const patienceMs = state.options.length < 2 ? context.patienceMs : WAITS.field;
+  const options = isOffered(state.options) ? state.options : await waitFor(context, look, isOffered, patienceMs);
   const isBlank = valueAsText(value) === '' && field.state.type === 'dropdown';
   const wanted = isBlank
     ? [

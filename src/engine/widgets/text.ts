@@ -1,81 +1,119 @@
-import { isIsoDate, readDate, writeDate } from '../../base/dates.js';
-import { decimalMarkOf } from '../../base/numbers.js';
 import { quote } from '../../base/text.js';
-import { WAITS } from '../../base/time-limits.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import type { Reading } from '../../decide/same-value.js';
-import { holdsTyped } from '../../decide/same-value.js';
 import { type Value, valueAsText } from '../../definition/inputs.js';
 import { clickOn } from '../clicking.js';
 import type { PageContext } from '../page-context.js';
-import { waitFor } from '../waiting.js';
 import { chips } from './chips.js';
-import { closeList, optionsOnceListed } from './open-list.js';
-import { optionsNamed, theOption } from './options.js';
-import { replaceText } from './typing.js';
-import { confirm, type OpenField, type Widget } from './widget.js';
+import { confirmPicker } from './picker.js';
+import { type Spelling, spellingsOf } from './spelling.js';
+import { type Suggestions, takeDeclared, takeSeen } from './suggestions.js';
+import { pressEnter, replaceText } from './typing.js';
+import { notTaken, type OpenField, type Proof, type Widget } from './widget.js';
 
-const LONGEST_TYPED_BY_KEY = 100;
+/** The ladder for a box: type, pick the suggestion that is the value, leave, and look. Failing that, type otherwise, or end with Enter. */
+
+/** `isLost` is a text that stood in the box, and that its place did not show once it was left. */
+interface Try {
+  shown: Reading;
+  proof?: Proof;
+  isLost?: boolean;
+}
+
 const TIME = /^\d\d:\d\d(:\d\d)?$/;
 
-/** The value as this box wants it written. */
-function spelling({ state }: OpenField, value: Value): string {
-  const plain = valueAsText(value);
-  if (isIsoDate(plain) && state.datePattern) return writeDate(plain, state.datePattern, state.language);
-  // A site that writes 12,5 can read 12.5 as 125.
-  if (typeof value === 'number' && state.kind === 'text')
-    return plain.replace('.', decimalMarkOf(state.language) ?? '.');
-  return plain;
+/** A further try would send the field a second time. */
+function hasBeenSent({ session: { activity }, watch }: PageContext): boolean {
+  const isSent = ({ fate, request }: (typeof watch.requests)[number]): boolean =>
+    fate === 'recorded' && request.startedAt >= activity.startedAt;
+  return activity.isWrite === true || watch.requests.some(isSent);
 }
 
-/**
- * Some boxes count a text only once it is picked from their suggestions. Where none is it, the text stands, unless the
- * box keeps a key beside it: that would be sent empty, or as the key of what it held before.
- */
-async function takeSuggestion(context: PageContext, field: OpenField, content: string): Promise<void> {
-  const { frame, state } = field;
-  const options = await optionsOnceListed(context, field, (listed) => optionsNamed(listed, content).length > 0);
-  const needsKey =
-    state.key !== undefined &&
-    (options.length > 0 || (state.key !== '' && state.value !== '' && state.value !== content));
-  if (needsKey || optionsNamed(options, content).length === 1) {
-    const { ref, label } = theOption(field, options, content);
-    await clickOn(context, { frame, ref }, quote(label));
-  }
-  await closeList(context, field);
-}
-
-/** A picker that opened with the box may keep nothing until its own button is pressed. */
-export async function confirmPicker(context: PageContext, { frame }: OpenField): Promise<void> {
-  await waitUntilIdle(context.session);
-  const look = async (): Promise<{ ref?: string; isComing: boolean }> => {
-    const isComing = await frame.call('isConfirmerComing');
-    return { ref: await frame.call('confirmerOfPopup'), isComing };
+/** A box that has offered suggestions may take one of them as it is left, and save that. */
+async function leave(context: PageContext, { frame, ref }: OpenField, isHeld: boolean): Promise<Reading> {
+  const work = async (): Promise<void> => {
+    await frame.call('leaveBox', ref);
+    await waitUntilIdle(context.session);
   };
-  const { ref } = await waitFor(context, look, (seen) => seen.ref !== undefined || !seen.isComing, WAITS.picker);
-  if (ref) await clickOn(context, { frame, ref }, "The picker's button");
+  await (isHeld ? context.watch.byItself('choosing', work) : work());
+  return frame.call('shownAt', ref);
 }
 
-export const text: Widget = async (context, field, value) => {
-  const { frame, ref, state } = field;
-  if (state.makesChips && (Array.isArray(value) || Array.isArray(state.value))) return chips(context, field, value);
-  const content = spelling(field, value);
-  const isRight = (reading: Reading): boolean => {
-    if (typeof reading !== 'string') return false;
-    const asDate = typeof value === 'string' && isIsoDate(value) ? readDate(reading, state.language) : [];
-    return holdsTyped(content, reading, state.language) || (asDate.length === 1 && asDate[0] === value);
-  };
-  const suggests = state.suggests && !state.isSearch && field.declared !== 'text_box' && content !== '';
+function takeSuggestion(
+  context: PageContext,
+  field: OpenField,
+  content: string,
+  isPatient: boolean,
+): Promise<Suggestions> {
+  const { suggests, isSearch } = field.state;
+  if (content === '' || isSearch) return Promise.resolve('none');
+  if (suggests && field.declared !== 'text_box') return takeDeclared(context, field, content);
+  return field.mayLeave ? takeSeen(context, field, content, isPatient) : Promise.resolve('none');
+}
+
+async function tryTyping(context: PageContext, field: OpenField, spelling: Spelling, isPatient: boolean): Promise<Try> {
+  const { frame, ref, state, learnt, mayLeave } = field;
+  const { content, way, isRight } = spelling;
+  const by_keys = way === 'keys' || undefined;
   const mayOpenPicker = TIME.test(content) && state.kind === 'text';
-  if (suggests || mayOpenPicker) await frame.call('noteWhatIsShown');
+  const isPlain = (learnt.rung === 'plain' || !mayLeave) && !isPatient && !state.suggests && !mayOpenPicker;
+  if (!isPlain && !field.isOpen) await frame.call('noteWhatIsShown', ref);
   if (mayOpenPicker) await clickOn(context, field, quote(state.label));
-  const typed = await replaceText(context, field, quote(state.label), content);
-  if (typed !== undefined && isRight(typed) && !suggests && !mayOpenPicker) return typed;
-  // A mask works on single keys. A line break is never typed: Enter would send the form.
-  const mayType = content.length <= LONGEST_TYPED_BY_KEY && !/[\r\n\t]/.test(content);
-  if (mayType && !isRight((await frame.call('fieldState', ref)).value))
-    await replaceText(context, field, quote(state.label), content, true);
-  if (suggests) await takeSuggestion(context, field, content);
+  let typed = await replaceText(context, field, quote(state.label), content, way);
+  if (typed === undefined || !isRight(typed)) {
+    await waitUntilIdle(context.session);
+    typed = await frame.call('shownAt', ref);
+    if (!isRight(typed)) return { shown: typed };
+  }
+  const judged = (shown: Reading, rung: Proof['rung']): Try =>
+    isRight(shown) ? { shown, proof: { value: shown, rung, by_keys } } : { shown, isLost: true };
+  if (isPlain) return judged(mayLeave ? await frame.call('leaveBox', ref) : typed, learnt.rung);
+  const suggestions = await takeSuggestion(context, field, content, isPatient);
   if (mayOpenPicker) await confirmPicker(context, field);
-  return confirm(context, field, content, isRight);
+  const hasLookedUp = suggestions !== 'none' || context.session.stepTraffic.length > 0 || learnt.rung === 'suggestion';
+  const stays = !mayLeave || suggestions === 'kept';
+  const shown = stays ? await frame.call('shownAt', ref) : await leave(context, field, suggestions === 'offered');
+  return judged(shown, hasLookedUp ? 'suggestion' : 'plain');
+}
+
+async function tryEnter(context: PageContext, field: OpenField, { content, way, isRight }: Spelling): Promise<Try> {
+  await replaceText(context, field, quote(field.state.label), content, way);
+  const triedToSend = await pressEnter(context, field);
+  // A teacher has yet to say what comes next, which may be this very key.
+  if (triedToSend && !field.next) {
+    context.notes.asides.push('It keeps its text only until it is left, so the next step must press Enter.');
+    await replaceText(context, field, quote(field.state.label), content, way);
+    return { shown: content, proof: { value: content, rung: 'enter' } };
+  }
+  const shown = await leave(context, field, true);
+  return { shown, proof: isRight(shown) && !triedToSend ? { value: shown, rung: 'enter' } : undefined };
+}
+
+async function climb(context: PageContext, field: OpenField, value: Value): Promise<Proof> {
+  const mayEnter = field.mayLeave && field.mayPressEnter;
+  let lost: { spelling: Spelling; shown: Reading } | undefined;
+  let firstShown: Reading | undefined;
+  for await (const spelling of spellingsOf(context, field, value)) {
+    const isEntered = field.learnt.rung === 'enter' && mayEnter && firstShown === undefined;
+    const tried = isEntered
+      ? await tryEnter(context, field, spelling)
+      : await tryTyping(context, field, spelling, lost !== undefined);
+    if (tried.proof) return tried.proof;
+    firstShown ??= tried.shown;
+    if (!tried.isLost) continue;
+    lost ??= { spelling, shown: tried.shown };
+    if (hasBeenSent(context) || Array.isArray(tried.shown)) break;
+  }
+  if (lost && mayEnter && !hasBeenSent(context)) {
+    if (Array.isArray(value)) return chips(context, { ...field, state: { ...field.state, value: lost.shown } }, value);
+    const { proof } = Array.isArray(lost.shown) ? {} : await tryEnter(context, field, lost.spelling);
+    if (proof) return proof;
+  }
+  throw notTaken(field, valueAsText(value), lost?.shown ?? firstShown ?? field.state.value);
+}
+
+export const text: Widget = (context, field, value) => {
+  const { makesChips, value: held } = field.state;
+  const isOfChips = makesChips && (Array.isArray(value) || Array.isArray(held));
+  return (isOfChips ? chips : climb)(context, field, value);
 };

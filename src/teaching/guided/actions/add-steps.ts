@@ -77,6 +77,9 @@ async function tryAll(context: ActionContext, trial: Trial, at: number, skipSubm
     // After a new sign-in this starts over, from the last write that went through.
     checks.length = trial.kept;
     const before = stepsBefore(work.definition, added[trial.kept], at + added.length);
+    const next = added[trial.kept];
+    // The last box was filled before it was known that a key would follow.
+    if (next && 'key' in next && draftBrowser.execution.filled.at(-1)?.held?.wasEntered) draftBrowser.leave();
     await reach(context, work, before);
     const filledBefore = [...draftBrowser.execution.filled];
     for (const step of added.slice(trial.kept)) {
