@@ -24,7 +24,7 @@ const BACK = /prev|last|back|left|zurück|vorher|précédent|anterior|[‹<«←
 const ON = /next|forward|right|weiter|nächst|suivant|siguiente|[›>»→▶]/i;
 const YEARLY = /year|jahr|année|año|super|double|[«»]|<<|>>/i;
 
-function daysAmong(elements: readonly Element[]): Element[] {
+export function daysAmong(elements: readonly Element[]): Element[] {
   const cells = elements.filter(
     (element) => /^\d{1,2}$/.test(ownText(element)) && !element.matches('option, [class*=week-n i]'),
   );

@@ -4,7 +4,7 @@ import type { Field } from './field.js';
 import { fieldsAmong, withoutMembers } from './fields.js';
 import { valuesLabelled } from './labelled-values.js';
 import { isOfKind, isVariationOf } from './name-variations.js';
-import { codesOf, declaredLabels, hintsOf, type Names, namesOfPressable, nameWithoutBadge } from './names.js';
+import { bestName, codesOf, declaredLabels, hintsOf, type Names, namesOfPressable, nameWithoutBadge } from './names.js';
 import { ownWordsOf, placesAmong } from './places.js';
 import { BUTTONS, CONTROLS, LINKS, PRESSABLE } from './roles.js';
 import { isFragment } from './tables.js';
@@ -95,6 +95,8 @@ function rankOfField(field: Field, wanted: Wanted): number | undefined {
 }
 
 export function namesOf({ element, field, label }: Candidate): Names {
+  if (field?.isPlace && bestName({ ...field.names, codes: [] }) === '')
+    return { ...field.names, hints: ownWordsOf(field) };
   if (field) return field.names;
   if (label !== undefined) return { labels: [label], hints: [], codes: [], nearby: [] };
   if (element.matches(PRESSABLE)) return namesOfPressable(element);

@@ -169,6 +169,7 @@ export function readBox(box: Element): string {
 
 function readField(field: Field): Reading {
   const { control, face, type, parts, names } = field;
+  if (field.isPlace && isSecretBox(textBoxIn(face) ?? face)) return MASK;
   if (field.isPlace && (face.matches(EDITORS) || editorIn(face))) return readBox(face);
   if (parts) return readParts(parts);
   if (control.matches(TICKABLE)) return isTicked(control);

@@ -60,7 +60,15 @@ export function asPlace(face: Element, rivals: readonly Element[]): Field {
   return { type: 'dropdown', control: face, face, members: [], isPlace: true, names: withNearby(names, findNearby) };
 }
 
+const placesOfPools = new WeakMap<readonly Element[], Field[]>();
+
 export function placesAmong(pool: readonly Element[]): Field[] {
+  const places = placesOfPools.get(pool) ?? gatherPlaces(pool);
+  placesOfPools.set(pool, places);
+  return places;
+}
+
+function gatherPlaces(pool: readonly Element[]): Field[] {
   const inviting = pool.filter(
     (element) => invitesClicks(element) && !closest(element, `${NAVIGATION}, [role=toolbar]`),
   );

@@ -1,7 +1,8 @@
+import { MASK } from '../base/secret.js';
 import type { Reading } from '../decide/same-value.js';
 import { editorIn } from './controls.js';
 import { chipsOf, shownChoices, wrappersOf } from './dropdown-box.js';
-import { chipBoxes, readBox, readingOf } from './field-state.js';
+import { chipBoxes, readBox, readingOf, secretBoxes } from './field-state.js';
 import { GONE } from './gone.js';
 import { heldBy, hold, type Ref, stillHeldBy } from './references.js';
 import { isTextEntry } from './roles.js';
@@ -76,7 +77,7 @@ export function shownAt(ref: Ref): Reading {
   const [field, spot, twin] = [stillHeldBy(ref)?.field, spots.get(ref), twinOf(ref)];
   // A code editor's own box is out of sight, and holds only the last keys.
   const typed = twin && isVisible(twin) ? readBox(twin) : '';
-  if (typed) return typed;
+  if (typed) return twin && secretBoxes.has(twin) ? MASK : typed;
   if (field && spot && isTextEntry(field.control) && !field.control.value && chipsOf(field.control).length > 0)
     chipBoxes.add(field.control);
   if (field && (!spot || isLaidOut(field.face))) return readingOf(field);

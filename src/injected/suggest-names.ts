@@ -9,6 +9,7 @@ import { labelledAmong, valuesLabelled } from './labelled-values.js';
 import { type ListNaming, listNamingOf } from './lists/naming.js';
 import { codesOf, declaredLabels, type Names, nameWithoutBadge } from './names.js';
 import { lastingNameOf } from './overview.js';
+import { placesAmong } from './places.js';
 import { groupOf, type Thing, thingOf } from './pointed-element.js';
 import { type Held, heldBy, hold, type Ref } from './references.js';
 import { BUTTONS, LINKS, NAVIGATION, PRESSABLE, roleOf, TICKABLE } from './roles.js';
@@ -43,6 +44,8 @@ export interface Namings extends Thing {
   own: Naming;
   /** Of a tick box or radio button: its whole question. */
   group?: Naming;
+  /** Of what is no field by its markup, and may be one all the same. */
+  place?: Naming;
   /** Of a field in a row of several: its name in every row. */
   inLines?: string;
   value?: Naming;
@@ -154,6 +157,7 @@ export function namingsOf(ref: Ref): Namings {
   const group = field && groupOf(field);
   const own = ownNaming(held);
   const whole = group && ownNaming({ element: group.face, field: group });
+  const place = field ? undefined : placesAmong(pool).find(({ face }) => contains(face, element));
   const link = closest(element, LINKS);
   const isTick = field?.control.matches(TICKABLE) ?? false;
   return {
@@ -165,6 +169,7 @@ export function namingsOf(ref: Ref): Namings {
     // The label of a row's tick box, where it has one, names the record.
     own: isTick ? { ...own, inRow: [{ role: roleOf(field?.control ?? element) }, ...own.inRow] } : own,
     group: whole,
+    place: place && ownNaming({ element: place.face, field: place }),
     inLines: field && isInLine(field) ? lastingNameOf(field) : undefined,
     value: field ? (whole ?? own) : valueNaming(element, pool),
     list: field || closest(element, NAVIGATION) ? undefined : listNamingOf(element),
@@ -175,6 +180,7 @@ export function namingsOf(ref: Ref): Namings {
 /** Whether what the finder found is the thing that was pointed at. */
 export function isSameThing(pointed: Ref, found: Ref, isForPressing: boolean): boolean {
   const [one, other] = [heldBy(pointed), heldBy(found)];
+  if (one.field?.isPlace) return contains(other.element, one.element);
   if (one.field || other.field) return one.field?.control === other.field?.control;
   if (one.element === other.element) return true;
   // The finder takes two links to one address, or a form's repeated button, as one.

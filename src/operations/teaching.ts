@@ -15,8 +15,8 @@ import { operation, ownerOperation } from './operation.js';
 
 const creator = operation({
   name: 'wbt_creator',
-  description: `WBTC: teach a new web-based tool (WBT), or change one, in conversation with the person. A WBT is a website chore (send a form, or read data) that afterwards runs as one tool call. Each answer is tested at once in a live browser, and each reply's "next" says what to ask and which action follows. Never ask for a password.
-Actions: guide (the stages; call it first) · start (name, description, wbt_type, wbt_automation_mode, url) · demonstrate (url; the person does the chore once in a browser, in place of start and the steps) · sign_in · look (describes the page and proposes steps) · add_page (name, description) · add_steps (steps, inputs) · set · undo · test (replays, sending nothing) · publish · edit (wbt) · status (without draft_id: lists drafts) · discard.`,
+  description: `WBTC: teach a web-based tool (WBT), or change one, in conversation with the person. A WBT is a website chore (send a form, or read data) that then runs as one tool call. Each answer is tested at once in a live browser, and each reply's "next" says what to ask and which action follows. Never ask for a password.
+Actions: guide (the stages; call it first) · start (name, description, wbt_type, wbt_automation_mode, url) · demonstrate (url; the person does the chore once, in place of start and the steps) · sign_in · look (describes the page and proposes steps) · add_page (name, description) · add_steps (steps, inputs) · show_field (as add_steps; the person shows a failed fill) · set · undo · test (replays, sending nothing) · publish · edit (wbt) · status (without draft_id: lists drafts) · discard.`,
   input: creatorArguments,
   effect: 'acts',
   who: 'teach',

@@ -68,6 +68,8 @@ export interface RequestSubject {
   origins?: string[];
   /** Of a `takeover` in which the owner shows a chore: where they do so. */
   demonstration?: 'window' | 'live_view';
+  /** They show one field only. */
+  is_of_field?: true;
   /** Of a request for which a worker holds a page open: that worker, and what the page is. */
   held?: { by: string; place: HeldPlace };
   /** For an account that does not exist yet, or that is to change. */

@@ -24,6 +24,12 @@ const NO_CITY = [fill('City', 'York'), 'New York'];
 const NO_COLOUR = [fill('Colours', ['Green', 'Yellow']), 'Yellow ochre'];
 const NO_LANGUAGE = [fill('Languages', ['English', 'Gaelic']), 'Scottish Gaelic'];
 
+/** The order in which a widget keeps its values is its own business. */
+export function withSortedLists(state) {
+  const sorted = (value) => (Array.isArray(value) ? value.toSorted() : value);
+  return Object.fromEntries(Object.entries(state).map(([key, value]) => [key, sorted(value)]));
+}
+
 /**
  * For each page: the state that it posts when untouched, and its cases.
  * - `widgets`: [what, step or steps, the keys that change]. Together they fill the whole form.
@@ -270,6 +276,21 @@ export const kitsWith = ({ receipt }) => [
       ['search dropdown', ...NO_CITY],
       ['multiple dropdown', ...NO_COLOUR],
     ],
+  },
+  {
+    kit: 'Special',
+    page: 'special',
+    initial: { price: 0, starts: null, ends: null, office: null, script: 'old();', query: 'select 1' },
+    widgets: [
+      ['AutoNumeric with a decimal comma', fill('Price', 1.125), { price: 1.125 }],
+      ['jQuery UI datepicker with times, for a day', fill('Starts', '2031-11-04'), { starts: '2031-11-04 00:00:00' }],
+      ['jQuery UI datepicker with times', fill('Ends', '2031-11-05 14:30:00'), { ends: '2031-11-05 14:30:00' }],
+      ['Cascader', fill('Office', 'Netherlands / Bergen'), { office: 'netherlands/bergen' }],
+      ['CodeMirror', fill('Script', 'if (a) {\n  b("c");\n}'), { script: 'if (a) {\n  b("c");\n}' }],
+      ['Ace', fill('Query', 'select name\nfrom staff'), { query: 'select name\nfrom staff' }],
+    ],
+    variants: [],
+    missing: [],
   },
   {
     kit: 'Rich text',

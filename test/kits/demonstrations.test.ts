@@ -1,50 +1,13 @@
-import { afterAll, expect, inject, test } from 'vitest';
-import { recordSession } from '../../dist/browser/recording/in-session.js';
-import { newExecution } from '../../dist/engine/execution.js';
-import { RequestWatch } from '../../dist/engine/request-watch.js';
-import { runStep } from '../../dist/engine/run-step.js';
+import { expect, inject, test } from 'vitest';
 import { interpret } from '../../dist/teaching/demonstration/interpret.js';
-import { browsersWith, openRules } from '../support/browser-sessions.js';
 import { definitionOf, submit, useSite, useWbt } from '../support/fixtures.js';
 import { startSite } from '../support/site.js';
 import { serveKit } from './build.js';
 import { kitsWith } from './cases.js';
+import { recorded } from './stand-in.js';
 
 const wbt = useWbt({ settings: { step_seconds: 5 } });
 const site = await useSite(startSite());
-const browsers = browsersWith({});
-
-afterAll(() => browsers.close());
-
-/** The engine stands in for the person: it works a widget with real clicks and keys, of which the recorder knows nothing. */
-async function recorded(url, steps) {
-  const session = await browsers.open(false);
-  session.rules = openRules();
-  // Tall enough that the recorder's bar lies below the form.
-  await session.tab.main.cdp.send('Emulation.setDeviceMetricsOverride', {
-    width: 1280,
-    height: 1600,
-    deviceScaleFactor: 1,
-    mobile: false,
-  });
-  await session.tab.goto(url, 30_000);
-  const host = { mayAct: async () => true, beforeWrite: async () => 'send' };
-  const execution = newExecution({ session, host, watch: new RequestWatch(session), patienceMs: 5000 }, {});
-  const { entries } = await recordSession(session, async () => {
-    for (const step of steps) {
-      const show = () => runStep(execution, { ...step, id: 'shown' });
-      // Recording holds each click up, and a list can redraw or open late under it. A person would click beside it and try again.
-      await show().catch(async (error) => {
-        if (step.do !== 'fill') throw error;
-        await session.tab.pointer.moveTo({ x: 5, y: 5 });
-        await session.tab.pointer.click({});
-        await show();
-      });
-    }
-  });
-  await session.close();
-  return entries;
-}
 
 const kits = kitsWith({ receipt: 'a file' }).filter(({ page }) => inject('isInFull') || page === 'plain');
 

@@ -2,16 +2,10 @@ import { expect, inject, test } from 'vitest';
 import { definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { startSite } from '../support/site.js';
 import { serveKit } from './build.js';
-import { kitsWith } from './cases.js';
+import { kitsWith, withSortedLists } from './cases.js';
 
 const wbt = useWbt({ settings: { step_seconds: 5 } });
 const site = await useSite(startSite());
-
-/** The order in which a widget keeps its values is its own business. */
-function withSortedLists(state) {
-  const sorted = (value) => (Array.isArray(value) ? value.toSorted() : value);
-  return Object.fromEntries(Object.entries(state).map(([key, value]) => [key, sorted(value)]));
-}
 
 /** Runs steps and a submit on a page, and gives the result with what the site received. */
 async function send(page, steps, { inputs, parameters } = {}) {

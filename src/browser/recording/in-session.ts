@@ -8,8 +8,9 @@ const LOOK_MS = 300;
 export async function recordSession(
   session: Session,
   during: (recording: Recording) => Promise<unknown>,
+  isOfOneField = false,
 ): Promise<Recording> {
-  const recording = new Recording();
+  const recording = new Recording(isOfOneField);
   async function listen(): Promise<void> {
     for (const tab of session.openTabs) {
       await recording.listenTo(tab.main.cdp, tab.id, true);

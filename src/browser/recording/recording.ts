@@ -22,9 +22,9 @@ export type Entry = (PageReport | BrowserReport) & { tab: string };
 const MOST_ENTRIES = 20_000;
 const ANSWER_MS = 3000;
 
-function installation(): string {
+function installation(isOfOneField: boolean): string {
   const bundle = readFileSync(packageFile('dist/injected/recorder-bundle.js'), 'utf8');
-  return `globalThis.recorder ??= (() => { ${bundle}; return injected; })(); globalThis.recorder.setMode('record')`;
+  return `globalThis.recorder ??= (() => { ${bundle}; return injected; })(); globalThis.recorder.setMode('record'); ${isOfOneField ? 'recorder.askForOneField()' : ''}`;
 }
 
 function frameIdsOf({ frame, childFrames = [] }: FrameTree): string[] {
@@ -37,6 +37,8 @@ export class Recording {
   readonly changed = new ChangeSignal();
   isDone = false;
   private readonly sessions = new Set<Cdp>();
+
+  constructor(private readonly isOfOneField = false) {}
 
   /** Records in all the frames of a session: a tab's own, or that of a frame from another site. */
   async listenTo(cdp: Cdp, tab: string, isTop: boolean): Promise<void> {
@@ -73,7 +75,7 @@ export class Recording {
     if (isTop)
       this.note(tab, { type: 'arrival', url: frameTree.frame.url + (frameTree.frame.urlFragment ?? ''), how: 'page' });
     await cdp.send('Page.addScriptToEvaluateOnNewDocument', {
-      source: installation(),
+      source: installation(this.isOfOneField),
       worldName: WORLD,
       runImmediately: true,
     });

@@ -71,6 +71,11 @@ export class Bar {
     root.append(bar);
   }
 
+  askForOneField(): void {
+    for (const [mode, button] of this.buttons) button.hidden = mode !== 'off';
+    this.status.textContent = 'Fill in the one field';
+  }
+
   /** Also puts it back, if the page has removed it. */
   show(mode: Mode): void {
     const { host, room } = this;

@@ -6,6 +6,7 @@ import { selectAll } from '../tree.js';
 import { Bar } from './bar.js';
 import { Gestures } from './gestures.js';
 import { BINDING, type Mode, type PageReport, type Report } from './reports.js';
+import { Showings } from './showings.js';
 
 /**
  * Runs in an isolated world of every frame. A script can raise trusted `input`, `change` and `submit` events, so a report
@@ -15,6 +16,7 @@ import { BINDING, type Mode, type PageReport, type Report } from './reports.js';
 const REST_MS = 250;
 const LONGEST_UNREST_MS = 1500;
 const MOVING_KEYS = ['Tab', 'Shift', 'Escape'];
+const OF_WIDGETS = /^(Enter|Tab|F2|Arrow(Up|Down)|Page(Up|Down))$/;
 const OF_A_CLICK = ['mousedown', 'pointerup', 'mouseup', 'click', 'touchstart', 'touchend'];
 
 let mode: Mode = 'record';
@@ -34,13 +36,22 @@ function report(body: Report): void {
 }
 
 const gestures = new Gestures(report);
+const showings = new Showings(report);
 const bar = new Bar(self === top, choose);
 
 export function setMode(next: Mode): void {
-  if (mode !== 'off') gestures.catchUp();
+  if (mode !== 'off') {
+    gestures.catchUp();
+    showings.catchUp();
+  }
   listenInEditors();
   mode = next;
   bar.show(mode);
+}
+
+export function askForOneField(): void {
+  showings.isOfOneField = true;
+  bar.askForOneField();
 }
 
 function choose(next: Mode): void {
@@ -76,7 +87,10 @@ function listen<Name extends keyof WindowEventMap>(
 
 function hearEditor({ isTrusted, currentTarget }: Event): void {
   const frame = (currentTarget as Window).frameElement;
-  if (isTrusted && frame && mode === 'record') gestures.type(frame);
+  if (isTrusted && frame && mode === 'record') {
+    gestures.type(frame);
+    showings.type(frame, '');
+  }
   catchUpSoon();
 }
 
@@ -100,8 +114,10 @@ listen('pointerdown', (event, target) => {
   if (isSwallowing) swallow(event);
   if (mode === 'collect' || mode === 'proof') mark(target, mode);
   else if (event.button < 2) gestures.press(target, mode === 'hold');
+  if (mode === 'record' && event.button === 0) showings.press(target);
   catchUpSoon();
 });
+listen('dblclick', () => showings.pressAgain());
 for (const name of OF_A_CLICK) listen(name as 'click', (event) => isSwallowing && swallow(event));
 listen('pointermove', (_event, target) => {
   if (mode === 'collect' || mode === 'proof') bar.frame(heldOf(target, true)?.element);
@@ -115,9 +131,14 @@ listen('keydown', (event, target) => {
     gestures.enter(target, ctrlKey || metaKey ? 'Control+Enter' : key, mode === 'hold');
   else if (key === ' ' && !heldOf(target, true)?.field) gestures.press(target, false);
   else if (!MOVING_KEYS.includes(key)) gestures.type(target);
+  if (mode === 'record' && OF_WIDGETS.test(key)) showings.key(target, key);
+  else if (mode === 'record' && key.length === 1 && !ctrlKey && !metaKey) showings.type(target, '');
   catchUpSoon();
 });
 for (const name of ['beforeinput', 'drop'] as const) listen(name, (_event, target) => gestures.type(target));
+listen('beforeinput', ({ data, inputType }, target) =>
+  showings.type(target, /Line|Paragraph/.test(inputType) ? '\n' : (data ?? '')),
+);
 for (const name of ['input', 'change'] as const) listen(name, catchUpSoon);
 addEventListener('beforeunload', () => setMode(mode));
 addEventListener('blur', () => setMode(mode));

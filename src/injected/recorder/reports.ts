@@ -1,3 +1,4 @@
+import type { Reading } from '../../decide/same-value.js';
 import type { LongTarget } from '../../definition/target.js';
 import type { Effect } from '../click-effect.js';
 import type { FieldState } from '../field-state.js';
@@ -61,6 +62,40 @@ export interface Touch extends Gesture {
   line?: { find: string; index: number; count: number; isBlank: boolean };
 }
 
+/** One thing that a person did to a field. */
+export type Move =
+  | {
+      does: 'click';
+      /** `answer` is one of those that stand beside the place, and `opened` is anything that has come since the first move. */
+      on: 'place' | 'answer' | 'opened' | 'day' | 'remover' | 'other';
+      text: string;
+      count: number;
+      part?: string;
+      target?: LongTarget;
+      /** What stood beside it in its list. */
+      others?: string[];
+    }
+  | { does: 'type'; text: string }
+  | { does: 'press'; key: string };
+
+/** How a field was filled, with no regard to what kind of field it is. It is reported anew as it grows. */
+export interface Showing {
+  type: 'showing';
+  /** Counts from 1 in each document. */
+  serial: number;
+  aim: Aim;
+  /** For the question, where the place is one of its answers. */
+  question?: Aim;
+  /** Something else than its own words names it. */
+  isLabelled: boolean;
+  before: FieldState;
+  moves: Move[];
+  shown: Reading;
+  hasSlider: boolean;
+  /** Where the last text shows, if the place does not show it. */
+  elsewhere?: LongTarget;
+}
+
 export interface Mark {
   type: 'mark';
   purpose: 'collect' | 'proof';
@@ -86,6 +121,7 @@ export type Report =
   | Press
   | Enter
   | Touch
+  | Showing
   | Mark
   | View
   | { type: 'value'; of: number; field: FieldState }

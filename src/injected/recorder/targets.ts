@@ -3,6 +3,7 @@ import type { Purpose } from '../candidates.js';
 import { find } from '../find.js';
 import { linesOfForm } from '../form-lines.js';
 import type { Query } from '../query.js';
+import { heldBy } from '../references.js';
 import { isSameThing, type Naming, type Namings } from '../suggest-names.js';
 import type { Aim, Touch } from './reports.js';
 
@@ -23,6 +24,7 @@ function finds({ ref }: Naming, purpose: Purpose, target: LongTarget, line?: Que
     ...soughtBy(target.find),
     purpose,
     line,
+    isPlace: heldBy(ref).field?.isPlace,
     isRecord: false,
   });
   const [only, twin] = matches;

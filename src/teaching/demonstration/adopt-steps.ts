@@ -1,11 +1,11 @@
 import { WbtError } from '../../base/errors.js';
 import { withAddress } from '../../decide/lessons.js';
 import { shapeOfAddress } from '../../decide/patterns.js';
-import { originsOf, stepsOf } from '../../definition/definition.js';
+import { type Definition, originsOf, stepsOf } from '../../definition/definition.js';
 import { isWrite, withIds } from '../../definition/steps.js';
 import { textsOf } from '../../engine/execution.js';
 import type { ActionContext } from '../guided/action.js';
-import { commit, copyOf, type Work } from '../guided/draft.js';
+import { commit, copyOf, type Demonstration, type Work } from '../guided/draft.js';
 import { digestOfValues, examplesOf } from '../guided/examples.js';
 import { freeWbtName } from '../guided/open-draft.js';
 import { compare, isSameChore } from './compare-demonstrations.js';
@@ -27,6 +27,12 @@ async function takeSteps({ services, draft }: ActionContext, work: Work, meaning
   }
   Object.assign(work, { learnt: {}, submissions: {}, successes: {}, isFirstPageNamed: true });
   return meaning.name ? reword(services, definition, mayName) : [];
+}
+
+function recipesById(definition: Definition, { recipes }: Interpretation): Demonstration['recipes'] {
+  return Object.fromEntries(
+    stepsOf(definition).flatMap(({ id }, index) => (recipes[index] ? [[id, recipes[index]]] : [])),
+  );
 }
 
 /** The first demonstration gives a draft its steps, and a further one is compared with them. Nothing is tested yet. */
@@ -66,6 +72,7 @@ export async function adopt(
     evidence: meaning.evidence,
     notes,
     landing: isFurther ? earlier.landing : meaning.landing,
+    recipes: isFurther ? earlier.recipes : recipesById(definition, meaning),
     isUnchecked: true,
   };
   if (meaning.landing)

@@ -11,7 +11,7 @@ import { folded } from './merge-field-actions.js';
 import { headingOf, namesFor } from './naming.js';
 import { proofOf } from './proof.js';
 import { withoutSignIn } from './sign-ins.js';
-import { type Demonstrated, lineActions, loopOver, stepsOfAction } from './steps.js';
+import { type Demonstrated, lineActions, loopOver, type Shown, stepsOfAction } from './steps.js';
 import { isOf, newErrorsOf, type UserAction, userActionsOf } from './user-actions.js';
 import { landingOf, withoutHeartbeats, writesAmong } from './writes.js';
 
@@ -26,6 +26,8 @@ export interface Interpretation {
   description?: string;
   inputs: Input[];
   pages: DraftedPage[];
+  /** In the order of the pages' steps. */
+  recipes: (Shown | undefined)[];
   verify: WrittenStep[];
   origins: string[];
   /** Where the last write led. */
@@ -78,7 +80,7 @@ export function interpret(entries: readonly Entry[], onlyReads: boolean): Interp
     if ('aim' in event)
       notes.push(`${quote(event.aim.label)} could not be told from its like, so that step is missing.`);
   const actions = meant.filter(canBeFound);
-  const demonstrated = { contract: new Contract(), actions, writes };
+  const demonstrated: Demonstrated = { contract: new Contract(), actions, writes, recipes: new Map() };
   const write = actions.findLast((action) => writes.has(action));
   const isProof = (action: UserAction): boolean => isOf(action, 'mark') && action.event.purpose === 'proof';
   const isCollecting = (action: UserAction): boolean =>
@@ -110,6 +112,7 @@ export function interpret(entries: readonly Entry[], onlyReads: boolean): Interp
     ...(result && namesFor(actions.slice(0, actions.indexOf(result)), result, inputs, isList)),
     inputs,
     pages,
+    recipes: steps.map((step) => demonstrated.recipes.get(step)),
     verify,
     origins: unique(
       actions.flatMap(({ origin = '', address }) =>

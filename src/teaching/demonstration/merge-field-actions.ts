@@ -1,7 +1,10 @@
+import { isIsoDate } from '../../base/dates.js';
 import { caseless } from '../../base/text.js';
+import { daysIn } from '../../decide/spellings.js';
 import { valueAsText } from '../../definition/inputs.js';
 import type { FieldState } from '../../injected/field-state.js';
 import type { Press, Touch } from '../../injected/recorder/reports.js';
+import { lessonOf } from './recipe.js';
 import { isOf, type UserAction } from './user-actions.js';
 import { saysSave } from './writes.js';
 
@@ -72,6 +75,34 @@ function asPress({ number, aim }: Touch): Press {
   return { type: 'press', number, aim, effect: 'unclear', isControl: true, leadsToFile: false, isHeld: false };
 }
 
+/** Clicks on what is no field by its markup are one all the same, if a named place then shows what was typed or chosen. */
+function asTouch(action: UserAction, later: readonly UserAction[]): UserAction[] | undefined {
+  const { report, last } = action.showing ?? {};
+  const { recipe = [], value } = (report && lessonOf(report)) ?? {};
+  const parts = later.slice(0, later.indexOf(last ?? action) + 1);
+  const isTyped = recipe.at(-1)?.do === 'type' || recipe.at(-1)?.do === 'press';
+  if (!report || !isOf(action, 'press') || value === undefined || recipe[0]?.do !== 'click') return undefined;
+  const { aim, before, shown, isLabelled } = report;
+  const showsIt =
+    caseless(valueAsText(shown)).includes(caseless(valueAsText(value))) || daysIn(String(value)).length > 0;
+  const goesOn = [action, ...parts].some(({ arrivals }) => arrivals.length > 0) || parts.some(saysSave);
+  if (!showsIt || goesOn || !(isLabelled || isTyped) || !isDifferent(before, { ...before, value: shown }))
+    return undefined;
+  const type = (isIsoDate(String(value)) && 'date') || (isTyped ? 'text_box' : 'dropdown');
+  const field: FieldState = { ...before, type, value: Array.isArray(value) ? value : String(value) };
+  const event: Touch = {
+    type: 'touch',
+    number: action.event.number,
+    aim,
+    field: before,
+    isSearch: false,
+    isBeside: false,
+  };
+  const requests = [action, ...parts].flatMap((part) => part.requests);
+  Object.assign(action as UserAction, { event, requests, readings: [{ field, during: action }] });
+  return parts;
+}
+
 /** Each touch that is left has one reading: the value that the person gave the field. */
 export function folded(actions: readonly UserAction[]): UserAction[] {
   const kept: UserAction[] = [];
@@ -79,6 +110,7 @@ export function folded(actions: readonly UserAction[]): UserAction[] {
   for (const [index, action] of actions.entries()) {
     if (absorbed.has(action)) continue;
     if (!isOf(action, 'touch')) {
+      for (const part of asTouch(action, actions.slice(index + 1)) ?? []) absorbed.add(part);
       kept.push(action);
       continue;
     }

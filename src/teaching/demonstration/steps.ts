@@ -1,17 +1,22 @@
 import { caseless } from '../../base/text.js';
 import type { Input } from '../../definition/inputs.js';
-import type { WrittenStep } from '../../definition/steps.js';
+import type { StepOf, WrittenStep } from '../../definition/steps.js';
 import { asLiteral } from '../../definition/template.js';
 import type { Aim, Mark, Press, Touch } from '../../injected/recorder/reports.js';
 import { namer, typeOfSample } from '../guided/proposal.js';
 import { type Contract, inputOf } from './contract.js';
+import { lessonOf } from './recipe.js';
 import { isOf, type UserAction } from './user-actions.js';
 import { isSearching, postsOf } from './writes.js';
+
+export type Shown = Pick<StepOf<'fill'>, 'target' | 'recipe'>;
 
 export interface Demonstrated {
   contract: Contract;
   actions: readonly UserAction[];
   writes: ReadonlySet<UserAction>;
+  /** For each `fill`, how the person did it, in case that WBT cannot by itself. */
+  recipes: Map<WrittenStep, Shown>;
 }
 
 const SAYS_ADD = /^\P{L}*$|\b(add|new|another|more|insert|hinzu|neue|ajout|añad|agreg)/iu;
@@ -89,6 +94,25 @@ function pressing({ contract, writes }: Demonstrated, action: UserAction<Press>)
   return [...hovering, { do: 'download', name: contract.freeName(aim.label || 'file'), ...common, ...posting }];
 }
 
+function filling(
+  demonstrated: Demonstrated,
+  action: UserAction<Touch>,
+  posting: Pick<WrittenStep, 'dialog' | 'writes'>,
+): WrittenStep {
+  const { contract, recipes } = demonstrated;
+  const step: WrittenStep = {
+    do: 'fill',
+    target: contract.targetOf(action.event.aim),
+    value: valueFor(demonstrated, action),
+    ...posting,
+  };
+  const lesson = action.showing && lessonOf(action.showing.report, typeof action.event.field.value === 'boolean');
+  const isSameRecord = lesson?.aim.rows.length === action.event.aim.rows.length;
+  if (lesson && isSameRecord && (lesson.aim.target || lesson.aim.rows.length > 0))
+    recipes.set(step, { target: contract.targetOf(lesson.aim), recipe: lesson.recipe });
+  return step;
+}
+
 export function stepsOfAction(demonstrated: Demonstrated, action: UserAction): WrittenStep[] {
   const { contract, writes } = demonstrated;
   const posts = postsOf(action).some(({ isDocument }) => isDocument);
@@ -97,10 +121,7 @@ export function stepsOfAction(demonstrated: Demonstrated, action: UserAction): W
     return [{ do: 'navigate', url: contract.addressOf(action.event.url, true, picksAfter(demonstrated, action)) }];
   if (isOf(action, 'press')) return pressing(demonstrated, action);
   if (isOf(action, 'mark')) return collecting(demonstrated, action.event, action.before?.heading ?? '');
-  if (isOf(action, 'touch'))
-    return [
-      { do: 'fill', target: contract.targetOf(action.event.aim), value: valueFor(demonstrated, action), ...posting },
-    ];
+  if (isOf(action, 'touch')) return [filling(demonstrated, action, posting)];
   if (!isOf(action, 'enter')) return [];
   if (writes.has(action)) return [{ do: 'submit', key: action.event.key, dialog: action.dialog }];
   return [{ do: 'press', key: action.event.key, ...posting }];

@@ -1,5 +1,5 @@
 import { stepsOf } from '../../definition/definition.js';
-import { isWrite } from '../../definition/steps.js';
+import { isWrite, type Step } from '../../definition/steps.js';
 import { type ActionContext, type ActionResult, FailedCheck } from '../guided/action.js';
 import { outline } from '../guided/actions/bookkeeping.js';
 import { test } from '../guided/actions/test.js';
@@ -27,10 +27,28 @@ async function check(context: ActionContext): Promise<FailedCheck | undefined> {
   return undefined;
 }
 
+/** A field that WBT cannot fill by itself gets the recipe that the person's own moves make, if that does any better. */
+async function checkWithRecipes(context: ActionContext): Promise<FailedCheck | undefined> {
+  const { checks, draft } = context;
+  const failed = await check(context);
+  const id = failed?.guidance.step_id ?? '';
+  const stepNow = (): Step | undefined => stepsOf(draft.state.work.definition).find((step) => step.id === id);
+  const [step, shown] = [stepNow(), draft.state.work.demonstration?.recipes?.[id]];
+  if (step?.do !== 'fill' || step.recipe || !shown) return failed;
+  const { target } = step;
+  const firstChecks = checks.splice(0);
+  Object.assign(step, shown);
+  const failedNext = await checkWithRecipes(context);
+  if (failedNext?.guidance.step_id !== id) return failedNext;
+  Object.assign(stepNow() ?? {}, { target, recipe: undefined });
+  checks.splice(0, checks.length, ...firstChecks);
+  return failed;
+}
+
 /** Tries a demonstrated draft on the live site, up to each write. The draft keeps its steps however that ends. */
 export async function checkDemonstration(context: ActionContext): Promise<ActionResult> {
   const { services, draft } = context;
-  const failed = await check(context);
+  const failed = await checkWithRecipes(context);
   const { work, proposal } = draft.state;
   if (work.demonstration) work.demonstration.isUnchecked = undefined;
   await saveDraft(services.db, draft);

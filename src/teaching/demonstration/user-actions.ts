@@ -1,6 +1,6 @@
 import type { BrowserReport, Entry } from '../../browser/recording/recording.js';
 import type { FieldState } from '../../injected/field-state.js';
-import type { Enter, Mark, Press, Touch, View } from '../../injected/recorder/reports.js';
+import type { Enter, Mark, Press, Showing, Touch, View } from '../../injected/recorder/reports.js';
 
 type Arrival = Extract<BrowserReport, { type: 'arrival' }>;
 export type UserEvent = Press | Enter | Touch | Mark | Arrival | { type: 'secret'; label: string };
@@ -25,6 +25,8 @@ export interface UserAction<Kind extends UserEvent = UserEvent> {
   dialog?: 'accept' | 'dismiss';
   hasDownloaded?: boolean;
   hasLoadedFrame?: boolean;
+  /** The moves that began with this action, and the action with which they ended. */
+  showing?: { report: Showing; last: UserAction };
   /** Of a touched field: each value that it took, and the action that was then the latest. */
   readings: { field: FieldState; during: UserAction }[];
 }
@@ -54,6 +56,7 @@ export function userActionsOf(entries: readonly Entry[]): UserAction[] {
   const addresses = new Map<string, string>();
   const views = new Map<string, View>();
   const numbered = new Map<string, UserAction>();
+  const showings = new Map<string, UserAction>();
   let latestDocument: string | undefined;
   for (const entry of entries) {
     const { tab } = entry;
@@ -72,6 +75,16 @@ export function userActionsOf(entries: readonly Entry[]): UserAction[] {
       views.set(document, entry);
       if (latest && document === latestDocument) latest.after = entry;
       if (latest && (document === latestDocument || entry.heading)) latest.outcome = entry;
+    } else if (entry.type === 'showing') {
+      const first = showings.get(`${document} ${entry.serial}`) ?? latest;
+      if (!first || !latest) continue;
+      showings.set(`${document} ${entry.serial}`, first);
+      const earlier = first.showing?.report.serial === entry.serial ? first.showing : undefined;
+      if (first.showing && !earlier) continue;
+      first.showing = {
+        report: entry,
+        last: earlier?.report.moves.length === entry.moves.length ? earlier.last : latest,
+      };
     } else if (entry.type === 'value') {
       if (latest) gesture(entry.of)?.readings.push({ field: entry.field, during: latest });
     } else if (entry.type !== 'mode') {

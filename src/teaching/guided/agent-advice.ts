@@ -15,6 +15,9 @@ export const OWN_CHROME =
 
 export const HOW_TO_FIND_SIGN_IN = `Ask the person for the address of the sign-in page, what they click to reach its form, or what its boxes are called (a label, placeholder or id). Then call sign_in again with url, with steps, or with username_field and password_field. ${OWN_CHROME}`;
 
+const SHOW_FIELD =
+  'If the person can fill this field by hand, offer to be shown once: call show_field with this one step and its inputs, after adding the steps before it. Or give the step a "recipe" such as [{"do":"click"},{"do":"type"},{"do":"choose"}]; it may also have {"do":"press","key":"Enter"} and {"do":"click","target":"OK"}.';
+
 const STEP_ADVICE: Partial<Record<FailureCause, string>> = {
   ambiguous_date: 'Ask the person which of the two dates is meant. Then call again.',
   sends_something:
@@ -65,7 +68,8 @@ const ADVICE: Record<Guidance['code'], string | ((guidance: Guidance) => string)
 
 export function adviceOn(guidance: Guidance): string {
   const advice = ADVICE[guidance.code];
-  return withAdvice(typeof advice === 'string' ? advice : advice(guidance), guidance.cause);
+  const told = withAdvice(typeof advice === 'string' ? advice : advice(guidance), guidance.cause);
+  return guidance.moves.includes('show_field') ? `${told} ${SHOW_FIELD}` : told;
 }
 
 /** The two fields of a reply that say how to go on. `lead` comes before the advice. */

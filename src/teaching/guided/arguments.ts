@@ -23,6 +23,7 @@ export const ARGUMENTS_OF = {
   add_steps: [['steps'], ['inputs', 'skip_submit', 'step_id', 'before']],
   set: [[], ['name', 'description', 'wbt_automation_mode', 'inputs', 'origins', 'verify', 'rename', 'constants']],
   demonstrate: [[], ['url', 'account']],
+  show_field: [['steps'], ['inputs', 'skip_submit', 'step_id', 'before']],
   undo: [[], []],
   test: [[], []],
   publish: [[], []],

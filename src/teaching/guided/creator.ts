@@ -13,6 +13,7 @@ import type { RunServices } from '../../runs/services.js';
 import { draftRow } from '../../store/drafts.js';
 import type { OwnerRequest } from '../../store/requests.js';
 import { demonstrate } from '../demonstration/demonstrate.js';
+import { showField } from '../demonstration/show-field.js';
 import type { Action, CreatorReply } from './action.js';
 import { addSteps } from './actions/add-steps.js';
 import { addPage, discard, edit, status, undo } from './actions/bookkeeping.js';
@@ -40,6 +41,7 @@ const ACTIONS: Record<Exclude<ActionName, 'guide'>, Action> = {
   set,
   undo,
   demonstrate,
+  show_field: showField,
   test,
   publish,
   status,
@@ -157,7 +159,7 @@ export class Creator {
     const { id } = await this.draftFor(caller, args);
     const earlier = late.get(id);
     if (earlier && (action === status || (action === look && earlier.draftBrowser.pause.request))) return earlier;
-    if (earlier?.isDemonstration && [demonstrate, look].includes(action)) return earlier;
+    if (earlier?.isDemonstration && [demonstrate, showField, look].includes(action)) return earlier;
     if (earlier?.draftBrowser.pause.request?.subject.demonstration && action !== discard)
       throw new WbtError(
         'conflict',
@@ -170,7 +172,7 @@ export class Creator {
       await Promise.allSettled([earlier?.reply]);
     }
     const reply = this.inTurn(id, () => this.perform(caller, id, draftBrowser, action, args));
-    return { id, call, isDemonstration: action === demonstrate, draftBrowser, reply };
+    return { id, call, isDemonstration: action === demonstrate || action === showField, draftBrowser, reply };
   }
 
   private inTurn(id: string, call: () => Promise<CreatorReply>): Promise<CreatorReply> {

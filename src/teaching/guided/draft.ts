@@ -3,7 +3,7 @@ import { type Definition, stepsOf } from '../../definition/definition.js';
 import type { Input } from '../../definition/inputs.js';
 import type { Learnt } from '../../definition/learnt.js';
 import type { Patterns } from '../../definition/patterns.js';
-import { isWrite, type WrittenStep } from '../../definition/steps.js';
+import { isWrite, type StepOf, type WrittenStep } from '../../definition/steps.js';
 import type { RunServices } from '../../runs/services.js';
 import type { Db } from '../../store/database.js';
 import { type DraftRow, putDraft } from '../../store/drafts.js';
@@ -36,6 +36,8 @@ export interface Work {
 /** What is kept of the latest demonstration. The recording itself is not. */
 export interface Demonstration {
   url: string;
+  /** By step: how the person filled its field. It is used if WBT cannot fill that by itself. */
+  recipes?: Record<string, Pick<StepOf<'fill'>, 'target' | 'recipe'>>;
   /** It saved or collected something. */
   isWhole: boolean;
   evidence: string[];

@@ -1,7 +1,7 @@
 import type { Verdict } from '../../decide/verdict.js';
 import { stepsOf } from '../../definition/definition.js';
 import { type Gap, gapsOf } from '../../definition/rules.js';
-import { isGathering, isWrite, unnested } from '../../definition/steps.js';
+import { isGathering, isWrite, type Step, unnested } from '../../definition/steps.js';
 import type { FailureCause, FailureDetails } from '../../engine/failure.js';
 import { testStatusOf, type Work } from './draft.js';
 
@@ -12,6 +12,7 @@ export type Move =
   | 'submit'
   | 'sign_in'
   | 'set_option'
+  | 'show_field'
   | 'change_example'
   | 'change_address'
   | 'replace_step'
@@ -133,7 +134,13 @@ function withOption(guidance: Setback): Setback {
 }
 
 /** After a step that was to be added has failed, and sent nothing. */
-export function afterFailedStep({ cause, errors, candidates, nearest, stepId }: FailureDetails): Setback {
+export function afterFailedStep(details: FailureDetails, step: Step): Setback {
+  const guidance = afterFailure(details);
+  const canBeShown = step.do === 'fill' && !guidance.moves.includes('set_option') && details.cause !== 'already_sent';
+  return canBeShown ? { ...guidance, moves: [...guidance.moves, 'show_field'] } : guidance;
+}
+
+function afterFailure({ cause, errors, candidates, nearest, stepId }: FailureDetails): Setback {
   if (cause === 'already_sent') return { code: 'step_failed', moves: ['change_example'], cause };
   if (errors) return setback('value_refused', { cause });
   if (candidates) return setback('several_match', { cause });

@@ -57,6 +57,7 @@ export const HOW_TO: string[] = [
   'A value that changes from run to run is an input: write "{{name}}" in the step, and declare it in "inputs" with an example, which is what the test uses.',
   'To open one record from a list, search for it and click its row: {"do":"fill","target":"Search","value":"{{reference}}"}, {"do":"press","key":"Enter"}, {"do":"click","target":{"row":"{{reference}}"}}.',
   'Repeated lines, such as a timesheet or the items of an order, are one input of type "rows" with its own "inputs", filled by an "each" step. look proposes it for a grid; where a button makes each line, name that in "add".',
+  'If a field cannot be filled, call show_field with its step: the person fills it by hand once, and WBT does the same with any value.',
   'Cookie banners and tours are closed by themselves, and need no step.',
   'Only a submit step may save. A search or a pager that posts a form needs "writes": false.',
   'A failed test changes nothing in the draft, and lists the nearest things on the page. "undo" takes back the last change; "add_steps" with step_id replaces a step, and with "before" inserts steps.',

@@ -25,6 +25,7 @@ export function choicesOf({ options, mechanism }: FieldState): string[] {
 }
 
 function inputTypeOf({ type, kind, mechanism, value, makesChips }: FieldState): Input['type'] {
+  if (mechanism === 'place' && type === 'dropdown' && !Array.isArray(value)) return 'text';
   if (kind === 'range' || mechanism === 'slider') return 'number';
   if (makesChips || (type === 'dropdown' && Array.isArray(value))) return 'choices';
   if (kind === 'number' || kind === 'time') return kind;

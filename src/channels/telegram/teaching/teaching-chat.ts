@@ -75,6 +75,7 @@ export class TeachingChat implements Asker {
     const last = steps.at(-1);
     const { moves = [], cause } = outcome.guidance ?? {};
     if (last && cause === 'sends_something') return this.askWhetherItSaves({ ...call, steps }, last, outcome);
+    if (moves.includes('show_field') && steps.length === 1) return this.offerToBeShown({ ...call, steps }, outcome);
     if (!last || !moves.includes('set_option') || (cause !== 'posts_form' && cause !== 'pager_posts_form'))
       return this.show(outcome);
     const question = {
@@ -83,6 +84,16 @@ export class TeachingChat implements Asker {
     };
     if (!(await this.dialogue.agrees(question, 'It only searches or turns a page', 'It saves'))) return outcome;
     return this.test({ ...call, steps: steps.with(-1, { ...last, writes: false }) });
+  }
+
+  private async offerToBeShown(call: Call, outcome: Outcome): Promise<Outcome> {
+    await this.show(outcome);
+    const question = {
+      title: 'Will you show me once?',
+      foot: 'You get a link to the page, and fill in this one field by hand.',
+    };
+    const agrees = await this.dialogue.agrees(question, 'Show me once', 'No');
+    return agrees ? this.test({ ...call, action: 'show_field' }) : outcome;
   }
 
   /** A box can send when it is left, so the step in question may be an earlier one. */

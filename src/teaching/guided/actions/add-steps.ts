@@ -66,7 +66,7 @@ async function tryStep(context: ActionContext, trial: Trial, step: Step, skipSub
   } catch (error) {
     if (!isPageFailure(error)) throw error;
     report(false, error.seen);
-    throw new FailedCheck(afterFailedStep(error.details), error.details);
+    throw new FailedCheck(afterFailedStep(error.details, step), error.details);
   }
 }
 

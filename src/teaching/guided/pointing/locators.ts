@@ -3,7 +3,7 @@ import { type Input, isPlain, valueAsText } from '../../../definition/inputs.js'
 import { type LongTarget, longForm, shortForm, type Target, targetInWords } from '../../../definition/target.js';
 import { asLiteral } from '../../../definition/template.js';
 import type { Execution } from '../../../engine/execution.js';
-import { type Located, search } from '../../../engine/locate.js';
+import { type Located, type Search, search } from '../../../engine/locate.js';
 import type { Purpose } from '../../../injected/candidates.js';
 import type { Naming, RowKey } from '../../../injected/suggest-names.js';
 
@@ -41,8 +41,12 @@ async function isPointed({ frame, naming, purpose }: Sought, match: Located): Pr
   return match.frame === frame && frame.call('isSameThing', naming.ref, match.ref, purpose !== 'value');
 }
 
+function searchFor({ execution, purpose, naming }: Sought, target: Target): Promise<Search> {
+  return search(execution, target, purpose, { isPlace: naming.field?.mechanism === 'place' });
+}
+
 async function tried(sought: Sought, target: Target): Promise<Locator | undefined> {
-  const { matches, rows } = await search(sought.execution, target, sought.purpose);
+  const { matches, rows } = await searchFor(sought, target);
   const [only, twin] = matches;
   if (!only || twin || rows.length > 1 || !(await isPointed(sought, only))) return undefined;
   return { target, words: targetInWords(target), sample: valueAsText(only.value) };
@@ -58,7 +62,7 @@ async function firstThatFinds(sought: Sought, targets: readonly Target[]): Promi
 
 /** The target with the number that the element has among its matches. */
 async function counted(sought: Sought, target: Target): Promise<Locator | undefined> {
-  const { matches } = await search(sought.execution, target, sought.purpose);
+  const { matches } = await searchFor(sought, target);
   const own = matches.filter(({ frame }) => frame === sought.frame);
   const index = (await Promise.all(own.map((match) => isPointed(sought, match)))).indexOf(true);
   // Twins that the finder takes as one are counted one by one.

@@ -47,7 +47,10 @@ export const SAYS_SAVE =
 /** A field that the owner points at is meant to be filled, whether or not the site requires it. */
 function inputOffer(field: FieldState, name: string, label: string): Pick<Offer, 'input' | 'options'> {
   const isShown =
-    typeof field.value === 'string' && field.value !== '' && field.type !== 'date' && field.mechanism !== 'listbox';
+    typeof field.value === 'string' &&
+    field.value !== '' &&
+    field.type !== 'date' &&
+    !['listbox', 'place'].includes(field.mechanism);
   const input: Input = {
     ...inputFor(field, name, label),
     required: undefined,
@@ -162,6 +165,7 @@ export async function offersFor(pointed: Pointed, namings: Namings, definition: 
     : [];
   const data = [...(kind === 'table' ? [] : await valueOffer(pointed, value)), ...lists];
   const isForPressing = kind === 'button' || kind === 'link';
-  const offers = isForPressing ? [...presses, ...data] : [...entries, ...data, ...presses];
+  const asPlace = namings.place ? await fieldOffer(pointed, 'fill', namings.place) : [];
+  const offers = isForPressing ? [...presses, ...data, ...asPlace] : [...entries, ...data, ...presses, ...asPlace];
   return offers.filter(({ ways }) => ways.length > 0);
 }

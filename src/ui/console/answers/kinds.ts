@@ -28,8 +28,8 @@ export const KINDS: Record<RequestKind, Kind> = {
   takeover: { title: 'Take over a page', icon: 'pointer', Answer: TakeoverAnswer, done: 'WBT has the page again' },
 };
 
-export function titleOf({ kind, wbt, account, demonstration, call }: RequestView): string {
-  if (demonstration) return 'Show the chore';
+export function titleOf({ kind, wbt, account, demonstration, is_of_field, call }: RequestView): string {
+  if (demonstration) return is_of_field ? 'Show the field' : 'Show the chore';
   const about = wbt ?? call?.tool ?? account;
   return about ? `${KINDS[kind].title}: ${about}` : KINDS[kind].title;
 }

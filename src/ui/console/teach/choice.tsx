@@ -8,6 +8,7 @@ import type { DialogProps } from './form.js';
 import { Progress } from './guidance.js';
 import { OfferForm } from './offer-form.js';
 import { Refusal } from './outcome.js';
+import { ShowFieldOffer } from './show-field.js';
 import { usableOffers } from './step-form.js';
 import { KIND_WORDS } from './things.js';
 import type { CreatorCall, Found } from './types.js';
@@ -124,6 +125,7 @@ export function ChoicePanel({ editor, choice, onClose }: DialogProps & { choice:
         {!found && !error && <Loading label="Looking at it" />}
         <ErrorNotice error={error} />
         {refusal && <Refusal reply={refusal} />}
+        {refusal && <ShowFieldOffer editor={editor} />}
         {found && replacement && <Replacing editor={editor} found={found} replacement={replacement} send={send} />}
         {found && !replacement && <Offers editor={editor} found={found} send={send} />}
         <Progress {...editor} />

@@ -6,6 +6,7 @@ import { Notice } from '../components/states.js';
 import { Sentence } from '../tools/sentence.js';
 import { OtherStepDialog } from './other-step.js';
 import { OutcomeNotice, Refusal } from './outcome.js';
+import { ShowFieldOffer } from './show-field.js';
 import { SignInDialog } from './sign-in.js';
 import { Nearest, Things } from './things.js';
 import type { Choosing } from './use-choosing.js';
@@ -71,6 +72,7 @@ export function GuidancePanel({ editor, choose }: { editor: DraftEditor; choose:
         )}
         {repair && <Notice tone="warning" title={repair.message} />}
         {outcome && !isSaidTwice && <OutcomeNotice {...outcome} draft={draft} />}
+        <ShowFieldOffer editor={editor} />
         <Progress {...editor} />
         {!isBusy && <Stuck editor={editor} />}
         {isReady && place && arrival.after_unsent_submit && (

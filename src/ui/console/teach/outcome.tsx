@@ -40,7 +40,7 @@ export function OutcomeNotice({ action, reply, draft }: Outcome & { draft: Draft
   if (lack) return <Notice tone="bad" title={lack} />;
   if (!reply.ok) return <Refusal reply={reply} />;
   const seen = reply.checks.at(-1)?.seen;
-  if (action === 'add_steps')
+  if (action === 'add_steps' || action === 'show_field')
     return (
       <Notice tone="good" title={seen ? 'The step was added' : 'The steps were changed'}>
         {seen}

@@ -5,6 +5,7 @@ import { useCreator, type Waiting } from './use-creator.js';
 
 export interface Outcome {
   action: CreatorCall['action'];
+  call?: CreatorCall;
   reply: CreatorReply;
 }
 
@@ -73,7 +74,11 @@ export function useDraftEditor(first: Draft): DraftEditor {
       const reply = await attempt(args);
       const passed = reply.ok || args.action !== 'add_steps' ? reply.checks.filter(({ ok }) => ok) : [];
       const seen = Object.fromEntries(passed.map((check) => [check.step_id, check.seen]));
-      setState((last) => ({ ...last, outcome: { action: args.action, reply }, seen: { ...last.seen, ...seen } }));
+      setState((last) => ({
+        ...last,
+        outcome: { action: args.action, call: args, reply },
+        seen: { ...last.seen, ...seen },
+      }));
       if (!reply.ok) return index;
     }
     return calls.length;
