@@ -16,7 +16,7 @@ import { pressKey } from './steps/press.js';
 import { waitFor } from './waiting.js';
 import { followPath, pathTo } from './widgets/cascade.js';
 import { isAmong, itemsIn } from './widgets/chips.js';
-import { closeCalendar, confirmDays, pickDays } from './widgets/date.js';
+import { confirmPicked, pickDays } from './widgets/date.js';
 import { file } from './widgets/file.js';
 import { confirmChoices } from './widgets/listbox.js';
 import { assigned } from './widgets/native-input.js';
@@ -24,6 +24,7 @@ import { isOpen, optionAmongListed, pick } from './widgets/open-list.js';
 import { asList, wantedOptions } from './widgets/options.js';
 import { clickForChooser } from './widgets/place.js';
 import { slider } from './widgets/slider.js';
+import { text } from './widgets/text.js';
 import { replaceText } from './widgets/typing.js';
 import { confirm, notTaken, type OpenField, type Proof, unfit } from './widgets/widget.js';
 
@@ -63,12 +64,20 @@ async function click(progress: Progress, gesture: Extract<Gesture, { do: 'click'
   progress.proof = await file(execution, upload, item);
 }
 
-async function type({ execution, field, item, shownAs }: Progress, pattern: string | undefined): Promise<void> {
+async function type(progress: Progress, gesture: Extract<Gesture, { do: 'type' }>): Promise<void> {
+  const { execution, step, field, item, shownAs } = progress;
   const { frame, ref, state } = field;
+  const { pattern } = gesture;
+  await frame.call('hasOpenedBox', ref);
+  // Where nothing follows, the box is one like any other.
+  if (gesture === step.recipe?.at(-1)) {
+    const asBox = { ...state, type: 'text_box', datePattern: pattern } as const;
+    progress.proof = await text(execution, { ...field, state: asBox, isOpen: true }, item);
+    return;
+  }
   const [mark = '.'] = marksToTry(valueAsText(state.value), state.language);
   const plain = typeof item === 'number' ? writeNumber(item, mark) : valueAsText(item);
   const content = pattern ? withDaysAs(plain, pattern, state.language) : plain;
-  await frame.call('hasOpenedBox', ref);
   await replaceText(
     execution,
     field,
@@ -124,7 +133,7 @@ function perform(progress: Progress, gesture: Gesture): Promise<void> {
     case 'click':
       return click(progress, gesture);
     case 'type':
-      return type(progress, gesture.pattern);
+      return type(progress, gesture);
     case 'choose':
       return choose(progress);
     case 'slide':
@@ -177,10 +186,7 @@ async function confirmOne({ execution, field, item, shownAs }: Progress, recipe:
   const { frame, ref, state } = field;
   const days = daysIn(valueAsText(item));
   const isPicked = has(recipe, 'choose');
-  if (days.length > 0 && isPicked) {
-    await closeCalendar(execution, field, days[0] ?? '');
-    return confirmDays(execution, field, days);
-  }
+  if (days.length > 0 && isPicked) return confirmPicked(execution, field, valueAsText(item));
   if (isPicked) return confirmChoices(execution, field, [shownAs]);
   await frame.call('leaveBox', ref);
   await waitUntilIdle(execution.session);

@@ -55,7 +55,7 @@ function selectContent(ref: Ref): boolean {
 }
 
 /** As `selectContent`, and until `endTyping`, no key can land anywhere else. */
-export function beginTyping(ref: Ref): { isUnseen: boolean } | undefined {
+export function beginTyping(ref: Ref): { isUnseen: boolean; isEmpty: boolean } | undefined {
   notePlace(ref);
   const { field } = stillHeldBy(ref) ?? { field: { isPlace: true } };
   // A place has no box until it is clicked.
@@ -63,7 +63,8 @@ export function beginTyping(ref: Ref): { isUnseen: boolean } | undefined {
   if (!selectContent(ref)) return undefined;
   const box = editable(ref);
   guardTyping(box);
-  return { isUnseen: box === twinOf(ref) && box.matches('textarea') && !isVisible(box) };
+  const isUnseen = box === twinOf(ref) && box.matches('textarea') && !isVisible(box);
+  return { isUnseen, isEmpty: !isUnseen && isTextEntry(box) && box.value === '' };
 }
 
 /** Whether every key went to the box, and what that holds once the page has had its turn. */

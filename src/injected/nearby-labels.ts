@@ -88,7 +88,7 @@ export function wordsByBox(face: Element, own: readonly Element[]): string[] {
   const box = (chip && wrappersOf(face).find((wrapper) => contains(wrapper, chip.element))) ?? face;
   const { node } = search(box, own, 'before');
   const seen = node && standsAsName(node, box) ? undefined : nameInSight(box, [box, ...own]);
-  const outside = seen ? namesIn(seen) : wordsBefore(box, own);
+  const outside = seen && !namesFieldBefore(seen) ? namesIn(seen) : wordsBefore(box, own);
   return [...namesIn(nameFloatingIn(box)), ...outside];
 }
 

@@ -18,7 +18,10 @@ const MARKED = /(^|[^a-z])(selected|active|checked|chosen|current|on)([^a-z]|$)/
 /** Undefined where nothing says whether it is on or off. */
 export function isOn(face: Element): boolean | undefined {
   const labelled = face instanceof HTMLLabelElement && face.control ? [face.control] : [];
-  const parts = [...labelled, face, ...drawnInside(face)].filter((part) => part.matches(STATES));
+  const [beside, other] = face.parentElement?.querySelectorAll(STATES) ?? [];
+  const parts = [...labelled, face, ...drawnInside(face), ...(beside && !other ? [beside] : [])].filter((part) =>
+    part.matches(STATES),
+  );
   const stated = parts.find((part) => part.matches('input')) ?? parts[0];
   if (stated) return isTicked(stated);
   return [face, ...face.children].some((part) => MARKED.test(classesOf(part))) || undefined;

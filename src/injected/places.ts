@@ -10,7 +10,7 @@ import { closest, contains, drawnInside, isVisible, lineage, parentOf } from './
 
 /** Whatever a person would click on to fill it in. Nothing here knows what kind of field that is, or whether it is one. */
 
-const FOCUSABLE = `[tabindex]:not([tabindex^="-"]), button, [role=button], [role=gridcell], ${EDITORS}`;
+const FOCUSABLE = `[tabindex]:not([tabindex^="-"]), button, [role=button], [role=gridcell], ${TICKABLE}, ${EDITORS}`;
 const LEADS_AWAY = 'a[href]:not([href="#"], [href^=javascript]), input[type=submit], form button:not([type=button])';
 /** In pixels. What is taller, and is not written in, is a part of the page. */
 const TALLEST = 200;
@@ -35,6 +35,10 @@ function invitesClicks(element: Element): boolean {
 
 /** The frame that is drawn around a box, its chips and its buttons. */
 function outlineOf(element: Element): Element {
+  const takesKeys = (box: Element): boolean =>
+    [...box.querySelectorAll('textarea')].some((area) => area.checkVisibility() && !isVisible(area));
+  const editor = cursorOf(element) === 'text' ? lineage(element).slice(0, 6).find(takesKeys) : undefined;
+  if (editor && !editor.querySelector('label')) return editor;
   if (isTextEntry(element) || isOutlined(element)) return shellOf(element);
   const { height } = element.getBoundingClientRect();
   const isSnug = (box: Element): boolean => box.getBoundingClientRect().height <= Math.max(height * 2, 64);
@@ -43,7 +47,8 @@ function outlineOf(element: Element): Element {
 }
 
 function holdsOneField(box: Element): boolean {
-  const isSmall = box.getBoundingClientRect().height <= TALLEST || isWrittenIn(box);
+  const isSmall =
+    box.getBoundingClientRect().height <= TALLEST || isWrittenIn(box) || box.querySelector('textarea') !== null;
   const isBox = (part: Element): boolean =>
     part.matches('input:not([type=range]), textarea, select') && isVisible(part);
   return isSmall && !box.matches('body, form, dialog, [role=dialog]') && drawnInside(box).filter(isBox).length < 2;
@@ -51,8 +56,13 @@ function holdsOneField(box: Element): boolean {
 
 export function asPlace(face: Element, rivals: readonly Element[]): Field {
   const inner = drawnInside(face).filter((part) => part.matches(`${CONTROLS}, [aria-labelledby]`));
-  const standsFor = face.previousElementSibling;
-  const hidden = standsFor?.matches('input, select, textarea') && !isVisible(standsFor) ? [standsFor] : [];
+  // A script hides the field that it stands in for, and draws an editor's toolbar between the two.
+  const before = lineage(face)
+    .slice(0, isWrittenIn(face) ? 7 : 1)
+    .map((box) => box.previousElementSibling);
+  const hidden = before.flatMap((field) =>
+    field?.matches('input, select, textarea') && !isVisible(field) ? [field] : [],
+  );
   const parts = [face, ...inner.slice(0, 3), ...hidden];
   const hints = [...parts.flatMap(hintsOf), ...(isWrittenIn(face) ? drawnHintsOf(editorIn(face) ?? face) : [])];
   const names = { labels: parts.flatMap(declaredLabels), hints, codes: parts.flatMap(codesOf) };

@@ -65,9 +65,11 @@ const wordsIn = perLook((node: Node): Node[] => {
   if (!(node instanceof Element)) return node instanceof Text && hasWords(node.data) ? [node] : [];
   if (node.matches(`${CONTROLS}, ${PRESSABLE}, h1, h2, svg`)) return [];
   if (node instanceof HTMLLabelElement && node.control && isInUse(node.control)) return [];
-  const isInline = (child: Element): boolean => getComputedStyle(child).display === 'inline';
-  const isOneStretch = [...node.children].every(isInline) && !holdsControl(node) && !node.querySelector(PRESSABLE);
-  if (isOneStretch) return hasWords(textOf(node)) && isVisible(node) ? [node] : [];
+  const isInline = (child: Node): boolean =>
+    !(child instanceof Element) || getComputedStyle(child).display === 'inline';
+  const isOneStretch = childrenOf(node).every(isInline) && !holdsControl(node) && !node.querySelector(PRESSABLE);
+  if (isOneStretch && !(node instanceof HTMLSlotElement))
+    return hasWords(textOf(node)) && isVisible(node) ? [node] : [];
   return childrenOf(node).flatMap(wordsIn);
 });
 

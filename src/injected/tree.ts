@@ -102,6 +102,12 @@ export function referredTo(element: Element, attribute: string): Element[] {
   return ids.flatMap((id) => root.getElementById(id) ?? []);
 }
 
+/** A code editor keeps the box that takes its keys in a holder of no height. */
+function isClippedAway(element: Element): boolean {
+  const holder = element.localName === 'textarea' ? element.parentElement : null;
+  return holder?.clientHeight === 0 && getComputedStyle(holder).overflow === 'hidden';
+}
+
 /** Takes up room where a person could scroll to, even if it only shows under the pointer. */
 export function isLaidOut(element: Element): boolean {
   if (!element.checkVisibility({ visibilityProperty: true })) {
@@ -112,7 +118,7 @@ export function isLaidOut(element: Element): boolean {
   if (box.width === 0 || box.height === 0) {
     return getComputedStyle(element).overflow === 'visible' && [...element.children].some(isLaidOut);
   }
-  if (box.width <= 1 || box.height <= 1) return false;
+  if (box.width <= 1 || box.height <= 1 || isClippedAway(element)) return false;
   if (box.right + scrollX > 0 && box.bottom + scrollY > 0) return true;
   // Off the page's top or left: hidden there, unless a box around it was scrolled.
   return lineage(element).some(

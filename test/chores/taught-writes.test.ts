@@ -27,11 +27,16 @@ async function add(step, inputs) {
   }
 }
 
+function typeOf(example) {
+  if (typeof example !== 'string') return Array.isArray(example) ? 'choices' : typeof example;
+  return /^\d{4}-\d\d-\d\d$/.test(example) ? 'date' : 'text';
+}
+
 async function teach(name, account, { url, steps, examples, optional }) {
   const chore = { description: 'A chore.', wbt_type: 'submitting_form', wbt_automation_mode: 'autonomous' };
   const inputs = Object.entries(examples).map(([input, example]) => ({
     name: input,
-    type: input === 'file' ? 'file' : 'text',
+    type: input === 'file' ? 'file' : typeOf(example),
     required: input !== optional,
     example,
   }));
@@ -42,7 +47,7 @@ async function teach(name, account, { url, steps, examples, optional }) {
   return questions;
 }
 
-describe.each(Object.entries(WRITES))('%s', (app, { signIn, chores }) => {
+describe.each(Object.entries(WRITES))('%s', (app, { signIn, chores, otherSkins = [] }) => {
   const launch = launcher(app);
   const account = signIn && app;
   let site;
@@ -53,11 +58,22 @@ describe.each(Object.entries(WRITES))('%s', (app, { signIn, chores }) => {
   });
   afterAll(() => launch('down'));
 
+  /** Each call of what this gives has the records that have come since the last. */
+  function watching(records) {
+    let known = records(launch('state'));
+    return () => {
+      const before = known.map((one) => JSON.stringify(one));
+      known = records(launch('state'));
+      return known.filter((one) => !before.includes(JSON.stringify(one)));
+    };
+  }
+
   test.each(Object.keys(chores('', file)))('%s is taught, and then runs with no question', async (name) => {
     const chore = chores(site.url, file)[name];
-    const { values, refusal, records, record } = chore;
+    const { examples, values, refusal, records, record } = chore;
+    const newRecords = watching(records);
     const questions = await teach(name, account, chore);
-    const before = records(launch('state')).map((one) => JSON.stringify(one));
+    expect(newRecords()).toMatchObject([record(examples)]);
     const key = { idempotency_key: name };
     if (refusal) {
       const refused = await wbt.run(name, { ...values, ...refusal.values }, key);
@@ -74,8 +90,14 @@ describe.each(Object.entries(WRITES))('%s', (app, { signIn, chores }) => {
       verified,
       message: message.slice(0, 70),
     });
-    const added = records(launch('state')).filter((one) => !before.includes(JSON.stringify(one)));
-    expect([status, added], message).toMatchObject(['succeeded', [record]]);
+    expect([status, newRecords()], message).toMatchObject(['succeeded', [record(values)]]);
+  });
+
+  test.each(otherSkins)('the mail that was taught on one skin is sent on %s', async (skin) => {
+    const { values, records, record } = chores(launch('up', skin).url, file).send_mail;
+    const given = { ...values, subject: `Sent on ${skin}`, file: undefined };
+    const { status, message } = await wbt.run('send_mail', given);
+    expect([status, records(launch('state'))], message).toMatchObject(['succeeded', [record(given)]]);
   });
 
   test.each(app === 'tryton' ? ['search', 'change'] : [])(

@@ -42,17 +42,26 @@ function shownValueOf({ target, value }) {
   return SHOWN[target] ?? (/^\d{4}-/.test(value) ? '2031-05-24' : 'Other words');
 }
 
+/** The engine would type this date in its three parts, where a person opens the calendar. */
+const CLICKS = { 'MUI DatePicker': [click('Choose date'), click('24')] };
+
+/** Moving options between two lists is beyond a recipe. */
+const NOT_SHOWN = ['Transfer'];
 const SAMPLE = ['Select2', 'multiple Tom Select', 'flatpickr', 'Cascader', 'CodeMirror'];
 
 for (const { kit, page, initial, widgets } of kitsWith({ receipt })) {
-  for (const [what, given, changes] of widgets.filter(([name]) => inject('isInFull') || SAMPLE.includes(name))) {
+  for (const [what, given, changes] of widgets.filter(([name]) =>
+    inject('isInFull') ? !NOT_SHOWN.includes(name) : SAMPLE.includes(name),
+  )) {
     test(`${kit}: ${what} is shown once, and then takes another value`, async () => {
       const before = [given].flat().slice(0, -1);
       const step = [given].flat().at(-1);
       const served = serveKit(site, page);
       const isFile = step.value === receipt;
-      const showing = isFile ? click(step.target) : { ...step, value: shownValueOf(step) };
-      const entries = await recorded(served.url, [showing], true, before);
+      const showing = CLICKS[`${kit} ${what}`] ?? [
+        isFile ? click(step.target) : { ...step, value: shownValueOf(step) },
+      ];
+      const entries = await recorded(served.url, showing, true, before);
       const { aim, recipe } = lessonOf(
         entries.findLast(({ type }) => type === 'showing'),
         isFile || typeof step.value === 'boolean',

@@ -276,7 +276,7 @@ describe('promise 8: doubt about a field stops the run before the write', () => 
       'a value that is changed on leaving the box',
       `<label>A <input name="a" onblur="value = 'other'"></label>`,
       'mine',
-      'broken',
+      'invalid_input',
     ],
     ['two fields with the label', '<label>A <input name="a"></label><label>A <input name="b"></label>', 'x', 'broken'],
     ['only a longer label', '<label>A second thing <input name="b"></label>', 'x', 'broken'],

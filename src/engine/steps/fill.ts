@@ -184,7 +184,7 @@ export const fill: Preparation<'fill'> = async (execution, step) => {
       identity,
       value,
       shown,
-      isPlace,
+      isPlace: isPlace && ref === found.ref,
       wasEntered: proof.rung === 'enter',
       original: state.value,
       isSearch,

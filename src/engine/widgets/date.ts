@@ -107,7 +107,7 @@ async function openCalendar(context: PageContext, field: OpenField, iso: string)
   return awaitCalendar(context, field, iso, isThere);
 }
 
-export async function closeCalendar(context: PageContext, field: OpenField, iso: string): Promise<void> {
+async function closeCalendar(context: PageContext, field: OpenField, iso: string): Promise<void> {
   const isGone = (calendar: Calendar | undefined): boolean => calendar === undefined;
   await confirmPicker(context, field);
   if (!(await awaitCalendar(context, field, iso, isGone, WAITS.closing))) return;
@@ -123,16 +123,23 @@ export async function pickDays(context: PageContext, field: OpenField, days: rea
   }
 }
 
-export function confirmDays(context: PageContext, field: OpenField, days: readonly string[]): Promise<Proof> {
+function confirmDays(context: PageContext, field: OpenField, days: readonly string[]): Promise<Proof> {
   const { language } = field.state;
   const isRight = (reading: Reading): boolean => showsDays(itemsIn(reading).join(' '), days, language);
   return confirm(context, field, days.join(' - '), isRight);
 }
 
 /** A calendar that stays open after typing takes the date at Enter. */
-async function typeDays(context: PageContext, field: OpenField, given: string, day: string): Promise<Proof> {
+async function typeDays(
+  context: PageContext,
+  field: OpenField,
+  given: string,
+  datePattern: string | undefined,
+): Promise<Proof> {
   const { frame, ref } = field;
-  const typed = await text(context, { ...field, mayLeave: false, isOpen: true }, given);
+  const [day = ''] = daysIn(given);
+  const state = { ...field.state, datePattern };
+  const typed = await text(context, { ...field, state, mayLeave: false, isOpen: true }, given);
   await waitUntilIdle(context.session);
   if (await frame.call('calendarOf', ref, day)) {
     await pressEnter(context, field);
@@ -143,6 +150,19 @@ async function typeDays(context: PageContext, field: OpenField, given: string, d
     showsTyped(String(typed.value), reading, field.state.language) ||
     (isIsoDate(given) && String(readDate(String(reading), field.state.language)) === given);
   return confirm(context, field, typed.value, isRight);
+}
+
+/** After the days of a value have been clicked. They have shown how the box writes a day, and a time is typed behind that. */
+export async function confirmPicked(context: PageContext, field: OpenField, given: string): Promise<Proof> {
+  const days = daysIn(given);
+  const [first = ''] = days;
+  await closeCalendar(context, field, first);
+  const proof = await confirmDays(context, field, days);
+  const shown = String(proof.value);
+  if (!/\d:\d/.test(given) || shown.includes(given.slice(first.length + 1))) return proof;
+  const pattern = patternShowing(shown, first, field.state.language);
+  if (pattern && field.state.takesTyping) return typeDays(context, field, given, pattern);
+  throw notTaken(field, given, shown);
 }
 
 /** A box that takes no typing is emptied by its own button, or by the key for that. */
@@ -157,15 +177,14 @@ async function clear(context: PageContext, field: OpenField): Promise<Proof> {
 /** Typed where the box says how; else picked in its calendar, which writes it in the site's own format. */
 export const date: Widget = async (context, field, value) => {
   const { frame, ref, state } = field;
-  const given = valueAsText(value);
-  if (given === '' && !state.takesTyping) return clear(context, field);
-  if (state.takesTyping && daysIn(given).length === 0) return text(context, field, value);
-  const days = daysIn(given).length > 0 ? daysIn(given) : [isoOf(field, given)];
+  const written = valueAsText(value);
+  if (written === '' && !state.takesTyping) return clear(context, field);
+  if (state.takesTyping && daysIn(written).length === 0) return text(context, field, value);
+  const given = daysIn(written).length > 0 ? written : isoOf(field, written);
+  const days = daysIn(given);
   const [first = ''] = days;
-  const typedAs = (datePattern: string | undefined): Promise<Proof> =>
-    typeDays(context, { ...field, state: { ...state, datePattern } }, given, first);
   if (!field.isOpen) await frame.call('noteWhatIsShown', ref);
-  if (state.takesTyping && state.datePattern) return typedAs(state.datePattern);
+  if (state.takesTyping && state.datePattern) return typeDays(context, field, given, state.datePattern);
   if (state.hasPicker && isIsoDate(given)) {
     await frame.call('assign', await frame.call('pickerOf', ref), given);
     return confirmDays(context, field, days);
@@ -173,16 +192,10 @@ export const date: Widget = async (context, field, value) => {
   if (!(await openCalendar(context, field, first))) {
     if (!state.takesTyping)
       throw new StepFailure('broken', `${quote(state.label)} is read-only, and opens no calendar.`);
-    return typedAs(field.isForDates ? safePatternOf(state.language) : undefined);
+    return typeDays(context, field, given, field.isForDates ? safePatternOf(state.language) : undefined);
   }
   await pickDays(context, field, days);
-  await closeCalendar(context, field, first);
-  const proof = await confirmDays(context, field, days);
-  if (!/\d:\d/.test(given) || String(proof.value).endsWith(given.slice(11))) return proof;
-  // The calendar has shown how the box writes a day, and the time is typed behind that.
-  const pattern = patternShowing(String(proof.value), first, state.language);
-  if (pattern && state.takesTyping) return typedAs(pattern);
-  throw notTaken(field, given, proof.value);
+  return confirmPicked(context, field, given);
 };
 
 export const dateParts: Widget = async (context, field, value) => {

@@ -1,16 +1,18 @@
 import { quote } from '../../base/text.js';
+import { WAITS } from '../../base/time-limits.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import type { Reading } from '../../decide/same-value.js';
 import { valueAsText } from '../../definition/inputs.js';
 import type { ListedOption } from '../../injected/popups.js';
 import { StepFailure } from '../failure.js';
 import type { PageContext } from '../page-context.js';
+import { waitFor } from '../waiting.js';
 import { followPath, pathTo } from './cascade.js';
 import { isAmong, itemsIn, removeChip } from './chips.js';
 import { closeList, findOption, openList, optionsOnceListed, pick } from './open-list.js';
 import { asList } from './options.js';
 import { pressEnter, replaceText } from './typing.js';
-import { confirm, type OpenField, type Proof, unfit, type Widget } from './widget.js';
+import { confirm, hasBeenSent, type OpenField, type Proof, unfit, type Widget } from './widget.js';
 
 /** The names that each wanted option can be shown under, once it is chosen. */
 type Spellings = string[][];
@@ -136,6 +138,13 @@ export const listbox: Widget = async (context, field, value) => {
   for (const [index, name] of names.entries()) {
     if (isAmong(name, held)) continue;
     const shownAs = await choose(context, field, name, held);
+    // A list that is still settling can swallow a click.
+    const isUntouched = async (): Promise<boolean> => String(await frame.call('shownAt', ref)) === String(state.value);
+    if (!state.takesTyping && !Array.isArray(value) && !isAmong(String(state.value), shownAs)) {
+      await closeList(context, field);
+      const staysSo = await waitFor(context, isUntouched, (isSo) => !isSo, WAITS.field);
+      if (staysSo && !hasBeenSent(context)) await choose(context, field, name, held);
+    }
     if (shownAs.length === 0) rung = 'enter';
     wanted[index]?.push(...shownAs);
   }

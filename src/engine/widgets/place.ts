@@ -22,7 +22,8 @@ export async function clickForChooser(
     await clickOn(context, clicked, quote(state.label), { count });
     await waitUntilIdle(context.session);
   });
-  return ref ? { ...field, ref, state: { ...state, type: 'file', mechanism: 'file', hasStandIn: true } } : undefined;
+  if (!ref) return undefined;
+  return { ...field, ref, state: { ...(await frame.call('fieldState', ref)), label: state.label, hasStandIn: true } };
 }
 
 async function whatHasOpened(field: OpenField, value: Value): Promise<Partial<FieldState> | undefined> {

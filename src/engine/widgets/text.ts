@@ -9,7 +9,7 @@ import { confirmPicker } from './picker.js';
 import { type Spelling, spellingsOf } from './spelling.js';
 import { type Suggestions, takeDeclared, takeSeen } from './suggestions.js';
 import { pressEnter, replaceText } from './typing.js';
-import { notTaken, type OpenField, type Proof, type Widget } from './widget.js';
+import { hasBeenSent, notTaken, type OpenField, type Proof, type Widget } from './widget.js';
 
 /** The ladder for a box: type, pick the suggestion that is the value, leave, and look. Failing that, type otherwise, or end with Enter. */
 
@@ -21,13 +21,6 @@ interface Try {
 }
 
 const TIME = /^\d\d:\d\d(:\d\d)?$/;
-
-/** A further try would send the field a second time. */
-function hasBeenSent({ session: { activity }, watch }: PageContext): boolean {
-  const isSent = ({ fate, request }: (typeof watch.requests)[number]): boolean =>
-    fate === 'recorded' && request.startedAt >= activity.startedAt;
-  return activity.isWrite === true || watch.requests.some(isSent);
-}
 
 /** A box that has offered suggestions may take one of them as it is left, and save that. */
 async function leave(context: PageContext, { frame, ref }: OpenField, isHeld: boolean): Promise<Reading> {

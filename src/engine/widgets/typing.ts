@@ -17,8 +17,9 @@ async function typeLines(context: PageContext, box: Handle, content: string, key
   }
 }
 
-async function typeInOneGo(tab: Tab, content: string, way: Way): Promise<void> {
-  if (way === 'keys' || content === '') await tab.press('Delete');
+/** In an empty box, Delete can take a chip away. */
+async function typeInOneGo(tab: Tab, content: string, way: Way, isEmpty: boolean): Promise<void> {
+  if (!isEmpty && (way === 'keys' || content === '')) await tab.press('Delete');
   return way === 'keys' ? tab.typeKeys(content) : tab.insertWithKey(content);
 }
 
@@ -42,7 +43,9 @@ export async function replaceText(
     }
     try {
       if (begun.isUnseen) await session.tab.press('ControlOrMeta+a');
-      await (way.endsWith('Enter') ? typeLines(context, box, content, way) : typeInOneGo(session.tab, content, way));
+      await (way.endsWith('Enter')
+        ? typeLines(context, box, content, way)
+        : typeInOneGo(session.tab, content, way, begun.isEmpty));
     } catch (error) {
       await frame.call('endTyping');
       throw error;

@@ -61,3 +61,10 @@ export function notTaken(field: OpenField, wanted: Reading, shown: Reading): Ste
   const [meant, seen] = differenceInWords(wanted, shown);
   return unfit(field, `${quote(field.state.label)} did not take ${meant}: it is ${seen}.`);
 }
+
+/** A further try would send the field a second time. */
+export function hasBeenSent({ session: { activity }, watch }: PageContext): boolean {
+  const isSent = ({ fate, request }: (typeof watch.requests)[number]): boolean =>
+    fate === 'recorded' && request.startedAt >= activity.startedAt;
+  return activity.isWrite === true || watch.requests.some(isSent);
+}
