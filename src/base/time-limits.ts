@@ -19,6 +19,8 @@ export const HORIZONS = {
   act: { timer: 250, frame: 250, transition: 0, request: 5000, script: 2000 },
   /** For suggestions, after typing in a box that is not known to offer any. */
   typing: { timer: 1000, frame: 1000, transition: 0, request: 5000, script: 2000 },
+  /** For an icon to say what it is. */
+  tooltip: { timer: 1000, frame: 0, transition: 0, request: 0, script: 0 },
   /** Between two steps. */
   step: { timer: 3000, frame: 4000, transition: 3000, request: 10_000, script: 15_000 },
 } satisfies Record<string, Horizon>;

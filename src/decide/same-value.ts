@@ -3,6 +3,7 @@ import { readNumber } from '../base/numbers.js';
 import { caseless, counted, quote, signsOf, squeeze } from '../base/text.js';
 import { type Value, valueAsText } from '../definition/inputs.js';
 import { readBoolean } from '../definition/parameters.js';
+import { namesChip } from './chips.js';
 
 export function lettersAndDigits(text: string): string {
   return caseless(text).replace(/[^\p{L}\p{N}]/gu, '');
@@ -50,6 +51,7 @@ export function holdsTyped(typed: string, held: string, language: string): boole
 /** As `holdsTyped`, for a place that shows the text as chips, or as the numbered lines of a code editor. */
 export function showsTyped(typed: string, shown: Reading, language: string): boolean {
   if (!Array.isArray(shown)) return typeof shown === 'string' && holdsTyped(typed, shown, language);
+  if (shown.length === 1 && namesChip(String(shown), typed)) return true;
   const lines = linesIn(typed);
   const unnumbered = shown.filter((line) => !/^\d+$/.test(line));
   const isNumbered = shown.length - unnumbered.length >= lines.length && lines.every((line) => shown.includes(line));

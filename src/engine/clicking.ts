@@ -9,7 +9,7 @@ import type { Handle, PageContext } from './page-context.js';
 const MOST_OVERLAYS = 5;
 
 /** Undefined once the pointer rests on the element; otherwise what stands in the way. */
-async function obstacleTo({ session }: PageContext, { frame, ref }: Handle): Promise<Obstacle | undefined> {
+export async function obstacleTo({ session }: PageContext, { frame, ref }: Handle): Promise<Obstacle | undefined> {
   const aim = await frame.call('aim', ref);
   if ('obstacle' in aim) return aim;
   if (aim.isUnderPointer && session.tab.pointer.isAt(aim)) return undefined;

@@ -8,6 +8,7 @@ import { type Execution, textsOf } from './execution.js';
 import { StepFailure } from './failure.js';
 import { awaitMatch, type Located, outcomeOf, type Search, search } from './locate.js';
 import { canLearn, note, noteRowKey, recall, recallRowKey } from './memory.js';
+import { readTooltips } from './tooltips.js';
 import { waitFor } from './waiting.js';
 
 /** Throws unless the element is one that the step may go on with. */
@@ -50,6 +51,7 @@ export async function locateFor(execution: Execution, step: Step, target: Target
   // The absence of an optional element is expected, and is no sign that it has been renamed.
   const heals = known.learnt !== undefined && !step.optional;
   const mayBePlace = purpose === 'field' && !known.learnt && !known.isPlace && !step.optional;
+  const isPressed = (purpose === 'click' || purpose === 'submit') && !step.optional;
   const firstMs = (heals && !isWrite(step)) || mayBePlace ? soonMs : patienceMs;
   let result = await awaitMatch(execution, look(false), firstMs);
   // A field that is drawn late counts for more than a place that has its name.
@@ -59,6 +61,12 @@ export async function locateFor(execution: Execution, step: Step, target: Target
     return asPlace.missing ? asField : asPlace;
   };
   if (mayBePlace && result.missing) result = await awaitMatch(execution, fieldOrPlace, patienceMs - firstMs);
+  const { find, isRecord } = result.query;
+  const mayBeIcon = isPressed && find !== undefined && !isRecord && (!known.learnt || known.learnt.hint === find);
+  if (mayBeIcon && result.missing === 'element') {
+    await readTooltips(execution, result.query);
+    result = await look(false)();
+  }
   if (heals && (result.missing || result.matches[0]?.staleRecord))
     result = await awaitMatch(execution, look(true), patienceMs - firstMs);
   // The dialog that the last click opened may have yet to draw a namesake.

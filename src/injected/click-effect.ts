@@ -115,3 +115,10 @@ export function senderOf(ref: Ref): Sender | undefined {
   const box = boxes.find((candidate) => candidate instanceof HTMLInputElement || searches(candidate));
   return box && { ...selectorFor(box), key: 'Enter', effect: effectOfEnter(box) };
 }
+
+/** A toolbar and a form can each have a button for one command. The buttons of rows are built alike, and are not these. */
+export function isSameCommand(first: Element, second: Element): boolean {
+  const [one, other] = [first, second].map((button) => button.getAttribute('onclick'));
+  if (!one || one !== other || first.localName === second.localName) return false;
+  return bestName(namesOfPressable(first)) === bestName(namesOfPressable(second));
+}

@@ -3,7 +3,7 @@ import { classesOf, isFloating, shellOf } from './dropdown-box.js';
 import { labelElementsOf } from './names.js';
 import { CONTROLS, DROPDOWNS, EDITORS, isTextEntry, TICKABLE } from './roles.js';
 import { textOf } from './text.js';
-import { closest, contains, descendants, isLaidOut, isVisible, parentOf, selectAll } from './tree.js';
+import { closest, contains, descendants, isLaidOut, isVisible, lineage, parentOf, selectAll } from './tree.js';
 
 /** Which elements hold a value, and what a person sees in their place. */
 
@@ -129,4 +129,17 @@ export function faceOf(control: Element): Element | undefined {
   if (isLaidOut(control)) return control;
   if (control.matches('input[type=file]')) return parent === document.body ? dropZoneFor(control) : parent;
   return control.checkVisibility() && parent.querySelectorAll(CONTROLS).length === 1 ? parent : undefined;
+}
+
+/** A script hides the field that it stands in for, just before itself. An editor's toolbar comes between the two. */
+export function hiddenBehind(face: Element, isEditor: boolean): Element[] {
+  const before = lineage(face)
+    .slice(0, isEditor ? 7 : 1)
+    .map((box) => box.previousElementSibling);
+  return before.flatMap((field) => (field?.matches('input, select, textarea') && !isVisible(field) ? [field] : []));
+}
+
+/** A code editor draws its text itself, and takes the keys in a box that is out of sight. */
+export function hasUnseenBox(element: Element): boolean {
+  return [...element.querySelectorAll('textarea')].some((box) => box.checkVisibility() && !isVisible(box));
 }

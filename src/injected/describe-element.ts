@@ -2,6 +2,7 @@ import { clip, digest, fold, likeness } from '../base/text.js';
 import { FIELD_TYPES } from '../definition/field-types.js';
 import type { Description } from '../definition/learnt.js';
 import { asCandidate, type Candidate, namesOf } from './candidates.js';
+import { isSameCommand } from './click-effect.js';
 import { fieldsAmong } from './fields.js';
 import { labelledAmong } from './labelled-values.js';
 import { bestName } from './names.js';
@@ -45,9 +46,14 @@ function familyAmong(family: Family, pool: readonly Element[]): Candidate[] {
   if (family === 'field') return fieldsAmong(pool).map((field) => asCandidate(field));
   if (family === 'place') return placesAmong(pool).map((field) => asCandidate(field));
   if (family === 'value') return labelledAmong(pool).map((value) => ({ ...value, rank: 0 }));
-  return pool
-    .filter((element) => (element.matches(PRESSABLE) || isPressableText(element)) && isLaidOut(element))
-    .map((element) => ({ element, rank: 0 }));
+  const pressables = pool.filter(
+    (element) => (element.matches(PRESSABLE) || isPressableText(element)) && isLaidOut(element),
+  );
+  const scripted = pressables.filter((element) => element.hasAttribute('onclick')).slice(0, MOST_OTHERS * 2);
+  const repeats = scripted.filter((element, index) =>
+    scripted.slice(0, index).some((other) => isSameCommand(other, element)),
+  );
+  return pressables.filter((element) => !repeats.includes(element)).map((element) => ({ element, rank: 0 }));
 }
 
 function kindOf(candidate: Candidate): string {

@@ -1,3 +1,5 @@
+import { namesChip } from '../decide/chips.js';
+import { hasBackground } from './names.js';
 import { CONTROLS, isTextEntry } from './roles.js';
 import { hasWords, linesOf, ownText, textOf } from './text.js';
 import { childrenOf, contains, drawnInside, isLaidOut, isVisible, lineage } from './tree.js';
@@ -7,7 +9,7 @@ import { childrenOf, contains, drawnInside, isLaidOut, isVisible, lineage } from
 export interface Chip {
   label: string;
   element: Element;
-  remover: Element;
+  remover?: Element;
 }
 
 const REMOVES = /remove|delete|close|clear|dismiss|deselect|entfernen|supprimer|eliminar/i;
@@ -111,7 +113,35 @@ function chipsIn(box: Element): Chip[] {
   return [...chips.values()];
 }
 
+/** How the chips in a box are built, where that has been seen from a text that became one. */
+const chipKinds = new WeakMap<Element, string>();
+
+function kindOf(element: Element): string {
+  return `${element.localName} ${element.classList[0]} ${lineage(element).length}`;
+}
+
+/** Looks for a text inside the frame of an empty box. If it stands there, it is a chip, and so is all that is built like it. */
+export function learnChipsFrom(box: Element, text: string): void {
+  const shell = shellOf(box);
+  const saysIt = (part: Element): boolean =>
+    !contains(part, box) && !isInHangingList(part, shell) && isVisible(part) && namesChip(textOf(part), text);
+  const saying = drawnInside(shell).filter(saysIt);
+  const chip = saying.findLast((part) => part.matches('li')) ?? saying.findLast(hasBackground) ?? saying[0];
+  if (chip && chipsIn(shell).length === 0) chipKinds.set(shell, kindOf(chip));
+}
+
+function learntChipsOf(face: Element): Chip[] {
+  const shell = lineage(face).find((box) => chipKinds.has(box));
+  if (!shell) return [];
+  const isIcon = (part: Element): boolean => textOf(part) === '' && isVisible(part);
+  return drawnInside(shell)
+    .filter((part) => kindOf(part) === chipKinds.get(shell) && hasWords(textOf(part)) && !isInHangingList(part, shell))
+    .map((element) => ({ label: textOf(element), element, remover: drawnInside(element).findLast(isIcon) }));
+}
+
 export function chipsOf(face: Element): Chip[] {
+  const learnt = learntChipsOf(face);
+  if (learnt.length > 0) return learnt;
   const inFace = chipsIn(face);
   if (inFace.length > 0) return inFace;
   const wrappers = wrappersOf(face);

@@ -4,7 +4,7 @@ import { squeeze } from '../base/text.js';
 import type { Reading } from '../decide/same-value.js';
 import type { FieldType } from '../definition/field-types.js';
 import { searches } from './click-effect.js';
-import { editorIn } from './controls.js';
+import { editorIn, hasUnseenBox } from './controls.js';
 import { readParts } from './date-parts.js';
 import { chipsOf, classesOf, listUnderTitle, shownChoices, textBoxIn, wrappersOf } from './dropdown-box.js';
 import type { Field } from './field.js';
@@ -171,6 +171,7 @@ function readField(field: Field): Reading {
   const { control, face, type, parts, names } = field;
   if (field.isPlace && isSecretBox(textBoxIn(face) ?? face)) return MASK;
   if (field.isPlace && (face.matches(EDITORS) || editorIn(face))) return readBox(face);
+  if (field.isPlace && hasUnseenBox(face)) return linesOf(face);
   if (parts) return readParts(parts);
   if (control.matches(TICKABLE)) return isTicked(control);
   if (control instanceof HTMLSelectElement || field.members.length > 0 || field.pair) {

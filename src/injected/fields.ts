@@ -1,6 +1,6 @@
 import { datePatternIn } from '../base/dates.js';
 import type { FieldType } from '../definition/field-types.js';
-import { editorIn, faceOf, isControl, showsDate } from './controls.js';
+import { editorIn, faceOf, hiddenBehind, isControl, showsDate } from './controls.js';
 import { datesInParts } from './date-parts.js';
 import { classesOf, linesOfFace, listUnderTitle } from './dropdown-box.js';
 import type { Field } from './field.js';
@@ -89,10 +89,13 @@ function singleField(control: Element, face: Element): Field {
   if (labels.length === 0 && !isTickable) labels.push(...soleLegendOf(parts));
   const isTitled = type === 'dropdown' && control === face && labels.length === 0 && listUnderTitle(face) !== undefined;
   if (isTitled) labels.push(...linesOfFace(face).slice(0, 1));
-  const isLabelled = labels.length > 0;
+  // A name that is only spoken can be another than the one on the screen.
+  const isOnlySpoken = !isTickable && labels.every((label) => parts.some((part) => part.ariaLabel === label));
+  const isLabelled = labels.length > 0 && !isOnlySpoken;
   const hints = parts.flatMap(hintsOf);
   if (type === 'file') hints.push(...invitationsOf(control, face));
-  if (type === 'rich_text') hints.push(...drawnHintsOf(editorIn(control) ?? control));
+  if (type === 'rich_text')
+    hints.push(...drawnHintsOf(editorIn(control) ?? control), ...hiddenBehind(control, true).flatMap(hintsOf));
   const names = withNearby({ labels, hints, codes: codesOf(control) }, () => nearbyOf(parts, isLabelled));
   return { type, control, face, members: [], isTitled, names };
 }

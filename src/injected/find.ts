@@ -3,6 +3,7 @@ import { isKeyColumn } from '../decide/key-column.js';
 import { typeInWords } from '../definition/field-types.js';
 import { asCandidate, asFieldIfOne, type Candidate, candidatesNamed, namedPlaces, type Purpose } from './candidates.js';
 import { type Chosen, chooseAmong, onlyBox, onlyMarked } from './choose-match.js';
+import { isSameCommand } from './click-effect.js';
 import { publicReading, stateOf } from './field-state.js';
 import { fieldsAmong, withoutMembers } from './fields.js';
 import { elementsOfLine } from './form-lines.js';
@@ -35,6 +36,7 @@ export function isSameAction(first: Element, second: Element): boolean {
     const leadsSomewhere = /^(?!#?$|javascript:)/i.test(first.getAttribute('href') ?? '');
     return leadsSomewhere && first.href === second.href && !first.onclick && !first.hasAttribute('onclick');
   }
+  if (isSameCommand(first, second)) return true;
   // Long forms repeat their submit button at the top and at the foot.
   const submits = (element: Element): boolean => 'type' in element && element.type === 'submit';
   const alike = ['name', 'value', 'formaction', 'onclick'].every(

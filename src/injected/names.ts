@@ -22,7 +22,7 @@ export function labelElementsOf(element: Element): Element[] {
 
 const NUMBERING = /^\(?\d{1,3}[.)] ?(?=\p{L})/u;
 
-function hasBackground(element: Element): boolean {
+export function hasBackground(element: Element): boolean {
   return !/, 0\)$/.test(getComputedStyle(element).backgroundColor);
 }
 
@@ -83,6 +83,9 @@ export function nameWithoutBadge(element: Element): string | undefined {
   return count !== undefined && [...element.querySelectorAll('*')].some(isBadge) ? name : undefined;
 }
 
+/** What icons have said when the pointer rested on them. */
+export const tooltips = new WeakMap<Element, string>();
+
 export function namesOfPressable(element: Element): Names {
   const face = element instanceof HTMLInputElement ? element.value || element.alt || element.type : textOf(element);
   const icons = [...element.querySelectorAll('svg > title, [aria-label]')].map(
@@ -90,7 +93,7 @@ export function namesOfPressable(element: Element): Names {
   );
   return {
     labels: [face, ...declaredLabels(element), ...(face ? [] : icons)].filter(Boolean),
-    hints: hintsOf(element),
+    hints: [tooltips.get(element) ?? [], hintsOf(element)].flat(),
     codes: codesOf(element),
     nearby: [],
   };

@@ -1,4 +1,4 @@
-import { editorIn } from './controls.js';
+import { editorIn, hasUnseenBox, hiddenBehind } from './controls.js';
 import { chipsOf, classesOf, isOutlined, linesOfFace, shellOf } from './dropdown-box.js';
 import type { Field } from './field.js';
 import { codesOf, declaredLabels, drawnHintsOf, hintsOf, withNearby } from './names.js';
@@ -35,9 +35,8 @@ function invitesClicks(element: Element): boolean {
 
 /** The frame that is drawn around a box, its chips and its buttons. */
 function outlineOf(element: Element): Element {
-  const takesKeys = (box: Element): boolean =>
-    [...box.querySelectorAll('textarea')].some((area) => area.checkVisibility() && !isVisible(area));
-  const editor = cursorOf(element) === 'text' ? lineage(element).slice(0, 6).find(takesKeys) : undefined;
+  if (element.matches(EDITORS) || editorIn(element)) return element;
+  const editor = cursorOf(element) === 'text' ? lineage(element).slice(0, 6).find(hasUnseenBox) : undefined;
   if (editor && !editor.querySelector('label')) return editor;
   if (isTextEntry(element) || isOutlined(element)) return shellOf(element);
   const { height } = element.getBoundingClientRect();
@@ -47,8 +46,7 @@ function outlineOf(element: Element): Element {
 }
 
 function holdsOneField(box: Element): boolean {
-  const isSmall =
-    box.getBoundingClientRect().height <= TALLEST || isWrittenIn(box) || box.querySelector('textarea') !== null;
+  const isSmall = box.getBoundingClientRect().height <= TALLEST || isWrittenIn(box) || hasUnseenBox(box);
   const isBox = (part: Element): boolean =>
     part.matches('input:not([type=range]), textarea, select') && isVisible(part);
   return isSmall && !box.matches('body, form, dialog, [role=dialog]') && drawnInside(box).filter(isBox).length < 2;
@@ -56,16 +54,11 @@ function holdsOneField(box: Element): boolean {
 
 export function asPlace(face: Element, rivals: readonly Element[]): Field {
   const inner = drawnInside(face).filter((part) => part.matches(`${CONTROLS}, [aria-labelledby]`));
-  // A script hides the field that it stands in for, and draws an editor's toolbar between the two.
-  const before = lineage(face)
-    .slice(0, isWrittenIn(face) ? 7 : 1)
-    .map((box) => box.previousElementSibling);
-  const hidden = before.flatMap((field) =>
-    field?.matches('input, select, textarea') && !isVisible(field) ? [field] : [],
-  );
-  const parts = [face, ...inner.slice(0, 3), ...hidden];
-  const hints = [...parts.flatMap(hintsOf), ...(isWrittenIn(face) ? drawnHintsOf(editorIn(face) ?? face) : [])];
-  const names = { labels: parts.flatMap(declaredLabels), hints, codes: parts.flatMap(codesOf) };
+  const parts = [face, ...inner.slice(0, 3), ...hiddenBehind(face, isWrittenIn(face))];
+  const spoken = inner.flatMap((part) => part.ariaLabel ?? []);
+  const labels = parts.flatMap(declaredLabels).filter((label) => !spoken.includes(label));
+  const drawn = isWrittenIn(face) ? drawnHintsOf(editorIn(face) ?? face) : [];
+  const names = { labels, hints: [...parts.flatMap(hintsOf), ...drawn, ...spoken], codes: parts.flatMap(codesOf) };
   const findNearby = (): string[] => namesIn(nameInSight(face, [face], rivals));
   return { type: 'dropdown', control: face, face, members: [], isPlace: true, names: withNearby(names, findNearby) };
 }

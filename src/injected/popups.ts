@@ -55,12 +55,15 @@ export function newlyShown(): Element[] {
   );
 }
 
-/** Whether much has been drawn since, though it may still be fading in. */
-export function isOpening(): boolean {
-  return (
-    descendants().filter((element) => !wasDrawn.has(element) && element.checkVisibility({ visibilityProperty: true }))
-      .length > 20
+/** As `newlyShown`, with what is still fading in. */
+export function newlyDrawn(): Element[] {
+  return descendants().filter(
+    (element) => !wasDrawn.has(element) && element.checkVisibility({ visibilityProperty: true }),
   );
+}
+
+export function isOpening(): boolean {
+  return newlyDrawn().length > 20;
 }
 
 function popupsOf(face: Element): Element[] {
@@ -226,9 +229,10 @@ export function openerOf(ref: Ref): Ref {
   return hold({ element, field: stillHeldBy(ref)?.field, avoided: chipsOf(element).map((chip) => chip.element) });
 }
 
-export function chipRemover(ref: Ref, label: string): Ref | undefined {
+/** The button that takes a chip away, or else the chip itself. */
+export function chipRemover(ref: Ref, label: string): { ref: Ref; isButton: boolean } | undefined {
   const chip = chipsOf(faceAt(ref)).find((other) => other.label === label);
-  return chip && hold({ element: chip.remover });
+  return chip && { ref: hold({ element: chip.remover ?? chip.element }), isButton: chip.remover !== undefined };
 }
 
 /** The button beside a box that empties it. */

@@ -1,7 +1,7 @@
 import { MASK } from '../base/secret.js';
 import type { Reading } from '../decide/same-value.js';
 import { editorIn } from './controls.js';
-import { chipsOf, shownChoices, wrappersOf } from './dropdown-box.js';
+import { chipsOf, learnChipsFrom, shownChoices, wrappersOf } from './dropdown-box.js';
 import { chipBoxes, readBox, readingOf, secretBoxes } from './field-state.js';
 import { GONE } from './gone.js';
 import { heldBy, hold, type Ref, stillHeldBy } from './references.js';
@@ -72,14 +72,17 @@ export function holdFace(ref: Ref): Ref {
   return face === stillHeldBy(ref)?.element ? ref : hold({ element: face });
 }
 
-/** What the field's place shows, whatever element shows it now. */
-export function shownAt(ref: Ref): Reading {
+/** What the field's place shows, whatever element shows it now. `typedText` may have become a chip. */
+export function shownAt(ref: Ref, typedText?: string): Reading {
   const [field, spot, twin] = [stillHeldBy(ref)?.field, spots.get(ref), twinOf(ref)];
   // A code editor's own box is out of sight, and holds only the last keys.
   const typed = twin && isVisible(twin) ? readBox(twin) : '';
   if (typed) return twin && secretBoxes.has(twin) ? MASK : typed;
-  if (field && spot && isTextEntry(field.control) && !field.control.value && chipsOf(field.control).length > 0)
-    chipBoxes.add(field.control);
+  const box = twin ?? field?.control;
+  if (isTextEntry(box) && spot && !box.value) {
+    if (typedText) learnChipsFrom(box, typedText);
+    if (chipsOf(box).length > 0) chipBoxes.add(box);
+  }
   if (field && (!spot || isLaidOut(field.face))) return readingOf(field);
   if (spot?.place.isConnected && spot.place !== field?.face) return shownChoices(spot.place, undefined, spot.names);
   if (field || twin) return field ? readingOf(field) : '';

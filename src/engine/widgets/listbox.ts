@@ -57,7 +57,7 @@ async function addChip(context: PageContext, field: OpenField, name: string): Pr
   await replaceText(context, field, quote(state.label), name);
   await waitUntilIdle(context.session, 'typing');
   await pressEnter(context, field);
-  const shown = await frame.call('shownAt', ref);
+  const shown = await frame.call('shownAt', ref, name);
   return Array.isArray(shown) && isAmong(name, shown);
 }
 

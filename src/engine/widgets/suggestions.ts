@@ -26,6 +26,7 @@ function mayUse(step: Step | undefined, options: readonly ListedOption[]): boole
 async function pick(context: PageContext, field: OpenField, options: ListedOption[], content: string): Promise<void> {
   const { ref, label } = theOption(field, options, content);
   await clickOn(context, { frame: field.frame, ref }, quote(label));
+  await waitUntilIdle(context.session, 'glance');
 }
 
 /**

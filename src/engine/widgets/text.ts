@@ -23,13 +23,18 @@ interface Try {
 const TIME = /^\d\d:\d\d(:\d\d)?$/;
 
 /** A box that has offered suggestions may take one of them as it is left, and save that. */
-async function leave(context: PageContext, { frame, ref }: OpenField, isHeld: boolean): Promise<Reading> {
+async function leave(
+  context: PageContext,
+  { frame, ref }: OpenField,
+  content: string,
+  isHeld: boolean,
+): Promise<Reading> {
   const work = async (): Promise<void> => {
     await frame.call('leaveBox', ref);
     await waitUntilIdle(context.session);
   };
   await (isHeld ? context.watch.byItself('choosing', work) : work());
-  return frame.call('shownAt', ref);
+  return frame.call('shownAt', ref, content);
 }
 
 function takeSuggestion(
@@ -65,7 +70,9 @@ async function tryTyping(context: PageContext, field: OpenField, spelling: Spell
   if (mayOpenPicker) await confirmPicker(context, field);
   const hasLookedUp = suggestions !== 'none' || context.session.stepTraffic.length > 0 || learnt.rung === 'suggestion';
   const stays = !mayLeave || suggestions === 'kept';
-  const shown = stays ? await frame.call('shownAt', ref) : await leave(context, field, suggestions === 'offered');
+  const shown = stays
+    ? await frame.call('shownAt', ref)
+    : await leave(context, field, content, suggestions === 'offered');
   return judged(shown, hasLookedUp ? 'suggestion' : 'plain');
 }
 
@@ -78,7 +85,7 @@ async function tryEnter(context: PageContext, field: OpenField, { content, way, 
     await replaceText(context, field, quote(field.state.label), content, way);
     return { shown: content, proof: { value: content, rung: 'enter' } };
   }
-  const shown = await leave(context, field, true);
+  const shown = await leave(context, field, content, true);
   return { shown, proof: isRight(shown) && !triedToSend ? { value: shown, rung: 'enter' } : undefined };
 }
 
@@ -98,15 +105,19 @@ async function climb(context: PageContext, field: OpenField, value: Value): Prom
     if (hasBeenSent(context) || Array.isArray(tried.shown)) break;
   }
   if (lost && mayEnter && !hasBeenSent(context)) {
-    if (Array.isArray(value)) return chips(context, { ...field, state: { ...field.state, value: lost.shown } }, value);
-    const { proof } = Array.isArray(lost.shown) ? {} : await tryEnter(context, field, lost.spelling);
+    const isOfChips = Array.isArray(value) || Array.isArray(lost.shown);
+    const { proof, shown }: Try = isOfChips ? { shown: [] } : await tryEnter(context, field, lost.spelling);
     if (proof) return proof;
+    if (Array.isArray(shown))
+      return { ...(await chips(context, field, value)), rung: Array.isArray(value) ? 'enter' : undefined };
   }
   throw notTaken(field, valueAsText(value), lost?.shown ?? firstShown ?? field.state.value);
 }
 
 export const text: Widget = (context, field, value) => {
   const { makesChips, value: held } = field.state;
-  const isOfChips = makesChips && (Array.isArray(value) || Array.isArray(held));
+  const isOfChips = Array.isArray(value)
+    ? makesChips || field.learnt.rung === 'enter'
+    : makesChips && Array.isArray(held);
   return (isOfChips ? chips : climb)(context, field, value);
 };

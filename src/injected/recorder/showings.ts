@@ -190,7 +190,7 @@ export class Showings {
 
   private clickOn({ face, answers, shownBefore }: Followed, hit: Element): Move {
     const click = { does: 'click', count: 1, text: '' } as const;
-    const isChip = chipsOf(face).some(({ remover }) => contains(remover, hit));
+    const isChip = chipsOf(face).some(({ remover }) => remover && contains(remover, hit));
     if (
       isChip ||
       (contains(face, hit) &&
