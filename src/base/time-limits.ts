@@ -19,8 +19,6 @@ export const HORIZONS = {
   act: { timer: 250, frame: 250, transition: 0, request: 5000, script: 2000 },
   /** For suggestions, after typing in a box that is not known to offer any. */
   typing: { timer: 1000, frame: 1000, transition: 0, request: 5000, script: 2000 },
-  /** For an icon to say what it is. */
-  tooltip: { timer: 1000, frame: 0, transition: 0, request: 0, script: 0 },
   /** Between two steps. */
   step: { timer: 3000, frame: 4000, transition: 3000, request: 10_000, script: 15_000 },
 } satisfies Record<string, Horizon>;
@@ -60,6 +58,8 @@ export const WAITS = {
   /** For the target itself, before another name is taken for it. */
   beforeHealing: 2000,
   optionalTarget: 1500,
+  /** For an icon under the pointer to say what it is. */
+  tooltip: 750,
   /** A condition is usually false. */
   condition: 300,
   /** A page often draws a label first and fetches its value after. */

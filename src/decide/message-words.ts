@@ -9,7 +9,9 @@ const FAILURE = words(
   'errors?|fail(?:ed|ure|s)?|invalid|incorrect|wrong|denied|forbidden|rejected|refused|declined|unable|unsuccessful(?:ly)?',
   "cannot|can['’]t|could(?: not|n['’]t)|unavailable|expired|required|oops|sorry|try again|no changes|no longer",
   'already (?:exists?|been taken|taken|in use)|not (?:found|allowed|valid|possible|authori[sz]ed)',
-  'maintenance|timed out|read-only',
+  // A maintenance can also be the record that was saved.
+  '(?:under|undergoing|for|in|en|to|scheduled) maintenance|maintenance (?:mode|in progress|en cours)|^maintenance$',
+  'timed out|read-only',
   '\\p{L}*fehler|fehlgeschlagen|ungültig\\p{L}*|nicht möglich|existiert bereits',
   'erreur|échec|échoué|invalide|impossible|existe déjà',
   'no se pudo|ya existe|erro|falha|falhou|errore|non riuscit[oa]|fout|mislukt|ошибка|не удалось|失败|失敗|エラー',

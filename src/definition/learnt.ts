@@ -36,6 +36,8 @@ const descriptionSchema = closed({
   /** Of a link to a part of the site: its address, without the origin. `by_address` is set once the link has gone. */
   leads_to: words.regex(/^\/(?![/\\])/).optional(),
   by_address: z.boolean().optional(),
+  /** Of an icon: its `hint` shows only while the pointer rests on it. */
+  by_tooltip: z.boolean().optional(),
   /** Of a box: what made it keep a text, and whether that had to be typed key by key. */
   rung: z.enum(['plain', 'suggestion', 'enter']).optional(),
   by_keys: z.boolean().optional(),

@@ -42,31 +42,48 @@ export function knownOf(execution: Execution, step: Step): Partial<Query> {
   };
 }
 
+/** What is found only by trying: a field that is a place to click on, and an icon whose name is a tooltip. */
+async function searchByTrying(
+  execution: Execution,
+  target: Target,
+  missed: Search,
+  patienceMs: number,
+): Promise<Search> {
+  const { purpose, find, isRecord, learnt } = missed.query;
+  const again = (isPlace?: boolean): Promise<Search> =>
+    search(execution, target, purpose, { ...missed.query, isPlace });
+  // A field that is drawn late counts for more than a place that has its name.
+  const fieldOrPlace = async (): Promise<Search> => {
+    const asField = await again();
+    const asPlace = asField.missing ? await again(true) : asField;
+    return asPlace.missing ? asField : asPlace;
+  };
+  if (purpose === 'field')
+    return learnt || missed.query.isPlace ? missed : awaitMatch(execution, fieldOrPlace, patienceMs);
+  const isPressed = purpose === 'click' || purpose === 'submit';
+  const mayBeIcon = isPressed && find !== undefined && !isRecord && (!learnt || learnt.by_tooltip);
+  if (!mayBeIcon || missed.missing !== 'element') return missed;
+  await readTooltips(execution, missed.query);
+  return again();
+}
+
 /** Locates a step's own target with the help of its learnt description, and updates that description. */
 export async function locateFor(execution: Execution, step: Step, target: Target, purpose: Purpose): Promise<Located> {
   const { patienceMs } = execution;
   const known = knownOf(execution, step);
-  const look = (mayHeal: boolean) => (): Promise<Search> => search(execution, target, purpose, { ...known, mayHeal });
+  const look = (mayHeal: boolean) => async (): Promise<Search> => {
+    const seen = await search(execution, target, purpose, { ...known, mayHeal });
+    if (!seen.missing || !known.learnt?.by_tooltip) return seen;
+    await readTooltips(execution, seen.query, 1);
+    return search(execution, target, purpose, { ...known, mayHeal });
+  };
   const soonMs = Math.min(WAITS.beforeHealing, patienceMs);
   // The absence of an optional element is expected, and is no sign that it has been renamed.
   const heals = known.learnt !== undefined && !step.optional;
   const mayBePlace = purpose === 'field' && !known.learnt && !known.isPlace && !step.optional;
-  const isPressed = (purpose === 'click' || purpose === 'submit') && !step.optional;
   const firstMs = (heals && !isWrite(step)) || mayBePlace ? soonMs : patienceMs;
   let result = await awaitMatch(execution, look(false), firstMs);
-  // A field that is drawn late counts for more than a place that has its name.
-  const fieldOrPlace = async (): Promise<Search> => {
-    const asField = await look(false)();
-    const asPlace = asField.missing ? await search(execution, target, purpose, { ...known, isPlace: true }) : asField;
-    return asPlace.missing ? asField : asPlace;
-  };
-  if (mayBePlace && result.missing) result = await awaitMatch(execution, fieldOrPlace, patienceMs - firstMs);
-  const { find, isRecord } = result.query;
-  const mayBeIcon = isPressed && find !== undefined && !isRecord && (!known.learnt || known.learnt.hint === find);
-  if (mayBeIcon && result.missing === 'element') {
-    await readTooltips(execution, result.query);
-    result = await look(false)();
-  }
+  if (result.missing && !step.optional) result = await searchByTrying(execution, target, result, patienceMs - firstMs);
   if (heals && (result.missing || result.matches[0]?.staleRecord))
     result = await awaitMatch(execution, look(true), patienceMs - firstMs);
   // The dialog that the last click opened may have yet to draw a namesake.

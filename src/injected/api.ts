@@ -28,7 +28,7 @@ import { boxTexts, mainHeading, pageLines, snapshot } from './snapshot.js';
 import { holdFace, shownAt } from './stand-ins.js';
 import * as suggestNames from './suggest-names.js';
 import { recordWith } from './tables.js';
-import { iconsFor, readTooltip } from './tooltips.js';
+import { iconsFor, noteBubbles, readTooltip } from './tooltips.js';
 import { keepClosedRoot, takePossibleHosts } from './tree.js';
 import { endTyping, holdForms, wasKeyLost } from './typing-guards.js';
 import * as webMcp from './web-mcp.js';
@@ -53,6 +53,7 @@ export const api = {
   keepClosedRoot,
   boxTexts,
   iconsFor,
+  noteBubbles,
   readTooltip,
   find,
   nearMisses,

@@ -7,7 +7,7 @@ import { isOfKind, isVariationOf } from './name-variations.js';
 import { bestName, codesOf, declaredLabels, hintsOf, type Names, namesOfPressable, nameWithoutBadge } from './names.js';
 import { ownWordsOf, placesAmong } from './places.js';
 import { BUTTONS, CONTROLS, LINKS, PRESSABLE } from './roles.js';
-import { isFragment } from './tables.js';
+import { isFragment, TABLE_ROWS } from './tables.js';
 import { elementsSaying, textOf } from './text.js';
 import { closest, descendants, isLaidOut, isVisible } from './tree.js';
 
@@ -191,7 +191,12 @@ function labelledValues(wanted: Wanted, pool: readonly Element[]): Candidate[] {
 
 export function candidatesNamed(wanted: Wanted, pool: readonly Element[]): Candidate[] {
   const fields = namedFields(wanted, pool);
-  const behindButtons = (candidate: Candidate): Candidate => ({ ...candidate, rank: candidate.rank + 2 });
+  // A click on a record's name is not meant for the tick box that stands beside it.
+  const behindButtons = (candidate: Candidate): Candidate => {
+    const { element, field, rank } = candidate;
+    const isOfRow = field?.type === 'checkbox' && rank === RANK.hint + 1 && closest(element, TABLE_ROWS) !== undefined;
+    return { ...candidate, rank: isOfRow ? RANK.plainText + 2 : rank + 2 };
+  };
   switch (wanted.purpose) {
     case 'field':
       return fields;

@@ -5,7 +5,7 @@ import { asCandidate, type Candidate, namesOf } from './candidates.js';
 import { isSameCommand } from './click-effect.js';
 import { fieldsAmong } from './fields.js';
 import { labelledAmong } from './labelled-values.js';
-import { bestName } from './names.js';
+import { bestName, tooltips } from './names.js';
 import { placesAmong } from './places.js';
 import { formOf, HEADINGS, PRESSABLE, roleOf } from './roles.js';
 import { marksOf, pageDigest } from './stable-attributes.js';
@@ -151,6 +151,7 @@ export class Scene {
       tag: 'type' in own ? `${own.localName} ${own.type}`.trim() : own.localName,
       label: peer.label,
       hint: clip(namesOf(peer.candidate).hints[0] ?? '', 120) || undefined,
+      by_tooltip: tooltips.has(element) || undefined,
       marks: peer.marks,
       classes: clip(`${own.getAttribute('class') ?? ''} ${parentOf(own)?.getAttribute('class') ?? ''}`.trim(), 150),
       form: nameOfForm(formOf(field?.members[0]?.control ?? own)),

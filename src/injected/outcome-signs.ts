@@ -2,7 +2,7 @@ import { clip } from '../base/text.js';
 import { bestName, namesOfPressable } from './names.js';
 import { BUTTONS, CONTROLS, formOf, NAVIGATION, PRESSABLE, TICKABLE } from './roles.js';
 import { hasWords, linesOf, ownText } from './text.js';
-import { closest, isVisible, lineage } from './tree.js';
+import { closest, isDisabled, isVisible, lineage } from './tree.js';
 
 /** What tells one page after a write from another, besides its messages. */
 
@@ -47,6 +47,8 @@ export function furtherSubmits(pool: readonly Element[]): FurtherSubmit[] {
       form?.getAttribute('method')?.toLowerCase() === 'post' && button.matches(':not([type]), [type=submit]');
     if ((!posts && !COMMITS.test(button.textContent?.trim() ?? '')) || !isVisible(button) || (form && hasBoxes(form)))
       return [];
+    // What is done to the ticked rows of a list waits for nobody.
+    if (isDisabled(button) && form?.querySelector(`:is(td, th) :is(${TICKABLE})`)) return [];
     const name = bestName(namesOfPressable(button));
     const hidden = [...(form?.querySelectorAll<HTMLInputElement>('input[type=hidden]') ?? [])].map(
       ({ value }) => value,

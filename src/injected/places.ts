@@ -73,7 +73,8 @@ export function placesAmong(pool: readonly Element[]): Field[] {
 
 function gatherPlaces(pool: readonly Element[]): Field[] {
   const inviting = pool.filter(
-    (element) => invitesClicks(element) && !closest(element, `${NAVIGATION}, [role=toolbar]`),
+    (element) =>
+      invitesClicks(element) && !closest(element, `${NAVIGATION}, [role=toolbar], thead, [role=columnheader]`),
   );
   const boxes = new Set(inviting.map(outlineOf).filter(holdsOneField));
   const faces = [...boxes].filter((box) => lineage(box).every((outer) => outer === box || !boxes.has(outer)));

@@ -55,15 +55,12 @@ export function newlyShown(): Element[] {
   );
 }
 
-/** As `newlyShown`, with what is still fading in. */
-export function newlyDrawn(): Element[] {
-  return descendants().filter(
-    (element) => !wasDrawn.has(element) && element.checkVisibility({ visibilityProperty: true }),
-  );
-}
-
+/** Whether much has been drawn since, though it may still be fading in. */
 export function isOpening(): boolean {
-  return newlyDrawn().length > 20;
+  return (
+    descendants().filter((element) => !wasDrawn.has(element) && element.checkVisibility({ visibilityProperty: true }))
+      .length > 20
+  );
 }
 
 function popupsOf(face: Element): Element[] {
@@ -136,7 +133,9 @@ function titleOf(option: Element): string {
 
 /** The options that an opened scripted dropdown shows. */
 export function listedOptions(ref: Ref): ListedOption[] {
-  return asOptions(optionElements(faceAt(ref)));
+  const face = faceAt(ref);
+  isExpanded(face);
+  return asOptions(optionElements(face));
 }
 
 /** Typing also redraws previews and the rows of a table. A suggestion is in a list that says so, or that hangs over the page. */
@@ -244,9 +243,18 @@ export function clearerOf(ref: Ref): Ref | undefined {
   return element && hold({ element });
 }
 
-export function isExpanded(ref: Ref): boolean {
-  const element = faceAt(ref);
-  return [element, ...drawnInside(element)].some((part) => part.matches('[aria-expanded=true]') && isShown(part));
+/** Those that have said that their list is open. They are then believed when they say that it is closed. */
+const saidExpanded = new WeakSet<Element>();
+
+function isExpanded(face: Element): boolean {
+  const says = [face, ...drawnInside(face)].some((part) => part.matches('[aria-expanded=true]') && isShown(part));
+  if (says) saidExpanded.add(face);
+  return says;
+}
+
+export function isListOpen(ref: Ref): boolean {
+  const face = faceAt(ref);
+  return isExpanded(face) || (!saidExpanded.has(face) && listedOptions(ref).length > 0);
 }
 
 function isConfirmer(element: Element): boolean {

@@ -29,8 +29,8 @@ export async function pick(context: PageContext, { frame }: OpenField, option: L
   await waitUntilIdle(context.session, 'glance');
 }
 
-export async function isOpen({ frame, ref }: OpenField): Promise<boolean> {
-  return (await frame.call('listedOptions', ref)).length > 0 || (await frame.call('isExpanded', ref));
+export function isOpen({ frame, ref }: OpenField): Promise<boolean> {
+  return frame.call('isListOpen', ref);
 }
 
 /** Opens the list unless it is open, and gives its search box if it has one. */
