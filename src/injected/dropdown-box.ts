@@ -120,14 +120,15 @@ function kindOf(element: Element): string {
   return `${element.localName} ${element.classList[0]} ${lineage(element).length}`;
 }
 
-/** Looks for a text inside the frame of an empty box. If it stands there, it is a chip, and so is all that is built like it. */
+/** Looks for a text by an empty box. If it stands there, it is a chip, and so is all that is built like it. */
 export function learnChipsFrom(box: Element, text: string): void {
-  const shell = shellOf(box);
+  const shell = wrappersOf(box).at(-1) ?? box;
+  const hangs = (part: Element): boolean => isFloating(part) && !contains(part, box);
   const saysIt = (part: Element): boolean =>
-    !contains(part, box) && !isInHangingList(part, shell) && isVisible(part) && namesChip(textOf(part), text);
+    !contains(part, box) && !lineage(part).some(hangs) && isVisible(part) && namesChip(textOf(part), text);
   const saying = drawnInside(shell).filter(saysIt);
   const chip = saying.findLast((part) => part.matches('li')) ?? saying.findLast(hasBackground) ?? saying[0];
-  if (chip && chipsIn(shell).length === 0) chipKinds.set(shell, kindOf(chip));
+  if (chip && !chip.matches('label') && chipsIn(shell).length === 0) chipKinds.set(shell, kindOf(chip));
 }
 
 function learntChipsOf(face: Element): Chip[] {

@@ -51,7 +51,11 @@ export interface FieldState {
   options: Option[];
   required: boolean;
   locked: boolean;
+  /** It was found as a place, and not as a field. */
+  isPlace: boolean;
   isReadOnly: boolean;
+  /** The pointer says that a click on it does something. */
+  invitesClicks: boolean;
   /** It is in a form that only asks for a page, or is a search box. */
   isSearch: boolean;
   isSearchBox: boolean;
@@ -268,7 +272,11 @@ export function stateOf(field: Field): FieldState {
     options: optionsOf(field),
     required: isRequired(field),
     locked: isDisabled(control) || (!['listbox', 'date', 'place'].includes(mechanism) && control.matches('[readonly]')),
+    isPlace: field.isPlace === true,
     isReadOnly: control.matches('[readonly]') && !isDisabled(control),
+    invitesClicks:
+      getComputedStyle(control).cursor === 'pointer' ||
+      getComputedStyle(control.parentElement ?? control).cursor === 'pointer',
     isSearch: isSearch(field),
     isSearchBox: searches(control),
     takesTyping: textBoxIn(control.matches('select') ? field.face : control)?.readOnly === false,

@@ -7,7 +7,7 @@ import type { Field } from './field.js';
 import { drawnGroups, groupsOf } from './groups.js';
 import { joinListPairs } from './list-pairs.js';
 import { codesOf, declaredLabels, drawnHintsOf, hintsOf, withNearby } from './names.js';
-import { wordsAbove, wordsByBox, wordsByTickBox } from './nearby-labels.js';
+import { questionOver, wordsAbove, wordsByBox, wordsByTickBox } from './nearby-labels.js';
 import { BUTTONS, CONTROLS, DROPDOWNS, EDITORS, TICKABLE } from './roles.js';
 import { headingOver } from './tables.js';
 import { hasWords, linesOf, textOf } from './text.js';
@@ -75,6 +75,7 @@ function nearbyOf(parts: readonly Element[], isLabelled: boolean): string[] {
   const isRadio = control.matches('[type=radio], [role=radio]');
   const column = headingOver(face) ?? (isLabelled && !isRadio ? undefined : wordsAbove(face));
   const above = column === undefined ? [] : [column];
+  if (isLabelled && !isRadio && column === undefined && control.matches(TICKABLE)) return questionOver(face, parts);
   // In a matrix of radio buttons, the words before the first are the question of the whole row.
   if (isLabelled || (column !== undefined && isRadio)) return above;
   return [...above, ...(control.matches(TICKABLE) ? wordsByTickBox : wordsByBox)(face, parts)];

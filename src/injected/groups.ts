@@ -74,7 +74,7 @@ export function drawnGroups(pool: readonly Element[]): Field[] {
       return [];
     const isList = box.matches('[role=listbox]');
     const options = selectAll(isList ? '[role=option]' : '[aria-pressed]', box).filter(
-      (option) => isVisible(option) && textOf(option),
+      (option) => isVisible(option) && textOf(option) && !option.closest('[role=toolbar]'),
     );
     if (options.length < 2 || (isList && !standsOpen(box))) return [];
     const members = options.map((control): Field => {

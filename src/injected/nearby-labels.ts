@@ -1,6 +1,7 @@
+import { hiddenBehind } from './controls.js';
 import { chipsOf, isFloating, wrappersOf } from './dropdown-box.js';
 import { declaredLabels, plainNamesOf } from './names.js';
-import { CONTROLS, PRESSABLE, TICKABLE } from './roles.js';
+import { CONTROLS, EDITORS, PRESSABLE, TICKABLE } from './roles.js';
 import { holdsControl, isInUse, isLevelWith, nameInSight, standsAsName } from './sight.js';
 import { hasWords, linesOf, textOf } from './text.js';
 import { childrenOf, contains, drawnInside, isVisible, lineage, selectAll } from './tree.js';
@@ -85,7 +86,10 @@ function nameFloatingIn(box: Element): Element | undefined {
 export function wordsByBox(face: Element, own: readonly Element[]): string[] {
   const [chip] = face.matches('input') ? chipsOf(face) : [];
   // Chips stand between a box and its name.
-  const box = (chip && wrappersOf(face).find((wrapper) => contains(wrapper, chip.element))) ?? face;
+  const well = chip && wrappersOf(face).find((wrapper) => contains(wrapper, chip.element));
+  // So does an editor's toolbar.
+  const frame = face.matches(`iframe, ${EDITORS}`) ? hiddenBehind(face, true)[0]?.nextElementSibling : undefined;
+  const box = well ?? frame ?? face;
   const { node } = search(box, own, 'before');
   const seen = node && standsAsName(node, box) ? undefined : nameInSight(box, [box, ...own]);
   const outside = seen && !namesFieldBefore(seen) ? namesIn(seen) : wordsBefore(box, own);
@@ -96,6 +100,13 @@ export function wordsByBox(face: Element, own: readonly Element[]): string[] {
 export function wordsByTickBox(element: Element, own: readonly Element[]): string[] {
   const [before, after] = [search(element, own, 'before'), search(element, own, 'after')];
   return after.node && after.depth <= before.depth && isLevelWith(after.node, element) ? after.words : before.words;
+}
+
+/** A tick box that has a part of the form to itself can stand under a question, and say only "Yes" or "Enabled". */
+export function questionOver(element: Element, own: readonly Element[]): string[] {
+  const { words, node } = search(element, own, 'before');
+  const others = node?.parentElement ? selectAll(CONTROLS, node.parentElement) : [];
+  return others.every((other) => own.includes(other) || !isInUse(other)) ? words : [];
 }
 
 /** In a grid that is not marked as one, the heading straight above, in the nearest row that has no fields. */

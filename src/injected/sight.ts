@@ -1,3 +1,5 @@
+import { isOutlined } from './dropdown-box.js';
+import { hasBackground } from './names.js';
 import { perLook } from './per-call-cache.js';
 import { CONTROLS, PRESSABLE, TICKABLE } from './roles.js';
 import { hasWords, textOf } from './text.js';
@@ -60,9 +62,16 @@ export function standsAsName(words: Node, element: Element): boolean {
   return sideOf(drawnAt(words), boxOf(element)) !== undefined;
 }
 
+/** A name can be a button that opens the field's own menu. It is drawn as words alone. */
+function isFlatButton(node: Node): boolean {
+  if (!(node instanceof HTMLButtonElement) || node.matches(CONTROLS) || !hasWords(textOf(node))) return false;
+  return !isOutlined(node) && !hasBackground(node) && isVisible(node);
+}
+
 /** The stretches of text that could each be a name. */
 const wordsIn = perLook((node: Node): Node[] => {
   if (!(node instanceof Element)) return node instanceof Text && hasWords(node.data) ? [node] : [];
+  if (isFlatButton(node)) return [node];
   if (node.matches(`${CONTROLS}, ${PRESSABLE}, h1, h2, svg`)) return [];
   if (node instanceof HTMLLabelElement && node.control && isInUse(node.control)) return [];
   const isInline = (child: Node): boolean =>
@@ -85,7 +94,9 @@ export function nameInSight(element: Element, own: readonly Element[], rivals?: 
   const box = boxOf(element);
   for (const part of lineage(element).slice(1, MOST_LEVELS + 1)) {
     if (part.getElementsByTagName('*').length > MOST_ELEMENTS) return undefined;
-    const others = (rivals ?? controlsIn(part)).filter((other) => !own.some((one) => contains(one, other)));
+    const others = (rivals ?? controlsIn(part)).filter(
+      (other) => !isFlatButton(other) && !own.some((one) => contains(one, other)),
+    );
     const isWithin = (words: Node, outer: Element): boolean => outer.contains(words) && words !== outer;
     const free = wordsIn(part).filter(
       (words) => ![...own, ...others].some((one) => one === words || isWithin(words, one)),

@@ -5,7 +5,7 @@ import type { Act } from '../../decide/request-kind.js';
 import { readingInWords } from '../../decide/same-value.js';
 import { daysIn } from '../../decide/spellings.js';
 import { type FieldType, typeInWords } from '../../definition/field-types.js';
-import { valueAsText, valueNamed } from '../../definition/inputs.js';
+import { type Value, valueAsText, valueNamed } from '../../definition/inputs.js';
 import type { StepOf } from '../../definition/steps.js';
 import { longForm } from '../../definition/target.js';
 import { referencesIn, renderValue, wholeReference } from '../../definition/template.js';
@@ -105,6 +105,13 @@ function waysOpen(
   };
 }
 
+/** Any box may be one for a calendar, whatever it is called, and one that is read-only may open a list. */
+function hiddenMechanismOf(state: FieldState, value: Value): Partial<FieldState> {
+  if (state.kind !== 'text' || state.mechanism !== 'text' || state.isSearchBox) return {};
+  if (daysIn(valueAsText(value)).length > 0) return { mechanism: 'date', locked: state.locked && !state.isReadOnly };
+  return state.isReadOnly && state.invitesClicks ? { mechanism: 'place', locked: false } : {};
+}
+
 async function openField(execution: Execution, step: StepOf<'fill'>): Promise<OpenField> {
   const look = async (): Promise<OpenField> => {
     const { frame, ref, state: found, summary, dialog } = await locateFor(execution, step, step.target, 'field');
@@ -115,19 +122,13 @@ async function openField(execution: Execution, step: StepOf<'fill'>): Promise<Op
     const isDateGiven = referencesIn(step.value).some(
       ({ name, part }) => !part && execution.options.dateNames?.includes(name),
     );
-    const isForDates = state.type === 'date' || step.field_type === 'date' || (isDateGiven && !state.isSearchBox);
-    // Any box may be one for a calendar, whatever it is called.
-    const isDay = daysIn(valueAsText(renderValue(step.value, execution.values))).length > 0;
-    const mayOpenCalendar = isDay && state.kind === 'text' && state.mechanism === 'text' && !state.isSearchBox;
-    const asDate = mayOpenCalendar ? ({ mechanism: 'date', locked: state.locked && !state.isReadOnly } as const) : {};
-    const [declared, input] = [step.field_type, inputOf(execution, step)];
     return {
       frame,
       ref,
-      state: { ...state, ...asDate },
-      declared,
-      input,
-      isForDates,
+      state: { ...state, ...hiddenMechanismOf(state, renderValue(step.value, execution.values)) },
+      declared: step.field_type,
+      input: inputOf(execution, step),
+      isForDates: state.type === 'date' || step.field_type === 'date' || (isDateGiven && !state.isSearchBox),
       ...waysOpen(execution, step, state),
     };
   };
@@ -184,7 +185,7 @@ export const fill: Preparation<'fill'> = async (execution, step) => {
       identity,
       value,
       shown,
-      isPlace: isPlace && ref === found.ref,
+      isPlace: found.state.isPlace && ref === found.ref,
       wasEntered: proof.rung === 'enter',
       original: state.value,
       isSearch,

@@ -1,4 +1,5 @@
 import { quote } from '../../base/text.js';
+import { waitUntilIdle } from '../../browser/idle.js';
 import { namesChip } from '../../decide/chips.js';
 import type { Reading } from '../../decide/same-value.js';
 import { clickOn } from '../clicking.js';
@@ -22,7 +23,9 @@ export async function removeChip(context: PageContext, field: OpenField, label: 
   const remover = await frame.call('chipRemover', field.ref, label);
   if (!remover) return false;
   await clickOn(context, { frame, ref: remover.ref }, `The button that removes ${quote(label)}`);
-  if (!remover.isButton) await context.session.tab.press('Delete');
+  if (!remover.isButton) await waitUntilIdle(context.session, 'glance');
+  if (!remover.isButton && (await frame.call('chipRemover', field.ref, label)))
+    await context.session.tab.press('Delete');
   await confirm(context, field, `no ${label}`, (reading) => !itemsIn(reading).includes(label));
   return true;
 }

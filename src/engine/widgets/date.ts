@@ -4,7 +4,7 @@ import { WAITS } from '../../base/time-limits.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import { type Reading, showsTyped } from '../../decide/same-value.js';
 import { daysIn, patternShowing, showsDays } from '../../decide/spellings.js';
-import { valueAsText } from '../../definition/inputs.js';
+import { type Value, valueAsText } from '../../definition/inputs.js';
 import type { Calendar } from '../../injected/calendar.js';
 import { clickOn } from '../clicking.js';
 import { StepFailure } from '../failure.js';
@@ -152,6 +152,13 @@ async function typeDays(
   return confirm(context, field, typed.value, isRight);
 }
 
+/** Enter would have an open calendar put a day of its own in. */
+async function typeAsGiven(context: PageContext, field: OpenField, value: Value): Promise<Proof> {
+  const proof = await text(context, { ...field, isOpen: true, mayPressEnter: false }, value);
+  if (await field.frame.call('calendarOf', field.ref, '')) await closeCalendar(context, field, '');
+  return confirm(context, field, proof.value);
+}
+
 /** After the days of a value have been clicked. They have shown how the box writes a day, and a time is typed behind that. */
 export async function confirmPicked(context: PageContext, field: OpenField, given: string): Promise<Proof> {
   const days = daysIn(given);
@@ -179,11 +186,11 @@ export const date: Widget = async (context, field, value) => {
   const { frame, ref, state } = field;
   const written = valueAsText(value);
   if (written === '' && !state.takesTyping) return clear(context, field);
-  if (state.takesTyping && daysIn(written).length === 0) return text(context, field, value);
+  if (!field.isOpen) await frame.call('noteWhatIsShown', ref);
+  if (state.takesTyping && daysIn(written).length === 0) return typeAsGiven(context, field, value);
   const given = daysIn(written).length > 0 ? written : isoOf(field, written);
   const days = daysIn(given);
   const [first = ''] = days;
-  if (!field.isOpen) await frame.call('noteWhatIsShown', ref);
   if (state.takesTyping && state.datePattern) return typeDays(context, field, given, state.datePattern);
   if (state.hasPicker && isIsoDate(given)) {
     await frame.call('assign', await frame.call('pickerOf', ref), given);

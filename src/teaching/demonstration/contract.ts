@@ -12,6 +12,8 @@ const OF_PAGING = /^(p|page|limit|offset|size|per_?page|v|o|sort|tab)$/i;
 const SHORTEST_ECHO = 3;
 
 function dateIn({ value, language, datePattern }: FieldState): string | undefined {
+  // A date alone would lose the time that stands with it.
+  if (/[1-9]\d?:\d|:0?[1-9]/.test(valueAsText(value))) return undefined;
   const [first, other] = readDate(valueAsText(value), language);
   if (!other) return first;
   return [first ?? '', other].find((iso) => datePattern && writeDate(iso, datePattern, language) === value);

@@ -1,5 +1,6 @@
 import { isIsoDate } from '../../base/dates.js';
 import { caseless } from '../../base/text.js';
+import { showsTyped } from '../../decide/same-value.js';
 import { daysIn } from '../../decide/spellings.js';
 import { valueAsText } from '../../definition/inputs.js';
 import type { FieldState } from '../../injected/field-state.js';
@@ -84,7 +85,9 @@ function asTouch(action: UserAction, later: readonly UserAction[]): UserAction[]
   if (!report || !isOf(action, 'press') || value === undefined || recipe[0]?.do !== 'click') return undefined;
   const { aim, before, shown, isLabelled } = report;
   const showsIt =
-    caseless(valueAsText(shown)).includes(caseless(valueAsText(value))) || daysIn(String(value)).length > 0;
+    showsTyped(String(value), shown, before.language) ||
+    caseless(valueAsText(shown)).includes(caseless(valueAsText(value))) ||
+    daysIn(String(value)).length > 0;
   const goesOn = [action, ...parts].some(({ arrivals }) => arrivals.length > 0) || parts.some(saysSave);
   if (!showsIt || goesOn || !(isLabelled || isTyped) || !isDifferent(before, { ...before, value: shown }))
     return undefined;
