@@ -1,5 +1,6 @@
 import { monthOf } from '../base/dates.js';
-import { classesOf, wrappersOf } from './dropdown-box.js';
+import { wrappersOf } from './dropdown-box.js';
+import { classesOf } from './looks.js';
 import { newlyShown } from './popups.js';
 import { hold, type Ref } from './references.js';
 import { faceAt } from './stand-ins.js';

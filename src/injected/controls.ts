@@ -1,5 +1,6 @@
 import { readDate } from '../base/dates.js';
-import { classesOf, isFloating, shellOf } from './dropdown-box.js';
+import { shellOf } from './dropdown-box.js';
+import { classesOf, isFloating } from './looks.js';
 import { labelElementsOf } from './names.js';
 import { CONTROLS, DROPDOWNS, EDITORS, isTextEntry, TICKABLE } from './roles.js';
 import { textOf } from './text.js';

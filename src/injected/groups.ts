@@ -1,6 +1,6 @@
 import type { FieldType } from '../definition/field-types.js';
-import { isFloating } from './dropdown-box.js';
 import type { Field } from './field.js';
+import { isFloating } from './looks.js';
 import { codesOf, declaredLabels, labelElementsOf, withNearby } from './names.js';
 import { wordsBefore } from './nearby-labels.js';
 import { CONTROLS, DROPDOWNS, formOf, TICKABLE } from './roles.js';

@@ -1,6 +1,6 @@
 import { squeeze } from '../base/text.js';
-import { classesOf } from './dropdown-box.js';
 import type { Field, Pair } from './field.js';
+import { classesOf } from './looks.js';
 import { bestName, namesOfPressable } from './names.js';
 import { wordsBefore } from './nearby-labels.js';
 import { PRESSABLE } from './roles.js';

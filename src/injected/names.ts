@@ -1,4 +1,5 @@
 import { bare, squeeze } from '../base/text.js';
+import { hasBackground } from './looks.js';
 import { perLook } from './per-call-cache.js';
 import { hasWords, linesOf, ownText, textOf } from './text.js';
 import { contains, isVisible, referredTo } from './tree.js';
@@ -21,10 +22,6 @@ export function labelElementsOf(element: Element): Element[] {
 }
 
 const NUMBERING = /^\(?\d{1,3}[.)] ?(?=\p{L})/u;
-
-export function hasBackground(element: Element): boolean {
-  return !/, 0\)$/.test(getComputedStyle(element).backgroundColor);
-}
 
 /** A label's own words, if it has others too: a number before them, a badge, smaller print, or text that is not drawn. */
 export function plainNamesOf(label: Node): string[] {

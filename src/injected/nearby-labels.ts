@@ -1,5 +1,7 @@
+import { chipsOf } from './chips.js';
 import { hiddenBehind } from './controls.js';
-import { chipsOf, isFloating, wrappersOf } from './dropdown-box.js';
+import { wrappersOf } from './dropdown-box.js';
+import { isFloating } from './looks.js';
 import { declaredLabels, plainNamesOf } from './names.js';
 import { CONTROLS, EDITORS, PRESSABLE, TICKABLE } from './roles.js';
 import { holdsControl, isInUse, isLevelWith, nameInSight, standsAsName } from './sight.js';

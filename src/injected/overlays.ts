@@ -1,6 +1,6 @@
 import { clip, fold } from '../base/text.js';
-import { classesOf } from './dropdown-box.js';
 import { DIALOGS, isLayer } from './layers.js';
+import { classesOf } from './looks.js';
 import { bestName, namesOfPressable } from './names.js';
 import { coverOf } from './pointer.js';
 import { heldBy, hold, type Ref } from './references.js';

@@ -1,5 +1,5 @@
-import { classesOf } from './dropdown-box.js';
 import { isTicked } from './field-state.js';
+import { classesOf } from './looks.js';
 import { declaredLabels } from './names.js';
 import { placesAlike } from './places.js';
 import { asOptions, type ListedOption } from './popups.js';

@@ -1,9 +1,12 @@
+import { chipsOf } from './chips.js';
 import { editorIn, hasUnseenBox, hiddenBehind } from './controls.js';
-import { chipsOf, classesOf, isOutlined, linesOfFace, shellOf } from './dropdown-box.js';
+import { shellOf } from './dropdown-box.js';
 import type { Field } from './field.js';
+import { classesOf, isOutlined } from './looks.js';
 import { codesOf, declaredLabels, drawnHintsOf, hintsOf, withNearby } from './names.js';
 import { namesIn } from './nearby-labels.js';
-import { CONTROLS, EDITORS, isTextEntry, NAVIGATION, TICKABLE } from './roles.js';
+import { CONTROLS, EDITORS, isTextEntry, NAVIGATION, PRESSABLE, TICKABLE } from './roles.js';
+import { linesOfFace } from './shown-choices.js';
 import { nameInSight } from './sight.js';
 import { hasWords } from './text.js';
 import { closest, contains, drawnInside, isVisible, lineage, parentOf } from './tree.js';
@@ -79,6 +82,11 @@ function gatherPlaces(pool: readonly Element[]): Field[] {
   const boxes = new Set(inviting.map(outlineOf).filter(holdsOneField));
   const faces = [...boxes].filter((box) => lineage(box).every((outer) => outer === box || !boxes.has(outer)));
   return faces.map((face) => asPlace(face, faces));
+}
+
+/** Framed, named by the words outside it, and no button: a person takes it for a field at a glance. */
+export function isDrawnAsField({ face, names }: Field): boolean {
+  return isOutlined(face) && !closest(face, PRESSABLE) && !face.querySelector(CONTROLS) && names.nearby.length > 0;
 }
 
 /** A prompt, or a button that asks for a file, has no name but what it says. */

@@ -8,6 +8,7 @@ import { labelledAmong } from './labelled-values.js';
 import { openDialog } from './layers.js';
 import { bestName, labelElementsOf, namesOfPressable } from './names.js';
 import { isRowSelector } from './overview.js';
+import { isDrawnAsField, placesAmong } from './places.js';
 import { elementAt, type Point } from './pointer.js';
 import { documentId, type Held, heldBy, hold, type Ref } from './references.js';
 import { BUTTONS, PRESSABLE } from './roles.js';
@@ -160,6 +161,9 @@ export function things(sought: string): ListedThing[] {
   const fields = withoutMembers(fieldsAmong(pool)).flatMap((field) =>
     isRowSelector(field) && field.members.length > 0 ? field.members : [field],
   );
+  const isApart = (place: Field): boolean =>
+    !fields.some(({ face }) => contains(face, place.face) || contains(place.face, face));
+  fields.push(...placesAmong(pool).filter(isApart).filter(isDrawnAsField));
   const shown = (selector: string): Element[] =>
     pool.filter((element) => element.matches(selector) && isVisible(element));
   const values = labelledAmong(pool);

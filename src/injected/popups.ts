@@ -1,7 +1,9 @@
 import { squeeze, unique } from '../base/text.js';
 import { nextFrame } from './changes.js';
-import { chipsOf, classesOf, isFloating, isInHangingList, isRemover, textBoxIn, wrappersOf } from './dropdown-box.js';
+import { chipsOf, isRemover } from './chips.js';
+import { isInHangingList, textBoxIn, wrappersOf } from './dropdown-box.js';
 import type { Option } from './field-state.js';
+import { classesOf, isFloating } from './looks.js';
 import { hold, type Ref, stillHeldBy } from './references.js';
 import { isTextEntry, TICKABLE } from './roles.js';
 import { adoptFocused, faceAt, notePlace, twinOf } from './stand-ins.js';
@@ -224,8 +226,10 @@ export function searchBoxOf(ref: Ref): Ref | undefined {
 
 /** Where to click to open it: never on a chosen value, which a click can take away. */
 export function openerOf(ref: Ref): Ref {
-  const element = faceAt(ref);
-  return hold({ element, field: stillHeldBy(ref)?.field, avoided: chipsOf(element).map((chip) => chip.element) });
+  const face = faceAt(ref);
+  // A box that only shows the choice can let the pointer through to its frame.
+  const element = wrappersOf(face).find((box) => getComputedStyle(box).pointerEvents !== 'none') ?? face;
+  return hold({ element, field: stillHeldBy(ref)?.field, avoided: chipsOf(face).map((chip) => chip.element) });
 }
 
 /** The button that takes a chip away, or else the chip itself. */

@@ -1,5 +1,4 @@
-import { isOutlined } from './dropdown-box.js';
-import { hasBackground } from './names.js';
+import { hasBackground, isOutlined } from './looks.js';
 import { perLook } from './per-call-cache.js';
 import { CONTROLS, PRESSABLE, TICKABLE } from './roles.js';
 import { hasWords, textOf } from './text.js';

@@ -1,11 +1,13 @@
 import { MASK } from '../base/secret.js';
 import type { Reading } from '../decide/same-value.js';
+import { chipsOf, learnChipsFrom } from './chips.js';
 import { editorIn } from './controls.js';
-import { chipsOf, learnChipsFrom, shownChoices, wrappersOf } from './dropdown-box.js';
+import { wrappersOf } from './dropdown-box.js';
 import { chipBoxes, readBox, readingOf, secretBoxes } from './field-state.js';
 import { GONE } from './gone.js';
 import { heldBy, hold, type Ref, stillHeldBy } from './references.js';
 import { isTextEntry } from './roles.js';
+import { shownChoices } from './shown-choices.js';
 import { contains, focusedElement, isLaidOut, isVisible } from './tree.js';
 
 /** A field can be swapped while it is filled: for a twin as it gets the focus, and for its text as it is left. Its place stays. */

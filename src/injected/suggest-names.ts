@@ -9,7 +9,7 @@ import { labelledAmong, valuesLabelled } from './labelled-values.js';
 import { type ListNaming, listNamingOf } from './lists/naming.js';
 import { codesOf, declaredLabels, type Names, nameWithoutBadge } from './names.js';
 import { lastingNameOf } from './overview.js';
-import { placesAmong } from './places.js';
+import { isDrawnAsField, placesAmong } from './places.js';
 import { groupOf, type Thing, thingOf } from './pointed-element.js';
 import { type Held, heldBy, hold, type Ref } from './references.js';
 import { BUTTONS, LINKS, NAVIGATION, PRESSABLE, roleOf, TICKABLE } from './roles.js';
@@ -161,7 +161,7 @@ export function namingsOf(ref: Ref): Namings {
   const link = closest(element, LINKS);
   const isTick = field?.control.matches(TICKABLE) ?? false;
   return {
-    ...thingOf(held),
+    ...thingOf(place && isDrawnAsField(place) ? { element: place.face, field: place } : held),
     isSecret: field !== undefined && isSecretBox(field.control),
     leadsToFile:
       link instanceof HTMLAnchorElement &&

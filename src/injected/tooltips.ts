@@ -1,6 +1,6 @@
-import { isFloating } from './dropdown-box.js';
 import { poolOf } from './find.js';
 import { openDialog } from './layers.js';
+import { isFloating } from './looks.js';
 import { tooltips } from './names.js';
 import type { Query } from './query.js';
 import { heldBy, hold, type Ref } from './references.js';

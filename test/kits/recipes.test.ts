@@ -1,6 +1,6 @@
 import { expect, inject, test } from 'vitest';
 import { shortForm } from '../../dist/definition/target.js';
-import { lessonOf } from '../../dist/teaching/demonstration/recipe.js';
+import { lessonOf, showingIn } from '../../dist/teaching/demonstration/recipe.js';
 import { click, definitionOf, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { startSite } from '../support/site.js';
 import { serveKit } from './build.js';
@@ -62,10 +62,7 @@ for (const { kit, page, initial, widgets } of kitsWith({ receipt })) {
         isFile ? click(step.target) : { ...step, value: shownValueOf(step) },
       ];
       const entries = await recorded(served.url, showing, true, before);
-      const { aim, recipe } = lessonOf(
-        entries.findLast(({ type }) => type === 'showing'),
-        isFile || typeof step.value === 'boolean',
-      );
+      const { aim, recipe } = lessonOf(showingIn(entries), isFile || typeof step.value === 'boolean');
       const steps = [...before, { ...step, target: shortForm(aim.target), recipe }];
       const save = submit('Save', { expect: { text: 'Saved.' } });
       const { status, message } = await wbt.tryOut(definitionOf('chore', [navigate(served.url), ...steps, save]));

@@ -1,42 +1,15 @@
 import { describe, expect, test } from 'vitest';
-import { click, collect, definitionOf, fill, navigate, submit, useSharedWbt, useSite } from '../support/fixtures.js';
-import { page, startSite } from '../support/site.js';
+import { click, collect, fill, submit, useSharedWbt, useSite } from '../support/fixtures.js';
+import { box, broken, choresOn, form, got, js, opts, SAVE, stopped, text, times } from '../support/forms.js';
+import { startSite } from '../support/site.js';
 
 const wbt = useSharedWbt({ settings: { step_seconds: 2 } });
 const site = await useSite(startSite());
 const other = await useSite(startSite());
 
-const form = (fields, after = '', button = '<button>Save</button>') =>
-  `<h1>Office</h1><form method="post">${fields}<p>${button}</p></form>${after}`;
-const js = (code) =>
-  `<script>{const $=(s,r=document)=>r.querySelector(s),$$=(s,r=document)=>[...r.querySelectorAll(s)];${code}}</script>`;
-const box = (label, name, more = '') => `<p><label>${label} <input name="${name}" ${more}></label></p>`;
-const opts = (...names) => names.map((name) => `<option>${name}</option>`).join('');
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join('');
-const text = (...names) => ({ inputs: names.map((name) => ({ name, type: 'text' })) });
+const { chore, once } = choresOn(wbt, site);
 const each = (steps, rest) => ({ do: 'each', of: '{{lines}}', steps, ...rest });
 const rows = (...names) => ({ inputs: [{ name: 'lines', type: 'rows', ...text(...names) }] });
-const SAVE = submit('Save');
-
-/** Publishes a chore once; `run` may change the page first. */
-async function chore(html, steps, rest, options) {
-  const served = site.serve(html, undefined, options);
-  await wbt.import(definitionOf('chore', [navigate(served.url), ...steps], rest));
-  return async (parameters = {}, changed) => {
-    if (changed) site.routes[`GET ${served.path}`] = page(changed, options);
-    const earlier = served.sent().length;
-    const result = await wbt.run('chore', parameters);
-    return { ...result, sent: served.sent().slice(earlier) };
-  };
-}
-const once = async (html, steps, rest, parameters, options) =>
-  (await chore(html, [...steps, SAVE], rest, options))(parameters);
-const got = (result, fields) =>
-  expect({ status: result.status, sent: result.sent }, result.message).toEqual({ status: 'succeeded', sent: [fields] });
-const stopped = (result) =>
-  expect({ ok: result.status === 'succeeded', sent: result.sent }, result.message).toEqual({ ok: false, sent: [] });
-const broken = (result, words) =>
-  expect(result).toMatchObject({ status: 'broken', sent: [], message: expect.stringContaining(words) });
 
 const dropdown = (
   label,

@@ -53,7 +53,7 @@ export class Person {
     // With no listener, Playwright would dismiss dialogs.
     context.on('dialog', () => undefined);
     const page = await eventually(async () => {
-      for (const other of context.pages()) if (await barButton(other, 'Collect this')) return other;
+      for (const other of context.pages()) if (await barButton(other, 'Move the bar')) return other;
     });
     return Object.assign(new Person(page), { leave: () => browser.close() });
   }
@@ -106,13 +106,13 @@ export class Person {
 }
 
 /** Has an agent ask for a demonstration, gives it with `show`, and returns the creator's reply. */
-export async function demonstrated(agent, browser, args, show) {
+export async function demonstrated(agent, browser, args, show, action = 'demonstrate') {
   const answer = ({ id }) => agent.wbt.operate('wbt_answer', { request_id: id, decision: 'approve' });
   if (args.url) agent.draftId = undefined;
-  let reply = await agent.create('demonstrate', args);
+  let reply = await agent.create(action, args);
   while (reply.running || (reply.request && reply.request.kind !== 'takeover')) {
     if (reply.request) await answer(reply.request);
-    reply = await agent.create('demonstrate', args);
+    reply = await agent.create(action, args);
   }
   expect(reply.request?.demonstration, JSON.stringify(reply)).toBe('live_view');
   const person = await Person.at(browser.url);
@@ -122,7 +122,7 @@ export async function demonstrated(agent, browser, args, show) {
   await agent.call('wbt_requests', { request_id: reply.request.id, wait_seconds: 30 });
   do {
     if (reply.request && reply.request.kind !== 'takeover') await answer(reply.request);
-    reply = await agent.create('demonstrate', args);
+    reply = await agent.create(action, args);
   } while (reply.running || reply.request);
   return reply;
 }

@@ -83,7 +83,16 @@ async function* ofText(context: PageContext, field: OpenField, given: string): A
   if (prefix !== '') yield { content: rest, way: 'keys', isRight: isBehind };
 }
 
+/** A plain box takes a list as one text with commas. A box that makes one chip of that has not taken the list. */
+async function* ofList(context: PageContext, field: OpenField, items: Value & unknown[]): AsyncGenerator<Spelling> {
+  for await (const spelling of ofText(context, field, valueAsText(items))) {
+    const isApart = (reading: Reading): boolean => !Array.isArray(reading) || reading.length === items.length;
+    yield { ...spelling, isRight: (reading) => isApart(reading) && spelling.isRight(reading) };
+  }
+}
+
 export function spellingsOf(context: PageContext, field: OpenField, value: Value): AsyncGenerator<Spelling> {
+  if (Array.isArray(value)) return ofList(context, field, value);
   const isAmount = typeof value === 'number' && field.state.type !== 'rich_text' && !/e/.test(String(value));
   return isAmount ? ofNumber(context, field, value) : ofText(context, field, valueAsText(value));
 }

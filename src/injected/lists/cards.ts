@@ -1,6 +1,6 @@
 import { bare, digest } from '../../base/text.js';
-import { classesOf } from '../dropdown-box.js';
 import { labelledAmong } from '../labelled-values.js';
+import { classesOf } from '../looks.js';
 import { HEADINGS, NAVIGATION } from '../roles.js';
 import { TABLES } from '../tables.js';
 import { hasWords, ownText, textOf } from '../text.js';

@@ -1,5 +1,5 @@
 import { caseless, quote } from '../../base/text.js';
-import { classesOf } from '../dropdown-box.js';
+import { classesOf } from '../looks.js';
 import { declaredLabels } from '../names.js';
 import { heldBy, hold, type Ref } from '../references.js';
 import { PRESSABLE } from '../roles.js';

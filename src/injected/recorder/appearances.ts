@@ -1,5 +1,5 @@
 import { clip } from '../../base/text.js';
-import { isFloating } from '../dropdown-box.js';
+import { isFloating } from '../looks.js';
 import { signInForm } from '../sign-in-form.js';
 import { snapshot } from '../snapshot.js';
 import { descendants, lineage, parentOf } from '../tree.js';

@@ -1,14 +1,16 @@
 import { caseless, clip } from '../../base/text.js';
 import type { LongTarget } from '../../definition/target.js';
 import { daysAmong } from '../calendar.js';
-import { chipsOf, isFloating, isOutlined, isRemover } from '../dropdown-box.js';
+import { chipsOf, isRemover } from '../chips.js';
 import type { Field } from '../field.js';
 import { isSecretBox, readBox, stateOf } from '../field-state.js';
+import { isFloating, isOutlined } from '../looks.js';
+import { labelElementsOf } from '../names.js';
 import { isOn, nameOfAnswer, sliderIn } from '../place-parts.js';
 import { asPlace, placesAlike, placesAmong } from '../places.js';
 import { fieldsNow, heldOf } from '../pointed-element.js';
 import { hold, type Ref } from '../references.js';
-import { isTextEntry, PRESSABLE } from '../roles.js';
+import { BUTTONS, isTextEntry, PRESSABLE } from '../roles.js';
 import { adoptFocused, isWritable, notePlace, shownAt } from '../stand-ins.js';
 import { namingsOf } from '../suggest-names.js';
 import { CELLS } from '../tables.js';
@@ -53,6 +55,13 @@ function aimOf(field: Field): Aim {
 
 function isNamed({ names }: Field): boolean {
   return names.labels.length + names.nearby.length > 0;
+}
+
+/** What a click has opened may be a form. The rows of a list and the buttons under it are no fields of one. */
+function isFieldOfItsOwn(place: Field, hit: Element): boolean {
+  const isCommand = place.face.matches(BUTTONS) && !place.face.matches('[aria-haspopup], [aria-expanded]');
+  const isListed = closest(hit, 'li, td, [role=listbox], [role=menu], [role=searchbox]') !== undefined;
+  return !isListed && (isCommand ? labelElementsOf(place.face).length > 0 : isNamed(place));
 }
 
 function touchesSecret(element: Element): boolean {
@@ -151,9 +160,7 @@ export class Showings {
     const pool = everything();
     const places = placesAmong(pool);
     const found = placeAt(hit, places);
-    const isNextField =
-      found && isNamed(found) && !closest(hit, 'li, td, [role=listbox], [role=menu], [role=searchbox]');
-    if (current && !current.shownBefore.has(hit) && !isNextField) return current;
+    if (current && !current.shownBefore.has(hit) && !(found && isFieldOfItsOwn(found, hit))) return current;
     const bare = closest(hit, CELLS) ?? lineage(hit).slice(0, 3).find(isOutlined) ?? hit;
     const place = found ?? (this.isOfOneField || isWritable(hit) ? asPlace(bare, []) : undefined);
     this.current = place && !touchesSecret(place.face) ? this.begin(place, places, pool) : undefined;

@@ -1,5 +1,6 @@
 import { readDate } from '../../base/dates.js';
 import { caseless, unique } from '../../base/text.js';
+import type { Entry } from '../../browser/recording/recording.js';
 import { type Reading, showsTyped } from '../../decide/same-value.js';
 import { datesWrittenIn, patternShowing } from '../../decide/spellings.js';
 import type { Value } from '../../definition/inputs.js';
@@ -127,6 +128,12 @@ function byAnswer({ moves, question }: Showing): Lesson | undefined {
   if (!last || !question) return undefined;
   const others = (last.others ?? []).filter((text) => text !== last.text);
   return { aim: question, recipe: [{ do: 'choose' }], value: last.text, others };
+}
+
+/** Of a recording of one field. An editor's frame tells of the same moves, after the page that has the field. */
+export function showingIn(entries: readonly Entry[]): Showing | undefined {
+  const showings = entries.filter((entry) => entry.type === 'showing');
+  return showings.findLast(({ document }) => document === showings[0]?.document);
 }
 
 /** Undefined when the moves show no value going in. A click alone does for a tick, and for a file. */

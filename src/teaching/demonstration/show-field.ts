@@ -14,7 +14,7 @@ import { examplesOf, inputsUsedBy, mergeInputs, requireExamples, requireSound } 
 import { afterFailedStep } from '../guided/guidance.js';
 import { checkOf, isPageFailure, reach } from '../guided/replay.js';
 import { place, stepsBefore } from '../guided/step-placement.js';
-import { type Lesson, lessonOf } from './recipe.js';
+import { type Lesson, lessonOf, showingIn } from './recipe.js';
 
 /** "Show me once": the owner fills one field by hand, and its step gets the recipe of that. */
 
@@ -42,8 +42,7 @@ async function watchOwner(context: ActionContext, why: string): Promise<Showing 
       ownerHelp.waitForOwner({ kind: 'takeover', why, place: 'form', subject, isOver: async () => growing.isDone }),
     true,
   );
-  const showings = session.redactor.clean(entries).filter((entry) => entry.type === 'showing');
-  return showings.findLast(({ document }) => document === showings[0]?.document);
+  return showingIn(session.redactor.clean(entries));
 }
 
 async function goBefore(context: ActionContext, work: Work, step: Fill): Promise<void> {

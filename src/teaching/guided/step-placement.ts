@@ -72,8 +72,8 @@ export function place(work: Work, given: CreatorArguments): Placed {
   const taken = new Set(everyStepOf(definition).map(({ id }) => id));
   const added = withIds(first ? [{ ...first, id: first.id ?? replaced }, ...rest] : [], taken);
   // What was learnt may be the very thing that a replacement is to correct.
-  for (const id of unnested(added).flatMap((step) => [step.id, `${step.id}.add`, `${step.id}.row`]))
-    delete work.learnt[id];
+  const isAdded = (key: string): boolean => unnested(added).some(({ id }) => key === id || key.startsWith(`${id}.`));
+  for (const key of Object.keys(work.learnt).filter(isAdded)) delete work.learnt[key];
   if (replaced !== undefined) work.patterns = withoutEncodings(work.patterns ?? {});
   for (const { id } of added) delete work.successes?.[id];
   const ids = added.map(({ id }) => id).join(', ');

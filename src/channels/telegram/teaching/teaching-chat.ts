@@ -90,7 +90,7 @@ export class TeachingChat implements Asker {
     await this.show(outcome);
     const question = {
       title: 'Will you show me once?',
-      foot: 'You get a link to the page, and fill in this one field by hand.',
+      foot: 'You fill in this one field by hand, in the live page, and I learn how.',
     };
     const agrees = await this.dialogue.agrees(question, 'Show me once', 'No');
     return agrees ? this.test({ ...call, action: 'show_field' }) : outcome;

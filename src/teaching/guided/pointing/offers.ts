@@ -138,7 +138,7 @@ async function pressOffers(pointed: Pointed, namings: Namings, { wbt_type }: Def
   const { own, kind, leadsToFile } = namings;
   if (kind === 'table') return [];
   const click: Offer = { use: 'click', ways: await locatorsOf(pointed, own, 'click') };
-  if (kind === 'field') return [click];
+  if (own.field) return [click];
   const download: Offer = { ...click, use: 'download', name: pointed.freeName(own.label || 'file') };
   const rare = (['hover', 'add_line'] as const).map((use) => ({ ...click, use }));
   const plain = leadsToFile ? [download, click, ...rare] : [click, download, ...rare];
@@ -166,6 +166,7 @@ export async function offersFor(pointed: Pointed, namings: Namings, definition: 
   const data = [...(kind === 'table' ? [] : await valueOffer(pointed, value)), ...lists];
   const isForPressing = kind === 'button' || kind === 'link';
   const asPlace = namings.place ? await fieldOffer(pointed, 'fill', namings.place) : [];
-  const offers = isForPressing ? [...presses, ...data, ...asPlace] : [...entries, ...data, ...presses, ...asPlace];
+  const others = isForPressing ? [...presses, ...data] : [...entries, ...data, ...presses];
+  const offers = kind === 'field' ? [...asPlace, ...others] : [...others, ...asPlace];
   return offers.filter(({ ways }) => ways.length > 0);
 }
