@@ -92,6 +92,7 @@ export const STEPS = {
     target: 'The field',
     value: '`checked` and `unchecked` are values for a checkbox',
     field_type: 'Detected when absent',
+    recipe: 'The [gestures](fields.md#recipes) that fill a field which WBT had to be shown',
   },
   submit: {
     do: 'Makes a write, and [judges it](writes.md#how-a-write-is-judged). It needs `target` or `key`.',

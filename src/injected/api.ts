@@ -4,6 +4,7 @@ import { nextChange } from './changes.js';
 import { effectOfClick, effectOfKey, isForm, isSearchBox, senderOf } from './click-effect.js';
 import * as downloadLink from './download-link.js';
 import * as editing from './editing.js';
+import * as fieldButtons from './field-buttons.js';
 import { type FieldState, stateOf } from './field-state.js';
 import { find } from './find.js';
 import { linesOfForm } from './form-lines.js';
@@ -14,6 +15,7 @@ import * as maskSecrets from './mask-secrets.js';
 import * as native from './native.js';
 import { nearMisses } from './near-misses.js';
 import { noteOpening } from './open-record.js';
+import * as options from './options.js';
 import { overlayOn, overlayOnFrames } from './overlays.js';
 import { overview } from './overview.js';
 import { answersAt, isButton, isPlaceOn, partOfPlace, sliderOfPlace } from './place-parts.js';
@@ -103,6 +105,8 @@ export const api = {
   ...pager,
   ...maskSecrets,
   ...native,
+  ...fieldButtons,
+  ...options,
   ...popups,
   ...suggestNames,
   ...webMcp,

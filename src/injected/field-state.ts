@@ -18,8 +18,6 @@ import { listUnderTitle, shownChoices } from './shown-choices.js';
 import { linesOf, textOf } from './text.js';
 import { closest, isBefore, isDisabled, isLaidOut } from './tree.js';
 
-const SUGGESTS = /auto-?complete|typeahead|suggest/i;
-
 export interface Option {
   label: string;
   /** A shorter name for it: its first line, or the heading that it stands under. */
@@ -148,9 +146,8 @@ function keyBeside(control: Element): HTMLInputElement | undefined {
 
 function suggests(control: Element): boolean {
   if (!control.matches('input')) return false;
-  const isClassed = [control, control.parentElement ?? control].some((part) => SUGGESTS.test(classesOf(part)));
   const keepsKey = control.matches('[autocomplete=off]') && keyBeside(control) !== undefined;
-  return isClassed || keepsKey || control.matches('[aria-autocomplete=list], [aria-autocomplete=both]');
+  return keepsKey || control.matches('[aria-autocomplete=list], [aria-autocomplete=both]');
 }
 
 function makesChips({ control, type }: Field): boolean {

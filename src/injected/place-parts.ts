@@ -1,8 +1,8 @@
 import { isTicked } from './field-state.js';
 import { classesOf } from './looks.js';
 import { declaredLabels } from './names.js';
+import { asOptions, type ListedOption } from './options.js';
 import { placesAlike } from './places.js';
-import { asOptions, type ListedOption } from './popups.js';
 import { fieldAt, hold, type Ref } from './references.js';
 import { BUTTONS, TICKABLE } from './roles.js';
 import { faceAt } from './stand-ins.js';

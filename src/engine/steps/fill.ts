@@ -1,26 +1,21 @@
 import { quote } from '../../base/text.js';
 import { unlessGone } from '../../browser/cdp.js';
 import { waitUntilIdle } from '../../browser/idle.js';
-import type { Act } from '../../decide/request-kind.js';
 import { readingInWords } from '../../decide/same-value.js';
-import { daysIn } from '../../decide/spellings.js';
-import { type FieldType, typeInWords } from '../../definition/field-types.js';
-import { type Value, valueAsText, valueNamed } from '../../definition/inputs.js';
+import { typeInWords } from '../../definition/field-types.js';
+import { valueNamed } from '../../definition/inputs.js';
 import type { StepOf } from '../../definition/steps.js';
 import { longForm } from '../../definition/target.js';
 import { referencesIn, renderValue, wholeReference } from '../../definition/template.js';
 import type { FieldState } from '../../injected/field-state.js';
-import { pointAt } from '../clicking.js';
 import type { Action, Execution, Preparation } from '../execution.js';
-import { StepFailure } from '../failure.js';
-import { followRecipe } from '../follow-recipe.js';
 import { locate, queryOf } from '../locate.js';
-import { locateFor } from '../locate-step.js';
-import { noteRung, recall } from '../memory.js';
+import { noteRung } from '../memory.js';
+import { actOn, inputOf, mechanismFor, openField } from '../open-field.js';
 import type { Filled } from '../page-context.js';
 import { untilReady } from '../readiness.js';
+import { followRecipe } from '../recipes/follow.js';
 import { enterSecret } from '../secrets.js';
-import { waitFor } from '../waiting.js';
 import { date, dateParts } from '../widgets/date.js';
 import { file } from '../widgets/file.js';
 import { listPair } from '../widgets/list-pair.js';
@@ -31,7 +26,7 @@ import { select } from '../widgets/select.js';
 import { slider } from '../widgets/slider.js';
 import { text } from '../widgets/text.js';
 import { group, tick } from '../widgets/tick.js';
-import type { OpenField, Widget } from '../widgets/widget.js';
+import type { Widget } from '../widgets/widget.js';
 
 const WIDGETS: Record<Exclude<FieldState['mechanism'], 'place'>, Widget> = {
   text,
@@ -47,35 +42,6 @@ const WIDGETS: Record<Exclude<FieldState['mechanism'], 'place'>, Widget> = {
   slider,
 };
 
-const TYPED: FieldType[] = ['text_box', 'date', 'rich_text'];
-
-/** Markup cannot tell a box for dates, or one that suggests as you type, from a plain one. There the definition decides. */
-function mechanismFor(state: FieldState, declared: FieldType | undefined): FieldState['mechanism'] {
-  if (state.mechanism === 'place') return 'place';
-  if (declared === undefined && state.isSiteSearch) return 'text';
-  if (declared === undefined || declared === state.type) return state.mechanism;
-  if (declared === 'date' && state.mechanism === 'text' && state.kind === 'text') return 'date';
-  if (declared === 'multi_selection_checkboxes' && (state.mechanism === 'listbox' || state.type === 'text_box'))
-    return state.mechanism;
-  if (TYPED.includes(declared) && TYPED.includes(state.type)) return state.mechanism;
-  if (TYPED.includes(declared) && state.mechanism === 'listbox' && state.kind !== 'select' && state.takesTyping)
-    return 'text';
-  if (declared === 'dropdown' && state.type === 'text_box' && state.mechanism === 'text') return 'listbox';
-  throw new StepFailure(
-    'broken',
-    `${quote(state.label)} is a ${state.type}, not a ${declared}. Change "field_type", or leave it out.`,
-  );
-}
-
-function actOn({ mechanism, suggests, makesChips }: FieldState): Act {
-  if (mechanism === 'file') return 'uploading';
-  return mechanism === 'text' && !suggests && !makesChips ? 'typing' : 'choosing';
-}
-
-function inputOf({ loop }: Execution, step: StepOf<'fill'>): string | undefined {
-  return referencesIn(step.value)[0]?.name.replace(/^item(?=\.|$)/, loop.item ?? 'item');
-}
-
 function scopeOf({ values, loop }: Execution): Filled['scope'] {
   return { values, loop };
 }
@@ -86,55 +52,6 @@ function placeOf({ step, scope }: Filled): string {
     scope.loop.line?.index,
     scope.loop.line?.outer?.index,
   ]);
-}
-
-/** A key goes to the box that was typed in, and a search box is no part of a record. */
-function waysOpen(
-  { options, session, memory }: Execution,
-  step: StepOf<'fill'>,
-  state: FieldState,
-): Pick<OpenField, 'next' | 'mayLeave' | 'mayPressEnter' | 'learnt'> {
-  const index = options.steps?.findIndex(({ id }) => id === step.id) ?? -1;
-  const next = options.steps?.[index + 1];
-  const { rung, by_keys } = recall({ memory }, step) ?? {};
-  return {
-    next,
-    mayLeave: index >= 0 && !(next && 'key' in next && next.key !== undefined) && !state.isSearchBox,
-    mayPressEnter: !session.traffic.hasOpenSocket || options.isTeaching === true || rung === 'enter',
-    learnt: { rung, by_keys },
-  };
-}
-
-/** Any box may be one for a calendar, whatever it is called, and one that is read-only may open a list. */
-function hiddenMechanismOf(state: FieldState, value: Value): Partial<FieldState> {
-  if (state.kind !== 'text' || state.mechanism !== 'text' || state.isSearchBox) return {};
-  if (daysIn(valueAsText(value)).length > 0) return { mechanism: 'date', locked: state.locked && !state.isReadOnly };
-  return state.isReadOnly && state.invitesClicks ? { mechanism: 'place', locked: false } : {};
-}
-
-async function openField(execution: Execution, step: StepOf<'fill'>): Promise<OpenField> {
-  const look = async (): Promise<OpenField> => {
-    const { frame, ref, state: found, summary, dialog } = await locateFor(execution, step, step.target, 'field');
-    if (dialog) await pointAt(execution, { frame, ref }, `The ${summary}`);
-    const mustWait = found && actOn(found) !== 'typing' && execution.session.unsettledSince !== undefined;
-    if (mustWait) await untilReady(execution, step);
-    const state = found && !mustWait ? found : await frame.call('fieldState', ref);
-    const isDateGiven = referencesIn(step.value).some(
-      ({ name, part }) => !part && execution.options.dateNames?.includes(name),
-    );
-    return {
-      frame,
-      ref,
-      state: { ...state, ...hiddenMechanismOf(state, renderValue(step.value, execution.values)) },
-      declared: step.field_type,
-      input: inputOf(execution, step),
-      isForDates: state.type === 'date' || step.field_type === 'date' || (isDateGiven && !state.isSearchBox),
-      ...waysOpen(execution, step, state),
-    };
-  };
-  const field = await waitFor(execution, look, ({ state }) => !state.locked);
-  if (field.state.locked) throw new StepFailure('broken', `${quote(field.state.label)} is disabled or read-only.`);
-  return field;
 }
 
 async function withoutValue(execution: Execution, step: StepOf<'fill'>, input: string): Promise<Action> {

@@ -1,5 +1,5 @@
 import { WAITS } from '../../base/time-limits.js';
-import type { ListedOption } from '../../injected/popups.js';
+import type { ListedOption } from '../../injected/options.js';
 import type { PageContext } from '../page-context.js';
 import { openList, optionsOnceListed, pick } from './open-list.js';
 import { noSuchOption, optionsNamed } from './options.js';

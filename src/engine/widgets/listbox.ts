@@ -3,7 +3,7 @@ import { WAITS } from '../../base/time-limits.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import type { Reading } from '../../decide/same-value.js';
 import { valueAsText } from '../../definition/inputs.js';
-import type { ListedOption } from '../../injected/popups.js';
+import type { ListedOption } from '../../injected/options.js';
 import { StepFailure } from '../failure.js';
 import type { PageContext } from '../page-context.js';
 import { waitFor } from '../waiting.js';

@@ -1,7 +1,7 @@
 import { caseless, quote, unique } from '../../base/text.js';
 import { WAITS } from '../../base/time-limits.js';
 import { waitUntilIdle } from '../../browser/idle.js';
-import type { ListedOption } from '../../injected/popups.js';
+import type { ListedOption } from '../../injected/options.js';
 import { clickOn } from '../clicking.js';
 import type { Handle, PageContext } from '../page-context.js';
 import { waitFor } from '../waiting.js';

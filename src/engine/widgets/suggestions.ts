@@ -3,7 +3,7 @@ import { waitUntilIdle } from '../../browser/idle.js';
 import type { Step } from '../../definition/steps.js';
 import { longForm } from '../../definition/target.js';
 import { referencesIn } from '../../definition/template.js';
-import type { ListedOption } from '../../injected/popups.js';
+import type { ListedOption } from '../../injected/options.js';
 import { clickOn } from '../clicking.js';
 import type { PageContext } from '../page-context.js';
 import { closeList, optionsOnceListed } from './open-list.js';

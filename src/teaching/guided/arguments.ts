@@ -36,14 +36,14 @@ export type ActionName = keyof typeof ARGUMENTS_OF;
 const STEPS_HELP = `Steps, tried in order. Each has "do" and its own keys:
 {"do":"navigate","url":"https://…"}
 {"do":"click","target":"Orders"} (or "hover"; "drag" also has "to")
-{"do":"fill","target":"Due date","value":"{{due}}"} for any field or widget; a checkbox takes true/false, several choices a list
+{"do":"fill","target":"Due date","value":"{{due}}"} for any field; a checkbox takes true/false, several choices a list
 {"do":"each","of":"{{lines}}","add":"Add line","steps":[{"do":"fill","target":"Item","value":"{{item.name}}"}]} fills repeated lines from a "rows" input, each into the next blank line. "add" is the button that makes one, if any. A column "Mon 12 Jan" is the target "Mon"
 {"do":"press","key":"Enter"}
-{"do":"submit","target":"Save"} REALLY SAVES. Optional "expect":{"text":"was added"} if the site's confirmation is known
+{"do":"submit","target":"Save"} REALLY SAVES. Optional "expect":{"text":"was added"} if the confirmation is known
 {"do":"collect","name":"status","target":"Status"} reads the value beside a label; "as": text, number, date or link
 {"do":"collect","name":"orders","target":"Orders","as":"table","columns":[{"find":"Total","name":"total","as":"number"}]} reads a table or repeated cards through all pages ("as":"list" for plain texts). The target is its heading, a column heading or one item's text. Optional: "columns", "limit", "only_new" (a key column: rows that no earlier run returned)
-{"do":"each","of":"{{orders}}","steps":[{"do":"click","target":{"row":"{{item.reference}}"}},{"do":"collect",…}]} opens every collected row and comes back; what it collects joins the row
-{"do":"download","name":"invoice","target":"Download PDF"} clicks, and keeps the file that comes; "save_as":"Invoice {{number}}" also puts it in the owner's download folder
+{"do":"each","of":"{{orders}}","steps":[{"do":"click","target":{"row":"{{item.reference}}"}},{"do":"collect",…}]} opens every collected row; what it collects joins the row
+{"do":"download","name":"invoice","target":"Download PDF"} clicks, and keeps the file; "save_as":"Invoice {{number}}" also puts it in the owner's download folder
 {"do":"check","target":"Status","equals":"Open"} (or "contains", or neither: it is there)
 {"do":"call","tool":"search","input":{"q":"{{q}}"},"name":"found"} calls one of the page's "site_tools"; it REALLY SAVES unless that is read-only
 {"do":"wait","text":"Ready"}
