@@ -124,6 +124,7 @@ function lendLabels(fields: readonly Field[], pool: readonly Element[]): void {
       continue;
     only.names.labels.unshift(...linesOf(label).slice(0, 1));
     only.names.codes.push(...codesOf(named));
+    if (only.control.matches('input[type=text][readonly]') && DATE_WORDS.test(textOf(label))) only.type = 'date';
   }
 }
 

@@ -114,7 +114,9 @@ export function isUnderPointer(ref: Ref): boolean {
   const { element } = heldBy(ref);
   const { x, y } = element.getBoundingClientRect();
   const hasStayed = aimedBox !== undefined && Math.hypot(x - aimedBox.x, y - aimedBox.y) < 4;
-  return underPointer !== undefined && hasStayed && reaches(underPointer, element);
+  // The pointer's events over a frame go to the page in it.
+  const isInItsFrame = element.matches('iframe:hover, :has(iframe:hover)');
+  return hasStayed && (isInItsFrame || (underPointer !== undefined && reaches(underPointer, element)));
 }
 
 export function centreOf(ref: Ref): Point {
