@@ -1,7 +1,7 @@
 import { isRecord } from './json.js';
 
-/** A downloaded file as a run's data names it. A file that was downloaded while teaching has no `uri`. */
-export type DownloadedFile = { name: string; bytes: number; uri?: string; path: string };
+/** A downloaded file as a run's data names it. A file that was downloaded while teaching has no `uri`. `others` came with the same click. */
+export type DownloadedFile = { name: string; bytes: number; uri?: string; path: string; others?: DownloadedFile[] };
 
 export const FILE_PARTS = ['name', 'bytes', 'uri', 'path'];
 
@@ -26,6 +26,6 @@ export function isDownloadedFile(value: unknown): value is DownloadedFile {
 
 /** The files anywhere in a run's data, those in rows too. */
 export function filesIn(data: unknown): DownloadedFile[] {
-  if (isDownloadedFile(data)) return [data];
+  if (isDownloadedFile(data)) return [data, ...filesIn(data.others)];
   return typeof data === 'object' && data !== null ? Object.values(data).flatMap(filesIn) : [];
 }

@@ -12,6 +12,8 @@ export const LIMITS = {
   /** Of what a site's own tool returns. */
   answerBytes: 5 * MEGABYTE,
   fileBytes: 200 * MEGABYTE,
+  /** That one click may download. */
+  filesAtOnce: 50,
   /** In base64 this stays under the 10 MB at which MCP clients drop a stdio connection. */
   resourceBytes: 7 * MEGABYTE,
   waitingRuns: 10_000,

@@ -50,6 +50,11 @@ export const WAITS = {
   /** Frames and shadow roots change unseen, so a page that seems unchanged is looked at again. */
   lookAgain: 100,
 
+  /** A person is waiting while a list is read in teaching. */
+  taughtList: 15_000,
+  /** For looking through a list for one row and its twins. */
+  rowSearch: 90_000,
+
   /** The recorder reports what a gesture led to once the page has been at rest for a while. */
   recorderRest: 300,
 
@@ -74,6 +79,8 @@ export const WAITS = {
   selfSending: 400,
   /** A script may build its file for a while, with no sign of it. */
   download: 4000,
+  /** For one more file, after the page's timers. */
+  nextFile: 150,
 
   /** For a list's first rows, for more after a scroll, for more of one that has grown before, and after their reply. */
   emptyList: 1500,

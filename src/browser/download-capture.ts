@@ -142,7 +142,7 @@ export class DownloadCapture {
   /** Forgets the download that came, so that the next one counts. */
   passOver(): void {
     this.downloads.delete(this.download?.id ?? '');
-    this.download = undefined;
+    this.download = [...this.downloads.values()].find((other) => this.owns(other));
   }
 
   noteBeginning(event: { guid: string; url: string; suggestedFilename: string; frameId: string }): void {

@@ -26,6 +26,13 @@ const descriptionSchema = closed({
   page: words,
   /** Of a list of cards: the part that each example in `columns` stood in. */
   parts: z.array(z.tuple([words, words])).optional(),
+  /** Of a list: the rows before its pager, the columns that every row fills, the form of the line with its total, and the signs of controls that are no pagers. */
+  ending: closed({
+    page: z.int().optional(),
+    filled: z.array(words).max(200).readonly().optional(),
+    total_line: words.optional(),
+    not_pagers: z.array(words).max(20).optional(),
+  }).optional(),
   /** How many elements answered to the target, if several did. */
   twins: z.int().optional(),
   /** Of a button that writes: digests of the words of its page's headings and fields, and of all its page's words. */

@@ -14,12 +14,13 @@ const date = z
   .string()
   .regex(/^\d{4}-\d\d-\d\d$/)
   .describe('As YYYY-MM-DD.');
-const file = z.looseObject({
+const oneFile = z.looseObject({
   name: z.string(),
   bytes: z.number(),
   uri: z.string().optional(),
   path: z.string().optional(),
 });
+const file = oneFile.extend({ others: z.array(oneFile).optional().describe('Further files of the same click.') });
 const SINGLE = {
   text: z.union([z.string(), z.boolean(), z.array(z.string())]),
   number: z.number(),

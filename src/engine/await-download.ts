@@ -1,8 +1,8 @@
 import { sizeInWords } from '../base/file-names.js';
 import { LIMITS } from '../base/limits.js';
 import { quote } from '../base/text.js';
-import { WAITS } from '../base/time-limits.js';
-import { Gone } from '../browser/cdp.js';
+import { HORIZONS, WAITS } from '../base/time-limits.js';
+import { Gone, unlessGone } from '../browser/cdp.js';
 import { type Download, type DownloadCapture, isRefusal, type SiteResponse } from '../browser/download-capture.js';
 import type { Frame } from '../browser/frame.js';
 import { StepFailure } from './failure.js';
@@ -116,4 +116,29 @@ export async function awaitFile(
     requests = session.activity.requests;
     if (idle.expired && !downloadCapture.download) throw await nothingCame(context, downloadCapture, isAwaited);
   }
+}
+
+/** The next file of the same click, if one comes while the page's timers run and its requests are open. */
+export async function awaitFurtherFile(
+  context: PageContext,
+  downloadCapture: DownloadCapture,
+  source: Frame,
+): Promise<Download | undefined> {
+  const { session } = context;
+  const limit = session.deadline(session.rules.replyMs);
+  const since = Date.now() - (performance.now() - session.activity.startedAt) - 1;
+  const patience = { since, horizon: HORIZONS.typing, leastMs: 0, passedOver: [] };
+  downloadCapture.passOver();
+  for (let isBusy = true; isBusy && !downloadCapture.download && !limit.expired; ) {
+    const rest = await limit.within(WAITS.download).attempt(unlessGone(source.call('rest', patience)));
+    const isFetching = session.stepTraffic.some(
+      ({ done, isBeacon, isDocument, startedAt }) =>
+        !done && !isBeacon && !isDocument && performance.now() - startedAt < WAITS.loadRequest,
+    );
+    isBusy = rest?.isBusy === true || [...downloadCapture.awaited.values()].includes(true) || isFetching;
+    await session.changed.until(session.deadline(WAITS.nextFile), () => downloadCapture.download, Boolean);
+  }
+  const { download } = downloadCapture;
+  if (download) await awaitEnd(context, downloadCapture, download);
+  return download;
 }

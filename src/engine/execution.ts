@@ -1,3 +1,4 @@
+import type { Ending } from '../decide/list-end.js';
 import type { Gate } from '../decide/request-kind.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
@@ -30,8 +31,10 @@ export interface ExecutionOptions {
   readonly steps?: readonly Step[];
   /** Whether a call that does not say that it writes may turn out to. */
   readonly mayCallWriters?: boolean;
-  /** Teaching looks for a field even when it has no value to put in, and reads only the start of a list. */
+  /** Teaching looks for a field even when it has no value to put in, and reads only the start of a long list. */
   readonly isTeaching?: boolean;
+  /** The steps are being repeated to get back to a list, so their rows are known to have no twins. */
+  readonly isReturning?: boolean;
   /** A one-off field workflow, whose words nobody has tried on this page. */
   readonly isLoose?: boolean;
   /** Whether the page's only box to type in may be taken for a field that nothing names. */
@@ -51,8 +54,8 @@ export interface Route {
 /** What is known of a collected list besides its rows. */
 export interface CollectedList {
   step: StepOf<'collect'>;
-  /** Why it was left before its end. */
-  stopped?: string;
+  rows: number;
+  ending: Ending;
   /** For `only_new`: the key of each row. */
   keys: string[];
   /** The rows that an `each` could not do. */

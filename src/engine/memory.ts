@@ -160,18 +160,20 @@ export function noteRowKey({ memory }: WithMemory, step: Step, place: Finding['p
   memory.learnt[`${step.id}.row`] = { ...BLANK, kind: 'row', label, others, target: keyOfStep(step) };
 }
 
-/** How a run of cards, and the parts that were named by an example, are known once that example has gone. */
+/** How a list, and the parts that were named by an example, are known once that example has gone, and how it ends. */
 export interface ListMemory {
   shape?: Shape;
   keys: [find: string, key: string][];
+  ending?: Description['ending'];
 }
 
 export function recallList(execution: WithMemory, step: Step): ListMemory | undefined {
-  const { kind, classes = '', path = '', parts = [] } = recall(execution, step) ?? {};
-  return kind === 'list' ? { shape: classes ? { signature: classes, path } : undefined, keys: parts } : undefined;
+  const { kind, classes = '', path = '', parts = [], ending } = recall(execution, step) ?? {};
+  const shape = classes ? { signature: classes, path } : undefined;
+  return kind === 'list' ? { shape, keys: parts, ending } : undefined;
 }
 
-export function noteList({ memory }: WithMemory, step: Step, { shape, keys }: ListMemory): void {
+export function noteList({ memory }: WithMemory, step: Step, { shape, keys, ending }: ListMemory): void {
   const target = keyOf(step);
   if (!memory || target === undefined || step.id === '__proto__') return;
   const parts = keys.filter(([find, key]) => find !== key && key.length <= 300);
@@ -181,6 +183,7 @@ export function noteList({ memory }: WithMemory, step: Step, { shape, keys }: Li
     classes: shape?.signature.slice(0, 300) ?? '',
     path: shape?.path ?? '',
     parts,
+    ending,
     target,
   };
 }

@@ -32,6 +32,8 @@ export interface StepNotes {
   nextStep?: Step;
   /** The heading of the column in which the last `row` was found. */
   rowColumn?: string;
+  /** The last `row` that a whole list was seen to have only once. */
+  onlyRow?: string;
   /** The order of day and month that the last collected dates proved. */
   dateOrder?: DateOrder;
   /** Given by a read-back, which counts the rows that pass each check where a run would refuse twins. */

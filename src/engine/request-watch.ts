@@ -2,9 +2,10 @@ import type { Passage, Session, Watcher } from '../browser/session.js';
 import type { PageRequest } from '../browser/traffic.js';
 import { knownWrite } from '../decide/lessons.js';
 import { type MeantValue, objectionTo } from '../decide/meant-values.js';
+import { operationOf } from '../decide/operation.js';
 import { knownRequests } from '../decide/patterns.js';
 import { signOfAsk } from '../decide/polls.js';
-import { type Act, type Gate, mayWrite, passageOf } from '../decide/request-kind.js';
+import { type Act, type Gate, mayWrite, passageOf, says } from '../decide/request-kind.js';
 import { isReading } from '../decide/request-parts.js';
 import type { Verdict } from '../decide/verdict.js';
 import { isKnownWrite, type SortedRequest } from '../decide/write-requests.js';
@@ -55,6 +56,8 @@ export class RequestWatch implements Watcher {
   rules?: WatchRules;
   /** While a guess is being tried, the first thing that the page asks for must be one of these. */
   taughtAsks?: readonly string[];
+  /** A control is being tried whose words are not known, so not even a GET may say that it writes. */
+  isGuessing = false;
   /** A step has found its way by trying. */
   hasDetoured = false;
   private latest: LatestAct = { act: 'none', at: 0 };
@@ -143,6 +146,7 @@ export class RequestWatch implements Watcher {
       if (!this.taughtAsks.includes(signOfAsk(request))) return 'stop';
       this.taughtAsks = undefined;
     }
+    if (this.isGuessing && isReading(request.method) && says(operationOf(request), 'writes')) return 'stop';
     if (isReading(request.method) && latest.act !== 'writing' && request.channel !== 'document') {
       sorter.noteGet(request);
       return 'go';

@@ -13,6 +13,7 @@ import { type Action, type Execution, type Preparation, textsOf } from './execut
 import { asFailure, isPageFailure, SignedOut, StepFailure } from './failure.js';
 import { offOrigin } from './frames.js';
 import { returnToList } from './lists/return-to-list.js';
+import { seekRow } from './lists/seek-row.js';
 import { isSpecific } from './memory.js';
 import { canGoAhead, outstandingSince, untilReady } from './readiness.js';
 import { call, callWrites } from './steps/call.js';
@@ -201,6 +202,7 @@ export async function runStep(execution: Execution, step: Step): Promise<StepRep
       return { seen: 'Skipped: its condition does not hold.', isSkipped: true };
     const startedAt = performance.now();
     if (step.do === 'collect' && execution.route.isLeft) await returnToList(execution, execution.route.steps, runStep);
+    await seekRow(execution, step, runStep);
     const report = await (step.optional ? runOptional : runSuspecting)(execution, step);
     noteRoute(execution, step, report, startedAt);
     execution.notes.isSpecific ||= isSpecific(step);

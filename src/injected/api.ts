@@ -8,9 +8,10 @@ import * as fieldButtons from './field-buttons.js';
 import { type FieldState, stateOf } from './field-state.js';
 import { find } from './find.js';
 import { linesOfForm } from './form-lines.js';
-import { sampleOfList } from './lists/naming.js';
+import { namesOfLists, sampleOfList } from './lists/naming.js';
 import * as pager from './lists/pager.js';
-import { namesOfLists, pinRow, readList, scrollList } from './lists/reading.js';
+import { isListScrolled, pinRow, readList, scrollListTo, scrollListToEnd } from './lists/reading.js';
+import { listOfRow, rowsInBatch } from './lists/row-search.js';
 import * as maskSecrets from './mask-secrets.js';
 import * as native from './native.js';
 import { nearMisses } from './near-misses.js';
@@ -61,7 +62,11 @@ export const api = {
   nearMisses,
   readList,
   pinRow,
-  scrollList,
+  scrollListTo,
+  scrollListToEnd,
+  isListScrolled,
+  listOfRow,
+  rowsInBatch,
   namesOfLists,
   linesOfForm,
   overview,

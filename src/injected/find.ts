@@ -7,6 +7,7 @@ import { isSameCommand } from './click-effect.js';
 import { publicReading, stateOf } from './field-state.js';
 import { fieldsAmong, withoutMembers } from './fields.js';
 import { elementsOfLine } from './form-lines.js';
+import { iconsCalled } from './icons.js';
 import { dialogOver, foremost, openDialog } from './layers.js';
 import { bestName, namesOfPressable } from './names.js';
 import { staleRecordAt } from './open-record.js';
@@ -124,10 +125,18 @@ function candidatesIn(pool: readonly Element[], query: Query): Candidate[] {
   return asFields.filter(({ element, field }) => field !== undefined || (purpose !== 'field' && isVisible(element)));
 }
 
+/** A row's commands are often bare icons. */
+function namedInRow(pool: readonly Element[], query: Query): Candidate[] {
+  const named = candidatesIn(pool, query);
+  const isPressed = query.purpose === 'click' || query.purpose === 'submit';
+  if (named.length > 0 || !isPressed || query.find === undefined || query.isRecord) return named;
+  return iconsCalled(query.find, pool).map((element) => ({ element, rank: 0 }));
+}
+
 function candidatesInRow({ row, part }: RowMatch, query: Query): Candidate[] {
   const cells = query.find === undefined ? [] : cellsUnder(query.find, row);
   if (cells.length > 0) return cells.flatMap((cell) => candidatesInside(cell, query));
-  if (query.find !== undefined || query.css !== undefined) return candidatesIn(descendants(row), query);
+  if (query.find !== undefined || query.css !== undefined) return namedInRow(descendants(row), query);
   if (query.purpose === 'click' && !query.role) return [{ element: closest(part, PRESSABLE) ?? part, rank: 0 }];
   return query.isPlace ? [] : candidatesInside(row, query);
 }
@@ -200,9 +209,12 @@ function outsideSection(query: Query): Chosen[] {
   return onlyMarked(choose(pool, candidatesIn(pool, anywhere), anywhere), query.learnt);
 }
 
-function findInRows(pool: readonly Element[], query: Query, text: string): Finding {
-  const isMeant = (heading: string, headings: string[]): boolean => isKeyColumn(heading, headings, query.rowKey ?? {});
-  const rows = rowsWith(text, pool, query.column, isMeant).slice(0, MOST_MATCHES);
+export function rowsMeant(pool: readonly Element[], { row = '', column, rowKey = {} }: Query): RowMatch[] {
+  return rowsWith(row, pool, column, (heading, headings) => isKeyColumn(heading, headings, rowKey));
+}
+
+function findInRows(pool: readonly Element[], query: Query): Finding {
+  const rows = rowsMeant(pool, query).slice(0, MOST_MATCHES);
   const [first, twin] = rows;
   if (!first) return { matches: [], rows: [], missing: lacksColumn(pool, query.column) ? 'column' : 'row' };
   // A cell is named by the record that it shows, which no other record's cell resembles.
@@ -226,7 +238,7 @@ function findInPinnedRow(given: Query): Finding {
   const inRow =
     byColumn || (query.find === undefined && query.css === undefined)
       ? candidatesInRow({ row, part }, query)
-      : candidatesIn(pool, query);
+      : namedInRow(pool, query);
   const found = choose(pool, inRow, query);
   if (found.length > 0 || query.row !== undefined) return findingOf(found);
   const outside = outsideRows();
@@ -263,7 +275,7 @@ function lookFor(query: Query): Finding {
     const moved = outsideSection(query);
     return moved.length > 0 ? findingOf(moved) : { matches: [], rows: [], missing: 'section' };
   }
-  if (query.row !== undefined) return findInRows(pool, query, query.row);
+  if (query.row !== undefined) return findInRows(pool, query);
   const all = candidatesIn(pool, query);
   const found = choose(pool, all, query);
   if (found.length > 0 || all.length === 0)

@@ -7,14 +7,14 @@ import { fieldsAmong, withoutMembers } from './fields.js';
 import { find } from './find.js';
 import { pairsAmong } from './labelled-values.js';
 import { openDialog } from './layers.js';
+import { type TableOverview, tablesInOverview } from './lists/overview.js';
 import { bestName, namesOfPressable } from './names.js';
 import { noticesOn } from './notices.js';
 import { heldBy } from './references.js';
 import { BUTTONS, formOf, PRESSABLE } from './roles.js';
 import { headingAbove } from './sections.js';
 import { mainHeading } from './snapshot.js';
-import { cellsOf, headingOver, headingsOf, isHeaderRow, RECORDS, rowsOf, TABLE_ROWS, TABLES } from './tables.js';
-import { textOf } from './text.js';
+import { headingOver, headingsOf, RECORDS, TABLE_ROWS, TABLES } from './tables.js';
 import { closest, descendants, isVisible } from './tree.js';
 
 export interface FieldOverview extends FieldState {
@@ -23,13 +23,6 @@ export interface FieldOverview extends FieldState {
   inMainForm: boolean;
   /** It is one of the first line of a grid, which has this many lines. */
   lines?: number;
-}
-
-export interface TableOverview {
-  name?: string;
-  columns: string[];
-  rows: number;
-  first_row?: string[];
 }
 
 export interface Overview {
@@ -87,22 +80,6 @@ function submitOf(buttons: readonly Element[], form: HTMLFormElement | undefined
     declared[0] ??
     harmless.find(says(/^(save|submit|send|create|add|ok)\b/i))
   );
-}
-
-function tableOverview(table: Element): TableOverview[] {
-  const columns = headingsOf(table);
-  const records = rowsOf(table).filter((row) => !isHeaderRow(row));
-  if (!columns.some(Boolean)) return [];
-  const caption = table.querySelector('caption');
-  const cells = records[0] && cellsOf(records[0]).map((cell) => clip(textOf(cell), 60));
-  return [
-    {
-      name: caption ? textOf(caption) : headingAbove(table),
-      columns: columns.filter(Boolean),
-      rows: records.length,
-      first_row: cells?.filter((_cell, column) => columns[column]),
-    },
-  ];
 }
 
 /** The tick boxes of a list's rows are reached through `row`, and are not one field. */
@@ -168,7 +145,7 @@ export function overview(): Overview {
     buttons: names(buttons),
     submit: submit && names([submit])[0],
     links: names(links),
-    tables: pool.filter((element) => element.matches(TABLES) && isVisible(element)).flatMap(tableOverview),
+    tables: tablesInOverview(),
     values: pairsAmong(pool).slice(0, 100),
   };
 }

@@ -1,10 +1,12 @@
 import { fold, squeeze } from '../base/text.js';
+import { drawnCellsOf, drawnGridAround } from './drawn-rows.js';
 import { perLook } from './per-call-cache.js';
+import { itemsAround } from './repeats.js';
 import { NAVIGATION } from './roles.js';
-import { elementsSaying, textOf } from './text.js';
+import { elementsSaying, linesOf, textOf } from './text.js';
 import { closest, contains, descendants, isVisible, parentOf, selectAll } from './tree.js';
 
-export const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
+export const TABLES = 'table:not([role=presentation], [role=none]), [role=table], [role=grid], [role=treegrid]';
 export const TABLE_ROWS = 'tr, [role=row]';
 const LIST_ROWS = 'li, [role=listitem], article, [role=article]';
 export const RECORDS = `${TABLE_ROWS}, ${LIST_ROWS}`;
@@ -60,7 +62,14 @@ function headingsOverCell(cell: Element, table: Element): string[] {
   return headerRowsOf(table).flatMap(cellsOf).filter(isOver).map(textOf);
 }
 
+function drawnCellsUnder(heading: string, row: Element): Element[] {
+  const cells = drawnCellsOf(row);
+  const headings = (cells[0] && drawnGridAround(cells[0])?.header?.cells) ?? [];
+  return cells.filter((_cell, column) => headings[column] && fold(textOf(headings[column])) === fold(heading));
+}
+
 export function cellsUnder(heading: string, row: Element): Element[] {
+  if (!row.matches(TABLE_ROWS)) return drawnCellsUnder(heading, row);
   const table = closest(row, TABLES);
   const headings = table ? headingsOf(table) : [];
   const cells = byColumn(row);
@@ -116,7 +125,17 @@ export function placeOfPart({ row, part }: RowMatch): { heading: string; heading
   return { heading: headingOver(part) ?? `#${index + 1}`, headings };
 }
 
-/** The rows with a cell or part that is exactly `text`. Table rows win over list items, which menus are made of too. */
+/** A line of a drawn grid, or one of several cards. */
+function plainRowOf(part: Element): Element | undefined {
+  const holds = (row: Element): boolean => contains(row, part) && linesOf(row).length > 1;
+  return (
+    drawnGridAround(part)
+      ?.lines.map(({ element }) => element)
+      .find(holds) ?? itemsAround(part).find(holds)
+  );
+}
+
+/** The rows with a cell or part that is exactly `text`. Table rows win over list items, which menus are made of too, and those over plain boxes. */
 export function rowsWith(
   text: string,
   pool: readonly Element[],
@@ -131,10 +150,10 @@ export function rowsWith(
   };
   const saying = elementsSaying(pool, wanted, (said) => said === wanted);
   const parts = saying.filter((part) => !isFragment(part) && !isInOtherColumn(part));
-  for (const kind of [TABLE_ROWS, LIST_ROWS]) {
+  for (const kind of [TABLE_ROWS, LIST_ROWS, undefined]) {
     const matches = new Map<Element, RowMatch>();
     for (const part of parts) {
-      const row = closest(part, kind);
+      const row = kind ? closest(part, kind) : !closest(part, RECORDS) && plainRowOf(part);
       if (row && column !== undefined && !cellsUnder(column, row).some((cell) => contains(cell, part))) continue;
       if (row && !matches.has(row) && !isHeaderRow(row) && !closest(row, NAVIGATION)) matches.set(row, { row, part });
     }

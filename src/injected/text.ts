@@ -18,6 +18,15 @@ function joined(parts: readonly string[]): string {
 /** Text for screen readers alone is `spoken`: it is rendered, but clipped to nothing. */
 type Scope = 'seen' | 'spoken' | 'hidden';
 
+/** Clipped to nothing, moved off the page, or commands that show only under the pointer. */
+function isOutOfSight(element: Element, { position, overflow, opacity }: CSSStyleDeclaration): boolean {
+  if (opacity === '0' && (element.matches('a, button') || element.querySelector('a, button'))) return true;
+  if (position === 'static') return false;
+  if (position === 'absolute' && overflow !== 'visible' && element.clientWidth <= 1) return true;
+  const [own, around] = [element, parentOf(element) ?? element].map((box) => box.getBoundingClientRect().x);
+  return Math.abs((own ?? 0) - (around ?? 0)) > innerWidth * 2;
+}
+
 function collectText(node: Node, parts: string[], scope: Scope, isLeftOut?: (element: Element) => boolean): void {
   if (node instanceof Text) parts.push(node.data.replace(/\s+/g, ' '));
   if (!(node instanceof Element) || WORDLESS.has(node.localName) || isLeftOut?.(node)) return;
@@ -25,8 +34,7 @@ function collectText(node: Node, parts: string[], scope: Scope, isLeftOut?: (ele
   const { display, visibility } = style;
   const isHidden = display !== 'contents' && (visibility !== 'visible' || !node.checkVisibility());
   if (isHidden && scope !== 'hidden') return;
-  if (scope === 'seen' && style.position === 'absolute' && style.overflow !== 'visible' && node.clientWidth <= 1)
-    return;
+  if (scope === 'seen' && isOutOfSight(node, style)) return;
   if (node instanceof HTMLImageElement) parts.push(` ${node.alt} `);
   if (node.localName === 'sup' && /^\d+$/.test(node.textContent ?? '')) parts.push(RAISED);
   let edge = '\n';

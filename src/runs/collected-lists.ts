@@ -1,3 +1,4 @@
+import { isWhole } from '../decide/list-end.js';
 import type { CollectedList } from '../engine/execution.js';
 import type { Db } from '../store/database.js';
 import { addDeliveries } from '../store/deliveries.js';
@@ -8,8 +9,8 @@ const MOST_ROW_ERRORS = 20;
 /** Says of a run's lists whether they are whole, and if not, why. */
 export function withLists(outcome: Outcome, lists: readonly CollectedList[]): Outcome {
   if (lists.length === 0) return outcome;
-  const remarks = lists.flatMap(({ step: { name }, stopped, failures }) => [
-    ...(stopped ? [`${name} is not complete. ${stopped}`] : []),
+  const remarks = lists.flatMap(({ step: { name }, ending, failures }) => [
+    ...(isWhole(ending) ? [] : [`${name} is not complete. ${ending.message}`]),
     ...(failures.length > 0 ? [`${failures.length} of the rows of ${name} could not be done; "errors" says why.`] : []),
   ]);
   const errors = lists
@@ -21,6 +22,13 @@ export function withLists(outcome: Outcome, lists: readonly CollectedList[]): Ou
     ...outcome,
     message: [outcome.message, ...remarks].join(' '),
     complete: remarks.length === 0,
+    lists: lists.map(({ step: { name }, rows, ending: { end, message, total } }) => ({
+      name,
+      rows,
+      total,
+      end,
+      message,
+    })),
     errors: errors.length > 0 ? errors : undefined,
   };
 }

@@ -1,5 +1,6 @@
 import type { Evidence } from '../decide/evidence.js';
 import type { Findings, Lesson } from '../decide/lessons.js';
+import type { Ending } from '../decide/list-end.js';
 import type { Verified, Written } from '../decide/verdict.js';
 import type { Values } from '../definition/inputs.js';
 import type { FieldError } from '../definition/parameters.js';
@@ -167,6 +168,12 @@ export interface WorkflowReport {
   tab_id?: string;
 }
 
+/** How a list ended: by what its end was proven, or why it is not whole. */
+export interface ListReport extends Pick<Ending, 'end' | 'message' | 'total'> {
+  name: string;
+  rows: number;
+}
+
 /** How a run ended. */
 export interface Outcome extends Partial<WorkflowReport> {
   status: FinalStatus;
@@ -178,6 +185,7 @@ export interface Outcome extends Partial<WorkflowReport> {
   data?: Values;
   /** Where lists were collected: whether each was read to its end, and each of its rows was done. */
   complete?: boolean;
+  lists?: ListReport[];
   errors?: FieldError[];
   candidates?: string[];
   preview?: FieldToSend[];

@@ -1,4 +1,4 @@
-import { isDownloadedFile } from '../../base/downloaded-file.js';
+import { filesIn, isDownloadedFile } from '../../base/downloaded-file.js';
 import { sizeInWords } from '../../base/file-names.js';
 import type { ServerClient } from '../../client/server-client.js';
 import { valueAsText } from '../../definition/inputs.js';
@@ -28,7 +28,11 @@ export function resultInWords(result: RunResult): (string | false | undefined)[]
       columns(
         values.map(([name, value]) => [
           `  ${name}`,
-          isDownloadedFile(value) ? `${value.path} (${sizeInWords(value.bytes)})` : valueAsText(value),
+          isDownloadedFile(value)
+            ? filesIn(value)
+                .map(({ path, bytes }) => `${path} (${sizeInWords(bytes)})`)
+                .join(', ')
+            : valueAsText(value),
         ]),
       ),
     candidates.length > 0 && `On the page:\n${candidates.map((candidate) => `  ${candidate}`).join('\n')}`,

@@ -45,7 +45,10 @@ const EVIDENCE = {
 };
 
 function cellInWords(value: Parameter): string {
-  return isDownloadedFile(value) ? `${value.name} (${sizeInWords(value.bytes)})` : valueAsText(value);
+  if (!isDownloadedFile(value)) return valueAsText(value);
+  return filesIn(value)
+    .map(({ name, bytes }) => `${name} (${sizeInWords(bytes)})`)
+    .join(', ');
 }
 
 function rowInWords(row: string | Values): string {

@@ -1,6 +1,7 @@
 import { isRecord } from '../../base/json.js';
 import { quote } from '../../base/text.js';
 import { WAITS } from '../../base/time-limits.js';
+import { isWhole } from '../../decide/list-end.js';
 import { type Parameter, type Values, valueNamed } from '../../definition/inputs.js';
 import { referencesOfStep } from '../../definition/rules.js';
 import type { Step, StepOf } from '../../definition/steps.js';
@@ -78,8 +79,9 @@ export async function eachRow(
       route: { ...execution.route, steps: [], isLeft: false },
     };
     await runSteps(there, step.steps, runStep);
-    for (const inner of there.lists.values())
-      list.stopped ??= inner.stopped && `In ${there.loop.item}: ${inner.stopped}`;
+    const short = [...there.lists.values()].find(({ ending }) => !isWhole(ending))?.ending;
+    if (short && isWhole(list.ending))
+      list.ending = { ...list.ending, end: short.end, message: `In ${there.loop.item}: ${short.message}` };
     return there.collected;
   }
 

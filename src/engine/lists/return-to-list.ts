@@ -5,7 +5,8 @@ import type { Tab } from '../../browser/tab.js';
 import type { Step } from '../../definition/steps.js';
 import { type CollectedList, type Execution, markRouteLeft, type RunStep } from '../execution.js';
 import { isPageFailure, StepFailure } from '../failure.js';
-import { entriesOf, walkerFor } from './collect-list.js';
+import { walkerFor } from './collect-list.js';
+import { entriesOf } from './columns.js';
 import type { RowTest } from './row-identity.js';
 
 /** Coming back to a list, and to the page of it that shows a row. */
@@ -23,6 +24,7 @@ export async function returnToList(execution: Execution, route: readonly Step[],
     notes: { asides: [] },
     loop: { ...execution.loop, item: '', line: undefined },
     route: { ...execution.route, isLeft: false },
+    options: { ...execution.options, isReturning: true },
   };
   for (const step of route) await runStep(replay, step);
   markRouteLeft(execution, false);
@@ -68,11 +70,11 @@ export class ListReturner {
   private async seek(isIt: RowTest | undefined): Promise<boolean> {
     const { execution, list } = this;
     const walker = walkerFor({ ...execution, patienceMs: Math.min(execution.patienceMs, WAITS.row) }, list.step);
-    for await (const { batch, hasMoved } of walker.walk()) {
+    for await (const { batch, hasMoved } of walker.stretches()) {
       if (hasMoved) markRouteLeft(execution, true);
       if (!isIt) return true;
       const index = entriesOf(batch).findIndex(isIt);
-      if (index >= 0) return walker.pin(index);
+      if (index >= 0) return (await walker.view.frame?.call('pinRow', index)) ?? false;
     }
     return false;
   }

@@ -1,4 +1,6 @@
+import type { DownloadedFile } from '../../base/downloaded-file.js';
 import { extensionOf, safeFileName, sizeInWords } from '../../base/file-names.js';
+import { LIMITS } from '../../base/limits.js';
 import { originOf } from '../../base/origin.js';
 import { quote } from '../../base/text.js';
 import { unlessClosed } from '../../browser/cdp.js';
@@ -7,15 +9,17 @@ import type { Frame } from '../../browser/frame.js';
 import { waitUntilIdle } from '../../browser/idle.js';
 import type { StepOf } from '../../definition/steps.js';
 import { render, wholeReference } from '../../definition/template.js';
-import { awaitFile, NotTheFile, shownByScript } from '../await-download.js';
+import { awaitFile, awaitFurtherFile, NotTheFile, shownByScript } from '../await-download.js';
 import { checkFile, maskSecrets } from '../check-download.js';
 import { clickOn, pointAt } from '../clicking.js';
 import type { Execution, Preparation } from '../execution.js';
-import { SignedOut } from '../failure.js';
+import { SignedOut, StepFailure } from '../failure.js';
 import { offOrigin } from '../frames.js';
 import { locateFor } from '../locate-step.js';
 import { requireSignedIn } from '../waiting.js';
 import { open } from './navigate.js';
+
+type Kept = DownloadedFile & { masked?: true };
 
 /** What sets the download off, and in which frame. */
 interface Trigger {
@@ -52,15 +56,23 @@ async function triggerOf(execution: Execution, step: StepOf<'download'>): Promis
   return { frame, pull };
 }
 
-async function receive(execution: Execution, { frame, pull }: Trigger, inbox: string): Promise<Download> {
+async function receive(execution: Execution, { frame, pull }: Trigger, inbox: string): Promise<Download[]> {
   const downloadCapture = new DownloadCapture(execution.session, inbox, execution.host.mayAct);
   const shownBefore = shownByScript(execution);
   try {
     await downloadCapture.open();
     await frame.call('divertBlobs');
     await pull();
-    const received = await awaitFile(execution, downloadCapture, frame, shownBefore);
-    await checkFile(received, downloadCapture.answers);
+    const received: Download[] = [];
+    let next: Download | undefined = await awaitFile(execution, downloadCapture, frame, shownBefore);
+    while (next) {
+      await checkFile(next, downloadCapture.answers);
+      // A page that starts its download by itself may also do so for the click.
+      if (!received.some(({ url }) => url === next?.url)) received.push(next);
+      if (received.length > LIMITS.filesAtOnce)
+        throw new StepFailure('failed', `More than ${LIMITS.filesAtOnce} files came of it.`);
+      next = await awaitFurtherFile(execution, downloadCapture, frame);
+    }
     return received;
   } finally {
     await downloadCapture.close();
@@ -87,6 +99,13 @@ function nameFor({ values, session }: Execution, { save_as }: StepOf<'download'>
   return session.redactor.clean(isComplete ? chosen : chosen + extension);
 }
 
+async function keep(execution: Execution, step: StepOf<'download'>, received: Download): Promise<Kept> {
+  const { session, host } = execution;
+  const isMasked = await maskSecrets(received.path, session.redactor);
+  const file = await host.files.keep(received.path, nameFor(execution, step, received), step.save_as !== undefined);
+  return isMasked ? { ...file, masked: true } : file;
+}
+
 export const download: Preparation<'download'> = async (execution, step) => {
   const { session, host } = execution;
   const trigger = await triggerOf(execution, step);
@@ -102,12 +121,14 @@ export const download: Preparation<'download'> = async (execution, step) => {
       // Some sites go to a page that says "Your download will begin shortly".
       const hasLeft = tab.isOpen && tab.url.split('#')[0] !== url.split('#')[0];
       if (hasLeft && entry !== undefined && (await tab.goBackTo(entry))) await waitUntilIdle(session);
-      const isMasked = await maskSecrets(received.path, session.redactor);
-      const file = await host.files.keep(received.path, nameFor(execution, step, received), step.save_as !== undefined);
-      const value = isMasked ? { ...file, masked: true } : file;
+      const files: Kept[] = [];
+      for (const one of received) files.push(await keep(execution, step, one));
+      const [first, ...others] = files as [Kept, ...Kept[]];
+      const value = others.length > 0 ? { ...first, others } : first;
       execution.values[step.name] = value;
       execution.collected[step.name] = value;
-      const caution = isMasked ? ' A secret of the login stood in it, and is masked.' : '';
-      return `${step.name} is the file ${quote(file.name)}, of ${sizeInWords(file.bytes)}.${caution}`;
+      const names = files.map(({ name, bytes }) => `${quote(name)}, of ${sizeInWords(bytes)}`).join(', and ');
+      const caution = files.some(({ masked }) => masked) ? ' A secret of the login stood in it, and is masked.' : '';
+      return `${step.name} is the file ${names}.${caution}`;
     });
 };

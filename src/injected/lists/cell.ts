@@ -1,10 +1,12 @@
 import { squeeze } from '../../base/text.js';
-import { LINKS, TICKABLE } from '../roles.js';
-import { seenTextOf } from '../text.js';
+import { LINKS, PRESSABLE, TICKABLE } from '../roles.js';
+import { hasWords, linesOf, seenTextOf } from '../text.js';
 
 export interface Cell {
   text: string;
   link?: string;
+  /** It says nothing but what a control in it does. */
+  isControl?: boolean;
 }
 
 function valueOfControl(cell: Element): string | undefined {
@@ -28,5 +30,13 @@ export function readCell(cell: Element): Cell {
   const address = link instanceof HTMLAnchorElement && /^https?:/.test(link.href) ? link.href : undefined;
   if (cell.childElementCount === 0 && !cell.shadowRoot && !cell.matches('img'))
     return { text: squeeze(cell.textContent ?? ''), link: address };
-  return { text: seenTextOf(cell) || (valueOfControl(cell) ?? nameOfIcon(cell)), link: address };
+  const text = seenTextOf(cell);
+  if (!text) return { text: valueOfControl(cell) ?? nameOfIcon(cell), link: address, isControl: true };
+  return { text, link: address };
+}
+
+/** For a column with no heading, which may hold commands. */
+export function readUnheadedCell(cell: Element): Cell {
+  const rest = linesOf(cell, false, (part) => part.matches(PRESSABLE)).join('');
+  return { isControl: !hasWords(rest) || undefined, ...readCell(cell) };
 }

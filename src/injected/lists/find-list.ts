@@ -1,18 +1,21 @@
 import { fold } from '../../base/text.js';
+import { drawnGridAround } from '../drawn-rows.js';
 import { openDialog } from '../layers.js';
 import { codesOf, declaredLabels } from '../names.js';
+import { itemsAround, itemsLike, signatureOf } from '../repeats.js';
 import { HEADINGS, NAVIGATION } from '../roles.js';
 import { headingAbove, sectionNamed } from '../sections.js';
 import { TABLES } from '../tables.js';
 import { elementsSaying, textOf } from '../text.js';
 import { closest, commonAncestor, contains, descendants, isLaidOut, lineage } from '../tree.js';
-import { cardListing, itemsAround, itemsLike, mainItemsAmong, signatureOf } from './cards.js';
+import { cardListing, mainItemsAmong } from './cards.js';
+import { listingOfLines } from './columns.js';
 import { tableListing } from './grid.js';
 import type { Listing } from './listing.js';
 
 /** Which table, list or run of cards a target means. */
 
-/** How a run of cards is known once the example that named it has gone. */
+/** How a list is known once the example that named it has gone: cards by their build, and a table by a heading. */
 export interface Shape {
   signature: string;
   path: string;
@@ -30,12 +33,16 @@ export interface ListQuery {
   shape?: Shape;
 }
 
+const HEADED = 'heading';
+
 function pathOf(item: Element): string {
   return lineage(item).slice(1, 5).map(signatureOf).join('>').slice(0, 280);
 }
 
-export function shapeOf({ rows: [row], isByExample }: Listing): Shape | undefined {
-  return row && isByExample ? { signature: signatureOf(row.element), path: pathOf(row.element) } : undefined;
+export function shapeOf({ rows: [row], headings, table }: Listing): Shape | undefined {
+  const heading = headings.find(({ isOfMarkup, isAside }) => !isOfMarkup && !isAside);
+  if (table) return heading && { signature: HEADED, path: heading.key };
+  return row && { signature: signatureOf(row.element), path: pathOf(row.element) };
 }
 
 function selectorsOf({ columns }: ListQuery): string[] {
@@ -63,14 +70,28 @@ function asTables(tables: readonly Element[], { find = '', columns }: ListQuery)
   return listings.filter(({ box }, index) => listings.findIndex((other) => other.box === box) === index);
 }
 
+function drawnListing(part: Element): Listing | undefined {
+  const { box, header, lines = [] } = drawnGridAround(part) ?? {};
+  const [heading] = header?.cells ?? [];
+  return box && header && heading && listingOfLines(box, [header], lines, () => drawnListing(heading));
+}
+
+/** Boxes under headings are a table, unless the columns that are asked for are parts of them as cards. */
+function asDrawnGrids(parts: readonly Element[], query: ListQuery): Listing[] {
+  const listings = parts.flatMap((part) => (closest(part, TABLES) ? [] : (drawnListing(part) ?? [])));
+  return listings.filter(
+    (listing, index) =>
+      listings.findIndex(({ box }) => box === listing.box) === index &&
+      query.columns.every((name) => hasColumn(listing, name)),
+  );
+}
+
 function hasColumn({ headings }: Pick<Listing, 'headings'>, name: string): boolean {
   return headings.some(({ names }) => names.some((other) => fold(other) === fold(name)));
 }
 
-function tablesAmong(pool: readonly Element[]): Element[] {
-  const tables = pool.filter(
-    (element) => element.matches(TABLES) && !element.matches('[role=presentation], [role=none]') && isLaidOut(element),
-  );
+export function tablesAmong(pool: readonly Element[]): Element[] {
+  const tables = pool.filter((element) => element.matches(TABLES) && isLaidOut(element));
   // A table that only lays out the page holds the real one in one of its few cells.
   const isFrame = (table: Element): boolean =>
     tables.some(
@@ -91,7 +112,12 @@ function inside(pool: readonly Element[], query: ListQuery): Listing[] {
   const items = mainItemsAmong(pool);
   const isTableMain = tables.some(({ rows }) => query.isWhole === false || rows.length >= items.length);
   if (isTableMain || items.length === 0) return tables;
-  return asCards(items, query);
+  const isText = (part: Element): boolean => part.childElementCount === 0 && textOf(part) !== '';
+  const drawn = asDrawnGrids(
+    items.slice(-1).flatMap((item) => [item, ...descendants(item)].find(isText) ?? []),
+    query,
+  );
+  return drawn.length > 0 ? drawn : asCards(items, query);
 }
 
 function bySelector(css: string, pool: readonly Element[], query: ListQuery): Listing[] {
@@ -110,6 +136,10 @@ function bySelector(css: string, pool: readonly Element[], query: ListQuery): Li
 }
 
 function byShape({ signature, path }: Shape, pool: readonly Element[], query: ListQuery): Listing[] {
+  if (signature === HEADED) {
+    const headed = byName(path, pool, query).filter((listing) => hasColumn(listing, path));
+    return headed.length === 1 ? headed.map((listing) => ({ ...listing, isByExample: true })) : [];
+  }
   const [tag] = signature.split(' ');
   const first = pool.find(
     (item) =>
@@ -156,6 +186,10 @@ function byName(name: string, pool: readonly Element[], query: ListQuery): Listi
   }
   const said = elementsSaying(pool, name, isName).filter((element) => !closest(element, NAVIGATION));
   const titles = said.filter((element) => closest(element, HEADINGS));
+  const byCell = (listing: Listing): Listing => ({ ...listing, isByExample: !hasColumn(listing, name) });
+  const drawn = titles.length > 0 ? [] : asDrawnGrids(said.slice(0, 5), query);
+  const isWanted = (listing: Listing): boolean => hasColumn(listing, name) || !query.isWhole;
+  if (drawn.some(isWanted)) return drawn.filter(isWanted).map(byCell);
   const example = said.map(itemsAround).find((items) => items.length > 0) ?? [];
   // A card's own title is an example of the cards. A heading with a list under it names that list.
   const under = titles.length > 0 ? inside(sectionNamed(name, pool), query) : [];
@@ -164,7 +198,7 @@ function byName(name: string, pool: readonly Element[], query: ListQuery): Listi
     ((example[0]?.matches('li, article') ?? false) && titles.length > 0);
   if (under.length > 0 && !isCardTitle) return under;
   const inTable = tables.filter(({ box }) => said.some((element) => contains(box, element)));
-  if (inTable.length > 0) return inTable;
+  if (inTable.length > 0) return inTable.map(byCell);
   if (titles.length > 0 && !isCardTitle) return belowHeading(titles, query);
   return example.length > 0 ? asExamples(example, query) : inside(sectionNamed(name, pool), query);
 }

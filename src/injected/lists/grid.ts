@@ -1,18 +1,11 @@
-import { bare } from '../../base/text.js';
 import { CELLS, TABLE_ROWS, TABLES } from '../tables.js';
-import { hasWords, seenTextOf, textOf } from '../text.js';
+import { textOf } from '../text.js';
 import { isBefore, lineage, selectAll } from '../tree.js';
-import { readCell } from './cell.js';
-import type { Heading, Listing, Row } from './listing.js';
+import { listingOfLines } from './columns.js';
+import type { Line, Listing } from './listing.js';
+import { asRecords } from './stacked-rows.js';
 
 /** Real tables and ARIA grids, laid out as a person sees them: a spanning cell stands in every place that it covers. */
-
-interface Line {
-  element: Element;
-  cells: (Element | undefined)[];
-}
-
-const ACTIONS = /^(actions?|aktionen|acciones|operations?|select( all)?( rows)?)$/i;
 
 function numberOf(element: Element, attribute: string): number {
   return Number(element.getAttribute(attribute)) || 0;
@@ -94,27 +87,6 @@ function isBanner({ cells }: Line, width: number): boolean {
   );
 }
 
-function headingsOfLines(header: readonly Line[], width: number): Heading[] {
-  const stacks = Array.from({ length: width }, (_, column) => {
-    const cells = new Set(
-      header
-        .filter((line) => header.length === 1 || !isBanner(line, width))
-        .flatMap((line) => line.cells[column] ?? []),
-    );
-    return [...cells].map((cell) => bare(seenTextOf(cell))).filter(hasWords);
-  });
-  const taken = new Set<string>();
-  return stacks.map((stack, column) => {
-    const last = stack.at(-1);
-    const isShared = stacks.filter((other) => other.at(-1) === last).length > 1;
-    const name = (isShared ? stack.join(' ') : last) || `column_${column + 1}`;
-    let key = name;
-    for (let number = 2; taken.has(key); number += 1) key = `${name} ${number}`;
-    taken.add(key);
-    return { key, names: [key, stack.join(' ')], isAside: last === undefined ? 'if_wordless' : ACTIONS.test(last) };
-  });
-}
-
 /** Some tables keep their header in a table of its own, so that the body can scroll under it. */
 function partnerOf(table: Element, side: 'header' | 'body'): Element | undefined {
   for (const box of lineage(table).slice(1, 5)) {
@@ -158,16 +130,14 @@ export function tableListing(table: Element, mayBeHeading: (text: string) => boo
   )
     [header, body] = [[first], body.slice(1)];
   const width = [...header, ...body.slice(0, 20)].reduce((most, { cells }) => Math.max(most, cells.length), 0);
-  const rows = body
-    .filter(
-      (line) =>
-        !isBanner(line, width) && !(line.cells[0]?.localName !== 'td' && line.cells.length > 1 && isHeader(line)),
-    )
-    .map(
-      ({ element, cells }): Row => ({
-        element,
-        read: () => Array.from(cells, (cell) => (cell ? readCell(cell) : undefined)),
-      }),
-    );
-  return { box, headings: headingsOfLines(header, width), rows, isTable: true };
+  const records = body.filter(
+    (line) => !isBanner(line, width) && !(line.cells[0]?.localName !== 'td' && line.cells.length > 1 && isHeader(line)),
+  );
+  const titles = header.filter((line) => header.length === 1 || !isBanner(line, width));
+  const whole = asRecords(titles, records);
+  const listing = listingOfLines(box, whole.header, whole.body, () => tableListing(table, mayBeHeading));
+  const most = numberOf(box, 'aria-rowcount');
+  const isPlain =
+    most > 0 && whole.body === records && body.every((line) => records.includes(line) || !line.element.ariaRowIndex);
+  return { ...listing, declared: isPlain ? { least: most - header.length, most } : undefined };
 }

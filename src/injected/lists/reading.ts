@@ -1,21 +1,26 @@
 import { clip, quote } from '../../base/text.js';
+import { EMPTY, LOADING } from '../../decide/list-words.js';
 import { nextFrame } from '../changes.js';
+import { isFloating } from '../looks.js';
 import { pin } from '../pinned-row.js';
 import { headingAbove } from '../sections.js';
 import { pageLines } from '../snapshot.js';
-import { TABLES } from '../tables.js';
 import { ownText } from '../text.js';
-import { contains, descendants, isVisible, lineage } from '../tree.js';
-import type { Cell } from './cell.js';
+import { isVisible, lineage } from '../tree.js';
 import { type ListQuery, listingsOf, type Shape, shapeOf } from './find-list.js';
-import type { Heading, Listing, Row } from './listing.js';
+import type { Cells, Heading, Listing, Row } from './listing.js';
+import { scrollerOf, tryWheel } from './scroller.js';
+import { withAllColumns } from './sideways.js';
+import { type Anchor, fingerprintOf, inDrawnOrder, isBlank, sweep } from './sweep.js';
 
 /** Reading a list a batch at a time, from where the last batch ended. */
 
-export type Cells = (Cell | undefined)[];
-
-/** What has been read of the rows that the page shows: how many, the first and the last; or in a virtual list, down to where. */
-export type Mark = { count: number; first: string; last: string } | { depth: number };
+/** What has been read of the rows that the page shows: how many, the first and the last. A sweep goes by the last alone. */
+export interface Mark extends Anchor {
+  count: number;
+  first: string;
+  isSweep?: boolean;
+}
 
 export interface Batch {
   headings: Heading[];
@@ -24,10 +29,11 @@ export interface Batch {
   isContinued: boolean;
   mark: Mark;
   isLoading: boolean;
-  /** A virtual list has room below its last row that is not drawn yet. */
+  isAdrift?: boolean;
   hasRoomLeft?: boolean;
-  /** How far down its first row starts, where that is surely the first; otherwise 0. */
-  top: number;
+  /** Rows that are drawn, and say nothing. */
+  blankRows: number;
+  lacksColumns: boolean;
   isTable: boolean;
   shape?: Shape;
   language: string;
@@ -40,25 +46,13 @@ export interface ListReading {
   saysEmpty: boolean;
 }
 
-/** "No description" and "No access" are not among these: a page that lacks the list for another reason must not pass. */
-const EMPTY = new RegExp(
-  [
-    '^(showing |found )?0 \\p{L}+s( found)?[.!]?$',
-    '\\b(0|no|zero) (matching )?(results?|records?|rows|items|entries|matches)\\b|\\bno data\\b',
-    '^(there (are|were) |you have )no (\\p{L}+ ){0,2}\\p{L}+s\\b|^no (\\p{L}+ ){0,2}\\p{L}+s (were |have been )?(found|yet|match|logged|available|to (show|display))',
-    '^nothing (found|here yet|to (show|display))|did not match any|(list|folder|inbox|cart) is empty',
-    '^keine \\p{L}+ (gefunden|vorhanden)|^keine (ergebnisse|einträge|treffer|daten)|^aucun(e)? (résultat|élément|donnée)',
-    '^no (hay|se encontraron) |^nenhum (resultado|registro)|^nessun risultato|^geen resultaten',
-  ].join('|'),
-  'iu',
-);
-const LOADING = /^(loading|please wait|fetching|searching|lädt|wird geladen|chargement|cargando)\b[^\d]{0,20}$/i;
+/** In pixels: further than any page scrolls. */
+const FURTHEST = 1e9;
 const SPINNERS = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i]';
 
-/** The list that was read last, which paging and scrolling go by. */
+/** The list that was read last, which paging and scrolling go by, and the rows that were new in it. */
 export let current: Listing | undefined;
-
-let lastBatch: Row[] = [];
+export let lastBatch: Row[] = [];
 
 export function pinRow(index: number): boolean {
   const row = lastBatch[index]?.element;
@@ -68,10 +62,6 @@ export function pinRow(index: number): boolean {
       current.rows.map(({ element }) => element),
     );
   return row !== undefined;
-}
-
-function fingerprintOf(row: Row | undefined): string {
-  return JSON.stringify(row?.read() ?? null);
 }
 
 function lastElementsOf(box: Element): Element[] {
@@ -94,83 +84,64 @@ function isLoadingAround({ box }: Listing): boolean {
   );
 }
 
-function scrollerOf({ rows: [row], box }: Listing): Element {
-  const scrolls = (outer: Element): boolean =>
-    outer.scrollHeight > outer.clientHeight + 4 &&
-    /auto|scroll/.test(getComputedStyle(outer).overflowY) &&
-    !outer.matches('html, body');
-  return (
-    lineage(row?.element ?? box)
-      .slice(1)
-      .find(scrolls) ??
-    document.scrollingElement ??
-    document.documentElement
-  );
-}
+type Rows = Pick<Batch, 'rows' | 'mark' | 'isContinued' | 'blankRows' | 'isAdrift' | 'hasRoomLeft'>;
 
-function topOfContent(scroller: Element): number {
-  return (scroller === document.scrollingElement ? 0 : scroller.getBoundingClientRect().top) - scroller.scrollTop;
-}
-
-function topOf(listing: Listing): number {
-  const scroller = scrollerOf(listing);
-  const tops = listing.rows.slice(0, 100).map(({ element }) => element.getBoundingClientRect().top);
-  return scroller.scrollTop === 0 && tops.length > 0 ? Math.max(0, Math.min(...tops) - topOfContent(scroller)) : 0;
-}
-
-/** The rows that join on below `depth` without a gap, by where they are drawn. Their elements are used again and again. */
-function sweep(listing: Listing, depth: number): Pick<Batch, 'rows' | 'mark' | 'hasRoomLeft'> {
-  const scroller = scrollerOf(listing);
-  const origin = topOfContent(scroller);
-  const placed = listing.rows
-    .map((row) => ({ row, box: row.element.getBoundingClientRect() }))
-    .filter(({ box }) => box.height > 0 && box.top - origin + box.height / 2 > depth)
-    .sort((first, second) => Math.round(first.box.top - second.box.top) || first.box.left - second.box.left);
-  const rows: Cells[] = [];
-  lastBatch = placed.map(({ row }) => row);
-  let reached = depth;
-  // Just after a scroll to the top, the rows from further down are still drawn.
-  const isAtStart = ({ top, height }: DOMRect): boolean =>
-    scroller.scrollTop === 0 && top - Math.max(origin, listing.box.getBoundingClientRect().top) < height * 3;
-  for (const { row, box } of placed) {
-    const cells = row.read();
-    const text = cells
-      .map((cell) => cell?.text ?? '')
-      .join(' ')
-      .trim();
-    const isApart = reached > 0 ? box.top - origin - reached > Math.max(box.height * 0.9, 20) : !isAtStart(box);
-    if (isApart || LOADING.test(text) || /^[.…\s]*$/.test(text)) break;
-    rows.push(cells);
-    reached = Math.max(reached, box.bottom - origin);
-  }
-  const bottom =
-    scroller === document.scrollingElement
-      ? listing.box.getBoundingClientRect().bottom - origin
-      : scroller.scrollHeight;
-  const lastHeight = listing.rows.at(-1)?.element.getBoundingClientRect().height ?? 0;
+function swept(listing: Listing, mark: Mark): Rows {
+  const { fresh, last, depth, ...rest } = sweep(listing, mark);
+  lastBatch = fresh;
   return {
-    rows,
-    mark: { depth: reached },
-    hasRoomLeft: placed.length > rows.length || bottom - reached > lastHeight * 2.5 + 40,
+    ...rest,
+    rows: fresh.map((row) => row.read()),
+    mark: { ...mark, last, depth },
+    isContinued: true,
+    blankRows: 0,
+  };
+}
+
+/** An empty row between others is a gap that is drawn. One with something in it stands for a record. */
+function countBlanks(blank: readonly Row[], all: readonly Row[]): number {
+  const isPlaceholder = ({ element, cells = [element] }: Row): boolean =>
+    cells.some((cell) => cell?.querySelector(':not(br)'));
+  return blank.length * 2 > all.length ? blank.length : blank.filter(isPlaceholder).length;
+}
+
+function following(listing: Listing, mark: Mark | undefined): Rows {
+  const [top] = listing.rows;
+  const isPlaced =
+    top &&
+    lineage(top.element)
+      .slice(0, 3)
+      .some((box) => isFloating(box) && !box.contains(listing.box));
+  const all = isPlaced ? inDrawnOrder(listing.rows).map(({ row }) => row) : listing.rows;
+  // Blank rows at the end may yet be filled in.
+  const rows = all.slice(0, all.findLastIndex((row) => !isBlank(row.read())) + 1);
+  const first = fingerprintOf(rows[0]);
+  const isContinued = mark !== undefined && mark.first === first && mark.last === fingerprintOf(rows[mark.count - 1]);
+  const fresh = rows.slice(isContinued ? mark.count : 0).map((row) => ({ row, cells: row.read() }));
+  const worded = fresh.filter(({ cells }) => !isBlank(cells));
+  const blank = worded.length < fresh.length ? fresh.filter(({ cells }) => isBlank(cells)).map(({ row }) => row) : [];
+  lastBatch = worded.map(({ row }) => row);
+  const { origin, end, view } = scrollerOf(listing);
+  const depth = (rows.at(-1)?.element.getBoundingClientRect().bottom ?? 0) - origin;
+  return {
+    rows: worded.map(({ cells }) => cells),
+    isContinued,
+    mark: { count: rows.length, first, last: fingerprintOf(rows.at(-1)), depth },
+    hasRoomLeft: rows.length > 0 && end - depth > Math.max(view, innerHeight),
+    blankRows: countBlanks([...blank, ...all.slice(rows.length)], all),
   };
 }
 
 function batchOf(listing: Listing, mark: Mark | undefined): Batch {
-  const { rows, headings } = listing;
-  const common = {
-    headings,
+  return {
+    ...(mark?.isSweep ? swept(listing, mark) : following(listing, mark)),
+    headings: listing.headings,
     isLoading: isLoadingAround(listing),
-    top: topOf(listing),
-    isTable: listing.isTable ?? false,
-    shape: shapeOf(listing),
+    lacksColumns: listing.lacksColumns ?? false,
+    isTable: listing.table !== undefined,
+    shape: listing.isByExample ? shapeOf(listing) : undefined,
     language: document.documentElement.lang,
   };
-  if (mark && 'depth' in mark) return { ...common, ...sweep(listing, mark.depth), isContinued: true };
-  const first = fingerprintOf(rows[0]);
-  const isContinued = mark !== undefined && mark.first === first && mark.last === fingerprintOf(rows[mark.count - 1]);
-  lastBatch = rows.slice(isContinued ? mark.count : 0);
-  const fresh = lastBatch.map((row) => row.read());
-  return { ...common, rows: fresh, isContinued, mark: { count: rows.length, first, last: fingerprintOf(rows.at(-1)) } };
 }
 
 /** Laying out a long table takes a while, and it is asked for again and again while more rows are awaited. */
@@ -191,13 +162,13 @@ function listingsNow(query: ListQuery): Listing[] {
   return listings;
 }
 
-export function readList(query: ListQuery, mark?: Mark): ListReading {
+export async function readList(query: ListQuery, mark?: Mark): Promise<ListReading> {
   const listings = listingsNow(query);
   const [only, twin] = listings;
-  current = twin ? undefined : only;
+  current = only && !twin ? await withAllColumns(only) : undefined;
   const isEmpty = (only?.rows.length ?? 0) <= 1;
   const saysEmpty = isEmpty && pageLines().some((line) => line.length < 120 && EMPTY.test(line));
-  const [lone] = only?.rows.length === 1 && !only.isTable ? only.rows : [];
+  const [lone] = only?.rows.length === 1 && !only.table ? only.rows : [];
   // A list says in an item of its own that it has none.
   if (
     current &&
@@ -215,36 +186,31 @@ export function readList(query: ListQuery, mark?: Mark): ListReading {
   return { batch: current && batchOf(current, mark), twins, saysEmpty };
 }
 
-/** Scrolls so that `depth` is near the top of the view, or with none, to the end of the list. False if it did not move. */
-export async function scrollList(depth?: number): Promise<boolean> {
-  if (!current) return false;
-  const scroller = scrollerOf(current);
-  const before = scroller.scrollTop;
-  if (depth === undefined && scroller.scrollHeight > scroller.clientHeight) {
-    // What loads more watches the end of the list, which a tall footer would carry out of view.
-    const end = (current.rows.at(-1)?.element ?? current.box).getBoundingClientRect().bottom - topOfContent(scroller);
-    scroller.scrollTo({ top: end - scroller.clientHeight / 2, behavior: 'instant' });
-    for (let frames = 0; frames < 3; frames += 1) await nextFrame();
-  }
-  const top = depth === undefined ? scroller.scrollHeight : depth - Math.min(scroller.clientHeight / 4, 100);
-  scroller.scrollTo({ top, behavior: 'instant' });
-  const hasMoved = Math.abs(scroller.scrollTop - before) >= 1;
+/** Scrolls so that `depth` is near the top of the view, or `views` further. False if it did not move. */
+export async function scrollListTo(depth: number, views = 0): Promise<boolean> {
+  const scroller = current && scrollerOf(current);
+  const hasMoved = scroller?.moveTo(depth - Math.min(scroller.view / 4, 100) + views * scroller.view) ?? false;
   if (hasMoved) await nextFrame();
   return hasMoved;
 }
 
-/** The names of the lists that there are, for when the wanted one is not. */
-export function namesOfLists(): string[] {
-  const pool = descendants();
-  const tables = pool.filter((element) => element.matches(TABLES) && isVisible(element));
-  const columns = tables.flatMap((table) => [...table.querySelectorAll('th, [role=columnheader]')].slice(0, 20));
-  const headings = pool.filter(
-    (element) =>
-      element.matches('h1, h2, h3, caption') &&
-      !tables.some((table) => contains(table, element) && !element.matches('caption')),
-  );
-  return [...columns, ...headings.slice(0, 20)]
-    .filter(isVisible)
-    .map((element) => clip((element.textContent ?? '').trim(), 60))
-    .filter(Boolean);
+export async function scrollListToEnd(): Promise<boolean> {
+  const listing = current;
+  if (!listing) return false;
+  if (await tryWheel(listing)) return true;
+  const { top, view, origin, moveTo } = scrollerOf(listing);
+  // What loads more watches the end of the list, which a tall footer would carry out of view.
+  const end = (listing.rows.at(-1)?.element ?? listing.box).getBoundingClientRect().bottom - origin;
+  if (moveTo(end - view / 2)) for (let frames = 0; frames < 3; frames += 1) await nextFrame();
+  if (moveTo(FURTHEST)) await nextFrame();
+  return !listing.box.isConnected || Math.abs(scrollerOf(listing).top - top) >= 1;
+}
+
+/** Whether rows may have been left out above those that are drawn. */
+export function isListScrolled(): boolean {
+  const [first] = inDrawnOrder(current?.rows.slice(0, 100) ?? []);
+  const scroller = current && scrollerOf(current);
+  if (!current || !scroller || !first || scroller.top === 0) return false;
+  const start = Math.max(scroller.origin, current.box.getBoundingClientRect().top - scroller.top);
+  return scroller.isStanding || first.top - start > first.bottom - first.top;
 }

@@ -1,7 +1,7 @@
 import { clip, fold } from '../../base/text.js';
-import { itemsAround } from '../lists/cards.js';
 import { sampleOfList } from '../lists/naming.js';
 import { heldBy } from '../references.js';
+import { itemsAround } from '../repeats.js';
 import { snapshot } from '../snapshot.js';
 import type { Namings } from '../suggest-names.js';
 import { linesOf, textOf } from '../text.js';
@@ -15,7 +15,7 @@ function listAround({ list, own }: Namings): Mark['list'] {
   for (const target of list.finds) {
     const { count, own: sample } = sampleOfList({ ...soughtBy(target), columns: [], isWhole: !hasParts }, own.ref);
     if (count !== 1 || !sample) continue;
-    const columns = sample.columns.map(({ find, sample: text }) => ({ find, sample: clip(text, 60) }));
+    const columns = sample.columns.map((column) => ({ ...column, sample: clip(column.sample, 60) }));
     return { target, columns: hasParts ? columns : [] };
   }
   return undefined;

@@ -2,6 +2,7 @@ import type { Reading } from '../../decide/same-value.js';
 import type { LongTarget } from '../../definition/target.js';
 import type { Effect } from '../click-effect.js';
 import type { FieldState } from '../field-state.js';
+import type { ColumnSample } from '../lists/naming.js';
 import type { Thing } from '../pointed-element.js';
 
 /** What the recorder in a page tells the server. */
@@ -102,7 +103,7 @@ export interface Mark {
   text: string;
   isMessage: boolean;
   value?: Aim & { isLabelled: boolean };
-  list?: { target: string; columns: { find: string; sample: string }[] };
+  list?: { target: string; columns: ColumnSample[] };
 }
 
 export interface View {

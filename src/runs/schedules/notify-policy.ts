@@ -27,6 +27,12 @@ function wentWrong({ status, written }: Run): boolean {
   return status !== 'succeeded' && (written !== 'no' || !['denied', 'cancelled'].includes(status));
 }
 
+/** Rows that were not read must not pass for rows that have gone. */
+function hasGaps(run: Run | undefined): boolean {
+  const { lists = [], errors = [] } = run?.result ?? {};
+  return errors.length > 0 || lists.some(({ end }) => end === 'unknown');
+}
+
 function newsOf(run: Run, { notify, before, wasApproved, hasChanged }: Circumstances): FiringNews | 'none' {
   if (wentWrong(run)) {
     const isKnown = before?.status === run.status && before.revision === run.revision && run.written === 'no';
@@ -34,6 +40,7 @@ function newsOf(run: Run, { notify, before, wasApproved, hasChanged }: Circumsta
   }
   if (run.status !== 'succeeded') return 'none';
   if (hasChanged) return 'changed';
+  if (hasGaps(run) && !hasGaps(before) && notify === 'changes') return 'succeeded';
   const hasRecovered = before !== undefined && wentWrong(before);
   return notify === 'always' || hasRecovered || (wasApproved && notify !== 'changes') ? 'succeeded' : 'none';
 }
@@ -46,15 +53,16 @@ export async function recordNews(dispatcher: Dispatcher, firing: Firing, run: Ru
   const { notify, data_digest } = schedule;
   const isCompared = notify === 'changes' && run.status === 'succeeded';
   const data = isCompared ? await digestOf(home, run, await dispatcher.definitionOf(run)) : undefined;
+  const digest = hasGaps(run) ? undefined : data?.digest;
   const news = newsOf(run, {
     notify,
     before: await lastJudgedRun(db, schedule.id),
     wasApproved: (await latestOnTopic(db, run.id))?.status === 'approved',
-    hasChanged: data !== undefined && (data.hasNewRows || (data_digest ?? data.digest) !== data.digest),
+    hasChanged: data?.hasNewRows === true || (digest !== undefined && (data_digest ?? digest) !== digest),
   });
   await db.transaction(async (transaction) => {
     await updateFiring(transaction, firing.id, { news });
-    if (data) await updateSchedule(transaction, schedule.id, { data_digest: data.digest });
+    if (digest) await updateSchedule(transaction, schedule.id, { data_digest: digest });
     if (news !== 'none') await addNotices(transaction, 'firing', firing.id);
   });
   return news !== 'none';

@@ -3,7 +3,7 @@ import type { Input } from '../../definition/inputs.js';
 import type { StepOf, WrittenStep } from '../../definition/steps.js';
 import { asLiteral } from '../../definition/template.js';
 import type { Aim, Mark, Press, Touch } from '../../injected/recorder/reports.js';
-import { namer, typeOfSample } from '../guided/proposal.js';
+import { namer, proposeColumns, typeOfSample } from '../guided/proposal.js';
 import { type Contract, inputOf } from './contract.js';
 import { lessonOf } from './recipe.js';
 import { isOf, type UserAction } from './user-actions.js';
@@ -68,12 +68,7 @@ function collecting({ contract }: Demonstrated, { value, list, text }: Mark, hea
   const isOfOneRecord = value?.rows.some((row) => contract.referenceTo(row.text));
   const isInTable = value?.rows.some(({ column }) => column !== undefined);
   if (list && !isOfOneRecord && (isInTable || !value?.isLabelled)) {
-    const keyFor = namer();
-    const columns = list.columns.map(({ find, sample }) => ({
-      find: asLiteral(find),
-      name: keyFor(find),
-      as: typeOfSample(sample),
-    }));
+    const columns = proposeColumns(list.columns).map(({ find, name, as }) => ({ find: asLiteral(find), name, as }));
     const target = asLiteral(list.target);
     if (columns.length === 0) return [{ do: 'collect', name: contract.freeName('items'), target, as: 'list' }];
     return [{ do: 'collect', name: contract.freeName('rows'), target, as: 'table', columns }];

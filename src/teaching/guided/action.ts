@@ -18,6 +18,7 @@ export interface Check {
   url?: string;
   /** The first row of a list that was collected, as JSON. */
   first_row?: string;
+  last_row?: string;
 }
 
 /** What an action returns. Each adds keys of its own, such as `page` or `proposal`. */

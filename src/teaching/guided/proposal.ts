@@ -1,12 +1,16 @@
 import { readDate } from '../../base/dates.js';
 import { readNumber } from '../../base/numbers.js';
-import { fold } from '../../base/text.js';
+import { clip, fold } from '../../base/text.js';
+import type { CellType } from '../../definition/columns.js';
 import { type Definition, stepsOf } from '../../definition/definition.js';
 import { type Input, valueAsText } from '../../definition/inputs.js';
 import { firstFreeName, nameFrom } from '../../definition/names.js';
 import { isGathering, type WrittenStep } from '../../definition/steps.js';
+import { asLiteral } from '../../definition/template.js';
 import type { FieldState } from '../../injected/field-state.js';
-import type { FieldOverview, Overview, TableOverview } from '../../injected/overview.js';
+import type { ColumnSample } from '../../injected/lists/naming.js';
+import type { TableOverview } from '../../injected/lists/overview.js';
+import type { FieldOverview, Overview } from '../../injected/overview.js';
 
 export interface Proposal {
   inputs?: Input[];
@@ -15,6 +19,15 @@ export interface Proposal {
 }
 
 const MOST_FIXED_OPTIONS = 25;
+export interface ColumnOffer {
+  find: string;
+  name: string;
+  as?: CellType;
+  sample: string;
+}
+
+/** Headings that are a sign alone. */
+const SIGNS: Record<string, string> = { '#': 'number', '№': 'number', '%': 'percent', '+/-': 'change' };
 const MOST_VALUES = 12;
 
 export function choicesOf({ options, mechanism }: FieldState): string[] {
@@ -118,9 +131,9 @@ function proposeCollecting(page: Overview, definition: Definition): Proposal | u
   const steps = data
     .slice(0, MOST_VALUES)
     .flatMap(({ label, target }): WrittenStep[] => (target ? [{ do: 'collect', name: nameFor(label), target }] : []));
-  const table = page.tables.find(({ rows }) => rows > 1);
+  const table = page.tables.find(({ rows, target, columns }) => rows > 1 && target && columns.length > 0);
   const isTaken = stepsOf(definition).some((step) => step.do === 'collect' && step.as === 'table');
-  if (table && !isTaken) steps.unshift(proposeTable(table, page, nameFor));
+  if (table && !isTaken) steps.unshift(proposeTable(table, nameFor));
   return steps.length > 0 ? { steps } : undefined;
 }
 
@@ -130,21 +143,19 @@ export function typeOfSample(text: string): 'date' | 'number' | undefined {
   return readNumber(text).length > 0 && /\p{Sc}|\d[.,]\d\d\)?$/u.test(text) ? 'number' : undefined;
 }
 
-function proposeTable(
-  { name, columns, first_row = [] }: TableOverview,
-  page: Overview,
-  nameFor: (label: string) => string,
-): WrittenStep {
-  const isOnlyOwn = (column: string): boolean =>
-    page.tables.filter((table) => table.columns.includes(column)).length === 1;
+export function proposeColumns(columns: readonly ColumnSample[]): ColumnOffer[] {
   const keyFor = namer();
-  return {
-    do: 'collect',
-    name: nameFor(name ?? 'rows'),
-    target: columns.find(isOnlyOwn) ?? name ?? columns[0] ?? '',
-    as: 'table',
-    columns: columns.map((find, index) => ({ find, name: keyFor(find), as: typeOfSample(first_row[index] ?? '') })),
-  };
+  return columns.map(({ find, label, sample }) => ({
+    find,
+    name: keyFor(SIGNS[label] ?? label),
+    as: typeOfSample(sample),
+    sample: clip(sample, 60),
+  }));
+}
+
+function proposeTable({ name, target = '', columns }: TableOverview, nameFor: (label: string) => string): WrittenStep {
+  const proposed = proposeColumns(columns).map(({ find, name, as }) => ({ find: asLiteral(find), name, as }));
+  return { do: 'collect', name: nameFor(name ?? 'rows'), target: asLiteral(target), as: 'table', columns: proposed };
 }
 
 /** Steps and inputs for the whole of a page, for the person to prune. */

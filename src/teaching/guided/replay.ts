@@ -22,8 +22,11 @@ export function checkOf({ draftBrowser }: ActionContext, step: Step, ok: boolean
   const check = { step_id: step.id, ok, tested: stepInWords(step), seen };
   if (!ok || ['navigate', 'click', 'press'].includes(step.do)) return { ...check, url: draftBrowser.address };
   if (step.do !== 'collect' || (step.as !== 'list' && step.as !== 'table')) return check;
-  const [first] = [draftBrowser.execution.collected[step.name]].flat();
-  return first === undefined ? check : { ...check, first_row: clip(JSON.stringify(first), 400) };
+  const rows = [draftBrowser.execution.collected[step.name] ?? []].flat();
+  const [first_row, last_row] = [...rows.slice(0, 1), ...rows.slice(1).slice(-1)].map((row) =>
+    clip(JSON.stringify(row), 400),
+  );
+  return { ...check, first_row, last_row };
 }
 
 export function sentFor({ submissions }: ActionContext, work: Work, step: Step): TestSubmission | undefined {

@@ -13,8 +13,13 @@ const MENDS: Partial<Record<FailureCause, string>> = {
 
 const IN_DOUBT = 'It may have been saved, so these values are not sent again. Look at the site.';
 
-function checkInWords({ ok, tested, seen, first_row }: Check): string {
-  return lines(`${ok ? '✓' : '✗'} ${tested}`, seen, first_row && `The first: ${first_row}`);
+function checkInWords({ ok, tested, seen, first_row, last_row }: Check): string {
+  return lines(
+    `${ok ? '✓' : '✗'} ${tested}`,
+    seen,
+    first_row && `The first: ${first_row}`,
+    last_row && `The last: ${last_row}`,
+  );
 }
 
 export function replyInWords(reply: CreatorReply): string {

@@ -4,6 +4,7 @@ import { valueAsText } from '../../../definition/inputs.js';
 import { survey } from '../../../engine/frames.js';
 import { signInShown } from '../../../engine/sign-in/page.js';
 import { requireSignedIn } from '../../../engine/waiting.js';
+import type { TableOverview } from '../../../injected/lists/overview.js';
 import type { FieldOverview, Overview } from '../../../injected/overview.js';
 import type { Action, ActionContext } from '../action.js';
 import { adviceOn, guided, REAL_TEST } from '../agent-advice.js';
@@ -36,6 +37,11 @@ function fieldShown(field: FieldOverview): Record<string, unknown> {
         : some(choicesOf(field), MOST.options),
     value: typeof value === 'string' ? clip(value, 80) || undefined : (valueAsText(value) && value) || undefined,
   };
+}
+
+function tableShown({ name, columns, rows }: TableOverview): Record<string, unknown> {
+  const first_row = rows > 0 ? columns.map(({ sample }) => sample) : undefined;
+  return { name, columns: columns.map(({ find }) => find), rows, first_row };
 }
 
 async function overviewOf({ draftBrowser }: ActionContext): Promise<Overview> {
@@ -95,7 +101,7 @@ export const look: Action = async (context, { screenshot, before }) => {
     fields: some(fields.map(fieldShown), fields.length),
     buttons: some(buttons, MOST.buttons),
     links: some(links, MOST.links),
-    tables: some(tables, MOST.tables),
+    tables: some(tables.map(tableShown), MOST.tables),
     values: some(
       values.map(([label, value]) => ({ label, value: clip(value, 100) })),
       MOST.values,

@@ -1,4 +1,4 @@
-import { clip, quote } from '../../../base/text.js';
+import { quote } from '../../../base/text.js';
 import type { CellType } from '../../../definition/columns.js';
 import type { Definition } from '../../../definition/definition.js';
 import type { Input } from '../../../definition/inputs.js';
@@ -10,19 +10,12 @@ import { queryOf } from '../../../engine/locate.js';
 import type { FieldState } from '../../../injected/field-state.js';
 import type { ListNaming } from '../../../injected/lists/naming.js';
 import type { Naming, Namings } from '../../../injected/suggest-names.js';
-import { choicesOf, inputFor, namer, typeOfSample } from '../proposal.js';
+import { type ColumnOffer, choicesOf, inputFor, proposeColumns, typeOfSample } from '../proposal.js';
 import { type Locator, locatorInLines, locatorsOf, type Pointed } from './locators.js';
 
 /** `fill` sets a field, or a group of tick boxes as a whole; `tick` sets one box of such a group. */
 export type Use =
   'fill' | 'tick' | 'line' | 'add_line' | 'click' | 'hover' | 'submit' | 'download' | 'value' | 'list' | 'table';
-
-export interface ColumnOffer {
-  find: string;
-  name: string;
-  as?: CellType;
-  sample: string;
-}
 
 /** One kind of step that can be made of what was pointed at. */
 export interface Offer {
@@ -117,13 +110,7 @@ async function listOffer(
     );
     const sample = answers.find(({ answer }) => answer.own)?.answer.own;
     if (!sample || answers.reduce((sum, { answer }) => sum + answer.count, 0) !== 1) continue;
-    const keyFor = namer();
-    const all = sample.columns.map(({ find, sample }) => ({
-      find,
-      name: keyFor(find),
-      as: typeOfSample(sample),
-      sample: clip(sample, 60),
-    }));
+    const all = proposeColumns(sample.columns);
     const columns = use === 'table' ? all : all.filter(({ find }) => list.isTable && find === list.column);
     if (columns.length < (use === 'table' ? 1 : Number(list.isTable))) return [];
     const name = pointed.freeName(use === 'list' ? list.column || 'items' : 'rows');

@@ -34,5 +34,12 @@ function FileButton({ file: { name, bytes, uri = '' } }: { file: DownloadedFile 
 
 /** One value of a run, as text; a downloaded file as a button that saves it. */
 export function Value({ value }: { value: unknown }): JSX.Element {
-  return isDownloadedFile(value) ? <FileButton file={value} /> : <span class="message">{textOf(value)}</span>;
+  if (!isDownloadedFile(value)) return <span class="message">{textOf(value)}</span>;
+  return (
+    <>
+      {[value, ...(value.others ?? [])].map((file) => (
+        <FileButton key={file.name} file={file} />
+      ))}
+    </>
+  );
 }

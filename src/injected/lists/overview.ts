@@ -1,0 +1,49 @@
+import { clip } from '../../base/text.js';
+import { headingAbove } from '../sections.js';
+import { textOf } from '../text.js';
+import { listingsOf } from './find-list.js';
+import type { Listing } from './listing.js';
+import { type ColumnSample, listNamingOf, samplesOf } from './naming.js';
+
+export interface TableOverview {
+  name?: string;
+  /** Finds this table and no other. */
+  target?: string;
+  columns: ColumnSample[];
+  rows: number;
+}
+
+const ANY = { columns: [], isWhole: false };
+
+function targetOf({ box, rows, table }: Listing): string | undefined {
+  const finds = listNamingOf(table?.header.find(Boolean) ?? rows[0]?.element ?? box)?.finds ?? [];
+  return finds.find((find) => {
+    const [only, other] = listingsOf(
+      find.startsWith('css=') ? { ...ANY, css: find.slice('css='.length) } : { ...ANY, find },
+    );
+    return only?.box === box && !other;
+  });
+}
+
+/** A table with no headings may only lay a form out. */
+function isList({ table, rows, box }: Listing): boolean {
+  return (
+    table !== undefined &&
+    (table.header.some((cell) => cell && textOf(cell)) ||
+      (rows.length > 2 && !box.querySelector('label, textarea, select')))
+  );
+}
+
+export function tablesInOverview(): TableOverview[] {
+  return listingsOf(ANY)
+    .filter(isList)
+    .map((listing) => {
+      const caption = listing.box.querySelector('caption');
+      return {
+        name: caption ? textOf(caption) : headingAbove(listing.box),
+        target: targetOf(listing),
+        columns: samplesOf(listing).map((column) => ({ ...column, sample: clip(column.sample, 60) })),
+        rows: listing.rows.length,
+      };
+    });
+}
