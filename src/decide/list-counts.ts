@@ -63,19 +63,40 @@ function isLinked(figure: Figure | undefined): figure is Figure {
   return figure !== undefined && figure.lead.length <= LONGEST_LINK && !/[,;·•|]/.test(figure.lead);
 }
 
-function totalOfRange(figures: readonly Figure[], { seen, shown }: Position): number | undefined {
+interface Range {
+  from: number;
+  to: number;
+  total: number;
+  /** The figure stands before the range and equals its end, so it may be the size of a page. */
+  isLoose: boolean;
+}
+
+function rangeIn(figures: readonly Figure[], { seen, shown }: Position): Range | undefined {
   for (const [index, to] of figures.entries()) {
     const [before, from, after] = [figures[index - 2], figures[index - 1], figures[index + 1]];
     if (!from || !isLinked(to) || from.value > to.value) continue;
     const startsPage = from.value === seen - shown + 1;
+    const spansPage = to.value - from.value + 1 === shown;
     const fits = DASH.test(to.lead)
-      ? startsPage || to.value === seen || to.value - from.value + 1 === shown
-      : to.value === seen && (startsPage || from.value === 1);
+      ? startsPage || to.value === seen || spansPage
+      : spansPage || (to.value === seen && from.value === 1);
     const totals = [after, before].filter((figure) => figure !== undefined && figure.lead.length <= LONGEST_LINK * 2);
     const total = totals.find((figure) => figure && figure.value >= Math.min(to.value, seen));
-    if (fits && total) return total.value;
+    if (fits && total)
+      return {
+        from: from.value,
+        to: to.value,
+        total: total.value,
+        isLoose: total === before && total.value === to.value,
+      };
   }
   return undefined;
+}
+
+/** Whether rows come before those that are shown. Undefined where no line gives their range. */
+export function isPastStart(lines: readonly NearLine[], shown: number): boolean | undefined {
+  const [range] = lines.flatMap(({ text }) => rangeIn(figuresIn(text), { seen: shown, shown, page: 1 }) ?? []);
+  return range && range.from > 1 && range.total >= range.to;
 }
 
 /** A line with its figures taken out, by which it is known again. */
@@ -87,8 +108,8 @@ function countIn({ text, isBelow }: NearLine, position: Position, names: readonl
   const figures = figuresIn(text);
   const [first, second, third] = figures;
   if (!first) return undefined;
-  const ofRange = totalOfRange(figures, position);
-  if (ofRange !== undefined) return { text, kind: 'firm', total: ofRange };
+  const range = rangeIn(figures, position);
+  if (range) return { text, kind: range.isLoose ? 'loose' : 'firm', total: range.total };
   const { seen, page } = position;
   if (isLinked(second) && !third && !DASH.test(second.lead)) {
     const [least, most] = [Math.min(first.value, second.value), Math.max(first.value, second.value)];

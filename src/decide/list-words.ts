@@ -2,6 +2,8 @@
 
 export const NEXT =
   /^(go to )?(the )?(next|older|weiter|nächste|suivante?|siguiente|próxim[ao]|successiv[ao]|volgende|далее|下一页|次へ)( (page|seite|\d+|results|entries|posts))*$|^(page|página) (suivante|siguiente)$/;
+export const PREVIOUS =
+  /^(go to |show )?(the )?(first|prev|previous|newer|vorherige|précédente?|anterior|precedente|vorige)( (page|seite|\d+|results|entries|posts))*$|^[‹«<←◀❮⟨]+$/;
 export const MORE =
   /^(load|show|view|see) (\d+ )?(more|older|next)\b|^more( results)?$|^(mehr|weitere) (\S+ )?(laden|anzeigen)|^(voir|charger|afficher) plus|^(cargar|ver|mostrar) más/;
 

@@ -20,6 +20,11 @@ function partsOf(address: string): Parts {
   return { base: origin + path.replace(IN_PATH, '').replace(/\/$/, ''), values };
 }
 
+/** Another page, filter or order of the list that is at `here`. */
+export function isOtherViewOf(here: string, there: string): boolean {
+  return here !== there && partsOf(here).base === partsOf(there).base;
+}
+
 /** `next` counts on by one page, or by the rows that are shown. `elsewhere` is the same list with other values, such as a cursor. */
 export function wayOf(here: string, there: string, shown: number): 'next' | 'elsewhere' | undefined {
   const [from, to] = [partsOf(here), partsOf(there)];

@@ -9,9 +9,10 @@ import { type FieldState, stateOf } from './field-state.js';
 import { find } from './find.js';
 import { linesOfForm } from './form-lines.js';
 import { namesOfLists, sampleOfList } from './lists/naming.js';
-import * as pager from './lists/pager.js';
+import { errorOnShow, isPagerOff, surroundingsOfList } from './lists/pager.js';
 import { isListScrolled, pinRow, readList, scrollListTo, scrollListToEnd } from './lists/reading.js';
 import { listOfRow, rowsInBatch } from './lists/row-search.js';
+import { wayBackInList } from './lists/way-back.js';
 import * as maskSecrets from './mask-secrets.js';
 import * as native from './native.js';
 import { nearMisses } from './near-misses.js';
@@ -65,6 +66,10 @@ export const api = {
   scrollListTo,
   scrollListToEnd,
   isListScrolled,
+  surroundingsOfList,
+  wayBackInList,
+  isPagerOff,
+  errorOnShow,
   listOfRow,
   rowsInBatch,
   namesOfLists,
@@ -107,7 +112,6 @@ export const api = {
   ...calendar,
   ...downloadLink,
   ...editing,
-  ...pager,
   ...maskSecrets,
   ...native,
   ...fieldButtons,

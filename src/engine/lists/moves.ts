@@ -2,6 +2,7 @@ import { type Count, countsIn } from '../../decide/list-counts.js';
 import type { Stop } from '../../decide/list-end.js';
 import type { Step } from '../../definition/steps.js';
 import { type Target, targetInWords } from '../../definition/target.js';
+import type { Cells } from '../../injected/lists/listing.js';
 import type { Pager } from '../../injected/lists/pager.js';
 import type { Batch, Mark } from '../../injected/lists/reading.js';
 import { search } from '../locate.js';
@@ -20,6 +21,8 @@ export interface Plan {
   notPagers: string[];
   /** Looking for one row: no control is tried, and no timer that cannot be seen is waited for. */
   isBrisk?: boolean;
+  /** The pages before the one that is shown do not matter. */
+  isOnwards?: boolean;
 }
 
 export interface Walk {
@@ -67,4 +70,12 @@ export async function lookAround(walk: Walk): Promise<Around> {
 
 export function isSure(pager: Pager | undefined): boolean {
   return pager?.by === 'name' || pager?.by === 'build';
+}
+
+export function keyOf(cells: Cells): string {
+  return JSON.stringify(cells.map((cell) => [cell?.text, cell?.link]));
+}
+
+export function signOfPage({ mark, rows }: Batch): string {
+  return `${mark.count} ${mark.first} ${keyOf(rows[Math.floor(rows.length / 2)] ?? [])} ${mark.last}`;
 }

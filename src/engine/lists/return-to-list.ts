@@ -57,19 +57,20 @@ export class ListReturner {
       await waitUntilIdle(session);
     const isThere =
       mayStay &&
-      (await this.seek(isIt).catch((error) =>
+      (await this.seek(isIt, true).catch((error) =>
         error instanceof Gone || isPageFailure(error) ? false : Promise.reject(error),
       ));
     if (!isThere) {
       await returnToList(execution, this.list.route, this.runStep);
-      if (!(await this.seek(isIt))) throw new StepFailure('not_found', 'The row is no longer in the list.');
+      if (!(await this.seek(isIt, false))) throw new StepFailure('not_found', 'The row is no longer in the list.');
     }
     this.entry = await session.tab.historyEntry();
   }
 
-  private async seek(isIt: RowTest | undefined): Promise<boolean> {
+  private async seek(isIt: RowTest | undefined, isOnwards: boolean): Promise<boolean> {
     const { execution, list } = this;
     const walker = walkerFor({ ...execution, patienceMs: Math.min(execution.patienceMs, WAITS.row) }, list.step);
+    walker.plan.isOnwards = isOnwards;
     for await (const { batch, hasMoved } of walker.stretches()) {
       if (hasMoved) markRouteLeft(execution, true);
       if (!isIt) return true;

@@ -15,7 +15,7 @@ import { type Around, isSure, lookAround, type Move, type Walk } from './moves.j
 type Pager = NonNullable<Around['pager']>;
 
 /** Gives why it can have brought no rows, if that is known. */
-async function click({ view, plan: { step, next } }: Walk, pager: Pager): Promise<string | undefined> {
+export async function clickPager({ view, plan: { step, next } }: Walk, pager: Pager): Promise<string | undefined> {
   const { execution } = view;
   const { session, watch } = execution;
   const { frame, ref = '', summary } = pager;
@@ -46,13 +46,13 @@ async function click({ view, plan: { step, next } }: Walk, pager: Pager): Promis
 /** A pager that was redrawn before the click is looked for again. */
 async function clickThroughRedraw(walk: Walk, pager: Pager): Promise<string | undefined> {
   try {
-    return await click(walk, pager);
+    return await clickPager(walk, pager);
   } catch (error) {
     if (!(error instanceof Gone) || walk.view.execution.session.activity.hasActed) throw error;
     await walk.view.look();
     const { pager: again } = await lookAround(walk);
     if (!again?.ref) throw error;
-    return click(walk, again);
+    return clickPager(walk, again);
   }
 }
 

@@ -3,7 +3,8 @@ import { type EndEvidence, isCountedOut, type Stop, totalAmong } from '../../dec
 import type { Cells } from '../../injected/lists/listing.js';
 import type { Batch } from '../../injected/lists/reading.js';
 import type { ListView } from './list-view.js';
-import { type Around, isSure, lookAround, type Move, type Plan, type Walk } from './moves.js';
+import { type Around, isSure, keyOf, lookAround, type Move, type Plan, signOfPage, type Walk } from './moves.js';
+import { rewind, type Start } from './rewind.js';
 import { scrollOn } from './scroll-on.js';
 import { turnPage } from './turn-page.js';
 
@@ -19,17 +20,10 @@ export interface Stretch {
 
 const MOST_MOVES = 50_000;
 
-function keyOf(cells: Cells): string {
-  return JSON.stringify(cells.map((cell) => [cell?.text, cell?.link]));
-}
-
-function signOfPage({ mark, rows }: Batch): string {
-  return `${mark.count} ${mark.first} ${keyOf(rows[Math.floor(rows.length / 2)] ?? [])} ${mark.last}`;
-}
-
 export class ListWalker {
   stop: Stop = { is: 'ended', by: 'nothing_more' };
   private walk?: Walk;
+  private start?: Start;
   private counts?: Count[];
   private firstTotal?: number;
   private last?: Batch;
@@ -53,18 +47,18 @@ export class ListWalker {
   }
 
   get hasTurned(): boolean {
-    return (this.walk?.page ?? 1) > 1;
+    return (this.walk?.page ?? 1) > 1 || this.start?.hasTurned === true;
   }
 
   async *stretches(): AsyncGenerator<Stretch> {
     const { view, plan } = this;
     await view.parkPointer();
-    const batch = await view.first();
-    if (!batch) return;
-    const { mark } = batch;
-    const walk: Walk = { view, plan, mark, seen: 0, shown: 0, page: 1, sizes: [], hasGrown: false };
+    const opening = await view.first();
+    if (!opening) return;
+    const walk: Walk = { view, plan, mark: opening.mark, seen: 0, shown: 0, page: 1, sizes: [], hasGrown: false };
     this.walk = walk;
-    yield this.take(walk, batch);
+    if (plan.next !== false && !plan.isOnwards) this.start = await rewind(walk, opening);
+    yield this.take(walk, this.start?.batch ?? opening);
     for (let moves = 0; walk.seen > 0; moves += 1) {
       const move: Move = moves < MOST_MOVES ? await this.move(walk) : { is: 'unknown', why: 'It has no end.' };
       if (move.is !== 'advanced') {
@@ -76,10 +70,10 @@ export class ListWalker {
   }
 
   async evidence(): Promise<Omit<EndEvidence, 'usualPage' | 'emptied'>> {
-    const { walk, view, stop, firstTotal, lacksColumns, last } = this;
+    const { walk, view, start, stop, firstTotal, lacksColumns, last } = this;
     const rows = walk?.seen ?? 0;
     return {
-      stop,
+      stop: start?.gap ? { is: 'unknown', why: start.gap } : stop,
       rows,
       repeats: this.hasTwins ? 0 : this.repeats,
       counts: this.counts ?? (walk ? (await lookAround(walk)).counts : []),
@@ -101,7 +95,7 @@ export class ListWalker {
     const isFirstPage = walk.page === 1;
     if (isFirstPage) this.uncounted.push(rows);
     const repeated = isFirstPage ? [] : this.count(rows, walk.page);
-    return { batch, hasMoved: !isFirstPage || mark.isSweep === true, repeated };
+    return { batch, hasMoved: this.hasTurned || mark.isSweep === true, repeated };
   }
 
   private count(rows: readonly Cells[], page: number): boolean[] {
@@ -121,7 +115,8 @@ export class ListWalker {
     this.counts = counts;
     if (walk.page === 1) this.firstTotal = totalAmong(counts, 'firm')?.total;
     if (this.plan.next === false && scrolled.is === 'ended') return { is: 'ended', by: 'first_page' };
-    if (scrolled.is === 'unknown' || isCountedOut(counts, walk.seen - this.repeats)) return scrolled;
+    const isCounted = isCountedOut(counts, walk.seen - this.repeats);
+    if (scrolled.is === 'unknown' || (isCounted && (walk.page > 1 || !isSure(pager)))) return scrolled;
     if (!pager?.ref) return pager || walk.used ? { is: 'ended', by: 'last_page' } : scrolled;
     return (await this.turn(walk, pager)) ?? scrolled;
   }

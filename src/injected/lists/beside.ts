@@ -66,6 +66,10 @@ export function besideOf(listing: Listing): Beside {
   return { above: nodesBeside(listing, 'above'), below: nodesBeside(listing, 'below') };
 }
 
+export function heldIn(nodes: readonly Node[], controls: readonly Element[]): Element[] {
+  return controls.filter((control) => nodes.some((node) => node instanceof Element && contains(node, control)));
+}
+
 /** Without what controls say: the sizes that a page can have, and the counts of other tabs. */
 export function linesBeside({ above, below }: Beside): NearLine[] {
   const isLeftOut = (part: Element): boolean =>

@@ -37,6 +37,6 @@ export function readCell(cell: Element): Cell {
 
 /** For a column with no heading, which may hold commands. */
 export function readUnheadedCell(cell: Element): Cell {
-  const rest = linesOf(cell, false, (part) => part.matches(PRESSABLE)).join('');
+  const rest = linesOf(cell, false, (part) => part.matches(`${PRESSABLE}, label`)).join('');
   return { isControl: !hasWords(rest) || undefined, ...readCell(cell) };
 }

@@ -34,14 +34,20 @@ export interface ListQuery {
 }
 
 const HEADED = 'heading';
+const UNHEADED = 'unheaded table';
 
 function pathOf(item: Element): string {
   return lineage(item).slice(1, 5).map(signatureOf).join('>').slice(0, 280);
 }
 
-export function shapeOf({ rows: [row], headings, table }: Listing): Shape | undefined {
+function pathOfTable(table: Element): string {
+  return `${signatureOf(table)}>${pathOf(table)}`.slice(0, 280);
+}
+
+export function shapeOf({ box, rows: [row], headings, table }: Listing): Shape | undefined {
   const heading = headings.find(({ isOfMarkup, isAside }) => !isOfMarkup && !isAside);
-  if (table) return heading && { signature: HEADED, path: heading.key };
+  if (table)
+    return heading ? { signature: HEADED, path: heading.key } : { signature: UNHEADED, path: pathOfTable(box) };
   return row && { signature: signatureOf(row.element), path: pathOf(row.element) };
 }
 
@@ -103,8 +109,14 @@ export function tablesAmong(pool: readonly Element[]): Element[] {
   return tables.filter((table) => !isFrame(table));
 }
 
+/** A table with no headings may only lay a form out. */
+export function laysOutForm({ table, box }: Listing): boolean {
+  return !table?.header.some((cell) => cell && textOf(cell)) && box.querySelector('label, textarea, select') !== null;
+}
+
 function inside(pool: readonly Element[], query: ListQuery): Listing[] {
-  const tables = asTables(tablesAmong(pool), query);
+  const all = asTables(tablesAmong(pool), query);
+  const tables = all.every(laysOutForm) ? all : all.filter((table) => !laysOutForm(table));
   const fitting = tables.filter(
     (table) => query.columns.length > 0 && query.columns.every((name) => hasColumn(table, name)),
   );
@@ -136,9 +148,12 @@ function bySelector(css: string, pool: readonly Element[], query: ListQuery): Li
 }
 
 function byShape({ signature, path }: Shape, pool: readonly Element[], query: ListQuery): Listing[] {
-  if (signature === HEADED) {
-    const headed = byName(path, pool, query).filter((listing) => hasColumn(listing, path));
-    return headed.length === 1 ? headed.map((listing) => ({ ...listing, isByExample: true })) : [];
+  if (signature === HEADED || signature === UNHEADED) {
+    const tables =
+      signature === HEADED
+        ? byName(path, pool, query).filter((listing) => hasColumn(listing, path))
+        : asTables(tablesAmong(pool), query).filter(({ box }) => pathOfTable(box) === path);
+    return tables.length === 1 ? tables.map((listing) => ({ ...listing, isByExample: true })) : [];
   }
   const [tag] = signature.split(' ');
   const first = pool.find(
@@ -190,7 +205,7 @@ function byName(name: string, pool: readonly Element[], query: ListQuery): Listi
   const drawn = titles.length > 0 ? [] : asDrawnGrids(said.slice(0, 5), query);
   const isWanted = (listing: Listing): boolean => hasColumn(listing, name) || !query.isWhole;
   if (drawn.some(isWanted)) return drawn.filter(isWanted).map(byCell);
-  const example = said.map(itemsAround).find((items) => items.length > 0) ?? [];
+  const example = (titles.length > 0 ? titles : said).map(itemsAround).find((items) => items.length > 0) ?? [];
   // A card's own title is an example of the cards. A heading with a list under it names that list.
   const under = titles.length > 0 ? inside(sectionNamed(name, pool), query) : [];
   const isCardTitle =

@@ -25,7 +25,7 @@ function cellElementsOf(row: Element): Element[] {
   const cells =
     row instanceof HTMLTableRowElement
       ? [...row.cells]
-      : selectAll(CELLS, row).filter((cell) => (cell.parentElement?.closest(TABLE_ROWS) ?? row) === row);
+      : selectAll(CELLS, row).filter((cell) => (cell.parentElement?.closest(`${TABLE_ROWS}, ${CELLS}`) ?? row) === row);
   return cells.filter((cell) => cell.checkVisibility());
 }
 

@@ -1,7 +1,7 @@
 import { clip } from '../../base/text.js';
 import { headingAbove } from '../sections.js';
 import { textOf } from '../text.js';
-import { listingsOf } from './find-list.js';
+import { laysOutForm, listingsOf } from './find-list.js';
 import type { Listing } from './listing.js';
 import { type ColumnSample, listNamingOf, samplesOf } from './naming.js';
 
@@ -25,12 +25,12 @@ function targetOf({ box, rows, table }: Listing): string | undefined {
   });
 }
 
-/** A table with no headings may only lay a form out. */
-function isList({ table, rows, box }: Listing): boolean {
+function isList(listing: Listing): boolean {
+  const { table, rows } = listing;
   return (
     table !== undefined &&
-    (table.header.some((cell) => cell && textOf(cell)) ||
-      (rows.length > 2 && !box.querySelector('label, textarea, select')))
+    !laysOutForm(listing) &&
+    (rows.length > 2 || table.header.some((cell) => cell && textOf(cell)))
   );
 }
 

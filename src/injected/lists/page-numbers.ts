@@ -6,8 +6,14 @@ import { isOff } from './controls.js';
 const CURRENT =
   '[aria-current]:not([aria-current=false]), [class*=active i], [class*=current i], [class*=selected i], [class*=this-page i]';
 
-/** The link to the page after the marked one, in a row of page numbers. `null` when the marked one is the last. */
-export function nextNumber(controls: readonly Element[]): Element | null | undefined {
+export interface PageNumbers {
+  /** Absent on the last page. */
+  next?: Element;
+  /** The lowest that is offered before the marked one. */
+  earlier?: Element;
+}
+
+export function pageNumbersAmong(controls: readonly Element[]): PageNumbers | undefined {
   const numberOf = (element: Element): number =>
     Number(/^(?:page )?(\d{1,6})$/i.exec(plainDigits(textOf(element)))?.[1] ?? Number.NaN);
   for (const control of controls.filter((element) => numberOf(element) > 0)) {
@@ -32,7 +38,10 @@ export function nextNumber(controls: readonly Element[]): Element | null | undef
       const dots = own.findLast(
         (other) => /^(\.\.\.|…)$/.test(textOf(other)) && marked !== undefined && isBefore(marked, other),
       );
-      return own.find((other) => numberOf(other) === at + 1) ?? dots ?? null;
+      return {
+        next: own.find((other) => numberOf(other) === at + 1) ?? dots,
+        earlier: own.find((other) => numberOf(other) > 0 && numberOf(other) < at),
+      };
     }
   }
   return undefined;

@@ -5,11 +5,11 @@ import { classesOf } from '../looks.js';
 import { noticesOn } from '../notices.js';
 import { heldBy, hold, type Ref } from '../references.js';
 import { textOf } from '../text.js';
-import { contains, isBefore } from '../tree.js';
-import { type Beside, besideOf, linesBeside } from './beside.js';
+import { isBefore } from '../tree.js';
+import { type Beside, besideOf, heldIn, linesBeside } from './beside.js';
 import { controlsAround, isOff, namesOf, PAGERS_OR_MENUS, says } from './controls.js';
 import type { Listing } from './listing.js';
-import { nextNumber } from './page-numbers.js';
+import { pageNumbersAmong } from './page-numbers.js';
 import { current } from './reading.js';
 import { markupOf, type Unnamed, unnamedPager } from './unnamed-pager.js';
 
@@ -55,7 +55,7 @@ function signOf(control: Element): string {
   return digest(name === undefined ? `${control.localName} ${iconOf(control)} ${place}` : formOfLine(name));
 }
 
-function isNext(element: Element): boolean {
+export function isNext(element: Element): boolean {
   const isMarked =
     element.closest(PAGERS_OR_MENUS) !== null &&
     textOf(element) === '' &&
@@ -66,28 +66,26 @@ function isNext(element: Element): boolean {
   return isMarked || points || isRelated || says(element, NEXT);
 }
 
-function asPager(element: Element, by: Pager['by'], adds = by === 'lone'): Pager {
+export function asPager(element: Element, by: Pager['by'], adds = by === 'lone'): Pager {
   const summary = quote(textOf(element) || (namesOf(element)[0] ?? 'next'));
   return { ref: isOff(element) ? undefined : hold({ element }), summary, sign: signOf(element), by, adds };
 }
 
 function pagerOf(listing: Listing, beside: Beside, known: Pager | undefined): Pager | undefined {
   const controls = controlsAround(listing);
-  const isNear = (control: Element): boolean =>
-    [...beside.below, ...beside.above].some((node) => node instanceof Element && contains(node, control));
-  const near = controls.filter(isNear);
+  const near = heldIn([...beside.below, ...beside.above], controls);
   const isMarked = (control: Element, pattern: RegExp): boolean =>
     near.includes(control) && pattern.test(markupOf(control));
   const next =
     controls.find(isNext) ?? near.find((control) => isMarked(control, /^(?!.*\b(prev|last|step)).*\bnext\b/));
   if (next) return asPager(next, 'name');
   // A double arrow more often leads to the last page, so the numbers come before it.
-  const number = nextNumber(controls);
-  if (number) return asPager(number, 'name');
+  const numbers = pageNumbersAmong(controls);
+  if (numbers?.next) return asPager(numbers.next, 'name');
   const isMore = (control: Element): boolean => says(control, MORE) || isMarked(control, /\b(load|show) ?more\b/);
   const more = controls.find((control) => isMore(control) && !isBefore(control, listing.box));
   if (more) return asPager(more, 'name', true);
-  if (number === null) return { summary: 'the last page', sign: '', by: 'name', adds: false };
+  if (numbers) return { summary: 'the last page', sign: '', by: 'name', adds: false };
   const same = known && near.find((control) => signOf(control) === known.sign);
   if (same) return asPager(same, 'build', known.adds);
   const arrow = controls.find((control) => textOf(control) === '»');

@@ -28,7 +28,7 @@ export function listOfRow(query: Query): RowList | undefined {
   const shape = listing && shapeOf(listing);
   if (!listing) return undefined;
   return {
-    query: { ...base, shape, find: shape && listing.table ? shape.path : undefined },
+    query: { ...base, shape },
     rows: listing.rows.length,
   };
 }

@@ -91,13 +91,19 @@ async function gathered(listing: Listing, scroller: Element): Promise<Listing> {
   return { ...listing, headings: withOwnKeys([...headings.values()]), rows: whole, lacksColumns };
 }
 
+/** A grid counts the columns that are switched off too, so its count alone says nothing. */
+function hidesColumns(listing: Listing): boolean {
+  const cells = drawnCells(listing);
+  if (cells.length === 0 || Number(listing.box.ariaColCount) <= cells.length) return false;
+  const { left, right } = extentOf(cells);
+  const isStrip = (part: Element): boolean =>
+    part.scrollWidth > Math.max(part.clientWidth, right - left) + SLACK && part.textContent === '';
+  return [...listing.box.querySelectorAll('div')].some(isStrip);
+}
+
 export async function withAllColumns(listing: Listing): Promise<Listing> {
   const scroller = sideScrollerOf(listing);
-  const declared = Number(listing.box.ariaColCount);
-  if (!scroller)
-    return listing.rows.length > 0 && declared > drawnCells(listing).length + 1
-      ? { ...listing, lacksColumns: true }
-      : listing;
+  if (!scroller) return hidesColumns(listing) ? { ...listing, lacksColumns: true } : listing;
   const view = listing.rows.map(fingerprintOf).join();
   const isKnown = lately?.view === view && lately.listing.rows.every(({ element }) => element.isConnected);
   if (!lately || !isKnown) lately = { view, listing: await gathered(listing, scroller) };

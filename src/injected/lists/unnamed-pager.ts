@@ -6,7 +6,7 @@ import { classesOf } from '../looks.js';
 import { CONTROLS, formOf } from '../roles.js';
 import { hasWords, textOf } from '../text.js';
 import { contains, isBefore, lineage, parentOf } from '../tree.js';
-import type { Beside } from './beside.js';
+import { type Beside, heldIn } from './beside.js';
 import { isOff, namesOf, PAGERS } from './controls.js';
 import type { Listing } from './listing.js';
 
@@ -29,7 +29,7 @@ export function markupOf(element: Element): string {
   return plainWords([...names, classes].join(' ')).join(' ');
 }
 
-function isCommand(element: Element): boolean {
+export function isCommand(element: Element): boolean {
   const opens = element.matches(
     '[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], [download], [target=_blank], summary',
   );
@@ -37,13 +37,18 @@ function isCommand(element: Element): boolean {
 }
 
 /** Undefined for a control that only a script answers. */
-function wayOfLink(element: Element, shown: number): ReturnType<typeof wayOf> | 'away' {
+export function addressOf(element: Element): string | undefined {
   const isLink =
     element instanceof HTMLAnchorElement && /^(?!#?$|javascript:)/i.test(element.getAttribute('href') ?? '');
-  return isLink ? (wayOf(location.href, element.href, shown) ?? 'away') : undefined;
+  return isLink ? element.href : undefined;
 }
 
-function stripOf(control: Element, controls: readonly Element[]): Element[] {
+function wayOfLink(element: Element, shown: number): ReturnType<typeof wayOf> | 'away' {
+  const address = addressOf(element);
+  return address === undefined ? undefined : (wayOf(location.href, address, shown) ?? 'away');
+}
+
+export function stripOf(control: Element, controls: readonly Element[]): Element[] {
   const holder = lineage(control)
     .slice(1, 4)
     .find((box) => controls.some((other) => other !== control && contains(box, other)));
@@ -93,14 +98,12 @@ function loneAmong(below: readonly Element[], { rows, box }: Listing, beside: Be
 }
 
 export function unnamedPager(listing: Listing, all: readonly Element[], beside: Beside): Unnamed | undefined {
-  const among = (nodes: readonly Node[]): Element[] =>
-    all.filter((control) => nodes.some((node) => node instanceof Element && contains(node, control)));
   const isNumber = (control: Element): boolean => /^\P{L}*\p{Nd}\P{L}*$/u.test(textOf(control));
   const wayOn = (control: Element): ReturnType<typeof wayOfLink> => wayOfLink(control, listing.rows.length);
   const isPossible = (control: Element): boolean =>
     !isNumber(control) && !isCommand(control) && wayOn(control) !== 'away';
-  const below = among(beside.below).filter(isPossible);
-  const controls = [...below, ...among(beside.above).filter(isPossible)];
+  const below = heldIn(beside.below, all).filter(isPossible);
+  const controls = [...below, ...heldIn(beside.above, all).filter(isPossible)];
   const counting = controls.find((control) => wayOn(control) === 'next');
   if (counting) return { element: counting, by: 'build' };
   const second = controls.find(
