@@ -39,6 +39,7 @@ export const SLOW_SUITES = {
     provide: { needsFullBrowser: true, isInFull: true },
   },
   '500-faults': { include: ['test/product/write-faults.test.ts'], provide: { isInFull: true } },
+  '400-lists': { include: ['test/product/random-lists.test.ts'], provide: { isInFull: true } },
   soak: { include: ['test/postgres/many-workers.test.ts'], isOnPostgres: true, provide: { isInFull: true } },
 };
 

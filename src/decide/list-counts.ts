@@ -76,7 +76,8 @@ function rangeIn(figures: readonly Figure[], { seen, shown }: Position): Range |
     const [before, from, after] = [figures[index - 2], figures[index - 1], figures[index + 1]];
     if (!from || !isLinked(to) || from.value > to.value) continue;
     const startsPage = from.value === seen - shown + 1;
-    const spansPage = to.value - from.value + 1 === shown;
+    // A row that was missed must not make the line pass for something else.
+    const spansPage = Math.abs(to.value - from.value + 1 - shown) <= Math.min(shown / 5, 2);
     const fits = DASH.test(to.lead)
       ? startsPage || to.value === seen || spansPage
       : spansPage || (to.value === seen && from.value === 1);

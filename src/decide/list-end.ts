@@ -136,5 +136,6 @@ export function judgeIdleTurn(turn: IdleTurn): Stop | undefined {
   // A site that holds rows back can answer as it does at their end, but then keeps offering more.
   const isOpenEnded =
     isStillOn && !saysEmpty && !turn.wasShort && (fetched === 'data' || (adds && fetched === 'nothing'));
-  return isOpenEnded ? unknown('brought no rows, and is still offered.') : { is: 'ended', by: 'last_page' };
+  const advice = isGuess ? ' If it is no pager, give the step "next": false.' : '';
+  return isOpenEnded ? unknown(`brought no rows, and is still offered.${advice}`) : { is: 'ended', by: 'last_page' };
 }

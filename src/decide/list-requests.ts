@@ -1,6 +1,9 @@
 import { siteOf } from '../base/site.js';
+import { type Outgoing, operationOf } from './operation.js';
+import { asksForMore, isOtherViewOf } from './page-address.js';
+import { says } from './request-kind.js';
 
-/** Whether the requests behind a list have failed. A page makes many that have nothing to do with it. */
+/** The requests behind a list. A page makes many that have nothing to do with it. */
 
 export interface Asked {
   url: string;
@@ -30,17 +33,24 @@ export function failureOfLast(requests: readonly Asked[], pageUrl: string): stri
   return last && (last.done ? failureOf(last) : 'The site did not answer in time.');
 }
 
-/** With rows on show, a request is for their data if the like of it has been answered. With none, any may be, but one for what is not there. */
-export function failureOfData(requests: readonly Asked[], pageUrl: string, isEmpty: boolean): string | undefined {
+/** With rows on show, a request is for their data if it asks for more, or the like of it has been answered. With none, any may be, but one for what is not there. */
+export function failureOfData(requests: readonly Asked[], pageUrl: string, rows: number): string | undefined {
   const all = relevant(requests, pageUrl);
   const answered = all.filter((one) => one.done && !one.failure && !failureOf(one));
   const pathOf = ({ url }: Asked): string => url.replace(/[?#].*/, '');
   const isLost = (one: Asked): boolean => {
     if (!failureOf(one) || answered.some((other) => other.url === one.url && all.indexOf(other) > all.indexOf(one)))
       return false;
-    if (isEmpty) return one.status !== 404 && !one.isDocument;
-    return one.status !== 404 && answered.some((other) => other.url !== one.url && pathOf(other) === pathOf(one));
+    if (rows === 0) return one.status !== 404 && !one.isDocument;
+    const hasLike = answered.some((other) => other.url !== one.url && pathOf(other) === pathOf(one));
+    return one.status !== 404 && (hasLike || asksForMore(one.url, rows));
   };
   const lost = all.find(isLost);
   return lost && failureOf(lost);
+}
+
+/** Of a GET by a control that is only being tried. Old sites delete by going to an address. */
+export function isSafeToTry(request: Outgoing, pageUrl: string): boolean {
+  const leavesList = request.channel === 'document' && !isOtherViewOf(pageUrl, request.url);
+  return !leavesList && !says(operationOf(request), 'writes');
 }

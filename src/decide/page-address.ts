@@ -42,3 +42,11 @@ export function wayOf(here: string, there: string, shown: number): 'next' | 'els
   const isSameList = others.every(([name]) => !from.values.has(name) && !/sort|order|^o$/i.test(name));
   return changed.length - others.length === 1 && isSameList ? 'next' : 'elsewhere';
 }
+
+/** Whether an address for data names a second page, or the row after those that are shown. */
+export function asksForMore(address: string, shown: number): boolean {
+  return [...partsOf(address).values].some(
+    ([name, value]) =>
+      !NO_PAGING.test(name) && (/cursor|after/i.test(name) || [2, shown, shown + 1].includes(Number(value))),
+  );
+}

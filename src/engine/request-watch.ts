@@ -1,11 +1,11 @@
 import type { Passage, Session, Watcher } from '../browser/session.js';
 import type { PageRequest } from '../browser/traffic.js';
 import { knownWrite } from '../decide/lessons.js';
+import { isSafeToTry } from '../decide/list-requests.js';
 import { type MeantValue, objectionTo } from '../decide/meant-values.js';
-import { operationOf } from '../decide/operation.js';
 import { knownRequests } from '../decide/patterns.js';
 import { signOfAsk } from '../decide/polls.js';
-import { type Act, type Gate, mayWrite, passageOf, says } from '../decide/request-kind.js';
+import { type Act, type Gate, mayWrite, passageOf } from '../decide/request-kind.js';
 import { isReading } from '../decide/request-parts.js';
 import type { Verdict } from '../decide/verdict.js';
 import { isKnownWrite, type SortedRequest } from '../decide/write-requests.js';
@@ -56,7 +56,7 @@ export class RequestWatch implements Watcher {
   rules?: WatchRules;
   /** While a guess is being tried, the first thing that the page asks for must be one of these. */
   taughtAsks?: readonly string[];
-  /** A control is being tried whose words are not known, so not even a GET may say that it writes. */
+  /** A control is being tried whose words are not known, so it may post only what the page posts by itself. */
   isGuessing = false;
   /** A step has found its way by trying. */
   hasDetoured = false;
@@ -146,7 +146,7 @@ export class RequestWatch implements Watcher {
       if (!this.taughtAsks.includes(signOfAsk(request))) return 'stop';
       this.taughtAsks = undefined;
     }
-    if (this.isGuessing && isReading(request.method) && says(operationOf(request), 'writes')) return 'stop';
+    if (this.isGuessing && isReading(request.method) && !isSafeToTry(request, session.tab.url)) return 'stop';
     if (isReading(request.method) && latest.act !== 'writing' && request.channel !== 'document') {
       sorter.noteGet(request);
       return 'go';
@@ -155,7 +155,9 @@ export class RequestWatch implements Watcher {
     const sorted = await sorter.sort(request, act, rules);
     const watched: WatchedRequest = { ...sorted, request, step, isByItself, fate: 'passed' };
     if (latest.act === 'writing') return this.admitToWrite(watched, rules);
-    return sorted.kind === 'read' || sorted.kind === 'likely_read' ? 'go' : this.admitUndeclared(watched, rules);
+    const isNew = act !== 'none' && !sorted.isHabitual && !sorted.isForeign;
+    if (this.isGuessing && isNew && sorted.kind === 'likely_read') watched.kind = 'unclear';
+    return watched.kind === 'read' || watched.kind === 'likely_read' ? 'go' : this.admitUndeclared(watched, rules);
   }
 
   private get isWriting(): boolean {

@@ -3,7 +3,8 @@ import { TOTP } from 'otpauth';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { launcher } from '../apps/real-app.js';
 import { collect, definitionOf, navigate, useWbt } from '../support/fixtures.js';
-import { APPS, LISTS } from './chores.js';
+import { APPS } from './chores.js';
+import { LISTS } from './lists.js';
 
 const wbt = useWbt({ settings: { step_seconds: 10 } });
 const file = (name, content) => wbt.file(name, content);
@@ -46,19 +47,6 @@ describe.each(Object.entries(APPS))('%s', (app, { variants, taughtOn = variants.
 
   describe.each(variants)('%s', (variant) => {
     beforeAll(() => bringUp(variant));
-
-    // Before the writes, which add rows.
-    test.each(Object.keys(LISTS[app]?.('http://site/') ?? {}))('the list %s comes back whole', async (name) => {
-      const { steps, count, keyOf, keys } = LISTS[app](site.url, variant)[name];
-      const wbtName = `${name}_${table.length}`;
-      await wbt.operate('import', { definition: definitionOf(wbtName, steps, { account }) });
-      const { status, message, complete, data, candidates } = await wbt.run(wbtName);
-      const found = data?.rows.map(keyOf) ?? [];
-      table.push({ app, variant, chore: name, how: 'from labels', status, rows: found.length });
-      const seen = `${message} ${candidates ?? ''} ${JSON.stringify(data?.rows[0])}`;
-      expect([status, complete, found.length, new Set(found).size], seen).toEqual(['succeeded', true, count, count]);
-      if (keys) expect(found.toSorted()).toEqual(keys.toSorted());
-    });
 
     test.each(taughtOn.includes(variant) ? names : [])('%s is done from visible labels', async (name) => {
       const { steps, inputs } = chores(site.url, file, variant)[name];
@@ -140,7 +128,7 @@ describe('HTTP Basic: mlflow 3.10-basic', () => {
     const site = launch('up', '3.10-basic');
     await wbt.addAccount('basic', site);
     const listed = await wbt.tryOut(
-      definitionOf('basic_models', LISTS.mlflow(site.url).models.steps, { account: 'basic' }),
+      definitionOf('basic_models', LISTS.mlflow.chores(site.url).models.steps, { account: 'basic' }),
     );
     expect(listed.data?.rows, listed.message).toHaveLength(60);
     const { steps, inputs, parameters, written, expected } = APPS.mlflow.chores(site.url, file, '3.10').create_model;

@@ -357,3 +357,14 @@ describe('the resource', () => {
     expect((await wbt.cli(['run', 'get_file'])).stdout).toMatch(/file +\/.*file\.pdf \(8 MB\)/);
   });
 });
+
+test('a click that downloads several files keeps them all', async () => {
+  const urls = ['a.pdf', 'b.pdf', 'c.pdf'].map((name) => oneTime(attached(name)).url);
+  const inFrames = urls.map(
+    (url, at) =>
+      `setTimeout(() => document.body.append(Object.assign(document.createElement('iframe'), { src: '${url}' })), ${at * 150})`,
+  );
+  const { run_id, data, message } = await wbt.tryOut(chore(button(inFrames.join(';'))));
+  expect(data?.file, message).toMatchObject({ name: 'a.pdf', others: [{ name: 'b.pdf' }, { name: 'c.pdf' }] });
+  expect(filesOf(run_id).sort()).toEqual(['a.pdf', 'b.pdf', 'c.pdf']);
+});

@@ -184,6 +184,27 @@ test('a data WBT notifies when its data changed, when it begins to fail, and whe
   expect(phone.messages.filter(({ text }) => /of price/.test(text))).toHaveLength(3);
 });
 
+test('a list that was not read to its end is told as that, and never as a change', async () => {
+  let shown = 3;
+  const items = () =>
+    ['Bolt', 'Nut', 'Pin']
+      .slice(0, shown)
+      .map((name) => `<tr><td>${name}<td>4`)
+      .join('');
+  const shop = site.serve(() => page(`<table><tr><th>Part<th>Count${items()}</table><p>1–${shown} of 3</p>`));
+  await wbt.operate('import', {
+    definition: definitionOf('stock', [navigate(shop.url), collect('rows', 'Part', { as: 'table' })]),
+  });
+  clock.set('2032-04-01T00:30Z');
+  await wbt.operate('schedule_add', { wbt: 'stock', cron: '@hourly', notify: 'changes' });
+  for (const [index, next] of [3, 2, 2, 3].entries()) {
+    shown = next;
+    await firingAt('stock', `2032-04-01T0${index + 1}:00Z`);
+  }
+  await phone.next(/run of stock.*rows is not complete/s);
+  expect(hooked('stock').filter((type) => type.startsWith('schedule.'))).toEqual(['schedule.succeeded']);
+});
+
 test('parameters are checked when it is made, and again when its WBT changes or goes', async () => {
   const form = site.serve(FORM);
   const inputs = [

@@ -21,7 +21,7 @@ export function entriesOf({ rows, headings }: Batch): Entry[] {
 
 function headingCalled(name: string, headings: readonly Heading[]): Heading | undefined {
   const exact = headings.find(({ key }) => key === name);
-  return exact ?? headings.find(({ names }) => names.some((other) => fold(other) === fold(name)));
+  return exact ?? headings.find(({ names }) => names.some((other) => other !== '' && fold(other) === fold(name)));
 }
 
 /** The key of each wanted column in this batch. A card's part may be named by what it says in one of the cards. */

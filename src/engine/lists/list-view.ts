@@ -98,9 +98,9 @@ export class ListView {
   }
 
   /** Of any request for the list's data. */
-  failureOfData(isEmpty: boolean): string | undefined {
+  failureOfData(rows: number): string | undefined {
     const { session, route } = this.execution;
-    return failureOfData(session.traffic.since(route.arrivedAt), session.tab.url, isEmpty);
+    return failureOfData(session.traffic.since(route.arrivedAt), session.tab.url, rows);
   }
 
   private async notThere(): Promise<StepFailure> {

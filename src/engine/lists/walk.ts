@@ -80,7 +80,7 @@ export class ListWalker {
       firstTotal,
       blankRows: this.blankRows + (walk?.mark.isSweep ? 0 : (last?.blankRows ?? 0)),
       lacksColumns,
-      failure: view.failureOfData(rows === 0),
+      failure: view.failureOfData(rows),
     };
   }
 

@@ -114,9 +114,12 @@ export function laysOutForm({ table, box }: Listing): boolean {
   return !table?.header.some((cell) => cell && textOf(cell)) && box.querySelector('label, textarea, select') !== null;
 }
 
+function withoutForms(tables: Listing[]): Listing[] {
+  return tables.every(laysOutForm) ? tables : tables.filter((table) => !laysOutForm(table));
+}
+
 function inside(pool: readonly Element[], query: ListQuery): Listing[] {
-  const all = asTables(tablesAmong(pool), query);
-  const tables = all.every(laysOutForm) ? all : all.filter((table) => !laysOutForm(table));
+  const tables = withoutForms(asTables(tablesAmong(pool), query));
   const fitting = tables.filter(
     (table) => query.columns.length > 0 && query.columns.every((name) => hasColumn(table, name)),
   );
@@ -183,7 +186,7 @@ function byName(name: string, pool: readonly Element[], query: ListQuery): Listi
   if (captioned.length > 0) return captioned;
   const withColumn = tables.filter((table) => hasColumn(table, name));
   if (withColumn.length === 1) return withColumn;
-  const headed = tables.filter(({ box }) => isName(headingAbove(box) ?? ''));
+  const headed = withoutForms(tables.filter(({ box }) => isName(headingAbove(box) ?? '')));
   const both = headed.filter((table) => withColumn.includes(table));
   const table = [both, withColumn, query.isWhole ? [] : headed].find((found) => found.length > 0);
   if (table) return table;

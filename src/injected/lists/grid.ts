@@ -110,6 +110,16 @@ function splitOf(table: Element): { header: Line[]; body: Line[] } {
   return end < 0 ? { header: lines, body: [] } : { header: lines.slice(0, end), body: lines.slice(end) };
 }
 
+/** Bold letters mark headings, but also a record that is new. That is built as the next one is, with its link. */
+function standsOut(first: Line, second: Line | undefined): boolean {
+  const isBold = (cell: Element | undefined): boolean =>
+    !cell || textOf(cell) === '' || Number(getComputedStyle(cell.querySelector('b, strong') ?? cell).fontWeight) >= 600;
+  const linksOf = (line: Line | undefined): string =>
+    String(line?.cells.map((cell) => Boolean(cell?.querySelector('a[href]'))));
+  const isRecord = linksOf(first).includes('true') && linksOf(first) === linksOf(second);
+  return first.cells.every(isBold) && !second?.cells.every(isBold) && !isRecord;
+}
+
 /** `mayBeHeading` tells whether a text is known to be a heading, for tables that mark none. */
 export function tableListing(table: Element, mayBeHeading: (text: string) => boolean): Listing {
   let box = table;
@@ -120,14 +130,9 @@ export function tableListing(table: Element, mayBeHeading: (text: string) => boo
   if (other && header.length === 0 && other.body.length === 0) header = other.header;
   else if (partner && other && body.length === 0 && other.header.every(({ element }) => element.clientHeight < 4))
     [box, body] = [partner, other.body];
-  const [first] = body;
-  const isBold = (cell: Element | undefined): boolean =>
-    !cell || textOf(cell) === '' || Number(getComputedStyle(cell.querySelector('b, strong') ?? cell).fontWeight) >= 600;
-  if (
-    header.length === 0 &&
-    first &&
-    (first.cells.some((cell) => cell && mayBeHeading(textOf(cell))) || first.cells.every(isBold))
-  )
+  const [first, second] = body;
+  const isKnown = first?.cells.some((cell) => cell && mayBeHeading(textOf(cell)));
+  if (header.length === 0 && first && (isKnown || (!table.querySelector('thead th') && standsOut(first, second))))
     [header, body] = [[first], body.slice(1)];
   const width = [...header, ...body.slice(0, 20)].reduce((most, { cells }) => Math.max(most, cells.length), 0);
   const records = body.filter(

@@ -92,6 +92,8 @@ function loneAmong(below: readonly Element[], { rows, box }: Listing, beside: Be
     node instanceof Element && (node.matches(CONTROLS) || node.querySelector(CONTROLS) !== null);
   if (!element || !nearest || beside.below.slice(0, beside.below.indexOf(nearest) + 1).some(hasFields))
     return undefined;
+  // Under the lines of a form stands what adds one.
+  if (rows[0]?.element.querySelector('input:not([type=checkbox], [type=hidden]), select, textarea')) return undefined;
   if (isSubmitOfPost(element)) return hasFields(rows[0]?.element ?? box) ? undefined : { element, by: 'unclear' };
   if (other) return element.closest(PAGERS) ? { element, by: 'unclear' } : undefined;
   return { element, by: 'lone' };

@@ -1,0 +1,130 @@
+import { expect, test } from 'vitest';
+import { collect, definitionOf, navigate, useSharedWbt, useSite } from '../support/fixtures.js';
+import { times } from '../support/forms.js';
+import { startSite } from '../support/site.js';
+
+const wbt = useSharedWbt({ settings: { step_seconds: 2 } });
+const site = await useSite(startSite());
+
+const line =
+  (tag) =>
+  (...cells) =>
+    `<tr>${cells.map((cell) => `<${tag}>${cell}</${tag}>`).join('')}</tr>`;
+const [th, td] = [line('th'), line('td')];
+const table = (head, ...rows) => `<h1>Stock</h1><table><thead>${head}</thead><tbody>${rows.join('')}</tbody></table>`;
+const TICK = '<input type="checkbox">';
+const ACTIONS = '<div style="position: relative; left: -9999em"><a href="#">Edit</a> | <a href="#">Bin</a></div>';
+const mail = (from, subject) => td(`<span class="from">${from}</span> <span class="subject">${subject}</span>`, TICK);
+const MAILS = `<h1>Stock</h1><table>${mail('Ann', 'Bolts')}${mail('Ben', 'Nuts')}${mail('Cy', 'Pins')}</table>`;
+
+async function rowsOf(html, rest) {
+  const steps = [navigate(site.serve(html).url), collect('rows', 'Stock', { as: 'table', ...rest })];
+  const { complete, data, message } = await wbt.tryOut(definitionOf('columns', steps));
+  expect(complete, message).toBe(true);
+  return data.rows;
+}
+
+test.each([
+  [
+    '"#" beside a tick box',
+    table(th(TICK, '#', 'Part'), td(TICK, 7, 'Bolt'), td(TICK, 8, 'Nut')),
+    [
+      { '#': '7', Part: 'Bolt' },
+      { '#': '8', Part: 'Nut' },
+    ],
+  ],
+  [
+    'headings that are signs',
+    table(th('Part', '%', '€', '+/-'), td('Bolt', 1, 2, 3)),
+    [{ Part: 'Bolt', '%': '1', '€': '2', '+/-': '3' }],
+  ],
+  ['one row with a command', table(th('Part', ''), td('Bolt', '<a href="/edit">Edit</a>')), [{ Part: 'Bolt' }]],
+  ['commands off the screen', table(th('Part', 'Shelf'), td(`Bolt${ACTIONS}`, 'S1')), [{ Part: 'Bolt', Shelf: 'S1' }]],
+  [
+    'records of two rows',
+    table(
+      th('Part', 'Count') + th('Shelf', 'Keeper'),
+      td('Bolt', 4),
+      td('North', 'Ann'),
+      td('Nut', 9),
+      td('South', 'Ben'),
+    ),
+    [
+      { Part: 'Bolt', Count: '4', Shelf: 'North', Keeper: 'Ann' },
+      { Part: 'Nut', Count: '9', Shelf: 'South', Keeper: 'Ben' },
+    ],
+  ],
+  [
+    'cells in parts',
+    MAILS,
+    [
+      { from: 'Ann', subject: 'Bolts' },
+      { from: 'Ben', subject: 'Nuts' },
+      { from: 'Cy', subject: 'Pins' },
+    ],
+  ],
+  [
+    'a first record in bold',
+    `<h1>Stock</h1><table><tr style="font-weight: bold"><td><a href="/1">Bolt</a><td>S1${td('<a href="/2">Nut</a>', 'S2')}</table>`,
+    [
+      { column_1: 'Bolt', column_2: 'S1' },
+      { column_1: 'Nut', column_2: 'S2' },
+    ],
+  ],
+  [
+    'a grid made of two tables',
+    `<h1>Stock</h1><div role="grid"><table role="presentation"><tr role="row"><th role="columnheader">Part<th role="columnheader">Shelf</table>
+      <table role="presentation"><tr role="row"><td role="gridcell">Bolt<td role="gridcell">S1</table></div>`,
+    [{ Part: 'Bolt', Shelf: 'S1' }],
+  ],
+  [
+    'a menu entry and a form under the same title',
+    `<ul><li><a href="/a">Stock</a><li><a href="/b">Staff</a></ul><h1>Stock</h1><table>${td('<label>State</label>', '<select><option>Open</select>')}</table>
+      <table>${th('Part', 'Shelf')}${td('Bolt', 'S1')}</table>`,
+    [{ Part: 'Bolt', Shelf: 'S1' }],
+  ],
+])('%s', async (_kind, html, rows) => {
+  expect(await rowsOf(html)).toEqual(rows);
+});
+
+test('headings that differ by a sign alone are told apart', async () => {
+  const columns = [{ find: '> 30 days', name: 'late' }];
+  expect(await rowsOf(table(th('&lt; 30 days', '&gt; 30 days'), td(1, 2)), { columns })).toEqual([{ late: '2' }]);
+});
+
+test('a grid that draws only the columns in view gives them all', async () => {
+  const html = `<h1>Stock</h1><div role="grid" id="grid" style="width: 400px; overflow: auto"></div><script>
+    const cell = (role, at, text) => '<div role="' + role + '" aria-colindex="' + (at + 1) + '" style="position: absolute; width: 100px; left: ' + at * 100 + 'px">' + text + '</div>';
+    const row = (number, role, text) => '<div role="row" aria-rowindex="' + number + '" style="position: relative; width: 1200px; height: 30px">'
+      + [0, 1, 2, 3, 4].map((at) => at + Math.floor(grid.scrollLeft / 100)).filter((at) => at < 12).map((at) => cell(role, at, text + at)).join('') + '</div>';
+    (grid.onscroll = () => { grid.innerHTML = row(1, 'columnheader', 'W') + row(2, 'gridcell', 'a') + row(3, 'gridcell', 'b') })()</script>`;
+  const recordOf = (mark) => Object.fromEntries(Array.from({ length: 12 }, (_, at) => [`W${at}`, `${mark}${at}`]));
+  expect(await rowsOf(html)).toEqual([recordOf('a'), recordOf('b')]);
+});
+
+test.each([
+  [
+    table(
+      th(TICK, '#', 'Part'),
+      times(5, (at) => td(TICK, at + 1, `Part ${at}`)),
+    ),
+    { number: '1', part: 'Part 0' },
+    { number: '5', part: 'Part 4' },
+    5,
+  ],
+  [MAILS, { from: 'Ann', subject: 'Bolts' }, { from: 'Cy', subject: 'Pins' }, 3],
+])(
+  'teaching proposes the columns that hold data, and shows the count with the first and last rows: %#',
+  async (html, first, last, count) => {
+    const agent = await wbt.agent();
+    const chore = { description: 'Stock.', wbt_type: 'getting_data', wbt_automation_mode: 'autonomous' };
+    await agent.teach('start', { ...chore, name: `stock_${count}`, url: site.serve(html).url });
+    const [step] = (await agent.teach('look')).proposal.steps;
+    const { checks } = await agent.teach('add_steps', { steps: [step] });
+    expect(checks.at(-1)).toMatchObject({
+      seen: expect.stringContaining(`has ${count} rows. That is the whole list.`),
+      first_row: JSON.stringify(first),
+      last_row: JSON.stringify(last),
+    });
+  },
+);
