@@ -1,7 +1,8 @@
 import { siteOf } from '../base/site.js';
-import { type Outgoing, operationOf } from './operation.js';
+import { operationOf } from './operation.js';
 import { asksForMore, isOtherViewOf } from './page-address.js';
 import { says } from './request-kind.js';
+import type { Outgoing } from './request-parts.js';
 
 /** The requests behind a list. A page makes many that have nothing to do with it. */
 

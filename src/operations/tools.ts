@@ -59,7 +59,7 @@ const KEY_SCHEMA = plainSchema(idempotencyKey);
 
 /** Nothing is required, since some clients hold an error to this schema too. */
 function envelopeOf({ definition }: Wbt): ObjectSchema {
-  const complete = { type: 'boolean', description: 'False if a list was left before its end; "message" says why.' };
+  const complete = { type: 'boolean', description: 'False if the end of a list was not proven; "message" says why.' };
   return {
     type: 'object',
     properties: { status: { type: 'string' }, message: { type: 'string' }, data: outputSchemaOf(definition), complete },

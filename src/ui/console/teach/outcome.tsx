@@ -39,11 +39,13 @@ export function OutcomeNotice({ action, reply, draft }: Outcome & { draft: Draft
   const lack = action === 'publish' && draft.guidance.lacks && LACKS[draft.guidance.lacks];
   if (lack) return <Notice tone="bad" title={lack} />;
   if (!reply.ok) return <Refusal reply={reply} />;
-  const seen = reply.checks.at(-1)?.seen;
+  const { seen, first_row, last_row } = reply.checks.at(-1) ?? {};
   if (action === 'add_steps' || action === 'show_field')
     return (
       <Notice tone="good" title={seen ? 'The step was added' : 'The steps were changed'}>
         {seen}
+        {first_row && <p>The first: {first_row}</p>}
+        {last_row && <p>The last: {last_row}</p>}
       </Notice>
     );
   return (
