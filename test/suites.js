@@ -40,6 +40,7 @@ export const SLOW_SUITES = {
   },
   '500-faults': { include: ['test/product/write-faults.test.ts'], provide: { isInFull: true } },
   '400-lists': { include: ['test/product/random-lists.test.ts'], provide: { isInFull: true } },
+  '100-stories': { include: ['test/product/random-consent.test.ts'], provide: { isInFull: true } },
   soak: { include: ['test/postgres/many-workers.test.ts'], isOnPostgres: true, provide: { isInFull: true } },
 };
 

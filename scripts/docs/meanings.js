@@ -26,6 +26,7 @@ export const PARTS = {
     options: 'What a `choice` or `choices` may be',
     required: 'True unless there is a default',
     identity: 'It names one record exactly, and must not be empty',
+    secret: 'Its value is stored encrypted and never shown. Teaching sets it for a password box.',
     example: 'What teaching tests with',
     default: 'Used when the parameter is left out',
     inputs: 'Of `rows`: what each record has',

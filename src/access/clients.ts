@@ -17,6 +17,11 @@ import {
 /** The clients that need no token. */
 const BUILT_IN = [STDIO_CLIENT, BROWSER_CLIENT, ASSISTANT_CLIENT];
 
+/** Undefined for a client that there is not. */
+export async function rightsOf(db: Db, name: string): Promise<readonly Right[] | undefined> {
+  return (await clientBy(db, 'name', name))?.rights ?? (BUILT_IN.includes(name) ? DEFAULT_RIGHTS : undefined);
+}
+
 /** Tokens and rights. A token is shown once and kept only as a hash, which is also what is compared. */
 export class Clients {
   /** For this machine's own commands; made anew at every start. */
@@ -37,7 +42,7 @@ export class Clients {
   }
 
   async builtIn(name: string): Promise<Caller> {
-    return { name, isOwner: false, rights: (await clientBy(this.db, 'name', name))?.rights ?? DEFAULT_RIGHTS };
+    return { name, isOwner: false, rights: (await rightsOf(this.db, name)) ?? [] };
   }
 
   async list(): Promise<Pick<Client, 'name' | 'rights'>[]> {
@@ -76,7 +81,7 @@ export class Clients {
   }
 
   async require(name: string): Promise<void> {
-    if (BUILT_IN.includes(name) || (await clientBy(this.db, 'name', name))) return;
+    if (await rightsOf(this.db, name)) return;
     throw new WbtError('not_found', `There is no client "${name}".`, '"wbt token list" shows those there are.');
   }
 }

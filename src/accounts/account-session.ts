@@ -2,6 +2,7 @@ import { filePlaceOf } from '../access/downloads.js';
 import type { Bounds } from '../access/sites.js';
 import type { UploadCheck } from '../access/uploads.js';
 import { originOf, pageAddress } from '../base/origin.js';
+import { Secret } from '../base/secret.js';
 import { quote } from '../base/text.js';
 import { WAITS } from '../base/time-limits.js';
 import { unlessClosed } from '../browser/cdp.js';
@@ -21,6 +22,7 @@ import { type FoundSignIn, findSignIn } from '../engine/sign-in/opening.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
 import { waitFor } from '../engine/waiting.js';
 import type { Account } from '../store/accounts.js';
+import { openValues } from '../vault/sealed-values.js';
 import { LoginRenewal } from './login-renewal.js';
 import { LoginState } from './login-state.js';
 import { learnTokens, stampOf, withStorageOf } from './logins.js';
@@ -116,8 +118,17 @@ export class AccountSession {
   plainExecution(values: Values = {}, beforeWrite = holdWrites): Execution {
     const { bounds, uploadPath, patienceMs = this.services.settings().step_seconds * 1000 } = this.options;
     const files = this.options.files ?? filePlaceOf(this.services);
-    const host = { mayAct: bounds.mayAct, uploadPath, files, beforeWrite };
-    const execution = newExecution({ session: this.session, host, watch: this.watch, patienceMs }, values);
+    const { session } = this;
+    const host: Host = {
+      mayAct: bounds.mayAct,
+      uploadPath,
+      files,
+      beforeWrite,
+      unseal: (value) =>
+        openValues(this.services.vault, value, (secret) => session.redactor.add(new Secret(String(secret)))),
+      learnTokens: async () => learnTokens(session.redactor, await unlessClosed(session.shownLogin())),
+    };
+    const execution = newExecution({ session, host, watch: this.watch, patienceMs }, values);
     return { ...execution, options: { gate: 'open' } };
   }
 

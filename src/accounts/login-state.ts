@@ -29,12 +29,14 @@ export class LoginState {
   async maskSecrets(): Promise<void> {
     const { account, session } = this;
     const { vault } = this.services;
-    const [password, totp] = await Promise.all([
+    const [username, password, totp] = await Promise.all([
+      vault.release(account, 'username', account.origin),
       vault.release(account, 'password', account.origin),
       vault.release(account, 'totp', account.origin),
     ]);
+    if (username) session.redactor.notePublic(username.reveal());
     if (password) session.redactor.add(password);
-    if (totp) session.redactor.add(seedOf(totp));
+    if (totp) session.redactor.addKey(seedOf(totp));
   }
 
   async credentialsFor(origin: string): Promise<{ username: Secret; password: Secret } | undefined> {

@@ -5,14 +5,14 @@ import { Secret } from '../base/secret.js';
 import type { Browsers } from '../browser/browsers.js';
 import { type Entry, inOrder, type Login } from '../browser/login.js';
 import type { Session } from '../browser/session.js';
+import { looksLikeToken, TOKEN_NAME } from '../decide/tokens.js';
 import type { Locale } from '../definition/patterns.js';
 import type { Account } from '../store/accounts.js';
 import type { Vault } from '../vault/vault.js';
 import { WarmSessions } from './warm-sessions.js';
 
 const SHORTEST_TOKEN = 16;
-const TOKEN_NAME = /sess|sid\b|token|auth|jwt|secret|remember|csrf|xsrf|key|oidc|msal/i;
-
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const INNER_TOKEN = /"\w*(?:token|jwt|secret)\w*":\s*"([^"\\]+)"/gi;
 
 export function stampOf(login: Login | undefined): string {
@@ -38,17 +38,22 @@ export function withStorageOf(saved: Login | undefined, now: Login): Login {
   return inOrder({ cookies: now.cookies, origins, sessions });
 }
 
-/** Short or plainly named values, such as a language or a last search, are page data and stay readable. */
+/** Short values, and those that neither their name nor their look makes a token, are page data and stay readable. */
 export function learnTokens(redactor: Redactor, login: Login | undefined): void {
-  const cookies = (login?.cookies ?? []).filter(({ httpOnly, name }) => httpOnly || TOKEN_NAME.test(name));
+  const cookies = login?.cookies ?? [];
   const stored = [
     ...(login?.origins ?? []).flatMap(({ localStorage }) => localStorage),
     ...(login?.sessions ?? []).flatMap(({ entries }) => entries),
-  ].filter(({ name }) => TOKEN_NAME.test(name));
+  ];
+  const all = [...cookies, ...stored];
+  const named = [...cookies.filter(({ httpOnly }) => httpOnly), ...all.filter(({ name }) => TOKEN_NAME.test(name))];
   // Sign-in libraries keep their tokens inside a JSON document.
   const inner = stored.flatMap(({ value }) => [...value.matchAll(INNER_TOKEN)].map(([, token = '']) => token));
-  for (const value of [...[...cookies, ...stored].map((entry) => entry.value), ...inner])
+  for (const value of [...named.map((entry) => entry.value), ...inner])
     if (value.length >= SHORTEST_TOKEN) redactor.add(new Secret(value));
+  // Pages keep the ids of what was last opened in their storage.
+  const suspects = [...cookies, ...stored.filter(({ value }) => !UUID.test(value))];
+  for (const { value } of suspects) if (looksLikeToken(value)) redactor.addSuspect(new Secret(value));
 }
 
 /** Saved logins, and for a short while the browser session that last used each. */

@@ -21,6 +21,17 @@ export class Secret {
   }
 }
 
+/** A secret parameter is stored as a text with this start, and opened only for the step that uses it. */
+export const SEALED = 'wbt-sealed:';
+
+export function isSealed(value: unknown): value is string {
+  return typeof value === 'string' && value.startsWith(SEALED);
+}
+
+export function holdsSealed(value: unknown): boolean {
+  return JSON.stringify(value)?.includes(SEALED) ?? false;
+}
+
 const PASSWORD = String.raw`\b(pass(word|wort|phrase|wd)|pwd)\b`;
 const SIGNS = [
   String.raw`${PASSWORD}\s*[:=]\s*\S`,

@@ -5,7 +5,7 @@ import { WbtError } from '../base/errors.js';
 import type { Settings } from '../base/settings.js';
 import type { Locale } from '../definition/patterns.js';
 import { type Cdp, unlessClosed } from './cdp.js';
-import { withShortcut } from './direct-cdp.js';
+import { asProxyServer, passProxyRules, withShortcut } from './direct-cdp.js';
 import { reportDownloads } from './download-capture.js';
 import { ExtensionConnection, RETURN_MS } from './extension/connection.js';
 import { ExtensionRelay } from './extension/relay.js';
@@ -92,8 +92,7 @@ export class Browsers {
     clearTimeout(running.idleTimer);
     const knownLocale = running.locale;
     const relay = new Relay();
-    // WebSockets go direct, so that cutting a site's connections before a write leaves them open.
-    const proxy = { server: await relay.listen(), bypass: '<-loopback>,ws://*,wss://*' };
+    const proxy = { server: asProxyServer(await relay.listen()), bypass: '<-loopback>' };
     const opening = running.browser.newContext({
       proxy: this.settings().network === 'relay' ? proxy : undefined,
       storageState: login && withoutSessions(login),
@@ -136,6 +135,7 @@ export class Browsers {
   private async start(isVisible: boolean): Promise<Running> {
     try {
       const browser = await launch(this.settings().browser, isVisible);
+      passProxyRules(browser);
       browser.on('disconnected', () => this.running.delete(isVisible));
       const cdp = withShortcut(await browser.newBrowserCDPSession());
       const openSessions = new Set<Session>();

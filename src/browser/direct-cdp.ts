@@ -1,9 +1,17 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { CDPSession } from 'playwright-core';
+import type { Browser, CDPSession } from 'playwright-core';
 import type { Cdp } from './cdp.js';
 
 interface Client {
   _connection: { toImpl(session: CDPSession): { _send(method: string, params?: object): Promise<unknown> } };
+}
+
+interface BrowserClient {
+  _connection: {
+    toImpl(browser: Browser): {
+      _session: { send(method: string, params?: { proxyServer?: string }): Promise<unknown> };
+    };
+  };
 }
 
 /**
@@ -25,4 +33,20 @@ export function withShortcut(session: CDPSession): Cdp {
     }
   }
   return { send: send as Cdp['send'], on: session.on.bind(session), off: session.off.bind(session) };
+}
+
+const RULES = 'rules://';
+
+export function asProxyServer(rules: string): string {
+  return RULES + encodeURIComponent(rules);
+}
+
+/** Playwright takes one proxy for a context, and Chromium a rule for each scheme. This hands on those of `asProxyServer`. */
+export function passProxyRules(browser: Browser): void {
+  const { _session: session } = (browser as unknown as BrowserClient)._connection.toImpl(browser);
+  const send = session.send.bind(session);
+  session.send = (method, params) => {
+    const server = params?.proxyServer;
+    return send(method, server ? { ...params, proxyServer: decodeURIComponent(server.replace(RULES, '')) } : params);
+  };
 }

@@ -13,6 +13,7 @@ import { inOrder, type Login, type OriginStorage, withoutSessions } from './logi
 import type { RequestGuard } from './request-gate.js';
 import { noticeResends } from './resends.js';
 import { plainStorageOf } from './session-storage.js';
+import { loginIn } from './shown-login.js';
 import { SingleSend } from './single-send.js';
 import { type MayConnect, Relay, type Route } from './socks-relay.js';
 import { Tab, type TabOwner } from './tab.js';
@@ -223,6 +224,7 @@ export class Session implements RequestGuard, TabOwner {
     if (passage === 'stop') return passage;
     if (request.channel !== 'beacon') activity.requests += 1;
     if (isDocument) this.origins.add(originOf(url) ?? url);
+    if (isDocument) this.redactor.notePublic(url.replace(/[?#;].*/, ''));
     if (isDocument && !this.isTop(frameId)) this.traffic.noteFrameLoad(frameId);
     if (passage === 'go') return passage;
     this.traffic.follow(request);
@@ -279,6 +281,16 @@ export class Session implements RequestGuard, TabOwner {
     return inOrder({ ...stored, sessions });
   }
 
+  /** The cookies and storage of the pages that are open. It is quick, and works in every kind of browser. */
+  async shownLogin(): Promise<Login> {
+    const logins = await new Deadline(this.rules.replyMs).race(Promise.all(this.openTabs.map(loginIn)));
+    return inOrder({
+      cookies: logins.flatMap(({ cookies }) => cookies),
+      origins: logins.flatMap(({ origins }) => origins),
+      sessions: logins.flatMap(({ sessions }) => sessions),
+    });
+  }
+
   /** Back to one blank tab, with the login kept. */
   async clear(): Promise<void> {
     this.beginActivity(false);
@@ -328,7 +340,7 @@ export class Session implements RequestGuard, TabOwner {
   }
 
   /** Where tabs differ, the newest counts: it is the one that steps act in. */
-  protected async sessions(): Promise<OriginStorage[]> {
+  private async sessions(): Promise<OriginStorage[]> {
     const all = await Promise.all(this.openTabs.map((tab) => tab.sessionStorage.read()));
     return [...new Map(all.flat().map((storage) => [storage.origin, storage])).values()];
   }

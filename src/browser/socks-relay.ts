@@ -48,17 +48,24 @@ function destinationOf(url: string): string {
  * name has been resolved, and it can take the browser's idle connections away before a write (see `single-send.ts`).
  */
 export class Relay implements Route {
-  private readonly server = createServer({ noDelay: true }, (browser) => this.serve(browser));
+  private readonly forRequests = createServer({ noDelay: true }, (browser) => this.serve(browser, true));
+  /** WebSockets have a door of their own, so that cutting a site's connections leaves them open. */
+  private readonly forSockets = createServer({ noDelay: true }, (browser) => this.serve(browser, false));
   private readonly tunnels = new Map<Socket, string | undefined>();
   private readonly failures = new Map<string, string>();
   mayConnect: MayConnect = async () => false;
   /** False while the browser has not come through it, as when it uses the system's network. */
   isInPath = false;
 
+  /** Gives Chromium's proxy rules. It takes that of "socks" for WebSockets. */
   async listen(): Promise<string> {
-    this.server.listen(0, '127.0.0.1').unref();
-    await once(this.server, 'listening');
-    return `socks5://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
+    const [requests, sockets] = await Promise.all(
+      [this.forRequests, this.forSockets].map(async (server) => {
+        await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+        return `socks5://127.0.0.1:${(server.address() as AddressInfo).port}`;
+      }),
+    );
+    return `http=${requests};https=${requests};socks=${sockets}`;
   }
 
   /** Why the last connection to a URL's host failed; the browser only learns that it did. */
@@ -72,11 +79,12 @@ export class Relay implements Route {
   }
 
   close(): void {
-    this.server.close();
+    this.forRequests.close();
+    this.forSockets.close();
     for (const browser of this.tunnels.keys()) browser.destroy();
   }
 
-  private async serve(browser: Socket): Promise<void> {
+  private async serve(browser: Socket, mayBeCut: boolean): Promise<void> {
     this.isInPath = true;
     this.tunnels.set(browser, undefined);
     browser.on('error', () => browser.destroy());
@@ -85,7 +93,7 @@ export class Relay implements Route {
     try {
       const { host, port } = await readDestination(browser);
       destination = `${host} ${port}`;
-      if (!browser.destroyed) this.tunnels.set(browser, destination);
+      if (mayBeCut && !browser.destroyed) this.tunnels.set(browser, destination);
       const site = await this.dial(host, port);
       this.failures.delete(destination);
       site.on('error', () => browser.destroy());

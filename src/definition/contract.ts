@@ -49,7 +49,10 @@ function propertySchema(input: Input): JsonSchema {
     TYPE_HINTS[input.type],
     input.type === 'date' && !isRequired(input) && input.default === undefined && '"" clears it; left out, it stays.',
     input.identity && 'Must name one record exactly.',
-    input.example !== undefined && input.type !== 'boolean' && `Example: ${JSON.stringify(input.example)}.`,
+    input.example !== undefined &&
+      input.type !== 'boolean' &&
+      !input.secret &&
+      `Example: ${JSON.stringify(input.example)}.`,
   ];
   const fallback = input.default === undefined ? undefined : fitValue(input, input.default);
   return {

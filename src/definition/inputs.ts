@@ -15,6 +15,7 @@ const inputKeys = {
   options: z.array(z.string()).min(1).optional(),
   required: z.boolean().optional(),
   identity: z.boolean().optional().describe('It names one record exactly, as an order number does.'),
+  secret: z.boolean().optional().meta({ outline: {} }),
 };
 
 export type Value = z.output<typeof valueSchema>;

@@ -2,6 +2,7 @@ import { readDate } from '../base/dates.js';
 import { isRecord, parsedIfJson } from '../base/json.js';
 import { LIMITS } from '../base/limits.js';
 import { isPlainFigure, readNumber } from '../base/numbers.js';
+import { isSealed, MASK } from '../base/secret.js';
 import { caseless, quote, quoteAll, squeeze, suggestion } from '../base/text.js';
 import { type Input, isRequired, type Parameter, type Value, type Values, valueAsText } from './inputs.js';
 
@@ -125,6 +126,8 @@ function fitRows({ name, inputs = [] }: Input, given: unknown): Fitted {
 
 /** Brings a value to its input's type. Only what has one meaning is converted. */
 export function fitValue(input: Input, given: unknown): Fitted {
+  if (isSealed(given)) return { value: given };
+  if (input.secret && given === MASK) return { problem: 'That is the mask of a secret. Give the value itself.' };
   if ([given].flat().some((item) => typeof item === 'string' && /\0|\p{Surrogate}/u.test(item)))
     return { problem: 'This holds a NUL or a broken Unicode character, which no form can take.' };
   if (input.type === 'choices') return fitChoices(input, given);
@@ -154,7 +157,7 @@ export function fitParameters(
     // Models say "nothing" with an empty text, also where no field could be left empty.
     const value = (own === '' && input.type !== 'text' ? undefined : own) ?? input.default;
     if (value === undefined) {
-      const such = input.example === undefined ? '' : `, such as ${JSON.stringify(input.example)}`;
+      const such = input.example === undefined || input.secret ? '' : `, such as ${JSON.stringify(input.example)}`;
       if (isRequired(input))
         errors.push({
           field: input.name,

@@ -149,7 +149,7 @@ export function gatherEvidence(
   const question = activity.dialogs.find(({ type }) => type !== 'alert');
   const isNewDocument = after?.documentId !== before.documentId;
   const words = wordsSince(execution, before, after, earlier);
-  return session.redactor.clean({
+  return {
     ...sentByWrite(execution, step, words),
     ...words,
     hasTimers: !isNewDocument && (after?.newestTimerAt ?? 0) > before.takenAt,
@@ -170,5 +170,5 @@ export function gatherEvidence(
     values,
     parameters: watch.rules?.parameters.map(([, text]) => text),
     call: call && evidenceOfCall(call),
-  });
+  };
 }

@@ -8,6 +8,8 @@ export type SecretName = 'username' | 'password';
 export interface FieldToSend {
   field: string;
   value: Reading;
+  /** In a preview: whether the tool has filled it in, or the page, in sight or hidden. */
+  from?: 'tool' | 'page' | 'hidden';
 }
 
 export interface FilePlace {
@@ -25,6 +27,12 @@ export interface Host {
   files: FilePlace;
   /** Given only to a sign-in. */
   secret?(name: SecretName, origin: string): Promise<Secret>;
+  /** Opens the sealed values in a parameter, which are masked from then on. */
+  unseal<T>(value: T): Promise<T>;
+  /** A step is about to type this input into a password box. */
+  noteSecret?(input: string): Promise<void>;
+  /** Reads the site's cookies and storage as they are now, so that their tokens are masked. */
+  learnTokens(): Promise<void>;
   /** Tells whether an earlier run has returned the row of this list that has a key. */
   delivered?(list: string): Promise<(key: string) => boolean>;
   /** `isSuspicious` says that a step has failed or found nothing, so that a hint is enough. */

@@ -85,6 +85,7 @@ export interface Filled {
     original: Reading;
     isSearch: boolean;
     isFile: boolean;
+    isSecret?: boolean;
     isPlace: boolean;
     /** WBT has ended its text with Enter. */
     wasEntered: boolean;

@@ -1,5 +1,8 @@
-import { quote } from '../base/text.js';
+import { mapStrings } from '../base/json.js';
+import { MASK } from '../base/secret.js';
+import { clip, harmless, quote } from '../base/text.js';
 import { unlessGone } from '../browser/cdp.js';
+import type { Frame } from '../browser/frame.js';
 import type { Reading } from '../decide/same-value.js';
 import { differenceInWords, showsTyped } from '../decide/same-value.js';
 import type { Step } from '../definition/steps.js';
@@ -103,10 +106,21 @@ async function readAll(execution: Execution): Promise<FieldToSend[]> {
     const wasUploaded = held.isFile && String(now?.value) === '';
     if (now && !wasUploaded && !isUnchanged(held.shown, now.value, now.language)) {
       const [before, after] = differenceInWords(held.shown, now.value);
-      const message = `The page changed ${quote(label)} from ${before} to ${after}, so nothing was sent.`;
+      const message = `The page changed ${quote(label)}${held.isSecret ? '' : ` from ${before} to ${after}`}, so nothing was sent.`;
       throw new StepFailure('broken', message, { errors: [{ field: input ?? label, message }] });
     }
-    fields.push({ field: label, value: held.value });
+    fields.push({ field: label, value: held.isSecret ? MASK : held.value });
   }
   return fields;
+}
+
+/** All that a write would carry: `own`, and what else its form holds. */
+export async function previewOf(execution: Execution, own: readonly FieldToSend[]): Promise<FieldToSend[]> {
+  const refsIn = (frame: Frame): string[] =>
+    execution.filled.flatMap(({ held }) => (held?.frame === frame ? held.ref : []));
+  const others = execution.notes.call
+    ? []
+    : await survey(execution, (frame) => frame.call('otherValues', refsIn(frame)));
+  const clipped = others.flatMap(({ answer }) => answer).map((other) => mapStrings(other, (text) => clip(text, 2000)));
+  return mapStrings([...own.map((field): FieldToSend => ({ ...field, from: 'tool' })), ...clipped], harmless);
 }

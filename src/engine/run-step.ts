@@ -16,6 +16,7 @@ import { returnToList } from './lists/return-to-list.js';
 import { seekRow } from './lists/seek-row.js';
 import { isSpecific } from './memory.js';
 import { canGoAhead, outstandingSince, untilReady } from './readiness.js';
+import { masked, unsealFor } from './secrets.js';
 import { call, callWrites } from './steps/call.js';
 import { check } from './steps/check.js';
 import { click, hover } from './steps/click.js';
@@ -196,6 +197,7 @@ export async function runStep(execution: Execution, step: Step): Promise<StepRep
   const { session } = execution;
   try {
     session.rules.signal?.throwIfAborted();
+    await unsealFor(execution, step);
     if (lacksValue(execution, step)) return { seen: 'Skipped: its optional input was left out.', isSkipped: true };
     await catchUp(execution, step);
     if (!(await isCalledFor(execution, step)))
@@ -209,12 +211,13 @@ export async function runStep(execution: Execution, step: Step): Promise<StepRep
     const seen = [...(execution.loop.item === undefined ? execution.notes.asides.splice(0) : []), report.seen].join(
       ' ',
     );
-    return session.redactor.clean({ ...report, seen });
+    return await masked(execution, { ...report, seen });
   } catch (error) {
     const failure = asFailure(error);
-    failure.message = session.redactor.clean(failure.message);
-    failure.seen = session.redactor.clean(failure.seen);
-    Object.assign(failure.details, session.redactor.clean(failure.details));
+    const { message, seen, details } = failure;
+    const told = await masked(execution, { message, seen, details });
+    Object.assign(failure, { message: told.message, seen: told.seen });
+    Object.assign(details, told.details);
     throw failure;
   }
 }

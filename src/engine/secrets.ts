@@ -1,3 +1,10 @@
+import { stringsIn } from '../base/json.js';
+import { Secret } from '../base/secret.js';
+import { valueAsText, valueNamed } from '../definition/inputs.js';
+import { referencesOfStep } from '../definition/rules.js';
+import type { Step, StepOf } from '../definition/steps.js';
+import { referencesIn, renderValue } from '../definition/template.js';
+import type { Execution } from './execution.js';
 import { StepFailure } from './failure.js';
 import type { SecretName } from './host.js';
 import type { Handle, PageContext } from './page-context.js';
@@ -24,4 +31,23 @@ export async function enterSecret(
   }
   await session.tab.press('Shift');
   return `Entered the ${WORDS[name]}.`;
+}
+
+export async function unsealFor({ values, collected, host }: Execution, step: Step): Promise<void> {
+  for (const name of new Set(referencesOfStep(step).map((reference) => reference.name))) {
+    const value = valueNamed(values, name);
+    if (value !== undefined && !Object.hasOwn(collected, name)) values[name] = await host.unseal(value);
+  }
+}
+
+/** Whatever is typed into a password box is a secret, wherever it came from. */
+export async function keepSecret({ session, host, values }: Execution, { value }: StepOf<'fill'>): Promise<void> {
+  session.redactor.add(new Secret(valueAsText(renderValue(value, values))));
+  for (const { name } of referencesIn(value)) await host.noteSecret?.(name);
+}
+
+/** For what leaves the engine. A site can have made a token a moment ago, but only a long word can be one. */
+export async function masked<T>({ session, host }: PageContext, value: T): Promise<T> {
+  if (stringsIn(value).some((text) => /[\w+=%-]{16}/.test(text))) await host.learnTokens();
+  return session.redactor.clean(value);
 }

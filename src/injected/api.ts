@@ -18,6 +18,7 @@ import * as native from './native.js';
 import { nearMisses } from './near-misses.js';
 import { noteOpening } from './open-record.js';
 import * as options from './options.js';
+import { otherValues } from './other-values.js';
 import { overlayOn, overlayOnFrames } from './overlays.js';
 import { overview } from './overview.js';
 import { answersAt, isButton, isPlaceOn, partOfPlace, sliderOfPlace } from './place-parts.js';
@@ -26,6 +27,7 @@ import { aim, centreOf, isUnderPointer } from './pointer.js';
 import * as popups from './popups.js';
 import { documentId, fieldAt, heldBy, holdsElement, isOfThisDocument, type Ref } from './references.js';
 import { appearance, rest } from './rest.js';
+import { selection } from './selection.js';
 import { selectorOf } from './selector.js';
 import { signInForm } from './sign-in-form.js';
 import { boxTexts, mainHeading, pageLines, snapshot } from './snapshot.js';
@@ -56,6 +58,8 @@ export const api = {
   takePossibleHosts,
   keepClosedRoot,
   boxTexts,
+  otherValues,
+  selection,
   iconsFor,
   noteBubbles,
   readTooltip,

@@ -51,6 +51,8 @@ export interface FieldState {
   value: Reading;
   options: Option[];
   required: boolean;
+  /** It hides what is typed. */
+  isSecret: boolean;
   locked: boolean;
   /** It was found as a place, and not as a field. */
   isPlace: boolean;
@@ -277,6 +279,7 @@ export function stateOf(field: Field): FieldState {
     invitesClicks:
       getComputedStyle(control).cursor === 'pointer' ||
       getComputedStyle(control.parentElement ?? control).cursor === 'pointer',
+    isSecret: isSecretBox(control),
     isSearch: isSearch(field),
     isSearchBox: searches(control),
     takesTyping: textBoxIn(control.matches('select') ? field.face : control)?.readOnly === false,

@@ -12,7 +12,12 @@ export function shownTexts(): string[] {
   return listed.map((element) => {
     if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.value;
     // A secret can be broken up by inline markup, so a short element is judged as a whole.
-    return element.childElementCount < 4 && ownText(element) ? (element.textContent ?? '') : ownText(element);
+    const isOfPieces =
+      element.childElementCount > 1 &&
+      [...element.children].every((piece) => piece.childElementCount === 0 && (piece.textContent?.length ?? 0) < 12);
+    return isOfPieces || (element.childElementCount < 4 && ownText(element))
+      ? (element.textContent ?? '')
+      : ownText(element);
   });
 }
 
@@ -29,4 +34,12 @@ export function uncover(): void {
   for (const animation of covers) animation.cancel();
   covers = [];
   listed = [];
+}
+
+type Entries = { name: string; value: string }[];
+
+/** It throws where the page may have no storage. */
+export function storedValues(): { local: Entries; session: Entries } {
+  const entriesOf = (storage: Storage): Entries => Object.entries(storage).map(([name, value]) => ({ name, value }));
+  return { local: entriesOf(localStorage), session: entriesOf(sessionStorage) };
 }

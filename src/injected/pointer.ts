@@ -109,6 +109,10 @@ export function aim(ref: Ref): Aim {
   return { obstacle: `it is covered by ${words ? quote(clip(words, 100)) : 'something else'}`, cause: 'covered' };
 }
 
+export function lastPointedAt(): Element | undefined {
+  return underPointer;
+}
+
 /** Whether the real pointer arrived on the element: the one hit test that sees through every frame. */
 export function isUnderPointer(ref: Ref): boolean {
   const { element } = heldBy(ref);

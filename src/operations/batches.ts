@@ -2,11 +2,14 @@ import { setImmediate as letOthersWork } from 'node:timers/promises';
 import { z } from 'zod';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
+import { MASK } from '../base/secret.js';
 import { DATE_ORDERS } from '../definition/columns.js';
 import { DECIMAL_MARKS } from '../definition/notation.js';
+import { mapSecrets } from '../definition/secret-inputs.js';
 import { checkFile } from '../runs/batches/check.js';
 import { planRows } from '../runs/batches/plan.js';
 import { type RowResult, resultsAsCsv, rowResultOf } from '../runs/batches/results.js';
+import { inputsOf } from '../runs/secret-parameters.js';
 import { latestBatches, rowsWithRuns } from '../store/batches.js';
 import { revisionNumber } from './catalog.js';
 import { ownerOperation } from './operation.js';
@@ -40,6 +43,7 @@ const check = ownerOperation({
     const wbt = services.catalog.get(options.wbt);
     const { rows, faults: misfits, ...file } = await checkFile(services, wbt, options);
     const plan = await planRows(services.db, wbt, misfits.length > 0 ? [] : rows, options);
+    const inputs = await inputsOf(services, wbt);
     const faults = [...misfits, ...plan.faults];
     const { repeated, inDoubt: in_doubt, resent } = plan;
     return {
@@ -49,7 +53,9 @@ const check = ownerOperation({
         faults: faults.slice(0, FAULTS_SHOWN),
         has_look_alikes: plan.faults.length > 0,
         fault_count: faults.length,
-        sample: rows.slice(0, SAMPLE_ROWS).map(({ number, values }) => ({ row: number, parameters: values })),
+        sample: rows
+          .slice(0, SAMPLE_ROWS)
+          .map(({ number, values }) => ({ row: number, parameters: mapSecrets(inputs, values, () => MASK) })),
         counts: { to_send: plan.toSend, resent, repeated, in_doubt },
       },
     };

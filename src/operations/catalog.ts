@@ -8,6 +8,7 @@ import { changesPage, searchPage } from '../catalog/listing.js';
 import { changeMode, requireRevision, revertTo } from '../catalog/revisions.js';
 import { toolLimit } from '../catalog/tool-limit.js';
 import { asWritten, definitionSchema } from '../definition/definition.js';
+import { stopping } from '../runs/stopping.js';
 import { revisionsOf } from '../store/wbts.js';
 import { operation, ownerOperation } from './operation.js';
 
@@ -126,9 +127,11 @@ export const setMode = ownerOperation({
   effect: 'records',
   command: 'mode',
   async run({ services, caller }, { wbt, wbt_automation_mode }) {
-    const changed = await changeMode(services, services.catalog.get(wbt), wbt_automation_mode, caller.name);
-    const { id, name, revision, untested } = changed;
-    return { body: { id, name, revision, wbt_automation_mode, untested: untested || undefined } };
+    const before = services.catalog.get(wbt);
+    const change = (): Promise<unknown> => changeMode(services, before, wbt_automation_mode, caller.name);
+    const stopped = await stopping(services.dispatcher, ({ wbt_id }) => wbt_id === before.id, change);
+    const { id, name, revision, untested } = services.catalog.get(before.id);
+    return { body: { id, name, revision, wbt_automation_mode, untested: untested || undefined, ...stopped } };
   },
 });
 
@@ -139,7 +142,11 @@ export const remove = ownerOperation({
   command: 'remove',
   async run({ services }, { wbt }) {
     const { id, name } = services.catalog.get(wbt);
-    await services.catalog.remove(id);
-    return { body: { id, name, removed: true } };
+    const stopped = await stopping(
+      services.dispatcher,
+      ({ wbt_id }) => wbt_id === id,
+      () => services.catalog.remove(id),
+    );
+    return { body: { id, name, removed: true, ...stopped } };
   },
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { DEFAULT_RIGHTS } from '../access/caller.js';
 import { closed } from '../base/schema.js';
+import { stoppingClient } from '../runs/stopping.js';
 import { RIGHTS } from '../store/records.js';
 import { ownerOperation } from './operation.js';
 
@@ -32,8 +33,8 @@ export const setRights = ownerOperation({
   effect: 'records',
   command: 'token rights',
   async run({ services }, args) {
-    await services.clients.setRights(args.name, args.rights);
-    return { body: args };
+    const change = (): Promise<void> => services.clients.setRights(args.name, args.rights);
+    return { body: { ...args, ...(await stoppingClient(services.dispatcher, args.name, change)) } };
   },
 });
 
@@ -43,7 +44,7 @@ export const revokeToken = ownerOperation({
   effect: 'records',
   command: 'token revoke',
   async run({ services }, args) {
-    await services.clients.revoke(args.name);
-    return { body: { ...args, revoked: true } };
+    const stopped = await stoppingClient(services.dispatcher, args.name, () => services.clients.revoke(args.name));
+    return { body: { ...args, revoked: true, ...stopped } };
   },
 });

@@ -1,6 +1,7 @@
 import { type Caller, requireRight } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
 import { isRecord, parsedIfJson } from '../base/json.js';
+import { withoutSealed } from '../base/masking.js';
 import { parse } from '../base/schema.js';
 import { failureOf } from './failure.js';
 import { requireRecordable, requireRoomToAct } from './full-disk.js';
@@ -49,8 +50,8 @@ export async function invoke(call: Call, name: string, args: unknown): Promise<R
     const reply = await operation.run(call, parse(operation.input, tidied(args), 'invalid_arguments'));
     if (operation.who === 'owner' && operation.effect === 'records') call.services.ownerChanged.emit();
     requireRecordable(call.services, reply);
-    return reply;
+    return { ...reply, body: withoutSealed(reply.body) };
   } catch (error) {
-    return failureOf(await toWbtError(call.services, error, { name, signal: call.signal }));
+    return withoutSealed(failureOf(await toWbtError(call.services, error, { name, signal: call.signal })));
   }
 }

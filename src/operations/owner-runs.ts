@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import type { FieldError } from '../definition/parameters.js';
-import { checkEdits } from '../runs/approvals.js';
+import { checkEdits, uploadsForEdits } from '../runs/approvals.js';
 import { uploadsOf } from '../runs/uploads.js';
 import { admit, checkParameters, type WbtCall } from '../runs/wbt-admission.js';
 import { revisionNumber } from './catalog.js';
@@ -72,6 +72,7 @@ export const approvalTrial = ownerOperation({
       throw new WbtError('conflict', `${run.wbt} has changed since this was asked.`, 'The agent must call it again.');
     const { values, errors } = await checkEdits(dispatcher, run, call.caller, args.parameters);
     if (errors.length > 0 || !args.preview) return { body: { errors } };
-    return begin(call, { wbt, parameters: values, problemId: run.problem_id, isDry: true });
+    const uploads = uploadsForEdits(dispatcher, run, call.caller);
+    return begin(call, { wbt, parameters: values, problemId: run.problem_id, isDry: true, uploads });
   },
 });

@@ -8,7 +8,7 @@ import { passOnRefusal } from '../requests/requests.js';
 import { howToAnswer } from '../runs/permission.js';
 import { cronInWords, timeInWords } from '../runs/schedules/cron.js';
 import { addSchedule, removeSchedule } from '../runs/schedules/edit.js';
-import { type Choices, duplicatesOf, planFrom, requireFit } from '../runs/schedules/plan.js';
+import { type Choices, duplicatesOf, planFrom, requireFit, sealedPlan } from '../runs/schedules/plan.js';
 import { firingsAfter } from '../runs/schedules/timing.js';
 import { NEXT_SHOWN } from '../runs/schedules/views.js';
 import type { ScheduleChange, SchedulePlan } from '../store/records.js';
@@ -62,7 +62,7 @@ async function scheduled(services: Services, id: string): Promise<Reply> {
 
 export async function schedule(call: Call, wbt: Wbt, choices: Choices): Promise<Reply> {
   const { services, caller } = call;
-  const plan = planFrom(choices);
+  const plan = await sealedPlan(services, wbt, choices);
   const [duplicate] = await duplicatesOf(services, wbt, plan);
   if (duplicate && duplicate.if_missed === plan.if_missed && duplicate.notify === plan.notify)
     return scheduled(services, duplicate.id);

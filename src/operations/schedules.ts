@@ -9,7 +9,7 @@ import {
   removeSchedule,
   resumeSchedule,
 } from '../runs/schedules/edit.js';
-import { errorsOf, planFrom } from '../runs/schedules/plan.js';
+import { errorsOf, sealedPlan } from '../runs/schedules/plan.js';
 import { parametersAt } from '../runs/schedules/relative-dates.js';
 import { firingsAfter } from '../runs/schedules/timing.js';
 import { firingView, NEXT_SHOWN, type ScheduleView, scheduleView, timeView } from '../runs/schedules/views.js';
@@ -68,7 +68,7 @@ const preview = ownerOperation({
   effect: 'reads',
   command: 'schedule add',
   async run({ services }, args) {
-    const plan = planFrom(args);
+    const plan = await sealedPlan(services, services.catalog.get(args.wbt), args);
     const { time_zone } = plan;
     const next_firings = firingsAfter(plan, new Date(), NEXT_SHOWN).map((time) => ({
       ...timeView(time, time_zone),
@@ -85,7 +85,8 @@ const add = ownerOperation({
   effect: 'records',
   command: 'schedule add',
   async run({ services, caller }, args) {
-    const id = await addSchedule(services.scheduler, services.catalog.get(args.wbt), planFrom(args), caller.name);
+    const tool = services.catalog.get(args.wbt);
+    const id = await addSchedule(services.scheduler, tool, await sealedPlan(services, tool, args), caller.name);
     return replyWith(services, id);
   },
 });

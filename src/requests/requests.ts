@@ -1,6 +1,9 @@
 import { ChangeSignal } from '../base/change-signal.js';
 import { WbtError } from '../base/errors.js';
 import { newId } from '../base/ids.js';
+import { mapStrings } from '../base/json.js';
+import { withoutSealed } from '../base/masking.js';
+import { harmless } from '../base/text.js';
 import type { Db } from '../store/database.js';
 import type { RequestKind, RequestStatus, RequestSubject } from '../store/records.js';
 import {
@@ -18,7 +21,9 @@ export interface Question extends Pick<OwnerRequest, 'kind' | 'topic' | 'client'
   screenshot?: string;
 }
 
-export interface RequestView extends Omit<RequestSubject, 'plan' | 'fingerprint' | 'sealed' | 'held'>, Partial<Offer> {
+export interface RequestView
+  extends Omit<RequestSubject, 'plan' | 'fingerprint' | 'page_state' | 'sealed' | 'held'>,
+    Partial<Offer> {
   id: string;
   kind: RequestKind;
   client: string;
@@ -71,18 +76,24 @@ export class Requests {
   ) {}
 
   viewOf({ id, kind, client, message, subject, expires_at }: OwnerRequest): RequestView {
-    const { plan: _plan, fingerprint: _fingerprint, sealed: _sealed, held: _held, ...shown } = subject;
+    const {
+      plan: _plan,
+      fingerprint: _fingerprint,
+      page_state: _state,
+      sealed: _sealed,
+      held: _held,
+      ...shown
+    } = subject;
     const command = `wbt ${NEED_MORE_THAN_YES.includes(kind) ? 'answer' : 'approve'} ${id}`;
     const url = `${this.consoleUrl()}/#/requests/${id}`;
     return {
       id,
       kind,
       client,
-      message,
       command,
       url,
       expires_at: expires_at.toISOString(),
-      ...shown,
+      ...mapStrings(withoutSealed({ message, ...shown }), harmless),
       ...this.forms?.offerFor(id),
     };
   }

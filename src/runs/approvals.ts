@@ -1,18 +1,28 @@
 import { type Caller, OWNER } from '../access/caller.js';
+import type { UploadCheck } from '../access/uploads.js';
 import { WbtError } from '../base/errors.js';
 import { fingerprint } from '../base/json.js';
 import { errorsInWords, type FieldError } from '../definition/parameters.js';
+import { keepingMasked } from '../definition/secret-inputs.js';
 import type { Db } from '../store/database.js';
 import { closeRequest, type OwnerRequest } from '../store/requests.js';
 import { type Run, runsWaitingFor, updateRun } from '../store/runs.js';
+import { openValues, sealValues } from '../vault/sealed-values.js';
 import type { Dispatcher } from './dispatcher.js';
 import { recordEvent } from './ledger.js';
+import { inputsOf } from './secret-parameters.js';
+import { takeFiles, withTakenFiles } from './taken-files.js';
 import { uploadsOf } from './uploads.js';
 import { checkParameters } from './wbt-admission.js';
 
 /** Lets runs that wait for the owner go on. */
 
-/** A run's parameters with changes. Its files come from where its own caller's may. */
+/** A run's files come from where its own caller's may. */
+export function uploadsForEdits({ services }: Dispatcher, run: Run, caller: Caller): UploadCheck {
+  return withTakenFiles(services.home, run, uploadsOf(services, run.client === OWNER.name && caller.isOwner));
+}
+
+/** A run's parameters with changes. */
 export async function checkEdits(
   dispatcher: Dispatcher,
   run: Run,
@@ -21,8 +31,11 @@ export async function checkEdits(
 ): Promise<{ values: Run['parameters']; errors: FieldError[] }> {
   const definition = await dispatcher.definitionOf(run);
   if (!definition || Object.keys(edits).length === 0) return { values: run.parameters, errors: [] };
-  const uploads = uploadsOf(dispatcher.services, run.client === OWNER.name && caller.isOwner);
-  return checkParameters(definition, { ...run.parameters, ...edits }, uploads);
+  const { services } = dispatcher;
+  const inputs = await inputsOf(services, { id: run.wbt_id, definition });
+  const given = { ...run.parameters, ...keepingMasked(edits, run.parameters) };
+  const { values, errors } = await checkParameters({ inputs }, given, uploadsForEdits(dispatcher, run, caller));
+  return { values: await sealValues(services.vault, inputs, values), errors };
 }
 
 /** Uses an approval up in the commit that queues its run, together with whatever `alongside` records. */
@@ -51,14 +64,15 @@ export async function approveRun(
   caller: Caller,
   edits: Record<string, unknown>,
 ): Promise<void> {
-  const { catalog } = dispatcher.services;
+  const { catalog, home, vault } = dispatcher.services;
   const run = await dispatcher.get(request.subject.run_id ?? '');
   const { values: parameters, errors } = await checkEdits(dispatcher, run, caller, edits);
   if (errors.length > 0) throw new WbtError('invalid_arguments', errorsInWords(errors), 'The request still waits.');
+  const parameters_hash = fingerprint(await openValues(vault, parameters));
+  await takeFiles(home, run.id, parameters, uploadsForEdits(dispatcher, run, caller));
   await startApproved(dispatcher, request, caller, 'approve', async (db) => {
     if (catalog.find(run.wbt_id)?.revision !== run.revision)
       throw new WbtError('conflict', `${run.wbt} has changed since this was asked.`, 'The agent must call it again.');
-    const parameters_hash = fingerprint(parameters);
     if (parameters_hash !== run.parameters_hash)
       await recordEvent(db, run, caller.name, 'edit', { from: run.parameters, to: parameters });
     await updateRun(db, run.id, { parameters, parameters_hash });

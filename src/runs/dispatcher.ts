@@ -15,6 +15,7 @@ import { endRun } from './ledger.js';
 import { awaitAnswer, waitListenerFor } from './owner-wait.js';
 import { outcomeOfFailure, RunRecorder, type RunSteps } from './run-recorder.js';
 import type { RunServices } from './services.js';
+import { dropFiles } from './taken-files.js';
 import { wbtSteps } from './wbt-runner.js';
 
 /** Waits until a run's turn has come, in whichever queue its kind uses, and then has its steps carried out. */
@@ -103,6 +104,7 @@ export class Dispatcher {
         const now = await this.get(run.id);
         if (now.status === 'queued' && !abort.signal.aborted) void this.start(now, source);
         this.changed.emit();
+        if (now.finished_at) await dropFiles(this.services.home, run.id);
       })
       .catch((error) =>
         this.services.log.error({ run: run.id, error: headline(error) }, 'The run could not be recorded.'),
@@ -137,8 +139,8 @@ export class Dispatcher {
     this.sizeQueue();
   }
 
-  abort(id: string): void {
-    this.active.get(id)?.abort.abort(new StepFailure('cancelled', 'It was cancelled.'));
+  abort(id: string, why = 'It was cancelled.'): void {
+    this.active.get(id)?.abort.abort(new StepFailure('cancelled', why));
   }
 
   /** A run that has begun to write is given time to see how that ends. */

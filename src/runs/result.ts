@@ -1,4 +1,5 @@
 import type { Written } from '../decide/verdict.js';
+import type { Values } from '../definition/inputs.js';
 import { howToPassOn } from '../requests/advice.js';
 import type { RequestView } from '../requests/requests.js';
 import type { FinalStatus, Outcome, RunStatus, WriteRecord } from '../store/records.js';
@@ -14,10 +15,14 @@ export interface RunResult extends Omit<Outcome, 'status'> {
   cursor?: string;
   request?: RequestView;
   repeated?: true;
+  /** All the parameters that the run went by, where the owner has changed some. */
+  edited?: Values;
 }
 
 export const REPEAT_ADVICE =
   'This is the earlier run; nothing was sent now. To send the same again on purpose, use a new idempotency_key.';
+
+const EDITED = 'The owner changed the parameters first: "edited" has those that were used.';
 
 export function isFailure(status: RunStatus): boolean {
   return !['queued', 'running', 'waiting', 'succeeded', 'previewed'].includes(status);
@@ -69,5 +74,7 @@ export function resultOf(run: Run, request?: RequestView): RunResult {
     result && run.finished_at
       ? { ...result, status, next: result.next ?? adviceFor(run, result) }
       : progressOf(run, request);
-  return { ...head, ...body, writes: writes.length > 0 ? writes : undefined };
+  const edited = run.parameters_hash === run.submitted_hash ? undefined : run.parameters;
+  const message = edited ? `${body.message} ${EDITED}` : body.message;
+  return { ...head, ...body, message, edited, writes: writes.length > 0 ? writes : undefined };
 }

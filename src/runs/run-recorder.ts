@@ -14,6 +14,7 @@ import type { Outcome } from '../store/records.js';
 import { type NewRun, putScreenshot, type Run } from '../store/runs.js';
 import type { LoggedStep } from './history.js';
 import { recordProgress, recordWrite, SERVER, writtenOf } from './ledger.js';
+import { objectionTo } from './standing.js';
 
 /** Where a run's steps have led: to its end, or to a question after whose answer it is queued again. */
 export type StepsResult = { outcome: Outcome; lists?: readonly CollectedList[] } | { question: Question };
@@ -72,6 +73,8 @@ export class RunRecorder {
     this.signal.throwIfAborted();
     await this.change(() =>
       this.db.transaction(async (db) => {
+        const objection = this.run.dry_run ? undefined : await objectionTo(db, this.run);
+        if (objection) throw new StepFailure('cancelled', objection);
         await this.flushLog(db);
         return recordWrite(db, this.run, stepId, 'maybe');
       }),

@@ -8,6 +8,7 @@ import type { StepReport } from '../engine/run-step.js';
 import type { Db } from '../store/database.js';
 import type { Outcome, TestSubmission } from '../store/records.js';
 import type { Run } from '../store/runs.js';
+import { sealValues } from '../vault/sealed-values.js';
 import { admitRun } from './admission.js';
 import type { Dispatcher } from './dispatcher.js';
 import { recordEnd, recordWrite } from './ledger.js';
@@ -61,12 +62,13 @@ async function followStep(recorder: RunRecorder, test: TestCall, letGo: () => vo
 export async function beginTestSubmission(dispatcher: Dispatcher, test: TestCall): Promise<{ ended: Promise<void> }> {
   const { wbtId, definition, client, values, submission } = test;
   const [site = ''] = originsOf(definition);
+  const kept = await sealValues(dispatcher.services.vault, definition.inputs, values);
   const { run } = await dispatcher.services.db.transaction((db) =>
     admitRun(db, {
       wbtId,
       key: testKeyOf(submission),
       hash: fingerprint(values),
-      run: { wbt: definition.name, client, site, submitted: values, parameters: values, test_submission: submission },
+      run: { wbt: definition.name, client, site, submitted: kept, parameters: kept, test_submission: submission },
       problem: { text: definition.description },
       details: { test_submission: true },
     }),

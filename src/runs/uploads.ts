@@ -4,6 +4,7 @@ import { type UploadCheck, uploadCheck } from '../access/uploads.js';
 import type { Run } from '../store/runs.js';
 import { givenFile } from './given-files.js';
 import type { RunFiles, RunServices } from './services.js';
+import { withTakenFiles } from './taken-files.js';
 
 export function uploadsOf({ home, settings }: RunServices, isOwner: boolean): UploadCheck {
   return async (path) => {
@@ -14,5 +15,8 @@ export function uploadsOf({ home, settings }: RunServices, isOwner: boolean): Up
 
 /** A run's files on the server's own disk. */
 export function ownFiles(services: RunServices, run: Run): RunFiles {
-  return { uploadPath: uploadsOf(services, run.client === OWNER.name), files: filePlaceOf(services, run) };
+  return {
+    uploadPath: withTakenFiles(services.home, run, uploadsOf(services, run.client === OWNER.name)),
+    files: filePlaceOf(services, run),
+  };
 }

@@ -1,5 +1,6 @@
 import { type Caller, clientInWords } from '../access/caller.js';
 import type { UploadCheck } from '../access/uploads.js';
+import { newId } from '../base/ids.js';
 import { fingerprint } from '../base/json.js';
 import { modeOf } from '../catalog/state.js';
 import { type Definition, originsOf } from '../definition/definition.js';
@@ -8,10 +9,13 @@ import { errorsInWords, type FieldError, fitParameters } from '../definition/par
 import type { Db } from '../store/database.js';
 import { type Run, updateRun } from '../store/runs.js';
 import type { Wbt } from '../store/wbts.js';
+import { openValues, sealValues } from '../vault/sealed-values.js';
 import { type Admitted, admitRun, KeyInUse, type Proposal, requireSmall } from './admission.js';
 import { recordEnd } from './ledger.js';
 import { parametersInWords } from './parameter-words.js';
+import { inputsOf } from './secret-parameters.js';
 import type { RunServices } from './services.js';
+import { dropFiles, handOverFiles, takeFiles } from './taken-files.js';
 import { uploadsOf } from './uploads.js';
 
 export interface WbtCall {
@@ -22,10 +26,12 @@ export interface WbtCall {
   isDry: boolean;
   /** A form made the key up, so a new key is no sign that a second write is meant. */
   isKeyMadeUp?: boolean;
+  /** Where its files come from, if not from where the caller's may. */
+  uploads?: UploadCheck;
 }
 
 export async function checkParameters(
-  { inputs }: Definition,
+  { inputs }: Pick<Definition, 'inputs'>,
   given: Record<string, unknown>,
   uploadPath: UploadCheck,
 ): Promise<{ values: Values; errors: FieldError[] }> {
@@ -49,11 +55,15 @@ async function askApproval({ requests }: RunServices, db: Db, run: Run, definiti
 
 /** A call whose parameters or key are refused is recorded too, as a run that has ended with `invalid_input`. */
 export async function admit(services: RunServices, caller: Caller, call: WbtCall): Promise<Admitted> {
-  const { wbt, parameters, isDry } = call;
+  const { wbt, isDry, uploads = uploadsOf(services, caller.isOwner) } = call;
   const { definition, revision, name } = wbt;
   const client = caller.name;
-  requireSmall(parameters);
-  const { values, errors } = await checkParameters(definition, parameters, uploadsOf(services, caller.isOwner));
+  requireSmall(call.parameters);
+  const inputs = await inputsOf(services, wbt);
+  const given = await openValues(services.vault, call.parameters);
+  const { values, errors } = await checkParameters({ inputs }, given, uploads);
+  const parameters = await sealValues(services.vault, inputs, given);
+  const kept = await sealValues(services.vault, inputs, values);
   const [site = ''] = originsOf(definition);
   const key = isDry ? undefined : call.key;
   const mayBeResend = (key === undefined || call.isKeyMadeUp) && !isDry && definition.wbt_type === 'submitting_form';
@@ -64,12 +74,13 @@ export async function admit(services: RunServices, caller: Caller, call: WbtCall
     hash: fingerprint(errors.length === 0 ? values : [values, errors]),
     asSent: parameters,
     mayResend: mayBeResend ? (run) => run.site === site : undefined,
-    run: { wbt: name, revision, client, site, dry_run: isDry, submitted: parameters, parameters: values },
+    run: { wbt: name, revision, client, site, dry_run: isDry, submitted: parameters, parameters: kept },
     problem: { id: call.problemId, text: definition.description },
     details: { revision, parameters, dry_run: isDry },
   };
-  return services.db.transaction(async (db) => {
-    let { run, isRepeat } = await admitRun(db, proposal).catch((error) => {
+  const standIn = newId('call');
+  const record = async (db: Db): Promise<Admitted> => {
+    const { run, isRepeat } = await admitRun(db, proposal).catch((error) => {
       if (!(error instanceof KeyInUse)) throw error;
       const message = `This key was used for other parameters, in run ${error.runId}. Use a new key for a new write.`;
       errors.push({ field: 'idempotency_key', message });
@@ -77,8 +88,18 @@ export async function admit(services: RunServices, caller: Caller, call: WbtCall
     });
     if (isRepeat) return { run, isRepeat };
     if (errors.length > 0)
-      run = await recordEnd(db, run, { status: 'invalid_input', message: errorsInWords(errors), errors });
-    else if (!caller.isOwner && modeOf(wbt) === 'supervised') run = await askApproval(services, db, run, definition);
-    return { run, isRepeat };
-  });
+      return {
+        run: await recordEnd(db, run, { status: 'invalid_input', message: errorsInWords(errors), errors }),
+        isRepeat,
+      };
+    await handOverFiles(services.home, standIn, run.id);
+    const isAsked = !caller.isOwner && modeOf(wbt) === 'supervised';
+    return { run: isAsked ? await askApproval(services, db, run, definition) : run, isRepeat };
+  };
+  try {
+    if (errors.length === 0) await takeFiles(services.home, standIn, kept, uploads);
+    return await services.db.transaction(record);
+  } finally {
+    await dropFiles(services.home, standIn);
+  }
 }

@@ -13,6 +13,7 @@ import { asLiteral } from '../definition/template.js';
 import { type CollectedList, type Execution, optionsFor } from '../engine/execution.js';
 import { asFailure, isPageFailure, StepFailure, withAdvice } from '../engine/failure.js';
 import type { Memory } from '../engine/memory.js';
+import { previewOf } from '../engine/recheck-fields.js';
 import { runStep } from '../engine/run-step.js';
 import { SITE_DATA } from '../engine/site-tools.js';
 import { requestsInWords, requireNothingLost } from '../engine/undeclared.js';
@@ -29,6 +30,7 @@ import { confirmByReadBack, countBefore } from './read-back.js';
 import { repairAdvice } from './result.js';
 import { outcomeOfFailure, type RunRecorder, type RunSteps, type StepsResult } from './run-recorder.js';
 import { accountSessionFor } from './run-session.js';
+import { noteSecretInput } from './secret-parameters.js';
 import type { RunnerServices } from './services.js';
 import { UndeclaredWrites } from './undeclared-writes.js';
 
@@ -165,6 +167,8 @@ class WbtRunner {
     execution.collected = { ...checkpoint?.collected };
     execution.lists = checkpoint ? (this.execution?.lists ?? execution.lists) : execution.lists;
     execution.host.delivered = (list) => deliveredTest(this.services.db, this.run.wbt_id, list);
+    execution.host.noteSecret = (name) =>
+      noteSecretInput(this.services, { id: this.run.wbt_id, definition: this.definition }, name);
     execution.host.writeButtons = () => writeButtonsOf(this.steps, execution.values);
     execution.host.beforeUndeclared = this.undeclared?.recordIntent;
     execution.options = { ...optionsFor(this.definition), gate: this.gate };
@@ -211,18 +215,24 @@ class WbtRunner {
   }
 
   /** The run's outcome, if this write ends it. */
-  private async afterWrite(step: Step, write: Write, { collected }: Execution): Promise<Outcome | undefined> {
+  private async afterWrite(step: Step, write: Write, execution: Execution): Promise<Outcome | undefined> {
     const { verdict, evidence, fields } = write;
     if (!verdict) {
       const message = `Everything was filled in, up to: ${stepInWords(step)}. ${this.heldBack ?? ''}`.trim();
-      return { status: 'previewed', message, step_id: step.id, preview: fields, data: this.data() };
+      return {
+        status: 'previewed',
+        message,
+        step_id: step.id,
+        preview: await previewOf(execution, fields),
+        data: this.data(),
+      };
     }
     const { status, written, verified, errors, cause } = verdict;
     const message = withAdvice(clip(verdict.message, 2000), cause);
     const checkpoint = {
       after_step_id: step.id,
       url: evidence?.returnUrl,
-      collected: { ...collected },
+      collected: { ...execution.collected },
       message,
       verified,
     };

@@ -79,6 +79,8 @@ export interface RequestSubject {
   call?: { tool: string; input: Record<string, unknown>; description: string; page: string; cautions: string[] };
   /** Of the draft or the site's tool that the owner was shown. */
   fingerprint?: string;
+  /** Of a site's tool: a digest of what its page held, and the read-only calls that led to that. */
+  page_state?: { digest: string; calls: PastCall[] };
   /** Of a `change` that would store a sealed text: the `secret` request that it answers, and the text. */
   sealed_for?: string;
   sealed?: string;
@@ -98,6 +100,14 @@ export type FinalStatus =
   | 'cancelled'
   | 'failed';
 export type RunStatus = 'queued' | 'running' | 'waiting' | FinalStatus;
+
+/** A call that a site's page has had. */
+export interface PastCall {
+  hash: string;
+  tool: string;
+  input: Record<string, unknown>;
+  isReadOnly: boolean;
+}
 
 export interface WriteRecord {
   step_id: string;

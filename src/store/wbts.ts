@@ -19,12 +19,12 @@ function isRevision(id: string, number: number): SQL | undefined {
   return and(eq(revisions.wbt_id, id), eq(revisions.number, number));
 }
 
-export async function currentWbts(db: Db): Promise<Wbt[]> {
+export async function currentWbts(db: Db, id?: string): Promise<Wbt[]> {
   const rows = await db
     .select({ wbt: wbts, definition: revisions.definition, untested: revisions.untested })
     .from(wbts)
     .innerJoin(revisions, and(eq(revisions.wbt_id, wbts.id), eq(revisions.number, wbts.revision)))
-    .where(isNull(wbts.removed_at));
+    .where(and(isNull(wbts.removed_at), id === undefined ? undefined : eq(wbts.id, id)));
   return rows.map(({ wbt, ...revision }) => ({ ...wbt, ...revision }));
 }
 

@@ -5,7 +5,7 @@ import { seal, unseal } from './cipher.js';
 
 /** The server's own secrets, which belong to no account. Like those, each is bound to one origin. */
 
-export type OwnSecretName = 'telegram_token' | 'model_key' | 'webhook_secret';
+export type OwnSecretName = 'telegram_token' | 'model_key' | 'webhook_secret' | 'parameter_key';
 type Entry = { origin: string; sealed: string };
 type Stored = Partial<Record<OwnSecretName, Entry>>;
 

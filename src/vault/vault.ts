@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { WbtError } from '../base/errors.js';
 import type { Home } from '../base/home.js';
 import { KeyedQueue } from '../base/keyed-queue.js';
@@ -6,7 +7,7 @@ import { Secret } from '../base/secret.js';
 import type { Settings } from '../base/settings.js';
 import { type Account, allAccounts, deleteSecret, putSecret, sealedSecret, secretNames } from '../store/accounts.js';
 import type { Db } from '../store/database.js';
-import { seal, unseal } from './cipher.js';
+import { KEY_BYTES, seal, unseal } from './cipher.js';
 import { changeKey, loadKey, type VaultKey } from './key.js';
 import {
   deleteOwnSecret,
@@ -74,6 +75,7 @@ export async function reencryptAll(db: Db, key: Buffer, old: Buffer | undefined)
 
 export class Vault {
   private loaded?: VaultKey;
+  private forParameters?: Buffer;
   private readonly queue = new KeyedQueue();
 
   constructor(
@@ -126,6 +128,17 @@ export class Vault {
     return this.exclusively(() => deleteOwnSecret(this.db, name));
   }
 
+  /** It seals secret parameters, and stays the same through a rotation. Its first use cannot be inside a transaction. */
+  async parameterKey(): Promise<Buffer> {
+    this.forParameters ??= await this.withKey(async ({ bytes }) => {
+      const stored = (await readOwnSecrets(this.db)).parameter_key;
+      const key = stored ? openOwnSecret(bytes, 'parameter_key', stored) : randomBytes(KEY_BYTES * 2).toString('hex');
+      if (!stored) await putOwnSecret(this.db, bytes, 'parameter_key', '', key);
+      return Buffer.from(key, 'hex');
+    });
+    return this.forParameters;
+  }
+
   /** What forms seal to. Only the first call ever needs the vault's key. */
   async publicKey(): Promise<string> {
     return (await readSealingKey(this.db))?.public_key ?? (await this.sealingKeys()).publicKey;
@@ -147,7 +160,7 @@ export class Vault {
         count = await reencryptAll(db, bytes, old?.bytes);
       };
       // However it ends, the database says which key counts.
-      this.loaded = undefined;
+      this.loaded = this.forParameters = undefined;
       await changeKey(this.db, this.home, { mayUseKeyring: this.mayUseKeyring, old, reencrypt });
       return { key: await this.load(), reencrypted: old ? count : 0, deleted: old ? 0 : count, isSealingKeyNew: !old };
     });

@@ -108,8 +108,13 @@ describe.each([
   }
 
   test('approves, with an edit, within the call', async () => {
-    const { forms, call } = await answering({ action: 'accept', content: { amount: 7 } });
-    expect(await call('1')).toMatchObject({ status: 'succeeded' });
+    const { forms, call } = await answering({ action: 'accept', content: { amount: 7, Decision: 'approve' } });
+    expect(await call('1')).toMatchObject({
+      status: 'succeeded',
+      edited: { reference: `${prefix}-1`, amount: 7 },
+      message: expect.stringContaining('The owner changed'),
+    });
+    expect(forms[0].requestedSchema.properties.Decision).not.toHaveProperty('default');
     expect(forms).toMatchObject([
       { message: expect.stringContaining('run entry'), requestedSchema: { properties: { amount: { default: 5 } } } },
     ]);
@@ -117,9 +122,11 @@ describe.each([
   });
 
   test.each([
-    [{ action: 'decline' }, 'denied'],
     [{ action: 'accept', content: { Decision: 'reject', Note: 'No' } }, 'denied'],
     [{ action: 'cancel' }, 'waiting'],
+    [{ action: 'decline' }, 'waiting'],
+    [{ action: 'accept' }, 'waiting'],
+    [{ action: 'accept', content: { amount: 7 } }, 'waiting'],
   ])('%j leaves it %s', async (answer, status) => {
     expect(await (await answering(answer)).call('2')).toMatchObject({ status });
     expect(ledger.attempts(`${prefix}-2`)).toBe(0);

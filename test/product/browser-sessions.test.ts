@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { WebSocketServer } from 'ws';
 import { browsersWith, credentialsFor, inPage, openRules } from '../support/browser-sessions.js';
 import { page, startSite } from '../support/site.js';
 import { eventually } from '../support/wbt.js';
@@ -192,4 +193,26 @@ test('a dialog that is closed in the browser no longer waits for the person', as
   await session.tab.main.cdp.send('Page.handleJavaScriptDialog', { accept: true });
   expect(await asking).toBe(true);
   await eventually(() => !session.dialog);
+});
+
+test("a WebSocket is held to the rules for addresses, and stays open when a write cuts its site's connections", async () => {
+  const [site, barred] = [await newSite({ 'GET /': page('') }), await newSite()];
+  const opened = [];
+  for (const { server, port } of [site, barred])
+    new WebSocketServer({ server }).on(
+      'connection',
+      (socket) => opened.push(port) && socket.on('message', (data) => socket.send(String(data))),
+    );
+  const session = await newSession({ mayConnect: async (_address, port) => port === site.port });
+  await session.tab.goto(site.origin, 30_000);
+  const open = ({ port }) =>
+    inPage(
+      session,
+      `new Promise((done) => { socket = new WebSocket('ws://127.0.0.1:${port}'); socket.onopen = socket.onerror = ({ type }) => done(type) })`,
+    );
+  expect([await open(barred), await open(site), opened]).toEqual(['error', 'open', [site.port]]);
+  session.relay.cut(site.origin);
+  const echo =
+    "new Promise((done) => { socket.onmessage = socket.onclose = ({ type }) => done(type); socket.send('a') })";
+  expect(await inPage(session, echo)).toBe('message');
 });

@@ -5,6 +5,7 @@ import { useChromeWithExtension } from '../support/extension.js';
 import { click, collect, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { startFlights } from '../support/flights.js';
 import { CREDENTIALS, startGatehouse } from '../support/gatehouse.js';
+import { holds } from '../support/leaks.js';
 import { freePort } from '../support/ports.js';
 import { page, startSite } from '../support/site.js';
 import { eventually } from '../support/wbt.js';
@@ -147,6 +148,16 @@ test('a run through it follows a pop-up, fills a frame of another site, uploads,
   const paid = await wbt.tryOut(definitionOf('pay', [...steps, submit('Pay')], rest));
   expect(paid, paid.message).toMatchObject({ status: 'succeeded', data: { total: '12' } });
   expect(framed.sent()).toEqual([{ card: '42', scan: 'a.txt: A' }]);
+});
+
+test("tokens in a page's storage are masked in a run through it, in its steps too", async () => {
+  const tokens = ['Lx7Qm2Vt9Kd4Rb8Zn3Wc', 'Hs5Yp1Gf6Ju0Ea2Tk9Mv'];
+  const { url } = gate.serve(`<p>First: ${tokens[0]}</p><p>Second: ${tokens[1]}</p>
+    <script>localStorage.access_token = '${tokens[0]}'; sessionStorage.me = '${tokens[1]}'</script>`);
+  const steps = [navigate(url), collect('first', 'First'), collect('second', 'Second')];
+  const { run_id, data } = await wbt.tryOut(definitionOf('stored', steps, { account }));
+  expect(data).toEqual({ first: '[secret]', second: '[secret]' });
+  expect(holds(Buffer.from(JSON.stringify(await wbt.operate('run_record', { run_id }))), tokens)).toBe(false);
 });
 
 test('a lent tab takes field workflows on its own site, until it is taken back; the pop-up shows what waits', async () => {

@@ -64,6 +64,12 @@ test.each([
     ],
   ],
   [
+    'a title that is only large, in a bar of its own',
+    `<nav><div style="font-size: 22px">Stock</div></nav><table>${th('Part', 'Shelf')}${td('Bolt', 'S1')}</table>
+      <div style="font-size: 22px">Staff</div><table>${th('Name', 'Room')}${td('Ann', '4')}</table>`,
+    [{ Part: 'Bolt', Shelf: 'S1' }],
+  ],
+  [
     'a first record in bold',
     `<h1>Stock</h1><table><tr style="font-weight: bold"><td><a href="/1">Bolt</a><td>S1${td('<a href="/2">Nut</a>', 'S2')}</table>`,
     [

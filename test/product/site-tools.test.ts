@@ -278,7 +278,7 @@ describe('a call step', () => {
       parameters: { passenger: 'Mia' },
       dry_run: true,
     });
-    expect(preview.preview).toContainEqual({ field: 'passenger', value: 'Mia' });
+    expect(preview.preview).toContainEqual({ field: 'passenger', value: 'Mia', from: 'tool' });
     const run = await agent.call('book_seat', { passenger: 'Mia' });
     expect(run).toMatchObject({ status: 'succeeded', written: 'yes', data: { ticket: { passenger: 'Mia' } } });
     expect(flights.bookings('Mia')).toHaveLength(1);
@@ -450,4 +450,55 @@ test('the built-in tools take under 18 KB', async () => {
   const builtIn = tools.filter(({ name }) => name.startsWith('wbt_'));
   expect(builtIn).toHaveLength(15);
   expect(Buffer.byteLength(JSON.stringify({ tools: builtIn }))).toBeLessThan(18_000);
+});
+
+describe('a page that keeps a selection and a filter', async () => {
+  const shop = await useSite(
+    startSite({
+      'GET /': page(`<h1>Seats</h1><p aria-selected="true" id="shown"></p><script>${REGISTERING}
+        let seat = 'none', most = 9;
+        reader('pick', (input) => { seat = input.seat; shown.textContent = input.isShown ? 'Seat ' + seat : '' });
+        tool('reserve', async () => (await post('/reserve', { seat })).text());
+        reader('find', () => { most = 9 });
+        tool('narrow', (input) => { most = input.most; return 'Done' });
+        reader('prices', () => ({ prices: [1, 2, 3].filter((price) => price <= most) }));
+      </script>`),
+    }),
+  );
+  const inShop = (tool, input) => call(tool, input, { site: shop.origin, idempotency_key: crypto.randomUUID() });
+  const reserved = () => shop.posts('/reserve').map(({ fields }) => fields.seat);
+
+  test('a yes holds for what was selected when it was asked, also once the page has been closed', async () => {
+    await wbt.json('site', 'share', shop.origin, '--client', 'stdio');
+    await inShop('pick', { seat: '1A' });
+    const swapped = await inShop('reserve');
+    await inShop('pick', { seat: '9F' });
+    expect(await allowed(swapped)).toMatchObject({ status: 'failed', written: 'no' });
+
+    await inShop('pick', { seat: '2B', isShown: true });
+    const waiting = await inShop('reserve');
+    expect(waiting.request.message).toContain('Selected on the page: "Seat 2B"');
+    await wbt.stop();
+    expect(await allowed(waiting)).toMatchObject({ status: 'succeeded' });
+    expect(reserved()).toEqual(['2B']);
+  });
+
+  test('a repaired plan gives no rows that its filter has not narrowed', async () => {
+    const plan = (text) => [
+      { tool: 'find', input: { text } },
+      { tool: 'narrow', input: { most: 2 } },
+      { tool: 'prices' },
+    ];
+    const extract = (steps, required) =>
+      agent.call('wbt_extract', {
+        site: shop.origin,
+        plan: steps,
+        output_schema: { type: 'object', required: [required] },
+      });
+    await allowed(await extract(plan('a'), 'costs'));
+    expect((await extract(plan('a'), 'costs')).status).toBe('validation_error');
+    const refiltered = await extract(plan('b'), 'prices');
+    expect(refiltered).toMatchObject({ status: 'failed', message: expect.stringContaining('no longer as it left it') });
+    expect(JSON.stringify(refiltered)).not.toContain('[1,2,3]');
+  });
 });

@@ -54,7 +54,7 @@ test.each([
   [{ cause: 'ambiguous_date' }, 'step_failed', 'set_option pick_element', '"date_order"'],
   [{ cause: 'already_sent' }, 'step_failed', 'change_example', 'new examples'],
 ])('a step that failed with %j', (details, code, moves, advice) => {
-  const guidance = afterFailedStep(details);
+  const guidance = afterFailedStep(details, { do: 'click' });
   expect(guidance).toEqual({ code, moves: moves.split(' '), cause: details.cause });
   expect(adviceOn(guidance)).toContain(advice);
 });

@@ -25,3 +25,32 @@ test.each(['a:', 'ab:', 'abc:'])('promise 2: and in base64 after "%s"', (prefix)
 test('other text is left alone', () => {
   expect(redactor.clean('Tr0ub4dor and friends')).toBe('Tr0ub4dor and friends');
 });
+
+test.each([
+  ['http://shop.example/admin/orders', 'http://shop.example/admin/orders'],
+  ['Site administration', 'Site administration'],
+  ['Welcome to the admin pages', 'Welcome to the admin pages'],
+  ['Hasło: admin', 'Hasło: [secret]'],
+  ['Your password is admin for now', 'Your password is [secret] for now'],
+  ['/in?pw=admin&next=/admin/', '/in?pw=[secret]&next=/admin/'],
+  ['admin', '[secret]'],
+])('a password that is a word of the address is masked only as a value: %s', (text, masked) => {
+  const own = new Redactor();
+  own.add(new Secret('admin'));
+  own.notePublic('http://shop.example/admin/');
+  expect(own.clean(text)).toBe(masked);
+});
+
+test('another plain word is masked wherever it stands as a word', () => {
+  const own = new Redactor();
+  own.add(new Secret('tulipan'));
+  expect(own.clean('Twoje hasło to tulipan, nie tulipany.')).toBe('Twoje hasło to [secret], nie tulipany.');
+});
+
+test("a value that only looks like a token is readable once a page's address has it", () => {
+  const own = new Redactor();
+  own.addSuspect(new Secret('9f2c41d7a8b3e6f01c5d'));
+  expect(own.clean('9f2c41d7a8b3e6f01c5d')).toBe('[secret]');
+  own.notePublic('https://shop.example/teams/9f2c41d7a8b3e6f01c5d/orders');
+  expect(own.clean('9f2c41d7a8b3e6f01c5d')).toBe('9f2c41d7a8b3e6f01c5d');
+});

@@ -1,5 +1,6 @@
 import { filesIn, isDownloadedFile } from '../../base/downloaded-file.js';
 import { sizeInWords } from '../../base/file-names.js';
+import { previewLabel } from '../../base/preview-words.js';
 import type { ServerClient } from '../../client/server-client.js';
 import { valueAsText } from '../../definition/inputs.js';
 import { asCsv } from '../../runs/csv.js';
@@ -21,7 +22,7 @@ function adviceFor({ run_id, written, repeated, status, request, next }: RunResu
 
 export function resultInWords(result: RunResult): (string | false | undefined)[] {
   const { status, message, written, verified, data = {}, preview = [], candidates = [], run_id } = result;
-  const values = [...Object.entries(data), ...preview.map(({ field, value }) => [field, value] as const)];
+  const values = [...Object.entries(data), ...preview.map((one) => [previewLabel(one, preview), one.value] as const)];
   return [
     `${status}: ${message}`,
     values.length > 0 &&

@@ -8,9 +8,9 @@ import type { RequestView } from '../../requests/requests.js';
 type Form = Pick<ElicitRequestFormParams, 'message' | 'requestedSchema'>;
 type Properties = Form['requestedSchema']['properties'];
 
-/** Inputs are in small letters, so these cannot clash with one. */
+/** Inputs are in small letters, so these cannot clash with one. The decision has no default, which a client could send by itself. */
 const DECISION_FIELDS: Properties = {
-  Decision: { type: 'string', enum: ['approve', 'reject'], default: 'approve' },
+  Decision: { type: 'string', enum: ['approve', 'reject'] },
   Note: { type: 'string', description: 'If you reject it: why, for the agent.' },
 };
 
@@ -19,7 +19,6 @@ const SITE_TOOL_FIELDS: Properties = {
   Decision: {
     type: 'string',
     enum: ['approve', 'always', 'reject'],
-    default: 'approve',
     description: '"always" allows this tool on this site from now on, with any input.',
   },
 };
@@ -29,17 +28,21 @@ const CODE_FIELDS: Properties = { Code: { type: 'string', description: 'The code
 export function formFor({ kind, message, parameters = {} }: RequestView): Form {
   if (kind === 'code')
     return { message, requestedSchema: { type: 'object', properties: CODE_FIELDS, required: ['Code'] } };
-  if (kind === 'site_tool') return { message, requestedSchema: { type: 'object', properties: SITE_TOOL_FIELDS } };
+  if (kind === 'site_tool')
+    return { message, requestedSchema: { type: 'object', properties: SITE_TOOL_FIELDS, required: ['Decision'] } };
   const editable: Properties = {};
   for (const [name, value] of Object.entries(parameters)) {
     if (typeof value === 'string') editable[name] = { type: 'string', default: value };
     if (typeof value === 'number') editable[name] = { type: 'number', default: value };
     if (typeof value === 'boolean') editable[name] = { type: 'boolean', default: value };
   }
-  return { message, requestedSchema: { type: 'object', properties: { ...editable, ...DECISION_FIELDS } } };
+  return {
+    message,
+    requestedSchema: { type: 'object', properties: { ...editable, ...DECISION_FIELDS }, required: ['Decision'] },
+  };
 }
 
-/** Passes the person's answer on as the owner's. Undefined when they closed the form without one. */
+/** Passes the person's answer on as the owner's. Undefined without a choice: clients accept a skipped form, and decline with nobody there. */
 export async function forwardAnswer(
   owner: ServerClient,
   request: RequestView,
@@ -49,15 +52,17 @@ export async function forwardAnswer(
     const code = action === 'accept' ? content.Code : undefined;
     return code ? owner.invoke('wbt_answer', { request_id: request.id, code }) : undefined;
   }
-  if (action !== 'accept' && action !== 'decline') return undefined;
   const { Decision, Note, ...given } = content;
-  if (action === 'decline' || Decision === 'reject') {
+  const choices = ['approve', 'reject', ...(request.kind === 'site_tool' ? ['always'] : [])];
+  if (action !== 'accept' || !choices.includes(String(Decision))) return undefined;
+  if (Decision === 'reject') {
     return owner.invoke('wbt_answer', { request_id: request.id, decision: 'reject', note: Note || undefined });
   }
-  const edits = Object.entries(given).filter(([name]) => Object.hasOwn(request.parameters ?? {}, name));
+  const asked = request.parameters ?? {};
+  const edits = Object.entries(given).filter(([name, value]) => Object.hasOwn(asked, name) && value !== asked[name]);
   return owner.invoke('wbt_answer', {
     request_id: request.id,
-    decision: Decision === 'always' ? Decision : 'approve',
+    decision: Decision,
     parameters: Object.fromEntries(edits),
   });
 }

@@ -2,6 +2,7 @@ import { pathOfDownload } from '../../access/downloads.js';
 import { filesIn, isDownloadedFile } from '../../base/downloaded-file.js';
 import { sizeInWords } from '../../base/file-names.js';
 import { isRecord } from '../../base/json.js';
+import { previewLabel } from '../../base/preview-words.js';
 import { clip } from '../../base/text.js';
 import { type Parameter, type Values, valueAsText } from '../../definition/inputs.js';
 import { asCsv } from '../../runs/csv.js';
@@ -99,7 +100,7 @@ export function resultMessage(result: RunResult): Message {
     body: lines(
       `${wbt}: ${message}`,
       ...Object.entries(data).map(dataInWords),
-      ...preview.map(({ field, value }) => `${field}: ${valueAsText(value)}`),
+      ...preview.map((one) => `${previewLabel(one, preview)}: ${valueAsText(one.value)}`),
       ...candidates.slice(0, MOST_CANDIDATES).map((candidate) => `• ${candidate}`),
     ),
     foot: lines(complete === false && 'The list is not complete.', savingOf(result)),

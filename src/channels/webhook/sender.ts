@@ -28,7 +28,7 @@ async function eventOf(services: Services, { kind, subject_id, created_at }: Not
   if (kind === 'run') {
     const run = await services.dispatcher.get(subject_id);
     if (await isQuietSuccess(services.db, run)) return undefined;
-    const { data: _data, preview: _preview, ...result } = resultOf(run);
+    const { data: _data, preview: _preview, edited: _edited, ...result } = resultOf(run);
     return { type: 'run.finished', timestamp, data: { ...result, client: run.client } };
   }
   const request = await requestById(services.db, subject_id);

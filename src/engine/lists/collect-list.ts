@@ -13,6 +13,7 @@ import type { Batch } from '../../injected/lists/reading.js';
 import { type Execution, markRouteLeft } from '../execution.js';
 import { queryOf } from '../locate.js';
 import { noteList, recallList } from '../memory.js';
+import { masked } from '../secrets.js';
 import { dataOf, entriesOf, keyReader, keysOf, missingColumn, ownColumns } from './columns.js';
 import { ListView } from './list-view.js';
 import { type Entry, type RowTest, rowTests } from './row-identity.js';
@@ -147,7 +148,7 @@ export async function collectList(execution: Execution, step: Collect): Promise<
   const kept = all.filter(({ isNew }) => isNew).slice(0, step.limit ?? LIMITS.rows);
   const records = kept.map(({ record }) => record);
   const language = reading.last?.language ?? '';
-  const data = execution.session.redactor.clean(dataOf(execution, step, columns, records, reading.keys, language));
+  const data = dataOf(execution, step, columns, records, reading.keys, language);
   // Only an "each" needs these, and they cost a pass over all cells.
   let tests: ((entry: Entry) => RowTest | undefined) | undefined;
   const testOf = (index: number): RowTest | undefined => {
@@ -155,7 +156,7 @@ export async function collectList(execution: Execution, step: Collect): Promise<
     return tests(records[index] ?? new Map());
   };
   execution.values[step.name] = data;
-  execution.collected[step.name] = data;
+  execution.collected[step.name] = await masked(execution, data);
   execution.lists.set(step.name, {
     step,
     rows: records.length,

@@ -115,8 +115,11 @@ export async function eachRow(
   if (failure && failures.length === tried.length && (execution.options.isTeaching || tried.length > 1)) throw failure;
   markRouteLeft(execution, tried.length > 0);
   execution.values[name] = joined as Parameter;
-  execution.collected[name] = joined as Parameter;
-  const sample = tried.length > 0 ? ` The first is now ${JSON.stringify(joined[0]).slice(0, 500)}.` : '';
+  execution.collected[name] = execution.session.redactor.clean(joined as Parameter);
+  const sample =
+    tried.length > 0
+      ? ` The first is now ${JSON.stringify(execution.session.redactor.clean(joined[0])).slice(0, 500)}.`
+      : '';
   const rest = tried.length < rows.length ? ' A run does them all.' : '';
   return `Done for ${tried.length - failures.length} of ${rows.length} rows.${rest}${sample}${failure ? ` ${failure.message}` : ''}`;
 }

@@ -1,5 +1,5 @@
 import { headline } from '../../base/errors.js';
-import { fingerprint, jsonBytes, mapStrings } from '../../base/json.js';
+import { fingerprint, jsonBytes, stringsIn } from '../../base/json.js';
 import { checkerOf, type Mismatch, UnusableSchema } from '../../base/json-schema.js';
 import { LIMITS } from '../../base/limits.js';
 import { clip, quote } from '../../base/text.js';
@@ -12,6 +12,7 @@ import { dataAt, referencesIn, renderData } from '../../definition/template.js';
 import type { Execution, Preparation } from '../execution.js';
 import { StepFailure } from '../failure.js';
 import type { ToolCall } from '../page-context.js';
+import { masked } from '../secrets.js';
 import { answerInWords, toolNamed, toolsOfPage, understood } from '../site-tools.js';
 import { waitFor } from '../waiting.js';
 import { aftermath } from './click.js';
@@ -85,11 +86,12 @@ async function invoke(execution: Execution, { tool, input }: ToolCall): Promise<
   return tab.isOpen ? tab.tools.reply : { kind: 'left' };
 }
 
-function keep({ values, collected }: Execution, { name }: StepOf<'call'>, output: unknown): void {
+async function keep(execution: Execution, { name }: StepOf<'call'>, output: unknown): Promise<void> {
   if (name === undefined) return;
-  const bounded = jsonBytes(output) > LIMITS.answerBytes ? `${JSON.stringify(output).slice(0, 10_000)}…` : output;
-  values[name] = bounded as Parameter;
-  collected[name] = bounded as Parameter;
+  const told = await masked(execution, output);
+  const isTooLarge = jsonBytes(output) > LIMITS.answerBytes;
+  execution.collected[name] = isTooLarge ? `${JSON.stringify(told).slice(0, 10_000)}…` : (told as Parameter);
+  execution.values[name] = isTooLarge ? execution.collected[name] : (output as Parameter);
 }
 
 /** Words the result of a call that only reads, and throws if it failed. */
@@ -109,17 +111,15 @@ async function reading(execution: Execution, step: StepOf<'call'>, { tool, reply
   }
   if (jsonBytes(reply.output) > LIMITS.answerBytes)
     throw new StepFailure('failed', `${called} answered with more than 5 MB.`);
-  return `${called} answered: ${answerInWords(reply.output)}`;
+  return `${called} answered: ${answerInWords(await masked(execution, reply.output))}`;
 }
 
 function callOf(tool: PageTool, input: ToolCall['input']): ToolCall {
-  const texts: string[] = [];
-  mapStrings(input, (text) => String(texts.push(text)));
   const fields = Object.entries(input).map(([field, value]) => ({
     field,
     value: clip(valueAsText(value as Parameter), 2000),
   }));
-  return { tool, input, fields, texts: texts.filter(Boolean) };
+  return { tool, input, fields, texts: stringsIn(input).filter(Boolean) };
 }
 
 export const call: Preparation<'call'> = async (execution, step) => {
@@ -130,9 +130,9 @@ export const call: Preparation<'call'> = async (execution, step) => {
   return async () => {
     if (session.activity.isWrite) execution.watch.typed.addInput(made.texts);
     const reply = await invoke(execution, made);
-    made.reply = reply && session.redactor.clean(understood(reply));
+    made.reply = reply && understood(reply);
     const seen = session.activity.isWrite ? '' : await reading(execution, step, made);
-    if (made.reply?.kind === 'answered') keep(execution, step, made.reply.output);
+    if (made.reply?.kind === 'answered') await keep(execution, step, made.reply.output);
     return seen;
   };
 };

@@ -7,6 +7,7 @@ import { StepFailure } from '../failure.js';
 import { collectList } from '../lists/collect-list.js';
 import { type Located, search, theOnly } from '../locate.js';
 import { locateFor } from '../locate-step.js';
+import { masked } from '../secrets.js';
 import { orderShownBy, typedCells, unreadable } from '../typed-values.js';
 import { waitFor } from '../waiting.js';
 
@@ -28,8 +29,9 @@ export const collect: Preparation<'collect'> = async (execution, step) => async 
   const look = (): Promise<Located> => locateFor(execution, step, step.target, 'value');
   const element =
     links && isLink ? theOnly(links) : await waitFor(execution, look, ({ value }) => value !== '', WAITS.emptyValue);
-  const value = execution.session.redactor.clean(typed(execution, step, element));
-  execution.values[step.name] = value;
+  const real = typed(execution, step, element);
+  const value = await masked(execution, real);
+  execution.values[step.name] = real;
   execution.collected[step.name] = value;
   return `${step.name} is ${clip(JSON.stringify(value), 300)}.`;
 };

@@ -1,3 +1,4 @@
+import { MASK } from '../../base/secret.js';
 import { quote } from '../../base/text.js';
 import { unlessGone } from '../../browser/cdp.js';
 import { waitUntilIdle } from '../../browser/idle.js';
@@ -15,7 +16,7 @@ import { actOn, inputOf, mechanismFor, openField } from '../open-field.js';
 import type { Filled } from '../page-context.js';
 import { untilReady } from '../readiness.js';
 import { followRecipe } from '../recipes/follow.js';
-import { enterSecret } from '../secrets.js';
+import { enterSecret, keepSecret } from '../secrets.js';
 import { date, dateParts } from '../widgets/date.js';
 import { file } from '../widgets/file.js';
 import { listPair } from '../widgets/list-pair.js';
@@ -84,6 +85,7 @@ export const fill: Preparation<'fill'> = async (execution, step) => {
     const field = isPlace && !step.recipe ? await openPlace(execution, found, wanted) : found;
     const { frame, ref, input, state } = field;
     const mechanism = isPlace ? state.mechanism : mechanismFor(state, step.field_type);
+    if (state.isSecret) await keepSecret(execution, step);
     const act = actOn(state);
     watch.noteAct(step, act);
     const noteHeld = watch.typed.add({ key: step.id, line: execution.loop.item }, state, wanted);
@@ -95,7 +97,7 @@ export const fill: Preparation<'fill'> = async (execution, step) => {
     noteRung(execution, step, proof);
     // A field that saves by itself may do so only when it is left.
     if (step.writes) return unlessGone(frame.call('leaveFocus')).then(() => '');
-    const { label, identity, isSearch, type } = state;
+    const { label, identity, isSearch, isSecret, type } = state;
     const held = {
       frame,
       ref,
@@ -106,6 +108,7 @@ export const fill: Preparation<'fill'> = async (execution, step) => {
       wasEntered: proof.rung === 'enter',
       original: state.value,
       isSearch,
+      isSecret,
       isFile: type === 'file',
       takesKeys: act === 'typing' || isSearch,
     };
@@ -115,6 +118,6 @@ export const fill: Preparation<'fill'> = async (execution, step) => {
     if (act !== 'typing' || isSearch || step.writes === false || execution.options.isTeaching)
       await untilReady(execution, step);
     else if (session.stepTraffic.length + session.traffic.scripts.size > 0) await waitUntilIdle(session);
-    return `The ${step.recipe ? 'field' : typeInWords(type)} ${quote(label)} is now ${readingInWords(value)}.`;
+    return `The ${step.recipe ? 'field' : typeInWords(type)} ${quote(label)} is now ${isSecret ? MASK : readingInWords(value)}.`;
   };
 };

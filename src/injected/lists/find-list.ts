@@ -12,6 +12,7 @@ import { cardListing, mainItemsAmong } from './cards.js';
 import { listingOfLines } from './columns.js';
 import { tableListing } from './grid.js';
 import type { Listing } from './listing.js';
+import { underPageTitle } from './page-title.js';
 
 /** Which table, list or run of cards a target means. */
 
@@ -251,6 +252,8 @@ function listingsIn(root: ParentNode, query: ListQuery): Listing[] {
   if (known.length > 0) return known;
   let found = css === undefined ? [] : bySelector(css, pool, query);
   if (css === undefined) found = find === undefined ? inside(pool, query) : byName(find, pool, query);
+  if (css === undefined && find !== undefined && found.length === 0)
+    found = withoutForms(asTables(tablesAmong(underPageTitle(find, pool)), query));
   const fitting = found.filter((listing) => columns.every((name) => hasColumn(listing, name)));
   const best = fitting.length > 0 ? fitting : found;
   return nth ? best.slice(nth - 1, nth) : best;

@@ -18,7 +18,9 @@ import {
 } from '../../store/batches.js';
 import { requestById } from '../../store/requests.js';
 import type { Wbt } from '../../store/wbts.js';
+import { sealValues } from '../../vault/sealed-values.js';
 import type { Dispatcher } from '../dispatcher.js';
+import { inputsOf } from '../secret-parameters.js';
 import type { FileOptions } from './check.js';
 import { planRows } from './plan.js';
 import { type Counts, countsOf } from './results.js';
@@ -69,7 +71,8 @@ export class Batches {
 
   /** A WBT has one batch at a time. To ask for the one that is running gives that one. */
   begin(wbt: Wbt, rows: readonly Row[], options: BatchOptions): Promise<{ id?: string; faults: Fault[] }> {
-    const { db } = this.dispatcher.services;
+    const { services } = this.dispatcher;
+    const { db } = services;
     const { again = false, dry_run = false, folder } = options;
     const digest = fingerprint([rows, again, dry_run]);
     return this.startQueue.run(wbt.id, async () => {
@@ -81,6 +84,8 @@ export class Batches {
       if (plan.toSend > (options.at_most ?? plan.toSend))
         throw new WbtError('conflict', 'More rows would be sent than at the check.', 'Choose the file again.');
       await this.dropOld();
+      const inputs = await inputsOf(services, wbt);
+      for (const row of plan.rows) row.parameters = await sealValues(services.vault, inputs, row.parameters);
       const id = newId('batch');
       const of = { wbt_id: wbt.id, wbt: wbt.name, revision: wbt.revision, file: basename(options.path), folder };
       await db.transaction(async (transaction) => {

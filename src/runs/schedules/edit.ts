@@ -4,12 +4,13 @@ import { newId } from '../../base/ids.js';
 import { fingerprint } from '../../base/json.js';
 import { quote } from '../../base/text.js';
 import type { TransactionHook } from '../../catalog/catalog.js';
+import { keepingMasked } from '../../definition/secret-inputs.js';
 import type { SchedulePlan } from '../../store/records.js';
 import { currentSchedules, insertSchedule, openFirings, type Schedule, updateSchedule } from '../../store/schedules.js';
 import type { Wbt } from '../../store/wbts.js';
 import { cancelRun } from '../cancellation.js';
 import type { RunServices } from '../services.js';
-import { duplicatesOf, planFrom, requireFit } from './plan.js';
+import { duplicatesOf, requireFit, sealedPlan } from './plan.js';
 import type { Scheduler } from './scheduler.js';
 
 /** Making, changing, pausing and removing schedules. Each gives the schedule's id. */
@@ -74,7 +75,8 @@ export function changeSchedule(scheduler: Scheduler, name: string, changes: Part
   const { services } = scheduler.dispatcher;
   return scheduler.edit(async () => {
     const schedule = await findSchedule(services, name);
-    const plan = planFrom({ ...schedule, ...changes });
+    const parameters = keepingMasked(changes.parameters ?? schedule.parameters, schedule.parameters);
+    const plan = await sealedPlan(services, wbtOf(services, schedule), { ...schedule, ...changes, parameters });
     await requireNew(services, wbtOf(services, schedule), plan, schedule.id);
     const watchOf = ({ parameters, notify }: SchedulePlan): string => fingerprint([parameters, notify]);
     await updateSchedule(services.db, schedule.id, {

@@ -1,5 +1,7 @@
 import { SCHEDULE } from '../../access/caller.js';
 import { newId } from '../../base/ids.js';
+import { holdsSealed } from '../../base/secret.js';
+import { secretNamesOf } from '../../definition/secret-inputs.js';
 import type { Db } from '../../store/database.js';
 import { addNotices } from '../../store/notices.js';
 import { lockedRun, type Run } from '../../store/runs.js';
@@ -15,6 +17,7 @@ import {
 import { endUnstarted } from '../cancellation.js';
 import type { Dispatcher } from '../dispatcher.js';
 import { SERVER } from '../ledger.js';
+import { inputsOf } from '../secret-parameters.js';
 import { admit } from '../wbt-admission.js';
 import { parametersAt } from './relative-dates.js';
 import type { Due } from './timing.js';
@@ -82,6 +85,10 @@ export async function fire(dispatcher: Dispatcher, schedule: Schedule, due: Due)
     return isRepeat ? undefined : run;
   }
 
+  const wbt = services.catalog.find(schedule.wbt_id);
+  // The key cannot be fetched inside the transaction.
+  const hasSecrets = wbt && secretNamesOf(await inputsOf(services, wbt)).length > 0;
+  if (hasSecrets || holdsSealed(schedule.parameters)) await services.vault.parameterKey();
   const run = await services.db.transaction(async (db) => {
     await updateSchedule(db, schedule_id, { decided_until: due.until });
     if (due.missed) await noteMissed(db, due.missed);

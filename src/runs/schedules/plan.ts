@@ -6,6 +6,7 @@ import type { SchedulePlan } from '../../store/records.js';
 import { currentSchedules, type Schedule } from '../../store/schedules.js';
 import type { Wbt } from '../../store/wbts.js';
 import { requireSmall } from '../admission.js';
+import { inputsOf, sealedFor } from '../secret-parameters.js';
 import type { RunServices } from '../services.js';
 import { uploadsOf } from '../uploads.js';
 import { checkParameters } from '../wbt-admission.js';
@@ -21,6 +22,11 @@ export function planFrom(choices: Choices): SchedulePlan {
   const { cron, time_zone, parameters = {}, if_missed = 'skip', notify = 'failures' } = choices;
   requireSmall(parameters);
   return { ...readTiming(cron, time_zone), parameters, if_missed, notify };
+}
+
+export async function sealedPlan(services: RunServices, wbt: Wbt, choices: Choices): Promise<SchedulePlan> {
+  const plan = planFrom(choices);
+  return { ...plan, parameters: await sealedFor(services, wbt, plan.parameters) };
 }
 
 function nextParameters(plan: SchedulePlan): ReturnType<typeof parametersAt> {
@@ -46,7 +52,7 @@ export async function errorsOf(services: RunServices, wbt: Wbt, plan: SchedulePl
     .filter((name) => referencesIn(plan.parameters[name]).length > 0)
     .map((name) => parameters[name]);
   const uploads = uploadsOf(services, false);
-  const { errors } = await checkParameters(wbt.definition, parameters, async (path) =>
+  const { errors } = await checkParameters({ inputs: await inputsOf(services, wbt) }, parameters, async (path) =>
     dated.includes(path) ? { path } : uploads(path),
   );
   return [...errors, ...notifyErrors(wbt, plan)];

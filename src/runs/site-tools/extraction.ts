@@ -3,6 +3,7 @@ import { Deadline } from '../../base/deadline.js';
 import { fingerprint } from '../../base/json.js';
 import type { Mismatch } from '../../base/json-schema.js';
 import { LIMITS } from '../../base/limits.js';
+import { quote } from '../../base/text.js';
 import type { Values } from '../../definition/inputs.js';
 import type { StepOf } from '../../definition/steps.js';
 import { StepFailure } from '../../engine/failure.js';
@@ -10,7 +11,9 @@ import { inputOf } from '../../engine/steps/call.js';
 import type { Run } from '../../store/runs.js';
 import type { Admitted } from '../admission.js';
 import { hashOfCall } from './call.js';
+import { isLeftBy } from './page-history.js';
 import { PlanAttempt } from './plan-attempts.js';
+import { shareOfRun } from './shares.js';
 import type { SiteCalls } from './site-calls.js';
 
 export interface Extraction {
@@ -38,6 +41,25 @@ async function atRest({ dispatcher }: SiteCalls, run: Run): Promise<Run> {
   return now;
 }
 
+/** A step that was not called again has not set the page again either, and may have been a filter. A plan that makes its first call again starts afresh. */
+async function requirePageOf({ dispatcher, tabs }: SiteCalls, all: readonly Admitted[], next: string): Promise<void> {
+  const made = all.slice(all.findLastIndex(({ run }) => run.submitted_hash === all[0]?.run.submitted_hash));
+  const skipped = made.findLast(({ isRepeat, run }) => isRepeat && run.written !== 'no')?.run;
+  if (!skipped) return;
+  const history = tabs.historyOf(await shareOfRun(dispatcher.services.db, skipped), made.at(-1)?.run.client ?? '');
+  if (
+    isLeftBy(
+      history,
+      made.map(({ run }) => run.submitted_hash),
+    )
+  )
+    return;
+  throw new StepFailure(
+    'failed',
+    `${quote(skipped.wbt)} was not called again, as it may save (run ${skipped.id}). The page is no longer as it left it, so ${quote(next)} could answer for something else. If it only sets the page, call the steps up to it one by one, with a new idempotency_key; if it saved, leave it out of the plan.`,
+  );
+}
+
 /** Calls a plan's steps in order, each as a run, until one does not succeed. */
 export async function extract(siteCalls: SiteCalls, extraction: Extraction): Promise<Progress> {
   const { caller, site, calls, key, isSaving } = extraction;
@@ -56,6 +78,7 @@ export async function extract(siteCalls: SiteCalls, extraction: Extraction): Pro
       await database.transaction((db) => attempt.add(db, standIn));
       return { run: standIn, isRepeat: true };
     }
+    if (hash !== made[0]?.run.submitted_hash) await requirePageOf(siteCalls, made, tool);
     const nth = made.filter(({ run }) => run.submitted_hash === hash).length;
     const request = {
       site,

@@ -13,7 +13,8 @@ import type { Run } from '../../store/runs.js';
 import { outcomeOfFailure, type RunRecorder, type StepsResult } from '../run-recorder.js';
 import type { RunServices } from '../services.js';
 import { callOf } from './call.js';
-import { openQuestion } from './consent.js';
+import { callsBeforeAsking, openQuestion } from './consent.js';
+import { withCall } from './page-history.js';
 import { shareOfRun } from './shares.js';
 import type { SiteTab } from './site-tab.js';
 
@@ -54,17 +55,30 @@ export async function callSiteTool(services: RunServices, tab: SiteTab, recorder
     const share = await shareOfRun(db, recorder.run);
     if (!notes.call) throw new Error('The step has no call.');
     const page = session.redactor.clean(session.tab.url);
-    question = session.redactor.clean(await openQuestion(db, recorder.run, { share, tool: notes.call.tool, page }));
+    const use = {
+      share,
+      tool: notes.call.tool,
+      page,
+      chosen: await session.tab.main.call('selection'),
+      history: tab.history,
+    };
+    question = session.redactor.clean(await openQuestion(db, recorder.run, use));
     return question ? 'hold' : recorder.recordIntent(step.id);
   }
 
   async function call(execution: Execution): Promise<Outcome> {
+    if (tab.history.length === 0) await tab.repeat(execution, await callsBeforeAsking(db, recorder.run));
     await tab.reach(execution, tool);
     execution.options = { mayCallWriters: true };
     execution.host.beforeWrite = () => beforeWrite(execution);
     const act = (): Promise<StepReport> => recorder.loggedStep(step, () => runStep(execution, step));
     const { isReadOnly } = await toolNamed(execution, tool);
-    report = await (isReadOnly ? act() : writeQueue.run(tab.share.account ?? tab.share.origin, act));
+    const made = { hash: recorder.run.submitted_hash, tool, input, isReadOnly };
+    const { activity } = execution.session;
+    report = await (isReadOnly ? act() : writeQueue.run(tab.share.account ?? tab.share.origin, act)).finally(() => {
+      const { activity: now } = execution.session;
+      if (now !== activity && now.hasActed) tab.history = withCall(tab.history, made);
+    });
     const { status = 'succeeded', written, verified, errors } = report.write?.verdict ?? {};
     if (written) await recorder.recordVerdict(step.id, written);
     const data = 'result' in execution.collected ? execution.collected : undefined;

@@ -9,6 +9,7 @@ import type { Execution } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
 import { runStep } from '../../engine/run-step.js';
 import { awaitTools, toolsOfPage } from '../../engine/site-tools.js';
+import type { PastCall } from '../../store/records.js';
 import type { Share } from '../../store/shared-sites.js';
 import type { RunRecorder } from '../run-recorder.js';
 import type { RunServices } from '../services.js';
@@ -24,6 +25,8 @@ const nobodyWaits: WaitListener['waitsFor'] = async (request) => {
 /** One client's tab of a shared site. It stays open, since a filter acts on what a search has left in the page. */
 export class SiteTab {
   accountSession?: AccountSession;
+  /** The calls since its page was opened. */
+  history: PastCall[] = [];
   /** The tools of the shared page itself, to which a call goes back if the tab has moved on. */
   private firstTools: PageTool[] = [];
   private firstUrl = '';
@@ -73,9 +76,18 @@ export class SiteTab {
     await this.goToStart(execution);
   }
 
+  /** A tool that is no longer read-only fails here. */
+  async repeat(execution: Execution, calls: readonly PastCall[]): Promise<void> {
+    for (const call of calls) {
+      await runStep(execution, { do: 'call', id: 'call', tool: call.tool, input: asLiteral(call.input) });
+      this.history.push(call);
+    }
+  }
+
   async close(): Promise<void> {
     const { accountSession } = this;
     this.accountSession = undefined;
+    this.history = [];
     await accountSession?.end(false);
   }
 
@@ -103,6 +115,7 @@ export class SiteTab {
 
   private async goToStart(execution: Execution): Promise<void> {
     this.isStale = true;
+    this.history = [];
     await execution.session.clear();
     await runStep(execution, { do: 'navigate', id: 'open', url: asLiteral(this.share.url) });
     this.firstTools = await awaitTools(execution, (tools) => tools.length > 0, OFFERING_MS);

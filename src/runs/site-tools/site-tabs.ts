@@ -3,6 +3,7 @@ import { IdlePool } from '../../base/idle-pool.js';
 import { fingerprint } from '../../base/json.js';
 import type { PageTool } from '../../browser/page-tools.js';
 import { asFailure } from '../../engine/failure.js';
+import type { PastCall } from '../../store/records.js';
 import type { Share } from '../../store/shared-sites.js';
 import type { RunServices } from '../services.js';
 import { SiteTab } from './site-tab.js';
@@ -25,6 +26,10 @@ export class SiteTabs {
     const { pool } = this;
     const key = keyOf(share, client);
     return pool.queue.run(key, () => task(pool.keep(key, pool.get(key) ?? new SiteTab(this.services, share, client))));
+  }
+
+  historyOf(share: Share, client: string): readonly PastCall[] {
+    return this.pool.get(keyOf(share, client))?.history ?? [];
   }
 
   async tools(share: Share, client: string, mayRemember = false): Promise<PageTool[]> {

@@ -6,6 +6,7 @@ import type { PageTool } from '../../browser/page-tools.js';
 import type { Definition } from '../../definition/definition.js';
 import type { Values } from '../../definition/inputs.js';
 import type { Patterns } from '../../definition/patterns.js';
+import { withSecrets } from '../../definition/secret-inputs.js';
 import { isWrite, type Step } from '../../definition/steps.js';
 import { optionsFor } from '../../engine/execution.js';
 import { StepFailure } from '../../engine/failure.js';
@@ -135,6 +136,9 @@ export class DraftBrowser extends LiveBrowser<{ identity?: string; abort: AbortC
   ): Promise<StepReport> {
     const { execution } = this;
     execution.host.beforeWrite = beforeWrite;
+    execution.host.noteSecret = async (name) => {
+      definition.inputs = withSecrets(definition.inputs, [name]);
+    };
     const ofWriter = this.isForReal ? 'teaching' : 'holding';
     const gate = definition.wbt_type === 'getting_data' ? 'reading' : ofWriter;
     execution.options = { ...optionsFor(definition), gate, isTeaching: true };

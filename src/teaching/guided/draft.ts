@@ -3,12 +3,15 @@ import { type Definition, stepsOf } from '../../definition/definition.js';
 import type { Input } from '../../definition/inputs.js';
 import type { Learnt } from '../../definition/learnt.js';
 import type { Patterns } from '../../definition/patterns.js';
+import { mapExamples, secretNamesOf, withSecrets } from '../../definition/secret-inputs.js';
 import { isWrite, type StepOf, type WrittenStep } from '../../definition/steps.js';
 import type { RunServices } from '../../runs/services.js';
 import type { Db } from '../../store/database.js';
 import { type DraftRow, putDraft } from '../../store/drafts.js';
 import type { Checkpoint } from '../../store/records.js';
 import { type Run, testSubmissionsOf } from '../../store/runs.js';
+import { sealerOf } from '../../vault/sealed-values.js';
+import type { Vault } from '../../vault/vault.js';
 
 /** `skipped` is a write that was not sent, or a read-back that had nothing to find. */
 export type TestStatus = 'passed' | 'skipped' | 'untested';
@@ -94,6 +97,15 @@ export function saveDraft(db: Db, draft: Draft): Promise<void> {
   return putDraft(db, { ...draft, used_at: new Date() });
 }
 
+/** Also those of earlier versions, which were given before the input was known for a secret. */
+async function sealExamples(vault: Vault, { work, history }: DraftState): Promise<void> {
+  const names = secretNamesOf(work.definition.inputs);
+  if (names.length === 0) return;
+  const seal = await sealerOf(vault);
+  for (const { definition } of [work, ...history])
+    definition.inputs = mapExamples(withSecrets(definition.inputs, names), seal);
+}
+
 /** Makes a changed copy of the work the draft's own, as one step that can be undone. */
 export async function commit(
   { services, draft }: { services: RunServices; draft: Draft },
@@ -103,6 +115,7 @@ export async function commit(
   const { state } = draft;
   state.history = [...state.history, state.work].slice(-MOST_UNDOS);
   state.work = { ...work, change };
+  await sealExamples(services.vault, state);
   await saveDraft(services.db, draft);
 }
 

@@ -6,6 +6,7 @@ import { type Input, isRequired, type Values } from '../../definition/inputs.js'
 import { fitParameters } from '../../definition/parameters.js';
 import { checkSize } from '../../definition/parse.js';
 import { problemsOfParts, referencesOfStep } from '../../definition/rules.js';
+import { keepingMasked, secretNamesOf, withSecrets } from '../../definition/secret-inputs.js';
 import { stepInWords } from '../../definition/sentences.js';
 import type { Step } from '../../definition/steps.js';
 
@@ -52,8 +53,10 @@ export function requireExamples(definition: Definition, steps: readonly Step[]):
 export function mergeInputs(definition: Definition, given: readonly Input[] = []): void {
   for (const input of given) {
     const index = definition.inputs.findIndex(({ name }) => name === input.name);
-    if (index < 0) definition.inputs.push(input);
-    else definition.inputs[index] = input;
+    const earlier = definition.inputs.slice(Math.max(index, 0), index + 1);
+    const example = keepingMasked(input.example, earlier[0]?.example);
+    const merged = withSecrets([{ ...input, example }], secretNamesOf(earlier));
+    definition.inputs.splice(index < 0 ? definition.inputs.length : index, 1, ...merged);
   }
 }
 

@@ -73,6 +73,7 @@ export function inputFor(field: FieldState, name: string, label: string): Input 
     description: label,
     options: options.length > 0 && options.length <= MOST_FIXED_OPTIONS ? options : undefined,
     required: isNeeded ? undefined : false,
+    secret: field.isSecret || undefined,
   };
 }
 
@@ -101,7 +102,6 @@ function proposeForm(page: Overview, definition: Definition, alreadyFilled: read
       !field.locked &&
       !field.isSearch &&
       !/^(search|filter)\b/i.test(field.label) &&
-      field.kind !== 'password' &&
       !alreadyFilled.includes(field.identity),
   );
   const single = fields.filter(({ lines }) => !lines);
@@ -122,9 +122,7 @@ function proposeCollecting(page: Overview, definition: Definition): Proposal | u
   const taken = stepsOf(definition).flatMap((step) =>
     step.do === 'collect' && typeof step.target === 'string' ? [fold(step.target)] : [],
   );
-  const shown = page.fields.filter(
-    (field) => !field.isSearch && field.kind !== 'password' && valueAsText(field.value) !== '',
-  );
+  const shown = page.fields.filter((field) => !field.isSearch && !field.isSecret && valueAsText(field.value) !== '');
   const data = [...page.values.map(([label]) => ({ label, target: label })), ...shown].filter(
     ({ label }) => !taken.includes(fold(label)),
   );

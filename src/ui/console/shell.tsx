@@ -11,6 +11,7 @@ import { signOut } from './server/client.js';
 import { followUpdates, isCutOff } from './server/updates.js';
 import { useQuery } from './server/use-query.js';
 import { useShared } from './shared-value.js';
+import { StoppedNotice } from './stopped.js';
 import { offerTools } from './web-mcp/offering.js';
 import { useFirstVisit } from './welcome/first-visit.js';
 
@@ -112,6 +113,7 @@ export function Shell(): JSX.Element {
             What you see may be out of date. Start it with <code>wbt open</code>; this page connects again by itself.
           </Notice>
         )}
+        <StoppedNotice />
         {isDeciding ? <Loading /> : (route?.page ?? <NoSuchPage />)}
       </main>
     </div>

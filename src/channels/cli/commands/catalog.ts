@@ -105,7 +105,7 @@ export const catalogCommands: Commands = (program, { api }) => {
     .action(async (name: string, mode: WbtSummary['wbt_automation_mode']) => {
       const changed = await api.call('mode', { wbt: name, wbt_automation_mode: mode });
       const once = changed.untested && mode === 'autonomous' ? ' once a run has succeeded' : '';
-      show(changed, `${changed.name} is ${mode}${once}, as revision ${changed.revision}.`);
+      show(changed, [`${changed.name} is ${mode}${once}, as revision ${changed.revision}.`, changed.message]);
     });
 
   program
@@ -133,6 +133,6 @@ export const catalogCommands: Commands = (program, { api }) => {
       if (!yes && hasTerminal && !(await agrees(`Remove ${name}?`, false)))
         throw new WbtError('conflict', 'Nothing was removed.');
       const removed = await api.call('remove', { wbt: id });
-      show(removed, `${removed.name} was removed.`);
+      show(removed, [`${removed.name} was removed.`, removed.message]);
     });
 };

@@ -38,12 +38,13 @@ export const tokenCommands: Commands = (program, { api }) => {
     .description(`replace a client's rights: ${RIGHTS_HELP}`)
     .action(async (name: string, rights: string) => {
       const client = await api.call('token_rights', { name, rights: rightsIn(rights) });
-      show(client, `${name} may now: ${client.rights.join(', ') || 'only list WBTs'}.`);
+      show(client, [`${name} may now: ${client.rights.join(', ') || 'only list WBTs'}.`, client.message]);
     });
   token
     .command('revoke <name>')
     .description("end a client's token")
-    .action(async (name: string) =>
-      show(await api.call('token_revoke', { name }), `The token of ${name} no longer works.`),
-    );
+    .action(async (name: string) => {
+      const revoked = await api.call('token_revoke', { name });
+      show(revoked, [`The token of ${name} no longer works.`, revoked.message]);
+    });
 };

@@ -112,8 +112,9 @@ export const look: Action = async (context, { screenshot, before }) => {
   const sign_in = shown === 'form' || definition.account === undefined ? shown : undefined;
   const guidance = progressOf(work, sign_in);
   if (guidance.code === 'sign_in_needed') return { ok: true, page, sign_in, image, ...guided(guidance) };
+  // The password of a sign-in belongs in the vault.
   const proposal = propose(
-    overview,
+    shown === 'form' ? { ...overview, fields: fields.filter(({ isSecret }) => !isSecret) } : overview,
     definition,
     draftBrowser.execution.filled.flatMap(({ held }) => held?.identity ?? []),
   );

@@ -7,6 +7,7 @@ import { modeOf } from '../../../catalog/state.js';
 import { type Definition, originsOf, stepsOf } from '../../../definition/definition.js';
 import { isRequired } from '../../../definition/inputs.js';
 import { GAPS } from '../../../definition/rules.js';
+import { withoutSecretExamples } from '../../../definition/secret-inputs.js';
 import { raiseRequest } from '../../../runs/permission.js';
 import type { RunServices } from '../../../runs/services.js';
 import { endGrants } from '../../../store/permissions.js';
@@ -26,7 +27,11 @@ function finished({ work: { definition }, repair }: DraftState): Definition {
     const taught = repair?.inputs.find(({ name, type }) => name === input.name && type === input.type);
     return taught ? { ...input, example: taught.example } : input;
   });
-  return { ...definition, inputs, pages: definition.pages.filter(({ steps }) => steps.length > 0) };
+  return {
+    ...definition,
+    inputs: withoutSecretExamples(inputs),
+    pages: definition.pages.filter(({ steps }) => steps.length > 0),
+  };
 }
 
 function isUntested(work: Work): boolean {

@@ -33,6 +33,23 @@ function Remarks({ title, lines = [] }: { title: string; lines?: string[] }): JS
   );
 }
 
+function Preview({ fields }: { fields: NonNullable<RunRecord['preview']> }): JSX.Element {
+  const others = fields.filter(({ from = 'tool' }) => from !== 'tool');
+  const factsOf = (some: typeof fields): [string, string][] =>
+    some.map(({ field, value, from }) => [
+      from === 'hidden' ? `${field} (hidden)` : field,
+      valueInWords(value) || '(empty)',
+    ]);
+  return (
+    <>
+      {others.length > 0 && others.length < fields.length && <h3>Filled in by the tool</h3>}
+      <Facts facts={factsOf(fields.filter((field) => !others.includes(field)))} />
+      {others.length > 0 && <h3>Already in the form, and sent too</h3>}
+      {others.length > 0 && <Facts facts={factsOf(others)} />}
+    </>
+  );
+}
+
 /** How a run stands, and how WBT knows. */
 export function Outcome({ run }: { run: RunRecord }): JSX.Element {
   const { status, finished_at, errors, candidates, preview, complete, steps_ahead } = run;
@@ -66,7 +83,7 @@ export function Outcome({ run }: { run: RunRecord }): JSX.Element {
         lines={errors?.map(({ field, message }) => (field ? `${fieldInWords(field)}: ${message}` : message))}
       />
       <Remarks title="What the page has" lines={candidates} />
-      {preview && <Facts facts={preview.map(({ field, value }) => [field, valueInWords(value) || '(empty)'])} />}
+      {preview && <Preview fields={preview} />}
     </>
   );
 }

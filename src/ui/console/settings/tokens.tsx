@@ -10,6 +10,7 @@ import { ask } from '../server/client.js';
 import type { BodyOf } from '../server/types.js';
 import { useAction } from '../server/use-action.js';
 import { useQuery } from '../server/use-query.js';
+import { tellStopped } from '../stopped.js';
 import { Entry } from './frame.js';
 import { type Client, type Right, RightsFields, rightsInWords } from './rights.js';
 
@@ -58,7 +59,7 @@ function ClientEntry({ client: { name, rights } }: { client: Client }): JSX.Elem
           label="Revoke"
           name={`Revoke ${name}`}
           question={`Revoke the token of “${name}”?`}
-          onConfirm={() => ask('token_revoke', { name })}
+          onConfirm={() => ask('token_revoke', { name }).then(tellStopped)}
         >
           It stops working at once, and cannot be brought back.
         </ConfirmButton>
@@ -68,7 +69,7 @@ function ClientEntry({ client: { name, rights } }: { client: Client }): JSX.Elem
           title={title}
           verb="Save"
           rights={rights}
-          onSave={(changed) => ask('token_rights', { name, rights: changed })}
+          onSave={(changed) => ask('token_rights', { name, rights: changed }).then(tellStopped)}
           onClose={() => setChanging(false)}
         />
       )}

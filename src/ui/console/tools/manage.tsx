@@ -9,6 +9,7 @@ import { ScheduleRows } from '../schedules/schedule-list.js';
 import { ask } from '../server/client.js';
 import { useAction } from '../server/use-action.js';
 import { useQuery } from '../server/use-query.js';
+import { tellStopped } from '../stopped.js';
 import { saveJson } from './transfer.js';
 import type { Tool } from './types.js';
 import { MODES } from './words.js';
@@ -44,7 +45,7 @@ function Mode({ tool }: { tool: Tool }): JSX.Element {
           label={`Make it ${other}`}
           tone="plain"
           question={`Make ${tool.name} ${other}?`}
-          onConfirm={() => ask('mode', { wbt: tool.id, wbt_automation_mode: other })}
+          onConfirm={() => ask('mode', { wbt: tool.id, wbt_automation_mode: other }).then(tellStopped)}
         >
           {MODES[other].meaning} {WAITING_RUNS_LAPSE}
         </ConfirmButton>
@@ -91,7 +92,7 @@ function Schedules({ tool }: { tool: Tool }): JSX.Element {
 
 export function Manage({ tool }: { tool: Tool }): JSX.Element {
   async function remove(): Promise<void> {
-    await ask('remove', { wbt: tool.id });
+    tellStopped(await ask('remove', { wbt: tool.id }));
     replacePath('/tools');
   }
   return (

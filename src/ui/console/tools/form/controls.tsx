@@ -43,6 +43,18 @@ export function TextControl(props: ControlProps): JSX.Element {
   );
 }
 
+export function SecretControl(props: ControlProps): JSX.Element {
+  return (
+    <TextField
+      {...labelled(props)}
+      type="password"
+      autocomplete="new-password"
+      value={valueInWords(props.value)}
+      onChange={(text) => props.onChange(text || null)}
+    />
+  );
+}
+
 export function NumberControl(props: ControlProps): JSX.Element {
   return (
     <TextField

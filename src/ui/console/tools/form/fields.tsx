@@ -11,6 +11,7 @@ import {
   LinesControl,
   MomentControl,
   NumberControl,
+  SecretControl,
   TextControl,
 } from './controls.js';
 import { completed, hintFor, isOptional, labelFor } from './entries.js';
@@ -27,7 +28,8 @@ export interface FieldsProps {
   remarkOn?(input: Input): ComponentChildren;
 }
 
-function controlFor({ type, options }: Input): (props: ControlProps) => JSX.Element {
+function controlFor({ type, options, secret }: Input): (props: ControlProps) => JSX.Element {
+  if (secret) return SecretControl;
   if (type === 'choices') return options ? ChoicesControl : LinesControl;
   if (type === 'boolean') return BooleanControl;
   if (type === 'date' || type === 'time') return MomentControl;
