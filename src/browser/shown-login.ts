@@ -14,9 +14,9 @@ export async function loginIn(tab: Tab): Promise<Required<Login>> {
       login.cookies.push({ name, value, domain, path, expires, httpOnly, secure, sameSite });
     }
   }
-  const { origin } = tab.main;
   // An extension may not read storage over DevTools. A page with an open dialog answers nothing.
   const stored = await new Deadline(READING_MS).attempt(unlessClosed(tab.main.call('storedValues')));
+  const { origin } = tab.main;
   login.origins.push({ origin, localStorage: stored?.local ?? [] });
   login.sessions.push({ origin, entries: stored?.session ?? [] });
   return login;

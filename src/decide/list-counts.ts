@@ -60,7 +60,7 @@ function figuresIn(line: string): Figure[] {
 
 /** Whether a figure goes with the one before it, as in "10 of 30" and not as in "10 open, 30 closed". */
 function isLinked(figure: Figure | undefined): figure is Figure {
-  return figure !== undefined && figure.lead.length <= LONGEST_LINK && !/[,;·•|]/.test(figure.lead);
+  return figure !== undefined && figure.lead.length <= LONGEST_LINK && !/[,;·•|]|^\s*$/.test(figure.lead);
 }
 
 interface Range {

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { accessibilityViolations } from '../support/console.js';
@@ -158,6 +160,15 @@ test("tokens in a page's storage are masked in a run through it, in its steps to
   const { run_id, data } = await wbt.tryOut(definitionOf('stored', steps, { account }));
   expect(data).toEqual({ first: '[secret]', second: '[secret]' });
   expect(holds(Buffer.from(JSON.stringify(await wbt.operate('run_record', { run_id }))), tokens)).toBe(false);
+
+  const pictures = [];
+  for (const token of tokens) {
+    const shown = gate.serve(`<p>${token}</p><script>localStorage.access_token = '${token}'</script>`);
+    const failed = await wbt.tryOut(definitionOf('pictured', [navigate(shown.url), click('Missing')], { account }));
+    await wbt.cli(['runs', failed.run_id, '--screenshot', 'stored.jpg']);
+    pictures.push(readFileSync(join(wbt.folder, 'stored.jpg')));
+  }
+  expect(pictures[0].equals(pictures[1])).toBe(true);
 });
 
 test('a lent tab takes field workflows on its own site, until it is taken back; the pop-up shows what waits', async () => {

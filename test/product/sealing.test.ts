@@ -331,7 +331,7 @@ describe.each([
 
   test('the yes to a text that replaces a secret is a form, in the call that passed it on', async () => {
     await chore(`${era}_held`, { password: 'an old password' });
-    const { asked, asking } = await client({ form: {} }, { action: 'accept', content: {} });
+    const { asked, asking } = await client({ form: {} }, { action: 'accept', content: { Decision: 'approve' } });
     const run = await asking.call(`${era}_held`);
     const sealed = sealByHand(run.request.seal, right);
     expect(await asking.call('wbt_answer', { request_id: run.request.id, sealed })).toMatchObject({

@@ -89,6 +89,19 @@ test('an input that no definition marks is sealed once it has met a password box
   await expectNowhere(said, [6, 7, 8, 9].map(canary));
 });
 
+test('a picture of a page that repeats it is the same for any value', async () => {
+  const mirror = site.serve(
+    form(`${box('New key', 'key', 'type="password" oninput="shown.textContent = value"')}<p id="shown"></p>`),
+  );
+  await wbt.import(definitionOf('mirror', [navigate(mirror.url), fill('New key', '{{key}}'), SAVE], text('key')));
+  const pictures = [];
+  for (const key of [canary(1), canary(2)]) {
+    await wbt.cli(['run', 'mirror', '--set', `key=${key}`, '--dry-run', '--screenshot', 'mirror.jpg']);
+    pictures.push(readFileSync(join(wbt.folder, 'mirror.jpg')));
+  }
+  expect(pictures[0].equals(pictures[1])).toBe(true);
+});
+
 test('a password that is a word of the site changes no verdict, and no mask gives it away', async () => {
   const TOTP_KEY = 'JBSWY3DPEHPK3PXPJBSWY3DP';
   const COOKIE = 'q8Zk31xWv0Tn57LbY2mR9cHd';

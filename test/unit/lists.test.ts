@@ -21,12 +21,16 @@ describe('the line beside ten rows', () => {
     expect(countsIn(below(text), { seen: 10, shown: 10, page: 1 })).toEqual([{ text, ...count }]);
   });
 
-  test.each(['10 open, 30 closed', 'Updated 2031-01-10 at 10:30', '25 rows per page', 'Total: $1,204', '© 2010–2031'])(
-    '"%s" does not',
-    (text) => {
-      expect(countsIn(below(text), { seen: 10, shown: 10, page: 1 })).toEqual([]);
-    },
-  );
+  test.each([
+    '10 open, 30 closed',
+    'Sum 3 12 40',
+    'Updated 2031-01-10 at 10:30',
+    '25 rows per page',
+    'Total: $1,204',
+    '© 2010–2031',
+  ])('"%s" does not', (text) => {
+    expect(countsIn(below(text), { seen: 10, shown: 10, page: 1 })).toEqual([]);
+  });
 
   test.each([
     ['Messages 21 to 30 of 120', true],

@@ -237,6 +237,14 @@ function belowHeading([title]: readonly Element[], query: ListQuery): Listing[] 
   return [];
 }
 
+/** `found` are those that the name fits in other ways. */
+function byPageTitle(name: string, pool: readonly Element[], query: ListQuery, found: Listing[]): Listing[] {
+  const titled = withoutForms(asTables(tablesAmong(underPageTitle(name, pool)), query));
+  const both = found.filter(({ box }) => titled.some((other) => other.box === box));
+  if (found.length === 0) return titled;
+  return both.length === 1 && query.nth === undefined ? both : found;
+}
+
 /** Every list that the query can mean. One in an open dialog comes before those behind it. */
 export function listingsOf(query: ListQuery): Listing[] {
   const dialog = openDialog();
@@ -252,8 +260,7 @@ function listingsIn(root: ParentNode, query: ListQuery): Listing[] {
   if (known.length > 0) return known;
   let found = css === undefined ? [] : bySelector(css, pool, query);
   if (css === undefined) found = find === undefined ? inside(pool, query) : byName(find, pool, query);
-  if (css === undefined && find !== undefined && found.length === 0)
-    found = withoutForms(asTables(tablesAmong(underPageTitle(find, pool)), query));
+  if (css === undefined && find !== undefined && found.length !== 1) found = byPageTitle(find, pool, query, found);
   const fitting = found.filter((listing) => columns.every((name) => hasColumn(listing, name)));
   const best = fitting.length > 0 ? fitting : found;
   return nth ? best.slice(nth - 1, nth) : best;

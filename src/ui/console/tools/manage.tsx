@@ -14,7 +14,7 @@ import { saveJson } from './transfer.js';
 import type { Tool } from './types.js';
 import { MODES } from './words.js';
 
-export const WAITING_RUNS_LAPSE = 'Runs of it that wait for you are cancelled.';
+export const WAITING_RUNS_LAPSE = 'Runs of it that wait for you, or are no longer allowed, are cancelled.';
 
 export function ExportButton({ tool, revision }: { tool: Tool; revision?: number }): JSX.Element {
   const { isBusy, error, perform } = useAction();
