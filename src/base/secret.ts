@@ -24,7 +24,7 @@ export class Secret {
 /** A secret parameter is stored as a text with this start, and opened only for the step that uses it. */
 export const SEALED = 'wbt-sealed:';
 
-export function isSealed(value: unknown): value is string {
+export function isSealed(value: unknown): value is `${typeof SEALED}${string}` {
   return typeof value === 'string' && value.startsWith(SEALED);
 }
 

@@ -4,7 +4,7 @@ import { type Input, type Parameter, type Values, valueNamed } from '../definiti
 
 /** A text keeps its quotes and escapes, so that it cannot pass for a further parameter. */
 function valueInWords({ type, secret, inputs = [] }: Input, value: Parameter): string {
-  if (isSealed(value) || (secret && value !== '')) return MASK;
+  if ((secret && value !== '') || isSealed(value)) return MASK;
   if (!Array.isArray(value)) return JSON.stringify(value);
   if (value.length === 0) return 'none';
   if (type !== 'rows') return value.map((item) => JSON.stringify(item)).join(' and ');

@@ -164,7 +164,9 @@ test("tokens in a page's storage are masked in a run through it, in its steps to
   const pictures = [];
   for (const token of tokens) {
     const shown = gate.serve(`<p>${token}</p><script>localStorage.access_token = '${token}'</script>`);
-    const failed = await wbt.tryOut(definitionOf('pictured', [navigate(shown.url), click('Missing')], { account }));
+    const failed = await wbt.tryOut(
+      definitionOf('pictured', [navigate(shown.url), collect('x', 'Missing')], { account }),
+    );
     await wbt.cli(['runs', failed.run_id, '--screenshot', 'stored.jpg']);
     pictures.push(readFileSync(join(wbt.folder, 'stored.jpg')));
   }
