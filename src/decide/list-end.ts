@@ -69,7 +69,7 @@ function gapInRows({ stop, rows, counts, failure, blankRows, usualPage }: EndEvi
   const more = counts.find(isMore);
   if (more) return `The page says ${quote(more.text)}, and no way on was found. If there is one, name it in "next".`;
   if (failure) return `A request for its rows failed. ${failure}`;
-  if (blankRows > 0) return `It has ${counted(blankRows, 'row')} with no text.`;
+  if (blankRows > 0) return `It has ${counted(blankRows, 'row')} with no text under its headings.`;
   const isCounted = totalAmong(counts, 'loose')?.total === rows;
   if (stop.by === 'nothing_more' && rows === usualPage && !isCounted)
     return `It has one full page of ${rows} rows, and the pager that used to follow is gone.`;

@@ -20,6 +20,8 @@ export interface DrawnGrid {
 const SLACK = 12;
 const MOST_CELLS = 60;
 const MOST_LEVELS = 6;
+/** The headings of boxes can be a table that has nothing else. */
+const LONE_HEADER = 'table:not(:has(tbody > tr)) > thead > tr:last-child';
 
 function areSideBySide(cells: readonly Element[]): boolean {
   const boxes = cells.map((cell) => cell.getBoundingClientRect());
@@ -33,7 +35,8 @@ function areSideBySide(cells: readonly Element[]): boolean {
 
 /** A grid may have no element for a line, and only let its cells wrap. */
 function linesIn(holder: Element): DrawnLine[] {
-  if (holder.childElementCount < 2 || holder.matches('tr, [role=row], svg, select, body')) return [];
+  if (holder.childElementCount < 2) return [];
+  if (holder.matches('tr, [role=row], svg, select, body') && !holder.matches(LONE_HEADER)) return [];
   const { display, gridTemplateColumns } = getComputedStyle(holder);
   const width = display === 'grid' ? gridTemplateColumns.split(' ').length : holder.childElementCount;
   if (width < 2 || width > MOST_CELLS) return [];

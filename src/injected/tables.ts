@@ -4,7 +4,7 @@ import { perLook } from './per-call-cache.js';
 import { itemsAround } from './repeats.js';
 import { NAVIGATION } from './roles.js';
 import { elementsSaying, linesOf, textOf } from './text.js';
-import { closest, contains, descendants, isVisible, parentOf, selectAll } from './tree.js';
+import { closest, contains, descendants, isBefore, isVisible, lineage, parentOf, selectAll } from './tree.js';
 
 export const TABLES = 'table:not([role=presentation], [role=none]), [role=table], [role=grid], [role=treegrid]';
 export const TABLE_ROWS = 'tr, [role=row]';
@@ -33,9 +33,31 @@ function byColumn(row: Element): Element[] {
   );
 }
 
+/** Some tables keep their header in a table of its own, so that the body can scroll under it. */
+export function partnerOf(table: Element, side: 'header' | 'body'): Element | undefined {
+  for (const box of lineage(table).slice(1, 5)) {
+    const others = [...box.querySelectorAll(TABLES)].filter(
+      (other) => !other.contains(table) && !table.contains(other),
+    );
+    const other =
+      side === 'header' ? others.findLast((one) => isBefore(one, table)) : others.find((one) => isBefore(table, one));
+    if (other) return other;
+  }
+  return undefined;
+}
+
 function headerRowsOf(table: Element): Element[] {
-  const top = table instanceof HTMLTableElement ? [...table.rows].slice(0, 6).filter(isVisible) : rowsOf(table);
-  return top.slice(0, 3).filter(isHeaderRow);
+  const isReal = table instanceof HTMLTableElement;
+  const rows = isReal ? [...table.rows].slice(0, 6).filter(isVisible) : rowsOf(table);
+  const own = [rows.slice(0, 3), isReal ? [] : rows.slice(-1)].map((some) => some.filter(isHeaderRow));
+  return own.find((found) => found.length > 0) ?? headerRowsOver(table);
+}
+
+function headerRowsOver(table: Element): Element[] {
+  const partner = partnerOf(table, 'header');
+  if (!partner || Math.abs(partner.getBoundingClientRect().left - table.getBoundingClientRect().left) > 4) return [];
+  const rows = rowsOf(partner);
+  return rows.every(isHeaderRow) ? rows : [];
 }
 
 function lowestCellsOf(header: readonly Element[]): Element[] {

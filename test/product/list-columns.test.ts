@@ -89,8 +89,57 @@ test.each([
       <table>${th('Part', 'Shelf')}${td('Bolt', 'S1')}</table>`,
     [{ Part: 'Bolt', Shelf: 'S1' }],
   ],
+  [
+    'an empty table over another with the same headings',
+    `<div>${table(th('Part', 'Shelf'))}<h2>Sold</h2><table>${th('Part', 'Shelf')}${td('Bolt', 'S1')}</table></div>`,
+    [],
+  ],
 ])('%s', async (_kind, html, rows) => {
   expect(await rowsOf(html)).toEqual(rows);
+});
+
+const STYLE =
+  '<style>table { border-spacing: 0 } td, th, .c { width: 100px; height: 30px; padding: 0 } .r { display: flex }</style>';
+const HEADER = `<table><thead>${th('Part', 'Shelf')}</table>`;
+const BODY = td('Bolt', 'S1') + td('Nut', 'S2');
+const boxes = (rowRole, cellRole, ...cells) =>
+  `<div class="r" ${rowRole}>${cells.map((cell) => `<div class="c" ${cellRole}>${cell}</div>`).join('')}</div>`;
+const records = (...roles) => boxes(...roles, 'Bolt', 'S1') + boxes(...roles, 'Nut', 'S2');
+
+test.each([
+  ['over a second table', `${HEADER}<table>${BODY}</table>`],
+  ['over boxes', `${HEADER}<div>${records('', '')}</div>`],
+  [
+    'over a copy of it',
+    `${HEADER}<div style="overflow: hidden"><table style="margin-top: -30px"><thead>${th('Part', 'Shelf')}<tbody>${BODY}</table></div>`,
+  ],
+  [
+    'after its rows',
+    `<div role="table" style="display: flex; flex-direction: column-reverse"><div>${records('role="row"', 'role="cell"')}</div>
+      ${boxes('role="row"', 'role="columnheader"', 'Part', 'Shelf')}</div>`,
+  ],
+])('a header that stands apart, %s, names the columns of a list and of a row', async (_kind, grid) => {
+  const html = `${STYLE}<h1>Stock</h1><div>${grid}</div>`;
+  expect(await rowsOf(html)).toEqual([
+    { Part: 'Bolt', Shelf: 'S1' },
+    { Part: 'Nut', Shelf: 'S2' },
+  ]);
+  const steps = [navigate(site.serve(html).url), collect('shelf', { row: 'Nut', find: 'Shelf' })];
+  expect((await wbt.tryOut(definitionOf('cell', steps))).data).toEqual({ shelf: 'S2' });
+});
+
+test('a header over rows that fit no columns is no empty list', async () => {
+  const rows = times(
+    3,
+    (at) => `<div class="r"><div>Bolt ${at} lies on</div><div>shelf S${at}</div><div>since May</div></div>`,
+  );
+  const { url } = site.serve(`${STYLE}<h1>Stock</h1><div>${HEADER}<div>${rows}</div></div>`);
+  expect(
+    await wbt.tryOut(definitionOf('unread', [navigate(url), collect('rows', 'Stock', { as: 'table' })])),
+  ).toMatchObject({
+    complete: false,
+    message: expect.stringContaining('3 rows with no text under its headings'),
+  });
 });
 
 test('headings that differ by a sign alone are told apart', async () => {

@@ -66,6 +66,16 @@ describe('a whole list', () => {
     expectWhole(await readPage(html), 40);
   });
 
+  test('whose pager has a command inside the name of a class', async () => {
+    const html = `${tableOf(recordsOf(10))}<div><button class="clearfix non-selectable" disabled>Wstecz</button>
+      <button class="clearfix non-selectable" onclick="a.innerHTML = rest.innerHTML; this.disabled = true">Dalej</button></div>
+      <template id="rest">${recordsOf(14)
+        .slice(10)
+        .map((record) => LAYOUTS.table.row(Object.values(record)))
+        .join('')}</template>`;
+    expectWhole(await readPage(html), 14);
+  });
+
   test('with a button under it that is no pager', async () => {
     expectWhole(
       await readPage(`${tableOf(recordsOf(4))}<p><button onclick="this.after('Gotowe')">Pokaż opis</button></p>`),

@@ -1,11 +1,16 @@
-import { CELLS, TABLE_ROWS, TABLES } from '../tables.js';
+import { drawnGridAround } from '../drawn-rows.js';
+import { CELLS, partnerOf, TABLE_ROWS, TABLES } from '../tables.js';
 import { textOf } from '../text.js';
-import { isBefore, lineage, selectAll } from '../tree.js';
+import { descendants, isBefore, lineage, selectAll } from '../tree.js';
+import { mainItemsAmong } from './cards.js';
 import { listingOfLines } from './columns.js';
 import type { Line, Listing } from './listing.js';
 import { asRecords } from './stacked-rows.js';
 
 /** Real tables and ARIA grids, laid out as a person sees them: a spanning cell stands in every place that it covers. */
+
+/** In pixels: the most that lies between a header and its first row. */
+const ROW_GAP = 10;
 
 function numberOf(element: Element, attribute: string): number {
   return Number(element.getAttribute(attribute)) || 0;
@@ -87,19 +92,6 @@ function isBanner({ cells }: Line, width: number): boolean {
   );
 }
 
-/** Some tables keep their header in a table of its own, so that the body can scroll under it. */
-function partnerOf(table: Element, side: 'header' | 'body'): Element | undefined {
-  for (const box of lineage(table).slice(1, 5)) {
-    const others = [...box.querySelectorAll(TABLES)].filter(
-      (other) => !other.contains(table) && !table.contains(other),
-    );
-    const other =
-      side === 'header' ? others.findLast((one) => isBefore(one, table)) : others.find((one) => isBefore(table, one));
-    if (other) return other;
-  }
-  return undefined;
-}
-
 function splitOf(table: Element): { header: Line[]; body: Line[] } {
   const lines = linesOfTable(table);
   const width = lines.slice(0, 5).reduce((most, { cells }) => Math.max(most, cells.length), 0);
@@ -107,7 +99,35 @@ function splitOf(table: Element): { header: Line[]; body: Line[] } {
     (line, index) =>
       !isHeader(line) || (index > 0 && line.element.parentElement?.localName !== 'thead' && isBanner(line, width)),
   );
-  return end < 0 ? { header: lines, body: [] } : { header: lines.slice(0, end), body: lines.slice(end) };
+  if (end < 0) return { header: lines, body: [] };
+  // A header that stays in view can come after the rows that scroll under it.
+  const last = lines.at(-1);
+  if (end === 0 && last?.cells[0]?.matches('[role=columnheader]') && isHeader(last))
+    return { header: [last], body: lines.slice(0, -1) };
+  return { header: lines.slice(0, end), body: lines.slice(end) };
+}
+
+/** The body of a table that is all header: a second table, or boxes. Boxes that fit no columns are rows with no cells. */
+function bodyApartFrom(table: Element, header: readonly Line[]): { box: Element; body: Line[] } | undefined {
+  const partner = partnerOf(table, 'body');
+  const other = partner && splitOf(partner);
+  const { bottom } = table.getBoundingClientRect();
+  const isCovered = ({ element }: Line): boolean =>
+    element.clientHeight < 4 || element.getBoundingClientRect().top < bottom - ROW_GAP;
+  if (partner && other?.header.every(isCovered)) return { box: partner, body: other.body };
+  const startsAtIt = (row: Element | undefined): boolean =>
+    row !== undefined && row.getBoundingClientRect().top < bottom + ROW_GAP;
+  const heading = header.at(-1)?.cells[0];
+  const drawn = heading && drawnGridAround(heading);
+  if (drawn?.header?.cells[0] === heading && startsAtIt(drawn?.lines[0]?.element))
+    return drawn && { box: drawn.box, body: drawn.lines };
+  const box = lineage(table)
+    .slice(1, 4)
+    .find((outer) => textOf(outer) !== textOf(table));
+  const items = box ? mainItemsAmong(descendants(box).filter((part) => isBefore(table, part))) : [];
+  const [first, second] = items.map((item) => item.getBoundingClientRect());
+  const areRows = first && second && second.top >= first.bottom - 1 && startsAtIt(items[0]);
+  return box && areRows ? { box, body: items.map((element) => ({ element, cells: [undefined] })) } : undefined;
 }
 
 /** Bold letters mark headings, but also a record that is new. That is built as the next one is, with its link. */
@@ -124,12 +144,10 @@ function standsOut(first: Line, second: Line | undefined): boolean {
 export function tableListing(table: Element, mayBeHeading: (text: string) => boolean): Listing {
   let box = table;
   let { header, body } = splitOf(table);
-  const partner =
-    header.length === 0 || body.length === 0 ? partnerOf(table, header.length === 0 ? 'header' : 'body') : undefined;
-  const other = partner && splitOf(partner);
-  if (other && header.length === 0 && other.body.length === 0) header = other.header;
-  else if (partner && other && body.length === 0 && other.header.every(({ element }) => element.clientHeight < 4))
-    [box, body] = [partner, other.body];
+  const partner = header.length === 0 ? partnerOf(table, 'header') : undefined;
+  const above = partner && splitOf(partner);
+  if (above?.body.length === 0) header = above.header;
+  else if (header.length > 0 && body.length === 0) ({ box, body } = bodyApartFrom(table, header) ?? { box, body });
   const [first, second] = body;
   const isKnown = first?.cells.some((cell) => cell && mayBeHeading(textOf(cell)));
   if (header.length === 0 && first && (isKnown || (!table.querySelector('thead th') && standsOut(first, second))))

@@ -33,7 +33,11 @@ export function isCommand(element: Element): boolean {
   const opens = element.matches(
     '[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], [download], [target=_blank], summary',
   );
-  return opens || [...namesOf(element), markupOf(element)].some((words) => COMMAND.test(words));
+  // Markup is full of words such as "clearfix" and "selectable", which name no command.
+  const isMarked = markupOf(element)
+    .split(' ')
+    .some((word) => COMMAND.exec(word)?.[0] === word);
+  return opens || isMarked || namesOf(element).some((name) => COMMAND.test(name));
 }
 
 /** Undefined for a control that only a script answers. */
