@@ -36,7 +36,7 @@ function areSideBySide(cells: readonly Element[]): boolean {
 /** A grid may have no element for a line, and only let its cells wrap. */
 function linesIn(holder: Element): DrawnLine[] {
   if (holder.childElementCount < 2) return [];
-  if (holder.matches('tr, [role=row], svg, select, body') && !holder.matches(LONE_HEADER)) return [];
+  if (holder.matches('tr, [role=row], colgroup, svg, select, body') && !holder.matches(LONE_HEADER)) return [];
   const { display, gridTemplateColumns } = getComputedStyle(holder);
   const width = display === 'grid' ? gridTemplateColumns.split(' ').length : holder.childElementCount;
   if (width < 2 || width > MOST_CELLS) return [];

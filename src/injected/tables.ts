@@ -12,6 +12,9 @@ const LIST_ROWS = 'li, [role=listitem], article, [role=article]';
 export const RECORDS = `${TABLE_ROWS}, ${LIST_ROWS}`;
 export const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
 
+/** In pixels: the most that lies between a table of headings and the table of their rows. */
+const PARTNER_GAP = 40;
+
 export function cellsOf(row: Element): Element[] {
   return selectAll(CELLS, row).filter((cell) => closest(cell, TABLE_ROWS) === row);
 }
@@ -35,12 +38,15 @@ function byColumn(row: Element): Element[] {
 
 /** Some tables keep their header in a table of its own, so that the body can scroll under it. */
 export function partnerOf(table: Element, side: 'header' | 'body'): Element | undefined {
-  for (const box of lineage(table).slice(1, 5)) {
-    const others = [...box.querySelectorAll(TABLES)].filter(
-      (other) => !other.contains(table) && !table.contains(other),
-    );
+  const isPair = (header: Element, body: Element): boolean => {
+    const [upper, lower] = [header.getBoundingClientRect(), body.getBoundingClientRect()];
+    const isUnder = lower.top < upper.bottom + PARTNER_GAP && lower.left < upper.right && lower.right > upper.left;
+    return isUnder && isBefore(header, body) && !header.contains(body);
+  };
+  for (const box of lineage(table).slice(1, 8)) {
+    const tables = [...box.querySelectorAll(TABLES)];
     const other =
-      side === 'header' ? others.findLast((one) => isBefore(one, table)) : others.find((one) => isBefore(table, one));
+      side === 'header' ? tables.findLast((one) => isPair(one, table)) : tables.find((one) => isPair(table, one));
     if (other) return other;
   }
   return undefined;
@@ -55,8 +61,7 @@ function headerRowsOf(table: Element): Element[] {
 
 function headerRowsOver(table: Element): Element[] {
   const partner = partnerOf(table, 'header');
-  if (!partner || Math.abs(partner.getBoundingClientRect().left - table.getBoundingClientRect().left) > 4) return [];
-  const rows = rowsOf(partner);
+  const rows = partner ? rowsOf(partner) : [];
   return rows.every(isHeaderRow) ? rows : [];
 }
 

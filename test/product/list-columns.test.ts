@@ -100,14 +100,14 @@ test.each([
 
 const STYLE =
   '<style>table { border-spacing: 0 } td, th, .c { width: 100px; height: 30px; padding: 0 } .r { display: flex }</style>';
-const HEADER = `<table><thead>${th('Part', 'Shelf')}</table>`;
+const HEADER = `<table><colgroup><col><col></colgroup><thead>${th('Part', 'Shelf')}</table>`;
 const BODY = td('Bolt', 'S1') + td('Nut', 'S2');
 const boxes = (rowRole, cellRole, ...cells) =>
   `<div class="r" ${rowRole}>${cells.map((cell) => `<div class="c" ${cellRole}>${cell}</div>`).join('')}</div>`;
 const records = (...roles) => boxes(...roles, 'Bolt', 'S1') + boxes(...roles, 'Nut', 'S2');
 
 test.each([
-  ['over a second table', `${HEADER}<table>${BODY}</table>`],
+  ['over a second table', `${HEADER}${'<div>'.repeat(4)}<table>${BODY}</table>`],
   ['over boxes', `${HEADER}<div>${records('', '')}</div>`],
   [
     'over a copy of it',
