@@ -33,8 +33,9 @@ await build({
 await build({
   ...forPages,
   globalName: undefined,
-  entryPoints: ['src/injected/page-world/timer-log.ts'],
-  outfile: 'dist/injected/timer-log-bundle.js',
+  entryPoints: ['page-world/timer-log', 'own-tab/own-tab'].map((path) => `src/injected/${path}.ts`),
+  entryNames: '[name]-bundle',
+  outdir: 'dist/injected',
   // A strict wrapper passes on a missing "this" as it is.
   banner: { js: '"use strict";' },
 });

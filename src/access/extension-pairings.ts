@@ -1,6 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { newCredential, newId } from '../base/ids.js';
 import { sha256 } from '../base/sha256.js';
+import type { Pairing } from '../browser/extension/connection.js';
 import { consoleLoginsNamed, putConsoleLogin } from '../store/console-logins.js';
 import type { Db } from '../store/database.js';
 
@@ -26,8 +27,11 @@ export class Pairings {
     return { code, expires_at: new Date(endsAt).toISOString() };
   }
 
-  async exist(): Promise<boolean> {
-    return (await this.pairedHashes()).length > 0;
+  /** An extension goes on dialling the port at which it was paired. */
+  async state(): Promise<Pairing> {
+    const ports = (await consoleLoginsNamed(this.db, KIND)).map(({ label }) => Number(/\d+$/.exec(label) ?? this.port));
+    if (ports.length === 0) return 'none';
+    return ports.includes(this.port) ? 'paired' : 'other_port';
   }
 
   /** One for each code and token, which only a server that has its hash can make. */
@@ -50,7 +54,7 @@ export class Pairings {
     await putConsoleLogin(this.db, {
       id: newId(KIND),
       token_hash: sha256(token),
-      label: 'The Chrome extension',
+      label: `The Chrome extension, on port ${this.port}`,
       ...times,
     });
     return token;

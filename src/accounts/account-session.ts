@@ -13,7 +13,7 @@ import type { Session } from '../browser/session.js';
 import type { Values } from '../definition/inputs.js';
 import type { Locale } from '../definition/patterns.js';
 import { type Execution, newExecution } from '../engine/execution.js';
-import { PageReplaced, SignedOut, StepFailure, WallShown } from '../engine/failure.js';
+import { DraftSetAside, PageReplaced, SignedOut, StepFailure, WallShown } from '../engine/failure.js';
 import type { FilePlace, Host } from '../engine/host.js';
 import type { Memory } from '../engine/memory.js';
 import { RequestWatch } from '../engine/request-watch.js';
@@ -27,6 +27,8 @@ import { LoginRenewal } from './login-renewal.js';
 import { LoginState } from './login-state.js';
 import { learnTokens, stampOf, withStorageOf } from './logins.js';
 import { type HelpRequest, OwnerHelp, SignedInElsewhere, type WaitListener } from './owner-help.js';
+import { openOwnersChrome } from './owners-chrome.js';
+import { requireSamePerson } from './same-person.js';
 import type { AccountSessionServices } from './services.js';
 
 export interface SessionOptions {
@@ -60,7 +62,6 @@ export class AccountSession {
   readonly ownerHelp: OwnerHelp;
   readonly renewal?: LoginRenewal;
   readonly watch: RequestWatch;
-  private isPassing = false;
   private hasPass = false;
   private puzzles = 0;
 
@@ -75,7 +76,9 @@ export class AccountSession {
     this.watch = new RequestWatch(session);
     this.renewal = loginState && new LoginRenewal(this, loginState);
     const mayPass = (url: string): boolean =>
-      this.isPassing || session.isTakenOver || (loginState?.account.origins.includes(originOf(url) ?? '') ?? false);
+      session.isSigningIn ||
+      session.isTakenOver ||
+      (loginState?.account.origins.includes(originOf(url) ?? '') ?? false);
     session.rules = {
       mayConnect: bounds.mayConnect,
       mayLoad: (url) => (mayPass(url) ? bounds.mayPass(url) : bounds.mayLoad(url)),
@@ -96,7 +99,9 @@ export class AccountSession {
     const pass = account ? undefined : logins.passes.get(cookieOwner);
     const login = account?.browser === 'managed' ? await logins.saved(account) : pass;
     const session = await (options.borrow?.() ??
-      logins.sessionWith(account, login, wantsWindow, account?.id ?? cookieOwner, locale));
+      (account?.browser === 'own'
+        ? openOwnersChrome(services, account, options.waitListener)
+        : logins.sessionWith(login, wantsWindow, account?.id ?? cookieOwner, locale)));
     const loginState = account && new LoginState(services, session, account, login);
     await loginState?.maskSecrets().catch(async (error) => {
       await session.close();
@@ -133,11 +138,13 @@ export class AccountSession {
   }
 
   execution(values: Values, beforeWrite = holdWrites): Execution {
-    const { renewal } = this;
+    const { renewal, loginState, session } = this;
     const execution = { ...this.plainExecution(values, beforeWrite), memory: this.options.memory, options: {} };
     const { host } = execution;
     host.addressFor = (url) => this.addressFor(url);
     host.handOver = (why, isOver) => this.handOver('form', why, isOver);
+    host.setsDraftsAside = this.options.borrow === undefined;
+    if (loginState && session.isOwn) host.requireSamePerson = () => requireSamePerson(session, loginState);
     if (renewal) host.isSignedOut = (isSuspicious) => renewal.isSignedOut(execution, isSuspicious);
     return execution;
   }
@@ -166,11 +173,14 @@ export class AccountSession {
 
   /** For as long as a sign-in takes, the browser may be led through the site's neighbours. */
   async passing<T>(task: () => Promise<T>): Promise<T> {
-    this.isPassing = true;
+    const { session } = this;
+    session.isSigningIn = true;
+    session.changed.emit();
     try {
       return await task();
     } finally {
-      this.isPassing = false;
+      session.isSigningIn = false;
+      session.changed.emit();
     }
   }
 
@@ -258,6 +268,7 @@ export class AccountSession {
   }
 
   private async overcome(obstacle: SignedOut): Promise<boolean> {
+    if (obstacle instanceof DraftSetAside) return true;
     if (obstacle instanceof SignedInElsewhere) {
       await this.loginState?.refresh();
       await this.loginState?.adoptNewerLogin();

@@ -2,6 +2,7 @@ import { fingerprint } from '../base/json.js';
 import { KeyedQueue } from '../base/keyed-queue.js';
 import type { Redactor } from '../base/redactor.js';
 import { Secret } from '../base/secret.js';
+import { unique } from '../base/text.js';
 import type { Browsers } from '../browser/browsers.js';
 import { type Entry, inOrder, type Login } from '../browser/login.js';
 import type { Session } from '../browser/session.js';
@@ -17,6 +18,30 @@ const INNER_TOKEN = /"\w*(?:token|jwt|secret)\w*":\s*"([^"\\]+)"/gi;
 
 export function stampOf(login: Login | undefined): string {
   return fingerprint(login ?? null);
+}
+
+function storedIn(login: Login | undefined): Entry[] {
+  return [
+    ...(login?.origins ?? []).flatMap(({ localStorage }) => localStorage),
+    ...(login?.sessions ?? []).flatMap(({ entries }) => entries),
+  ];
+}
+
+export function entriesOf(login: Login): Entry[] {
+  return [...login.cookies, ...storedIn(login)];
+}
+
+function namedTokensOf(login: Login | undefined): Entry[] {
+  const cookies = login?.cookies ?? [];
+  return [
+    ...cookies.filter(({ httpOnly }) => httpOnly),
+    ...[...cookies, ...storedIn(login)].filter(({ name }) => TOKEN_NAME.test(name)),
+  ];
+}
+
+/** Changes when someone signs in or out. */
+export function tokensStampOf(login: Login): string {
+  return fingerprint(unique(namedTokensOf(login).map(({ name, value }) => `${name}=${value}`)).sort());
 }
 
 /** The cookies and tokens of `now`, with the rest of the storage as it was saved: a page may have queued a write there. */
@@ -41,15 +66,10 @@ export function withStorageOf(saved: Login | undefined, now: Login): Login {
 /** Short values, and those that neither their name nor their look makes a token, are page data and stay readable. */
 export function learnTokens(redactor: Redactor, login: Login | undefined): void {
   const cookies = login?.cookies ?? [];
-  const stored = [
-    ...(login?.origins ?? []).flatMap(({ localStorage }) => localStorage),
-    ...(login?.sessions ?? []).flatMap(({ entries }) => entries),
-  ];
-  const all = [...cookies, ...stored];
-  const named = [...cookies.filter(({ httpOnly }) => httpOnly), ...all.filter(({ name }) => TOKEN_NAME.test(name))];
+  const stored = storedIn(login);
   // Sign-in libraries keep their tokens inside a JSON document.
   const inner = stored.flatMap(({ value }) => [...value.matchAll(INNER_TOKEN)].map(([, token = '']) => token));
-  for (const value of [...named.map((entry) => entry.value), ...inner])
+  for (const value of [...namedTokensOf(login).map((entry) => entry.value), ...inner])
     if (value.length >= SHORTEST_TOKEN) redactor.add(new Secret(value));
   // Pages keep the ids of what was last opened in their storage.
   const suspects = [...cookies, ...stored.filter(({ value }) => !UUID.test(value))];
@@ -68,7 +88,7 @@ export class Logins {
 
   constructor(
     private readonly vault: Vault,
-    private readonly browsers: Browsers,
+    readonly browsers: Browsers,
   ) {}
 
   /** Makes the queues of sign-ins and saves hold across processes. Call it before the first sign-in. */
@@ -94,14 +114,7 @@ export class Logins {
   }
 
   /** `holder` is the id of the account, or with none, of the WBT. */
-  async sessionWith(
-    account: Account | undefined,
-    login: Login | undefined,
-    wantsWindow: boolean,
-    holder = account?.id,
-    locale?: Locale,
-  ): Promise<Session> {
-    if (account?.browser === 'own') return this.browsers.openOwn();
+  async sessionWith(login: Login | undefined, wantsWindow: boolean, holder: string, locale?: Locale): Promise<Session> {
     const warm = holder && !wantsWindow ? await this.warm.take(holder, stampOf(login), locale) : undefined;
     return warm ?? this.browsers.open(wantsWindow, login, locale);
   }

@@ -3,7 +3,7 @@ import type { Secret } from '../base/secret.js';
 import { unlessClosed } from '../browser/cdp.js';
 import type { Session } from '../browser/session.js';
 import { SignedOut, StepFailure } from '../engine/failure.js';
-import type { IsOver } from '../engine/sign-in/host.js';
+import { BrowserTurnedAway, type IsOver } from '../engine/sign-in/host.js';
 import type { HeldPage, HeldPages } from '../requests/held-pages.js';
 import type { Requests } from '../requests/requests.js';
 import { accountNamed } from '../store/accounts.js';
@@ -48,14 +48,18 @@ function howToHelp(
   if (kind === 'code') return 'Give the code, and the sign-in goes on.';
   if (kind === 'origin') return '';
   if (demonstration === 'live_view') return 'The page is in the live view.';
-  if (isOwn || isVisible)
-    return `The page is open in ${isOwn ? 'your Chrome' : 'a window'}; WBT notices when you are done.`;
+  if (isOwn && place === 'sign_in') return 'Sign in from any tab of your Chrome; WBT notices when you are done.';
+  if (isVisible)
+    return `The page is open in ${isOwn ? 'a tab of your Chrome' : 'a window'}; WBT notices when you are done.`;
   const window = account && place !== 'form' ? `, or in a window with "wbt account login ${account}"` : '';
   return `If it needs your hand, finish it in the live view${window}. WBT notices when you are done.`;
 }
 
 /** Asks the owner for a code or a takeover, and holds the page open until they have dealt with it. */
 export class OwnerHelp {
+  /** The owner has begun this themselves, and waits for the page. */
+  isAwaited = false;
+
   constructor(
     private readonly services: OwnerHelpServices,
     private readonly session: Session,
@@ -81,10 +85,10 @@ export class OwnerHelp {
     // The owner may sign in as themselves, to an account that an agent has made with values of its own.
     const known = kind === 'takeover' && account !== undefined ? await accountNamed(db, account) : undefined;
     if (known) await endProvisionalGrants(db, known.id);
-    session.isTakenOver = kind === 'takeover';
+    session.isTakenOver = kind === 'takeover' || (kind === 'code' && session.isOwn);
     session.changed.emit();
     if (session.isTakenOver) await session.retryUnloadedFrames();
-    if (session.isTakenOver && (session.isOwn || session.isVisible)) await unlessClosed(session.tab.bringToFront());
+    if (session.isTakenOver && this.comesForward(need)) await unlessClosed(session.tab.bringToFront());
     const heldPage = await heldPages.raise(
       { kind, client: waitListener.client, message, subject, screenshot },
       session,
@@ -142,6 +146,12 @@ export class OwnerHelp {
     }
   }
 
+  /** In their own Chrome the owner may be typing somewhere else. */
+  private comesForward({ subject }: HelpRequest): boolean {
+    const { isOwn, isVisible } = this.session;
+    return isOwn ? this.isAwaited || subject.demonstration !== undefined : isVisible;
+  }
+
   private async outcomeOf({ request }: HeldPage, isOver: IsOver): Promise<boolean> {
     const { session } = this;
     const { db, requests } = this.services;
@@ -154,7 +164,9 @@ export class OwnerHelp {
         throw new StepFailure('cancelled', status === 'rejected' ? 'The owner said no.' : 'The owner did not answer.');
       if (!session.isAlive) throw new StepFailure('failed', 'The page was closed while it waited for the owner.');
       // A page in a person's hands is often between two documents, and answers nothing while a dialog is open.
-      if (!session.dialog && (await session.deadline(LOOK_MS * 5).attempt(unlessClosed(isOver())))) return false;
+      const look = (): Promise<boolean> =>
+        isOver().catch((error) => error instanceof BrowserTurnedAway && Promise.reject(error));
+      if (!session.dialog && (await session.deadline(LOOK_MS * 5).attempt(look()))) return false;
     }
   }
 }

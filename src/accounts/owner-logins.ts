@@ -16,6 +16,7 @@ import type { OwnerRequest } from '../store/requests.js';
 import { AccountSession, type SessionOptions } from './account-session.js';
 import { homesOf, NeedsSecret } from './accounts.js';
 import { Pause } from './pause.js';
+import { requireSamePerson } from './same-person.js';
 import type { AccountSessionServices } from './services.js';
 
 export interface LoginProgress {
@@ -77,6 +78,7 @@ export class OwnerLogins {
     };
     const signIn = async (accountSession: AccountSession): Promise<string> => {
       attempt.accountSession = accountSession;
+      accountSession.ownerHelp.isAwaited = true;
       const message = await this.signIn(accountSession, account, isByHand);
       await afterwards();
       return message;
@@ -124,6 +126,10 @@ export class OwnerLogins {
       await renewal?.signInAfresh({ isByHand }, false);
     }
     if (isByHand) await loginState?.update({ by_hand: true });
+    if (loginState && session.isOwn) {
+      await loginState.update({ person: null });
+      await requireSamePerson(session, loginState);
+    }
     for (const { request, place } of await heldPages.anywhereOf(account.name))
       if (place === 'sign_in' || request === wall?.request) await heldPages.resolveElsewhere(request, OWNER.name);
     return session.redactor.clean(`Signed in. Now at ${await whereabouts(accountSession.plainExecution())}.`);

@@ -2,21 +2,31 @@ import { originOf, pageAddress } from '../base/origin.js';
 import type { Secret } from '../base/secret.js';
 import { unique } from '../base/text.js';
 import type { Session } from '../browser/session.js';
+import { isReading } from '../decide/request-parts.js';
 import type { Execution } from '../engine/execution.js';
 import { StepFailure } from '../engine/failure.js';
 import { offOrigin } from '../engine/frames.js';
 import type { SecretName } from '../engine/host.js';
 import { SignInFlow } from '../engine/sign-in/flow.js';
-import { type IsOver, PasswordElsewhere, type SignInHost, SignInRefused } from '../engine/sign-in/host.js';
+import {
+  BrowserTurnedAway,
+  type IsOver,
+  PasswordElsewhere,
+  type SignInHost,
+  SignInRefused,
+} from '../engine/sign-in/host.js';
 import { openSignIn } from '../engine/sign-in/opening.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
 import { secretNames } from '../store/accounts.js';
 import { isSafeForSecrets } from '../vault/vault.js';
 import { NeedsSecret, planOf, siteOf } from './accounts.js';
 import type { LoginState } from './login-state.js';
+import { tokensStampOf } from './logins.js';
 import type { HelpRequest, OwnerHelp } from './owner-help.js';
 import type { AccountSessionServices } from './services.js';
 import { nextCode } from './totp.js';
+
+const OWN_DOING_MS = 1500;
 
 /** What a sign-in needs of the account's session. */
 export interface SignInContext {
@@ -62,6 +72,29 @@ export class AccountSignIn implements SignInHost {
 
   has(name: 'username' | 'password'): boolean {
     return this.stored.includes(name) && !this.options.isByHand && !this.options.isContinued;
+  }
+
+  /** The owner who asks to sign in may mean to be someone else than Chrome has saved. */
+  get mayUseAutofill(): boolean {
+    const { context, options } = this;
+    return context.session.isOwn && !context.ownerHelp.isAwaited && !options.isContinued;
+  }
+
+  followOtherTabs(): () => Promise<void> {
+    const { session } = this.context;
+    const { landing_url, sign_in } = this.loginState.account;
+    let last: { stamp: string; at: number } | undefined;
+    return async () => {
+      if (!session.isOwn) return;
+      const [before, at] = [last, performance.now()];
+      last = { at, stamp: tokensStampOf(await session.shownLogin()) };
+      if (!before || before.stamp === last.stamp) return;
+      // What this tab has set off is no news of another.
+      if (session.traffic.since(before.at - OWN_DOING_MS).some(({ isTop, method }) => isTop || !isReading(method)))
+        return;
+      await session.tab.goto(landing_url ?? sign_in.url, session.rules.replyMs);
+      last = undefined;
+    };
   }
 
   async isHome(origin: string): Promise<boolean> {
@@ -166,7 +199,12 @@ export class AccountSignIn implements SignInHost {
       const why = `The sign-in of "${account.name}" goes on at ${error.origin}, which asks for the password.`;
       return new NeedsSecret(account, why, { plan, screenshot: await context.screenshot() });
     }
+    if (error instanceof BrowserTurnedAway)
+      return new BrowserTurnedAway(`Run "wbt account add ${account.name} --url ${account.sign_in.url} --browser own".`);
     if (!(error instanceof SignInRefused)) return error;
+    // The password that the site refused is Chrome's, and there is none of ours to ask for.
+    if (context.session.isOwn && !this.has('password'))
+      return new StepFailure('failed', `${error.message} Sign in there in your Chrome, and run it again.`);
     const refusal = context.session.redactor.clean(error.message);
     await loginState.update({ refusal, is_signed_in: false });
     return new NeedsSecret(account, refusal, { screenshot: await context.screenshot() });

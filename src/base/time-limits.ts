@@ -75,6 +75,8 @@ export const WAITS = {
   puzzle: 3000,
   /** A page that offers no way to sign out may be a pause between two steps of a sign-in. */
   signInPause: 1200,
+  /** For Chrome or a password manager to fill in a sign-in form. */
+  autofill: 1500,
   /** Many code forms send themselves a moment after the last character. */
   selfSending: 400,
   /** A script may build its file for a while, with no sign of it. */

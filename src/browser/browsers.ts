@@ -7,13 +7,13 @@ import type { Locale } from '../definition/patterns.js';
 import { type Cdp, unlessClosed } from './cdp.js';
 import { asProxyServer, passProxyRules, withShortcut } from './direct-cdp.js';
 import { reportDownloads } from './download-capture.js';
-import { ExtensionConnection, RETURN_MS } from './extension/connection.js';
+import { ExtensionConnection, OTHER_PORT, PAIR_AGAIN, type Pairing, RETURN_MS } from './extension/connection.js';
 import { ExtensionRelay } from './extension/relay.js';
 import { launch } from './launch.js';
 import { defaultLocaleOf, isSameLocale, optionsFor } from './locale.js';
 import type { Login } from './login.js';
 import { withoutSessions } from './login.js';
-import { connectThroughPort } from './own/debugging-port.js';
+import { connectThroughPort, isSwitchOn } from './own/debugging-port.js';
 import { OwnChrome } from './own/own-chrome.js';
 import type { Transport } from './own/transport.js';
 import { guardRequests } from './request-gate.js';
@@ -36,13 +36,15 @@ const VIEWPORT = { width: 1280, height: 900 };
 /** The hidden browser and the visible one. Each starts when needed, again after a crash, and closes when idle. */
 export class Browsers {
   private readonly running = new Map<boolean, Promise<Running>>();
+  /** The owner's Chrome has been dialled, and has not answered yet. */
+  isOwnAsking = false;
   readonly extension = new ExtensionConnection();
   private readonly own = new OwnChrome((deadline) => this.reachOwn(deadline));
 
   constructor(
     private readonly settings: () => Settings,
     private readonly onNoWindow: (error: unknown) => void,
-    private readonly hasExtension: () => Promise<boolean>,
+    private readonly pairing: () => Promise<Pairing>,
   ) {}
 
   /** `wantsWindow` is a wish: with no working display, the session is hidden. */
@@ -64,6 +66,12 @@ export class Browsers {
     return this.own.open();
   }
 
+  /** By which way the owner's Chrome can be reached now. Finding out makes it ask nothing. */
+  async wayToOwn(): Promise<'extension' | 'switch' | undefined> {
+    if (this.extension.isConnected) return 'extension';
+    return (await isSwitchOn(this.settings().own_chrome_folder)) ? 'switch' : undefined;
+  }
+
   async close(): Promise<void> {
     const all = [...this.running.values()];
     this.running.clear();
@@ -76,9 +84,14 @@ export class Browsers {
     const { extension } = this;
     if (extension.isConnected) return new ExtensionRelay(extension);
     try {
-      return await connectThroughPort(this.settings().own_chrome_folder, deadline);
+      this.isOwnAsking = true;
+      return await connectThroughPort(this.settings().own_chrome_folder, deadline).finally(() => {
+        this.isOwnAsking = false;
+      });
     } catch (error) {
-      if (!(await this.hasExtension())) throw error;
+      const pairing = await this.pairing();
+      if (pairing === 'none') throw error;
+      if (pairing === 'other_port') throw new WbtError('browser_unavailable', OTHER_PORT, PAIR_AGAIN);
       if (await extension.whenConnected(deadline.within(RETURN_MS))) return new ExtensionRelay(extension);
       const next = 'Open Chrome, see at chrome://extensions that WBT is turned on, and try again.';
       throw new WbtError('browser_unavailable', 'Your Chrome is closed, or its WBT extension does not answer.', next);

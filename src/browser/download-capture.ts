@@ -56,7 +56,7 @@ interface DownloadingSession {
   readonly changed: ChangeSignal;
   readonly isAlive: boolean;
   downloadCapture?: DownloadCapture;
-  popUpExpectedSince?: number;
+  forgetPopUp(): void;
   isTop(frameId: string): boolean;
   bounded<T>(work: Promise<T>): Promise<T>;
 }
@@ -124,7 +124,7 @@ export class DownloadCapture {
     const isBack = (): boolean => !session.isAlive || this.earlierTabs.includes(session.tab.id);
     await session.changed.until(new Deadline(CLOSING_MS), isBack, Boolean);
     // A pop-up that became a download never appears, and its request is never reported to have ended.
-    session.popUpExpectedSince = undefined;
+    session.forgetPopUp();
     for (const exchange of session.stepTraffic) if (exchange.isDocument) exchange.done = true;
   }
 

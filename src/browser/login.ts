@@ -1,4 +1,5 @@
 import type { BrowserContext } from 'playwright-core';
+import type { StoredDraft } from '../decide/drafts.js';
 
 export interface Entry {
   name: string;
@@ -33,4 +34,24 @@ export function inOrder({ cookies, origins, sessions = [] }: Login): Login {
 
 export function withoutSessions({ cookies, origins }: Login): Login {
   return { cookies, origins };
+}
+
+export function withoutDrafts(login: Login, origin: string, drafts: readonly StoredDraft[]): Login {
+  const kept = <Item extends { name: string }>(store: StoredDraft['store'], at: string, items: Item[] = []): Item[] =>
+    items.flatMap((item) => {
+      const draft = at === origin && drafts.find((one) => one.store === store && one.name === item.name);
+      if (!draft) return [item];
+      return draft.rest === null ? [] : [{ ...item, value: draft.rest }];
+    });
+  const origins = login.origins.map((storage) => ({
+    ...storage,
+    localStorage: kept('local', storage.origin, storage.localStorage),
+    // Playwright's types leave this out.
+    indexedDB: kept('database', storage.origin, Reflect.get(storage, 'indexedDB')),
+  }));
+  const sessions = login.sessions?.map((storage) => ({
+    ...storage,
+    entries: kept('session', storage.origin, storage.entries),
+  }));
+  return { ...login, origins, sessions };
 }

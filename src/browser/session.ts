@@ -4,12 +4,13 @@ import { Deadline } from '../base/deadline.js';
 import { packageFile } from '../base/installation.js';
 import { originOf } from '../base/origin.js';
 import { Redactor } from '../base/redactor.js';
+import type { StoredDraft } from '../decide/drafts.js';
 import { isReading } from '../decide/request-parts.js';
 import { type Cdp, unlessClosed } from './cdp.js';
 import type { DownloadCapture } from './download-capture.js';
 import { basicToken, type Challenge, type ChallengedRequest, Challenges, type Credentials } from './http-auth.js';
 import type { SessionLocale } from './locale.js';
-import { inOrder, type Login, type OriginStorage, withoutSessions } from './login.js';
+import { inOrder, type Login, type OriginStorage, withoutDrafts, withoutSessions } from './login.js';
 import type { RequestGuard } from './request-gate.js';
 import { noticeResends } from './resends.js';
 import { plainStorageOf } from './session-storage.js';
@@ -106,23 +107,28 @@ export class Session implements RequestGuard, TabOwner {
   unsettledSince?: number;
   /** The same, counting the timers that were passed over as idle. */
   passedOverSince?: number;
-  /** When a page last asked for a pop-up that has not appeared yet. */
-  popUpExpectedSince?: number;
   /** Set while a step waits for a download; at any other time the browser refuses them. */
   downloadCapture?: DownloadCapture;
   /** A person has the page: its dialogs are theirs to answer, and a live view takes their input. */
   isTakenOver = false;
+  /** A sign-in is under way, which may lead through the site's neighbours. */
+  isSigningIn = false;
+  /** How a tab in the owner's own Chrome got out of WBT's hands, if one did. No further step is taken. */
+  disturbance?: string;
   /** Absent in the owner's own Chrome, which keeps its own. */
   locale?: SessionLocale;
   /** A write was stopped or has failed, and the page may keep it in its storage to send it later. */
   mayHoldQueuedWrite = false;
   dialog?: OpenDialog;
+  /** The stored drafts that the pages no longer get to see, each by its origin and name. */
+  readonly draftsAside = new Set<string>();
   /** The latest HTTP authentication challenge of this step that got no password. */
   challenge?: Challenge;
   /** The origins that can have storage in this session. */
   private readonly origins = new Set<string>();
   private readonly challenges = new Challenges();
   private shownDialog?: Dialog;
+  private popUpAskedAt?: number;
   private readonly tabs: Tab[] = [];
   private readonly singleSend?: SingleSend;
 
@@ -194,7 +200,16 @@ export class Session implements RequestGuard, TabOwner {
   }
 
   expectPopUp(): void {
-    this.popUpExpectedSince = performance.now();
+    this.popUpAskedAt = performance.now();
+  }
+
+  forgetPopUp(): void {
+    this.popUpAskedAt = undefined;
+  }
+
+  /** When a page last asked for a pop-up that has not appeared yet. */
+  get popUpExpectedSince(): number | undefined {
+    return this.popUpAskedAt;
   }
 
   /** A frame that is not known yet is a pop-up's. */
@@ -275,6 +290,11 @@ export class Session implements RequestGuard, TabOwner {
     await this.takeUp(login);
   }
 
+  /** Keeps these drafts from the pages that are loaded from now on. Here they can only be left over from an earlier run. */
+  async setAside(origin: string, drafts: readonly StoredDraft[]): Promise<void> {
+    await this.setLogin(withoutDrafts(await this.login(), origin, drafts));
+  }
+
   async login(): Promise<Login> {
     const reading = Promise.all([this.storage(), this.sessions()]);
     const [stored, sessions] = await new Deadline(this.rules.replyMs).race(reading);
@@ -311,6 +331,7 @@ export class Session implements RequestGuard, TabOwner {
   /** Makes the session wait for its next run: it is blank, and may load nothing meanwhile. */
   async park(): Promise<void> {
     this.rules = UNUSED;
+    this.draftsAside.clear();
     await this.clear();
   }
 
@@ -376,7 +397,7 @@ export class Session implements RequestGuard, TabOwner {
     page.on('close', () => this.changed.emit());
     page.on('crash', () => this.close());
     this.tabs.push(await Tab.attach(page, this));
-    this.popUpExpectedSince = undefined;
+    this.popUpAskedAt = undefined;
     this.changed.emit();
   }
 

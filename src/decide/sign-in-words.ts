@@ -101,3 +101,8 @@ export const PUZZLE = anyOf(
   'solve (the|this) puzzle|complete the (puzzle|challenge|security check)|press (and|&) hold|slide to (verify|complete)',
   'kein roboter|ein mensch sind|pas un robot|êtes (un )?humain|no soy un robot|eres (un )?humano|não sou um robô|non sono un robot|не робот|人机验证',
 );
+
+/** Where Google's sign-in leads a browser that a program steers, in every language. */
+export function isTurnedAway(url: string): boolean {
+  return /^https?:\/\/[^/]+\/(v\d+\/signin\/rejected|signin\/(v\d+\/)?(rejected|deniedsigninrejected))\b/.test(url);
+}

@@ -82,9 +82,25 @@ export class PageReplaced extends SignedOut {
   }
 }
 
+export class DraftSetAside extends SignedOut {
+  constructor() {
+    super(
+      'The page restored an unsent draft into its form. That has been set aside, so the page must be opened again.',
+    );
+  }
+}
+
+/** The owner's Chrome is signed in as another person. Nothing that was seen may be passed on. */
+export class SomeoneElse extends StepFailure {
+  constructor(message: string) {
+    super('failed', message);
+  }
+}
+
 /** Whether a step failed on the page itself, and not by a lost login or a cancellation. */
 export function isPageFailure(error: unknown): error is StepFailure {
-  return error instanceof StepFailure && !(error instanceof SignedOut) && error.status !== 'cancelled';
+  const isOfLogin = error instanceof SignedOut || error instanceof SomeoneElse;
+  return error instanceof StepFailure && !isOfLogin && error.status !== 'cancelled';
 }
 
 export function asFailure(error: unknown): StepFailure {

@@ -37,6 +37,10 @@ export interface Host {
   delivered?(list: string): Promise<(key: string) => boolean>;
   /** `isSuspicious` says that a step has failed or found nothing, so that a hint is enough. */
   isSignedOut?(isSuspicious: boolean): Promise<boolean>;
+  /** Throws if the page shows that someone other than the account's person is signed in. */
+  requireSamePerson?(): Promise<void>;
+  /** Whether a draft that a page restores is kept out of its form. In a tab that the owner has lent, it is meant. */
+  setsDraftsAside?: boolean;
   /** Gives the page to the owner until `isOver`. Without it, puzzles are not looked for. */
   handOver?(why: string, isOver: () => Promise<boolean>): Promise<void>;
   /** The names of the buttons that will write. A puzzle beside one of them is part of the form, and not a wall. */

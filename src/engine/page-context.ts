@@ -25,6 +25,8 @@ export interface PageContext {
 export interface StepNotes {
   /** Sentences for the step's report, such as that a banner was closed. */
   asides: string[];
+  /** The kind of the step before. */
+  lastDone?: Step['do'];
   call?: ToolCall;
   /** A step has picked a record, or used a value, so what follows can differ from run to run. */
   isSpecific?: boolean;

@@ -31,7 +31,7 @@ import { stop } from './steps/stop.js';
 import { submit } from './steps/submit.js';
 import { wait } from './steps/wait.js';
 import { requireHoldable, requireNothingStopped } from './undeclared.js';
-import { requireSignedIn } from './waiting.js';
+import { requireSignedIn, requireUndisturbed } from './waiting.js';
 import { type Write, write } from './write.js';
 
 export interface StepReport {
@@ -192,11 +192,18 @@ function noteRoute(execution: Execution, step: Step, { write }: StepReport, star
   execution.route = { steps: routeAfter(execution, step, write), arrivedAt: startedAt, isLeft: false };
 }
 
+/** In the owner's Chrome, what a step has seen may be their doing or another person's page. */
+async function requireOwnPage(execution: Execution): Promise<void> {
+  requireUndisturbed(execution);
+  await execution.host.requireSamePerson?.();
+}
+
 /** Runs one step. Whatever goes wrong is a `StepFailure`, and means that the step wrote nothing. */
 export async function runStep(execution: Execution, step: Step): Promise<StepReport> {
   const { session } = execution;
   try {
     session.rules.signal?.throwIfAborted();
+    requireUndisturbed(execution);
     await unsealFor(execution, step);
     if (lacksValue(execution, step)) return { seen: 'Skipped: its optional input was left out.', isSkipped: true };
     await catchUp(execution, step);
@@ -206,14 +213,19 @@ export async function runStep(execution: Execution, step: Step): Promise<StepRep
     if (step.do === 'collect' && execution.route.isLeft) await returnToList(execution, execution.route.steps, runStep);
     await seekRow(execution, step, runStep);
     const report = await (step.optional ? runOptional : runSuspecting)(execution, step);
+    if (!report.write) await requireOwnPage(execution);
     noteRoute(execution, step, report, startedAt);
+    execution.notes.lastDone = step.do;
     execution.notes.isSpecific ||= isSpecific(step);
     const seen = [...(execution.loop.item === undefined ? execution.notes.asides.splice(0) : []), report.seen].join(
       ' ',
     );
     return await masked(execution, { ...report, seen });
   } catch (error) {
-    const failure = asFailure(error);
+    const [look] = await Promise.allSettled([
+      (isPageFailure(error) || session.disturbance) && requireOwnPage(execution),
+    ]);
+    const failure = look.status === 'rejected' && look.reason instanceof StepFailure ? look.reason : asFailure(error);
     const { message, seen, details } = failure;
     const told = await masked(execution, { message, seen, details });
     Object.assign(failure, { message: told.message, seen: told.seen });

@@ -28,6 +28,7 @@ export async function waitFor<T>(
       const mayPass = error instanceof Gone || (error instanceof StepFailure && error.details.origin !== undefined);
       if (!mayPass || isLast) throw error;
     }
+    requireUndisturbed(context);
     await requireSignedIn(context);
     await nextChange(session);
     const isBusy = busyFor(session, { since: 0, horizon: HORIZONS.act }) > 0;
@@ -50,4 +51,8 @@ export async function requireSignedIn(context: PageContext, isSuspicious = false
   } catch (error) {
     if (!(error instanceof Gone)) throw error;
   }
+}
+
+export function requireUndisturbed({ session }: PageContext): void {
+  if (session.disturbance) throw new StepFailure('failed', session.disturbance);
 }

@@ -12,6 +12,7 @@ import { isWrite, type Step } from '../definition/steps.js';
 import { longForm } from '../definition/target.js';
 import { render } from '../definition/template.js';
 import type { Snapshot } from '../injected/snapshot.js';
+import { requireNoDraft } from './drafts.js';
 import type { Action, Execution } from './execution.js';
 import { asFailure, StepFailure } from './failure.js';
 import { offOrigin } from './frames.js';
@@ -20,7 +21,7 @@ import type { FieldToSend } from './host.js';
 import { readFieldsBack } from './recheck-fields.js';
 import { takeSnapshot } from './snapshots.js';
 import { requireNothingLost, requireNothingStopped } from './undeclared.js';
-import { requireSignedIn } from './waiting.js';
+import { requireSignedIn, requireUndisturbed } from './waiting.js';
 import { watchOutcome } from './watch-outcome.js';
 
 export interface Write {
@@ -75,6 +76,7 @@ async function send(execution: Execution, step: Step, act: Action, before: Snaps
     error instanceof Gone && session.activity.hasActed ? undefined : Promise.reject(error),
   );
   const { verdict, evidence } = await watchOutcome(execution, step, before, knowledge);
+  requireUndisturbed(execution);
   const encodings = requestsOfStep(execution).flatMap(({ request, operation, kind, isForeign }) =>
     mayWrite(kind) && !isForeign ? encodingsIn(request, operation.name, watch.meantValues()) : [],
   );
@@ -96,7 +98,8 @@ export async function write(execution: Execution, step: Step, prepare: () => Pro
   if (before.asksForSignIn) await requireSignedIn(execution);
   requireNothingStopped(execution);
   requireNothingLost(execution);
-  await session.prepareToWrite();
+  await Promise.all([session.prepareToWrite(), requireNoDraft(execution), host.requireSamePerson?.()]);
+  requireUndisturbed(execution);
   if ((await host.beforeWrite(step, fields)) === 'hold') return { fields };
 
   const activity = session.beginActivity(true, step.dialog);

@@ -21,12 +21,14 @@ import * as options from './options.js';
 import { otherValues } from './other-values.js';
 import { overlayOn, overlayOnFrames } from './overlays.js';
 import { overview } from './overview.js';
+import { personMarks } from './person-marks.js';
 import { answersAt, isButton, isPlaceOn, partOfPlace, sliderOfPlace } from './place-parts.js';
 import { frameAt, holdThingAt, revealThing, scrollAt, thingAt, things } from './pointed-element.js';
 import { aim, centreOf, isUnderPointer } from './pointer.js';
 import * as popups from './popups.js';
 import { documentId, fieldAt, heldBy, holdsElement, isOfThisDocument, type Ref } from './references.js';
 import { appearance, rest } from './rest.js';
+import { restoredDrafts } from './restored-drafts.js';
 import { selection } from './selection.js';
 import { selectorOf } from './selector.js';
 import { signInForm } from './sign-in-form.js';
@@ -90,6 +92,8 @@ export const api = {
   snapshot,
   pageLines,
   signInForm,
+  personMarks,
+  restoredDrafts,
   wall,
   puzzleBeside,
   hasButtonAmong,

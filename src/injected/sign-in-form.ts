@@ -2,7 +2,7 @@ import { clip, fold, unique } from '../base/text.js';
 import * as WORDS from '../decide/sign-in-words.js';
 import { type Puzzle, puzzleWithin, wall } from './captcha.js';
 import type { Field } from './field.js';
-import { isSearch, isSecretBox } from './field-state.js';
+import { isSearch, isSecretBox, readBox } from './field-state.js';
 import { fieldsAmong } from './fields.js';
 import { bestName, namesOfPressable } from './names.js';
 import { documentId, hold, type Ref } from './references.js';
@@ -26,6 +26,8 @@ export interface SignInForm<Box = Part> {
   /** "Keep me logged in", "Trust this device". */
   remember: Box[];
   button?: Box;
+  /** The browser or a password manager has filled in every box that asks. */
+  isFilled: boolean;
   /** The form's own button says that it signs in. */
   saysSignIn: boolean;
   canSignOut: boolean;
@@ -191,6 +193,7 @@ export function signInForm(pool: readonly Element[] = descendants()): SignInForm
   const ticks = anchor || lines.length > 0 ? unique(fields.flatMap((field) => [field, ...field.members])) : [];
   const isQuestion = shortest !== undefined && shortest.length <= FEW_LINES;
   const isBare = boxes.length === 0;
+  const asking = [username, password].filter((field) => field !== undefined);
   const passkey = isBare ? lines.find((line) => WORDS.PASSKEY.test(line)) : undefined;
   return {
     documentId,
@@ -206,6 +209,8 @@ export function signInForm(pool: readonly Element[] = descendants()): SignInForm
       )
       .map(partOf),
     button: pressablePart(button),
+    isFilled:
+      asking.length > 0 && asking.every(({ control }) => control.matches(':autofill') || readBox(control) !== ''),
     saysSignIn,
     canSignOut,
     entrance: canSignOut ? undefined : pressablePart(entranceAmong(shown.filter((element) => element !== button))),

@@ -30,6 +30,10 @@ const APPROVALS: Record<RequestKind, Approval> = {
   grant: permit,
   publish: ({ services, caller }, request) => services.creator.approvePublication(request, caller),
   takeover: ({ services, caller }, request) => services.requests.close(services.db, request, 'approved', caller.name),
+  chrome: async () => {
+    const next = 'WBT goes on by itself once Chrome is open and lets it in.';
+    throw new WbtError('invalid_arguments', 'This request is answered in Chrome, not by a yes.', next);
+  },
   code: async (_call, { id }) => {
     const next = `Pass it on as "code", or let the owner run "wbt answer ${id}".`;
     throw new WbtError('invalid_arguments', 'This request needs the code that the site has sent, not a yes.', next);

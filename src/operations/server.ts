@@ -5,7 +5,7 @@ import { WbtError } from '../base/errors.js';
 import { VERSION } from '../base/installation.js';
 import { writeMeta } from '../store/meta.js';
 import { CONFIG_OPERATIONS } from './config.js';
-import { extensionInWords, pairExtension } from './extension.js';
+import { extensionInWords, ownChromeInWords, pairExtension } from './extension.js';
 import { requireRoomToAct } from './full-disk.js';
 import { ownerOperation, type Services } from './operation.js';
 import { PRACTICE_OPERATIONS } from './practice.js';
@@ -41,6 +41,7 @@ const diagnose = ownerOperation({
       await finding('key', () => tryKey(services)),
       await finding('window', async () => (isShown ? 'teaching is shown in a window' : 'teaching runs hidden')),
       await finding('extension', () => extensionInWords(services)),
+      await finding('chrome', () => ownChromeInWords(services)),
       await finding('telegram', () => tryTelegram(services)),
     ];
     return { body: { version: VERSION, findings } };

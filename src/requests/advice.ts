@@ -8,6 +8,7 @@ export function howToSignInByHand(account: string | undefined): string {
 export function howToPassOn({ id, kind, command, url, account }: RequestView): string {
   const show = "Show the owner the request's message";
   const places = `at ${url} or in a terminal with "${command}"`;
+  if (kind === 'chrome') return `${show}. It needs no answer: WBT goes on once their Chrome lets it in.`;
   if (kind === 'code')
     return `${show}, and ask for the code. Pass it to wbt_answer as "code", with request_id "${id}"; or they give it ${places}.`;
   if (kind === 'takeover')

@@ -10,6 +10,7 @@ const QUIET_MS = 5000;
 const NEEDS: Record<RequestKind, string> = {
   approval: 'your approval for a run',
   change: 'your approval for a change',
+  chrome: 'your Chrome',
   code: 'a sign-in code',
   grant: 'leave to use your account',
   origin: 'leave to visit a site',

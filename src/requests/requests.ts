@@ -35,7 +35,13 @@ export interface RequestView
   expires_at: string;
 }
 
-const NEED_MORE_THAN_YES: RequestKind[] = ['secret', 'code', 'takeover'];
+/** For the kinds that need more than a yes. */
+const COMMANDS: Partial<Record<RequestKind, string>> = {
+  secret: 'answer',
+  code: 'answer',
+  takeover: 'answer',
+  chrome: 'open',
+};
 const LIFETIME_MS = 24 * 60 * 60 * 1000;
 
 function isWaiting(request: OwnerRequest): boolean {
@@ -84,7 +90,7 @@ export class Requests {
       held: _held,
       ...shown
     } = subject;
-    const command = `wbt ${NEED_MORE_THAN_YES.includes(kind) ? 'answer' : 'approve'} ${id}`;
+    const command = `wbt ${COMMANDS[kind] ?? 'approve'} ${id}`;
     const url = `${this.consoleUrl()}/#/requests/${id}`;
     return {
       id,

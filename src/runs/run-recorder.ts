@@ -5,7 +5,7 @@ import type { Written } from '../decide/verdict.js';
 import { stepInWords } from '../definition/sentences.js';
 import type { Step } from '../definition/steps.js';
 import type { CollectedList } from '../engine/execution.js';
-import { asFailure, SignedOut, StepFailure } from '../engine/failure.js';
+import { asFailure, DraftSetAside, SignedOut, StepFailure } from '../engine/failure.js';
 import type { StepReport } from '../engine/run-step.js';
 import type { Question } from '../requests/requests.js';
 import type { Db } from '../store/database.js';
@@ -125,7 +125,7 @@ export class RunRecorder {
       },
       failed: (error) => {
         const seen = error?.constructor === SignedOut ? 'The site asked for a sign-in.' : asFailure(error).message;
-        return { did, ok: false, seen };
+        return { did, ok: error instanceof DraftSetAside, seen };
       },
     });
   }

@@ -11,7 +11,7 @@ import { stepInWords } from '../definition/sentences.js';
 import { type Step, unnested } from '../definition/steps.js';
 import { asLiteral } from '../definition/template.js';
 import { type CollectedList, type Execution, optionsFor } from '../engine/execution.js';
-import { asFailure, isPageFailure, StepFailure, withAdvice } from '../engine/failure.js';
+import { asFailure, isPageFailure, SomeoneElse, StepFailure, withAdvice } from '../engine/failure.js';
 import type { Memory } from '../engine/memory.js';
 import { previewOf } from '../engine/recheck-fields.js';
 import { runStep } from '../engine/run-step.js';
@@ -72,6 +72,7 @@ class WbtRunner {
     const { services, definition, recorder } = this;
     let accountSession: AccountSession | undefined;
     let outcome: Outcome;
+    let mayBePictured = true;
     const memory = await memoryFor(services.db, this.run, definition);
     const learntBefore = fingerprint(memory.learnt);
     try {
@@ -84,9 +85,11 @@ class WbtRunner {
         await this.undeclared?.settle(false);
         return { question: secretQuestion(error.account, this.run.client, error.message, error.extra) };
       }
+      if (error instanceof SomeoneElse) this.forgetCollected();
       outcome = this.outcomeOf(asFailure(error));
+      mayBePictured = !(error instanceof SomeoneElse);
     }
-    if (accountSession) await recorder.keepScreenshot(accountSession, outcome.status);
+    if (accountSession && mayBePictured) await recorder.keepScreenshot(accountSession, outcome.status);
     await accountSession?.end(outcome.status === 'succeeded');
     const { run, signal } = recorder;
     const openSession = (): Promise<AccountSession> => accountSessionFor(services, definition, { run, signal }, memory);
@@ -227,8 +230,10 @@ class WbtRunner {
         data: this.data(),
       };
     }
-    const { status, written, verified, errors, cause } = verdict;
-    const message = withAdvice(clip(verdict.message, 2000), cause);
+    const { written, verified, errors, cause } = verdict;
+    const disturbance = verdict.status === 'broken' ? execution.session.disturbance : undefined;
+    const status = disturbance ? 'failed' : verdict.status;
+    const message = disturbance ?? withAdvice(clip(verdict.message, 2000), cause);
     const checkpoint = {
       after_step_id: step.id,
       url: evidence?.returnUrl,
@@ -239,6 +244,11 @@ class WbtRunner {
     this.writes.push(write);
     await this.recorder.recordVerdict(step.id, written, status === 'succeeded' ? { checkpoint } : {});
     return status === 'succeeded' ? undefined : { status, message, errors, step_id: step.id, data: this.data() };
+  }
+
+  private forgetCollected(): void {
+    this.execution?.lists.clear();
+    if (this.execution) this.execution.collected = {};
   }
 
   private data(): Outcome['data'] {

@@ -65,7 +65,7 @@ class PopUpActions {
   }
 
   private async teach(tabId: number, url: string, origin: string): Promise<void> {
-    const { extension, creator, addresses } = this.services;
+    const { extension, creator, addresses, consoleLogins } = this.services;
     const accountOf = await this.accountMaker(url, origin);
     const meaning = interpret((await recordTab(extension, tabId)).entries, false);
     await this.say({ message: 'WBT is trying the steps in a tab of its own. It sends nothing.' });
@@ -82,12 +82,13 @@ class PopUpActions {
     }
     const message = reply.ok ? 'The draft is ready for you to review.' : 'The draft needs your hand at one step.';
     await this.say({ message, url: `${addresses.local}/#/teach/${draft_id}` });
+    await extension.ask({ type: 'show', tabId, url: consoleLogins.invite(`/teach/${draft_id}`, 'local').url });
   }
 
   private async lend(tabId: number, origin: string): Promise<void> {
     const { extension, workflows } = this.services;
     const chrome = new OwnChrome(async () => new ExtensionRelay(extension, tabId));
-    const end = workflows.lend({ origin, open: () => chrome.open() });
+    const end = workflows.lend({ origin, open: () => chrome.open(true) });
     const finish = (): void => {
       for (const stop of stops) stop();
       end();

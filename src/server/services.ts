@@ -69,7 +69,7 @@ export async function openServices(
   const { db } = database;
   const pairings = new Pairings(db, port);
   const browsers = new Browsers(settings, warning('No window could be opened, so the browser is hidden.'), () =>
-    pairings.exist(),
+    pairings.state(),
   );
   const vault = new Vault(db, home, settings);
   const sites = new Sites(db, addresses);

@@ -29,7 +29,7 @@ export interface AccountPlan {
 }
 
 export type RequestKind =
-  'approval' | 'change' | 'code' | 'grant' | 'origin' | 'publish' | 'secret' | 'site_tool' | 'takeover';
+  'approval' | 'change' | 'chrome' | 'code' | 'grant' | 'origin' | 'publish' | 'secret' | 'site_tool' | 'takeover';
 export type RequestStatus = 'pending' | 'approved' | 'rejected' | 'expired' | 'withdrawn';
 
 export type RecipientName = 'telegram' | 'webhook';
@@ -65,6 +65,8 @@ export interface RequestSubject {
   change?: CatalogChange | ScheduleChange;
   parameters?: Values;
   draft_id?: string;
+  /** Of a `chrome` request: the schedule that waits. */
+  schedule_id?: string;
   account?: string;
   origins?: string[];
   /** Of a `takeover` in which the owner shows a chore: where they do so. */

@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { bigserial, boolean, index, integer, pgTable, primaryKey, uniqueIndex } from 'drizzle-orm/pg-core';
+import type { Person } from '../decide/person.js';
 import type { Written } from '../decide/verdict.js';
 import type { Definition } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
@@ -94,6 +95,8 @@ export const accounts = pgTable('accounts', {
   form_stays: boolean().notNull().default(false),
   /** What the site said to the stored password. It is not tried again until it changes. */
   refusal: text(),
+  /** In the owner's own Chrome: what the site's pages showed of who was signed in. */
+  person: jsonb().$type<Person>(),
   /** As far as was last seen. */
   is_signed_in: boolean().notNull().default(false),
   signed_in_at: moment(),

@@ -78,7 +78,7 @@ export class LeasedWorker {
     const livePages = new LivePages();
     const heldPages = new HeldPages(db, requests, livePages);
     heldPages.share(id);
-    this.browsers = new Browsers(settings, onFailure, async () => false);
+    this.browsers = new Browsers(settings, onFailure, async () => 'none');
     const logins = new Logins(vault, this.browsers);
     const lockHolder = { db, holder: id, signal: lease.signal, onWait: () => heldPages.changed.emit(), onFailure };
     logins.shareQueues((purpose) => new SharedQueue(lockHolder, purpose));

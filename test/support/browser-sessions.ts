@@ -10,7 +10,7 @@ export function browsersWith(settings = {}) {
     (error) => {
       throw error;
     },
-    async () => false,
+    async () => 'none',
   );
 }
 

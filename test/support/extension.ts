@@ -8,15 +8,15 @@ import { Person } from './person.js';
 import { eventually } from './wbt.js';
 
 /** A Chromium with the extension loaded, and its owner. WBT is not told of its debugging port, which is the test's. */
-export async function useChromeWithExtension(wbt) {
+export async function useChromeWithExtension(wbt, { display, others = [] } = {}) {
   const args = [
-    '--headless',
+    ...(display ? [] : ['--headless']),
     '--enable-features=WebMCP',
     '--window-size=1280,1000',
     '--remote-debugging-port=0',
-    `--load-extension=${packageFile('dist/extension')}`,
+    `--load-extension=${[packageFile('dist/extension'), ...others]}`,
   ];
-  const chrome = await new OwnersChrome(inject('scratch')).start({ args });
+  const chrome = await new OwnersChrome(inject('scratch')).start({ args, env: display && { DISPLAY: display } });
   afterAll(() => chrome.stop());
   const worker = async () =>
     (await chrome.send('Target.getTargets')).targetInfos.find(({ url }) => url.endsWith('/worker.js'));

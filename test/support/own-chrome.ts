@@ -19,7 +19,10 @@ export class OwnersChrome {
     writeFileSync(join(this.folder, 'Default/Preferences'), JSON.stringify(preferences));
   }
 
-  async start({ args = ['--headless', '--remote-debugging-port=0'], env } = {}) {
+  /** With no options, it starts as it did last. */
+  async start(options = this.options ?? {}) {
+    const { args = ['--headless', '--remote-debugging-port=0'], env } = options;
+    this.options = options;
     const portFile = join(this.folder, 'DevToolsActivePort');
     rmSync(portFile, { force: true });
     const quiet = [
@@ -71,7 +74,7 @@ export class OwnersChrome {
       return (await send('Runtime.evaluate', options)).result?.value;
     };
     await send('Page.enable');
-    await eventually(() => run('location.protocol === "http:" && document.readyState === "complete"'));
+    await eventually(() => run('location.protocol !== "about:" && document.readyState === "complete"'));
     const heard = (method) => this.events.some((event) => event.sessionId === sessionId && event.method === method);
     const close = async () => {
       await this.send('Target.closeTarget', { targetId });

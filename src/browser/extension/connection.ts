@@ -1,11 +1,17 @@
 import { ChangeSignal } from '../../base/change-signal.js';
 import { Deadline } from '../../base/deadline.js';
-import type { Command, ExtensionEvent, Fields, FromExtension, Greeting, ToExtension } from './messages.js';
+import { DebuggedTab } from './debugged-tab.js';
+import type { Command, ExtensionEvent, Fields, FromExtension, Greeting, Reply, ToExtension } from './messages.js';
 
 export interface Socket {
   send(message: ToExtension): void;
   close(): void;
 }
+
+export type Pairing = 'none' | 'paired' | 'other_port';
+
+export const OTHER_PORT = "WBT's port has changed since the extension was paired, so that cannot find it.";
+export const PAIR_AGAIN = 'Press Unpair in its pop-up, and pair it again with "wbt extension".';
 
 /** A worker that Chrome has stopped is woken by an alarm within 30 seconds. */
 export const RETURN_MS = 35_000;
@@ -21,7 +27,8 @@ export class ExtensionConnection {
   private epoch = '';
   private lastNumber = 0;
   private lastId = 0;
-  private readonly replies = new Map<number, (reply: { result?: Fields; error?: string }) => void>();
+  private readonly tabs = new Map<number, DebuggedTab>();
+  private readonly replies = new Map<number, (reply: Reply) => void>();
 
   get isConnected(): boolean {
     return this.socket !== undefined;
@@ -45,6 +52,7 @@ export class ExtensionConnection {
     socket.close();
     for (const reply of this.replies.values()) reply({ error: 'The browser has been closed.' });
     this.replies.clear();
+    for (const tab of this.tabs.values()) tab.end();
     this.changed.emit();
   }
 
@@ -66,14 +74,9 @@ export class ExtensionConnection {
   }
 
   /** With a callback, a reply keeps its place among the events. */
-  post(command: Command, onReply: (reply: { result?: Fields; error?: string }) => void): void {
-    if (!this.socket) {
-      onReply({ error: 'The browser has been closed.' });
-      return;
-    }
-    this.lastId += 1;
-    this.replies.set(this.lastId, onReply);
-    this.socket.send({ ...command, id: this.lastId });
+  post(command: Command, onReply: (reply: Reply) => void): void {
+    if (command.type === 'command' && this.socket) this.tabAt(command.tabId).post(command, onReply);
+    else this.send(command, onReply);
   }
 
   ask(command: Command): Promise<Fields> {
@@ -93,7 +96,29 @@ export class ExtensionConnection {
     return this.changed.until(deadline, () => this.isConnected, Boolean);
   }
 
+  private send(command: Command, onReply: (reply: Reply) => void): void {
+    if (!this.socket) {
+      onReply({ error: 'The browser has been closed.' });
+      return;
+    }
+    this.lastId += 1;
+    this.replies.set(this.lastId, onReply);
+    this.socket.send({ ...command, id: this.lastId });
+  }
+
+  private tabAt(tabId: number): DebuggedTab {
+    const tab = this.tabs.get(tabId) ?? new DebuggedTab(tabId, this.send.bind(this), (note) => this.events.emit(note));
+    this.tabs.set(tabId, tab);
+    return tab;
+  }
+
   private pass(note: ExtensionEvent): void {
-    this.events.emit(note);
+    const tab = this.tabs.get(note.tabId);
+    if (tab) tab.hear(note);
+    else this.events.emit(note);
+    if (note.type !== 'gone') return;
+    this.tabs.delete(note.tabId);
+    // Playwright hears of the closing a turn later, and must not take an error for the page's answer.
+    setImmediate(() => tab?.end());
   }
 }

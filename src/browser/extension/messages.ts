@@ -21,15 +21,30 @@ export type ExtensionEvent =
   | ({ type: 'event'; method: string; params: Fields } & Place)
   | { type: 'opened'; tabId: number; openerId: number }
   | { type: 'gone'; tabId: number }
+  /** Chrome has taken the debugger from a tab, and the extension has got it back. */
+  | { type: 'interrupted' | 'reattached'; tabId: number }
   | { type: 'teach' | 'stop' | 'lend'; tabId: number }
   | { type: 'share' | 'unshare'; tabId: number; url: string };
 
 /** The notes of a taught tab have a `number`, and are sent again until that is acknowledged. */
-export type FromExtension =
-  (ExtensionEvent & { number?: number }) | { type: 'reply'; id: number; result?: Fields; error?: string };
+export type FromExtension = (ExtensionEvent & { number?: number }) | ({ type: 'reply'; id: number } & Reply);
+
+/** After `reattached`, only commands that restore the tab are carried out, until `resume`. */
+export type TabCommand = { type: 'command'; method: string; params: Fields; isRestoring?: boolean } & Place;
+
+export interface Reply {
+  result?: Fields;
+  error?: string;
+}
 
 export type Command =
-  ({ type: 'command'; method: string; params: Fields } & Place) | { type: 'open' } | { type: 'release'; tabId: number };
+  | TabCommand
+  | { type: 'open' }
+  | { type: 'release'; tabId: number }
+  | { type: 'resume'; tabId: number }
+  | { type: 'cancel_download'; guid: string }
+  /** Opens a page of the console, in front only if the owner is still in that tab. */
+  | { type: 'show'; url: string; tabId: number };
 
 export interface Status {
   waiting: { message: string; url: string }[];

@@ -11,9 +11,6 @@ interface CdpSession extends Place {
   domains?: Set<string>;
 }
 
-const NO_DOWNLOADS =
-  'A file cannot be downloaded through the extension. Turn on the switch at chrome://inspect, and turn the extension off.';
-
 /**
  * Makes the extension look like a whole browser's debugging port. An extension has one session for each tab and no
  * browser session, so further sessions share that one, and commands for the browser are answered here.
@@ -70,7 +67,8 @@ export class ExtensionRelay implements Transport {
     if (popUp || method === 'Target.setAutoAttach') return {};
     if (method === 'Browser.getVersion')
       return { protocolVersion: '1.3', product: /Chrome\/[\d.]+/.exec(link.userAgent)?.[0], userAgent: link.userAgent };
-    if (method.startsWith('Browser.')) throw new Error(NO_DOWNLOADS);
+    if (method === 'Browser.setDownloadBehavior') return {};
+    if (method === 'Browser.cancelDownload') return link.ask({ type: 'cancel_download', guid: String(params.guid) });
     if (method === 'Target.getTargets') return { targetInfos: [...this.targets.values()].map(({ info }) => info) };
     if (method === 'Target.createTarget') {
       const tabId = this.lentTabId ?? Number((await link.ask({ type: 'open' })).tabId);
@@ -131,6 +129,8 @@ export class ExtensionRelay implements Transport {
     } else if (note.type === 'gone') {
       for (const [targetId, { tabId }] of this.targets) if (tabId === note.tabId) this.targets.delete(targetId);
       this.detach((_id, { tabId }) => tabId === note.tabId);
+    } else if (note.type === 'event' && note.method.startsWith('Browser.')) {
+      this.onmessage?.({ method: note.method, params: note.params });
     } else if (note.type === 'event') {
       this.pass(note);
     }

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { readFile, stat } from 'node:fs/promises';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { WebSocket } from 'ws';
 import { type Deadline, TimedOut } from '../../base/deadline.js';
@@ -56,12 +57,25 @@ async function dial(url: string, deadline: Deadline): Promise<Transport | undefi
   }
 }
 
-/** Connects through the switch at chrome://inspect, which serves a WebSocket and notes its address in a file. */
-export async function connectThroughPort(configuredFolder: string, deadline: Deadline): Promise<Transport> {
+/** The file outlives its Chrome, so the newest is the likeliest. */
+async function endpointsIn(configuredFolder: string): Promise<string[]> {
   const found = await Promise.all((configuredFolder ? [configuredFolder] : usualFolders()).map(endpointIn));
   const endpoints = found.filter((endpoint) => endpoint !== undefined);
-  // The file outlives its Chrome, so the newest is the likeliest.
-  for (const { url } of endpoints.sort((one, other) => other.writtenAt - one.writtenAt)) {
+  return endpoints.sort((one, other) => other.writtenAt - one.writtenAt).map(({ url }) => url);
+}
+
+export async function isSwitchOn(configuredFolder: string): Promise<boolean> {
+  const knocks = (await endpointsIn(configuredFolder)).map((url) => {
+    const socket = connect(Number(new URL(url).port), '127.0.0.1');
+    return unlessClosed(once(socket, 'connect')).finally(() => socket.destroy());
+  });
+  return (await Promise.all(knocks)).some(Boolean);
+}
+
+/** Connects through the switch at chrome://inspect, which serves a WebSocket and notes its address in a file. */
+export async function connectThroughPort(configuredFolder: string, deadline: Deadline): Promise<Transport> {
+  const endpoints = await endpointsIn(configuredFolder);
+  for (const url of endpoints) {
     const transport = await dial(url, deadline);
     if (transport) return transport;
   }

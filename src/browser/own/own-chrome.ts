@@ -7,18 +7,19 @@ import type { Session } from '../session.js';
 import { Connection } from './connection.js';
 import { OwnSession } from './own-session.js';
 import { ScopedBrowser } from './scoped-browser.js';
+import { TabShield } from './tab-shield.js';
 import type { Transport } from './transport.js';
 
 const ALLOWING_MS = 120_000;
 const OPENING_MS = 30_000;
 
-async function sessionIn(scopedBrowser: ScopedBrowser): Promise<Session> {
+async function sessionIn(scopedBrowser: ScopedBrowser, isLent: boolean): Promise<Session> {
   const { chromium } = await import('playwright-core');
   const browser = await chromium.connectOverCDP(scopedBrowser, { noDefaults: true });
   const [context] = browser.contexts();
   if (!context) throw new Error('It has no profile open.');
   const cdp = await browser.newBrowserCDPSession();
-  const session = new OwnSession(context, cdp, scopedBrowser);
+  const session = new OwnSession(context, cdp, scopedBrowser, isLent);
   const openSessions = new Set([session]);
   await guardRequests(cdp, openSessions, session);
   reportDownloads(cdp, openSessions);
@@ -34,12 +35,16 @@ export class OwnChrome {
 
   constructor(private readonly connect: (deadline: Deadline) => Promise<Transport>) {}
 
-  async open(): Promise<Session> {
+  /** A tab that the owner has lent stays theirs to use. */
+  async open(isLent = false): Promise<Session> {
     const connection = await this.connection();
-    const scopedBrowser = new ScopedBrowser(connection, () => this.scopedBrowsers.delete(scopedBrowser));
+    const shield = new TabShield(connection, isLent ? 'person' : 'run');
+    const scopedBrowser = new ScopedBrowser(connection, shield, () => this.scopedBrowsers.delete(scopedBrowser));
     this.scopedBrowsers.add(scopedBrowser);
     try {
-      return await new Deadline(OPENING_MS).race(connection.join(scopedBrowser).then(() => sessionIn(scopedBrowser)));
+      return await new Deadline(OPENING_MS).race(
+        connection.join(scopedBrowser).then(() => sessionIn(scopedBrowser, isLent)),
+      );
     } catch (error) {
       await scopedBrowser.end();
       const next = 'See that Chrome is open with a window, and try again.';

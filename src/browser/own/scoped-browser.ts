@@ -6,13 +6,15 @@ import { headline } from '../../base/errors.js';
 import { unlessClosed } from '../cdp.js';
 import type { Attachment, Connection, TabGroup, TargetInfo } from './connection.js';
 import { Downloads } from './downloads.js';
-import { NEW_TABS_AS_POP_UPS } from './new-tabs.js';
+import type { TabShield } from './tab-shield.js';
 import type { Message } from './transport.js';
 
 type Fields = Record<string, unknown>;
 
 const PATIENCE_MS = 5000;
 const CLOSE_AGAIN_MS = 1000;
+const SLIPPED =
+  'Another extension took its tab from WBT for a moment, and the page then sent a request that WBT would have held back. Look at the site.';
 /** A service worker is shared with the owner's tabs. */
 const PARTS_OF_A_PAGE = [{ type: 'iframe' }, { type: 'worker' }];
 /** Unless it is being filmed, a tab in the background draws once a second, which stalls animations and screenshots. */
@@ -43,6 +45,7 @@ export class ScopedBrowser implements ConnectOverCDPTransport, TabGroup {
 
   constructor(
     private readonly connection: Connection,
+    readonly shield: TabShield,
     private readonly onEnded: () => void,
   ) {
     const report = (event: Message): void => this.deliver({ ...event, sessionId: this.gate?.sessionId });
@@ -60,7 +63,7 @@ export class ScopedBrowser implements ConnectOverCDPTransport, TabGroup {
       return;
     }
     const narrowed = method === 'Target.setAutoAttach' ? { ...params, filter: PARTS_OF_A_PAGE } : params;
-    this.connection.post({ method, params: narrowed, sessionId }, reply);
+    this.shield.post({ method, params: narrowed, sessionId }, reply);
     if (method === 'Runtime.runIfWaitingForDebugger' && this.waiting.delete(sessionId)) this.changed.emit();
   }
 
@@ -84,6 +87,7 @@ export class ScopedBrowser implements ConnectOverCDPTransport, TabGroup {
 
   hear(event: Message): void {
     const { method = '', params = {}, sessionId } = event;
+    if (this.shield.hear(event)) return;
     if (/^(Browser|Page)\.download/.test(method)) {
       void this.downloads.hear(event);
     } else if (method.startsWith('Fetch.')) {
@@ -95,7 +99,7 @@ export class ScopedBrowser implements ConnectOverCDPTransport, TabGroup {
       this.sessions.delete(detached);
       if (this.pages.delete(detached)) this.changed.emit();
     } else {
-      if (method === 'Target.attachedToTarget') this.adopt(params as unknown as Attachment);
+      if (method === 'Target.attachedToTarget') this.adopt(params as unknown as Attachment, sessionId);
       if (method === 'Page.frameAttached') this.targets.add(String(params.frameId));
       this.deliver(event);
       this.finishDocument(event);
@@ -139,7 +143,9 @@ export class ScopedBrowser implements ConnectOverCDPTransport, TabGroup {
     }
     if (method.startsWith('Fetch.')) {
       const [sessionId, requestId] = String(params.requestId).split(' ');
-      return connection.send(method, { ...params, requestId }, sessionId);
+      const { hasGone, ...result } = await connection.send(method, { ...params, requestId }, sessionId);
+      if (hasGone && method === 'Fetch.failRequest') this.shield.disturbed.emit(SLIPPED);
+      return result;
     }
     const isOurs = this.hasTarget(String(params.targetId)) || this.hasSession(String(params.sessionId));
     if (!method.startsWith('Target.') || !isOurs) throw new Error(`${method} would reach the owner's other tabs.`);
@@ -181,17 +187,14 @@ export class ScopedBrowser implements ConnectOverCDPTransport, TabGroup {
   }
 
   /** Comes before Playwright hears of the page or frame, and so before it lets that run. */
-  private adopt({ sessionId, targetInfo }: Attachment): void {
+  private adopt(attachment: Attachment, parent?: string): void {
+    const { sessionId, targetInfo } = attachment;
     this.sessions.set(sessionId, undefined);
     this.targets.add(targetInfo.targetId);
     this.tell('Network.setBypassServiceWorker', { bypass: true }, sessionId);
     if (targetInfo.type === 'worker') return;
     if (this.gate) this.tell('Fetch.enable', this.gate.params, sessionId);
-    this.tell(
-      'Page.addScriptToEvaluateOnNewDocument',
-      { source: NEW_TABS_AS_POP_UPS, worldName: 'wbt-tabs' },
-      sessionId,
-    );
+    this.shield.cover(attachment, parent);
   }
 
   /** A pop-up in a new process can load before that process reports to us, and its request would never seem to end. */

@@ -12,7 +12,7 @@ export async function answerAtTerminal(api: ServerClient, request: RequestView):
   if (kind === 'secret') await askCredentials(api, account, origins[0] ?? '');
   else if (kind === 'code') await api.call('wbt_answer', { request_id, code: await askCode() });
   else if (kind === 'takeover') remark(linkInWords(await openConsole(api, request_id)));
-  else
+  else if (kind !== 'chrome')
     await api.call('wbt_answer', { request_id, decision: (await agrees('Allow it?', false)) ? 'approve' : 'reject' });
 }
 
@@ -30,6 +30,7 @@ export async function answerOrCancel(
 export function howToAnswerLater({ id, kind, account, url }: RequestView): string {
   if (kind === 'secret')
     return `There is no terminal to ask on. Pipe each secret into "wbt secret set ${account} username" and "wbt secret set ${account} password", or open ${url}.`;
+  if (kind === 'chrome') return 'WBT goes on by itself.';
   if (kind === 'code') return `Give it with "wbt answer ${id} --code CODE".`;
   if (kind === 'takeover') return `"wbt open ${id}" shows the page, and lets you use it.`;
   return `Run "wbt approve ${id}" or "wbt reject ${id}".`;

@@ -93,7 +93,7 @@ class ElicitingCall {
       CAPABILITIES_KEY
     ];
     const elicitation = (declared ?? this.server.getClientCapabilities())?.elicitation;
-    if (!elicitation) return false;
+    if (!elicitation || request.kind === 'chrome') return false;
     if (needsLink(request)) return elicitation.url !== undefined && !pending.links.has(request.id);
     return owner !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
   }

@@ -14,6 +14,7 @@ import { valuesInWords } from './values.js';
 const TITLES: Record<RequestKind, string> = {
   approval: 'Approve this run?',
   change: 'Approve this change?',
+  chrome: 'WBT waits for your Chrome',
   code: 'A site asks for a code',
   grant: 'Allow the use of your account?',
   origin: 'Allow this site?',
@@ -65,7 +66,7 @@ function adviceOn({ addresses, requests }: Services, request: OwnerRequest): str
 
 function buttonsOf({ id, kind }: OwnerRequest): Button[] {
   const reject: Button = ['Reject', `reject:${id}`];
-  if (kind === 'code' || kind === 'secret') return [reject];
+  if (kind === 'chrome' || kind === 'code' || kind === 'secret') return [reject];
   if (kind === 'takeover') return [['I have done it', `approve:${id}`], reject];
   if (kind === 'site_tool') return [['Allow once', `approve:${id}`], ['Always', `always:${id}`], reject];
   const edit: Button[] = kind === 'approval' ? [['Edit', `edit:${id}`]] : [];

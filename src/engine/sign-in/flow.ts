@@ -2,6 +2,7 @@ import type { Secret } from '../../base/secret.js';
 import { quote } from '../../base/text.js';
 import { WAITS } from '../../base/time-limits.js';
 import { waitUntilIdle } from '../../browser/idle.js';
+import { isTurnedAway } from '../../decide/sign-in-words.js';
 import type { Snapshot } from '../../injected/snapshot.js';
 import type { Execution } from '../execution.js';
 import { StepFailure } from '../failure.js';
@@ -10,7 +11,7 @@ import { enterSecret } from '../secrets.js';
 import { takeSnapshot } from '../snapshots.js';
 import { waitFor } from '../waiting.js';
 import { hasSent, piecesOf, send, sendCode, tickRemember, typeCode } from './entering.js';
-import { PasswordElsewhere, type SignInHost, SignInRefused } from './host.js';
+import { BrowserTurnedAway, PasswordElsewhere, type SignInHost, SignInRefused } from './host.js';
 import { boxAt, noForm, pressOn } from './opening.js';
 import type { Box, SignInPage } from './page.js';
 import { complaintsSince, type Given, readWithNames, type Stage, stageOf } from './reading.js';
@@ -91,8 +92,11 @@ export class SignInFlow {
     if (await execution.host.mayAct(page.origin)) await tickRemember(execution, page);
     const { startedAt } = session.beginActivity(true);
     let sightings = 0;
+    const followOtherTabs = signInHost.followOtherTabs();
     await signInHost.handOver(why, async () => {
       const { page: now, stage } = await this.look();
+      if (['password', 'username', 'door'].includes(stage)) await followOtherTabs();
+      else if (isTurnedAway(session.tab.url) && !session.isOwn) throw new BrowserTurnedAway();
       const isHome = await signInHost.isHome(session.tab.main.origin);
       const isThrough = now.canSignOut
         ? isHome || (!now.isOnTheWayIn && now.origin !== signInHost.passwordOrigin)
@@ -143,6 +147,7 @@ export class SignInFlow {
 
   private async requireNoRefusal({ stage, page, complaint }: Look): Promise<void> {
     const { session } = this.execution;
+    if (isTurnedAway(session.tab.url) && !session.isOwn) throw new BrowserTurnedAway();
     if (!this.last || page.canSignOut || stage === 'puzzle') return;
     const status = session.stepTraffic.findLast(({ isTop }) => isTop)?.status ?? 200;
     if (status >= 500) throw new StepFailure('failed', `The site failed at the sign-in, with HTTP ${status}.`);
@@ -206,12 +211,24 @@ export class SignInFlow {
   }
 
   private async giveUsername(look: Look, box: Box): Promise<void> {
-    if (!this.signInHost.has('username')) return this.leaveToOwner('The site asks you to sign in.');
+    if (!this.signInHost.has('username')) return this.sendAutofilled(look, box);
     if (!this.isNew(`username ${look.page.origin}`)) {
       if (this.given.password || look.complaint) throw this.refusal(look.complaint);
       throw new StepFailure('broken', 'The site took the user name, and asked for it again.');
     }
     await enterSecret(this.execution, box, 'username');
+    this.given.username = true;
+    return this.sendForm(look, box);
+  }
+
+  /** With no secret of ours, a form that the owner's Chrome has filled in is sent, once. */
+  private async sendAutofilled(look: Look, box: Box): Promise<void> {
+    const { execution, signInHost } = this;
+    const { page, stage } = look;
+    const mayTry = signInHost.mayUseAutofill && page.origin === signInHost.passwordOrigin && !page.code;
+    const isFilled = async (): Promise<boolean> => (await this.look()).page.isFilled;
+    if (!mayTry || !this.isNew(`autofilled ${stage}`) || !(await waitFor(execution, isFilled, Boolean, WAITS.autofill)))
+      return this.leaveToOwner(`The site asks you to sign in.${saying(look.complaint)}`);
     this.given.username = true;
     return this.sendForm(look, box);
   }
@@ -228,7 +245,7 @@ export class SignInFlow {
   private async givePassword(look: Look, box: Box): Promise<void> {
     const { execution, signInHost, given } = this;
     const { page } = look;
-    if (!signInHost.has('password')) return this.leaveToOwner('The site asks you to sign in.');
+    if (!signInHost.has('password')) return this.sendAutofilled(look, box);
     if (page.origin !== signInHost.passwordOrigin) throw new PasswordElsewhere(page.origin, signInHost.passwordOrigin);
     if (given.password && !look.complaint && page.documentId === this.last?.documentId && !hasSent(execution))
       throw new StepFailure('broken', 'The form was filled in, but no way was found to send it.');

@@ -9,6 +9,10 @@ export interface SignInHost {
   /** The one origin that the password is for. */
   passwordOrigin: string;
   has(name: 'username' | 'password'): boolean;
+  /** Whether a form that the browser has filled in may be sent. */
+  mayUseAutofill: boolean;
+  /** Gives a function that loads the site anew if the owner has meanwhile signed in from another tab. */
+  followOtherTabs(): () => Promise<void>;
   /** Whether an origin is the site itself, and not its provider. */
   isHome(origin: string): Promise<boolean>;
   /** A code that has not been used, if a TOTP secret is stored. It may have to wait for the next. */
@@ -25,6 +29,16 @@ export interface SignInHost {
 export class SignInRefused extends StepFailure {
   constructor(message: string) {
     super('failed', message);
+  }
+}
+
+/** The sign-in lets no browser in that a program steers, whatever the password and whoever types it. */
+export class BrowserTurnedAway extends StepFailure {
+  constructor(advice = '') {
+    super(
+      'failed',
+      `The sign-in does not let WBT's browser in, even by hand. Your own Chrome can be used instead. ${advice}`.trim(),
+    );
   }
 }
 

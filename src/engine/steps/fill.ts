@@ -9,6 +9,7 @@ import type { StepOf } from '../../definition/steps.js';
 import { longForm } from '../../definition/target.js';
 import { referencesIn, renderValue, wholeReference } from '../../definition/template.js';
 import type { FieldState } from '../../injected/field-state.js';
+import { requireNoDraft } from '../drafts.js';
 import type { Action, Execution, Preparation } from '../execution.js';
 import { locate, queryOf } from '../locate.js';
 import { noteRung } from '../memory.js';
@@ -77,6 +78,7 @@ export const fill: Preparation<'fill'> = async (execution, step) => {
     return withoutValue(execution, step, inputOf(execution, step) ?? first.name);
   }
   const found = await openField(execution, step);
+  await requireNoDraft(execution, found);
   const isPlace = mechanismFor(found.state, step.field_type) === 'place';
   return async () => {
     session.activity.hasActed = true;

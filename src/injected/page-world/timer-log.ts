@@ -2,7 +2,7 @@ import { type Occasion, SHORTEST_POLL, type Timer, timerSet } from '../../decide
 import { ANSWER, QUESTION } from './channel.js';
 
 /**
- * The only code that runs in the page's own world: an isolated one can see neither a timer's delay nor its cause.
+ * This runs in the page's own world: an isolated one can see neither a timer's delay nor its cause.
  * It adds no name to the page, and passes on every argument, result and error. It keeps the built-ins that it needs
  * from before the page can replace them.
  */

@@ -14,8 +14,10 @@ const PROMPTS: Partial<Record<Mode, string>> = {
 const STYLE = `
   .bar { position: fixed; left: 50%; bottom: 12px; translate: -50%; display: flex; align-items: center; gap: 6px;
     padding: 6px; border-radius: 12px; background: #171a23; color: #fff; font: 15px/1.2 system-ui, sans-serif;
-    box-shadow: 0 2px 12px #0006; white-space: nowrap; }
+    box-shadow: 0 2px 12px #0006; white-space: nowrap;
+    box-sizing: border-box; width: max-content; max-width: calc(100% - 16px); flex-wrap: wrap; justify-content: center; }
   .bar.raised { bottom: auto; top: 12px; }
+  @media (width < 680px) { .bar p { width: 100%; } }
   p { margin: 0; width: 270px; overflow: hidden; text-overflow: ellipsis; }
   p::before { content: ''; display: inline-block; width: 10px; height: 10px; margin: 0 8px; border-radius: 50%; background: #ff5a4f; }
   button { height: 36px; padding: 0 12px; border: 0; border-radius: 8px; background: #343a4c; color: inherit; font: inherit; cursor: pointer; }

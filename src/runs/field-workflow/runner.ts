@@ -5,6 +5,7 @@ import { caseless, quote } from '../../base/text.js';
 import { isReading } from '../../decide/request-parts.js';
 import type { Verdict } from '../../decide/verdict.js';
 import { asLiteral } from '../../definition/template.js';
+import { requireNoDraft } from '../../engine/drafts.js';
 import { StepFailure } from '../../engine/failure.js';
 import { runStep } from '../../engine/run-step.js';
 import type { Outcome } from '../../store/records.js';
@@ -72,7 +73,12 @@ export class WorkflowRunner {
   private async open(url: string): Promise<void> {
     const { accountSession, execution } = this.tab;
     const step = { do: 'navigate', id: 'open', url: asLiteral(url) } as const;
-    await this.logged(step.id, `Open ${url}`, () => accountSession.signedIn(() => runStep(execution, step)));
+    const arrive = async (): Promise<{ seen: string }> => {
+      const report = await runStep(execution, step);
+      await requireNoDraft(execution);
+      return report;
+    };
+    await this.logged(step.id, `Open ${url}`, () => accountSession.signedIn(arrive));
   }
 
   private async fill(memory: FieldMemory): Promise<FilledField> {

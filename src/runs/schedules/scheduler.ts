@@ -6,8 +6,10 @@ import { KeyedQueue } from '../../base/keyed-queue.js';
 import { repeatForever } from '../../base/retry.js';
 import { errorsInWords } from '../../definition/parameters.js';
 import { addNotices } from '../../store/notices.js';
+import type { OwnerRequest } from '../../store/requests.js';
 import { currentSchedules, openFirings, type Schedule, updateSchedule } from '../../store/schedules.js';
 import type { Dispatcher } from '../dispatcher.js';
+import { unlessChromeIsClosed } from './closed-chrome.js';
 import { fire } from './fire.js';
 import { type NewsSubject, newsOf } from './notices.js';
 import { recordNews } from './notify-policy.js';
@@ -17,6 +19,7 @@ import { MINUTE_MS } from './wall-clock.js';
 
 /** A timer stands still while the computer sleeps, and knows nothing of a clock that is set. So the clock is read. */
 const CLOCK_POLL_MS = 1000;
+const CHROME_POLL_MS = 3000;
 
 /** Fires the schedules, and tells the owner what is news. The database is all its memory. */
 export class Scheduler {
@@ -25,6 +28,8 @@ export class Scheduler {
   private readonly stopping = new AbortController();
   private ended: Promise<unknown> = Promise.resolve();
   private hasOpenFirings = false;
+  /** The ids of the schedules that wait for the owner's Chrome. */
+  private readonly waitingForChrome = new Set<string>();
 
   constructor(readonly dispatcher: Dispatcher) {}
 
@@ -71,7 +76,7 @@ export class Scheduler {
 
   /** Gives the time at which to look again. One schedule's error does not keep the others from firing. */
   private async checkAll(now: Date): Promise<number> {
-    const { db } = this.dispatcher.services;
+    const { db, requests } = this.dispatcher.services;
     const errors: unknown[] = [];
     const noteError = (error: unknown): number => errors.push(error);
     this.hasOpenFirings = true;
@@ -85,8 +90,12 @@ export class Scheduler {
       );
     }
     const times: number[] = [];
+    this.waitingForChrome.clear();
     for (const schedule of await currentSchedules(db))
       await this.checkSchedule(schedule, now).then((time) => times.push(time), noteError);
+    const isOver = ({ subject: { schedule_id } }: OwnerRequest): boolean =>
+      schedule_id !== undefined && !this.waitingForChrome.has(schedule_id);
+    if ((await requests.pending()).some(isOver)) await requests.withdraw(isOver);
     if (errors.length > 0) throw errors[0];
     return Math.min(...times);
   }
@@ -95,7 +104,12 @@ export class Scheduler {
     if (schedule.paused || (await this.pauseIfUnfit(schedule))) return Number.POSITIVE_INFINITY;
     const due = dueAt(schedule, now);
     if (!due) return comingFirings(schedule, now, 1)[0]?.getTime() ?? Number.POSITIVE_INFINITY;
-    for (const subject_id of await fire(this.dispatcher, schedule, due)) this.notify({ kind: 'firing', subject_id });
+    const ready = await unlessChromeIsClosed(this.dispatcher.services, schedule, due);
+    if (!ready) {
+      this.waitingForChrome.add(schedule.id);
+      return now.getTime() + CHROME_POLL_MS;
+    }
+    for (const subject_id of await fire(this.dispatcher, schedule, ready)) this.notify({ kind: 'firing', subject_id });
     return 0;
   }
 

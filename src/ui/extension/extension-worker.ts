@@ -6,6 +6,8 @@ import type {
   Role,
   ToExtension,
 } from '../../browser/extension/messages.js';
+import { asPaused, attach, clearFrames } from './attaching.js';
+import { cancelDownload, followDownload } from './downloads.js';
 import { evidenceIn } from './evidence.js';
 import { dial } from './handshake.js';
 import { loadPairing, type PopUpRequest, type State } from './state.js';
@@ -17,6 +19,10 @@ const CODE = /^(\d{1,5})(-[\da-f]{5}){4}$/;
 export class ExtensionWorker {
   private socket?: WebSocket;
   private dialling?: Promise<void>;
+  /** The tabs whose debugger is away, or not restored yet. */
+  private readonly interrupted = new Set<number>();
+  /** Each ends the watch on a tab's requests. */
+  private readonly watches = new Map<number, () => void>();
 
   constructor(private readonly state: State) {}
 
@@ -46,7 +52,21 @@ export class ExtensionWorker {
   hearEvent({ tabId, sessionId }: chrome.debugger.DebuggerSession, method: string, all: Fields): void {
     const role = this.roleOf(tabId);
     const params = role === 'taught' ? evidenceIn(method, all) : all;
-    if (tabId !== undefined && role && params) this.note({ type: 'event', tabId, sessionId, method, params });
+    if (tabId === undefined || !role || !params) return;
+    if (method === 'Page.downloadWillBegin' && role !== 'taught')
+      void followDownload(params, (news, fields) => this.send({ type: 'event', tabId, method: news, params: fields }));
+    this.note({ type: 'event', tabId, sessionId, method, params });
+  }
+
+  /** Chrome gives the same reason when the tab is closed and when it shows another extension's frame. */
+  async hearDetached(tabId: number | undefined, reason: string): Promise<void> {
+    if (tabId === undefined || !this.roleOf(tabId)) return;
+    this.interrupted.add(tabId);
+    this.note({ type: 'interrupted', tabId });
+    const [outcome] =
+      reason === 'target_closed' ? await Promise.allSettled([clearFrames(tabId).then(() => attach(tabId))]) : [];
+    if (outcome?.status === 'fulfilled') this.note({ type: 'reattached', tabId });
+    else await this.release(tabId);
   }
 
   async hearPopUp(tabId: number, openerId: number): Promise<void> {
@@ -56,8 +76,11 @@ export class ExtensionWorker {
     this.note({ type: 'opened', tabId, openerId });
   }
 
-  forget(tabId: number | undefined): void {
-    if (tabId === undefined || !this.roleOf(tabId)) return;
+  private forget(tabId: number): void {
+    if (!this.roleOf(tabId)) return;
+    this.watches.get(tabId)?.();
+    this.watches.delete(tabId);
+    this.interrupted.delete(tabId);
     this.note({ type: 'gone', tabId });
     delete this.state.roles[tabId];
     this.save('roles');
@@ -136,6 +159,8 @@ export class ExtensionWorker {
   private hear(message: ToExtension): void {
     const { state } = this;
     if (message.type === 'status') {
+      const isNews = message.news && !message.news.url && message.news.message !== state.status.news?.message;
+      if (isNews) void Promise.allSettled([chrome.action.openPopup()]);
       state.status = message;
       this.save('status');
       void chrome.action.setBadgeText({ text: String(message.waiting.length || '') });
@@ -154,20 +179,38 @@ export class ExtensionWorker {
 
   private async obey(command: Command): Promise<Fields | undefined> {
     if (command.type === 'release') return void (await this.release(command.tabId));
+    if (command.type === 'resume') return void this.interrupted.delete(command.tabId);
+    if (command.type === 'cancel_download') return void (await cancelDownload(command.guid));
+    if (command.type === 'show') {
+      const [before] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
+      return void (await chrome.tabs.create({ url: command.url, active: before?.id === command.tabId }));
+    }
     if (command.type === 'open') {
       const { id: tabId = 0 } = await chrome.tabs.create({ url: 'about:blank', active: false });
       await this.attach(tabId, 'run');
       return { tabId };
     }
-    const { tabId, sessionId, method, params } = command;
+    const { tabId, sessionId, method, params, isRestoring } = command;
     if (!this.roleOf(tabId)) throw new Error('The page has been closed.');
+    if (this.interrupted.has(tabId) && !isRestoring) throw new Error('The debugger is not attached.');
     return (await chrome.debugger.sendCommand({ tabId, sessionId }, method, params)) as Fields | undefined;
   }
 
   private async attach(tabId: number, role: Role): Promise<void> {
-    await chrome.debugger.attach({ tabId }, '1.3');
+    await attach(tabId);
     this.state.roles[tabId] = role;
     this.save('roles');
+    if (role !== 'taught') this.watchRequests(tabId);
+  }
+
+  private watchRequests(tabId: number): void {
+    const { onBeforeRequest } = chrome.webRequest;
+    const hear = (request: chrome.webRequest.OnBeforeRequestDetails): undefined => {
+      if (this.interrupted.has(tabId) && (request.method !== 'GET' || request.type === 'main_frame'))
+        this.send({ type: 'event', tabId, method: 'Fetch.requestPaused', params: asPaused(request) });
+    };
+    onBeforeRequest.addListener(hear, { tabId, urls: ['http://*/*', 'https://*/*'] }, ['requestBody']);
+    this.watches.set(tabId, () => onBeforeRequest.removeListener(hear));
   }
 
   private async release(tabId: number): Promise<void> {

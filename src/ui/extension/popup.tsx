@@ -1,4 +1,5 @@
 import { type JSX, render } from 'preact';
+import { pause } from './pause.js';
 import { loadPairing, loadState, type Offer, type PopUpRequest, type State } from './state.js';
 
 const OUT_OF_REACH: Record<State['connection'], string | undefined> = {
@@ -127,7 +128,7 @@ async function draw(): Promise<void> {
   ]);
   // A page that has no WebMCP does not answer, and one that hangs must not hold the pop-up.
   const asking = chrome.tabs.sendMessage<string, Offer>(tab?.id ?? 0, 'offer').catch(() => undefined);
-  const offer = await Promise.race([asking, new Promise<undefined>((resolve) => setTimeout(resolve, OFFER_MS))]);
+  const offer = await Promise.race([asking, pause(OFFER_MS)]);
   if (number !== drawings) return;
   render(
     <main>

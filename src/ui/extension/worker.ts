@@ -1,3 +1,4 @@
+import { noteDownload } from './downloads.js';
 import { ExtensionWorker } from './extension-worker.js';
 import { loadState, type Offer, type PopUpRequest } from './state.js';
 
@@ -25,7 +26,8 @@ const connect = (): void => whenReady((worker) => worker.connect());
 chrome.debugger.onEvent.addListener((source, method, params) =>
   whenReady((worker) => worker.hearEvent(source, method, { ...params })),
 );
-chrome.debugger.onDetach.addListener(({ tabId }) => whenReady((worker) => worker.forget(tabId)));
+chrome.debugger.onDetach.addListener(({ tabId }, reason) => whenReady((worker) => worker.hearDetached(tabId, reason)));
+chrome.downloads.onCreated.addListener(noteDownload);
 // A new tab's own `openerTabId` names the tab that was in front, whichever opened it.
 chrome.webNavigation.onCreatedNavigationTarget.addListener(({ tabId, sourceTabId }) =>
   whenReady((worker) => worker.hearPopUp(tabId, sourceTabId)),

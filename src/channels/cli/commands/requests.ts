@@ -41,7 +41,7 @@ async function answerAndShow(api: ServerClient, request: RequestView): Promise<v
     process.exitCode = EXIT.waitsForOwner;
     return show({ status: 'waiting', request, next }, [message, next]);
   }
-  if (kind === 'takeover') return answerAtTerminal(api, request);
+  if (kind === 'takeover' || kind === 'chrome') return answerAtTerminal(api, request);
   remark(message);
   if (kind === 'code') return give(api, { request_id: id, code: await askCode() });
   if (kind === 'secret') {

@@ -38,6 +38,15 @@ export function DecisionAnswer({ request }: AnswerProps): JSX.Element {
   );
 }
 
+export function ChromeAnswer({ request }: AnswerProps): JSX.Element {
+  return (
+    <div class="card stack">
+      <p class="message">{request.message}</p>
+      <Verdicts request={request} />
+    </div>
+  );
+}
+
 function ToolChange({ request }: AnswerProps): JSX.Element {
   const { reply, error } = useQuery('outline', { request_id: request.id }, []);
   if (!reply) {

@@ -3,7 +3,7 @@ import type { IconName } from '../components/icon.js';
 import type { RequestKind, RequestView } from '../server/types.js';
 import { ApprovalAnswer } from './approval.js';
 import { CodeAnswer } from './code.js';
-import { type AnswerProps, ChangeAnswer, DecisionAnswer } from './decision.js';
+import { type AnswerProps, ChangeAnswer, ChromeAnswer, DecisionAnswer } from './decision.js';
 import { SecretAnswer } from './secret.js';
 import { SiteToolAnswer } from './site-tool.js';
 import { TakeoverAnswer } from './takeover.js';
@@ -19,6 +19,7 @@ interface Kind {
 export const KINDS: Record<RequestKind, Kind> = {
   approval: { title: 'Approve a run', icon: 'play', Answer: ApprovalAnswer, done: 'Approved' },
   change: { title: 'Approve a change', icon: 'tool', Answer: ChangeAnswer, done: 'Approved' },
+  chrome: { title: 'Waiting for your Chrome', icon: 'globe', Answer: ChromeAnswer, done: 'Chrome is there' },
   code: { title: 'Enter a sign-in code', icon: 'code', Answer: CodeAnswer, done: 'The code was passed on' },
   grant: { title: 'Lend an account', icon: 'user', Answer: DecisionAnswer, done: 'Approved' },
   origin: { title: 'Allow a site', icon: 'globe', Answer: DecisionAnswer, done: 'Approved' },

@@ -1,0 +1,25 @@
+import { refuseAutofill } from './autofill.js';
+import { setAside } from './drafts-aside.js';
+import { keepTargetsBehind } from './link-targets.js';
+import { around, hearServer, page, signal } from './page.js';
+import { keepPopUpsBehind } from './pop-ups.js';
+import { type Aside, SET_ASIDE } from './signals.js';
+
+/** Runs in the page's own world of WBT's tabs in the owner's Chrome, before the page's scripts. */
+
+if (hearServer()) {
+  refuseAutofill();
+  keepPopUpsBehind();
+  keepTargetsBehind();
+  performance.addEventListener(SET_ASIDE, (event) => setAside((event as CustomEvent<Aside>).detail));
+  for (const type of ['keydown', 'mousedown'])
+    addEventListener(type, (event) => event.isTrusted && signal('input'), true);
+  for (const name of ['back', 'forward', 'go'] as const) {
+    around(History.prototype, name, 'value', (proceed) => {
+      signal('history');
+      return proceed();
+    });
+  }
+  // "Leave this page?" brings its tab to the front, and a run always leaves.
+  addEventListener('beforeunload', (event) => page.handling === 'person' || event.stopImmediatePropagation(), true);
+}
