@@ -83,15 +83,15 @@ export class AccountSignIn implements SignInHost {
   followOtherTabs(): () => Promise<void> {
     const { session } = this.context;
     const { landing_url, sign_in } = this.loginState.account;
-    let last: { stamp: string; at: number } | undefined;
+    let last: { stamp: string; ownSince: number } | undefined;
     return async () => {
       if (!session.isOwn) return;
       const [before, at] = [last, performance.now()];
-      last = { at, stamp: tokensStampOf(await session.shownLogin()) };
+      const ownSince = before ? Math.max(before.ownSince, at - OWN_DOING_MS) : at;
+      last = { ownSince, stamp: tokensStampOf(await session.shownLogin()) };
       if (!before || before.stamp === last.stamp) return;
-      // What this tab has set off is no news of another.
-      if (session.traffic.since(before.at - OWN_DOING_MS).some(({ isTop, method }) => isTop || !isReading(method)))
-        return;
+      // What the owner has set off in this tab is no news of another.
+      if (session.traffic.since(before.ownSince).some(({ isTop, method }) => isTop || !isReading(method))) return;
       await session.tab.goto(landing_url ?? sign_in.url, session.rules.replyMs);
       last = undefined;
     };

@@ -14,14 +14,15 @@ const NOTING = [fill('Note', 'ours'), submit('Save')];
 /** Ann's password is "chrome-secret". A sign-in lasts until `logins` forgets it. */
 async function startClub() {
   const logins = new Map();
+  const nameIn = ({ headers }) => logins.get(/\bsid=([^;]+)/.exec(headers.cookie ?? '')?.[1]);
   const inside = (body) => (request) => {
-    const name = logins.get(/\bsid=(\S+?)(;|$)/.exec(request.headers.cookie ?? '')?.[1]);
+    const name = nameIn(request);
     if (!name) return request.redirect('/login');
     return page(`<header>Witaj, <b>${name}</b> <a href="/logout">Wyjdź</a></header><main>${body}</main>`);
   };
   const site = await startSite({
     'GET /': inside('<h1>Club</h1>'),
-    'GET /login': page(SIGN_IN),
+    'GET /login': (request) => (nameIn(request) ? request.redirect('/') : page(SIGN_IN)),
     'POST /login': ({ fields, redirect }) => {
       if (site.refusesAll) return page(`<p role="alert">Wrong password</p>${SIGN_IN}`);
       const id = crypto.randomUUID();
@@ -33,7 +34,7 @@ async function startClub() {
 }
 
 describe.each(WAYS)('in a window, by the %s', async (way) => {
-  const { wbt, chrome, screen } = await useOwnersDesktop(way, { step_seconds: 5 });
+  const { wbt, chrome, screen } = await useOwnersDesktop(way, { step_seconds: 5, reply_seconds: 8 });
   const club = await useSite(startClub());
   const chore = (url, steps, rest) => definitionOf('chore', [navigate(url), ...steps], { account: 'club', ...rest });
   const run = (url, steps, rest) => wbt.tryOut(chore(url, steps, rest));
@@ -77,11 +78,11 @@ describe.each(WAYS)('in a window, by the %s', async (way) => {
     ['a password manager', 'data-managed'],
   ])('what %s fills in is not sent, and what the site fills in is', async (_who, mark) => {
     const { url, sent } = club.inside(
-      formOf(
+      `${formOf(
         `${NOTE}<label>Share with <input type="email" name="with" autocomplete="username"></label>
         <label>Link password <input type="password" name="lock"></label> <input name="by" id="by"> <input name="kind" value="link">`,
         mark,
-      ) + '<script>by.value = "script"</script>',
+      )}<script>by.value = "script"</script>`,
     );
     const theirs = await tabAt(url);
     await eventually(() =>
@@ -109,7 +110,7 @@ describe.each(WAYS)('in a window, by the %s', async (way) => {
     const picker = club.inside(`<button onclick="opener.postMessage('picked'); window.close()">Pick</button>`);
     const start = club.inside(`<a href="${inner.url}" target="_blank" onclick="event.stopPropagation()">Link</a>
       <button onclick="setTimeout(() => { const w = open('', 'w', 'width=400'); w.location.href = '${inner.url}'; w.focus() }, 50)">Script</button>
-      <button onclick="picker = open('${picker.url}', 'p', 'width=400')">Choose</button> ${formOf(`${NOTE}<input name="choice" id="choice">`, 'target="_blank"')}
+      <button onclick="picker = window.open('${picker.url}', 'p', 'width=400')">Choose</button> ${formOf(`${NOTE}<input name="choice" id="choice">`, 'target="_blank"')}
       <script>onmessage = ({ source, data }) => { if (source === picker) choice.value = data }; onbeforeunload = (event) => event.preventDefault()</script>`);
     await whileTyping(async () => {
       for (const steps of [
@@ -127,8 +128,10 @@ describe.each(WAYS)('in a window, by the %s', async (way) => {
   test("a pop-up's first request is guarded", async () => {
     const elsewhere = await startSite();
     onTestFinished(() => elsewhere.close());
-    const { url } = club.inside(`<button onclick="open('${elsewhere.origin}/away')">Away</button><p id="end">End</p>`);
-    const result = await run(url, [click('Away'), collect('end', { css: '#end' })]);
+    const { url } = club.inside(
+      `<button onclick="window.open('${elsewhere.origin}/away')">Away</button><p id="end">End</p>`,
+    );
+    const result = await run(url, [click('Away'), collect('end', 'css=#end')]);
     expect([result.status, result.message, elsewhere.received]).toEqual([
       'broken',
       expect.stringContaining(elsewhere.origin),
@@ -138,7 +141,7 @@ describe.each(WAYS)('in a window, by the %s', async (way) => {
 
   test("the owner's keys do not reach a run's tab, and leaving its page stops the run with the tool unmarked", async () => {
     const waitsForOwner = `${formOf(`${NOTE}<input name="other" autofocus>`)}<script>
-      fetch(location.search.slice(1)).then(() => document.body.append('Ready'))</script>`;
+      fetch(location.search.slice(1)).then(() => document.body.insertAdjacentHTML('beforeend', '<p>Ready</p>'))</script>`;
     const { url, sent } = club.serve(waitsForOwner, undefined, { title: 'Ours' });
     const comeToRun = async (act) => {
       const held = club.serve(async () => {
@@ -152,7 +155,7 @@ describe.each(WAYS)('in a window, by the %s', async (way) => {
       return wbt.tryOut(chore(waiting, [{ do: 'wait', target: 'Ready' }, ...NOTING]));
     };
     expect(await comeToRun(() => screen.xdotool('type', 'theirs'))).toMatchObject({ status: 'succeeded' });
-    const record = club.inside(`Ready ${formOf(NOTE)}`);
+    const record = club.inside(`<p>Ready</p>${formOf(NOTE)}`);
     const left = await comeToRun(async () => {
       await screen.xdotool('key', 'ctrl+l');
       await screen.xdotool('type', `${record.url}\n`);
@@ -179,7 +182,7 @@ describe.each(WAYS)('in a window, by the %s', async (way) => {
     const { url, sent } = club.inside(`<p id="pay">Salary 100</p>${formOf(NOTE)}`);
     await signInAs('Bob');
     onTestFinished(() => signInAs('Ann').then(() => wbt.json('account', 'login', 'club')));
-    const reading = [collect('pay', { css: '#pay' })];
+    const reading = [collect('pay', 'css=#pay')];
     for (const steps of [NOTING, reading]) {
       const result = await run(url, steps);
       expect(result).toMatchObject({

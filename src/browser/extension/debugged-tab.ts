@@ -5,7 +5,9 @@ type Post = (command: Command, onReply: (reply: Reply) => void) => void;
 type PageEvent = Extract<ExtensionEvent, { type: 'event' }>;
 
 const CUT_OFF = /Detached while handling/;
-const NOT_SENT = /not attached|of different extension|No tab with/;
+const NOT_SENT = /not attached|No tab with/;
+/** A frame that was on its way during the attaching bars commands, and leaves the debugger attached. */
+const BARRED = /of different extension/;
 /** What a new session knows nothing of. */
 const SETTINGS =
   /\.(enable|disable|addBinding|(add|remove)ScriptToEvaluateOnNewDocument|(start|stop)Screencast)$|^(Emulation|Page|Network|Target)\.set/;
@@ -44,7 +46,10 @@ export class DebuggedTab {
         const { error = '' } = reply;
         if (CUT_OFF.test(error) && /^Input\.|^Page\.(navigate|reload)/.test(method)) onReply({ result: {} });
         else if (CUT_OFF.test(error) || NOT_SENT.test(error)) this.held.push([command, onReply]);
-        else {
+        else if (BARRED.test(error)) {
+          this.held.push([command, onReply]);
+          if (!this.isInterrupted) void this.resumeAfter(this.ask({ type: 'clear_frames', tabId: this.tabId }));
+        } else {
           if (!error) this.noteDone(command, world, reply);
           onReply(reply);
         }
@@ -54,7 +59,7 @@ export class DebuggedTab {
 
   hear(note: ExtensionEvent): void {
     if (note.type === 'interrupted') this.interrupt();
-    else if (note.type === 'reattached') void this.restore();
+    else if (note.type === 'reattached') void this.resumeAfter(this.restoreSession(undefined));
     else if (note.type === 'event') this.hearPage(note);
     else this.pass(note);
   }
@@ -110,19 +115,28 @@ export class DebuggedTab {
     this.paused.clear();
   }
 
-  private restoreSession(sessionId: string | undefined): Promise<unknown> {
-    // Enabling announces every context again, and Playwright's handles into the old ones are void.
-    this.pass({ type: 'event', tabId: this.tabId, sessionId, method: 'Runtime.executionContextsCleared', params: {} });
-    const own = this.settings.filter((setting) => setting.sessionId === sessionId);
-    const restoring = own.map((setting): TabCommand => ({ ...this.addressed(setting), isRestoring: true }));
-    return Promise.all(restoring.map((command) => new Promise((resolve) => this.send(command, resolve))));
+  private ask(command: Command): Promise<Reply> {
+    return new Promise((resolve) => this.send(command, resolve));
   }
 
-  private async restore(): Promise<void> {
+  private async restoreSession(sessionId: string | undefined): Promise<void> {
+    const { tabId, interruptions } = this;
+    // Enabling announces every context again, and Playwright's handles into the old ones are void.
+    this.pass({ type: 'event', tabId, sessionId, method: 'Runtime.executionContextsCleared', params: {} });
+    let due = this.settings.filter((setting) => setting.sessionId === sessionId);
+    while (due.length > 0 && interruptions === this.interruptions) {
+      const replies = await Promise.all(due.map((one) => this.ask({ ...this.addressed(one), isRestoring: true })));
+      due = due.filter((_setting, index) => BARRED.test(replies[index]?.error ?? ''));
+      if (due.length > 0) await this.ask({ type: 'clear_frames', tabId });
+    }
+  }
+
+  private async resumeAfter(mending: Promise<unknown>): Promise<void> {
     const { interruptions } = this;
-    await this.restoreSession(undefined);
+    this.isInterrupted = true;
+    await mending;
     if (interruptions !== this.interruptions) return;
-    this.send({ type: 'resume', tabId: this.tabId }, () => undefined);
+    void this.ask({ type: 'resume', tabId: this.tabId });
     this.isInterrupted = false;
     for (const [command, onReply] of this.held.splice(0)) this.post(command, onReply);
   }

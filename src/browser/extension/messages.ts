@@ -42,6 +42,8 @@ export type Command =
   | { type: 'open' }
   | { type: 'release'; tabId: number }
   | { type: 'resume'; tabId: number }
+  /** Empties the frames of other extensions. */
+  | { type: 'clear_frames'; tabId: number }
   | { type: 'cancel_download'; guid: string }
   /** Opens a page of the console, in front only if the owner is still in that tab. */
   | { type: 'show'; url: string; tabId: number };

@@ -93,6 +93,7 @@ export class SignInFlow {
     const { startedAt } = session.beginActivity(true);
     let sightings = 0;
     const followOtherTabs = signInHost.followOtherTabs();
+    await followOtherTabs();
     await signInHost.handOver(why, async () => {
       const { page: now, stage } = await this.look();
       if (['password', 'username', 'door'].includes(stage)) await followOtherTabs();

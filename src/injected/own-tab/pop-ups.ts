@@ -95,6 +95,10 @@ export function keepPopUpsBehind(): void {
     const popUp = loadBehind(String(url ?? ''), target, hasOpener);
     return hasOpener ? popUp : null;
   });
+  // This is what `open` means in an attribute such as "onclick".
+  around(Document.prototype, 'open', 'value', (proceed, _self, args) =>
+    args.length < 3 ? proceed() : Reflect.apply(open, window, args),
+  );
   around(MessageEvent.prototype, 'source', 'get', (proceed) => standIns.get(proceed() as object) ?? proceed());
   // A page may give up a file's address as soon as it has asked for the pop-up.
   around(URL, 'revokeObjectURL', 'value', (proceed) => void openings.then(proceed));

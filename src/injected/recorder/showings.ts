@@ -57,10 +57,18 @@ function isNamed({ names }: Field): boolean {
   return names.labels.length + names.nearby.length > 0;
 }
 
-/** What a click has opened may be a form. The rows of a list and the buttons under it are no fields of one. */
-function isFieldOfItsOwn(place: Field, hit: Element): boolean {
+function hangsOver(hit: Element, { shownBefore }: Followed): boolean {
+  return lineage(hit).some((box) => isFloating(box) && !shownBefore.has(box));
+}
+
+/**
+ * What a click has opened may be a form, or a new row of one. The rows of a list and the buttons under it are no fields,
+ * nor is a box that floats over the place or stands in its stead.
+ */
+function isFieldOfItsOwn(place: Field, hit: Element, opener: Followed): boolean {
   const isCommand = place.face.matches(BUTTONS) && !place.face.matches('[aria-haspopup], [aria-expanded]');
-  const isListed = closest(hit, 'li, td, [role=listbox], [role=menu], [role=searchbox]') !== undefined;
+  const standsApart = (isWritable(hit) || hit.matches('select')) && isVisible(opener.face) && !hangsOver(hit, opener);
+  const isListed = closest(hit, `${standsApart ? '' : 'li, td, '}[role=listbox], [role=menu], [role=searchbox]`);
   return !isListed && (isCommand ? labelElementsOf(place.face).length > 0 : isNamed(place));
 }
 
@@ -160,7 +168,7 @@ export class Showings {
     const pool = everything();
     const places = placesAmong(pool);
     const found = placeAt(hit, places);
-    if (current && !current.shownBefore.has(hit) && !(found && isFieldOfItsOwn(found, hit))) return current;
+    if (current && !current.shownBefore.has(hit) && !(found && isFieldOfItsOwn(found, hit, current))) return current;
     const bare = closest(hit, CELLS) ?? lineage(hit).slice(0, 3).find(isOutlined) ?? hit;
     const place = found ?? (this.isOfOneField || isWritable(hit) ? asPlace(bare, []) : undefined);
     this.current = place && !touchesSecret(place.face) ? this.begin(place, places, pool) : undefined;
@@ -195,7 +203,8 @@ export class Showings {
     return { showing, ref, face, answers, shownBefore: new WeakSet(pool.filter(isVisible)) };
   }
 
-  private clickOn({ face, answers, shownBefore }: Followed, hit: Element): Move {
+  private clickOn(followed: Followed, hit: Element): Move {
+    const { face, answers, shownBefore } = followed;
     const click = { does: 'click', count: 1, text: '' } as const;
     const isChip = chipsOf(face).some(({ remover }) => remover && contains(remover, hit));
     if (
@@ -207,7 +216,7 @@ export class Showings {
     )
       return { ...click, on: 'remover' };
     const fresh = everything().filter((element) => !shownBefore.has(element) && isVisible(element));
-    const hangs = lineage(hit).some((box) => isFloating(box) && fresh.includes(box)) || closest(hit, '[role=option]');
+    const hangs = hangsOver(hit, followed) || closest(hit, '[role=option]');
     const isOpened = fresh.includes(hit) && (!contains(face, hit) || hangs);
     const answer = answers.find((other) => contains(other, hit));
     if (answer && !isOpened)

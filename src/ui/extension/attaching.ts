@@ -28,15 +28,15 @@ export async function attach(tabId: number): Promise<void> {
       if (attempt === ATTEMPTS || !String(error).includes('different extension')) throw error;
     }
     await clearFrames(tabId);
-    await pause(AGAIN_MS);
   }
 }
 
-export function clearFrames(tabId: number): Promise<unknown> {
+export async function clearFrames(tabId: number): Promise<undefined> {
   const target = { tabId, allFrames: true };
-  return Promise.allSettled([
+  await Promise.allSettled([
     chrome.scripting.executeScript({ target, func: emptyForeignFrames, injectImmediately: true }),
   ]);
+  return pause(AGAIN_MS);
 }
 
 /** A request that left while the debugger was away, in the shape in which the server would have been asked about it. */

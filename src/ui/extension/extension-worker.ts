@@ -180,6 +180,7 @@ export class ExtensionWorker {
   private async obey(command: Command): Promise<Fields | undefined> {
     if (command.type === 'release') return void (await this.release(command.tabId));
     if (command.type === 'resume') return void this.interrupted.delete(command.tabId);
+    if (command.type === 'clear_frames') return this.roleOf(command.tabId) && clearFrames(command.tabId);
     if (command.type === 'cancel_download') return void (await cancelDownload(command.guid));
     if (command.type === 'show') {
       const [before] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
