@@ -1,4 +1,5 @@
 import { fold } from '../base/text.js';
+import { withoutValues } from './message-words.js';
 
 /** What the words beside a list say of its length. Figures are told by how they fit the rows, and so in any language. */
 
@@ -126,7 +127,16 @@ function countIn({ text, isBelow }: NearLine, position: Position, names: readonl
   return isTotal || first.value === seen ? { text, kind: 'loose', total: first.value } : undefined;
 }
 
-/** `names` are the list's own, and the form of the line that has given its total before. */
-export function countsIn(lines: readonly NearLine[], position: Position, names: readonly string[] = []): Count[] {
-  return lines.flatMap((line) => countIn(line, position, names) ?? []);
+/**
+ * `names` are the list's own, and the form of the line that has given its total before. A line may repeat what was
+ * searched for, which is among the `given` values.
+ */
+export function countsIn(
+  lines: readonly NearLine[],
+  position: Position,
+  names: readonly string[] = [],
+  given: readonly string[] = [],
+): Count[] {
+  const named = given.filter((value) => /\p{L}/u.test(value) && /\d/.test(value));
+  return lines.flatMap((line) => countIn({ ...line, text: withoutValues(line.text, named) }, position, names) ?? []);
 }

@@ -16,7 +16,7 @@ import {
   showsValues,
   wordsByAField,
 } from './page-signs.js';
-import { isKnownAddress, knownAs, knownRequests } from './patterns.js';
+import { isKnownAddress, knownAs, knownRequests, offersMore } from './patterns.js';
 import { transportOf, wasRedirected } from './transport.js';
 
 /** The second reading of a write: what the page makes of it. */
@@ -93,7 +93,7 @@ function complaint(evidence: Evidence, isConfirmed: boolean): PageReading | unde
 }
 
 function change(evidence: Evidence, { expected, patterns = [] }: Knowledge): PageReading['state'] {
-  const { form, furtherSubmit, leadsOn, newMessages, call, requests } = evidence;
+  const { form, leadsOn, newMessages, call, requests } = evidence;
   const isWarned = newMessages.some(({ tone, isBanner }) => tone === 'warning' && isBanner);
   const hasMoved = hasMovedOn(evidence);
   if (!meetsExpectation(evidence, expected)) return 'other';
@@ -102,7 +102,7 @@ function change(evidence: Evidence, { expected, patterns = [] }: Knowledge): Pag
   if (isUnfinished(evidence)) return 'other';
   if (expected?.url && hasMoved) return 'as_taught';
   if (isWarned) return 'other';
-  if (showsValues(evidence) && !furtherSubmit && (form !== 'kept' || hasMoved)) return 'shows_record';
+  if (showsValues(evidence) && !offersMore(patterns, evidence) && (form !== 'kept' || hasMoved)) return 'shows_record';
   if (!hasMoved) return 'other';
   // A site's tool that is a GET form has the page that it leads to for its answer.
   const isAsked = call !== undefined && requests.every(({ operation }) => operation.startsWith('GET '));

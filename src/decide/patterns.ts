@@ -65,6 +65,7 @@ export function patternOf(evidence: Evidence, expected: Expectation | undefined,
     meets_expect: meetsExpectation(evidence, expected),
     says: shapesOf(tellingLines(evidence), evidence),
     may_say: shapesOf(sentences(evidence), evidence),
+    offers: evidence.furtherSubmit && shapesOf([evidence.furtherSubmit.button], evidence),
   };
 }
 
@@ -101,6 +102,13 @@ export function knownAs(
 export function isKnownAddress(patterns: readonly Pattern[], evidence: Evidence): boolean {
   const address = shapeOfAddress(evidence.url, valuesOf(evidence));
   return patterns.some((known) => known.saved === 'yes' && !known.requests && known.address === address);
+}
+
+/** Whether the page offers to send something that no known success has offered, which may be what finishes the write. */
+export function offersMore(patterns: readonly Pattern[], evidence: Evidence): boolean {
+  const { furtherSubmit } = evidence;
+  const [offer = ''] = shapesOf(furtherSubmit ? [furtherSubmit.button] : [], evidence);
+  return Boolean(furtherSubmit) && !patterns.some(({ saved, offers }) => saved === 'yes' && offers?.includes(offer));
 }
 
 /** The requests of the known successes, each as its operation's digest and its answer. */

@@ -20,6 +20,8 @@ const patternSchema = closed({
   /** The new lines that must be there, and the further ones that may. */
   says: digests.optional(),
   may_say: digests.optional(),
+  /** The button with which its page offers to send something more. */
+  offers: digests.optional(),
   /** Its other lines have been seen to differ from one record to the next. */
   varies: z.boolean().optional(),
 });

@@ -32,6 +32,14 @@ describe('the line beside ten rows', () => {
     expect(countsIn(below(text), { seen: 10, shown: 10, page: 1 })).toEqual([]);
   });
 
+  test('what was searched for does not', () => {
+    const position = { seen: 10, shown: 10, page: 1 };
+    expect(countsIn(below('Search results for: Notice 12'), position, [], ['Notice 12'])).toEqual([]);
+    expect(countsIn(below('37 results for Notice 12'), position, [], ['Notice 12', '37'])).toMatchObject([
+      { total: 37 },
+    ]);
+  });
+
   test.each([
     ['Messages 21 to 30 of 120', true],
     ['1-10 / 120', false],

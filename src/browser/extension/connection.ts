@@ -57,7 +57,6 @@ export class ExtensionConnection {
   }
 
   hear(message: FromExtension): void {
-    if (process.env.DBG)
     if (message.type === 'reply') {
       this.replies.get(message.id)?.(message);
       this.replies.delete(message.id);
@@ -103,10 +102,6 @@ export class ExtensionConnection {
       return;
     }
     this.lastId += 1;
-    if (process.env.DBG)
-      appendFileSync(
-        '/tmp/t/dbg',
-        `${Math.round(performance.now())} > ${this.lastId} ${JSON.stringify(command).slice(0, 250)}\n`,
     this.replies.set(this.lastId, onReply);
     this.socket.send({ ...command, id: this.lastId });
   }

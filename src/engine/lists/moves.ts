@@ -5,6 +5,7 @@ import { type Target, targetInWords } from '../../definition/target.js';
 import type { Cells } from '../../injected/lists/listing.js';
 import type { Pager } from '../../injected/lists/pager.js';
 import type { Batch, Mark } from '../../injected/lists/reading.js';
+import { textsOf } from '../execution.js';
 import { search } from '../locate.js';
 import type { ListView } from './list-view.js';
 
@@ -57,7 +58,8 @@ export async function lookAround(walk: Walk): Promise<Around> {
   const { view, plan, seen, used } = walk;
   const { frame } = view;
   const { pager, lines = [], declared } = (await frame?.call('surroundingsOfList', used)) ?? {};
-  const counts = countsIn(lines, walk, plan.names);
+  const given = textsOf(view.execution.values).map(([, text]) => text);
+  const counts = countsIn(lines, walk, plan.names, given);
   // A grid that is paged may count the rows of one page.
   if (declared && (seen < declared.least || (seen <= declared.most && !pager))) {
     const total = Math.max(seen, declared.least);
