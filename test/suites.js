@@ -52,7 +52,7 @@ export const SUITE_GROUPS = {
 /** These start first, so that no run ends with one of them alone on a core. The other files follow by size. */
 export const LONGEST_FILES = `
   apps/package apps/django postgres/workers postgres/many-workers postgres/database
-  product/sign-in product/telegram-teaching product/extension product/full-disk product/long-dropdowns
+  product/own-window product/sign-in product/telegram-teaching product/extension product/full-disk product/long-dropdowns
   product/random-faults product/upgrade product/service product/faults product/secrets product/format-1 product/server`
   .trim()
   .split(/\s+/);

@@ -231,4 +231,7 @@ test('it can be paired anew, and the doctor tells whether its Chrome is there', 
   expect(await seen()).toBe('connected');
   await chrome.stop();
   await expect.poll(seen, { timeout: 30_000 }).toBe('paired, and not connected now');
+  await wbt.stop();
+  wbt.env.WBT_PORT = String(await freePort());
+  expect(await seen()).toContain('port has changed');
 });

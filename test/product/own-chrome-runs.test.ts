@@ -1,5 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, inject, onTestFinished, test } from 'vitest';
+import { settableClock } from '../support/clock.js';
 import { click, collect, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { OwnersChrome } from '../support/own-chrome.js';
 import { page, startSite } from '../support/site.js';
@@ -10,7 +14,11 @@ const FORM = '<form method="post" action="/notes"><label>Note <input name="note"
 const SIGN_IN = '<form method="post"><input name="username"><input type="password"><button>Log in</button></form>';
 const chrome = await new OwnersChrome(inject('scratch')).start();
 afterAll(() => chrome.stop());
-const wbt = useWbt({ env: { WBT_OWN_CHROME_FOLDER: chrome.folder }, settings: { step_seconds: 10 } });
+const clock = settableClock(inject('scratch'), '2031-01-01T00:00Z');
+const wbt = useWbt({
+  env: { ...clock.env, WBT_OWN_CHROME_FOLDER: chrome.folder },
+  settings: { step_seconds: 10, keep_days: 3650 },
+});
 const inside = (body) => (request) =>
   request.headers.cookie?.includes(COOKIE) ? page(`<a href="/out">Log out</a>${body}`) : request.redirect('/login');
 const site = await useSite(
@@ -142,6 +150,85 @@ test('with Chrome closed a run says what to do, and after a restart it works', a
   await chrome.start();
   await signInByHand();
   expect([(await wbt.run('again')).status, notes(site, 'again').length]).toEqual(['succeeded', 1]);
+});
+
+test('a sign-in that turns our browser away leads the owner to this one', async () => {
+  const picky = await startSite({
+    'GET /': page(SIGN_IN),
+    'POST /': ({ redirect }) => redirect('/v3/signin/rejected'),
+    'GET /v3/signin/rejected': page('<h1>Nie udało się zalogować</h1>'),
+  });
+  onTestFinished(() => picky.close());
+  await wbt.addAccount('picky_mail', { url: picky.origin, username: 'ann', password: 'Plum-17' });
+  const result = await wbt.tryOut(
+    chore('turned', [navigate(picky.origin), ...noting('no')], { account: 'picky_mail' }),
+  );
+  expect(result).toMatchObject({ status: 'failed', written: 'no', message: expect.stringContaining('--browser own') });
+  expect(picky.posts()).toHaveLength(1);
+});
+
+test('with Chrome closed the doctor says so, and a schedule waits for it under its rule for missed firings', async () => {
+  const finding = async () => (await wbt.operate('diagnose', {})).findings.find(({ name }) => name === 'chrome');
+  expect(await finding()).toMatchObject({ ok: true, seen: expect.stringContaining('open') });
+  await chrome.stop();
+  expect(await finding()).toMatchObject({ ok: false, seen: expect.stringContaining('closed') });
+  const schedules = [];
+  for (const if_missed of ['run', 'skip']) {
+    await wbt.import(chore(`late_${if_missed}`, [navigate(site.origin), ...noting(if_missed)]));
+    const daily = { wbt: `late_${if_missed}`, cron: '0 9 * * *', time_zone: 'UTC', if_missed };
+    schedules.push((await wbt.operate('schedule_add', daily)).schedule_id);
+  }
+  const waiting = async () => (await wbt.requests()).flatMap(({ kind, message }) => (kind === 'chrome' ? message : []));
+  clock.set('2031-01-01T09:00Z');
+  await expect.poll(waiting, { timeout: 30_000 }).toEqual(Array(2).fill(expect.stringContaining('Chrome is closed')));
+  clock.set('2031-01-01T11:00Z');
+  await expect.poll(waiting, { timeout: 30_000 }).toEqual([expect.stringContaining('late_run')]);
+  await chrome.start();
+  const firings = () =>
+    Promise.all(schedules.map(async (schedule) => (await wbt.operate('schedule_get', { schedule })).firings));
+  await expect.poll(firings, { timeout: 60_000 }).toMatchObject([[{ status: 'succeeded' }], [{ status: 'missed' }]]);
+  expect([notes(site, 'run').length, notes(site, 'skip').length, await waiting()]).toEqual([1, 0, []]);
+});
+
+test('while Chrome asks whether to allow it, a request says so', async () => {
+  await chrome.stop();
+  await chrome.start();
+  await signInByHand();
+  // Only the switch makes Chrome ask. This stands for that, by holding the connection.
+  const file = join(chrome.folder, 'DevToolsActivePort');
+  const [port, path] = readFileSync(file, 'utf8').split('\n');
+  const held = [];
+  const asking = createServer((socket) => held.push(socket.on('error', () => undefined)));
+  await once(asking.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void asking.close());
+  writeFileSync(file, `${asking.address().port}\n${path}`);
+  const { run_id, request } = await wbt.tryOut(chore('allowed', [navigate(site.origin), ...noting('allowed')]));
+  expect(request).toMatchObject({ kind: 'chrome', message: expect.stringContaining('Allow remote debugging?') });
+  writeFileSync(file, `${port}\n${path}`);
+  for (const socket of held) socket.pipe(connect(port, '127.0.0.1').on('error', () => undefined)).pipe(socket);
+  await eventually(async () => (await wbt.operate('wbt_run_status', { run_id })).status === 'succeeded');
+  expect([notes(site, 'allowed').length, (await wbt.requests()).filter(({ kind }) => kind === 'chrome')]).toEqual([
+    1,
+    [],
+  ]);
+});
+
+test('in our own browser too, a draft that an earlier run has left is not sent', async () => {
+  const { url, sent } =
+    elsewhere.serve(`<form method="post"><label>Note <input name="note"></label><label>Cc <input name="cc"></label><button>Save</button></form>
+    <a href="/out">Log out</a><script>const [form] = document.forms;
+    for (const [name, value] of Object.entries(JSON.parse(localStorage.szkic ?? '{}'))) form[name].value = value;
+    form.oninput = () => localStorage.setItem('szkic', JSON.stringify(Object.fromEntries(new FormData(form))))</script>`);
+  Object.assign(elsewhere.routes, { 'GET /login': page(SIGN_IN), 'POST /login': ({ redirect }) => redirect(url) });
+  await wbt.addAccount('ours', { url: `${elsewhere.origin}/login`, username: 'ann', password: 'Plum-17' });
+  for (const steps of [[fill('Cc', 'boss@example.test'), ...noting('first')], noting('second')])
+    expect(await wbt.tryOut(chore('drafted', [navigate(url), ...steps], { account: 'ours' }))).toMatchObject({
+      status: 'succeeded',
+    });
+  expect(sent()).toEqual([
+    { note: 'first', cc: 'boss@example.test' },
+    { note: 'second', cc: '' },
+  ]);
 });
 
 test('stopping the server in a run leaves Chrome as it was', async () => {

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { click, collect, definitionOf, fill, navigate, submit, useSite } from '../support/fixtures.js';
 import { useOwnersDesktop, WAYS } from '../support/owners-desktop.js';
+import { Person } from '../support/person.js';
 import { page, startSite } from '../support/site.js';
 import { eventually } from '../support/wbt.js';
 
@@ -34,7 +35,7 @@ async function startClub() {
 }
 
 describe.each(WAYS)('in a window, by the %s', async (way) => {
-  const { wbt, chrome, screen } = await useOwnersDesktop(way, { step_seconds: 5, reply_seconds: 8 });
+  const { wbt, chrome, screen, inTab } = await useOwnersDesktop(way, { step_seconds: 10 });
   const club = await useSite(startClub());
   const chore = (url, steps, rest) => definitionOf('chore', [navigate(url), ...steps], { account: 'club', ...rest });
   const run = (url, steps, rest) => wbt.tryOut(chore(url, steps, rest));
@@ -177,6 +178,46 @@ describe.each(WAYS)('in a window, by the %s', async (way) => {
       expect(readFileSync(result.data.file.path, 'utf8')).toBe('a,b');
     }
   });
+
+  test.runIf(way === 'extension')('Chrome loads the extension with no warning', async () => {
+    const manager = await tabAt('chrome://extensions');
+    await manager.run('chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true })');
+    const all = await manager.run('chrome.developerPrivate.getExtensionsInfo()');
+    expect(all.find(({ name }) => name === 'WBT')).toMatchObject({ installWarnings: [], manifestErrors: [] });
+  });
+
+  test.runIf(way === 'extension')(
+    "a demonstration outlasts a password manager's frames, ends in a narrow pop-up, and its draft opens",
+    async () => {
+      const last = club.inside('<p>Thanks</p>');
+      const saved = () =>
+        page(
+          `<p role="status">Saved.</p><button onclick="window.open('${last.url}', 'p', 'width=220,height=300')">Receipt</button>`,
+        );
+      const { url, sent } = club.inside(formOf(`${NOTE}<label>Town <input name="town"></label>`), saved);
+      const draft_id = await inTab(url, async ({ person, press }) => {
+        await press('Start Teach Mode');
+        await person.placeOfBar('Done');
+        await person.type('[name=note]', 'Shown');
+        await person.type('[name=town]', 'Oslo');
+        await person.send('button');
+        const context = person.page.context();
+        const [popUp] = await Promise.all([person.page.waitForEvent('popup'), person.click('button')]);
+        const inPopUp = new Person(popUp);
+        const [left] = await inPopUp.placeOfBar('Done');
+        expect(left + 30).toBeLessThan(await popUp.evaluate('innerWidth'));
+        await inPopUp.bar('Done');
+        const shown = await eventually(() => context.pages().find((tab) => tab.url().includes('/teach/drf_')));
+        await shown.getByText('Town').first().waitFor();
+        return /drf_\w+/.exec(shown.url())[0];
+      });
+      const { inputs } = await wbt.operate('draft_record', { draft_id });
+      expect([inputs.map(({ example }) => example), sent()]).toEqual([
+        ['Shown', 'Oslo'],
+        [{ note: 'Shown', town: 'Oslo' }],
+      ]);
+    },
+  );
 
   test('as someone else a run neither writes nor reads, until the owner says that it is right', async () => {
     const { url, sent } = club.inside(`<p id="pay">Salary 100</p>${formOf(NOTE)}`);

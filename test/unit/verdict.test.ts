@@ -140,6 +140,20 @@ describe('patterns', () => {
     expect(statusOf(record('Helmi'), known)).toBe('succeeded');
   });
 
+  test('a button that a success has offered is no sign of an unfinished write, and another one is', () => {
+    const record = (name, button, url) =>
+      evidence({
+        says: [name],
+        values: [name],
+        url,
+        isFreshFromServer: true,
+        furtherSubmit: { button, holdsValues: false },
+      });
+    const known = settled({}, record('Biscuit', 'Seuraa', 'https://pets.test/aino/7'), true);
+    const later = (button) => statusOf(record('Marmalade', button, 'https://pets.test/eero/8'), known);
+    expect([later('Seuraa'), later('Vahvista')]).toEqual(['succeeded', 'unknown']);
+  });
+
   test.each([
     ['a 5xx', { requests: [sent('failed', { status: 502 })] }],
     ['a broken answer', { requests: [sent('broken')] }],
