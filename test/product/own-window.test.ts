@@ -208,7 +208,7 @@ describe.each(WAYS)('in a window, by the %s', async (way) => {
         expect(left + 30).toBeLessThan(await popUp.evaluate('innerWidth'));
         await inPopUp.bar('Done');
         const shown = await eventually(() => context.pages().find((tab) => tab.url().includes('/teach/drf_')));
-        await shown.getByText('Town').first().waitFor();
+        await shown.getByText('Town').filter({ visible: true }).first().waitFor();
         return /drf_\w+/.exec(shown.url())[0];
       });
       const { inputs } = await wbt.operate('draft_record', { draft_id });
