@@ -170,6 +170,18 @@ describe('a row is looked for in the whole list', () => {
     });
   });
 
+  test('the commands that a row shows under the pointer are there after its list has been read', async () => {
+    const command = (code) => `<button onclick="out.textContent = 'Opened: ${code}'">Edit</button>`;
+    const rows = recordsOf(3).map(({ Code, Town }) => LAYOUTS.table.row([Code, Town, command(Code)]));
+    const result = await readPage(
+      `<style>tr:not(:hover) button { visibility: hidden }</style>${LAYOUTS.table.whole(rows.join(''))}<p id="out"></p>`,
+      { do: 'hover', target: 'K-1001' },
+      click({ row: 'K-1001', find: 'Edit' }),
+      collect('opened', 'Opened'),
+    );
+    expect(result.data, result.message).toEqual({ opened: 'K-1001' });
+  });
+
   test('an icon with no name is clicked in a row of plain boxes', async () => {
     const icon = (name, code) =>
       `<i class="fa fa-${name}" style="cursor: pointer; display: inline-block; width: 16px; height: 16px" onclick="out.textContent = 'Opened: ${name} ${code}'"></i>`;

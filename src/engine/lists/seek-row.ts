@@ -94,6 +94,8 @@ export async function seekRow(execution: Execution, step: Step, runStep: RunStep
   notes.onlyRow = text;
   if (isPassed && walker.hasTurned) await returnToList(execution, route.steps, runStep);
   if (isPassed) await goToHit(walkerOf(execution, step, list.query), query);
+  // Reading the list has moved the pointer off a row that was showing its commands.
+  if (route.steps.at(-1)?.do === 'hover') await returnToList(execution, route.steps.slice(-1), runStep);
   // The step finds its way to its row again when it is repeated.
   markRouteLeft(execution, false);
 }
