@@ -12,6 +12,10 @@ export interface FormValues {
   stray: readonly string[];
   /** Every value of its fields, the chosen and the run's own too. */
   all: readonly string[];
+  /** The names and ids of its fields. */
+  names: readonly string[];
+  /** The run's own values. */
+  given: readonly string[];
 }
 
 /** Programs name things in English, whatever their pages speak. */
@@ -52,8 +56,17 @@ function isAmong(values: readonly string[], text: string): boolean {
   return values.some((value) => value === text || (text.length >= 12 && value.includes(text)));
 }
 
+/** Values under the names of the form's fields. That tells a draft in which nothing was typed, but only ticked or chosen. */
+function isCopyOfForm(stored: unknown, { names, given }: FormValues): boolean {
+  if (textsIn(stored).some((text) => text !== '' && given.includes(text))) return false;
+  const members = membersOf(parsed(stored));
+  const ofFields = members.filter(([key]) => names.includes(key));
+  return ofFields.length >= 2 && ofFields.length * 3 >= members.length * 2 && ofFields.some(([, value]) => value);
+}
+
 /** A draft is called one, or holds little but what the form shows. A profile or a cache holds more. */
 function isDraft(name: string, stored: unknown, form: FormValues, leastMatches: number): boolean {
+  if (isCopyOfForm(stored, form)) return true;
   const texts = textsIn(stored);
   if (DRAFT_NAME.test(name)) return texts.some((text) => isAmong(form.stray, text));
   const telling = texts.filter((text) => !BOOKKEEPING.test(text));
@@ -76,7 +89,12 @@ function withoutInner(stored: unknown, form: FormValues, depth: number): unknown
 
 /** What is left of a stored entry once the form's draft is taken out: null if nothing is, undefined if it holds none. */
 export function withoutDraft(name: string, stored: string, values: FormValues): string | null | undefined {
-  const form = { stray: values.stray.map(plain).filter(Boolean), all: values.all.map(plain) };
+  const form = {
+    ...values,
+    given: values.given.map(plain),
+    stray: values.stray.map(plain).filter(Boolean),
+    all: values.all.map(plain),
+  };
   if (isDraft(name, stored, form, 1)) return null;
   const rest = withoutInner(stored, form, 0);
   return rest === stored ? undefined : String(rest);

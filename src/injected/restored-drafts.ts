@@ -32,7 +32,10 @@ function formValues(anchor: Element, filled: readonly Element[], given: readonly
     !control.matches('[type=hidden]') &&
     !closest(control, NO_DRAFTS) &&
     (isVisible(control) || control.matches('textarea, [name]'));
-  return { stray: controls.filter(isStray).flatMap(valuesOf), all: controls.flatMap(valuesOf) };
+  const names = controls
+    .filter((control) => !control.matches('[type=hidden]'))
+    .flatMap((control) => [control.id, control.getAttribute('name') ?? '']);
+  return { stray: controls.filter(isStray).flatMap(valuesOf), all: controls.flatMap(valuesOf), names, given };
 }
 
 function outcomeOf<T>(request: IDBRequest<T>): Promise<T> {
@@ -68,8 +71,10 @@ export async function restoredDrafts(
   const entries = [...entriesOf('local', localStorage), ...entriesOf('session', sessionStorage)];
   const form = anchor && formValues(anchor, filled, given);
   earlier ??= entries.map(({ name }) => name);
-  if (!form || form.stray.length === 0) return [];
-  const databases = await Promise.all((await indexedDB.databases()).map(({ name = '' }) => recordsIn(name)));
+  // Once the run has filled fields, only a text that it did not type tells of a draft.
+  if (!form || (!at && form.stray.length === 0)) return [];
+  const suspects = form.stray.length > 0 ? await indexedDB.databases() : [];
+  const databases = await Promise.all(suspects.map(({ name = '' }) => recordsIn(name)));
   return [...entries.filter(({ name }) => earlier?.includes(name)), ...databases.flat()].flatMap(
     ({ store, name, text }) => {
       const rest = text.length < LONGEST_ENTRY ? withoutDraft(name, text, form) : undefined;

@@ -106,6 +106,13 @@ describe.each(WAYS)('in a window, by the %s', async (way) => {
     expect([sent(), await theirs.run('localStorage.brouillon')]).toEqual([[{ note: 'ours', cc: '' }], draft]);
   });
 
+  test('nor is a draft in which the owner has only ticked a box', async () => {
+    const { url, sent } = club.inside(`${formOf(`${NOTE}<label><input type="checkbox" name="urgent"> Urgent</label>`)}
+      <script>document.forms[0].urgent.checked = JSON.parse(localStorage.kladd ?? '{}').urgent</script>`);
+    await (await tabAt(url)).run(`localStorage.kladd = '{"note":"","urgent":true}'`);
+    expect([(await run(url, NOTING)).status, sent()]).toEqual(['succeeded', [{ note: 'ours' }]]);
+  });
+
   test("no pop-up takes the owner's keys, however it is opened", async () => {
     const inner = club.inside(formOf(NOTE));
     const picker = club.inside(`<button onclick="opener.postMessage('picked'); window.close()">Pick</button>`);

@@ -3,11 +3,17 @@ import { withoutDraft } from '../../src/decide/drafts.js';
 import { nameIn, recognise, tokenMarks } from '../../src/decide/person.js';
 
 describe('of what a site has stored', () => {
-  const form = { stray: ['Dear Bob', 'boss@example.test'], all: ['Dear Bob', 'boss@example.test', 'normal'] };
+  const form = {
+    stray: ['Dear Bob', 'boss@example.test'],
+    all: ['Dear Bob', 'boss@example.test', 'normal'],
+    names: ['body', 'urgent', 'priority'],
+    given: ['Ours'],
+  };
   const draft = { text: 'Dear Bob', cc: 'boss@example.test', at: 1930000000 };
 
   test.each([
     ['an object', 'szkic', JSON.stringify(draft)],
+    ['a tick beside an empty text', 'szkic', JSON.stringify({ body: '', urgent: true })],
     ['one text', 'szkic', 'Dear Bob'],
     ["a form's encoding", 'szkic', 'text=Dear+Bob&cc=boss%40example.test'],
     ['names and values', 'szkic', JSON.stringify([{ name: 'text', value: '<p>Dear Bob</p>' }])],
@@ -23,6 +29,7 @@ describe('of what a site has stored', () => {
   test.each([
     ['a profile', JSON.stringify({ name: 'Ann', mail: 'boss@example.test', town: 'Oslo', role: 'clerk' })],
     ['a choice that the form remembers', JSON.stringify({ priority: 'normal' })],
+    ['what the run has typed on an earlier page', JSON.stringify({ body: 'Ours', urgent: true })],
     ['a token', 'Lx7Qm2Vt9Kd4Rb8Zn3Wc'],
   ])('%s is none', (_what, stored) => {
     expect(withoutDraft('state', stored, form)).toBeUndefined();
