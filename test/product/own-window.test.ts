@@ -202,22 +202,26 @@ describe.each(WAYS)('in a window, by the %s', async (way) => {
           `<p role="status">Saved.</p><button onclick="window.open('${last.url}', 'p', 'width=220,height=300')">Receipt</button>`,
         );
       const { url, sent } = club.inside(formOf(`${NOTE}<label>Town <input name="town"></label>`), saved);
-      const draft_id = await inTab(url, async ({ person, press }) => {
-        await press('Start Teach Mode');
-        await person.placeOfBar('Done');
-        await person.type('[name=note]', 'Shown');
-        await person.type('[name=town]', 'Oslo');
-        await person.send('button');
-        const context = person.page.context();
-        const [popUp] = await Promise.all([person.page.waitForEvent('popup'), person.click('button')]);
-        const inPopUp = new Person(popUp);
-        const [left] = await inPopUp.placeOfBar('Done');
-        expect(left + 30).toBeLessThan(await popUp.evaluate('innerWidth'));
-        await inPopUp.bar('Done');
-        const shown = await eventually(() => context.pages().find((tab) => tab.url().includes('/teach/drf_')));
-        await shown.getByText('Town').filter({ visible: true }).first().waitFor();
-        return /drf_\w+/.exec(shown.url())[0];
+      const tab = await tabAt(url);
+      await inTab(url, ({ person, press }) => press('Start Teach Mode').then(() => person.placeOfBar('Done')));
+      // Playwright cannot follow a frame that goes to an extension and comes back, so it is away while forms are filled.
+      for (const [selector, text] of [['[name=note]', 'Shown'], ['[name=town]', 'Oslo'], ['button']]) {
+        const { x, y } = await tab.run(`document.querySelector('${selector}').getBoundingClientRect().toJSON()`);
+        await tab.click(x + 5, y + 5);
+        if (text) await screen.xdotool('type', text);
+        if (text) await eventually(() => tab.run(`document.activeElement.value === '${text}'`));
+      }
+      await eventually(() => tab.run('!!document.querySelector("[role=status]")'));
+      const [left, top] = await inTab(url, async ({ person }) => {
+        const [opened] = await Promise.all([person.page.waitForEvent('popup'), person.click('button')]);
+        return new Person(opened).placeOfBar('Done');
       });
+      const popUp = await chrome.tabShowing(last.url);
+      expect(left + 30).toBeLessThan(await popUp.run('innerWidth'));
+      await popUp.click(left, top);
+      const shown = await chrome.tabShowing('/teach/drf_');
+      await eventually(() => shown.run('document.body.innerText.includes("Town")'));
+      const [draft_id] = /drf_\w+/.exec(await shown.run('location.href'));
       const { inputs } = await wbt.operate('draft_record', { draft_id });
       expect([inputs.map(({ example }) => example), sent()]).toEqual([
         ['Shown', 'Oslo'],

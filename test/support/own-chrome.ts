@@ -66,7 +66,14 @@ export class OwnersChrome {
   }
 
   async openTab(url) {
-    const { targetId } = await this.send('Target.createTarget', { url });
+    return this.enter(await this.send('Target.createTarget', { url }));
+  }
+
+  async tabShowing(part) {
+    return this.enter(await eventually(async () => (await this.tabs()).find(({ url }) => url.includes(part))));
+  }
+
+  async enter({ targetId }) {
     const { sessionId } = await this.send('Target.attachToTarget', { targetId, flatten: true });
     const send = (method, params) => this.send(method, params, sessionId);
     const run = async (expression) => {
@@ -80,7 +87,11 @@ export class OwnersChrome {
       await this.send('Target.closeTarget', { targetId });
       await eventually(async () => (await this.tabs()).every((tab) => tab.targetId !== targetId));
     };
-    return { targetId, send, run, heard, close };
+    const click = async (x, y) => {
+      for (const type of ['mousePressed', 'mouseReleased'])
+        await send('Input.dispatchMouseEvent', { type, x, y, button: 'left', clickCount: 1 });
+    };
+    return { targetId, send, run, heard, click, close };
   }
 
   async stop() {
