@@ -208,19 +208,23 @@ describe.each(WAYS)('in a window, by the %s', async (way) => {
       for (const [selector, text] of [['[name=note]', 'Shown'], ['[name=town]', 'Oslo'], ['button']]) {
         const { x, y } = await tab.run(`document.querySelector('${selector}').getBoundingClientRect().toJSON()`);
         await tab.click(x + 5, y + 5);
-        if (text) await screen.xdotool('type', text);
-        if (text) await eventually(() => tab.run(`document.activeElement.value === '${text}'`));
+        if (!text) continue;
+        await eventually(async () => JSON.stringify(await tab.send('Page.getFrameTree')).includes('about:srcdoc'));
+        await screen.xdotool('type', '--delay', '400', text);
+        await eventually(() => tab.run(`document.activeElement.value === '${text}'`));
       }
       await eventually(() => tab.run('!!document.querySelector("[role=status]")'));
       const [left, top] = await inTab(url, async ({ person }) => {
         const [opened] = await Promise.all([person.page.waitForEvent('popup'), person.click('button')]);
+        await screen.xdotool('getactivewindow', 'windowsize', '240', '500');
+        await opened.waitForFunction('innerWidth < 300');
         return new Person(opened).placeOfBar('Done');
       });
       const popUp = await chrome.tabShowing(last.url);
       expect(left + 30).toBeLessThan(await popUp.run('innerWidth'));
       await popUp.click(left, top);
       const shown = await chrome.tabShowing('/teach/drf_');
-      await eventually(() => shown.run('document.body.innerText.includes("Town")'));
+      await eventually(() => shown.run('document.body.innerText.includes("Town") && document.hasFocus()'));
       const [draft_id] = /drf_\w+/.exec(await shown.run('location.href'));
       const { inputs } = await wbt.operate('draft_record', { draft_id });
       expect([inputs.map(({ example }) => example), sent()]).toEqual([

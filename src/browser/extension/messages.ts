@@ -45,7 +45,7 @@ export type Command =
   /** Empties the frames of other extensions. */
   | { type: 'clear_frames'; tabId: number }
   | { type: 'cancel_download'; guid: string }
-  /** Opens a page of the console, in front only if the owner is still in that tab. */
+  /** Opens a page of the console, in front only if the owner is still in that tab or a pop-up that they taught in. */
   | { type: 'show'; url: string; tabId: number };
 
 export interface Status {

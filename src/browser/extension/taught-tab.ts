@@ -50,6 +50,7 @@ export async function recordTab(link: ExtensionConnection, firstTabId: number): 
       recording.end();
     if (note.type !== 'event' || !targetIds.has(note.tabId)) return;
     emitters.get(keyOf(note))?.emit(note.method, note.params);
+    if (note.method === 'Runtime.executionContextsCleared') void recording.catchUp();
     if (note.method === 'Target.attachedToTarget')
       void unlessClosed(listen({ tabId: note.tabId, sessionId: String(note.params.sessionId) }));
   }

@@ -37,6 +37,7 @@ export class Recording {
   readonly changed = new ChangeSignal();
   isDone = false;
   private readonly sessions = new Set<Cdp>();
+  private readonly heard = new Set<string>();
 
   constructor(private readonly isOfOneField = false) {}
 
@@ -82,25 +83,31 @@ export class Recording {
   }
 
   /** Each frame reports what it has not yet, and takes the mode. */
-  async setMode(mode: Mode): Promise<void> {
-    async function tell(cdp: Cdp): Promise<void> {
-      const { frameTree } = await cdp.send('Page.getFrameTree');
-      const told = frameIdsOf(frameTree).map(async (frameId) => {
-        const { executionContextId } = await cdp.send('Page.createIsolatedWorld', { frameId, worldName: WORLD });
-        await cdp.send('Runtime.evaluate', {
-          expression: `recorder.setMode('${mode}')`,
-          contextId: executionContextId,
-        });
-      });
-      await Promise.allSettled(told);
-    }
-    await new Deadline(ANSWER_MS).attempt(Promise.all([...this.sessions].map((cdp) => unlessClosed(tell(cdp)))));
+  setMode(mode: Mode): Promise<void> {
+    return this.tellFrames(`recorder.setMode('${mode}')`);
+  }
+
+  /** Fetches the reports that were made while the debugger was away. */
+  catchUp(): Promise<void> {
+    return this.tellFrames('recorder.repeat()');
   }
 
   async finish(): Promise<Entry[]> {
     await this.setMode('off');
     this.sessions.clear();
     return [...this.entries];
+  }
+
+  private async tellFrames(expression: string): Promise<void> {
+    async function tell(cdp: Cdp): Promise<void> {
+      const { frameTree } = await cdp.send('Page.getFrameTree');
+      const told = frameIdsOf(frameTree).map(async (frameId) => {
+        const { executionContextId } = await cdp.send('Page.createIsolatedWorld', { frameId, worldName: WORLD });
+        await cdp.send('Runtime.evaluate', { expression, contextId: executionContextId });
+      });
+      await Promise.allSettled(told);
+    }
+    await new Deadline(ANSWER_MS).attempt(Promise.all([...this.sessions].map((cdp) => unlessClosed(tell(cdp)))));
   }
 
   /** A link that saves holds a token, or leads back to its own page. Either way it is answered with a redirect. */
@@ -111,7 +118,12 @@ export class Recording {
   }
 
   private hear(tab: string, report: PageReport): void {
-    if (report.type !== 'mode') this.note(tab, report);
+    const { document, ordinal } = report;
+    if (this.heard.has(`${document} ${ordinal}`)) return;
+    this.heard.add(`${document} ${ordinal}`);
+    const isLater = (entry: Entry): boolean =>
+      'ordinal' in entry && entry.document === document && entry.ordinal > ordinal;
+    if (report.type !== 'mode') this.note(tab, report, this.entries.findIndex(isLater));
     else if (report.mode === 'off') this.end();
     else void this.setMode(report.mode);
   }
@@ -121,9 +133,10 @@ export class Recording {
     this.changed.emit();
   }
 
-  private note(tab: string, report: PageReport | BrowserReport): void {
+  private note(tab: string, report: PageReport | BrowserReport, before = -1): void {
     if (report.type === 'arrival' && !originOf(report.url)) return;
-    if (this.entries.length < MOST_ENTRIES) this.entries.push({ ...report, tab });
+    if (this.entries.length < MOST_ENTRIES)
+      this.entries.splice(before < 0 ? this.entries.length : before, 0, { ...report, tab });
     else this.end();
   }
 

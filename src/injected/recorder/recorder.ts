@@ -15,10 +15,12 @@ import { Showings } from './showings.js';
 
 const REST_MS = 250;
 const LONGEST_UNREST_MS = 1500;
+const MOST_REPEATED = 50;
 const MOVING_KEYS = ['Tab', 'Shift', 'Escape'];
 const OF_WIDGETS = /^(Enter|Tab|F2|Arrow(Up|Down)|Page(Up|Down))$/;
 const OF_A_CLICK = ['mousedown', 'pointerup', 'mouseup', 'click', 'touchstart', 'touchend'];
 
+const reported: string[] = [];
 let mode: Mode = 'record';
 let isSwallowing = false;
 let timer: number | undefined;
@@ -29,10 +31,21 @@ function isEditor(): boolean {
   return frameElement !== null && editorIn(frameElement) !== undefined;
 }
 
+function send(json: string): void {
+  (Reflect.get(globalThis, BINDING) as ((json: string) => void) | undefined)?.(json);
+}
+
 function report(body: Report): void {
   if (isEditor()) return;
-  const whole: PageReport = { ...body, document: documentId, origin: self.origin };
-  (Reflect.get(globalThis, BINDING) as ((json: string) => void) | undefined)?.(JSON.stringify(whole));
+  const whole: PageReport = { ...body, document: documentId, origin: self.origin, ordinal: reported.length };
+  const json = JSON.stringify(whole);
+  reported.push(json);
+  send(json);
+}
+
+/** What is reported while the debugger is away reaches nobody. */
+export function repeat(): void {
+  reported.slice(-MOST_REPEATED).forEach(send);
 }
 
 const gestures = new Gestures(report);
@@ -40,7 +53,8 @@ const showings = new Showings(report);
 const bar = new Bar(self === top, choose);
 
 export function setMode(next: Mode): void {
-  if (mode !== 'off') {
+  if (mode === 'off') reported.length = 0;
+  else {
     gestures.catchUp();
     showings.catchUp();
   }

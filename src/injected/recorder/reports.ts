@@ -130,4 +130,5 @@ export type Report =
   | { type: 'secret'; label: string }
   | { type: 'mode'; mode: Mode };
 
-export type PageReport = Report & { document: string; origin: string };
+/** `ordinal` counts the reports of one document. */
+export type PageReport = Report & { document: string; origin: string; ordinal: number };

@@ -21,6 +21,7 @@ export class ExtensionWorker {
   private dialling?: Promise<void>;
   /** The tabs whose debugger is away, or not restored yet. */
   private readonly interrupted = new Set<number>();
+  private readonly taughtPopUps = new Set<number | undefined>();
   /** Each ends the watch on a tab's requests. */
   private readonly watches = new Map<number, () => void>();
 
@@ -72,6 +73,7 @@ export class ExtensionWorker {
   async hearPopUp(tabId: number, openerId: number): Promise<void> {
     const role = this.roleOf(openerId);
     if (!role || this.roleOf(tabId)) return;
+    if (role === 'taught') this.taughtPopUps.add(tabId);
     await this.attach(tabId, role);
     this.note({ type: 'opened', tabId, openerId });
   }
@@ -184,7 +186,9 @@ export class ExtensionWorker {
     if (command.type === 'cancel_download') return void (await cancelDownload(command.guid));
     if (command.type === 'show') {
       const [before] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
-      return void (await chrome.tabs.create({ url: command.url, active: before?.id === command.tabId }));
+      const active = before?.id === command.tabId || this.taughtPopUps.has(before?.id);
+      const { windowId } = await chrome.tabs.create({ url: command.url, active });
+      return void (active && (await chrome.windows.update(windowId, { focused: true })));
     }
     if (command.type === 'open') {
       const { id: tabId = 0 } = await chrome.tabs.create({ url: 'about:blank', active: false });
