@@ -120,7 +120,7 @@ test('doctor checks browser, port, database and key, and says what to do about a
   const { ok, checks } = await wbt.json('doctor');
   expect([ok, checks.map(({ name }) => name)]).toEqual([
     true,
-    ['browser', 'port', 'database', 'key', 'window', 'extension', 'telegram'],
+    ['browser', 'port', 'database', 'key', 'window', 'extension', 'chrome', 'telegram'],
   ]);
   const { code, stdout } = await wbt.cli(['doctor'], { env: { WBT_BROWSER: '/no/such/chrome' } });
   expect({ code, stdout }).toEqual({ code: 1, stdout: expect.stringMatching(/FAILED +browser.*Correct WBT_BROWSER/) });
