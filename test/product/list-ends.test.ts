@@ -18,6 +18,18 @@ function expectWhole({ complete, data, message }, count) {
 }
 
 describe('a whole list', () => {
+  test('that misses the first time its end comes into view is scrolled to it again', async () => {
+    const rest = recordsOf(80)
+      .slice(60)
+      .map((record) => LAYOUTS.table.row(Object.values(record)));
+    const script = `let seen = 0; new IntersectionObserver((all) => {
+      if (all.at(-1).isIntersecting && ++seen === 2) a.insertAdjacentHTML('beforeend', ${JSON.stringify(rest.join(''))}) }).observe(o)`;
+    expectWhole(
+      await readPage(`${tableOf(recordsOf(60))}<p id="o" style="height: 1px"></p><script>${script}</script>`),
+      80,
+    );
+  });
+
   test.each([
     [{ way: 'links', lang: 'pl' }, 'last_page'],
     [{ way: 'numbers', lang: 'ar' }, 'last_page'],

@@ -58,6 +58,14 @@ async function sweepOn(walk: Walk): Promise<Move> {
   return batch && hasRows(batch) ? { is: 'advanced', batch } : standstill(walk, batch);
 }
 
+/** A page that was busy can miss that its end has come into view. A person then scrolls up a little, and down again. */
+async function comeToEndAgain({ view, mark }: Walk): Promise<void> {
+  if (!(await view.frame?.call('scrollListTo', mark.depth, -2))) return;
+  await waitUntilIdle(view.execution.session);
+  await view.frame?.call('scrollListToEnd');
+  await waitUntilIdle(view.execution.session);
+}
+
 export async function scrollOn(walk: Walk): Promise<Move> {
   const { view, plan, mark } = walk;
   const { session, watch } = view.execution;
@@ -70,6 +78,7 @@ export async function scrollOn(walk: Walk): Promise<Move> {
   let { batch } = await view.look(mark);
   if (!hasRows(batch)) {
     const patienceMs = await patienceFor(walk, hasMoved);
+    if (patienceMs >= WAITS.scrolledList) await comeToEndAgain(walk);
     if (patienceMs > 0 || hasMoved)
       ({ batch } = await view.awaitRows(
         mark,
