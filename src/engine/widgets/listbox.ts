@@ -37,7 +37,9 @@ async function dropOthers(
   before: readonly string[],
 ): Promise<void> {
   const isOther = (label: string): boolean => !wanted.some((names) => isAmong(label, names));
-  const shown = await shownNow(field, wanted);
+  // A list that is still sliding shut adds its options to what the place shows.
+  const hasOnlyChoices = (items: readonly string[]): boolean => items.length <= before.length + wanted.length;
+  const shown = await waitFor(context, () => shownNow(field, wanted), hasOnlyChoices, WAITS.optionsOpening);
   // A dropdown for one choice has replaced the old one, or is about to.
   if (shown.length < 2 && wanted.length > 0) return;
   for (const label of shown.filter((item) => isOther(item) && isAmong(item, before))) {
