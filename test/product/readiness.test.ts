@@ -125,6 +125,14 @@ describe(`with delays from seed ${seed}`, () => {
     expect(await tried(html, [click('Neu'), ...NOTING])).toMatchObject(stored({ note: 'Voll' }));
   });
 
+  test('a button is not pressed at an edge that a shrinking menu has left free', async () => {
+    const html = `<style>@keyframes shut { from { scale: 0.6 } to { scale: 0.5 } }</style>
+      <button style="width: 400px; height: 40px" onclick="save({ isMenuShut: menu.hidden })">Sichern</button>
+      <div id="menu" onanimationend="hidden = true"
+        style="position: absolute; top: 0; width: 400px; height: 200px; background: gray; transform-origin: top; animation: shut 1.4s"></div>`;
+    expect(await tried(html, [submit('Sichern')])).toMatchObject(stored({ isMenuShut: true }));
+  });
+
   test('a form whose script comes late is filled once that has run', async () => {
     slowly(
       '/form.js',
