@@ -87,12 +87,6 @@ function isMoving(element: Element): boolean {
   );
 }
 
-/** A list that is shrinking away leaves an edge free, and is back over it for a moment when its animation ends. */
-function isCoverMoving(element: Element): boolean {
-  const cover = coverOf(element);
-  return cover !== undefined && !reaches(cover, element) && isMoving(cover);
-}
-
 /** A point in this frame where a click lands on the element, scrolling to it if need be. */
 export function aim(ref: Ref): Aim {
   const held = heldBy(ref);
@@ -109,9 +103,10 @@ export function aim(ref: Ref): Aim {
   }
   if (!wasReached) underPointer = undefined;
   aimedBox = element.getBoundingClientRect();
-  if (point && isCoverMoving(element)) return { obstacle: 'something keeps moving over it' };
-  if (point) return { ...point, isUnderPointer: wasReached };
   const cover = coverOf(element);
+  // A list that is shrinking away leaves an edge free, and is back over it for a moment when its animation ends.
+  const isCoverMoving = cover !== undefined && !reaches(cover, element) && isMoving(cover);
+  if (point && !isCoverMoving) return { ...point, isUnderPointer: wasReached };
   const words = cover ? textOf(cover) : '';
   return { obstacle: `it is covered by ${words ? quote(clip(words, 100)) : 'something else'}`, cause: 'covered' };
 }
