@@ -1,6 +1,6 @@
 import { WbtError } from '../base/errors.js';
 import { originOf, type Reach, reachOf, reachOfAddress } from '../base/origin.js';
-import type { Rules } from '../browser/session.js';
+import type { Rules } from '../browser/rules.js';
 import type { Db } from '../store/database.js';
 import { allowOrigins, isOriginAllowed } from '../store/permissions.js';
 import type { Addresses } from './addresses.js';

@@ -1,4 +1,4 @@
-import type { BrowserContext, Dialog, Page } from 'playwright-core';
+import type { BrowserContext, Page } from 'playwright-core';
 import { ChangeSignal } from '../base/change-signal.js';
 import { Deadline } from '../base/deadline.js';
 import { packageFile } from '../base/installation.js';
@@ -7,90 +7,28 @@ import { Redactor } from '../base/redactor.js';
 import type { StoredDraft } from '../decide/drafts.js';
 import { isReading } from '../decide/request-parts.js';
 import { type Cdp, unlessClosed } from './cdp.js';
+import { Dialogs, type OpenDialog } from './dialogs.js';
 import type { DownloadCapture } from './download-capture.js';
 import { basicToken, type Challenge, type ChallengedRequest, Challenges, type Credentials } from './http-auth.js';
 import type { SessionLocale } from './locale.js';
 import { inOrder, type Login, type OriginStorage, withoutDrafts, withoutSessions } from './login.js';
 import type { RequestGuard } from './request-gate.js';
 import { noticeResends } from './resends.js';
+import { newActivity, type Rules, type StepActivity, UNUSED } from './rules.js';
 import { plainStorageOf } from './session-storage.js';
 import { loginIn } from './shown-login.js';
 import { SingleSend } from './single-send.js';
-import { type MayConnect, Relay, type Route } from './socks-relay.js';
+import { Relay, type Route } from './socks-relay.js';
 import { Tab, type TabOwner } from './tab.js';
 import { type Exchange, type PageRequest, Traffic } from './traffic.js';
 
 /** Which browser a session is in: one of ours, or the owner's own Chrome. */
 export type BrowserKind = 'hidden' | 'visible' | 'own';
 
-/** `follow` keeps the request's answer. `once` does too, and keeps the browser from sending it twice. */
-export type Passage = 'stop' | 'go' | 'follow' | 'once';
-
-/** Judges each request that the session's own rules let through. A socket's frame has gone already. */
-export interface Watcher {
-  admits(request: PageRequest): Promise<Passage>;
-}
-
-/** What a session may load and send. The run or draft that uses it sets these. */
-export interface Rules {
-  mayLoad(url: string): Promise<boolean>;
-  mayConnect: MayConnect;
-  /** While it says so, not even a script's writing request goes out. */
-  withholdsWrites?(request: PageRequest): boolean;
-  watcher?: Watcher;
-  /** Once it says so, no request goes out at all. */
-  isCutOff?(): boolean;
-  /** For a site that asks for HTTP authentication, by its exact origin. */
-  credentials?(origin: string): Promise<Credentials | undefined>;
-  replyMs: number;
-  signal?: AbortSignal;
-}
-
-/** What one step may do, and what the page did about it. */
-export interface StepActivity {
-  startedAt: number;
-  mayPost: boolean;
-  /** What the page sends now is one of the owner's writes. */
-  isWrite?: boolean;
-  requests: number;
-  dialogAnswer?: 'accept' | 'dismiss';
-  /** Whether any click, key or value has reached the page. */
-  hasActed: boolean;
-  dialogs: { type: string; message: string }[];
-  blocked: { why: 'address' | 'post'; url: string; isTop: boolean }[];
-}
-
-/** A dialog of the page that waits for a person. */
-export interface OpenDialog {
-  type: string;
-  message: string;
-  defaultValue: string;
-  answer(isAccepted: boolean, text?: string): Promise<void>;
-}
-
 class BrowserClosed extends Error {
   constructor() {
     super('The browser was closed or crashed.');
   }
-}
-
-const UNUSED: Rules = {
-  mayLoad: async () => false,
-  mayConnect: async () => false,
-  withholdsWrites: () => true,
-  replyMs: 10_000,
-};
-
-function newActivity(mayPost: boolean, dialogAnswer?: StepActivity['dialogAnswer']): StepActivity {
-  return {
-    startedAt: performance.now(),
-    mayPost,
-    dialogAnswer,
-    requests: 0,
-    hasActed: false,
-    dialogs: [],
-    blocked: [],
-  };
 }
 
 /** One browser identity with its tabs, used by one run or draft at a time. Nothing of it is kept on disk. */
@@ -119,7 +57,6 @@ export class Session implements RequestGuard, TabOwner {
   locale?: SessionLocale;
   /** A write was stopped or has failed, and the page may keep it in its storage to send it later. */
   mayHoldQueuedWrite = false;
-  dialog?: OpenDialog;
   /** The stored drafts that the pages no longer get to see, each by its origin and name. */
   readonly draftsAside = new Set<string>();
   /** The latest HTTP authentication challenge of this step that got no password. */
@@ -127,7 +64,7 @@ export class Session implements RequestGuard, TabOwner {
   /** The origins that can have storage in this session. */
   private readonly origins = new Set<string>();
   private readonly challenges = new Challenges();
-  private shownDialog?: Dialog;
+  private readonly dialogs: Dialogs;
   private popUpAskedAt?: number;
   private readonly tabs: Tab[] = [];
   private readonly singleSend?: SingleSend;
@@ -141,8 +78,7 @@ export class Session implements RequestGuard, TabOwner {
     this.traffic = new Traffic(context, this.changed, (frame) => unlessClosed(this.noteFrame(frame)));
     if (relay instanceof Relay) this.singleSend = new SingleSend(relay, this.traffic, this.changed);
     relay.mayConnect = (address, port) => this.rules.mayConnect(address, port);
-    context.on('dialog', (dialog) => this.answer(dialog));
-    context.on('dialogclosed', (dialog) => this.noteClosed(dialog));
+    this.dialogs = new Dialogs(context, this);
     context.on('response', (response) => this.challenges.noteReply(response.url()));
     context.on('requestfailed', (request) => this.challenges.noteReply(request.url()));
   }
@@ -156,6 +92,10 @@ export class Session implements RequestGuard, TabOwner {
 
   get contextId(): string | undefined {
     return this.tabs[0]?.contextId;
+  }
+
+  get dialog(): OpenDialog | undefined {
+    return this.dialogs.open;
   }
 
   get isOwn(): boolean {
@@ -399,29 +339,5 @@ export class Session implements RequestGuard, TabOwner {
     this.tabs.push(await Tab.attach(page, this));
     this.popUpAskedAt = undefined;
     this.changed.emit();
-  }
-
-  private leaveToPerson(dialog: Dialog): void {
-    const answer: OpenDialog['answer'] = async (isAccepted, text) => {
-      this.noteClosed(dialog);
-      await unlessClosed(isAccepted ? dialog.accept(text) : dialog.dismiss());
-    };
-    this.shownDialog = dialog;
-    this.dialog = { type: dialog.type(), message: dialog.message(), defaultValue: dialog.defaultValue(), answer };
-    this.changed.emit();
-  }
-
-  private noteClosed(dialog: Dialog): void {
-    if (dialog !== this.shownDialog) return;
-    this.shownDialog = undefined;
-    this.dialog = undefined;
-    this.changed.emit();
-  }
-
-  private async answer(dialog: Dialog): Promise<void> {
-    const isLeaving = dialog.type() === 'beforeunload';
-    if (this.isTakenOver && !isLeaving) return this.leaveToPerson(dialog);
-    if (!isLeaving) this.activity.dialogs.push({ type: dialog.type(), message: dialog.message() });
-    await unlessClosed(isLeaving || this.activity.dialogAnswer === 'accept' ? dialog.accept() : dialog.dismiss());
   }
 }

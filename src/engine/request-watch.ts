@@ -1,4 +1,5 @@
-import type { Passage, Session, Watcher } from '../browser/session.js';
+import type { Passage, Watcher } from '../browser/rules.js';
+import type { Session } from '../browser/session.js';
 import type { PageRequest } from '../browser/traffic.js';
 import { knownWrite } from '../decide/lessons.js';
 import { isSafeToTry } from '../decide/list-requests.js';

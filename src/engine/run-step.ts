@@ -2,7 +2,7 @@ import { originOf } from '../base/origin.js';
 import { quote } from '../base/text.js';
 import { WAITS } from '../base/time-limits.js';
 import { Gone } from '../browser/cdp.js';
-import type { StepActivity } from '../browser/session.js';
+import type { StepActivity } from '../browser/rules.js';
 import type { Act } from '../decide/request-kind.js';
 import { valueAsText, valueNamed } from '../definition/inputs.js';
 import { isWrite, type Step } from '../definition/steps.js';
