@@ -45,10 +45,10 @@ describe.each(Object.entries(APPS))('%s', (app, { variants, taughtOn = variants.
     };
   }
 
-  describe.each(variants)('%s', (variant) => {
+  describe.each(taughtOn)('%s', (variant) => {
     beforeAll(() => bringUp(variant));
 
-    test.each(taughtOn.includes(variant) ? names : [])('%s is done from visible labels', async (name) => {
+    test.each(names)('%s is done from visible labels', async (name) => {
       const { steps, inputs } = chores(site.url, file, variant)[name];
       const definition = definitionOf(name, steps, { account, inputs });
       const { wbtName, done, right, seen } = await attempt(definition, name, variant, 'from labels');
