@@ -23,7 +23,7 @@ describe('a field is named by what a person sees', () => {
     [
       'a heading over its column in a grid of divs',
       `<div style="display:grid;grid-template-columns:200px 200px"><b>Pier</b><b>Berth</b>
-        <div><input name="a"></div><div><input name="b"></div></div>`,
+        <div><input name="a" style="width:170px"></div><div><input name="b" style="width:170px"></div></div>`,
     ],
     [
       'a label with a number, a badge and hidden words',
