@@ -35,9 +35,12 @@ export function fold(text: string): string {
   return bare(caseless(text)).replace(/[’‘]/g, "'");
 }
 
-/** Pages and agents write much of what the owner is shown, and must not steer a terminal or turn a line around. */
+/** The characters that steer a terminal, or turn a line around. */
+export const STEERING = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Pages and agents write much of what the owner is shown. */
 export function harmless(text: string): string {
-  return text.replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+  return text.replace(STEERING, '\ufffd');
 }
 
 export function clip(text: string, length: number): string {

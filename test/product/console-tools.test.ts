@@ -222,8 +222,10 @@ test('collected rows are shown as text, and downloaded whole as CSV and JSON, wi
 
   const csv = String(await downloaded(button('CSV of parts')));
   const lines = csv.split('\r\n');
-  expect([lines[0], lines[2], lines.length]).toEqual(['Description,No', "'=1+1,2", ROWS + 2]);
-  expect(csv).toBe((await wbt.cli(['runs', tab.url().split('/').at(-1), '--csv'])).stdout);
+  expect(lines).toHaveLength(ROWS + 2);
+  expect(lines[0]).toMatch(/^\ufeffDescription,No,warehouse,/);
+  expect(lines[2]).toMatch(/^'=1\+1,2,North,/);
+  expect(csv.slice(1)).toBe((await wbt.cli(['runs', tab.url().split('/').at(-1), '--csv'])).stdout);
   const { parts, warehouse } = JSON.parse(await downloaded(button('JSON of all the data')));
   expect([warehouse, parts.length, parts[0]]).toEqual(['North', ROWS, { Description: HOSTILE, No: 1 }]);
   expect((await downloaded(button('statement.txt'))).equals(STATEMENT)).toBe(true);

@@ -196,7 +196,7 @@ describe('commands', () => {
     const csv = String((await phone.next(/^\w+\.csv$/)).file)
       .trim()
       .split('\r\n');
-    expect([csv.length, csv[2]]).toEqual([ROWS + 1, "'=1+1,2"]);
+    expect([csv.length, csv[2]]).toEqual([ROWS + 1, expect.stringMatching(/^'=1\+1,2,North,/)]);
     expect((await phone.next(/^statement.txt$/)).file.equals(STATEMENT)).toBe(true);
 
     const { url } = desk.serve(`<p>Motto: ${HOSTILE.replaceAll('<', '&lt;')} *now* /run add_note</p>`);

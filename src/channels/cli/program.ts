@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { WbtError } from '../../base/errors.js';
 import { homeAt } from '../../base/home.js';
 import { VERSION } from '../../base/installation.js';
+import { harmless } from '../../base/text.js';
 import { ServerClient } from '../../client/server-client.js';
 import { accountCommands } from './commands/accounts.js';
 import { askCommand } from './commands/ask.js';
@@ -58,6 +59,7 @@ export function buildProgram(launchers: Launchers): Command {
     .version(VERSION)
     .option('--json', 'print one JSON value')
     .showHelpAfterError('Add --help to see how it is used.')
+    .configureOutput({ outputError: (text, write) => write(harmless(text)) })
     .exitOverride();
   for (const add of COMMANDS) add(program, { ...launchers, home, api: new ServerClient(home, 'owner') });
   return program;

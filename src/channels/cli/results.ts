@@ -6,7 +6,7 @@ import { valueAsText } from '../../definition/inputs.js';
 import { asCsv } from '../../runs/csv.js';
 import type { RunResult } from '../../runs/result.js';
 import { answerOrCancel } from './answer-request.js';
-import { columns, EXIT, remark, show } from './output.js';
+import { columns, EXIT, remark, show, showCsv } from './output.js';
 import { hasTerminal } from './prompts.js';
 
 /** Following a run at the terminal, and showing how it ended. */
@@ -43,13 +43,13 @@ export function resultInWords(result: RunResult): (string | false | undefined)[]
 }
 
 /** Only the rows go to standard output. */
-function showCsv({ status, message, data, complete }: RunResult, list: string | true): void {
+function showRows({ status, message, data, complete }: RunResult, list: string | true): void {
   if (status !== 'succeeded' || complete === false) remark(`${status}: ${message}`);
-  if (status === 'succeeded') process.stdout.write(asCsv(data ?? {}, list === true ? undefined : list));
+  if (status === 'succeeded') showCsv(asCsv(data ?? {}, list === true ? undefined : list));
 }
 
 export function showResult(result: RunResult, csv?: string | true): void {
-  if (csv) showCsv(result, csv);
+  if (csv) showRows(result, csv);
   else show(result, resultInWords(result));
   if (result.status === 'waiting') process.exitCode = EXIT.waitsForOwner;
   else if (result.status !== 'succeeded' && result.status !== 'previewed') process.exitCode = EXIT.failure;

@@ -119,9 +119,8 @@ export async function sendResult(bot: BotContext, result: RunResult): Promise<vo
 
 export async function sendFiles({ chat, services }: BotContext, { run_id, data = {} }: RunResult): Promise<void> {
   for (const [name, value] of Object.entries(data)) {
-    // The mark tells a spreadsheet that it is UTF-8.
     if (Array.isArray(value) && listInWords(value) === undefined)
-      await chat.file(Buffer.from(`\ufeff${asCsv(data, name)}`), `${name}.csv`);
+      await chat.file(Buffer.from(asCsv(data, name)), `${name}.csv`);
   }
   const left: string[] = [];
   for (const [index, { name, bytes, path: place }] of filesIn(data).entries()) {

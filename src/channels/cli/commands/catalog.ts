@@ -5,7 +5,7 @@ import type { WbtSummary } from '../../../catalog/describe.js';
 import type { ServerClient } from '../../../client/server-client.js';
 import type { Input } from '../../../definition/inputs.js';
 import type { Commands } from '../context.js';
-import { columns, show } from '../output.js';
+import { columns, show, showJson } from '../output.js';
 import { agrees, hasTerminal } from '../prompts.js';
 
 async function allWbts(api: ServerClient, search: { q?: string; pattern?: string }): Promise<WbtSummary[]> {
@@ -72,7 +72,7 @@ export const catalogCommands: Commands = (program, { api }) => {
     .description("print a WBT's definition, which holds no secret")
     .option('--revision <number>', 'an earlier revision', revisionNumber)
     .action(async (name: string, { revision }: { revision?: number }) =>
-      console.log(JSON.stringify(await api.call('export', { wbt: name, revision }), null, 2)),
+      showJson(await api.call('export', { wbt: name, revision }), 2),
     );
 
   program
