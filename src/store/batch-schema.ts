@@ -17,6 +17,10 @@ export const batches = pgTable(
     digest: text().notNull(),
     dry_run: boolean().notNull(),
     again: boolean().notNull(),
+    /** Of a preview: its file and how that was read, so that it can be run. */
+    options: json().$type<{ path: string }>(),
+    /** The owner has been shown that all its rows succeeded. */
+    acknowledged: boolean().notNull().default(true),
     total: integer().notNull(),
     status: text().$type<'running' | 'finished' | 'stopped'>().notNull(),
     /** Why it was stopped. */
