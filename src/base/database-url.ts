@@ -22,9 +22,13 @@ function givenDatabaseUrl(): string | undefined {
   );
 }
 
+export function rememberedUrlOf(home: Home): string | undefined {
+  return readIfPresent(home.databaseFile)?.trim() || undefined;
+}
+
 /** Undefined for the embedded database. */
 export function databaseUrlOf(home: Home): string | undefined {
-  return givenDatabaseUrl() ?? (readIfPresent(home.databaseFile)?.trim() || undefined);
+  return givenDatabaseUrl() ?? rememberedUrlOf(home);
 }
 
 /** A client that lacks the variable must not start a server on another database, which knows of none of the writes. */
@@ -36,7 +40,7 @@ export function rememberDatabase(home: Home, url: string): void {
 /** A server that runs already has its database, whatever the variable says to a client. */
 export function requireSameDatabase(home: Home): void {
   const given = givenDatabaseUrl();
-  const inUse = readIfPresent(home.databaseFile)?.trim();
+  const inUse = rememberedUrlOf(home);
   if (given === undefined || withoutPassword(given) === inUse) return;
   throw new WbtError(
     'conflict',

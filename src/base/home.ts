@@ -13,6 +13,8 @@ export interface Home {
   database: string;
   /** Names the PostgreSQL server that is used in place of `database`. */
   databaseFile: string;
+  /** Says which database the home last used, so that no other is taken for it. */
+  currentFile: string;
   lock: string;
   serverFile: string;
   settingsFile: string;
@@ -33,6 +35,7 @@ export function homeAt(folder: string = process.env.WBT_HOME || envPaths('wbt', 
     versionFile: join(root, 'version'),
     database: join(root, 'database'),
     databaseFile: join(root, 'database.url'),
+    currentFile: join(root, 'database.json'),
     lock: join(root, 'server.lock'),
     serverFile: join(root, 'server.json'),
     settingsFile: join(root, 'settings.json'),

@@ -6,6 +6,6 @@ import type { Tool } from '../operations/tools.js';
 
 /** The tools of a home that has no database yet, which takes seconds to make. The build writes them down. */
 export function toolsOfEmptyHome(home: Home): Tool[] | undefined {
-  if (existsSync(home.database) || databaseUrlOf(home) !== undefined) return undefined;
+  if ([home.database, home.currentFile].some(existsSync) || databaseUrlOf(home) !== undefined) return undefined;
   return JSON.parse(readFileSync(packageFile('dist/built-in-tools.json'), 'utf8'));
 }

@@ -1,15 +1,14 @@
 import { upgrade } from '../backup/upgrade.js';
-import { databaseUrlOf, rememberDatabase } from '../base/database-url.js';
 import { type Home, markVersion } from '../base/home.js';
-import { type Database, takeDatabase } from '../store/database.js';
+import { makeCurrent, takeCurrentDatabase } from '../store/current-database.js';
+import type { Database } from '../store/database.js';
 
 /** The home's database, brought to this version's schema. */
 export async function openDatabase(home: Home): Promise<Database> {
-  const database = await takeDatabase(home);
+  const database = await takeCurrentDatabase(home);
   try {
     await upgrade(home, database);
-    const url = databaseUrlOf(home);
-    if (url !== undefined) rememberDatabase(home, url);
+    await makeCurrent(home, database);
     markVersion(home);
     return database;
   } catch (error) {

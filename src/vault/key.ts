@@ -6,7 +6,7 @@ import { missingDesktopVariables } from '../base/desktop.js';
 import { WbtError } from '../base/errors.js';
 import { readIfPresent, syncFolder, writeAtomically } from '../base/files.js';
 import type { Home } from '../base/home.js';
-import { sha256 } from '../base/sha256.js';
+import { idInFile, idOf, KEY_RECORD, keysSetAside } from '../base/key-files.js';
 import { hasAnySecret } from '../store/accounts.js';
 import type { Db } from '../store/database.js';
 import { readMeta, writeMeta } from '../store/meta.js';
@@ -29,14 +29,8 @@ export interface VaultKey extends KeyRecord {
   bytes: Buffer;
 }
 
-const RECORD = 'vault_key';
-
 /** Long enough for the owner to unlock a locked keyring. */
 const KEYRING_MS = 30_000;
-
-function idOf(bytes: Buffer): string {
-  return sha256(bytes).slice(0, 16);
-}
 
 /** Undefined when there is no keyring, or it refuses. */
 async function withKeyring<T>(id: string, use: (entry: AsyncEntry) => Promise<T>): Promise<T | undefined> {
@@ -57,18 +51,15 @@ export function stagingFile(home: Home): string {
   return `${home.keyFile}.next`;
 }
 
-function idInFile(path: string): string | undefined {
-  const text = readIfPresent(path);
-  return text === undefined ? undefined : idOf(Buffer.from(text, 'base64'));
-}
-
-function adoptStagedFile(home: Home, { id, unused = [] }: KeyRecord): void {
-  if (idInFile(stagingFile(home)) !== id) return;
+/** Puts the recorded key in its place, if it is new or was set aside for another database's. */
+function adoptKeyFile(home: Home, { id, unused = [] }: KeyRecord): void {
+  const file = [stagingFile(home), ...keysSetAside(home).map(({ path }) => path)].find((path) => idInFile(path) === id);
   const present = idInFile(home.keyFile);
+  if (!file || present === id) return;
   // A key file that this database does not know may still open a backup of another.
   if (present && !unused.some((place) => place.id === present))
     renameSync(home.keyFile, `${home.keyFile}.${Date.now()}`);
-  renameSync(stagingFile(home), home.keyFile);
+  renameSync(file, home.keyFile);
   syncFolder(home.root);
 }
 
@@ -81,13 +72,13 @@ async function deleteKey(home: Home, { store, id }: KeyPlace): Promise<boolean> 
 /** Reads the recorded key, and finishes or undoes whatever a rotation has left. */
 async function readKey(db: Db, home: Home, record: KeyRecord): Promise<VaultKey | undefined> {
   const { store, id, unused = [] } = record;
-  if (store === 'file') adoptStagedFile(home, record);
+  if (store === 'file') adoptKeyFile(home, record);
   const text = store === 'file' ? readIfPresent(home.keyFile) : await withKeyring(id, (entry) => entry.getPassword());
   const bytes = keyIn(text, id);
   if (!bytes) return undefined;
   const left: KeyPlace[] = [];
   for (const place of unused) if (!(await deleteKey(home, place))) left.push(place);
-  if (left.length < unused.length) await writeMeta(db, RECORD, { store, id, unused: left });
+  if (left.length < unused.length) await writeMeta(db, KEY_RECORD, { store, id, unused: left });
   return { store, id, unused: left, bytes };
 }
 
@@ -104,12 +95,12 @@ export async function searchKey(id: string, files: readonly string[]): Promise<B
 
 /** The id of the key that counts. */
 export async function recordedKeyId(db: Db): Promise<string | undefined> {
-  return (await readMeta<KeyRecord>(db, RECORD))?.id;
+  return (await readMeta<KeyRecord>(db, KEY_RECORD))?.id;
 }
 
 /** The key that counts, from a file or this machine's keyring. It changes nothing, and so is safe beside the server. */
 export async function findKey(db: Db, file: string): Promise<VaultKey | undefined> {
-  const record = await readMeta<KeyRecord>(db, RECORD);
+  const record = await readMeta<KeyRecord>(db, KEY_RECORD);
   if (!record) return undefined;
   const { id, store } = record;
   const bytes = store === 'file' ? keyIn(readIfPresent(file), id) : await searchKey(id, [file]);
@@ -131,7 +122,7 @@ export async function changeKey(db: Db, home: Home, { mayUseKeyring, old, reencr
   const id = idOf(bytes);
   const announce = async (store: KeyPlace['store']): Promise<void> => {
     if (old)
-      await writeMeta(db, RECORD, { store: old.store, id: old.id, unused: [...(old.unused ?? []), { store, id }] });
+      await writeMeta(db, KEY_RECORD, { store: old.store, id: old.id, unused: [...(old.unused ?? []), { store, id }] });
   };
   const keep = (entry: AsyncEntry): Promise<string | null> => entry.setPassword(text).then(() => entry.getPassword());
   if (mayUseKeyring) await announce('keyring');
@@ -148,7 +139,7 @@ export async function changeKey(db: Db, home: Home, { mayUseKeyring, old, reencr
   const unused = old ? [...(old.unused ?? []), { store: old.store, id: old.id }] : [];
   await db.transaction(async (transaction) => {
     await reencrypt?.(transaction, bytes);
-    await writeMeta(transaction, RECORD, { store: isInKeyring ? 'keyring' : 'file', id, unused });
+    await writeMeta(transaction, KEY_RECORD, { store: isInKeyring ? 'keyring' : 'file', id, unused });
   });
 }
 
@@ -164,7 +155,7 @@ function keyIsMissing(home: Home, record: KeyRecord | undefined): WbtError {
 /** The vault's key. A new one is made only while there is nothing that the old one is needed for. */
 export async function loadKey(db: Db, home: Home, mayUseKeyring: boolean): Promise<VaultKey> {
   const read = async (): Promise<VaultKey | undefined> => {
-    const record = await readMeta<KeyRecord>(db, RECORD);
+    const record = await readMeta<KeyRecord>(db, KEY_RECORD);
     return record && readKey(db, home, record);
   };
   let key = await read();
@@ -172,6 +163,6 @@ export async function loadKey(db: Db, home: Home, mayUseKeyring: boolean): Promi
     await changeKey(db, home, { mayUseKeyring });
     key = await read();
   }
-  if (!key) throw keyIsMissing(home, await readMeta(db, RECORD));
+  if (!key) throw keyIsMissing(home, await readMeta(db, KEY_RECORD));
   return key;
 }
