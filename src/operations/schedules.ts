@@ -4,6 +4,7 @@ import { cronInWords } from '../runs/schedules/cron.js';
 import {
   addSchedule,
   changeSchedule,
+  dismissSchedule,
   findSchedule,
   pauseSchedule,
   removeSchedule,
@@ -119,6 +120,14 @@ const resume = ownerOperation({
   run: async ({ services }, args) => replyWith(services, await resumeSchedule(services.scheduler, args.schedule)),
 });
 
+const dismiss = ownerOperation({
+  name: 'schedule_dismiss',
+  input: closed({ schedule }),
+  effect: 'records',
+  command: 'schedule dismiss',
+  run: async ({ services }, args) => replyWith(services, await dismissSchedule(services.scheduler, args.schedule)),
+});
+
 const remove = ownerOperation({
   name: 'schedule_remove',
   input: closed({ schedule }),
@@ -129,4 +138,4 @@ const remove = ownerOperation({
   },
 });
 
-export const SCHEDULE_OPERATIONS = [list, get, preview, add, edit, pause, resume, remove] as const;
+export const SCHEDULE_OPERATIONS = [list, get, preview, add, edit, pause, resume, dismiss, remove] as const;

@@ -1,7 +1,8 @@
-import { and, desc, eq, gte, isNotNull, isNull, ne, sum } from 'drizzle-orm';
+import { and, desc, eq, gt, gte, isNotNull, isNull, ne, sum } from 'drizzle-orm';
+import type { Values } from '../definition/inputs.js';
 import type { Db } from './database.js';
 import type { Run } from './runs.js';
-import { firings, schedules } from './schedule-schema.js';
+import { firings, schedules, watchedData } from './schedule-schema.js';
 import { runs, wbts } from './schema.js';
 
 type Row = typeof schedules.$inferSelect;
@@ -47,6 +48,21 @@ export async function pauseAllSchedules(db: Db, problem: string): Promise<void> 
   await db.update(schedules).set({ paused: true, problem }).where(isActive);
 }
 
+export async function watchedDataOf(db: Db, scheduleId: string): Promise<Values | undefined> {
+  return (await db.select().from(watchedData).where(eq(watchedData.schedule_id, scheduleId)))[0]?.data;
+}
+
+export async function putWatchedData(db: Db, schedule_id: string, data: Values): Promise<void> {
+  await db
+    .insert(watchedData)
+    .values({ schedule_id, data })
+    .onConflictDoUpdate({ target: watchedData.schedule_id, set: { data } });
+}
+
+export async function forgetWatchedData(db: Db, scheduleId: string): Promise<void> {
+  await db.delete(watchedData).where(eq(watchedData.schedule_id, scheduleId));
+}
+
 /** False when that time of that schedule is on record already. */
 export async function claimFiring(db: Db, firing: typeof firings.$inferInsert): Promise<boolean> {
   return (await db.insert(firings).values(firing).onConflictDoNothing().returning({ id: firings.id })).length > 0;
@@ -73,6 +89,26 @@ export async function firingBy(db: Db, column: 'id' | 'run_id', value: string): 
 /** The latest first. */
 export function latestFirings(db: Db, scheduleId: string, limit: number): Promise<FiringWithRun[]> {
   return selectFirings(db, eq(firings.schedule_id, scheduleId), limit);
+}
+
+/** Those since it was last edited, resumed or dismissed, but for the skipped ones. The latest first. */
+export function tellingFirings(db: Db, schedule: Schedule, limit: number): Promise<FiringWithRun[]> {
+  const { id, active_since, dismissed_until } = schedule;
+  const isNew = and(
+    gte(firings.due_at, active_since),
+    dismissed_until ? gt(firings.due_at, dismissed_until) : undefined,
+  );
+  return selectFirings(db, and(eq(firings.schedule_id, id), ne(firings.fate, 'skipped'), isNew), limit);
+}
+
+/** Whether another run has done since what this one was for. */
+export async function hasSucceededSince(
+  db: Db,
+  { wbt_id, parameters_hash, created_at, finished_at }: Run,
+): Promise<boolean> {
+  const isSame = and(eq(runs.wbt_id, wbt_id), eq(runs.parameters_hash, parameters_hash), eq(runs.dry_run, false));
+  const isLater = gt(runs.finished_at, finished_at ?? created_at);
+  return (await db.$count(runs, and(isSame, eq(runs.status, 'succeeded'), isLater))) > 0;
 }
 
 /** The firings whose runs go on, or whose end has not been looked at. */

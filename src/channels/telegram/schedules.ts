@@ -1,8 +1,12 @@
 import { resultOf } from '../../runs/result.js';
+import { rowLinesOf } from '../../runs/schedules/change-words.js';
 import type { ScheduleNews } from '../../runs/schedules/notices.js';
 import type { BotContext } from './bot-context.js';
 import { lines } from './message.js';
 import { resultMessage, sendFiles } from './results.js';
+
+/** Of each kind of change. More go in a file. */
+const ROWS_SHOWN = 10;
 
 const SIGNS: Record<ScheduleNews['type'], string> = {
   missed: '⚠️',
@@ -27,6 +31,14 @@ export async function sendScheduleNews(bot: BotContext, news: ScheduleNews): Pro
     return;
   }
   const whole = resultOf(run);
+  if (firing?.changes) {
+    const [shown, all] = [rowLinesOf(firing.changes, ROWS_SHOWN), rowLinesOf(firing.changes)].map((rows) =>
+      lines(...rows),
+    );
+    await bot.chat.say({ title, body: lines(when, message, shown) });
+    if (all && all !== shown) await bot.chat.file(Buffer.from(all), 'changes.txt');
+    return sendFiles(bot, whole);
+  }
   const result = schedule.notify === 'failures' ? { ...whole, data: undefined } : whole;
   const told = resultMessage(result);
   await bot.chat.say({ ...told, title, body: lines(when, told.body) });

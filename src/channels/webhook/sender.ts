@@ -22,7 +22,8 @@ async function eventOf(services: Services, { kind, subject_id, created_at }: Not
     const news = await newsOf(services.db, { kind, subject_id });
     if (!news) return undefined;
     const { type, schedule, message, firing } = news;
-    const data = { schedule_id: schedule.id, wbt: schedule.wbt, message, firing };
+    const when = firing && { ...firing, changes: undefined };
+    const data = { schedule_id: schedule.id, wbt: schedule.wbt, message, firing: when, changes: firing?.changes };
     return { type: `schedule.${type}`, timestamp, data };
   }
   if (kind === 'run') {

@@ -6,7 +6,15 @@ import { quote } from '../../base/text.js';
 import type { TransactionHook } from '../../catalog/catalog.js';
 import { keepingMasked } from '../../definition/secret-inputs.js';
 import type { SchedulePlan } from '../../store/records.js';
-import { currentSchedules, insertSchedule, openFirings, type Schedule, updateSchedule } from '../../store/schedules.js';
+import {
+  currentSchedules,
+  forgetWatchedData,
+  insertSchedule,
+  latestFirings,
+  openFirings,
+  type Schedule,
+  updateSchedule,
+} from '../../store/schedules.js';
 import type { Wbt } from '../../store/wbts.js';
 import { cancelRun } from '../cancellation.js';
 import type { RunServices } from '../services.js';
@@ -79,12 +87,12 @@ export function changeSchedule(scheduler: Scheduler, name: string, changes: Part
     const plan = await sealedPlan(services, wbtOf(services, schedule), { ...schedule, ...changes, parameters });
     await requireNew(services, wbtOf(services, schedule), plan, schedule.id);
     const watchOf = ({ parameters, notify }: SchedulePlan): string => fingerprint([parameters, notify]);
+    if (watchOf(plan) !== watchOf(schedule)) await forgetWatchedData(services.db, schedule.id);
     await updateSchedule(services.db, schedule.id, {
       ...plan,
       ...fromNow(),
       paused: schedule.paused && schedule.problem === null,
       problem: null,
-      data_digest: watchOf(plan) === watchOf(schedule) ? schedule.data_digest : null,
     });
     return schedule.id;
   });
@@ -118,6 +126,17 @@ export function resumeSchedule(scheduler: Scheduler, name: string): Promise<stri
   });
 }
 
+/** Takes it out of the Inbox until another firing goes wrong. One that WBT has paused stays paused, as if by the owner. */
+export function dismissSchedule(scheduler: Scheduler, name: string): Promise<string> {
+  const { services } = scheduler.dispatcher;
+  return scheduler.edit(async () => {
+    const { id } = await findSchedule(services, name);
+    const last = (await latestFirings(services.db, id, 2)).find(({ run }) => run?.finished_at !== null);
+    await updateSchedule(services.db, id, { problem: null, dismissed_until: last?.firing.due_at });
+    return id;
+  });
+}
+
 /** Its firings and runs stay on record. */
 export function removeSchedule(scheduler: Scheduler, name: string, alongside?: TransactionHook): Promise<string> {
   const { services } = scheduler.dispatcher;
@@ -126,6 +145,7 @@ export function removeSchedule(scheduler: Scheduler, name: string, alongside?: T
     await services.db.transaction(async (db) => {
       await alongside?.(db);
       await updateSchedule(db, id, { removed_at: new Date() });
+      await forgetWatchedData(db, id);
     });
     await cancelWaiting(scheduler, id);
     await services.requests.withdraw(

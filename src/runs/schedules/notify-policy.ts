@@ -5,13 +5,14 @@ import type { Run } from '../../store/runs.js';
 import {
   type Firing,
   lastJudgedRun,
+  putWatchedData,
   type Schedule,
   scheduleById,
   updateFiring,
-  updateSchedule,
 } from '../../store/schedules.js';
 import type { Dispatcher } from '../dispatcher.js';
-import { digestOf } from './data-digest.js';
+import { hasGaps } from './data-changes.js';
+import { changesOf } from './watched-data.js';
 
 /** Whether the end of a firing's run is news to the owner. */
 
@@ -23,14 +24,8 @@ interface Circumstances {
 }
 
 /** A "no", a cancellation and a request left unanswered are the owner's own doing. */
-function wentWrong({ status, written }: Run): boolean {
+export function wentWrong({ status, written }: Run): boolean {
   return status !== 'succeeded' && (written !== 'no' || !['denied', 'cancelled'].includes(status));
-}
-
-/** Rows that were not read must not pass for rows that have gone. */
-function hasGaps(run: Run | undefined): boolean {
-  const { lists = [], errors = [] } = run?.result ?? {};
-  return errors.length > 0 || lists.some(({ end }) => end === 'unknown');
 }
 
 function newsOf(run: Run, { notify, before, wasApproved, hasChanged }: Circumstances): FiringNews | 'none' {
@@ -40,29 +35,28 @@ function newsOf(run: Run, { notify, before, wasApproved, hasChanged }: Circumsta
   }
   if (run.status !== 'succeeded') return 'none';
   if (hasChanged) return 'changed';
-  if (hasGaps(run) && !hasGaps(before) && notify === 'changes') return 'succeeded';
+  if (hasGaps(run.result ?? {}) && !hasGaps(before?.result ?? {}) && notify === 'changes') return 'succeeded';
   const hasRecovered = before !== undefined && wentWrong(before);
   return notify === 'always' || hasRecovered || (wasApproved && notify !== 'changes') ? 'succeeded' : 'none';
 }
 
 /** Records what the owner is told of a finished firing, and returns whether there is anything. */
 export async function recordNews(dispatcher: Dispatcher, firing: Firing, run: Run): Promise<boolean> {
-  const { db, home } = dispatcher.services;
+  const { db } = dispatcher.services;
   const schedule = await scheduleById(db, firing.schedule_id);
   if (!schedule) return false;
-  const { notify, data_digest } = schedule;
+  const { notify } = schedule;
   const isCompared = notify === 'changes' && run.status === 'succeeded';
-  const data = isCompared ? await digestOf(home, run, await dispatcher.definitionOf(run)) : undefined;
-  const digest = hasGaps(run) ? undefined : data?.digest;
+  const { changes, known } = isCompared ? await changesOf(dispatcher, schedule.id, run) : {};
   const news = newsOf(run, {
     notify,
     before: await lastJudgedRun(db, schedule.id),
     wasApproved: (await latestOnTopic(db, run.id))?.status === 'approved',
-    hasChanged: data?.hasNewRows === true || (digest !== undefined && (data_digest ?? digest) !== digest),
+    hasChanged: changes !== undefined,
   });
   await db.transaction(async (transaction) => {
-    await updateFiring(transaction, firing.id, { news });
-    if (digest) await updateSchedule(transaction, schedule.id, { data_digest: digest });
+    await updateFiring(transaction, firing.id, { news, changes });
+    if (known) await putWatchedData(transaction, schedule.id, known);
     if (news !== 'none') await addNotices(transaction, 'firing', firing.id);
   });
   return news !== 'none';

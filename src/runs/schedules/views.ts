@@ -1,10 +1,13 @@
 import { modeOf } from '../../catalog/state.js';
 import type { Written } from '../../decide/verdict.js';
 import type { RunStatus, SchedulePlan } from '../../store/records.js';
+import type { DataChanges } from '../../store/schedule-schema.js';
 import { countNotRun, type FiringWithRun, latestFirings, type Schedule } from '../../store/schedules.js';
 import { resultOf } from '../result.js';
 import type { RunServices } from '../services.js';
+import { summaryOf } from './change-words.js';
 import { cronInWords, timeInWords } from './cron.js';
+import { currentNeed, type Need } from './needs.js';
 import { comingFirings, MOST_COUNTED } from './timing.js';
 import { DAY_MS } from './wall-clock.js';
 
@@ -24,6 +27,8 @@ export interface FiringView extends TimeView {
   count?: number;
   run_id?: string;
   written?: Written;
+  /** What its run found to have changed. `message` sums that up. */
+  changes?: DataChanges;
 }
 
 export interface ScheduleView extends SchedulePlan {
@@ -35,6 +40,8 @@ export interface ScheduleView extends SchedulePlan {
   paused: boolean;
   /** Why it was paused, where the owner did not do that. */
   problem?: string;
+  /** Why it is in the Inbox, if it is. */
+  need?: Need;
   needs_approval: boolean;
   created_by: string;
   next_firings: TimeView[];
@@ -56,17 +63,19 @@ function missedInWords(count: number): string {
 }
 
 export function firingView({ time_zone }: Schedule, { firing, run }: FiringWithRun): FiringView {
-  const { due_at, fate, count } = firing;
+  const { due_at, fate, count, changes } = firing;
   const time = timeView(due_at, time_zone);
   if (run) {
     const { status, message, seen, run_id, written } = resultOf(run);
+    const told = changes ? summaryOf(changes) : message;
     return {
       ...time,
       status,
-      message: status === 'waiting' ? 'It waits for the owner.' : message,
+      message: status === 'waiting' ? 'It waits for the owner.' : told,
       seen,
       run_id,
       written,
+      changes: changes ?? undefined,
     };
   }
   if (fate === 'missed') return { ...time, status: 'missed', message: missedInWords(count), count };
@@ -78,6 +87,7 @@ export async function scheduleView({ db, catalog }: RunServices, schedule: Sched
   const now = new Date();
   const current = catalog.find(wbt_id);
   const [last] = await latestFirings(db, id, 1);
+  const coming = paused ? [] : comingFirings(schedule, now, NEXT_SHOWN);
   return {
     schedule_id: id,
     wbt,
@@ -90,10 +100,11 @@ export async function scheduleView({ db, catalog }: RunServices, schedule: Sched
     notify,
     paused,
     problem: problem ?? undefined,
+    need: await currentNeed(db, schedule, current, coming[0]),
     needs_approval: current !== undefined && modeOf(current) === 'supervised',
     created_by,
-    next_firings: paused ? [] : comingFirings(schedule, now, NEXT_SHOWN).map((time) => timeView(time, time_zone)),
-    last_firing: last && firingView(schedule, last),
+    next_firings: coming.map((time) => timeView(time, time_zone)),
+    last_firing: last && { ...firingView(schedule, last), changes: undefined },
     not_run_in_7_days: await countNotRun(db, id, new Date(now.getTime() - 7 * DAY_MS)),
   };
 }

@@ -4,6 +4,7 @@ import { clip, squeeze } from '../../../base/text.js';
 import type { ServerClient } from '../../../client/server-client.js';
 import { errorsInWords } from '../../../definition/parameters.js';
 import type { ArgumentsOf } from '../../../operations/list.js';
+import { rowLinesOf } from '../../../runs/schedules/change-words.js';
 import type { ScheduleView } from '../../../runs/schedules/views.js';
 import { MISSED_CHOICES, NOTIFY_CHOICES, type SchedulePlan } from '../../../store/records.js';
 import type { Commands } from '../context.js';
@@ -53,10 +54,11 @@ async function choicesFrom(api: ServerClient, wbt: string, options: PlanOptions)
 }
 
 function inWords(schedule: ScheduleView): string {
-  const { schedule_id, wbt, when, cron, time_zone, parameters, next_firings, paused, problem } = schedule;
+  const { schedule_id, wbt, when, cron, time_zone, parameters, next_firings, paused, problem, need } = schedule;
   const rows = [
     ['When', `${when} (${cron}), in ${time_zone}`],
     paused ? ['Paused', problem ?? 'by you'] : ['Next', next_firings.map(({ local }) => local).join(', ')],
+    ...(need && !paused ? [['Needs you', squeeze(need.message)]] : []),
     ['With', Object.keys(parameters).length > 0 ? JSON.stringify(parameters) : 'no parameters'],
     ['If missed', MISSED[schedule.if_missed]],
     ['Tells you', NOTIFY[schedule.notify]],
@@ -116,7 +118,9 @@ export const scheduleCommands: Commands = (program, { api }) => {
         run_id,
         clip(squeeze(message), 100),
       ]);
-      show(found, [inWords(found), '', columns(rows) || 'It has not fired yet.']);
+      const { local, changes } = found.firings.find((firing) => firing.changes?.lists[0]) ?? {};
+      const latest = changes ? ['', `The latest changes, of ${local}:`, ...rowLinesOf(changes)] : [];
+      show(found, [inWords(found), '', columns(rows) || 'It has not fired yet.', ...latest]);
     });
 
   withPlanOptions(group.command('edit <schedule>').option(...CRON_OPTION))
@@ -143,6 +147,14 @@ export const scheduleCommands: Commands = (program, { api }) => {
     .action(async (schedule: string) => {
       const resumed = await api.call('schedule_resume', { schedule });
       show(resumed, inWords(resumed));
+    });
+
+  group
+    .command('dismiss <schedule>')
+    .description('take a schedule out of the inbox, until another firing goes wrong')
+    .action(async (schedule: string) => {
+      const dismissed = await api.call('schedule_dismiss', { schedule });
+      show(dismissed, `Schedule ${dismissed.schedule_id} is out of the inbox.`);
     });
 
   group
