@@ -82,7 +82,7 @@ export const accounts = pgTable('accounts', {
   /** All that the owner has confirmed for its sign-in: the site's own, and those of single sign-on. */
   origins: jsonb().$type<string[]>().notNull().default([]),
   browser: text().$type<BrowserChoice>().notNull().default('managed'),
-  /** The owner signs in, so no secret is asked for. */
+  /** The owner signs in, so no secret is asked for or used. */
   by_hand: boolean().notNull().default(false),
   /** The end of the time step whose TOTP code was last given. */
   totp_used_until: moment(),
@@ -95,6 +95,10 @@ export const accounts = pgTable('accounts', {
   form_stays: boolean().notNull().default(false),
   /** What the site said to the stored password. It is not tried again until it changes. */
   refusal: text(),
+  /** The passwords and codes that have gone to the site since it last let WBT in, and that it may have counted as wrong. */
+  failed_tries: integer().notNull().default(0),
+  /** Why the stored password is held back although the site has not refused it. */
+  doubt: text(),
   /** In the owner's own Chrome: what the site's pages showed of who was signed in. */
   person: jsonb().$type<Person>(),
   /** As far as was last seen. */
@@ -147,6 +151,8 @@ export const clients = pgTable('clients', {
   token_hash: text().unique(),
   rights: jsonb().$type<Right[]>().notNull(),
   created_at: moment().notNull().defaultNow(),
+  /** It came with a restored backup, and the owner has yet to confirm it. */
+  is_suspended: boolean().notNull().default(false),
 });
 
 /** The browsers that are signed in to the console. */
@@ -156,6 +162,8 @@ export const consoleLogins = pgTable('console_logins', {
   label: text().notNull(),
   created_at: moment().notNull().defaultNow(),
   expires_at: moment().notNull(),
+  /** It came with a restored backup, and the owner has yet to confirm it. */
+  is_suspended: boolean().notNull().default(false),
 });
 
 export const requests = pgTable(
@@ -189,6 +197,8 @@ export const problems = pgTable(
     id: text().primaryKey(),
     text: text().notNull(),
     status: text().$type<'open' | 'resolved'>().notNull(),
+    /** A `need` was put in words by whoever opened it. The others came with a run; `runs` has more of them, or notes. */
+    kind: text().$type<'need' | 'run' | 'runs'>().notNull().default('run'),
     opened_by: text().notNull(),
     data: jsonb().$type<Values>(),
     solution_summary: text(),
@@ -198,6 +208,7 @@ export const problems = pgTable(
   (table) => [
     index('problems_created').on(table.created_at),
     index('problems_status').on(table.status, table.created_at),
+    index('problems_stories').on(table.created_at).where(sql`kind <> 'run'`),
   ],
 );
 
@@ -234,6 +245,8 @@ export const runs = pgTable(
     holder: text(),
     result: json().$type<Outcome>(),
     created_at: moment().notNull().defaultNow(),
+    /** While it waits because its site has asked for that. */
+    resumes_at: moment(),
     wrote_at: moment(),
     finished_at: moment(),
   },
@@ -306,6 +319,8 @@ export const recipients = pgTable('recipients', {
   name: text().$type<RecipientName>().primaryKey(),
   /** The paired person's Telegram id, or the webhook's URL. */
   address: text().notNull(),
+  /** It came with a restored backup, and the owner has yet to confirm it. */
+  is_suspended: boolean().notNull().default(false),
 });
 
 /** What a recipient has yet to be told. A row is written in the transaction that makes it true. */
