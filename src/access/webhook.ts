@@ -55,7 +55,7 @@ export class Webhook {
   }
 
   private async replace(url: string | undefined): Promise<void> {
-    if (url !== (await this.url())) await setRecipient(this.db, 'webhook', url);
+    if (url === undefined || url !== (await this.url())) await setRecipient(this.db, 'webhook', url);
     this.problem = undefined;
     this.reset.emit();
   }

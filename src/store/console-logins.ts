@@ -4,7 +4,9 @@ import { consoleLogins } from './schema.js';
 
 export type ConsoleLogin = typeof consoleLogins.$inferSelect;
 
-export async function putConsoleLogin(db: Db, login: ConsoleLogin): Promise<void> {
+const isLetIn = eq(consoleLogins.is_suspended, false);
+
+export async function putConsoleLogin(db: Db, login: typeof consoleLogins.$inferInsert): Promise<void> {
   await db.delete(consoleLogins).where(lte(consoleLogins.expires_at, new Date()));
   await db.insert(consoleLogins).values(login).onConflictDoUpdate({ target: consoleLogins.id, set: login });
 }
@@ -13,7 +15,7 @@ export async function consoleLoginByHash(db: Db, hash: string): Promise<ConsoleL
   const [login] = await db
     .select()
     .from(consoleLogins)
-    .where(and(eq(consoleLogins.token_hash, hash), gt(consoleLogins.expires_at, new Date())));
+    .where(and(eq(consoleLogins.token_hash, hash), gt(consoleLogins.expires_at, new Date()), isLetIn));
   return login;
 }
 
@@ -31,14 +33,14 @@ export function consoleLoginsNamed(db: Db, prefix: string): Promise<ConsoleLogin
   return db
     .select()
     .from(consoleLogins)
-    .where(like(consoleLogins.id, `${prefix}%`));
+    .where(and(like(consoleLogins.id, `${prefix}%`), isLetIn));
 }
 
-export function signedInBrowsers(db: Db): Promise<Omit<ConsoleLogin, 'token_hash'>[]> {
+export function signedInBrowsers(db: Db): Promise<Omit<ConsoleLogin, 'token_hash' | 'is_suspended'>[]> {
   const { id, label, created_at, expires_at } = consoleLogins;
   return db
     .select({ id, label, created_at, expires_at })
     .from(consoleLogins)
-    .where(gt(expires_at, new Date()))
+    .where(and(gt(expires_at, new Date()), isLetIn))
     .orderBy(desc(created_at));
 }

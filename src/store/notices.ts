@@ -5,8 +5,13 @@ import { notices, recipients, requests } from './schema.js';
 
 export type Notice = typeof notices.$inferSelect;
 
+const isHeard = eq(recipients.is_suspended, false);
+
 export async function addressOf(db: Db, name: RecipientName): Promise<string | undefined> {
-  const [row] = await db.select().from(recipients).where(eq(recipients.name, name));
+  const [row] = await db
+    .select()
+    .from(recipients)
+    .where(and(eq(recipients.name, name), isHeard));
   return row?.address;
 }
 
@@ -23,7 +28,7 @@ export function setRecipient(database: Db, name: RecipientName, address: string 
 
 export async function addNotices(db: Db, kind: Notice['kind'], subjectId: string): Promise<void> {
   await db.execute(
-    sql`insert into ${notices} (recipient, kind, subject_id) select name, ${kind}, ${subjectId} from ${recipients}`,
+    sql`insert into ${notices} (recipient, kind, subject_id) select name, ${kind}, ${subjectId} from ${recipients} where ${isHeard}`,
   );
 }
 
