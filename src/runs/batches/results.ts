@@ -56,7 +56,6 @@ export function rowResultOf(batch: Batch, { row, run }: { row: BatchRow; run?: R
   return { row: number, status: 'not_sent', message: 'The batch stopped before this row.', written: 'no', parameters };
 }
 
-/** With a byte order mark, without which Excel takes it for another encoding. */
 export function resultsAsCsv(results: readonly RowResult[]): string {
   const inputs = unique(results.flatMap(({ parameters }) => Object.keys(parameters)));
   const outputs = unique(results.flatMap(({ data = {} }) => Object.keys(data)));
@@ -66,7 +65,7 @@ export function resultsAsCsv(results: readonly RowResult[]): string {
     ...inputs.map((name) => valueNamed(parameters, name)),
     ...outputs.map((name) => valueNamed(data, name)),
   ]);
-  return `\ufeff${csvOf([[...RESULT_HEADINGS, ...inputs, ...outputs], ...lines])}`;
+  return csvOf([[...RESULT_HEADINGS, ...inputs, ...outputs], ...lines]);
 }
 
 export function isResultsFile(start: string): boolean {
