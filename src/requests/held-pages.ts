@@ -72,7 +72,7 @@ export class HeldPages {
   }
 
   async raise(question: Omit<Question, 'topic'>, session: Session, place: HeldPlace): Promise<HeldPage> {
-    const held = this.holder === undefined ? undefined : { by: this.holder, place };
+    const held = { by: this.holder ?? SERVER_HOLDER, place };
     const request = await this.requests.ask({
       ...question,
       subject: { ...question.subject, held },

@@ -9,6 +9,8 @@ import { recordEnd, recordEvent, SERVER } from './ledger.js';
 
 /** Ends runs from outside: when their caller cancels, the owner says no, or what they wait for has lapsed. */
 
+export const UNANSWERED: Outcome = { status: 'cancelled', message: 'The owner did not answer within a day.' };
+
 function announce({ changed, services }: Dispatcher): void {
   changed.emit();
   services.requests.changed.emit();
@@ -85,7 +87,7 @@ export async function cancelExpired(dispatcher: Dispatcher): Promise<void> {
     const requests = await expireRequests(db);
     for (const request of requests) {
       for (const run of await runsWaitingFor(db, request.id)) {
-        await recordEnd(db, run, { status: 'cancelled', message: 'The owner did not answer within a day.' });
+        await recordEnd(db, run, UNANSWERED);
       }
     }
     return requests;

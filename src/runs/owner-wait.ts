@@ -15,12 +15,16 @@ interface RunHolder {
   noteHeld(id: string, isHeld: boolean): void;
 }
 
-/** Shows a run as waiting while its page is held for the owner. A run that was ended meanwhile does not go on. */
-export function waitListenerFor(holder: RunHolder, run: Run): WaitListener {
+/**
+ * Shows a run as waiting while its page is held for the owner. A run that was ended meanwhile does not go on.
+ * One that `signal` has cut short stays waiting, so that the next server takes it up as it does after a crash.
+ */
+export function waitListenerFor(holder: RunHolder, run: Run, signal?: AbortSignal): WaitListener {
   return {
     client: run.client,
     wbt: run.wbt,
     async waitsFor(request) {
+      signal?.throwIfAborted();
       holder.noteHeld(run.id, request !== undefined);
       const change = { status: request ? 'waiting' : 'running', request_id: request?.id ?? null } as const;
       await recordProgress(holder.services.db, run, change, true);
