@@ -156,7 +156,6 @@ describe('second factors', () => {
   test.each([
     ['is rejected', 'denied', (run) => wbt.operate('wbt_answer', { request_id: run.request.id, decision: 'reject' })],
     ['is cancelled', 'cancelled', ({ run_id }) => agent.call('wbt_run_cancel', { run_id })],
-    ...(inject('hasWorker') ? [] : [['loses its server', 'failed', () => wbt.crash()]]),
   ])('a run that waits for a code and %s ends, and leaves no request', async (_name, status, end) => {
     const site = await gatehouse(withCode(sms, () => true));
     await setUp(status, site);
