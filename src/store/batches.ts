@@ -46,12 +46,12 @@ export function latestBatches(db: Db, limit: number, wbtId?: string): Promise<Ba
   return db.select().from(batches).where(condition).orderBy(desc(batches.created_at)).limit(limit);
 }
 
-/** With a reason it is `stopped`. Without an id, all that are running end. */
-export async function endBatches(db: Db, reason: string | undefined, id?: string): Promise<void> {
+/** With a reason it is `stopped`. */
+export async function endBatches(db: Db, reason: string | undefined, id: string): Promise<void> {
   await db
     .update(batches)
     .set({ status: reason === undefined ? 'finished' : 'stopped', reason, finished_at: new Date() })
-    .where(and(eq(batches.status, 'running'), id === undefined ? undefined : eq(batches.id, id)));
+    .where(and(eq(batches.status, 'running'), eq(batches.id, id)));
 }
 
 /** The runs of deleted batches stay, so that their keys remain spent. */
@@ -67,6 +67,17 @@ export async function linkRow(db: Db, row: BatchRow, run_id: string, repeated: b
 export function rowsWithoutRun(db: Db, batchId: string, after: number, limit: number): Promise<BatchRow[]> {
   const condition = and(eq(batchRows.batch_id, batchId), gt(batchRows.number, after), isNull(batchRows.run_id));
   return db.select().from(batchRows).where(condition).orderBy(batchRows.number).limit(limit);
+}
+
+/** The rows of a batch whose runs have yet to end. */
+export async function rowsUnderWay(db: Db, batchId: string): Promise<BatchRow[]> {
+  const unfinished = db.select({ id: runs.id }).from(runs).where(isNull(runs.finished_at));
+  const condition = and(eq(batchRows.batch_id, batchId), inArray(batchRows.run_id, unfinished));
+  return db.select().from(batchRows).where(condition).orderBy(batchRows.number);
+}
+
+export function runningBatches(db: Db): Promise<Batch[]> {
+  return db.select().from(batches).where(eq(batches.status, 'running'));
 }
 
 /** The runs are fetched apart: joined, their columns cost as much for the many rows that have none. */

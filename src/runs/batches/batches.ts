@@ -15,6 +15,8 @@ import {
   insertBatch,
   openRounds,
   rowGroups,
+  rowsUnderWay,
+  runningBatches,
 } from '../../store/batches.js';
 import { requestById } from '../../store/requests.js';
 import type { Wbt } from '../../store/wbts.js';
@@ -48,7 +50,7 @@ interface BatchOptions extends Pick<FileOptions, 'path' | 'folder'> {
 const DAY_MS = 24 * 60 * 60 * 1000;
 const SERVER_STOPPED = 'The server stopped.';
 
-/** The batches of this server. One that was interrupted never goes on by itself: the owner runs its file again. */
+/** The batches of this server. One whose row waits for the owner outlasts a restart. Of any other, the owner runs the file again. */
 export class Batches {
   private readonly running = new Map<string, { runner: BatchRunner; done: Promise<void> }>();
   private readonly startQueue = new KeyedQueue();
@@ -56,8 +58,13 @@ export class Batches {
 
   constructor(private readonly dispatcher: Dispatcher) {}
 
+  /** Call it once the runs have been recovered. */
   async start(): Promise<void> {
-    await endBatches(this.dispatcher.services.db, SERVER_STOPPED);
+    const { db } = this.dispatcher.services;
+    for (const batch of await runningBatches(db)) {
+      const goesOn = (await rowsUnderWay(db, batch.id)).length > 0;
+      await (goesOn ? this.send(batch) : endBatches(db, SERVER_STOPPED, batch.id));
+    }
     await this.dropOld();
   }
 
@@ -156,7 +163,9 @@ export class Batches {
     if (signal.aborted) runner.stop(SERVER_STOPPED);
     const note = (error: unknown): void =>
       log.error({ batch: batch.id, error: headline(error) }, 'The end of a batch could not be recorded.');
-    const record = (): Promise<void> => endBatches(db, runner.reason, batch.id);
+    const isLeftWaiting = (): boolean =>
+      runner.reason === SERVER_STOPPED && [...runner.underWay.values()].some(({ status }) => status === 'waiting');
+    const record = async (): Promise<void> => (isLeftWaiting() ? undefined : endBatches(db, runner.reason, batch.id));
     const done = runner
       .sendAll()
       .then(() => record().catch(() => retryUntilDone(signal, record, note)))

@@ -2,7 +2,7 @@ import { OWNER } from '../../access/caller.js';
 import { Deadline } from '../../base/deadline.js';
 import { explain } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { type Batch, type BatchRow, linkRow, rowsWithoutRun } from '../../store/batches.js';
+import { type Batch, type BatchRow, linkRow, rowsUnderWay, rowsWithoutRun } from '../../store/batches.js';
 import { type Run, runHoldingKey } from '../../store/runs.js';
 import type { Admitted } from '../admission.js';
 import { cancelRun } from '../cancellation.js';
@@ -53,6 +53,7 @@ export class BatchRunner {
   }
 
   private async *rows(): AsyncGenerator<BatchRow> {
+    yield* await rowsUnderWay(this.dispatcher.services.db, this.batch.id);
     for (let after = 0; ; ) {
       const rows = await rowsWithoutRun(this.dispatcher.services.db, this.batch.id, after, ROWS_AT_A_TIME);
       if (rows.length === 0) return;
@@ -66,6 +67,7 @@ export class BatchRunner {
 
   private async send(row: BatchRow): Promise<void> {
     const { dispatcher } = this;
+    if (row.run_id) return this.follow(row, { run: await dispatcher.get(row.run_id), isRepeat: row.repeated });
     const admitted = await this.admitted(row);
     if (!admitted) return;
     const { run, isRepeat } = admitted;
@@ -77,12 +79,16 @@ export class BatchRunner {
     }
     if (isRepeat) await new Deadline(LIMITS.callMs, this.closing).attempt(checkAgain(dispatcher, run));
     else if (run.status === 'queued') dispatcher.start(run);
+    await this.follow(row, admitted);
+  }
+
+  private async follow(row: BatchRow, { run, isRepeat }: Admitted): Promise<void> {
     const ended = await this.waitForEnd(row, run.id);
     this.underWay.delete(row.number);
     this.counts.remaining -= 1;
     this.counts[kindOf({ ...ended, repeated: isRepeat && ended.written !== 'no' })] += 1;
     if (!isRepeat || !run.finished_at) this.stopIfFailing(row, ended);
-    dispatcher.changed.emit();
+    this.dispatcher.changed.emit();
   }
 
   private async admitted({ parameters, idempotency_key: key }: BatchRow): Promise<Admitted | undefined> {
