@@ -1,5 +1,5 @@
 import { TOTP } from 'otpauth';
-import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { click, collect, definitionOf, fill, navigate, submit, useWbt } from '../support/fixtures.js';
 import { CREDENTIALS, codeForm, cookieOf, passwordForm, startGatehouse } from '../support/gatehouse.js';
 import { page } from '../support/site.js';
