@@ -182,10 +182,12 @@ export class Dispatcher {
     );
     this.changed.emit();
     if (!run) return;
-    const recorder = new RunRecorder(services.db, run, signal, waitListenerFor(this, run));
+    const recorder = new RunRecorder(services.db, run, signal, waitListenerFor(this, run, signal));
     const entry = this.active.get(id);
     if (entry) entry.recorder = recorder;
     const result = await recorder.record(steps);
+    // A run that the stop finds waiting for the owner is left to `recover`.
+    if (this.stopping.aborted && (await this.get(id)).status === 'waiting') return;
     if ('outcome' in result) await this.end(recorder.run, result.outcome, result.lists);
     else if (signal.aborted) await this.end(recorder.run, outcomeOfFailure(recorder.run, signal.reason));
     else await awaitAnswer(services, run, result.question);
