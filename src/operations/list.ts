@@ -8,6 +8,7 @@ import { createToken, listTokens, revokeToken, setRights } from './clients.js';
 import { CONSOLE_OPERATIONS } from './console.js';
 import { extractToSchema } from './extract.js';
 import { putFile, runFile } from './files.js';
+import { inbox } from './inbox.js';
 import { manage } from './manage.js';
 import { outline } from './outline.js';
 import { approvalTrial, runStart } from './owner-runs.js';
@@ -58,6 +59,7 @@ export const OPERATIONS = [
   putFile,
   listProblems,
   settle,
+  inbox,
   ...BATCH_OPERATIONS,
   ...SCHEDULE_OPERATIONS,
   backup,
