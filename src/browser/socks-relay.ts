@@ -9,6 +9,8 @@ export type MayConnect = (address: string, port: number) => Promise<boolean>;
 export interface Route {
   mayConnect: MayConnect;
   failureFor(url: string): string | undefined;
+  /** Takes the browser's connections to that site away, where there is a means to. */
+  cut?(url: string): void | Promise<void>;
 }
 
 const SOCKS = { version: 5, noAuthentication: 0, byName: 3, succeeded: 0, refused: 5 } as const;
