@@ -68,9 +68,13 @@ async function mayFollow(home: Home, { address, opening }: Current, { db, place 
 }
 
 /** Undefined if the database that is named now is neither the home's current one nor empty. */
-async function takeUnlessLeft(home: Home, current: Current | undefined): Promise<Database | undefined> {
+async function takeUnlessLeft(
+  home: Home,
+  current: Current | undefined,
+  take = takeDatabase,
+): Promise<Database | undefined> {
   if (current && current.address !== null && addressOf(home) === null) return undefined;
-  const database = await takeDatabase(home);
+  const database = await take(home);
   let mayBeUsed = false;
   try {
     mayBeUsed = !current || (await mayFollow(home, current, database));
@@ -91,14 +95,17 @@ function wayBack(home: Home, address: string | null): string {
 }
 
 /** With `isLeftBehind`, whichever is named. That is only for taking a backup of it, whose restore knows that it is old. */
-export async function takeCurrentDatabase(home: Home, { isLeftBehind = false } = {}): Promise<Database> {
+export async function takeCurrentDatabase(
+  home: Home,
+  { isLeftBehind = false, take = takeDatabase } = {},
+): Promise<Database> {
   const current = await currentOf(home);
   if (isLeftBehind) {
     // Opening it wipes out the traces by which a released home is read.
     if (current && !existsSync(home.currentFile)) writeCurrent(home, current);
-    return takeDatabase(home);
+    return take(home);
   }
-  const database = await takeUnlessLeft(home, current);
+  const database = await takeUnlessLeft(home, current, take);
   if (database) return database;
   throw new WbtError(
     'conflict',
