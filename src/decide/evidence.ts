@@ -8,6 +8,8 @@ export interface Message {
   tone: Tone;
   /** The input, or else the label, of the field that it concerns. */
   field?: string;
+  /** The label of the field that it concerns or names, where no step has filled that. */
+  unfilled?: string;
   isBanner?: boolean;
   /** The markup says that a value is wrong, which red letters alone do not. */
   isMarkedInvalid?: boolean;

@@ -16,7 +16,7 @@ export interface Wording {
 }
 
 export function refusalInWords(messages: readonly Message[], written: Written): Wording {
-  const errors = messages.slice(0, 30).map(({ field, text }) => ({ field, message: text }));
+  const errors = messages.slice(0, 30).map(({ field, text, unfilled }) => ({ field, message: text, unfilled }));
   const lead =
     written === 'no'
       ? 'The form refused the values.'

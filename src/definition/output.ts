@@ -21,12 +21,6 @@ const oneFile = z.looseObject({
   path: z.string().optional(),
 });
 const file = oneFile.extend({ others: z.array(oneFile).optional().describe('Further files of the same click.') });
-const SINGLE = {
-  text: z.union([z.string(), z.boolean(), z.array(z.string())]),
-  number: z.number(),
-  date,
-  link: z.string(),
-};
 const CELLS = {
   text: z.string(),
   number: z.number().nullable(),
@@ -34,6 +28,7 @@ const CELLS = {
   link: z.string().nullable(),
   boolean: z.boolean().nullable(),
 };
+const SINGLE = { ...CELLS, text: z.union([z.string(), z.boolean(), z.array(z.string())]) };
 
 function listSchema(step: StepOf<'collect'>, steps: readonly Step[]): z.ZodType {
   const loops = steps

@@ -11,6 +11,8 @@ export interface FieldError {
   message: string;
   /** A required value was not given. */
   missing?: true;
+  /** The label of the form's field that it is about, where no step fills that. */
+  unfilled?: string;
 }
 
 type Fitted = { value: Parameter } | { problem: string; errors?: FieldError[] };

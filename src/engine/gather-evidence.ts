@@ -14,20 +14,28 @@ import type { Filled, ToolCall } from './page-context.js';
 import type { WatchedRequest } from './request-watch.js';
 import { answerInWords } from './site-tools.js';
 import { added, noticeKey } from './snapshots.js';
+import { unfilledFieldIn } from './unfilled-fields.js';
 
 const MOST_LINES = 2000;
 
 export function messageOf(
   { text, tone, field, isBanner, isMarkedInvalid }: Notice,
   filled: readonly Filled[],
+  fields: Snapshot['fields'] = [],
 ): Message {
-  if (!field) return { text, tone, isBanner };
+  const unplaced = (): Message => ({
+    text,
+    tone,
+    isBanner,
+    unfilled: tone === 'error' ? unfilledFieldIn(text, fields, filled) : undefined,
+  });
+  if (!field) return unplaced();
   const isLabelled = ({ label }: Filled): boolean =>
     [field.label, field.identity].some((name) => caseless(name) === caseless(label));
   const own = filled.find(({ held }) => held?.identity === field.identity) ?? filled.find(isLabelled);
   // A toast can lie beside any box, such as the page's search.
-  if (!own && isBanner && !isMarkedInvalid) return { text, tone, isBanner };
-  return { text, tone, field: own?.input ?? field.label, isMarkedInvalid };
+  if (!own && isBanner && !isMarkedInvalid) return unplaced();
+  return { text, tone, field: own?.input ?? field.label, unfilled: own ? undefined : field.label, isMarkedInvalid };
 }
 
 function fateOfForm(filled: readonly Filled[], after: Snapshot | undefined): Evidence['form'] {
@@ -115,7 +123,7 @@ function wordsSince({ session, filled }: Execution, before: Snapshot, after?: Sn
   const newNotices = notices.filter((notice) => notice.isSaidAgain || unseen.includes(notice));
   const alerts = session.activity.dialogs.filter(({ type }) => type === 'alert').map(({ message }) => message);
   const messages: Message[] = [
-    ...newNotices.map((notice) => messageOf(notice, filled)),
+    ...newNotices.map((notice) => messageOf(notice, filled, after?.fields)),
     ...alerts.map((text): Message => ({ text, tone: 'neutral' })),
   ];
   // What a message says while the write is under way is no part of how it ended.

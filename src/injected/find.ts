@@ -8,6 +8,7 @@ import { publicReading, stateOf } from './field-state.js';
 import { fieldsAmong, withoutMembers } from './fields.js';
 import { elementsOfLine } from './form-lines.js';
 import { iconsCalled } from './icons.js';
+import { blankLabels } from './labelled-values.js';
 import { dialogOver, foremost, openDialog } from './layers.js';
 import { bestName, namesOfPressable } from './names.js';
 import { staleRecordAt } from './open-record.js';
@@ -111,7 +112,15 @@ function placesIn(pool: readonly Element[], query: Query): Candidate[] {
     .map((face) => asCandidate(asPlace(face, [])));
 }
 
+/** A box with no text has no size, so it is not among what is visible. */
+function blanksIn(pool: readonly Element[], { css, find = '' }: Query): Candidate[] {
+  const isBlank = (box: Element): boolean => box.checkVisibility() && box.textContent?.trim() === '';
+  const blanks = css === undefined ? blankLabels(find, pool) : pool.filter((box) => box.matches(css) && isBlank(box));
+  return blanks.map((element) => ({ element, text: '', rank: 0 }));
+}
+
 function candidatesIn(pool: readonly Element[], query: Query): Candidate[] {
+  if (query.isBlank) return blanksIn(pool, query);
   if (query.isPlace) return placesIn(pool, query);
   const { css, find, purpose } = query;
   if (css === undefined && find === undefined) return usableAmong(pool, purpose);

@@ -15,6 +15,12 @@ export interface Labelled {
 const LABEL_TAGS = 'dt, th, label, [role=term], [role=rowheader]';
 const ORNAMENTS = 'br, hr, i, svg, img, a, button, [aria-hidden=true], [class*=icon i]';
 const INLINE_PAIR = /^([^:：]{1,60})[:：]\s*(\S.*)$/;
+const ENDS_AS_LABEL = /[:：]$/;
+
+function pairIn(line: string): [label: string, value: string] | undefined {
+  const [, label, value] = INLINE_PAIR.exec(line) ?? [];
+  return label && value && !/\d$/.test(label) && !value.startsWith('//') ? [label, value] : undefined;
+}
 
 function isInline(node: Node): boolean {
   return !(node instanceof Element) || (getComputedStyle(node).display.startsWith('inline') && node.localName !== 'br');
@@ -45,20 +51,46 @@ function nodesAfter(label: Element): Node[] {
   return siblings.slice(siblings.indexOf(label) + 1).filter((node) => hasWords(textOf(node)) || !isOrnament(node));
 }
 
+/** "Notes:" above "Owner: Ada", among lines that each have their own label. */
+function isNextLine(label: Element, next: Node): boolean {
+  const isAlike = (node: Node): boolean =>
+    node instanceof Element && node.localName === label.localName && node.className === label.className;
+  const hasLabel = (node: Node): boolean => ENDS_AS_LABEL.test(textOf(node)) || pairIn(textOf(node)) !== undefined;
+  const lines = childrenOf(parentOf(label) ?? label).filter((node) => isAlike(node) && hasWords(textOf(node)));
+  const marksLabel =
+    label.firstElementChild !== null &&
+    label.firstElementChild.localName === (next instanceof Element && next.firstElementChild?.localName);
+  return ENDS_AS_LABEL.test(textOf(label)) && isAlike(next) && hasLabel(next) && (marksLabel || lines.every(hasLabel));
+}
+
+/** What follows a label, unless that is another label. An empty value must not come back as whatever follows it. */
+function nodeOfValue(label: Element): Node | undefined {
+  const [next] = nodesAfter(label);
+  return next && !ENDS_AS_LABEL.test(textOf(next)) && !isNextLine(label, next) ? next : undefined;
+}
+
+/** The boxes that hold nothing but a label, from the inside out. */
+function boxesOf(said: Element): Element[] {
+  return lineage(said).filter((box, depth) => depth < 5 && textOf(box) === textOf(said));
+}
+
+function lastBoxOf(said: Element): Element {
+  return boxesOf(said).find((box) => nodesAfter(box).length > 0) ?? said;
+}
+
 function valueAfter(label: Element): Omit<Labelled, 'isMarked'> | undefined {
   const parent = parentOf(label);
   const siblings = parent ? childrenOf(parent) : [];
   const inline = parent && isInline(label) && afterInline(label, parent, siblings.slice(siblings.indexOf(label) + 1));
   if (inline) return inline;
-  // An empty value must come back empty, and not as whatever follows it.
-  const [next] = nodesAfter(label);
-  if (!next || !parent || /[:：]$/.test(textOf(next))) return undefined;
+  const next = nodeOfValue(label);
+  if (!next || !parent) return undefined;
   if (next instanceof Element) return next.matches(CONTROLS) ? undefined : { element: next };
   return { element: parent, text: textOf(next) };
 }
 
 function valuesBeside(said: Element): Labelled[] {
-  const isMarked = closest(said, LABEL_TAGS) !== undefined || /[:：]$/.test(textOf(said));
+  const isMarked = closest(said, LABEL_TAGS) !== undefined || ENDS_AS_LABEL.test(textOf(said));
   const cell = closest(said, CELLS);
   const row = cell && textOf(cell) === textOf(said) ? closest(cell, TABLE_ROWS) : undefined;
   const table = row && closest(row, TABLES);
@@ -68,32 +100,39 @@ function valuesBeside(said: Element): Labelled[] {
       .flatMap((record) => cellsUnder(textOf(said), record))
       .map((element) => ({ element, isMarked: false }));
   }
-  const boxes = lineage(said).filter((box, depth) => depth < 5 && textOf(box) === textOf(said));
-  const partner = boxes.find((box) => box.matches(`dt, ${CELLS}`))?.nextElementSibling;
+  const partner = boxesOf(said).find((box) => box.matches(`dt, ${CELLS}`))?.nextElementSibling;
   if (partner !== undefined) return partner && !partner.matches('dt') ? [{ element: partner, isMarked: true }] : [];
-  const value = valueAfter(boxes.find((box) => nodesAfter(box).length > 0) ?? said);
+  const value = valueAfter(lastBoxOf(said));
   return value ? [{ ...value, isMarked }] : [];
 }
 
 function inlinePairs(element: Element): [label: string, value: string][] {
   if (!/[:：]\s*\S/.test(ownText(element)) || !isVisible(element)) return [];
-  return linesOf(element).flatMap((line): [string, string][] => {
-    const [, label, value] = INLINE_PAIR.exec(line) ?? [];
-    return label && value && !/\d$/.test(label) && !value.startsWith('//') ? [[label, value]] : [];
-  });
+  return linesOf(element)
+    .map(pairIn)
+    .filter((pair) => pair !== undefined);
+}
+
+function labelsSaying(label: string, pool: readonly Element[]): Element[] {
+  return elementsSaying(pool, label, (text) => fold(text) === fold(label)).filter(
+    (element) => !closest(element, NAVIGATION) && (!closest(element, PRESSABLE) || closest(element, LABEL_TAGS)),
+  );
+}
+
+/** The labels of that name that end in a colon, and have nothing beside them. */
+export function blankLabels(label: string, pool: readonly Element[]): Element[] {
+  return labelsSaying(label, pool).filter(
+    (said) => ENDS_AS_LABEL.test(textOf(said)) && valuesBeside(said).length === 0 && !nodeOfValue(lastBoxOf(said)),
+  );
 }
 
 export function valuesLabelled(label: string, pool: readonly Element[]): Labelled[] {
-  const isLabel = (text: string): boolean => fold(text) === fold(label);
-  const said = elementsSaying(pool, label, isLabel).filter(
-    (element) => !closest(element, NAVIGATION) && (!closest(element, PRESSABLE) || closest(element, LABEL_TAGS)),
-  );
   const inText = pool.flatMap((element) =>
     inlinePairs(element)
-      .filter(([name]) => isLabel(name))
+      .filter(([name]) => fold(name) === fold(label))
       .map(([, text]) => ({ element, text, isMarked: true })),
   );
-  return [...said.flatMap(valuesBeside), ...inText];
+  return [...labelsSaying(label, pool).flatMap(valuesBeside), ...inText];
 }
 
 /** The labelled values that a page shows, as far as they are marked as such. */

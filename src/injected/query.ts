@@ -26,6 +26,8 @@ export interface Query {
   mayFallBack?: boolean;
   /** A field is meant as a place to click on, whatever its markup is. */
   isPlace?: boolean;
+  /** No value was found, and the place where this record has none will do. */
+  isBlank?: boolean;
   /** Inside `each`: the line of the form to look in. */
   line?: Line;
   isInRow?: boolean;

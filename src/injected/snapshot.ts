@@ -4,6 +4,7 @@ import type { Field } from './field.js';
 import { identityOf, isSecretBox, publicReading, readBox } from './field-state.js';
 import { fieldsAmong, withoutMembers } from './fields.js';
 import { DIALOGS } from './layers.js';
+import { bestName } from './names.js';
 import { forgetRefusals, type Notice, noticesOn } from './notices.js';
 import { type FurtherSubmit, furtherSubmits, proseOf } from './outcome-signs.js';
 import { newestTimerAt } from './pending-timers.js';
@@ -26,7 +27,7 @@ export interface Snapshot {
   furtherSubmits: FurtherSubmit[];
   takenAt: number;
   newestTimerAt: number;
-  fields: { identity: string; value: Reading }[];
+  fields: { identity: string; label: string; value: Reading }[];
   asksForSignIn?: 'surely' | 'perhaps';
   showsPuzzle: boolean;
   /** The text of an open dialog that offers a choice. */
@@ -80,7 +81,11 @@ export function snapshot(isBeforeWrite = false): Snapshot {
     furtherSubmits: furtherSubmits(pool),
     takenAt: Date.now(),
     newestTimerAt: newestTimerAt(),
-    fields: fields.map((field) => ({ identity: identityOf(field), value: publicReading(field) })),
+    fields: fields.map((field) => ({
+      identity: identityOf(field),
+      label: bestName(field.names),
+      value: publicReading(field),
+    })),
     asksForSignIn: signInAsked(fields, pool),
     showsPuzzle: wall() !== undefined,
     question: openQuestion(),

@@ -3,7 +3,7 @@ import { WAITS } from '../../base/time-limits.js';
 import { type Value, valueAsText } from '../../definition/inputs.js';
 import type { StepOf } from '../../definition/steps.js';
 import type { Execution, Preparation } from '../execution.js';
-import { StepFailure } from '../failure.js';
+import { isPageFailure, StepFailure } from '../failure.js';
 import { collectList } from '../lists/collect-list.js';
 import { type Located, search, theOnly } from '../locate.js';
 import { locateFor } from '../locate-step.js';
@@ -11,8 +11,20 @@ import { masked } from '../secrets.js';
 import { orderShownBy, typedCells, unreadable } from '../typed-values.js';
 import { waitFor } from '../waiting.js';
 
-function typed(execution: Execution, step: StepOf<'collect'>, { value, link, language, summary }: Located): Value {
-  const { as, date_order: dateOrder } = step;
+/** In a read-back, a page with nothing in its places must not pass for the record. */
+function mayBeBlank({ notes }: Execution): boolean {
+  return notes.rowsPassing === undefined;
+}
+
+function typed(
+  execution: Execution,
+  step: StepOf<'collect'>,
+  { value, link, language, summary }: Located,
+): Value | null {
+  const { as = 'text', date_order: dateOrder } = step;
+  // A form is not sent on without the amount or the date that it was to get.
+  const mayBeNull = as !== 'text' && mayBeBlank(execution) && execution.options.gate !== 'writing';
+  if (mayBeNull && value === '' && link === undefined) return null;
   if (as === 'link' && link === undefined) throw new StepFailure('broken', `The ${summary} is not a link.`);
   if (as !== 'number' && as !== 'date') return as === 'link' ? (link ?? '') : value;
   const text = valueAsText(value);
@@ -22,13 +34,26 @@ function typed(execution: Execution, step: StepOf<'collect'>, { value, link, lan
   return reading;
 }
 
+/** A record may leave a value out. That is believed only once the page has had its time, and where its place is seen. */
+async function locateValue(execution: Execution, step: StepOf<'collect'>): Promise<Located> {
+  const look = (): Promise<Located> => locateFor(execution, step, step.target, 'value');
+  const patienceMs = (step.as ?? 'text') === 'text' ? WAITS.emptyValue : execution.patienceMs;
+  try {
+    return await waitFor(execution, look, ({ value }) => value !== '', patienceMs);
+  } catch (error) {
+    const isMissing = isPageFailure(error) && error.status === 'broken' && error.details.nearest !== undefined;
+    if (!isMissing || step.optional || !mayBeBlank(execution)) throw error;
+    const [blank, twin] = (await search(execution, step.target, 'value', { isBlank: true })).matches;
+    if (!blank || twin) throw error;
+    return blank;
+  }
+}
+
 export const collect: Preparation<'collect'> = async (execution, step) => async () => {
   if (step.as === 'list' || step.as === 'table') return collectList(execution, step);
   const links = step.as === 'link' ? await search(execution, step.target, 'click') : undefined;
   const isLink = links?.matches.some((match) => match.link !== undefined);
-  const look = (): Promise<Located> => locateFor(execution, step, step.target, 'value');
-  const element =
-    links && isLink ? theOnly(links) : await waitFor(execution, look, ({ value }) => value !== '', WAITS.emptyValue);
+  const element = links && isLink ? theOnly(links) : await locateValue(execution, step);
   const real = typed(execution, step, element);
   const value = await masked(execution, real);
   execution.values[step.name] = real;
