@@ -33,18 +33,14 @@ export function RequestRows({ requests }: { requests: RequestView[] }): JSX.Elem
 }
 
 export function Inbox(): JSX.Element {
-  const query = useQuery('wbt_requests', {}, ['requests', 'runs']);
-  const requests = query.reply?.body.requests;
-  const doubtful = useQuery('runs', { only: 'in_doubt', limit: 5 }, ['runs']).reply?.body;
-  const stalled = useQuery('schedule_list', {}, ['runs']).reply?.body.schedules.filter(
-    ({ problem, paused, last_firing }) => problem !== undefined || (!paused && last_firing?.status === 'missed'),
-  );
+  const query = useQuery('inbox', {}, ['requests', 'runs', 'catalog']);
+  const { total, requests, in_doubt: doubtful, schedules } = query.reply?.body ?? {};
   return (
     <Page title="Inbox" lead="Everything that waits for you, oldest first.">
       {!requests && <Pending query={query} />}
-      {requests?.length === 0 && !doubtful?.total && !stalled?.length && (
+      {total === 0 && (
         <Empty icon="check" title="Nothing waits for you">
-          When a run needs an approval, a code or a hand with a page, it appears here.
+          When a run needs an approval, a code or a hand with a page, or a schedule fails, it appears here.
         </Empty>
       )}
       {requests?.[0] && <RequestRows requests={requests} />}
@@ -59,10 +55,10 @@ export function Inbox(): JSX.Element {
           <RunRows runs={doubtful.runs} />
         </>
       )}
-      {stalled?.[0] && (
+      {schedules?.[0] && (
         <>
-          <h2>Schedules that did not run</h2>
-          <ScheduleRows schedules={stalled} />
+          <h2>Schedules that need you</h2>
+          <ScheduleRows schedules={schedules} />
         </>
       )}
       <AskBox />

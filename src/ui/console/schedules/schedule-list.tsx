@@ -39,7 +39,7 @@ export function ScheduleRows({ schedules }: { schedules: Schedule[] }): JSX.Elem
           path={`/schedules/${schedule.schedule_id}`}
           icon="calendar"
           title={schedule.wbt}
-          detail={`${schedule.when} (${schedule.time_zone})`}
+          detail={[schedule.need?.message, `${schedule.when} (${schedule.time_zone})`].filter(Boolean).join(' · ')}
           aside={<ScheduleState schedule={schedule} />}
         />
       ))}

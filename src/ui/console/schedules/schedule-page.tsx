@@ -11,10 +11,11 @@ import { ask } from '../server/client.js';
 import { useAction } from '../server/use-action.js';
 import { useQuery } from '../server/use-query.js';
 import { actorInWords, valueInWords } from '../tools/words.js';
+import { ChangedRows } from './changes.js';
 import { FiringBadge } from './schedule-list.js';
 import { ASKS_EACH_TIME, type Firing, MISSED, NOTIFY, SCHEDULE_LIST, type Schedule } from './words.js';
 
-function Controls({ schedule: { schedule_id: schedule, paused, wbt } }: { schedule: Schedule }): JSX.Element {
+function Controls({ schedule: { schedule_id: schedule, paused, wbt, need } }: { schedule: Schedule }): JSX.Element {
   const { isBusy, error, perform } = useAction();
   const toggle = (): Promise<unknown> => ask(paused ? 'schedule_resume' : 'schedule_pause', { schedule });
   async function remove(): Promise<void> {
@@ -26,6 +27,9 @@ function Controls({ schedule: { schedule_id: schedule, paused, wbt } }: { schedu
       <Button aria-busy={isBusy} onClick={({ detail: clicks }) => clicks < 2 && perform(toggle)}>
         {paused ? 'Resume' : 'Pause'}
       </Button>
+      {need && (
+        <Button onClick={() => perform(() => ask('schedule_dismiss', { schedule }))}>Take it out of the Inbox</Button>
+      )}
       <LinkButton path={`/schedules/${schedule}/edit`} icon="edit">
         Edit
       </LinkButton>
@@ -37,6 +41,7 @@ function Controls({ schedule: { schedule_id: schedule, paused, wbt } }: { schedu
 }
 
 function Firings({ firings }: { firings: Firing[] }): JSX.Element {
+  const latestChange = firings.find(({ changes }) => changes);
   return (
     <Panel title="Latest firings" lead={firings.length === 0 && 'It has not fired yet.'}>
       {firings.length > 0 && (
@@ -46,6 +51,9 @@ function Firings({ firings }: { firings: Firing[] }): JSX.Element {
               {firing.run_id ? <a href={`#/runs/${firing.run_id}`}>{firing.local}</a> : <span>{firing.local}</span>}
               <FiringBadge firing={firing} />
               <span class="hint">{messageOf(firing)}</span>
+              {firing.changes?.lists[0] && (
+                <ChangedRows lists={firing.changes.lists} isOpen={firing === latestChange} />
+              )}
             </li>
           ))}
         </ul>
@@ -64,12 +72,17 @@ export function SchedulePage({ id }: { id: string }): JSX.Element {
       </Page>
     );
   }
-  const { wbt, when, cron, time_zone, parameters, paused, problem, next_firings } = schedule;
+  const { wbt, when, cron, time_zone, parameters, paused, problem, need, next_firings } = schedule;
   return (
     <Page title={`Schedule of ${wbt}`} parent={SCHEDULE_LIST} lead={`${when} (${time_zone})`}>
       {paused && (
         <Notice tone={problem ? 'bad' : 'neutral'} title={problem ? 'WBT has paused this schedule' : 'It is paused'}>
           {problem}
+        </Notice>
+      )}
+      {need && !paused && (
+        <Notice tone="warning" title="It needs you">
+          {need.message}
         </Notice>
       )}
       <div class="card stack">
