@@ -2,7 +2,7 @@ import type { ChangeSignal } from '../base/change-signal.js';
 import { Deadline } from '../base/deadline.js';
 import { KeyedQueue } from '../base/keyed-queue.js';
 import { originOf } from '../base/origin.js';
-import type { Relay } from './socks-relay.js';
+import type { Route } from './socks-relay.js';
 import type { Exchange, PageRequest, Traffic } from './traffic.js';
 
 /** A page reports a request only at the end of the task that made it, which can be after the gate has seen it. */
@@ -21,7 +21,7 @@ export class SingleSend {
   private readonly queue = new KeyedQueue();
 
   constructor(
-    private readonly relay: Relay,
+    private readonly route: Route,
     private readonly traffic: Traffic,
     private readonly changed: ChangeSignal,
   ) {}
@@ -38,7 +38,7 @@ export class SingleSend {
       await this.changed.until(new Deadline(OTHERS_MS), isClear, Boolean);
       // A poll that is cut is sent again, and does no harm. Another write would be sent twice.
       const mayCut = writesBeside().length === 0;
-      if (mayCut) this.relay.cut(request.url);
+      if (mayCut) await this.route.cut?.(request.url);
       this.paused.splice(this.paused.indexOf(request), 1);
       this.released.add(request);
       return mayCut;

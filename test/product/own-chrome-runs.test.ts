@@ -73,17 +73,6 @@ test("a run writes with the browser's login, while the owner's tabs and dialogs 
   expect(await answer).toBe(true);
 });
 
-test('a write that Chrome sends again by itself does not end as one clean write', async () => {
-  const flaky = site.serve(inside(FORM.replace(' action="/notes"', '')), ({ drop }) =>
-    flaky.sent().length === 1 ? void setTimeout(drop, 400) : page('<p role="status">Saved</p>'),
-  );
-  expect(await wbt.tryOut(chore('resent', [navigate(flaky.url), ...noting('twice')]))).toMatchObject({
-    status: 'unknown',
-    message: expect.stringContaining('may have been saved twice'),
-  });
-  expect(flaky.sent()).toHaveLength(2);
-});
-
 test('two runs go at once', async () => {
   const meeting = site.serve(async (request) => {
     await eventually(() => site.received.filter(({ path }) => path === meeting.path).length >= 2);

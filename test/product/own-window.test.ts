@@ -133,6 +133,28 @@ describe.each(WAYS)('in a window, by the %s', async (way) => {
     expect(start.sent()).toEqual([{ note: 'ours', choice: 'picked' }]);
   });
 
+  test.runIf(way === 'switch').each([
+    ['drops the connection', ({ drop }) => void drop()],
+    ['answers 408', ({ reply }) => reply(408, 'Too slow')],
+  ])('a write is not sent again when the site %s, and no tab opens for that', async (_how, onPost) => {
+    const idle = '<script>for (let n = 0; n < 6; n += 1) fetch("/warm?" + n)</script>';
+    const { url, sent } = club.inside(formOf(NOTE) + idle, onPost);
+    const before = await chrome.addresses();
+    expect([(await whileTyping(() => run(url, NOTING))).status, sent()]).toEqual(['unknown', [{ note: 'ours' }]]);
+    await expect.poll(async () => (await chrome.addresses()).length).toBe(before.length + 1);
+  });
+
+  test.runIf(way === 'extension')('a write that Chrome sends again does not end as one clean write', async () => {
+    const { url, sent } = club.inside(formOf(NOTE), ({ drop }) =>
+      sent().length === 1 ? void setTimeout(drop, 400) : page('<p role="status">Saved</p>'),
+    );
+    expect(await run(url, NOTING)).toMatchObject({
+      status: 'unknown',
+      message: expect.stringContaining('may have been saved twice'),
+    });
+    expect(sent()).toHaveLength(2);
+  });
+
   test("a pop-up's first request is guarded", async () => {
     const elsewhere = await startSite();
     onTestFinished(() => elsewhere.close());

@@ -16,6 +16,7 @@ interface CdpSession extends Place {
  * browser session, so further sessions share that one, and commands for the browser are answered here.
  */
 export class ExtensionRelay implements Transport {
+  readonly isForWebPagesOnly = true;
   onmessage?: (message: Message) => void;
   onclose?: () => void;
   private readonly targets = new Map<string, Place & { info: TargetInfo }>();

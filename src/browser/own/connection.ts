@@ -38,7 +38,7 @@ export class Connection {
   private readonly sorting = new Set<Promise<unknown>>();
 
   constructor(
-    private readonly transport: Transport,
+    readonly transport: Transport,
     private readonly onClosed: () => void,
   ) {
     transport.onmessage = (message) => this.receive(message);

@@ -7,6 +7,8 @@ export class DirectRoute implements Route {
   private readonly addresses = new Map<string, Promise<string[]>>();
   private readonly refused = new Set<string | undefined>();
 
+  constructor(readonly cut: Route['cut']) {}
+
   async allows(url: string): Promise<boolean> {
     const origin = originOf(url);
     if (!origin) return true;

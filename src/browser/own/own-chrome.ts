@@ -5,6 +5,8 @@ import { reportDownloads } from '../download-capture.js';
 import { guardRequests } from '../request-gate.js';
 import type { Session } from '../session.js';
 import { Connection } from './connection.js';
+import { DirectRoute } from './direct-route.js';
+import { closeIdleConnections } from './idle-connections.js';
 import { OwnSession } from './own-session.js';
 import { ScopedBrowser } from './scoped-browser.js';
 import { TabShield } from './tab-shield.js';
@@ -13,13 +15,19 @@ import type { Transport } from './transport.js';
 const ALLOWING_MS = 120_000;
 const OPENING_MS = 30_000;
 
-async function sessionIn(scopedBrowser: ScopedBrowser, isLent: boolean): Promise<Session> {
+function routeOf(connection: Connection): DirectRoute {
+  if (connection.transport.isForWebPagesOnly) return new DirectRoute(undefined);
+  // A policy can forbid Chrome's own pages. A resend is then still noticed.
+  return new DirectRoute(() => unlessClosed(closeIdleConnections(connection)));
+}
+
+async function sessionIn(scopedBrowser: ScopedBrowser, isLent: boolean, route: DirectRoute): Promise<Session> {
   const { chromium } = await import('playwright-core');
   const browser = await chromium.connectOverCDP(scopedBrowser, { noDefaults: true });
   const [context] = browser.contexts();
   if (!context) throw new Error('It has no profile open.');
   const cdp = await browser.newBrowserCDPSession();
-  const session = new OwnSession(context, cdp, scopedBrowser, isLent);
+  const session = new OwnSession(context, cdp, scopedBrowser, isLent, route);
   const openSessions = new Set([session]);
   await guardRequests(cdp, openSessions, session);
   reportDownloads(cdp, openSessions);
@@ -43,7 +51,7 @@ export class OwnChrome {
     this.scopedBrowsers.add(scopedBrowser);
     try {
       return await new Deadline(OPENING_MS).race(
-        connection.join(scopedBrowser).then(() => sessionIn(scopedBrowser, isLent)),
+        connection.join(scopedBrowser).then(() => sessionIn(scopedBrowser, isLent, routeOf(connection))),
       );
     } catch (error) {
       await scopedBrowser.end();

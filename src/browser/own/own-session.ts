@@ -5,7 +5,7 @@ import type { Handling } from '../../injected/own-tab/signals.js';
 import { type Cdp, unlessClosed } from '../cdp.js';
 import type { Login } from '../login.js';
 import { Session } from '../session.js';
-import { DirectRoute } from './direct-route.js';
+import type { DirectRoute } from './direct-route.js';
 import type { ScopedBrowser } from './scoped-browser.js';
 import type { PopUpWish } from './tab-shield.js';
 
@@ -21,7 +21,7 @@ export class OwnSession extends Session {
     browser: Cdp,
     private readonly scopedBrowser: ScopedBrowser,
     isLent: boolean,
-    private readonly route = new DirectRoute(),
+    private readonly route: DirectRoute,
   ) {
     super(context, route, browser, 'own');
     const { shield } = scopedBrowser;

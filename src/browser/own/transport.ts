@@ -10,6 +10,8 @@ export interface Message {
 
 /** Carries messages to and from the owner's Chrome, by whatever way. */
 export interface Transport {
+  /** It cannot open Chrome's own pages. */
+  readonly isForWebPagesOnly?: boolean;
   send(message: Message): void;
   close(): void;
   onmessage?: (message: Message) => void;
