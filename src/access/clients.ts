@@ -19,7 +19,9 @@ const BUILT_IN = [STDIO_CLIENT, BROWSER_CLIENT, ASSISTANT_CLIENT];
 
 /** Undefined for a client that there is not. */
 export async function rightsOf(db: Db, name: string): Promise<readonly Right[] | undefined> {
-  return (await clientBy(db, 'name', name))?.rights ?? (BUILT_IN.includes(name) ? DEFAULT_RIGHTS : undefined);
+  const client = await clientBy(db, 'name', name);
+  if (!client) return BUILT_IN.includes(name) ? DEFAULT_RIGHTS : undefined;
+  return client.rights.filter((right) => right !== 'answer' || !client.is_suspended);
 }
 
 /** Tokens and rights. A token is shown once and kept only as a hash, which is also what is compared. */
@@ -38,17 +40,24 @@ export class Clients {
     if (hash === sha256(this.local.owner)) return OWNER;
     if (hash === sha256(this.local.stdio)) return this.builtIn(STDIO_CLIENT);
     const client = await clientBy(this.db, 'token_hash', hash);
-    return client && { name: client.name, isOwner: false, rights: client.rights };
+    return client && !client.is_suspended ? { name: client.name, isOwner: false, rights: client.rights } : undefined;
+  }
+
+  async isSuspended(token: string): Promise<boolean> {
+    return (await clientBy(this.db, 'token_hash', sha256(token)))?.is_suspended ?? false;
   }
 
   async builtIn(name: string): Promise<Caller> {
     return { name, isOwner: false, rights: (await rightsOf(this.db, name)) ?? [] };
   }
 
-  async list(): Promise<Pick<Client, 'name' | 'rights'>[]> {
+  async list(): Promise<(Pick<Client, 'name' | 'rights'> & { suspended?: true })[]> {
     const others = (await allClients(this.db)).filter(({ name }) => !BUILT_IN.includes(name));
     const builtIn = await Promise.all(BUILT_IN.map((name) => this.builtIn(name)));
-    return [...builtIn, ...others].map(({ name, rights }) => ({ name, rights: [...rights] }));
+    return [
+      ...builtIn.map(({ name, rights }) => ({ name, rights: [...rights] })),
+      ...others.map(({ name, rights, is_suspended }) => ({ name, rights, suspended: is_suspended || undefined })),
+    ];
   }
 
   async create(name: string, rights: Right[]): Promise<string> {
@@ -68,7 +77,7 @@ export class Clients {
     await this.require(name);
     if ([BROWSER_CLIENT, ASSISTANT_CLIENT].includes(name) && rights.includes('answer'))
       throw new WbtError('forbidden', `The ${name} client cannot be given the right "answer".`, 'Nothing was changed.');
-    await putClient(this.db, { name, rights });
+    await putClient(this.db, BUILT_IN.includes(name) ? { name, rights, is_suspended: false } : { name, rights });
   }
 
   async revoke(name: string): Promise<void> {

@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { createReadStream, existsSync, realpathSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
-import { diskFull } from '../base/disk.js';
+import { databaseUrlOf } from '../base/database-url.js';
+import { diskFull, freeBytes, ROOM_BYTES } from '../base/disk.js';
 import { headline, isDiskFull, WbtError } from '../base/errors.js';
 import { ignoreMissing } from '../base/files.js';
 import type { Home } from '../base/home.js';
@@ -13,7 +14,7 @@ import { inSnapshot, publicTables, rowsInBatches } from '../store/dump.js';
 import { schemaStateOf } from '../store/migrations.js';
 import { recordedKeyId, type VaultKey } from '../vault/key.js';
 import { FORMAT, type Header, type Section } from './format.js';
-import { type Lock, lockKey } from './passphrase.js';
+import { type Lock, lockKey, requireLong } from './passphrase.js';
 import { firstLineOf } from './read-archive.js';
 import { type Put, writeLines } from './write-archive.js';
 
@@ -26,9 +27,10 @@ export interface Backup {
   files: number;
 }
 
-/** Puts the vault's key into a backup, under a passphrase. A backup without it opens its secrets only where that key is. */
+/** Encrypts a backup, and puts the vault's key into it. A backup without this opens its secrets only where that key is. */
 export interface Protection {
-  key: VaultKey;
+  /** It is not asked of a home that has none yet, since a full disk would not take it. */
+  loadKey(): Promise<VaultKey>;
   passphrase: string;
 }
 
@@ -99,6 +101,12 @@ async function headerOf(db: Db, { place }: Database, lock: Lock | undefined): Pr
   };
 }
 
+/** Undefined where the database itself can be read: on PostgreSQL, and while the home's disk has room. */
+export async function copyIfDiskIsFull(home: Home): Promise<Database | undefined> {
+  if (databaseUrlOf(home) !== undefined || freeBytes(home.root) >= ROOM_BYTES) return undefined;
+  return (await import('../store/embedded-copy.js')).openCopy(home.database);
+}
+
 /** Works at any version of the schema, since a backup is also taken before migrations. */
 export async function takeBackup(
   home: Home,
@@ -107,11 +115,13 @@ export async function takeBackup(
   protection?: Protection,
 ): Promise<Backup> {
   const backup: Backup = { path, created_at: '', bytes: 0, rows: {}, files: 0 };
-  const lock = protection && (await lockKey(protection.key.bytes, protection.passphrase));
+  if (protection) requireLong(protection.passphrase);
+  const key = protection && (await recordedKeyId(database.db)) ? await protection.loadKey() : undefined;
+  const lock = protection && key && (await lockKey(key.bytes, protection.passphrase));
   const fill = async (put: Put): Promise<void> => {
     await inSnapshot(database, async (db) => {
       const header = await headerOf(db, database, lock);
-      if (protection && protection.key.id !== header.key_id)
+      if (protection && key?.id !== header.key_id)
         throw new WbtError('conflict', "The vault's key was changed just now.", 'Take the backup again.');
       backup.created_at = header.created_at;
       await put(line(header), line({ settings: storedSettings(home) }));
@@ -121,7 +131,11 @@ export async function takeBackup(
     backup.files = await putFolder(put, home.files);
   };
   try {
-    backup.bytes = await writeLines(await checkDestination(home, path), lock, fill);
+    backup.bytes = await writeLines(
+      await checkDestination(home, path),
+      { lock, passphrase: protection?.passphrase },
+      fill,
+    );
     return backup;
   } catch (error) {
     if (isDiskFull(error)) throw diskFull(dirname(path), 'No backup was written.');

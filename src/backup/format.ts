@@ -4,6 +4,10 @@ import { z } from 'zod';
 
 export const FORMAT = 1;
 
+/** Format 2 is this line, and then a file of format 1, encrypted. */
+export const ENCRYPTED_FORMAT = 2;
+export const ENCRYPTED_START = `{"wbt_backup":${ENCRYPTED_FORMAT}}\n`;
+
 export const headerSchema = z.object({
   wbt_backup: z.literal(FORMAT),
   version: z.string(),

@@ -3,7 +3,7 @@ import { WbtError } from '../base/errors.js';
 import { KEY_BYTES, seal, unseal } from '../vault/cipher.js';
 import type { End, Header } from './format.js';
 
-/** A passphrase gives two keys: one seals the vault's key, and the other signs the file. */
+/** Inside a backup, its passphrase gives two keys: one seals the vault's key, and the other signs the lines. */
 
 type Locked = NonNullable<Header['passphrase']>;
 
@@ -29,11 +29,14 @@ async function keysOf(passphrase: string, salt: string): Promise<{ sealing: Buff
   };
 }
 
-export async function lockKey(key: Buffer, passphrase: string): Promise<Lock> {
+export function requireLong(passphrase: string): void {
   if ([...passphrase].length < SHORTEST) {
     const next = 'It guards every stored password, so take several words.';
     throw new WbtError('invalid_arguments', `The passphrase must have at least ${SHORTEST} characters.`, next);
   }
+}
+
+export async function lockKey(key: Buffer, passphrase: string): Promise<Lock> {
   const salt = randomBytes(16).toString('base64');
   const { sealing, sign } = await keysOf(passphrase, salt);
   return { locked: { salt, sealed_key: seal(sealing, BINDING, key.toString('base64')) }, sign };

@@ -1,17 +1,26 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
 import { headline, madeByNewer, systemCode, WbtError } from '../base/errors.js';
 import { isRecord, parsedIfJson } from '../base/json.js';
-import { type End, endSchema, FORMAT, type Header, headerSchema } from './format.js';
+import { decrypted, fileKeyOf } from './encryption.js';
+import { ENCRYPTED_FORMAT, type End, endSchema, type Header, headerSchema } from './format.js';
 
-export interface Inspected {
+export interface Archive {
+  path: string;
+  /** Of one that is encrypted. */
+  fileKey?: Uint8Array;
+}
+
+export interface Inspected extends Archive {
   header: Header;
   end: End;
 }
 
 const NEWLINE = 0x0a;
+const START_BYTES = 256;
 const LONGEST_HEADER = 1024 * 1024;
 /** Just under the longest text that JavaScript has. */
 const LONGEST_LINE = 500 * 1024 * 1024;
@@ -28,13 +37,15 @@ function notABackup(path: string): WbtError {
 
 function unreadable(path: string, error: unknown): WbtError {
   if (systemCode(error) === 'ENOENT') return new WbtError('not_found', `There is no file ${path}.`);
-  if (systemCode(error)?.startsWith('Z_')) return damagedBackup(path);
+  // Only the system's errors have a call; those of gzip and age are about the content.
+  if (!(error instanceof Error && 'syscall' in error)) return damagedBackup(path);
   return new WbtError('invalid_backup', `${path} could not be read: ${headline(error)}.`);
 }
 
 /** Each with its line end, if it has one. */
-async function* linesOf(path: string, longest: number): AsyncGenerator<Buffer> {
-  const chunks = pipeline(createReadStream(path), createGunzip({ chunkSize: 256 * 1024 }), () => undefined);
+async function* linesOf({ path, fileKey }: Archive, longest: number): AsyncGenerator<Buffer> {
+  const packed = fileKey ? decrypted(path, fileKey) : createReadStream(path);
+  const chunks = pipeline(packed, createGunzip({ chunkSize: 256 * 1024 }), () => undefined);
   let parts: Buffer[] = [];
   let length = 0;
   try {
@@ -54,35 +65,41 @@ async function* linesOf(path: string, longest: number): AsyncGenerator<Buffer> {
   if (length > 0) yield Buffer.concat(parts);
 }
 
-async function isGzip(path: string): Promise<boolean> {
-  try {
-    for await (const start of createReadStream(path, { end: 1 })) return start.toString('hex') === '1f8b';
-    return false;
-  } catch (error) {
-    throw unreadable(path, error);
-  }
+async function firstPackedLine(path: string): Promise<string> {
+  for await (const line of linesOf({ path }, LONGEST_HEADER)) return line.toString();
+  return '';
 }
 
 /** The first line, if the file begins as a backup of any format does. */
 export async function firstLineOf(path: string): Promise<Record<string, unknown> | undefined> {
-  if (!(await isGzip(path))) return undefined;
-  for await (const line of linesOf(path, LONGEST_HEADER)) {
-    const first = parsedIfJson(line.toString());
-    return isRecord(first) && 'wbt_backup' in first ? first : undefined;
-  }
-  return undefined;
+  const start = await buffer(createReadStream(path, { end: START_BYTES })).catch((error) => {
+    throw unreadable(path, error);
+  });
+  const isGzip = start.toString('hex', 0, 2) === '1f8b';
+  const first = parsedIfJson(isGzip ? await firstPackedLine(path) : (start.toString().split('\n')[0] ?? ''));
+  if (!isRecord(first) || !('wbt_backup' in first)) return undefined;
+  return isGzip || Number(first.wbt_backup) >= ENCRYPTED_FORMAT ? first : undefined;
+}
+
+/** Asks for the passphrase only of a backup that is encrypted. */
+export async function openArchive(path: string, askPassphrase: () => Promise<string>): Promise<Archive> {
+  const first = await firstLineOf(path);
+  if (!first) throw notABackup(path);
+  if (Number(first.wbt_backup) > ENCRYPTED_FORMAT)
+    throw madeByNewer(path, headerSchema.shape.version.safeParse(first.version).data);
+  if (first.wbt_backup !== ENCRYPTED_FORMAT) return { path };
+  const fileKey = await fileKeyOf(path, await askPassphrase());
+  if (!fileKey) throw damagedBackup(path);
+  return { path, fileKey };
 }
 
 /** Gives `take` the lines between the first and the last. Only its return says that they are those that were written. */
-export async function readBackup(path: string, take?: (line: string) => Promise<void>): Promise<Inspected> {
-  const first = await firstLineOf(path);
-  if (!first) throw notABackup(path);
-  if (Number(first.wbt_backup) > FORMAT)
-    throw madeByNewer(path, headerSchema.shape.version.safeParse(first.version).data);
+export async function readBackup(archive: Archive, take?: (line: string) => Promise<void>): Promise<Inspected> {
+  const { path, fileKey } = archive;
   const hash = createHash('sha256');
   let header: Header | undefined;
   let last: Buffer | undefined;
-  for await (const line of linesOf(path, LONGEST_LINE)) {
+  for await (const line of linesOf(archive, LONGEST_LINE)) {
     if (last) {
       hash.update(last);
       if (header) await take?.(last.toString('utf8', 0, last.length - 1));
@@ -93,5 +110,5 @@ export async function readBackup(path: string, take?: (line: string) => Promise<
   }
   const end = endSchema.safeParse(parsedIfJson(last?.toString() ?? '')).data?.end;
   if (!header || end?.sha256 !== hash.digest('hex')) throw damagedBackup(path);
-  return { header, end };
+  return { path, fileKey, header, end };
 }

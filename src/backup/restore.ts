@@ -1,11 +1,12 @@
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { databaseUrlOf, rememberDatabase } from '../base/database-url.js';
+import { databaseUrlOf } from '../base/database-url.js';
 import { diskFull } from '../base/disk.js';
 import { headline, isDiskFull, WbtError } from '../base/errors.js';
 import { createHome, type Home, homeAt, markVersion } from '../base/home.js';
 import { readSettings } from '../base/settings.js';
-import { type Database, type Db, takeDatabase } from '../store/database.js';
+import { isLastState, makeCurrent, takeDatabaseToFill } from '../store/current-database.js';
+import type { Database, Db } from '../store/database.js';
 import { loadAt, tablesWithRows } from '../store/load.js';
 import { takeLock } from '../store/lock.js';
 import { migrate, schemaStateAt, schemaStateOf } from '../store/migrations.js';
@@ -13,7 +14,7 @@ import { changeKey, loadKey, searchKey, stagingFile } from '../vault/key.js';
 import { readOwnSecrets } from '../vault/own-secrets.js';
 import { reencryptAll } from '../vault/vault.js';
 import { unlockKey } from './passphrase.js';
-import { type Inspected, readBackup } from './read-archive.js';
+import { type Inspected, openArchive, readBackup } from './read-archive.js';
 import { noteFile, restoreFiles, restoreSettings, type Undo } from './restore-files.js';
 import { unpack } from './unpack.js';
 
@@ -28,6 +29,8 @@ export interface Restored {
   unknown_runs: string[];
   /** How many rows of batches had not had their turn, and may have had it since. */
   unknown_rows: number;
+  /** What the owner has to confirm. */
+  requests: { id: string; kind: string; message: string }[];
   left_out?: string[];
 }
 
@@ -35,13 +38,17 @@ export interface RestoreOptions {
   withoutSecrets: boolean;
   askPassphrase(): Promise<string>;
   /** Ends the work that was under way in the backup. It runs in the restore's transaction, on today's schema. */
-  endOldWork(db: Db): Promise<Pick<Restored, 'unknown_runs' | 'unknown_rows'>>;
+  endOldWork(
+    db: Db,
+    backup: { createdAt: string; isMove?: boolean },
+  ): Promise<Pick<Restored, 'unknown_runs' | 'unknown_rows' | 'requests'>>;
 }
 
 interface Source extends Inspected, Pick<RestoreOptions, 'endOldWork'> {
-  path: string;
   /** Without it the secrets are deleted. */
   key?: Buffer;
+  /** The backup is this very home's last state, so nothing has happened since. */
+  isMove?: boolean;
 }
 
 async function keyOf(
@@ -86,12 +93,12 @@ async function fill(
   staging: string,
   undo: Undo,
 ): Promise<Omit<Restored, 'database'>> {
-  const { path, header, key } = source;
+  const { header, key, isMove } = source;
   const { rows, files, settings, leftOut } = await loadAt(db, header.migrations.length, (tables) =>
-    unpack(path, source, db, tables, staging),
+    unpack(source, db, tables, staging),
   );
   await migrate(db);
-  const { unknown_runs, unknown_rows } = await source.endOldWork(db);
+  const oldWork = await source.endOldWork(db, { createdAt: header.created_at, isMove });
   await restoreFiles(db, home, staging, files, undo);
   restoreSettings(home, settings, undo);
   // A key of its own: in a keyring the two homes would share one entry, which a rotation in either deletes.
@@ -104,8 +111,7 @@ async function fill(
     created_at: header.created_at,
     rows,
     files: files.length,
-    unknown_runs,
-    unknown_rows,
+    ...oldWork,
     left_out: leftOut.length > 0 ? leftOut : undefined,
   };
 }
@@ -122,11 +128,11 @@ async function restoreInto(home: Home, source: Source): Promise<Restored> {
   const url = databaseUrlOf(home);
   const staging = join(home.root, 'restoring');
   const clear = (folder: string): void => rmSync(folder, { recursive: true, force: true });
-  const undo: Undo = url === undefined && !existsSync(home.database) ? [() => clear(home.database)] : [];
+  const undo: Undo = [];
   let database: Database | undefined;
   let filled: Omit<Restored, 'database'>;
   try {
-    database = await takeDatabase(home);
+    database = await takeDatabaseToFill(home, undo);
     await requireEmpty(database);
     clear(staging);
     filled = await database.db.transaction((db) => fill(db, home, source, staging, undo));
@@ -138,7 +144,7 @@ async function restoreInto(home: Home, source: Source): Promise<Restored> {
     clear(staging);
   }
   try {
-    if (url !== undefined) rememberDatabase(home, url);
+    await makeCurrent(home, database);
     markVersion(home);
     await loadKey(database.db, home, mayUseKeyring(home));
     return { database: database.place, ...filled };
@@ -149,12 +155,14 @@ async function restoreInto(home: Home, source: Source): Promise<Restored> {
 
 /** All or nothing. The whole file is checked before the home is touched. */
 export async function restoreBackup(home: Home, path: string, options: RestoreOptions): Promise<Restored> {
-  const source: Source = { path, endOldWork: options.endOldWork, ...(await readBackup(path)) };
+  let passphrase: string | undefined;
+  const ask = async (): Promise<string> => (passphrase ??= await options.askPassphrase());
+  const source: Source = { endOldWork: options.endOldWork, ...(await readBackup(await openArchive(path, ask))) };
   const { migrations, version } = source.header;
   schemaStateAt(migrations, path, version);
-  if (!options.withoutSecrets) source.key = await keyOf(home, source, options.askPassphrase);
+  if (!options.withoutSecrets) source.key = await keyOf(home, source, ask);
   createHome(home);
-  if (takeLock(home.lock)) return restoreInto(home, source);
+  if (takeLock(home.lock)) return restoreInto(home, { ...source, isMove: isLastState(home, source.header.created_at) });
   throw new WbtError(
     'conflict',
     `A server is running in ${home.root}. Nothing was changed.`,

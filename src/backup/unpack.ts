@@ -52,13 +52,8 @@ function fileSink(path: string): Sink {
 }
 
 /** Puts a backup's rows into the tables and its files into the folder. It throws unless the file is still as inspected. */
-export async function unpack(
-  path: string,
-  { end }: Inspected,
-  db: Db,
-  tables: Table[],
-  folder: string,
-): Promise<Unpacked> {
+export async function unpack(backup: Inspected, db: Db, tables: Table[], folder: string): Promise<Unpacked> {
+  const { path, end } = backup;
   const unpacked: Unpacked = { settings: {}, rows: {}, files: [], leftOut: [] };
   const begin = (line: string): Sink | undefined => {
     const section = sectionSchema.safeParse(parsedIfJson(line)).data;
@@ -79,7 +74,7 @@ export async function unpack(
     return table && tableSink(db, table, section.columns, unpacked);
   };
   let sink: Sink | undefined;
-  const read = await readBackup(path, async (line) => {
+  const read = await readBackup(backup, async (line) => {
     if (!line.startsWith('{')) return sink?.take(line);
     await sink?.end?.();
     sink = begin(line);

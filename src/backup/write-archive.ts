@@ -5,6 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { syncFolder } from '../base/files.js';
 import { newId } from '../base/ids.js';
+import { encrypted } from './encryption.js';
 import type { Lock } from './passphrase.js';
 
 /** Takes lines of JSON, and resolves when there is room for more. */
@@ -23,7 +24,7 @@ async function removeParts(path: string): Promise<void> {
 /** Writes the lines and the end that vouches for them. `path` is replaced only by a whole file. Gives its size. */
 export async function writeLines(
   path: string,
-  lock: Lock | undefined,
+  { lock, passphrase }: { lock?: Lock; passphrase?: string },
   fill: (put: Put) => Promise<void>,
 ): Promise<number> {
   await removeParts(path);
@@ -32,7 +33,8 @@ export async function writeLines(
   const gzip = createGzip(GZIP);
   const hash = createHash('sha256');
   const written = pipeline(gzip, async (chunks: AsyncIterable<Buffer>) => {
-    for await (const chunk of chunks) await file.appendFile(chunk);
+    for await (const chunk of passphrase === undefined ? chunks : encrypted(chunks, passphrase))
+      await file.appendFile(chunk);
   });
   const put: Put = (...lines) => {
     const bytes = Buffer.from(`${lines.join('\n')}\n`);

@@ -19,9 +19,11 @@ export async function readRecordBack(
   base: Execution,
   steps: readonly Step[],
   patienceMs = base.patienceMs,
+  /** A row is looked for on every page of its list, and must then be the only one with its text. */
+  turnsPages = false,
 ): Promise<ReadBack> {
   const rowsPassing: number[] = [];
-  const notes = { asides: base.notes.asides, rowsPassing };
+  const notes = { asides: base.notes.asides, rowsPassing: turnsPages ? undefined : rowsPassing };
   const options = { ...base.options, gate: 'reading' } as const;
   const execution: Execution = { ...base, values: { ...base.values }, collected: {}, filled: [], notes, options };
   const checks: ReadBack['checks'] = [];

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { requireAtComputer } from '../access/caller.js';
-import { type Backup, takeBackup } from '../backup/backup.js';
+import { type Backup, copyIfDiskIsFull, takeBackup } from '../backup/backup.js';
 import { WbtError } from '../base/errors.js';
 import { KeyedQueue } from '../base/keyed-queue.js';
 import { closed } from '../base/schema.js';
@@ -19,7 +19,11 @@ export const backup = ownerOperation({
     // Whoever picks the passphrase can read every password, which a signed-in console cannot.
     if (caller.browser) throw new WbtError('forbidden', 'Only the command takes a backup.', 'Run "wbt backup FILE".');
     const { home, database, vault } = services;
-    const take = async (): Promise<Backup> => takeBackup(home, database, path, { key: await vault.key(), passphrase });
+    const take = async (): Promise<Backup> => {
+      const copy = await copyIfDiskIsFull(home);
+      const protection = { passphrase, loadKey: () => vault.key() };
+      return takeBackup(home, copy ?? database, path, protection).finally(() => copy?.close());
+    };
     return { body: await queue.run(path, take) };
   },
 });

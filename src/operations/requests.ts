@@ -5,11 +5,13 @@ import { closed } from '../base/schema.js';
 import { approveChange } from '../requests/changes.js';
 import { approveRun } from '../runs/approvals.js';
 import { cancelExpired, reject } from '../runs/cancellation.js';
+import { sendAfterAll } from '../runs/restored/resend-answers.js';
 import { allowCall } from '../runs/site-tools/consent.js';
 import type { RequestKind } from '../store/records.js';
 import type { OwnerRequest } from '../store/requests.js';
 import { type Answered, howToGoOn, permit, STILL_WAITS } from './answers.js';
 import { type Call, operation, type Reply } from './operation.js';
+import { confirmNothingSent, keepAccess, reopenIfUnconfirmed, revokeAccess } from './restore-answers.js';
 import { deadlineFor, waitSeconds } from './runs.js';
 import { approveScheduleChange } from './schedule-requests.js';
 import { answerWithSealed, approveSealed } from './sealed-answers.js';
@@ -26,6 +28,9 @@ const APPROVALS: Record<RequestKind, Approval> = {
     return approveChange(call.services, request, call.caller);
   },
   site_tool: ({ services, caller }, request) => allowCall(services.dispatcher, request, caller, false),
+  access: keepAccess,
+  restore: confirmNothingSent,
+  resend: ({ services, caller }, request) => sendAfterAll(services.dispatcher, request, caller, false),
   origin: permit,
   grant: permit,
   publish: ({ services, caller }, request) => services.creator.approvePublication(request, caller),
@@ -100,20 +105,24 @@ export const answer = operation({
       throw new WbtError('invalid_arguments', 'Give exactly one of "code", "sealed" and "decision".', STILL_WAITS);
     if (decision) requireRight(caller, 'answer');
     await cancelExpired(services.dispatcher);
+    if (decision === 'approve') await reopenIfUnconfirmed(call, request_id);
     const request = await services.requests.waiting(request_id);
     const { kind, subject } = request;
-    if (Object.keys(parameters).length > 0 && (kind !== 'approval' || decision !== 'approve'))
+    if (Object.keys(parameters).length > 0 && (!['approval', 'access'].includes(kind) || decision !== 'approve'))
       throw new WbtError('invalid_arguments', 'Parameters can be changed only when a run is approved.', STILL_WAITS);
-    if (decision === 'always' && kind !== 'site_tool')
+    if (decision === 'always' && kind !== 'site_tool' && kind !== 'resend')
       throw new WbtError('invalid_arguments', 'Only a tool of a shared site can be allowed "always".', STILL_WAITS);
     const { run_id } = subject;
     if (decision === 'reject') {
-      await withAccountLock(subject.account ?? request_id, () => reject(services.dispatcher, request, caller, note));
+      if (kind === 'access') await revokeAccess(call, request);
+      else
+        await withAccountLock(subject.account ?? request_id, () => reject(services.dispatcher, request, caller, note));
       return { body: { request_id, kind, status: 'rejected', run_id } };
     }
     if (sealed) return { body: await answerWithSealed(call, request, sealed) };
     if (decision && subject.sealed_for) return { body: await approveSealed(call, request) };
     if (code) await services.heldPages.giveCode(request, code, caller.name);
+    else if (decision === 'always' && kind === 'resend') await sendAfterAll(services.dispatcher, request, caller, true);
     else if (decision === 'always') await allowCall(services.dispatcher, request, caller, true);
     else await APPROVALS[kind](call, request, parameters);
     const caution = code ? ' If the site refuses the code, that brings a new request.' : '';

@@ -4,6 +4,7 @@ import { WbtError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { closed } from '../base/schema.js';
 import { cancelExpired, cancelRun } from '../runs/cancellation.js';
+import { sendAfterAll, takeAsSent } from '../runs/restored/resend-answers.js';
 import { isFailure, REPEAT_ADVICE, type RunResult, resultOf } from '../runs/result.js';
 import { paged } from '../runs/result-pages.js';
 import { checkAgain, settleByHand } from '../runs/settlement.js';
@@ -34,10 +35,8 @@ export async function replyFor(
 ): Promise<Reply<RunResult>> {
   const request =
     run.status === 'waiting' && run.request_id ? await requestById(services.db, run.request_id) : undefined;
-  const result: RunResult = {
-    ...resultOf(run, request && services.requests.viewOf(request)),
-    repeated: extra.isRepeat || undefined,
-  };
+  const result = resultOf(run, request && services.requests.viewOf(request));
+  if (extra.isRepeat) result.repeated = true;
   if (extra.isRepeat && run.status === 'succeeded') result.next = REPEAT_ADVICE;
   const image =
     run.status === 'previewed' ? await screenshotOf(services.db, run.id) : (request?.screenshot ?? undefined);
@@ -134,13 +133,16 @@ export const runCancel = operation({
 
 export const settle = ownerOperation({
   name: 'settle',
-  input: closed({ run_id: runId, written: z.enum(['yes', 'no']).optional() }),
+  input: closed({ run_id: runId, written: z.enum(['yes', 'no']).optional(), always: z.boolean().optional() }),
   effect: 'records',
   command: 'settle',
-  async run(call, { run_id, written }) {
-    const { dispatcher } = call.services;
+  async run(call, { run_id, written, always = false }) {
+    const { dispatcher, requests } = call.services;
     const run = await dispatcher.get(run_id);
-    await (written ? settleByHand(dispatcher, run, written, call.caller.name) : checkAgain(dispatcher, run));
+    const resend = (await requests.pending()).find(({ id, kind }) => id === run.request_id && kind === 'resend');
+    if (resend && written)
+      await (written === 'yes' ? takeAsSent : sendAfterAll)(dispatcher, resend, call.caller, always);
+    else await (written ? settleByHand(dispatcher, run, written, call.caller.name) : checkAgain(dispatcher, run));
     return replyFor(call, await dispatcher.get(run_id));
   },
 });

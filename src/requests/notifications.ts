@@ -8,6 +8,7 @@ const GATHER_MS = 300;
 const QUIET_MS = 5000;
 
 const NEEDS: Record<RequestKind, string> = {
+  access: 'to know who may connect',
   approval: 'your approval for a run',
   change: 'your approval for a change',
   chrome: 'your Chrome',
@@ -15,6 +16,8 @@ const NEEDS: Record<RequestKind, string> = {
   grant: 'leave to use your account',
   origin: 'leave to visit a site',
   publish: 'your approval for a new tool',
+  resend: 'to know whether this was sent already',
+  restore: 'to know what was sent after the backup',
   secret: 'a password',
   site_tool: "your approval for a site's tool",
   takeover: 'you to take over a page',

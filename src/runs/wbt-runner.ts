@@ -27,6 +27,7 @@ import { resolveDoubt } from './doubt.js';
 import { learnFrom, lessonsOf, memoryFor } from './learning.js';
 import { writtenOf } from './ledger.js';
 import { confirmByReadBack, countBefore } from './read-back.js';
+import { unlessSentBefore } from './restored/lost-writes.js';
 import { repairAdvice } from './result.js';
 import { outcomeOfFailure, type RunRecorder, type RunSteps, type StepsResult } from './run-recorder.js';
 import { accountSessionFor } from './run-session.js';
@@ -35,7 +36,7 @@ import type { RunnerServices } from './services.js';
 import { UndeclaredWrites } from './undeclared-writes.js';
 
 export function wbtSteps(services: RunnerServices, definition: Definition): RunSteps {
-  return (recorder) => new WbtRunner(services, definition, recorder).perform();
+  return unlessSentBefore(services, (recorder) => new WbtRunner(services, definition, recorder).perform(), definition);
 }
 
 /** Runs the steps of a published WBT in a session of their own, and reads their write back. */

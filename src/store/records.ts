@@ -29,7 +29,19 @@ export interface AccountPlan {
 }
 
 export type RequestKind =
-  'approval' | 'change' | 'chrome' | 'code' | 'grant' | 'origin' | 'publish' | 'secret' | 'site_tool' | 'takeover';
+  | 'access'
+  | 'approval'
+  | 'change'
+  | 'chrome'
+  | 'code'
+  | 'grant'
+  | 'origin'
+  | 'publish'
+  | 'resend'
+  | 'restore'
+  | 'secret'
+  | 'site_tool'
+  | 'takeover';
 export type RequestStatus = 'pending' | 'approved' | 'rejected' | 'expired' | 'withdrawn';
 
 export type RecipientName = 'telegram' | 'webhook';
@@ -56,6 +68,15 @@ export type FiringNews = 'missed' | 'skipped' | 'failed' | 'succeeded' | 'change
 
 /** A page of a sign-in, a puzzle in place of a page, or one in a form that is being filled. */
 export type HeldPlace = 'sign_in' | 'wall' | 'form';
+
+/** A token, a console login, an extension, Telegram or the webhook. */
+export interface Connection {
+  name: string;
+  label: string;
+}
+
+/** Why a write may have been sent after a restored backup: the site has a record like it, or could not be searched. */
+export type ResendReason = 'alike' | 'unknown';
 
 export interface RequestSubject {
   run_id?: string;
@@ -86,6 +107,13 @@ export interface RequestSubject {
   /** Of a `change` that would store a sealed text: the `secret` request that it answers, and the text. */
   sealed_for?: string;
   sealed?: string;
+  /** Of the requests that follow from a restore: when its backup was taken. */
+  backup_at?: string;
+  /** Of an `access` request: who is suspended. */
+  connections?: Connection[];
+  /** Of a `resend` request: why it is asked, and the `restore` request whose approval ends such questions. */
+  resend?: { reason: ResendReason; restore_id: string };
+  batch_id?: string;
 }
 
 export type FinalStatus =
@@ -193,6 +221,8 @@ export interface Outcome extends Partial<WorkflowReport> {
   /** Of a step that failed: the facts in `message`, without the step's sentence and the advice for an agent. */
   seen?: string;
   verified?: Verified;
+  /** The write was made after a restored backup was taken, and not by this run. */
+  repeated?: true;
   step_id?: string;
   data?: Values;
   /** Where lists were collected: whether each was read to its end, and each of its rows was done. */

@@ -61,6 +61,10 @@ export async function closeRequest(
   return closed.length > 0;
 }
 
+export async function reopenRequest(db: Db, id: string): Promise<void> {
+  await db.update(requests).set({ status: 'pending' }).where(eq(requests.id, id));
+}
+
 export function expireRequests(db: Db): Promise<OwnerRequest[]> {
   return db
     .update(requests)

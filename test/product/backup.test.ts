@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { contentsOf, linesOf, PASSPHRASE, rewritten, withPassphrase } from '../support/backups.js';
+import { contentsOf, decrypted, linesOf, PASSPHRASE, rewritten, withPassphrase } from '../support/backups.js';
 import { definitionOf, navigate, useSite, useWbt } from '../support/fixtures.js';
 import { holds } from '../support/leaks.js';
 import { startLedger } from '../support/ledger.js';
@@ -19,6 +19,8 @@ const ledger = await useSite(startLedger());
 const postgres = await useSite(startPostgres());
 const source = useWbt({ settings: { keep_days: 77, reply_seconds: 90 } });
 const file = join(source.folder, 'all.wbt');
+/** What is inside it, which is the kind of file that release 0.1.0 wrote. */
+const inner = `${file}.gz`;
 const known = {};
 
 /** The rows of each table, in an order that does not depend on the database. */
@@ -65,9 +67,10 @@ beforeAll(async () => {
   await source.approve(known.waiting.request);
   await agent.finished(known.waiting);
   await source.close();
+  await decrypted(file);
 });
 
-test('a backup is one private file with no secret in it, and the runs under way go on', () => {
+test('a backup is one private, encrypted file with no secret in clear inside, and the runs under way go on', () => {
   expect(known.backup).toMatchObject({
     code: 0,
     path: file,
@@ -76,10 +79,11 @@ test('a backup is one private file with no secret in it, and the runs under way 
     rows: { wbts: 3, runs: 6 },
   });
   expect(statSync(file).mode & 0o777).toBe(0o600);
-  expect(readdirSync(source.folder).filter((name) => name.startsWith('all'))).toEqual(['all.wbt']);
+  expect(readdirSync(source.folder).filter((name) => name.startsWith('all'))).toEqual(['all.wbt', 'all.wbt.gz']);
   const key = readFileSync(join(source.home, 'vault.key'), 'utf8').trim();
   const secrets = [ledger.password, ledger.username, ...ledger.sessions, known.token, key, PASSPHRASE];
-  expect(holds(gunzipSync(readFileSync(file)), secrets)).toBe(false);
+  expect(readFileSync(file, 'latin1')).toMatch(/^\{"wbt_backup":2\}\nage-encryption.org\/v1\n-> scrypt /);
+  expect(holds(gunzipSync(readFileSync(inner)), secrets)).toBe(false);
   expect(holds(readFileSync(join(source.home, 'server.log')), secrets)).toBe(false);
   expect(ledger.entries.map(({ reference }) => reference)).toEqual(['B-1', 'B-3', 'R-1', 'R-2', 'B-2']);
 });
@@ -92,7 +96,7 @@ describe('a backup of an embedded home, restored into PostgreSQL', async () => {
   test('leaves nothing behind when it fails half way', async () => {
     const path = wbt.file(
       'bad.wbt',
-      rewritten(file, (text) => text.replace(/^\["wbt_\w+","get_statement".*\n/m, '')),
+      rewritten(inner, (text) => text.replace(/^\["wbt_\w+","get_statement".*\n/m, '')),
     );
     const failed = await withPassphrase(wbt, ['restore', path, '--without-secrets']);
     expect(failed).toMatchObject({ code: 1, message: expect.stringMatching(/foreign key.*Nothing was changed/) });
@@ -128,7 +132,7 @@ describe('a backup of an embedded home, restored into PostgreSQL', async () => {
     expect(known.restored.unknown_runs.sort()).toEqual(
       [known.waiting, known.running, known.row].map(({ run_id }) => run_id).sort(),
     );
-    expect(await wbt.requests()).toEqual([]);
+    expect((await wbt.requests()).map(({ kind }) => kind)).toEqual(['restore', 'access']);
     expect(await wbt.operate('settle', { run_id: known.running.run_id, written: 'yes' })).toMatchObject({
       status: 'succeeded',
       written: 'yes',
@@ -146,6 +150,7 @@ describe('a backup of an embedded home, restored into PostgreSQL', async () => {
     expect((await wbt.json('config')).keep_days).toBe(77);
     const { path } = (await wbt.json('runs', known.download.run_id)).data.file;
     expect([path.startsWith(wbt.home), readFileSync(path).equals(PDF)]).toEqual([true, true]);
+    for (const request of await wbt.requests()) await wbt.approve(request);
     const headers = { authorization: `Bearer ${known.token}` };
     expect((await fetch(`${wbt.server.url}/api/tools`, { headers })).status).toBe(200);
     await expect(wbt.operate('wbt_list', { changed_since: known.cursor })).rejects.toThrow('another catalog');
@@ -187,10 +192,11 @@ describe('a backup of an embedded home, restored into PostgreSQL', async () => {
     const saved = await saving.ended();
     expect([saved.code, `${restored.screen}${saved.screen}`.includes('marked')]).toEqual([0, false]);
     expect(existsSync(join(back.home, 'server.log'))).toBe(false);
-    const anew = { meta: [], secrets: [], notes: [], runs: [] };
-    const [before, after] = [there, join(back.folder, 'here.wbt')].map(tablesOf);
+    const anew = { meta: [], secrets: [], notes: [], runs: [], requests: [], clients: [] };
+    const [before, after] = (await Promise.all([there, join(back.folder, 'here.wbt')].map(decrypted))).map(tablesOf);
     expect({ ...after, ...anew }).toEqual({ ...before, ...anew });
     expect(after.runs.map((row) => row.replace(back.home, wbt.home))).toEqual(before.runs);
+    expect([after.requests.length - before.requests.length, after.clients.length]).toEqual([2, 1]);
     expect(after.runs.join()).toContain('😀');
   });
 });
@@ -198,41 +204,45 @@ describe('a backup of an embedded home, restored into PostgreSQL', async () => {
 describe('what is refused changes nothing', () => {
   const wbt = useWbt({ isFresh: true });
   const whole = () => readFileSync(file);
-  const header = (change) =>
-    rewritten(file, (text) => text.replace(/.*/, (line) => JSON.stringify(change(JSON.parse(line)))));
+  const withWrongByte = (bytes, at) => bytes.map((byte, index) => (index === at ? ~byte : byte));
+  /** Where the first of age's pieces of 64 KB ends. */
+  const afterOnePiece = () => whole().indexOf('\n', whole().indexOf('\n--- ') + 1) + 1 + 16 + 65_536 + 16;
 
   test.each([
     ['cut off', () => whole().subarray(0, -1), 'is cut off or was altered'],
+    ['cut off between two pieces', () => whole().subarray(0, afterOnePiece()), 'is cut off or was altered'],
+    ['cut off in its header', () => whole().subarray(0, 60), 'is cut off or was altered'],
+    ['with a wrong byte', () => withWrongByte(whole(), 1_000_000), 'is cut off or was altered'],
+    ['of format 1, cut off', () => readFileSync(inner).subarray(0, -1), 'is cut off or was altered'],
     [
-      'without its last line',
-      () => gzipSync(`${linesOf(file).slice(0, -1).join('\n')}\n`),
+      'of format 1, without its last line',
+      () => gzipSync(`${linesOf(inner).slice(0, -1).join('\n')}\n`),
+      'is cut off or was altered',
+    ],
+    ['of format 1, with a wrong byte', () => withWrongByte(readFileSync(inner), 5000), 'is cut off or was altered'],
+    [
+      'of format 1, edited',
+      () => gzipSync(`${linesOf(inner).join('\n').replace('supervised', 'autonomous')}\n`),
       'is cut off or was altered',
     ],
     [
-      'with a wrong byte',
-      () => whole().map((byte, index) => (index === 5000 ? ~byte : byte)),
-      'is cut off or was altered',
-    ],
-    [
-      'edited',
-      () => gzipSync(`${linesOf(file).join('\n').replace('supervised', 'autonomous')}\n`),
-      'is cut off or was altered',
-    ],
-    [
-      'edited, checksum and all',
-      () => rewritten(file, (text) => text.replace('supervised', 'autonomous')),
+      'of format 1, edited, checksum and all',
+      () => rewritten(inner, (text) => text.replace('supervised', 'autonomous')),
       'was altered after',
     ],
     ['that is something else', () => JSON.stringify(ledger.definition('other')), 'is not a backup'],
     ['that is empty', () => '', 'is not a backup'],
-    ['of a later format', () => header((first) => ({ ...first, wbt_backup: 2 })), 'newer version'],
+    ['of a later format', () => '{"wbt_backup":3}\n', 'newer version'],
   ])('a file %s', async (_name, content, words) => {
     const { code, message } = await withPassphrase(wbt, ['restore', wbt.file('given.wbt', content())]);
     expect([code, message, existsSync(wbt.home)]).toEqual([1, expect.stringContaining(words), false]);
   });
 
-  test('a wrong passphrase', async () => {
-    const { code, message } = await withPassphrase(wbt, ['restore', file], `${PASSPHRASE}!`);
+  test.each([
+    ['of format 1', [inner]],
+    ['even without the secrets', [file, '--without-secrets']],
+  ])('a wrong passphrase, %s', async (_name, args) => {
+    const { code, message } = await withPassphrase(wbt, ['restore', ...args], `${PASSPHRASE}!`);
     expect([code, message, existsSync(wbt.home)]).toEqual([
       1,
       expect.stringContaining("not the backup's passphrase"),
@@ -255,13 +265,13 @@ describe('what is refused changes nothing', () => {
 describe('without its passphrase', () => {
   const wbt = useWbt();
 
-  test('a backup gives all but the secrets, and writes no file outside the home', async () => {
-    const astray = rewritten(file, (text) => text.replace(/\{"file":".*/, '{"file":"../../astray"}'));
+  test('a backup of format 1 gives all but the secrets, and writes no file outside the home', async () => {
+    const astray = rewritten(inner, (text) => text.replace(/\{"file":".*/, '{"file":"../../astray"}'));
     expect((await withPassphrase(wbt, ['restore', wbt.file('astray.wbt', astray), '--without-secrets'])).error).toBe(
       'invalid_backup',
     );
     expect(existsSync(join(wbt.folder, 'astray'))).toBe(false);
-    await wbt.json('restore', file, '--without-secrets');
+    await wbt.json('restore', inner, '--without-secrets');
     expect((await wbt.json('list')).length).toBe(3);
     expect(await wbt.run('add_entry', { reference: 'B-6' })).toMatchObject({
       status: 'waiting',

@@ -54,6 +54,7 @@ describe('a backup of format 1', () => {
 
   test('is restored whole, and runs its WBT', async () => {
     expect(await withPassphrase(wbt, ['restore', fixture('backup.wbt')], PASSPHRASE)).toMatchObject({ code: 0 });
+    for (const request of await wbt.requests()) await wbt.approve(request);
     await expectWhole(wbt);
   });
 });

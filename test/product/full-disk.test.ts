@@ -4,7 +4,7 @@ import { appendFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, statfsS
 import { join } from 'node:path';
 import { afterAll, describe, expect, inject, test } from 'vitest';
 import { isAlive } from '../../dist/client/server-file.js';
-import { withPassphrase } from '../support/backups.js';
+import { decrypted, linesOf, withPassphrase } from '../support/backups.js';
 import { collect, definitionOf, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { startLedger } from '../support/ledger.js';
 import { page } from '../support/site.js';
@@ -66,6 +66,14 @@ describe.runIf(hasDisk)('on a disk that is full', () => {
   const fill = (left = 0) =>
     appendFileSync(filler, Buffer.alloc(statfsSync(disk).bavail * statfsSync(disk).bsize - left));
 
+  test('a home that has no key yet is backed up without making one', async () => {
+    await wbt.operate('token_create', { name: 'desk' });
+    fill();
+    const elsewhere = join(mkdtempSync(join(scratch, 'other-')), 'all.wbt');
+    expect(await withPassphrase(wbt, ['backup', elsewhere])).toMatchObject({ code: 0, rows: { clients: 1 } });
+    free();
+  });
+
   test('no run begins, an earlier backup stays, and with room the same server goes on', async () => {
     await teach(wbt);
     const { pid } = wbt.server;
@@ -113,6 +121,23 @@ describe.runIf(hasDisk)('on a disk that is full', () => {
       true,
       1,
     ]);
+  });
+
+  test('a backup to another disk has all that was recorded, with the server running and after its crash', async () => {
+    const { run_id } = await again(wbt, 'D-2');
+    const elsewhere = join(mkdtempSync(join(scratch, 'other-')), 'all.wbt');
+    const backUp = async () => {
+      expect(await withPassphrase(wbt, ['backup', elsewhere])).toMatchObject({ code: 0, rows: { wbts: 2 } });
+      const lines = linesOf(await decrypted(elsewhere));
+      expect(JSON.parse(lines[0])).toHaveProperty('passphrase.sealed_key');
+      expect(lines.find((line) => line.startsWith(`["${run_id}"`) && line.includes('D-2'))).toContain('succeeded');
+    };
+    fill();
+    await backUp();
+    await wbt.crash();
+    await backUp();
+    free();
+    expect(await again(wbt, 'D-2')).toMatchObject({ run_id, repeated: true });
   });
 
   test('the server does not start, in the background or in front, and a restore leaves no database', async () => {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { linesOf, withPassphrase } from '../support/backups.js';
+import { decrypted, linesOf, withPassphrase } from '../support/backups.js';
 import { collect, definitionOf, fill, navigate, useSite, useWbt } from '../support/fixtures.js';
 import { box, form, SAVE, text } from '../support/forms.js';
 import { filesHolding, holds } from '../support/leaks.js';
@@ -22,7 +22,7 @@ async function expectNowhere(said, secrets) {
   await withPassphrase(wbt, ['backup', backup]);
   const all = JSON.stringify([said, records, await wbt.operate('schedule_list', {})]);
   expect([holds(Buffer.from(all), secrets), all.includes('wbt-sealed')]).toEqual([false, false]);
-  expect(holds(Buffer.from(JSON.stringify(linesOf(join(wbt.folder, backup)))), secrets)).toBe(false);
+  expect(holds(Buffer.from(JSON.stringify(linesOf(await decrypted(join(wbt.folder, backup))))), secrets)).toBe(false);
   expect(holds(readFileSync(join(wbt.home, 'server.log')), secrets)).toBe(false);
 }
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, describe, expect, inject, test } from 'vitest';
-import { contentsOf, laterVersion, withPassphrase } from '../support/backups.js';
+import { contentsOf, laterVersion, PASSPHRASE, withPassphrase } from '../support/backups.js';
 import { useSite, useWbt } from '../support/fixtures.js';
 import { holds } from '../support/leaks.js';
 import { startLedger } from '../support/ledger.js';
@@ -88,7 +88,7 @@ describe('an upgrade', () => {
   test('leaves a database and backups that the earlier version refuses, whatever the home', async () => {
     const { path } = await withPassphrase(asLater(onPostgres), ['backup', 'later.wbt']);
     rmSync(onPostgres.home, { recursive: true });
-    expect(await onPostgres.cli(['restore', path])).toMatchObject(NEWER);
+    expect(await onPostgres.cli(['restore', path], { input: PASSPHRASE })).toMatchObject(NEWER);
     const meta = await query(laterUrl, 'select * from meta');
     expect(await onPostgres.cli(['serve'])).toMatchObject(NEWER);
     expect([await query(laterUrl, 'select * from meta'), existsSync(join(onPostgres.home, 'database.url'))]).toEqual([

@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { Decrypter } from 'age-encryption';
 import { packageFile } from '../../dist/base/installation.js';
 import { runProgram } from './wbt.js';
 
@@ -20,6 +21,16 @@ export const PASSPHRASE = 'marked crème brûlée 4 two';
 export async function withPassphrase(wbt, args, passphrase = PASSPHRASE) {
   const { code, stdout } = await wbt.cli([...args, '--json'], { input: `${passphrase}\n` });
   return { code, ...JSON.parse(stdout) };
+}
+
+/** The file of format 1 that is inside an encrypted backup, as the docs say to get it. */
+export async function decrypted(path) {
+  const whole = readFileSync(path);
+  const decrypter = new Decrypter();
+  decrypter.addPassphrase(PASSPHRASE);
+  const inner = `${path}.gz`;
+  writeFileSync(inner, await decrypter.decrypt(whole.subarray(whole.indexOf('\n') + 1)));
+  return inner;
 }
 
 export function linesOf(path) {

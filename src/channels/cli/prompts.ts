@@ -16,7 +16,7 @@ export class Cancelled extends WbtError {
   }
 }
 
-function answered<T>(answer: T): Exclude<T, symbol> {
+export function answered<T>(answer: T): Exclude<T, symbol> {
   if (typeof answer === 'symbol') throw new Cancelled();
   return answer as Exclude<T, symbol>;
 }

@@ -66,16 +66,22 @@ export const tunnelGuard: MiddlewareHandler<Guarded> = async (context, next) => 
   return context.json(failureOf(new WbtError('not_found', 'Only the console is served at this address.')).body, 404);
 };
 
+async function refusalOf({ clients }: Services, token: string | undefined): Promise<WbtError> {
+  if (token !== undefined && (await clients.isSuspended(token))) {
+    const next = 'Ask the owner to confirm who may connect; "wbt requests" shows how.';
+    return new WbtError('unauthorized', 'The token is suspended, since WBT was restored from a backup.', next);
+  }
+  const next = 'Send "Authorization: Bearer TOKEN"; "wbt token create NAME" makes one.';
+  return new WbtError('unauthorized', 'The token is missing or not known.', next);
+}
+
 /** Stands before every route but the console's own files and the one that takes its one-time code. */
 export function credentialGuard(services: Services): MiddlewareHandler<Guarded> {
   return async (context, next) => {
-    const caller = await callerOf(services, bearerOf(context), context.var.ingress);
+    const token = bearerOf(context);
+    const caller = await callerOf(services, token, context.var.ingress);
     if (!caller) {
-      const error = new WbtError(
-        'unauthorized',
-        'The token is missing or not known.',
-        'Send "Authorization: Bearer TOKEN"; "wbt token create NAME" makes one.',
-      );
+      const error = await refusalOf(services, context.var.ingress === 'local' ? token : undefined);
       return context.json(failureOf(error).body, 401, { 'www-authenticate': 'Bearer' });
     }
     context.set('caller', caller);

@@ -12,6 +12,7 @@ import { valuesInWords } from './values.js';
 /** How a request looks in the chat. Its last line is its id, by which a reply finds it. */
 
 const TITLES: Record<RequestKind, string> = {
+  access: 'May these still connect?',
   approval: 'Approve this run?',
   change: 'Approve this change?',
   chrome: 'WBT waits for your Chrome',
@@ -19,6 +20,8 @@ const TITLES: Record<RequestKind, string> = {
   grant: 'Allow the use of your account?',
   origin: 'Allow this site?',
   publish: 'Publish this tool?',
+  resend: 'Is this still to be sent?',
+  restore: 'Was anything sent after the backup?',
   secret: 'A sign-in needs your password',
   site_tool: "Allow a site's tool?",
   takeover: 'A page needs your hands',
@@ -64,11 +67,18 @@ function adviceOn({ addresses, requests }: Services, request: OwnerRequest): str
   return `Never type it here: this chat is not end-to-end encrypted. Open the form above in a browser, and send me the sealed text that it gives. ${other}\n${howToSignInByHand(subject.account)}`;
 }
 
-function buttonsOf({ id, kind }: OwnerRequest): Button[] {
+function buttonsOf({ id, kind, subject }: OwnerRequest): Button[] {
   const reject: Button = ['Reject', `reject:${id}`];
   if (kind === 'chrome' || kind === 'code' || kind === 'secret') return [reject];
   if (kind === 'takeover') return [['I have done it', `approve:${id}`], reject];
   if (kind === 'site_tool') return [['Allow once', `approve:${id}`], ['Always', `always:${id}`], reject];
+  if (kind === 'restore')
+    return [
+      ['Maybe: keep checking', `reject:${id}`],
+      ['Nothing was sent', `approve:${id}`],
+    ];
+  if (kind === 'resend' && subject.run_id)
+    return [['Send it', `approve:${id}`], ['The site has it', `saved:${subject.run_id}`], reject];
   const edit: Button[] = kind === 'approval' ? [['Edit', `edit:${id}`]] : [];
   return [['Approve', `approve:${id}`], ...edit, reject];
 }

@@ -4,11 +4,14 @@ import { WbtError } from '../../base/errors.js';
 import { IdlePool, MOST_KEPT } from '../../base/idle-pool.js';
 import { originOf } from '../../base/origin.js';
 import { quote, unique } from '../../base/text.js';
+import { passOnRefusal } from '../../requests/requests.js';
 import type { WorkflowReport } from '../../store/records.js';
-import { requestById } from '../../store/requests.js';
+import { latestOnTopic, requestById } from '../../store/requests.js';
+import { runHoldingKey } from '../../store/runs.js';
 import { type Admitted, admitRun, repeatedRun } from '../admission.js';
 import type { Dispatcher } from '../dispatcher.js';
 import { howToAnswer, WaitsForOwner } from '../permission.js';
+import { type KeyedCall, resendQuestion, restoreInDoubt } from '../restored/lost-writes.js';
 import { REPEAT_ADVICE, type RunResult, resultOf } from '../result.js';
 import type { RunSteps } from '../run-recorder.js';
 import type { WorkflowArguments } from './arguments.js';
@@ -103,6 +106,7 @@ export class FieldWorkflows {
     const [site = ''] = origins;
     const parameters = parametersOf(call);
     const run = { wbt: WORKFLOW, client: caller.name, site, submitted: parameters, parameters };
+    await this.requireNotSentBefore({ ...run, wbt_id: WORKFLOW, idempotency_key: rule.key });
     const problem = { text: `Fill in ${quote(args.field_name)} on ${site}.` };
     const admitted = await services.db.transaction(async (db) => {
       const made = await admitRun(db, { ...rule, run, problem });
@@ -124,6 +128,16 @@ export class FieldWorkflows {
       tabs.queue.run(tab.id, () => carryOut(steps).finally(() => opening.delete(tab))),
     );
     return admitted;
+  }
+
+  /** A workflow's run cannot wait for an answer and begin later, so the question after a restore comes before it. */
+  private async requireNotSentBefore(call: KeyedCall): Promise<void> {
+    const { db, requests } = this.dispatcher.services;
+    const restore = await restoreInDoubt(db, call);
+    if (!restore || (await runHoldingKey(db, WORKFLOW, call.idempotency_key ?? ''))) return;
+    const question = resendQuestion(restore, call, 'unknown');
+    await passOnRefusal(db, await latestOnTopic(db, question.topic));
+    throw new WaitsForOwner(await requests.ask(question));
   }
 
   private async resultOf(caller: Caller, admitted: Admitted, deadline: Deadline): Promise<WorkflowResult> {

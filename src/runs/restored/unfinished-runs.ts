@@ -1,32 +1,19 @@
-import { type Definition, stepsOf } from '../../definition/definition.js';
-import { mayWrite, unnested } from '../../definition/steps.js';
 import type { Db } from '../../store/database.js';
-import type { Outcome, WriteRecord } from '../../store/records.js';
-import { forgetCountsOfDoubtfulRuns, releaseAllRuns } from '../../store/restored.js';
-import { unfinishedRuns, updateRun } from '../../store/runs.js';
+import type { Outcome } from '../../store/records.js';
+import { releaseAllRuns } from '../../store/restored.js';
+import { type Run, updateRun } from '../../store/runs.js';
 import { revisionOf } from '../../store/wbts.js';
 import { endUnstarted } from '../cancellation.js';
 import { SERVER, writtenOf } from '../ledger.js';
+import { possibleWrites } from './possible-writes.js';
 
 /** What was unfinished in a backup went on in the home that it was taken from, and nobody here knows how. */
 
-/** In place of a step, for a run that has no definition to name one. */
-const ANY_STEP = 'after_backup';
-
-/** The writes on record, and a `maybe` for each other that the definition has. */
-export function possibleWrites(definition: Definition | undefined, recorded: readonly WriteRecord[]): WriteRecord[] {
-  if (definition && definition.wbt_type !== 'submitting_form') return [];
-  const steps = definition ? unnested(stepsOf(definition)).filter(mayWrite) : [{ id: ANY_STEP }];
-  const made = recorded.filter(({ written }) => written !== 'no');
-  const open = steps.filter(({ id }) => !made.some(({ step_id }) => step_id === id));
-  return [...made, ...open.map(({ id }): WriteRecord => ({ step_id: id, written: 'maybe' }))];
-}
-
-/** Ends every unfinished run. Gives the ids of those that may have written. */
-export async function endUnfinishedRuns(db: Db): Promise<string[]> {
+/** Gives the ids of those that may have written. */
+export async function endUnfinishedRuns(db: Db, unfinished: readonly Run[]): Promise<string[]> {
   const inDoubt: string[] = [];
   await releaseAllRuns(db);
-  for (const run of await unfinishedRuns(db)) {
+  for (const run of unfinished) {
     const definition = run.revision === null ? undefined : await revisionOf(db, run.wbt_id, run.revision);
     const writes = run.dry_run ? [] : possibleWrites(definition, run.writes);
     const outcome: Outcome =
@@ -36,7 +23,5 @@ export async function endUnfinishedRuns(db: Db): Promise<string[]> {
     await endUnstarted(db, await updateRun(db, run.id, { writes, written: writtenOf(writes) }), outcome, SERVER);
     if (writes.length > 0) inDoubt.push(run.id);
   }
-  // A record that is found now could be that of a later run, of which the backup knows nothing.
-  await forgetCountsOfDoubtfulRuns(db);
   return inDoubt;
 }

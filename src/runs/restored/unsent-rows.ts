@@ -10,7 +10,7 @@ import { insertRun, type NewRun, runHoldingKey } from '../../store/runs.js';
 import { revisionOf } from '../../store/wbts.js';
 import { parametersOf } from '../batches/rows.js';
 import { openProblem } from '../problems.js';
-import { possibleWrites } from './unfinished-runs.js';
+import { possibleWrites } from './possible-writes.js';
 
 /** A batch that was running in a backup went on. If its file is run again here, its later rows must not be sent twice. */
 

@@ -6,6 +6,7 @@ import { deleteShare, type Share } from '../../store/shared-sites.js';
 import { type Admitted, admitRun } from '../admission.js';
 import { cancelWaiting } from '../cancellation.js';
 import type { Dispatcher, RunSource } from '../dispatcher.js';
+import { unlessSentBefore } from '../restored/lost-writes.js';
 import { proposalOf, SITE_CALL, type SiteCallRequest } from './call.js';
 import { callSiteTool } from './runner.js';
 import { requireShare, type Sharing, share, shareOfRun } from './shares.js';
@@ -61,7 +62,7 @@ export class SiteCalls {
       });
       if (!shared) return;
       await this.tabs.inTurn(shared, run.client, (tab) =>
-        carryOut((recorder) => callSiteTool(services, tab, recorder)),
+        carryOut(unlessSentBefore(services, (recorder) => callSiteTool(services, tab, recorder))),
       );
     };
   }

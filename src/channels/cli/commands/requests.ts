@@ -4,11 +4,18 @@ import type { ArgumentsOf } from '../../../operations/list.js';
 import { howToSignInByHand } from '../../../requests/advice.js';
 import type { RequestView } from '../../../requests/requests.js';
 import { answerAtTerminal, howToAnswerLater } from '../answer-request.js';
+import { askAboutResend, askWhoMayConnect, howToAnswerRestore } from '../answer-restore.js';
 import type { Commands } from '../context.js';
 import { EXIT, remark, show } from '../output.js';
 import { collectOption, parametersFrom } from '../parameters.js';
 import { agrees, askCode, askCredentials, hasTerminal } from '../prompts.js';
 import { showStored } from './secrets.js';
+
+/** What follows from a yes and from a no, where no agent waits for it. */
+const CONSEQUENCES: Partial<Record<RequestView['kind'], Record<'approved' | 'rejected', string>>> = {
+  access: { approved: 'Those that you kept can connect again.', rejected: 'All of them are revoked.' },
+  restore: { approved: 'Writes are no longer looked for first.', rejected: 'WBT goes on looking before it writes.' },
+};
 
 async function waitingRequest(api: ServerClient, id: string): Promise<RequestView | undefined> {
   return (await api.call('wbt_requests', {})).requests.find((request) => request.id === id);
@@ -22,6 +29,8 @@ async function decide(
 ): Promise<void> {
   const request = await waitingRequest(api, request_id);
   const answer = await api.call('wbt_answer', { request_id, decision, ...extra });
+  const consequence = CONSEQUENCES[answer.kind]?.[answer.status === 'rejected' ? 'rejected' : 'approved'];
+  if (consequence) return show(answer, consequence);
   const follow =
     decision !== 'reject' && answer.run_id
       ? `It runs now; "wbt runs ${answer.run_id}" shows how it ends.`
@@ -44,6 +53,9 @@ async function answerAndShow(api: ServerClient, request: RequestView): Promise<v
   if (kind === 'takeover' || kind === 'chrome') return answerAtTerminal(api, request);
   remark(message);
   if (kind === 'code') return give(api, { request_id: id, code: await askCode() });
+  if (kind === 'resend') return show(await askAboutResend(api, request), 'Noted.');
+  if (kind === 'access')
+    return decide(api, id, 'approve', { parameters: { without: await askWhoMayConnect(request) } });
   if (kind === 'secret') {
     remark(howToSignInByHand(account));
     return showStored(await askCredentials(api, account, origins[0] ?? ''));
@@ -57,10 +69,12 @@ export const requestCommands: Commands = (program, { api }) => {
     .description('list what waits for you')
     .action(async () => {
       const { requests } = await api.call('wbt_requests', {});
-      const blocks = requests.map(({ id, kind, message, command, form_file, seal }) => {
+      const blocks = requests.map((request) => {
+        const { id, kind, message, command, form_file, seal } = request;
         const form = form_file ? `\nIts form is ${form_file}. For a form that you keep, its seal is:\n${seal}` : '';
         const always = kind === 'site_tool' ? `, "${command} --always"` : '';
-        return `${id} (${kind})\n${message}${form}\nAnswer with "${command}"${always} or "wbt reject ${id}".`;
+        const ways = howToAnswerRestore(request) ?? `Answer with "${command}"${always} or "wbt reject ${id}".`;
+        return `${id} (${kind})\n${message}${form}\n${ways}`;
       });
       show(requests, blocks.join('\n\n') || 'Nothing waits for you.');
     });
@@ -69,13 +83,20 @@ export const requestCommands: Commands = (program, { api }) => {
     .command('approve <id>')
     .description('say yes to a request')
     .option('--set <key=value>', "change one of a run's parameters first; repeat it for each", collectOption)
-    .option('--always', "allow a shared site's tool from now on, with any input")
-    .action(async (id: string, { set, always }: { set?: string[]; always?: boolean }) => {
+    .option('--always', "allow a shared site's tool from now on, with any input; after a restore, a batch's later rows")
+    .option(
+      '--without <name>',
+      'after a restore: revoke this one of those that could connect; repeat it for each',
+      collectOption,
+    )
+    .action(async (id: string, { set, always, without }: { set?: string[]; always?: boolean; without?: string[] }) => {
       const request = await waitingRequest(api, id);
       if (request?.kind === 'secret') return answerAndShow(api, request);
       const inputs =
         set && request?.kind === 'approval' ? (await api.call('wbt_get', { wbt: request.wbt ?? '' })).inputs : [];
-      return decide(api, id, always ? 'always' : 'approve', { parameters: parametersFrom(inputs, set) });
+      return decide(api, id, always ? 'always' : 'approve', {
+        parameters: { ...parametersFrom(inputs, set), ...(without && { without }) },
+      });
     });
 
   program

@@ -18,7 +18,12 @@ export const tokenCommands: Commands = (program, { api }) => {
     )
     .action(async () => {
       const { clients } = await api.call('token_list', {});
-      show(clients, columns(clients.map(({ name, rights }) => [name, rights.join(',') || 'none'])));
+      const waits = ', suspended since a restore: see "wbt requests"';
+      const lines = clients.map(({ name, rights, suspended }) => [
+        name,
+        (rights.join(',') || 'none') + (suspended ? waits : ''),
+      ]);
+      show(clients, columns(lines));
     });
   token
     .command('create <name>')

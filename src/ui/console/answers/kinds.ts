@@ -4,6 +4,7 @@ import type { RequestKind, RequestView } from '../server/types.js';
 import { ApprovalAnswer } from './approval.js';
 import { CodeAnswer } from './code.js';
 import { type AnswerProps, ChangeAnswer, ChromeAnswer, DecisionAnswer } from './decision.js';
+import { AccessAnswer, ResendAnswer, RestoreAnswer } from './restore.js';
 import { SecretAnswer } from './secret.js';
 import { SiteToolAnswer } from './site-tool.js';
 import { TakeoverAnswer } from './takeover.js';
@@ -17,6 +18,12 @@ interface Kind {
 }
 
 export const KINDS: Record<RequestKind, Kind> = {
+  access: {
+    title: 'Who may still connect?',
+    icon: 'lock',
+    Answer: AccessAnswer,
+    done: 'Those you kept can connect again',
+  },
   approval: { title: 'Approve a run', icon: 'play', Answer: ApprovalAnswer, done: 'Approved' },
   change: { title: 'Approve a change', icon: 'tool', Answer: ChangeAnswer, done: 'Approved' },
   chrome: { title: 'Waiting for your Chrome', icon: 'globe', Answer: ChromeAnswer, done: 'Chrome is there' },
@@ -24,6 +31,13 @@ export const KINDS: Record<RequestKind, Kind> = {
   grant: { title: 'Lend an account', icon: 'user', Answer: DecisionAnswer, done: 'Approved' },
   origin: { title: 'Allow a site', icon: 'globe', Answer: DecisionAnswer, done: 'Approved' },
   publish: { title: 'Publish a tool', icon: 'tool', Answer: ChangeAnswer, done: 'Approved' },
+  resend: { title: 'Send it, or was it sent already', icon: 'help', Answer: ResendAnswer, done: 'Approved' },
+  restore: {
+    title: 'Was anything sent after the backup?',
+    icon: 'history',
+    Answer: RestoreAnswer,
+    done: 'The checks have ended',
+  },
   secret: { title: 'Store a password', icon: 'lock', Answer: SecretAnswer, done: 'Stored, encrypted' },
   site_tool: { title: 'Allow a site’s tool', icon: 'globe', Answer: SiteToolAnswer, done: 'Allowed' },
   takeover: { title: 'Take over a page', icon: 'pointer', Answer: TakeoverAnswer, done: 'WBT has the page again' },
