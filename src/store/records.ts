@@ -78,6 +78,12 @@ export interface Connection {
 /** Why a write may have been sent after a restored backup: the site has a record like it, or could not be searched. */
 export type ResendReason = 'alike' | 'unknown';
 
+/** What the site made of a code. `unseen`: the sign-in ended, or came to something else, without showing that. */
+export interface CodeVerdict {
+  fate: 'taken' | 'refused' | 'unseen';
+  message: string;
+}
+
 export interface RequestSubject {
   run_id?: string;
   wbt?: string;
@@ -96,6 +102,8 @@ export interface RequestSubject {
   is_of_field?: true;
   /** Of a request for which a worker holds a page open: that worker, and what the page is. */
   held?: { by: string; place: HeldPlace };
+  /** Of a `code` request that has been answered. */
+  code_verdict?: CodeVerdict;
   /** For an account that does not exist yet, or that is to change. */
   plan?: AccountPlan;
   /** Of a `site_tool` request: the call, what the site says of the tool, and the page that offers it. */

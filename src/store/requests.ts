@@ -65,6 +65,10 @@ export async function reopenRequest(db: Db, id: string): Promise<void> {
   await db.update(requests).set({ status: 'pending' }).where(eq(requests.id, id));
 }
 
+export async function putSubject(db: Db, id: string, subject: OwnerRequest['subject']): Promise<void> {
+  await db.update(requests).set({ subject }).where(eq(requests.id, id));
+}
+
 export function expireRequests(db: Db): Promise<OwnerRequest[]> {
   return db
     .update(requests)

@@ -62,7 +62,8 @@ export async function askCredentials(
 ): Promise<BodyOf<'secret_set'>> {
   const { text } = await import('@clack/prompts');
   const message = `Your user name at ${origin}`;
-  const username = answered(await text({ message, placeholder: 'Empty, if it asks for none' })) || undefined;
+  const username =
+    answered(await text({ message, placeholder: 'Empty, to keep the stored one or if it asks for none' })) || undefined;
   const password = await askSecret('password', origin);
   return api.call('secret_set', { account, origin, username, password });
 }

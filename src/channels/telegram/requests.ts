@@ -86,8 +86,10 @@ function buttonsOf({ id, kind, subject }: OwnerRequest): Button[] {
 export async function requestMessage(services: Services, request: OwnerRequest): Promise<Message> {
   const { id, kind, status } = request;
   const head = { title: TITLES[kind], body: await bodyOf(services, request) };
+  // The message changes before the site has judged a code.
+  const answered = kind === 'code' ? 'Answered. If the site refuses the code, I ask again.' : '✅ Answered.';
   const wasMet = status === 'approved' && SIGN_INS.includes(kind);
-  if (status !== 'pending') return { ...head, foot: lines(wasMet ? '✅ Answered.' : FATES[status], id) };
+  if (status !== 'pending') return { ...head, foot: lines(wasMet ? answered : FATES[status], id) };
   return {
     ...head,
     foot: lines(await expiryOf(services, request), adviceOn(services, request), id),

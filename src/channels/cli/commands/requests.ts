@@ -40,7 +40,8 @@ async function decide(
 
 async function give(api: ServerClient, answer: ArgumentsOf<'wbt_answer'>): Promise<void> {
   const answered = await api.call('wbt_answer', answer);
-  show(answered, answered.message ?? 'It was passed on. If the site refuses it, a new request says so.');
+  show(answered, answered.message ?? 'It was passed on.');
+  if (answered.status === 'rejected') process.exitCode = EXIT.failure;
 }
 
 async function answerAndShow(api: ServerClient, request: RequestView): Promise<void> {
