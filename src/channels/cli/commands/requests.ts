@@ -1,6 +1,6 @@
 import { WbtError } from '../../../base/errors.js';
 import type { ServerClient } from '../../../client/server-client.js';
-import type { ArgumentsOf } from '../../../operations/list.js';
+import type { ArgumentsOf, BodyOf } from '../../../operations/list.js';
 import { howToSignInByHand } from '../../../requests/advice.js';
 import type { RequestView } from '../../../requests/requests.js';
 import { answerAtTerminal, howToAnswerLater } from '../answer-request.js';
@@ -64,20 +64,42 @@ async function answerAndShow(api: ServerClient, request: RequestView): Promise<v
   return decide(api, id, (await agrees('Approve it?', false)) ? 'approve' : 'reject');
 }
 
+function requestInWords(request: RequestView): string {
+  const { id, kind, message, command, form_file, seal } = request;
+  const form = form_file ? `\nIts form is ${form_file}. For a form that you keep, its seal is:\n${seal}` : '';
+  const always = kind === 'site_tool' ? `, "${command} --always"` : '';
+  const ways = howToAnswerRestore(request) ?? `Answer with "${command}"${always} or "wbt reject ${id}".`;
+  return `${id} (${kind})\n${message}${form}\n${ways}`;
+}
+
+function inboxInWords({ requests, in_doubt, schedules }: BodyOf<'inbox'>): string {
+  const doubts = in_doubt.runs.map(
+    ({ run_id, wbt, message }) =>
+      `${run_id} (${wbt} may or may not have saved)\n${message}\nLook at the site, and run "wbt settle ${run_id} --written yes" or "--written no".`,
+  );
+  const more = in_doubt.total > doubts.length && 'More runs are in doubt. The console lists them under Runs.';
+  const needs = schedules.map(
+    ({ schedule_id: id, wbt, need }) =>
+      `${id} (schedule of ${wbt})\n${need?.message}\nSee "wbt schedule show ${id}". "wbt schedule dismiss ${id}" takes it out of the inbox.`,
+  );
+  return [...requests.map(requestInWords), ...doubts, more, ...needs].filter(Boolean).join('\n\n');
+}
+
 export const requestCommands: Commands = (program, { api }) => {
+  program
+    .command('inbox')
+    .description('list all that needs you: requests, runs in doubt, and schedules that fail')
+    .action(async () => {
+      const inbox = await api.call('inbox', {});
+      show(inbox, inboxInWords(inbox) || 'Nothing needs you.');
+    });
+
   program
     .command('requests')
     .description('list what waits for you')
     .action(async () => {
       const { requests } = await api.call('wbt_requests', {});
-      const blocks = requests.map((request) => {
-        const { id, kind, message, command, form_file, seal } = request;
-        const form = form_file ? `\nIts form is ${form_file}. For a form that you keep, its seal is:\n${seal}` : '';
-        const always = kind === 'site_tool' ? `, "${command} --always"` : '';
-        const ways = howToAnswerRestore(request) ?? `Answer with "${command}"${always} or "wbt reject ${id}".`;
-        return `${id} (${kind})\n${message}${form}\n${ways}`;
-      });
-      show(requests, blocks.join('\n\n') || 'Nothing waits for you.');
+      show(requests, requests.map(requestInWords).join('\n\n') || 'Nothing waits for you.');
     });
 
   program
