@@ -8,6 +8,7 @@ import { DECIMAL_MARKS } from '../definition/notation.js';
 import { mapSecrets } from '../definition/secret-inputs.js';
 import { checkFile } from '../runs/batches/check.js';
 import { planRows } from '../runs/batches/plan.js';
+import { questionsFor, SEND_OR_SKIP, SHOWN_OR_STORED } from '../runs/batches/questions.js';
 import { type RowResult, resultsAsCsv, rowResultOf } from '../runs/batches/results.js';
 import { inputsOf } from '../runs/secret-parameters.js';
 import { latestBatches, rowsWithRuns } from '../store/batches.js';
@@ -23,13 +24,21 @@ const batchId = z.string();
 
 const fileOptions = {
   wbt: z.string().describe('Its name or id.'),
-  path: z.string().describe('The full path of a CSV, TSV, JSON, JSON Lines or xlsx file.'),
+  path: z.string().describe('The full path of a CSV, TSV, JSON, JSON Lines, xlsx or ods file.'),
   folder: z.string().optional().describe('Where relative paths in its cells start.'),
+  piped: z.boolean().optional().describe('The rows came from a pipe, so their file has no name of its own.'),
   sheet: z.string().optional(),
+  encoding: z.string().optional().describe('Of a text that is not Unicode, such as windows-1250.'),
   columns: z.record(z.string(), z.string()).optional().describe('By heading, its input; "" leaves the column out.'),
   parameters: z.record(z.string(), z.unknown()).optional().describe('The values that are the same for every row.'),
   dates: z.enum(DATE_ORDERS).optional(),
   decimal: z.enum(DECIMAL_MARKS).optional(),
+  rounded: z.enum(SHOWN_OR_STORED).optional().describe('For numbers that a workbook shows rounded.'),
+  hidden: z.enum(SEND_OR_SKIP).optional().describe('For hidden rows.'),
+  totals: z.enum(SEND_OR_SKIP).optional().describe('For rows that look like totals.'),
+  changed: z.enum(SEND_OR_SKIP).optional().describe('For rows that may be corrections of written ones.'),
+  repeats: z.enum(SEND_OR_SKIP).optional().describe("For a new file's rows that were written before."),
+  send_rows: z.array(z.int().min(1)).optional().describe('Rows to send although `changed` or `repeats` says skip.'),
   again: z.boolean().optional().describe('Send the rows that were sent before, too.'),
 };
 
@@ -41,17 +50,19 @@ const check = ownerOperation({
   command: 'run',
   async run({ services }, options) {
     const wbt = services.catalog.get(options.wbt);
-    const { rows, faults: misfits, ...file } = await checkFile(services, wbt, options);
-    const plan = await planRows(services.db, wbt, misfits.length > 0 ? [] : rows, options);
+    const { rows, leftOut, faults: misfits, columns, notes, choices } = await checkFile(services, wbt, options);
+    const plan = await planRows(services, wbt, { rows: misfits.length > 0 ? [] : rows, leftOut }, options);
     const inputs = await inputsOf(services, wbt);
     const faults = [...misfits, ...plan.faults];
     const { repeated, inDoubt: in_doubt, resent } = plan;
     return {
       body: {
-        ...file,
+        columns,
+        notes: [...notes, ...plan.notes],
+        questions: questionsFor(choices, options, faults),
+        doubts: plan.doubts.slice(0, FAULTS_SHOWN),
         revision: wbt.revision,
         faults: faults.slice(0, FAULTS_SHOWN),
-        has_look_alikes: plan.faults.length > 0,
         fault_count: faults.length,
         sample: rows
           .slice(0, SAMPLE_ROWS)
@@ -77,9 +88,11 @@ const start = ownerOperation({
     const wbt = services.catalog.get(options.wbt);
     if (wbt.revision !== (options.revision ?? wbt.revision))
       throw new WbtError('conflict', `${wbt.name} has just been changed.`, 'Nothing was sent. Check the file again.');
-    const { rows, faults, notes } = await checkFile(services, wbt, options);
-    const begun = faults.length > 0 ? { id: undefined, faults } : await services.batches.begin(wbt, rows, options);
-    return { body: { batch_id: begun.id, faults: begun.faults, notes } };
+    const file = await checkFile(services, wbt, options);
+    const refused = { id: undefined, faults: file.faults, notes: [] };
+    const { id, faults, notes } = file.faults.length > 0 ? refused : await services.batches.begin(wbt, file, options);
+    const questions = questionsFor(file.choices, options, faults);
+    return { body: { batch_id: id, faults, questions, notes: [...file.notes, ...notes] } };
   },
 });
 
@@ -154,7 +167,7 @@ const cancel = ownerOperation({
   },
 });
 
-/** Note that the owner has seen how a batch ended. Until then, "again" goes on with it. */
+/** Note that the owner has seen how a batch ended. Until then, "again" and the same piped rows go on with it. */
 const acknowledge = ownerOperation({
   name: 'batch_acknowledge',
   input: closed({ batch_id: batchId }),

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, exists, gt, inArray, isNull, like, lt, ne, notInArray, or, sql } from 'drizzle-orm';
+import { and, count, desc, eq, exists, gt, inArray, isNull, like, lt, ne, not, notInArray, or, sql } from 'drizzle-orm';
 import { batches, batchRows, rowRounds } from './batch-schema.js';
 import type { Db } from './database.js';
 import type { Run } from './runs.js';
@@ -8,7 +8,7 @@ export type Batch = typeof batches.$inferSelect;
 export type BatchRow = typeof batchRows.$inferSelect;
 export type NewRow = Omit<BatchRow, 'batch_id'>;
 export type Round = Omit<typeof rowRounds.$inferSelect, 'wbt_id'>;
-export type KeyHolder = Pick<Run, 'id' | 'idempotency_key' | 'submitted' | 'status' | 'written'>;
+export type KeyHolder = Pick<Run, 'id' | 'idempotency_key' | 'submitted' | 'status' | 'created_at'>;
 
 export interface RowGroup {
   /** Null for the rows that have no run. */
@@ -54,9 +54,49 @@ export async function endBatches(db: Db, reason: string | undefined, id: string)
     .where(and(eq(batches.status, 'running'), eq(batches.id, id)));
 }
 
-/** The runs of deleted batches stay, so that their keys remain spent. */
+/** Each file's latest batch stays, to tell its next version from a new file. So do all runs, and their keys remain spent. */
 export async function deleteBatches(db: Db, before: Date): Promise<void> {
-  await db.delete(batches).where(lt(batches.finished_at, before));
+  const ofFile = [batches.wbt_id, batches.file, batches.folder];
+  const latest = db
+    .selectDistinctOn(ofFile, { id: batches.id })
+    .from(batches)
+    .where(eq(batches.dry_run, false))
+    .orderBy(...ofFile, desc(batches.created_at));
+  const hasWritten = exists(
+    db
+      .select({ id: runs.id })
+      .from(runs)
+      .where(and(eq(runs.wbt_id, batches.wbt_id), ne(runs.written, 'no'))),
+  );
+  await db
+    .delete(batches)
+    .where(and(lt(batches.finished_at, before), or(notInArray(batches.id, latest), not(hasWritten))));
+}
+
+/** The batches of a WBT that were no previews, newest first. */
+export function sentBatches(db: Db, wbtId: string): Promise<Batch[]> {
+  const condition = and(eq(batches.wbt_id, wbtId), eq(batches.dry_run, false));
+  return db.select().from(batches).where(condition).orderBy(desc(batches.created_at), desc(batches.id));
+}
+
+/** The ids of a WBT's batches that have a row with one of these keys, in any round. */
+export async function batchesWithRows(db: Db, wbtId: string, rowKeys: readonly string[]): Promise<string[]> {
+  const hasKey = sql`split_part(${batchRows.idempotency_key}, '/', 1)
+    in (select json_array_elements_text(${JSON.stringify(rowKeys)}::text::json))`;
+  const found = await db
+    .selectDistinct({ id: batches.id })
+    .from(batchRows)
+    .innerJoin(batches, eq(batches.id, batchRows.batch_id))
+    .where(and(eq(batches.wbt_id, wbtId), hasKey));
+  return found.map(({ id }) => id);
+}
+
+export function rowsOfBatch(db: Db, batchId: string): Promise<BatchRow[]> {
+  return db.select().from(batchRows).where(eq(batchRows.batch_id, batchId)).orderBy(batchRows.number);
+}
+
+export async function acknowledgeBatch(db: Db, id: string): Promise<void> {
+  await db.update(batches).set({ acknowledged: true }).where(eq(batches.id, id));
 }
 
 export async function linkRow(db: Db, row: BatchRow, run_id: string, repeated: boolean): Promise<void> {
@@ -113,25 +153,27 @@ export function rowGroups(db: Db, batchId: string): Promise<RowGroup[]> {
     .groupBy(runs.status, runs.written, batchRows.repeated);
 }
 
-/** The runs of a WBT that wrote, may have or still can, under a key that starts so. */
+/** The runs of a WBT that wrote, may have or still can, under a key that starts so; oldest first. */
 export function keyHolders(db: Db, wbtId: string, prefix: string): Promise<KeyHolder[]> {
-  const { id, idempotency_key, submitted, status, written } = runs;
+  const { id, idempotency_key, submitted, status, written, created_at } = runs;
   const holds = or(isNull(runs.finished_at), ne(written, 'no'));
   return db
-    .select({ id, idempotency_key, submitted, status, written })
+    .select({ id, idempotency_key, submitted, status, created_at })
     .from(runs)
-    .where(and(eq(runs.wbt_id, wbtId), like(idempotency_key, `${prefix}%`), holds));
+    .where(and(eq(runs.wbt_id, wbtId), like(idempotency_key, `${prefix}%`), holds))
+    .orderBy(created_at);
 }
 
 export function roundsOf(db: Db, wbtId: string): Promise<Round[]> {
   return db.select().from(rowRounds).where(eq(rowRounds.wbt_id, wbtId));
 }
 
-export async function openRounds(db: Db, wbtId: string, rounds: readonly Omit<Round, 'is_open'>[]): Promise<void> {
+export async function beginRounds(db: Db, wbtId: string, rounds: readonly Round[]): Promise<void> {
   for (const part of inParts(rounds)) {
     await db.execute(sql`insert into ${rowRounds} (wbt_id, row_key, round, is_open)
-      select ${wbtId}::text, *, true from json_to_recordset(${part}::text::json) as given(row_key text, round integer)
-      on conflict (wbt_id, row_key) do update set round = excluded.round, is_open = true`);
+      select ${wbtId}::text, * from json_to_recordset(${part}::text::json)
+        as given(row_key text, round integer, is_open boolean)
+      on conflict (wbt_id, row_key) do update set round = excluded.round, is_open = excluded.is_open`);
   }
 }
 

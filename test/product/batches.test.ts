@@ -81,7 +81,7 @@ describe('a file of rows', () => {
     await wbt.import(definition);
     expect((await each(file)).outcomes).toEqual(['repeated succeeded']);
     const widened = await each(file, '--set', 'amount=7');
-    expect(widened).toMatchObject({ code: 1, rows: [{ row: 2, message: expect.stringContaining('without amount') }] });
+    expect(widened).toMatchObject({ code: 1, rows: [{ row: 2, message: expect.stringContaining('with no amount') }] });
     expect(attempts('B-1')).toEqual([1]);
   });
 

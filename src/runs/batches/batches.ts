@@ -5,15 +5,18 @@ import { newId } from '../../base/ids.js';
 import { fingerprint } from '../../base/json.js';
 import { KeyedQueue } from '../../base/keyed-queue.js';
 import { retryUntilDone } from '../../base/retry.js';
+import type { Input } from '../../definition/inputs.js';
+import { secretNamesOf } from '../../definition/secret-inputs.js';
 import type { RequestView } from '../../requests/requests.js';
 import {
+  acknowledgeBatch,
   type Batch,
   batchById,
+  beginRounds,
   closeRounds,
   deleteBatches,
   endBatches,
   insertBatch,
-  openRounds,
   rowGroups,
   rowsUnderWay,
   runningBatches,
@@ -22,12 +25,11 @@ import { requestById } from '../../store/requests.js';
 import type { Wbt } from '../../store/wbts.js';
 import { sealValues } from '../../vault/sealed-values.js';
 import type { Dispatcher } from '../dispatcher.js';
+import { DAY_MS } from '../schedules/wall-clock.js';
 import { inputsOf } from '../secret-parameters.js';
-import type { FileOptions } from './check.js';
-import { planRows } from './plan.js';
+import type { FileRows } from './check.js';
+import { type Plan, type PlanOptions, planRows } from './plan.js';
 import { type Counts, countsOf } from './results.js';
-import type { Fault } from './row-fault.js';
-import type { Row } from './rows.js';
 import { BatchRunner } from './runner.js';
 
 export interface BatchView extends Pick<Batch, 'wbt' | 'file' | 'status' | 'dry_run' | 'again' | 'total'> {
@@ -37,18 +39,33 @@ export interface BatchView extends Pick<Batch, 'wbt' | 'file' | 'status' | 'dry_
   reason?: string;
   /** What the row whose turn it is waits for. */
   request?: RequestView;
+  /** Of a preview: what `batch_check` and `batch_start` take, to run the same file. */
+  options?: Partial<PlanOptions> & { path: string };
   created_at: string;
   finished_at?: string;
 }
 
-interface BatchOptions extends Pick<FileOptions, 'path' | 'folder'> {
-  again?: boolean;
+interface BatchOptions extends PlanOptions {
+  revision?: number;
   dry_run?: boolean;
   at_most?: number;
 }
 
-const DAY_MS = 24 * 60 * 60 * 1000;
+interface Begun extends Pick<Plan, 'faults' | 'notes'> {
+  id?: string;
+}
+
 const SERVER_STOPPED = 'The server stopped.';
+
+/** What a preview keeps of its options. A secret value for all rows is asked for anew. */
+function withoutSecrets(inputs: readonly Input[], options: BatchOptions): PlanOptions {
+  const { dry_run: _dry, at_most: _most, revision: _revision, parameters = {}, ...kept } = options;
+  const secrets = inputs.flatMap((input) => (secretNamesOf([input]).length > 0 ? input.name : []));
+  return {
+    ...kept,
+    parameters: Object.fromEntries(Object.entries(parameters).filter(([name]) => !secrets.includes(name))),
+  };
+}
 
 /** The batches of this server. One whose row waits for the owner outlasts a restart. Of any other, the owner runs the file again. */
 export class Batches {
@@ -77,17 +94,19 @@ export class Batches {
   }
 
   /** A WBT has one batch at a time. To ask for the one that is running gives that one. */
-  begin(wbt: Wbt, rows: readonly Row[], options: BatchOptions): Promise<{ id?: string; faults: Fault[] }> {
+  begin(wbt: Wbt, file: FileRows, options: BatchOptions): Promise<Begun> {
+    const { rows } = file;
     const { services } = this.dispatcher;
     const { db } = services;
     const { again = false, dry_run = false, folder } = options;
-    const digest = fingerprint([rows, again, dry_run]);
+    const digest = fingerprint([rows.map(({ number, values }) => [number, values]), again, dry_run]);
     return this.startQueue.run(wbt.id, async () => {
       const other = [...this.running.values()].find(({ runner }) => runner.batch.wbt_id === wbt.id);
       if (other?.runner.reason !== undefined && other.runner.underWay.size === 0) await other.done;
-      else if (other) return { id: this.joined(other.runner, digest), faults: [] };
-      const plan = await planRows(db, wbt, rows, options);
-      if (plan.faults.length > 0) return { faults: plan.faults };
+      else if (other) return { id: this.joined(other.runner, digest), faults: [], notes: [] };
+      const plan = await planRows(services, wbt, file, options);
+      const { faults, notes } = plan;
+      if (faults.length > 0) return { faults, notes };
       if (plan.toSend > (options.at_most ?? plan.toSend))
         throw new WbtError('conflict', 'More rows would be sent than at the check.', 'Choose the file again.');
       await this.dropOld();
@@ -97,11 +116,12 @@ export class Batches {
       const of = { wbt_id: wbt.id, wbt: wbt.name, revision: wbt.revision, file: basename(options.path), folder };
       await db.transaction(async (transaction) => {
         const batch = { id, ...of, digest, dry_run, again, total: rows.length, status: 'running' } as const;
-        await insertBatch(transaction, batch, plan.rows);
-        if (!dry_run) await openRounds(transaction, wbt.id, plan.rounds);
+        const kept = dry_run ? withoutSecrets(inputs, options) : null;
+        await insertBatch(transaction, { ...batch, options: kept, acknowledged: false }, plan.rows);
+        if (!dry_run) await beginRounds(transaction, wbt.id, plan.rounds);
       });
       await this.send(await this.get(id));
-      return { id, faults: [] };
+      return { id, faults, notes };
     });
   }
 
@@ -123,6 +143,7 @@ export class Batches {
       counts: runner ? { ...runner.counts } : countsOf(await rowGroups(db, id)),
       reason: runner?.reason ?? batch.reason ?? undefined,
       request: request?.status === 'pending' ? requests.viewOf(request) : undefined,
+      options: batch.options ?? undefined,
       created_at: created_at.toISOString(),
       finished_at: finished_at?.toISOString(),
     };
@@ -139,12 +160,14 @@ export class Batches {
     this.running.get(id)?.runner.stop('It was cancelled.');
   }
 
-  /** Only once the owner has seen all its rows sent does sending them again begin anew. */
+  /** Only once the owner has seen all its rows sent is the same list a new one, and does sending them again begin anew. */
   async acknowledge(id: string): Promise<void> {
     const { status, again, total, counts } = await this.view(id);
-    if (status !== 'finished' || !again || counts.succeeded + counts.repeated < total) return;
+    if (status !== 'finished' || counts.succeeded + counts.repeated < total) return;
+    const { db } = this.dispatcher.services;
     const batch = await this.get(id);
-    if (!batch.dry_run) await closeRounds(this.dispatcher.services.db, batch);
+    if (again && !batch.dry_run) await closeRounds(db, batch);
+    await acknowledgeBatch(db, id);
   }
 
   private joined({ batch, reason }: BatchRunner, digest: string): string {

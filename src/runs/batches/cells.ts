@@ -1,5 +1,6 @@
 import { quote } from '../../base/text.js';
 import { type Input, valueAsText } from '../../definition/inputs.js';
+import { MOST_DIGITS } from './formatted-cells.js';
 
 /** Undoing what a spreadsheet has done to a value, or saying that it cannot be undone. */
 
@@ -9,19 +10,9 @@ const FORMULA_ERROR = /^(#(N\/A|NV|(REF|VALUE|WERT|BEZUG|DIV\/0|NUM|NULL|SPILL|C
 /** A spreadsheet saves a number of twelve digits or more as it shows it. */
 const SHORTENED_NUMBER = /^-?\d[.,]\d+E\+(1[1-9]|[2-9]\d)$/;
 const WITH_EXPONENT = /^-?\d([.,]\d+)?e[-+]?\d\d?$/i;
-/** A spreadsheet keeps 15 digits of a number. */
-const FIRST_INEXACT = 1e15;
-
-function fromMoment({ type }: Input, moment: Date): string {
-  const [date = '', time = ''] = new Date(Math.round(moment.getTime() / 1000) * 1000).toISOString().split(/[T.]/);
-  const shortTime = time.replace(/:00$/, '');
-  const hasNoDate = date < '1900' || date === '1904-01-01';
-  if (hasNoDate || (type === 'time' && time !== '00:00:00')) return shortTime;
-  return type === 'date' || time === '00:00:00' ? date : `${date} ${shortTime}`;
-}
 
 function tidyNumber(value: number): Tidied {
-  if (Math.abs(value) < FIRST_INEXACT) return { value };
+  if (Math.abs(value) < 10 ** MOST_DIGITS) return { value };
   return { problem: `${valueAsText(value)} has more than 15 digits, so some may be lost. Store it as text.` };
 }
 
@@ -48,8 +39,6 @@ function fromText({ type }: Input, written: string): Tidied {
 }
 
 export function tidyCell(input: Input, cell: unknown): Tidied {
-  if (cell instanceof Date)
-    return Number.isNaN(cell.getTime()) ? { problem: 'This is no date.' } : { value: fromMoment(input, cell) };
   if (typeof cell === 'string') return fromText(input, cell);
   if (cell instanceof Error) return { problem: cell.message };
   return typeof cell === 'number' ? tidyNumber(cell) : { value: cell };

@@ -1,38 +1,42 @@
 import { WbtError } from '../../base/errors.js';
-import { quoteAll } from '../../base/text.js';
+import { clip, quote, quoteAll } from '../../base/text.js';
 import type { Values } from '../../definition/inputs.js';
-import type { Notation } from '../../definition/notation.js';
 import { errorsInWords } from '../../definition/parameters.js';
 import type { Wbt } from '../../store/wbts.js';
 import type { RunServices } from '../services.js';
 import { uploadsOf } from '../uploads.js';
 import { checkParameters } from '../wbt-admission.js';
-import { readTable } from './files/read.js';
-import { isBlank, unreadable } from './files/table.js';
+import { readContent } from './files/read.js';
+import { type Content, isBlank, type Line, type Table, unreadable } from './files/table.js';
 import { type Column, type ColumnChoices, Headings } from './headings.js';
+import type { Answers } from './questions.js';
 import { RESULT_HEADINGS } from './results.js';
 import type { Fault } from './row-fault.js';
 import { type Row, RowReader } from './rows.js';
+import { totalsAmong } from './totals.js';
 
 /** Reading a file for a WBT, and finding all that is wrong with it before anything is sent. */
 
-export interface FileOptions extends Notation {
+export interface FileOptions extends Answers {
   path: string;
   folder?: string;
-  sheet?: string;
   columns?: ColumnChoices;
   /** The same for every row. */
   parameters?: Record<string, unknown>;
 }
 
-export interface CheckedFile {
-  columns: Column[];
+export interface FileRows {
   rows: Row[];
+  /** The hidden rows and totals that are not to be sent. */
+  leftOut: Row[];
+}
+
+export interface CheckedFile extends FileRows {
+  columns: Column[];
   faults: Fault[];
   notes: string[];
-  unsettled: (keyof Notation)[];
-  /** Those to choose from, where several fit. */
-  sheets?: string[];
+  /** The sheets and encodings to choose from. */
+  choices: Omit<Content, 'table'>;
 }
 
 async function fixedValues(services: RunServices, wbt: Wbt, parameters: Record<string, unknown>): Promise<Values> {
@@ -44,33 +48,92 @@ async function fixedValues(services: RunServices, wbt: Wbt, parameters: Record<s
   return Object.fromEntries(Object.entries(checked.values).filter(([name]) => isGiven(name)));
 }
 
-function refused(faults: Fault[], rest: Partial<CheckedFile>): CheckedFile {
-  return { columns: [], rows: [], faults, notes: [], unsettled: [], ...rest };
+function choiceFault({ sheets = [], encodings }: Content): Fault {
+  if (encodings) {
+    const message = `The file does not say how its letters are stored. As Western European text it has ${quote(encodings[0]?.sample ?? '')}.`;
+    const flags = encodings.map(({ name, sample }) => `\n  --encoding ${name.padEnd(12)}  ${sample}`);
+    return { message, usage: `Say which is spelt right:${flags.join('')}`, ask: 'encoding' };
+  }
+  const meant = sheets.flatMap(({ name, isMeant }) => (isMeant ? name : []));
+  const message =
+    meant.length > 0 ? `The sheets ${quoteAll(meant)} all have such columns.` : 'Only hidden sheets have rows.';
+  return { message, usage: 'Say which with --sheet NAME.', ask: 'sheet' };
+}
+
+function sheetNotes({ sheets = [] }: Content): string[] {
+  const meant = sheets.find(({ isMeant }) => isMeant);
+  const others = sheets.filter((sheet) => sheet !== meant);
+  if (!meant || others.length === 0) return [];
+  const names = others.map(({ name, isHidden }) => `${quote(name)}${isHidden ? ' (hidden)' : ''}`);
+  return [`The sheet ${quote(meant.name)} is read, and not ${names.join(', ')}.`];
+}
+
+function unusedNotes({ lines }: Table, columns: readonly Column[]): string[] {
+  const unused = columns.flatMap(({ heading, input }, place) => {
+    if (input || RESULT_HEADINGS.includes(heading)) return [];
+    return lines.some(({ cells }) => !isBlank(cells[place])) ? heading || `column ${place + 1}` : [];
+  });
+  return unused.length > 0 ? [`Left out, as no input takes them: ${quoteAll(unused)}.`] : [];
+}
+
+/** Hidden rows and totals are sent, or left out, only once the owner has said which. */
+function meantLines(
+  lines: readonly Line[],
+  figurePlaces: readonly number[],
+  answers: Answers,
+): Pick<CheckedFile, 'faults' | 'notes'> & { lines: Line[] } {
+  const totals = totalsAmong(lines, figurePlaces);
+  const doubts = [
+    { ask: 'hidden', is: (line: Line) => line.isHidden, words: 'is hidden, by a filter or by hand' },
+    { ask: 'totals', is: (line: Line) => totals.has(line), words: 'looks like a row of totals' },
+  ] as const;
+  const meant = { lines: [...lines], faults: [] as Fault[], notes: [] as string[] };
+  for (const { ask, is, words } of doubts) {
+    const doubted = meant.lines.filter(is);
+    if (doubted.length === 0 || answers[ask] === 'send') continue;
+    meant.lines = meant.lines.filter((line) => !is(line));
+    if (answers[ask] === 'skip') {
+      const numbers = clip(doubted.map(({ number }) => number).join(', '), 100);
+      meant.notes.push(`Left out as ${ask}: ${doubted.length > 1 ? 'rows' : 'row'} ${numbers}.`);
+      continue;
+    }
+    const usage = `Leave such rows out with --${ask} skip, or use --${ask} send.`;
+    for (const { number, cells } of doubted) {
+      const label = quote(String(cells.find((cell) => !isBlank(cell))));
+      meant.faults.push({ row: number, message: `${label} ${words}.`, usage, ask });
+    }
+  }
+  return meant;
 }
 
 export async function checkFile(services: RunServices, wbt: Wbt, options: FileOptions): Promise<CheckedFile> {
+  const { inputs } = wbt.definition;
   const uploadPath = uploadsOf(services, true);
   const fixed = await fixedValues(services, wbt, options.parameters ?? {});
   const headings = new Headings(wbt.definition, options.columns);
   const file = await uploadPath(options.path);
   if ('problem' in file) throw unreadable(file.problem);
-  const table = await readTable(file.path, headings.count, options.sheet);
-  if ('sheets' in table) {
-    const message = `The sheets ${quoteAll(table.sheets)} all have such columns.`;
-    return refused([{ message, usage: 'Say which with --sheet NAME.' }], table);
-  }
+  const { table, ...choices } = await readContent(file.path, headings.count, options);
+  const refused = { columns: [], rows: [], leftOut: [], notes: sheetNotes(choices), choices };
+  if (!table) return { ...refused, notes: [], faults: [choiceFault(choices)] };
 
   const columns = headings.columnsOf(table.headings);
-  const faults = headings.faultsOf(columns, Object.keys(fixed));
-  if (faults.length > 0) return refused(faults, { columns });
+  const hiddenColumns = columns.filter((_, place) => table.hiddenColumns?.includes(place));
+  const misfits = [...headings.faultsOf(columns, Object.keys(fixed)), ...headings.faultsOfHidden(hiddenColumns)];
+  if (misfits.length > 0) return { ...refused, columns, faults: misfits };
   if (table.lines.length === 0) throw unreadable('The file has headings, but no rows below them.');
 
-  const reader = new RowReader(table, columns, { ...options, inputs: wbt.definition.inputs, fixed, uploadPath });
+  const isFigure = ({ input }: Column): boolean => inputs.some(({ name, type }) => name === input && type === 'number');
+  const figurePlaces = columns.flatMap((column, place) => (isFigure(column) ? place : []));
+  const { lines, ...doubts } = meantLines(table.lines, figurePlaces, options);
+  const readerOf = (some: Line[]): RowReader =>
+    new RowReader({ ...table, lines: some }, columns, { ...options, inputs, fixed, uploadPath });
+  const meant = new Set(lines);
+  const leftOut = await readerOf(table.lines.filter((line) => !meant.has(line))).rows();
+  const reader = readerOf(lines);
   const rows = await reader.rows();
-  const unused = columns.flatMap(({ heading, input }, place) => {
-    if (input || RESULT_HEADINGS.includes(heading)) return [];
-    return table.lines.some(({ cells }) => !isBlank(cells[place])) ? heading || `column ${place + 1}` : [];
-  });
-  const notes = unused.length > 0 ? [`Left out, as no input takes them: ${quoteAll(unused)}.`] : [];
-  return { columns, rows, faults: reader.faults, notes: [...notes, ...reader.notes], unsettled: [...reader.unsettled] };
+  const faults = [...doubts.faults, ...reader.faults].sort((first, second) => Number(first.row) - Number(second.row));
+  if (rows.length + faults.length === 0) faults.push({ message: 'All its rows are left out.' });
+  const notes = [...refused.notes, ...unusedNotes(table, columns), ...doubts.notes, ...reader.notes];
+  return { columns, rows, leftOut, faults, notes, choices };
 }

@@ -35,6 +35,10 @@ function labelsOf(definition: Definition): [string, string][] {
   return fills.filter(([label, name]) => label && fills.every((other) => other[0] !== label || other[1] === name));
 }
 
+function usageFor(heading: string, input: string): string {
+  return `Use it with --column "${heading}=${input}", or leave it out with --column "${heading}=".`;
+}
+
 export class Headings {
   private readonly chosen: Map<string, string>;
   private readonly names: Map<string, string>;
@@ -93,6 +97,19 @@ export class Headings {
     return [...misnamed, { message, usage: 'Add a row of headings, or use --column "HEADING=INPUT".' }];
   }
 
+  /** A column that the owner does not see gives an input only if they have said so. */
+  faultsOfHidden(columns: readonly Column[]): Fault[] {
+    return columns.flatMap(({ heading, input }) => {
+      if (!input || this.chosen.has(caseless(heading))) return [];
+      return {
+        column: heading,
+        input,
+        message: `The column ${quote(heading)} is hidden.`,
+        usage: usageFor(heading, input),
+      };
+    });
+  }
+
   private faultOf(input: Input, columns: readonly Column[], isFixed: boolean): Fault | undefined {
     const { name } = input;
     const own = columns.find((column) => column.input === name)?.heading;
@@ -106,7 +123,7 @@ export class Headings {
         !other && !this.chosen.has(caseless(heading)) && likeness(plain(heading), plain(name)) >= MISSPELT_LIKENESS,
     )?.heading;
     if (near !== undefined) {
-      const usage = `Use it with --column "${near}=${name}", or leave it out with --column "${near}=".`;
+      const usage = usageFor(near, name);
       return { column: near, input: name, message: `The column ${quote(near)} may be meant for ${name}.`, usage };
     }
     if (!isRequired(input)) return undefined;

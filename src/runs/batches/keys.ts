@@ -1,21 +1,27 @@
 import { fingerprint } from '../../base/json.js';
 import { squeeze } from '../../base/text.js';
-import type { Parameter, Values } from '../../definition/inputs.js';
+import type { Values } from '../../definition/inputs.js';
 
 /**
- * A row's key is `row:DIGEST:OCCURRENCE`, with `/ROUND` once it is sent again on purpose. Keys never expire, so a
- * change to how they are made would send every row that was ever written a second time.
+ * A row's key is `row:DIGEST:OCCURRENCE`, with `/ROUND` once it is sent again on purpose. Keys never expire, so
+ * how they are made must not change. A row that was sent under another reading of its cells keeps the key it had then.
  */
 
 export const KEY_PREFIX = 'row:';
 
 /** Spacing and the order of choices are not content: saving a file in another program can change both. */
-function contentOf(value: Parameter): unknown {
+function contentOf(value: unknown): unknown {
   if (typeof value === 'string') return squeeze(value);
   return Array.isArray(value) && value.every((item) => typeof item === 'string') ? value.toSorted() : value;
 }
 
-export function digestOf(values: Values): string {
+/** Equal for values with the same content, and empty for no value. */
+export function textOf(value: unknown): string {
+  if (typeof value === 'object' && value !== null) return fingerprint(contentOf(value));
+  return JSON.stringify(contentOf(value)) ?? '';
+}
+
+function digestOf(values: Values): string {
   const content = Object.entries(values).map(([name, value]) => [name, contentOf(value)]);
   return fingerprint(Object.fromEntries(content)).slice(0, 32);
 }
@@ -29,6 +35,10 @@ export function rowKeys(): (values: Values) => string {
     occurrences.set(digest, occurrence);
     return `${KEY_PREFIX}${digest}:${occurrence}`;
   };
+}
+
+export function isLaterTwin(rowKey: string): boolean {
+  return !rowKey.endsWith(':1');
 }
 
 export function keyInRound(rowKey: string, round: number): string {

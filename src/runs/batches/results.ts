@@ -4,6 +4,7 @@ import type { Batch, BatchRow, RowGroup } from '../../store/batches.js';
 import type { Run } from '../../store/runs.js';
 import { csvOf } from '../csv.js';
 import { isFailure, type RunResult, resultOf } from '../result.js';
+import { differencesInWords } from './differences.js';
 
 /** What became of a batch's rows: counted, one by one, and as a file. */
 
@@ -30,7 +31,8 @@ export interface Counts {
 }
 
 export const STATUS_HEADING = 'wbt_status';
-export const RESULT_HEADINGS = ['wbt_row', STATUS_HEADING, 'wbt_written', 'wbt_repeated', 'wbt_message', 'wbt_run_id'];
+export const RUN_HEADING = 'wbt_run_id';
+export const RESULT_HEADINGS = ['wbt_row', STATUS_HEADING, 'wbt_written', 'wbt_repeated', 'wbt_message', RUN_HEADING];
 
 export function kindOf({ status, written, repeated }: Omit<RowGroup, 'rows'>): keyof Counts {
   if (status === 'succeeded') return repeated ? 'repeated' : status;
@@ -49,7 +51,9 @@ export function rowResultOf(batch: Batch, { row, run }: { row: BatchRow; run?: R
   const { number, parameters, repeated } = row;
   if (run) {
     const { next: _next, ...result } = resultOf(run);
-    return { row: number, ...result, repeated: repeated || undefined, parameters };
+    const others = repeated ? differencesInWords(run.submitted, parameters) : '';
+    const message = others ? `It was sent earlier with ${others}. The site was not changed.` : result.message;
+    return { row: number, ...result, message, repeated: repeated || undefined, parameters };
   }
   if (batch.status === 'running')
     return { row: number, status: 'pending', message: 'It has not had its turn yet.', written: 'no', parameters };

@@ -16,10 +16,12 @@ import {
 import { fitValue } from '../../definition/parameters.js';
 import { withoutGuard } from '../csv.js';
 import { tidyCell } from './cells.js';
-import { isBlank, type Line, type Table } from './files/table.js';
+import { Formatted, isBlank, type Line, type Table } from './files/table.js';
+import { plainReadings, readFormatted } from './formatted-cells.js';
 import type { Column } from './headings.js';
-import { STATUS_HEADING } from './results.js';
-import type { Fault } from './row-fault.js';
+import type { Answers } from './questions.js';
+import { RUN_HEADING, STATUS_HEADING } from './results.js';
+import type { Fault, Refusal } from './row-fault.js';
 
 /** From a table's lines to typed values, with every fault. */
 
@@ -27,9 +29,15 @@ export interface Row {
   number: number;
   /** Without defaults, and with paths as they were written. */
   values: Values;
+  /** The numbers that its cells show, where others are sent. */
+  seen?: Values;
+  /** What else an input's cell can be read as, and so may have been sent as. `undefined` stands for no value. */
+  otherReadings?(name: string): (Parameter | undefined)[];
+  /** In a results file: the run that it had. */
+  runId?: string;
 }
 
-export interface RowOptions extends Notation {
+export interface RowOptions extends Answers {
   inputs: readonly Input[];
   fixed: Values;
   /** Where a relative path starts. */
@@ -45,13 +53,7 @@ interface Source {
   convention?: Notation[keyof Notation];
 }
 
-interface Refusal {
-  problem: string;
-  usage?: string;
-}
-
 const ROWS_AT_A_TIME = 500;
-const TOTAL = /^((grand |sub-?)?totals?|sum|summe|gesamt(summe)?|totale|totaal|suma)\s*:?$/i;
 
 /** A row's parameters, as a run takes them. */
 export function parametersOf(inputs: readonly Input[], values: Values, folder: string | undefined | null): Values {
@@ -65,8 +67,6 @@ export function parametersOf(inputs: readonly Input[], values: Values, folder: s
 export class RowReader {
   readonly faults: Fault[] = [];
   readonly notes: string[] = [];
-  /** What the owner has to say before the file can be read. */
-  readonly unsettled = new Set<keyof Notation>();
   private readonly sources: Source[];
   private readonly isResultsFile: boolean;
 
@@ -90,7 +90,7 @@ export class RowReader {
       if (index % ROWS_AT_A_TIME === 0) await letOthersWork();
       const shapeProblem = this.shapeProblemOf(line);
       if (shapeProblem) this.faults.push({ row: line.number, message: shapeProblem });
-      else rows.push({ number: line.number, values: await this.valuesOf(line) });
+      else rows.push(await this.rowOf(line));
     }
     return rows;
   }
@@ -117,7 +117,7 @@ export class RowReader {
   }
 
   private shapeProblemOf(line: Line): string | undefined {
-    const { headings, lines } = this.table;
+    const { headings } = this.table;
     const beyond = line.cells.find((cell, place) => place >= headings.length && !isBlank(cell));
     if (beyond !== undefined)
       return `It has more cells than there are headings: ${quote(String(beyond))} is left over. Put a value with a separator in it between quotes.`;
@@ -125,47 +125,88 @@ export class RowReader {
     const isShort = line.cells.length === 1 && headings.length > 1;
     if (isShort)
       return `It has one cell, ${quote(first)}, where there are ${headings.length} headings. Mend or remove it.`;
-    if (line === lines.at(-1) && TOTAL.test(first)) return `${quote(first)} looks like a row of totals. Remove it.`;
-    const hasValue = this.sources.some(({ places }) => places.some((place) => !isBlank(line.cells[place])));
-    return hasValue ? undefined : 'It gives no input a value. Fill it in or remove it.';
+    const isOwn = (place: number): boolean => !isBlank(line.cells[place]) && !line.merged?.has(place);
+    if (this.sources.some(({ places }) => places.some(isOwn))) return undefined;
+    return `It gives no input a value${line.merged ? ' of its own, beside merged cells' : ''}. Fill it in or remove it.`;
   }
 
-  private async valuesOf(line: Line): Promise<Values> {
-    const values = { ...this.options.fixed };
+  private async rowOf(line: Line): Promise<Row> {
+    const { number, cells } = line;
+    const row: Row = {
+      number,
+      values: { ...this.options.fixed },
+      otherReadings: (name) => this.otherReadings(name, line),
+    };
+    if (this.isResultsFile) row.runId = String(cells[this.table.headings.indexOf(RUN_HEADING)] ?? '');
     for (const source of this.sources) {
       const read = await this.valueOf(source, line);
-      const { heading: column, input } = source;
-      if ('problem' in read)
-        this.faults.push({ row: line.number, column, input: input.name, message: read.problem, usage: read.usage });
-      else if (read.value !== undefined) values[input.name] = read.value;
+      const { name } = source.input;
+      if ('problem' in read) {
+        const { problem: message, usage, ask } = read;
+        this.faults.push({ row: number, column: source.heading, input: name, message, usage, ask });
+        continue;
+      }
+      if (read.value !== undefined) row.values[name] = read.value;
+      if (read.seen !== undefined) row.seen = { ...row.seen, [name]: read.seen };
     }
-    if (jsonBytes(values) > LIMITS.parameterBytes)
-      this.faults.push({ row: line.number, message: 'A row may be at most 1 MB.' });
-    return values;
+    if (jsonBytes(row.values) > LIMITS.parameterBytes)
+      this.faults.push({ row: number, message: 'A row may be at most 1 MB.' });
+    return row;
   }
 
-  /** An empty cell has no value. */
-  private async valueOf(source: Source, line: Line): Promise<{ value?: Parameter } | Refusal> {
+  private async valueOf(source: Source, line: Line): Promise<{ value?: Parameter; seen?: number } | Refusal> {
     const { input, places } = source;
     const [cell, ...others] = places.map((place) => line.cells[place]).filter((each) => !isBlank(each));
     if (others.some((other) => JSON.stringify(other) !== JSON.stringify(cell)))
       return { problem: `Two columns give ${input.name}, and they differ. Rename or remove one.` };
-    const tidied = tidyCell(input, this.isResultsFile && typeof cell === 'string' ? withoutGuard(cell) : cell);
-    if ('problem' in tidied) return tidied;
-    if (isBlank(tidied.value)) return isRequired(input) ? { problem: 'It is empty, and a value is required.' } : {};
-    const settled = this.settled(source, tidied.value);
-    const fitted = 'problem' in settled ? settled : fitValue(input, settled.value);
-    if ('problem' in fitted || input.type !== 'file') return fitted;
+    const mergeProblem = mergeProblemOf(source, line);
+    if (mergeProblem) return { problem: mergeProblem };
+    const read =
+      cell instanceof Formatted ? readFormatted(input, cell, this.options.rounded) : { value: this.unguarded(cell) };
+    if ('problem' in read) return read;
+    const fitted = fit(source, read.value);
+    if ('problem' in fitted || fitted.value === undefined) return fitted;
+    if (input.type !== 'file') return { ...read, value: fitted.value };
     const { folder, uploadPath } = this.options;
     const checked = await uploadPath(folder ? resolve(folder, String(fitted.value)) : String(fitted.value));
     return 'problem' in checked ? checked : fitted;
   }
 
-  private settled({ input, convention }: Source, value: unknown): { value: unknown } | Refusal {
-    const aspect = aspectOf(input);
-    if (!aspect || typeof value !== 'string') return { value };
-    const read = readUnder(aspect, convention, value);
-    if ('problem' in read) this.unsettled.add(aspect);
-    return read;
+  private unguarded(cell: unknown): unknown {
+    return this.isResultsFile && typeof cell === 'string' ? withoutGuard(cell) : cell;
   }
+
+  private otherReadings(name: string, { cells, merged, asWestern }: Line): (Parameter | undefined)[] {
+    const source = this.sources.find(({ input }) => input.name === name);
+    const place = source?.places.find((each) => !isBlank(cells[each]));
+    if (!source || place === undefined) return [];
+    const cell = cells[place];
+    const readings = cell instanceof Formatted ? plainReadings(cell) : [cell, asWestern?.[place]];
+    const values = unique(readings).flatMap((reading) => {
+      const fitted = fit(source, reading);
+      return 'problem' in fitted || fitted.value === undefined ? [] : [fitted.value];
+    });
+    return merged?.has(place) ? [...values, undefined] : values;
+  }
+}
+
+/** A text that spans rows holds for each of them. An amount may as well be their sum. */
+function mergeProblemOf({ input, places }: Source, { merged }: Line): string | undefined {
+  const from = places.map((place) => merged?.get(place)).find(Boolean);
+  if (from === 'left') return 'It is merged with the cell on its left. Unmerge them, or remove the row.';
+  return from && input.type === 'number'
+    ? 'It is merged with the cell above. Give each row its own number.'
+    : undefined;
+}
+
+/** An empty cell has no value. */
+function fit({ input, convention }: Source, cell: unknown): { value?: Parameter } | Refusal {
+  const tidied = tidyCell(input, cell);
+  if ('problem' in tidied) return tidied;
+  const { value } = tidied;
+  if (isBlank(value)) return isRequired(input) ? { problem: 'It is empty, and a value is required.' } : {};
+  const aspect = aspectOf(input);
+  if (!aspect || typeof value !== 'string') return fitValue(input, value);
+  const read = readUnder(aspect, convention, value);
+  return 'problem' in read ? { ...read, ask: aspect } : fitValue(input, read.value);
 }

@@ -1,5 +1,7 @@
 import { WbtError } from '../../../base/errors.js';
-import type { ServerClient } from '../../../client/server-client.js';
+import { runningServer } from '../../../client/autostart.js';
+import { ServerClient } from '../../../client/server-client.js';
+import type { ServerFile } from '../../../client/server-file.js';
 import type { BatchView } from '../../../runs/batches/batches.js';
 import type { RowResult } from '../../../runs/batches/results.js';
 import { answerOrCancel } from '../answer-request.js';
@@ -12,6 +14,19 @@ import { batchInWords, progressLine } from './words.js';
 
 /** The results file is brought up to date only so often that this takes a twentieth of the time. */
 const SAVING_PAUSE = 20;
+
+/** It never starts the server: a command that only watches must not undo "wbt stop". */
+export class RunningServer extends ServerClient {
+  constructor({ home }: ServerClient) {
+    super(home, 'owner');
+  }
+
+  override async server(): Promise<ServerFile> {
+    const server = await runningServer(this.home);
+    if (server) return server;
+    throw new WbtError('server_unavailable', 'The server has stopped, and the batch with it.');
+  }
+}
 
 export function drawLine(text: string): void {
   if (process.stderr.isTTY) process.stderr.write(`\r\x1b[2K${text.slice(0, (process.stderr.columns || 80) - 1)}`);
@@ -65,10 +80,12 @@ function explainLoss(error: unknown): never {
   throw new WbtError(error.code, error.message, 'Run the same command again. It sends only what is missing.');
 }
 
-export async function followBatch(api: ServerClient, batch_id: string, path: string | undefined): Promise<void> {
-  const batch = await followToEnd(api, batch_id, path)
-    .finally(() => drawLine(''))
-    .catch(explainLoss);
+export function followBatch(api: RunningServer, batch_id: string, path: string | undefined): Promise<void> {
+  return followAndShow(api, batch_id, path).catch(explainLoss);
+}
+
+async function followAndShow(api: ServerClient, batch_id: string, path: string | undefined): Promise<void> {
+  const batch = await followToEnd(api, batch_id, path).finally(() => drawLine(''));
   const problem = path === undefined ? undefined : await save(api, batch_id, path);
   const rows = wantsJson
     ? await allResults(api, batch_id)

@@ -35,11 +35,15 @@ function shortened(lines: readonly string[], total: number): string[] {
   return [...lines.slice(0, MOST_LINES), ...(more > 0 ? [`And ${more} more; --json lists them all.`] : [])];
 }
 
-export function faultsInWords(file: string, faults: readonly Fault[]): string[] {
+export function faultLines(faults: readonly Fault[]): string[] {
   const lines = faults.map(({ row, column, message }) =>
     row === undefined ? message : `Row ${row}${column === undefined ? '' : `, column ${quote(column)}`}: ${message}`,
   );
-  return [...shortened(lines, lines.length), `${file} has ${counted(faults.length, 'fault')}. Nothing was sent.`];
+  return shortened(lines, lines.length);
+}
+
+export function faultsInWords(file: string, faults: readonly Fault[]): string[] {
+  return [...faultLines(faults), `${file} has ${counted(faults.length, 'fault')}. Nothing was sent.`];
 }
 
 function adviceFor({ counts, again, dry_run }: BatchView): (string | false)[] {

@@ -1,12 +1,11 @@
 import { CsvError, type Options, parse } from 'csv-parse/sync';
-import { LIMITS } from '../../../base/limits.js';
 import {
   belowHeadings,
   type HeadingCount,
   headingLine,
   isBlank,
   type Line,
-  MOST_ROWS_ABOVE,
+  MOST_LINES,
   type Table,
   tooManyRows,
   unreadable,
@@ -14,7 +13,6 @@ import {
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_CHARACTERS = 100_000;
-const MOST_LINES = LIMITS.rows + MOST_ROWS_ABOVE;
 
 function linesOf(text: string, delimiter: string, options: Options): Line[] {
   const lines: Line[] = [];

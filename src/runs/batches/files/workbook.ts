@@ -1,46 +1,48 @@
+import { unzipSync } from 'fflate';
 import { headline, WbtError } from '../../../base/errors.js';
+import { LIMITS } from '../../../base/limits.js';
 import { caseless, quote, quoteAll } from '../../../base/text.js';
-import { type ShownCell, shownCells } from './shown-cells.js';
+import { sheetsOfOds } from './ods.js';
 import {
   belowHeadings,
   type Content,
   type HeadingCount,
   headingLine,
-  isBlank,
   type Line,
+  MOST_CELLS,
+  type Sheet,
+  type Table,
+  tooLargeWorkbook,
   unreadable,
 } from './table.js';
+import { sheetsOfXlsx } from './xlsx.js';
 
-interface Sheet {
-  name: string;
-  lines: Line[];
+const MOST_UNPACKED_BYTES = 3 * LIMITS.batchBytes;
+/** What deflating can gain at most. It bounds a part that states no size. */
+const BEST_RATIO = 1032;
+const ODS_CONTENT = 'content.xml';
+
+/** Both unpackers stop at the size that a part states, so a workbook that is too large is refused before either begins. */
+function refuseLarge(archive: Buffer): void {
+  let bytes = 0;
+  unzipSync(archive, {
+    filter({ size, originalSize }) {
+      bytes += originalSize || size * BEST_RATIO;
+      return false;
+    },
+  });
+  if (bytes > MOST_UNPACKED_BYTES) throw tooLargeWorkbook();
 }
 
-/** A spreadsheet shows 15 digits, and stores the noise of its arithmetic behind them. */
-function parseNumber(stored: string): number {
-  const number = Number(stored);
-  return Number.isInteger(number) ? number : Number(number.toPrecision(15));
-}
-
-function linesOf(rows: unknown[][], shown: readonly ShownCell[]): Line[] {
-  for (const { row, column, shown: value } of shown) {
-    rows[row] ??= [];
-    rows[row][column] = value;
-  }
-  const lines = rows.flatMap((cells, index) => (cells.every(isBlank) ? [] : { number: index + 1, cells }));
-  const width = lines.reduce((most, { cells }) => Math.max(most, cells.length), 0);
-  return lines.map(({ number, cells }) => ({ number, cells: Array.from({ length: width }, (_, at) => cells[at]) }));
-}
-
-async function sheetsOf(bytes: Buffer): Promise<Sheet[]> {
-  const { default: readSheets } = await import('read-excel-file/node');
+async function sheetsOf(bytes: Buffer, isZipped: boolean): Promise<Sheet[]> {
   try {
-    const shown = shownCells(bytes);
-    const sheets = await readSheets(bytes, { parseNumber });
-    return sheets.map(({ sheet, data }, index) => ({ name: sheet, lines: linesOf(data, shown[index] ?? []) }));
+    if (isZipped) refuseLarge(bytes);
+    const content = isZipped ? unzipSync(bytes, { filter: ({ name }) => name === ODS_CONTENT })[ODS_CONTENT] : bytes;
+    return content ? sheetsOfOds(new TextDecoder().decode(content)) : await sheetsOfXlsx(bytes);
   } catch (error) {
     if (error instanceof WbtError) throw error;
-    throw unreadable(`This is not an xlsx workbook that can be read (${headline(error)}).`, 'Save it as xlsx or CSV.');
+    const message = `This is not an xlsx or ods workbook that can be read (${headline(error)}).`;
+    throw unreadable(message, 'Save it as xlsx, ods or CSV, without a password.');
   }
 }
 
@@ -51,13 +53,52 @@ function candidates(sheets: Sheet[], count: HeadingCount, wanted: string | undef
     if (sheet) return [sheet];
     throw unreadable(`There is no sheet ${quote(wanted)}. The sheets are ${quoteAll(sheets.map(({ name }) => name))}.`);
   }
-  const filled = sheets.filter(({ lines }) => lines.length > 0);
-  const fitting = filled.filter(({ lines }) => headingLine(lines, count).named > 0);
-  return fitting.length > 0 ? fitting : filled.slice(0, 1);
+  const shown = sheets.filter(({ lines, isHidden }) => lines.length > 0 && !isHidden);
+  const fitting = shown.filter(({ lines }) => headingLine(lines, count).named > 0);
+  return fitting.length > 0 ? fitting : shown.slice(0, 1);
 }
 
-export async function readWorkbook(bytes: Buffer, count: HeadingCount, wanted: string | undefined): Promise<Content> {
-  const sheets = candidates(await sheetsOf(bytes), count, wanted);
-  if (sheets.length > 1) return { sheets: sheets.map(({ name }) => name) };
-  return { ...belowHeadings(sheets[0]?.lines ?? [], count), hasDecimalPoint: false };
+/** A merged cell lends its value to the rows that it spans. What the cells under it still hold is not seen, and goes. */
+function spreadMerges({ lines, merges }: Sheet, width: number): void {
+  const byRow = new Map(lines.map((line) => [line.number - 1, line]));
+  const lastRow = (lines.at(-1)?.number ?? 0) - 1;
+  let covered = 0;
+  for (const { startRow, startCol, endRow, endCol } of merges) {
+    const value = byRow.get(startRow)?.cells[startCol];
+    const cover = (line: Line, place: number): void => {
+      line.cells[place] = place === startCol ? value : undefined;
+      if (value === undefined || (place === startCol && line.number - 1 === startRow)) return;
+      line.merged = (line.merged ?? new Map()).set(place, place === startCol ? 'above' : 'left');
+    };
+    for (let row = startRow; row <= Math.min(endRow, lastRow); row += 1) {
+      const line = byRow.get(row);
+      covered += 1;
+      for (let place = startCol; line && place <= endCol && place < width; place += 1) cover(line, place);
+    }
+    if (covered > MOST_CELLS) throw tooLargeWorkbook();
+  }
+}
+
+function tableOf(sheet: Sheet, count: HeadingCount): Table {
+  const width = sheet.lines.reduce((most, { cells }) => Math.max(most, cells.length), 0);
+  if (width * sheet.lines.length > MOST_CELLS) throw tooLargeWorkbook();
+  for (const { cells } of sheet.lines) cells.length = width;
+  spreadMerges(sheet, width);
+  return { ...belowHeadings(sheet.lines, count), hasDecimalPoint: false, hiddenColumns: sheet.hiddenColumns };
+}
+
+export async function readWorkbook(
+  bytes: Buffer,
+  isZipped: boolean,
+  count: HeadingCount,
+  wanted: string | undefined,
+): Promise<Content> {
+  const all = await sheetsOf(bytes, isZipped);
+  const meant = candidates(all, count, wanted);
+  const sheets = all
+    .filter(({ lines }) => lines.length > 0)
+    .map((sheet) => ({ name: sheet.name, isHidden: sheet.isHidden, isMeant: meant.includes(sheet) }));
+  if (sheets.length === 0) throw unreadable('The file has no rows.');
+  const [only, other] = meant;
+  return { sheets, table: only && !other ? tableOf(only, count) : undefined };
 }

@@ -11,6 +11,7 @@ import { ask } from '../server/client.js';
 import type { BodyOf } from '../server/types.js';
 import { useAction } from '../server/use-action.js';
 import { useQuery } from '../server/use-query.js';
+import { CheckedFile } from '../tools/batch/checked-file.js';
 import type { Batch } from '../tools/batch/types.js';
 import { useLastBody } from '../tools/listing.js';
 import { saveAs } from '../tools/transfer.js';
@@ -107,11 +108,11 @@ function Advice({ batch: { counts, again, dry_run, wbt } }: { batch: Batch }): J
 }
 
 function Progress({ batch }: { batch: Batch }): JSX.Element {
-  const { batch_id, total, counts, status, reason, request, file, again } = batch;
+  const { batch_id, total, counts, status, reason, request, file } = batch;
   const { isBusy, error, perform } = useAction();
   const done = total - counts.remaining;
   useEffect(() => {
-    if (again && status === 'finished') perform(() => ask('batch_acknowledge', { batch_id }));
+    if (status === 'finished') perform(() => ask('batch_acknowledge', { batch_id }));
   }, [batch_id, status]);
   async function download(): Promise<void> {
     const { csv } = (await ask('batch_csv', { batch_id })).body;
@@ -143,6 +144,14 @@ function Progress({ batch }: { batch: Batch }): JSX.Element {
   );
 }
 
+/** The previewed file is checked once more, with the same answers: it or the tool may have changed since. */
+function RunPreviewed({ batch: { wbt, options } }: { batch: Batch }): JSX.Element | null {
+  const tool = useQuery('wbt_get', { wbt }, ['catalog']).reply?.body;
+  if (!tool) return null;
+  if (!options) return <a href={`#/tools/${wbt}?tab=file`}>Choose the file again, to run it</a>;
+  return <CheckedFile tool={tool} title="Run it" given={{ ...options, wbt: tool.id }} />;
+}
+
 export function BatchPage({ id }: { id: string }): JSX.Element {
   const query = useQuery('batch_status', { batch_id: id }, ['runs', 'requests']);
   const batch = query.reply?.body;
@@ -156,7 +165,8 @@ export function BatchPage({ id }: { id: string }): JSX.Element {
   const lead = `${batch.dry_run ? 'A preview' : 'One run'} of ${batch.wbt} for each of ${counted(batch.total, 'row')}.`;
   return (
     <Page title={batch.file} parent={{ name: batch.wbt, path: `/tools/${batch.wbt}?tab=file` }} lead={lead}>
-      <Progress batch={batch} />
+      <Progress key={`progress ${id}`} batch={batch} />
+      {batch.dry_run && batch.status !== 'running' && <RunPreviewed key={`run ${id}`} batch={batch} />}
       <Results key={id} batch_id={id} />
     </Page>
   );

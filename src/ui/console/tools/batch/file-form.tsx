@@ -1,91 +1,16 @@
 import type { JSX } from 'preact';
-import { useRef, useState } from 'preact/hooks';
-import { Button } from '../../components/button.js';
-import { ConfirmButton } from '../../components/dialog.js';
-import { CheckField, Field } from '../../components/fields.js';
-import { Actions, ErrorNotice, Loading } from '../../components/states.js';
-import { goTo } from '../../location.js';
+import { useState } from 'preact/hooks';
+import { Field } from '../../components/fields.js';
+import { ErrorNotice, Loading } from '../../components/states.js';
 import { BatchRows } from '../../results/batch-rows.js';
-import { ask, CallError } from '../../server/client.js';
+import { CallError } from '../../server/client.js';
 import { useAction } from '../../server/use-action.js';
 import { useQuery } from '../../server/use-query.js';
 import { chosenFileName, sendFile } from '../transfer.js';
 import type { Tool } from '../types.js';
-import { counted } from '../words.js';
-import { Faults, Findings } from './findings.js';
-import { ColumnChoices, OpenQuestions } from './reading-choices.js';
-import type { Check, FileOrder } from './types.js';
+import { CheckedFile } from './checked-file.js';
 
 const MOST_BYTES = 100 * 1024 * 1024;
-
-function Start({ tool, order, check }: { tool: Tool; order: FileOrder; check: Check }): JSX.Element {
-  const { isBusy, error, perform } = useAction();
-  const { to_send, resent, in_doubt } = check.counts;
-  const writes = tool.wbt_type === 'submitting_form';
-  const rows = counted(to_send, 'row');
-  async function start(dry_run: boolean): Promise<void> {
-    const expected = { revision: check.revision, at_most: to_send };
-    const { batch_id, faults } = (await ask('batch_start', { ...order, ...expected, dry_run })).body;
-    if (!batch_id) throw new CallError({ error: 'invalid_file', message: faults[0]?.message ?? '' });
-    goTo(`/batches/${batch_id}`);
-  }
-  return (
-    <Actions error={error}>
-      {to_send > 0 ? (
-        <ConfirmButton
-          label={`Run ${rows}`}
-          icon="play"
-          tone="primary"
-          question={`Run ${tool.name} for ${rows}?`}
-          disabled={isBusy}
-          onConfirm={() => start(false)}
-        >
-          {writes ? `Each is sent to ${tool.origins.join(', ')}, with no further question.` : 'This only reads.'}
-          {resent > 0 && ` The site may then have ${counted(resent, 'row')} twice.`}
-        </ConfirmButton>
-      ) : (
-        <Button disabled={isBusy} onClick={() => perform(() => start(false))}>
-          {in_doubt > 0 ? 'Show which are in doubt' : 'Show their results'}
-        </Button>
-      )}
-      {writes && to_send > 0 && (
-        <Button icon="eye" disabled={isBusy} onClick={() => perform(() => start(true))}>
-          Preview
-        </Button>
-      )}
-    </Actions>
-  );
-}
-
-function Checked({ tool, path }: { tool: Tool; path: string }): JSX.Element {
-  const [order, setOrder] = useState<FileOrder>({ wbt: tool.id, path });
-  const query = useQuery('batch_check', order, ['catalog']);
-  // A half-typed value for all rows is an error, and its field must stay.
-  const last = useRef<Check | undefined>(undefined);
-  last.current = query.reply?.body ?? last.current;
-  const check = last.current;
-  if (!check) return query.error ? <ErrorNotice error={query.error} /> : <Loading label="Checking every row" />;
-  const choices = { check, order, onChange: (change: Partial<FileOrder>) => setOrder({ ...order, ...change }) };
-  const isSound = check.fault_count === 0;
-  const isResendable = order.again || check.counts.repeated + check.counts.in_doubt > 0 || check.has_look_alikes;
-  return (
-    <div class="card stack">
-      <h2>{chosenFileName(path)}</h2>
-      {check.columns.length > 0 && <ColumnChoices {...choices} inputs={tool.inputs} />}
-      <OpenQuestions {...choices} />
-      {isResendable && (
-        <CheckField
-          label="Send every row again, also those that were sent before"
-          checked={order.again ?? false}
-          onChange={(again) => choices.onChange({ again })}
-        />
-      )}
-      <ErrorNotice error={query.error} />
-      {!query.error && (isSound ? <Findings check={check} /> : <Faults check={check} />)}
-      {isSound && query.reply && !query.error && <Start tool={tool} order={order} check={check} />}
-    </div>
-  );
-}
 
 function LatestBatches({ tool }: { tool: Tool }): JSX.Element | null {
   const batches = useQuery('batches', { wbt: tool.id, limit: 5 }, ['runs']).reply?.body.batches;
@@ -116,7 +41,7 @@ export function FileForm({ tool }: { tool: Tool }): JSX.Element {
     currentTarget.value = '';
   }
   const headings = tool.inputs.map(({ name }) => name).join(', ');
-  const hint = `CSV, TSV, xlsx, JSON or JSON Lines, with the headings ${headings}. Nothing is sent until you have seen the check.`;
+  const hint = `CSV, TSV, xlsx, ods, JSON or JSON Lines, with the headings ${headings}. Nothing is sent until you have seen the check.`;
   if (tool.inputs.length === 0) return <p class="lead">This tool has no inputs, so a file has nothing to give it.</p>;
   return (
     <>
@@ -129,7 +54,7 @@ export function FileForm({ tool }: { tool: Tool }): JSX.Element {
         <ErrorNotice error={error} />
       </div>
       {isBusy && <Loading label="Reading" />}
-      {path && <Checked key={path} tool={tool} path={path} />}
+      {path && <CheckedFile key={path} tool={tool} title={chosenFileName(path)} given={{ wbt: tool.id, path }} />}
       <LatestBatches tool={tool} />
     </>
   );

@@ -9,12 +9,20 @@ function placeOf({ row, column }: Check['faults'][number]): string {
   return column === undefined ? `Row ${row}: ` : `Row ${row}, ${column}: `;
 }
 
-export function Faults({ check: { faults, fault_count } }: { check: Check }): JSX.Element {
+export function Faults({ check: { faults, fault_count, notes } }: { check: Check }): JSX.Element {
+  const isQuestion = faults.every(({ ask }) => ask);
+  const title = isQuestion
+    ? 'Answer above, before anything is sent'
+    : `The file has ${counted(fault_count, 'fault')}, so nothing can be sent`;
   return (
     <>
-      <Notice tone="bad" title={`The file has ${counted(fault_count, 'fault')}, so nothing can be sent`}>
-        {faults.some(({ usage }) => usage) ? 'Settle it above, or mend' : 'Mend'} the file and choose it again.
+      <Notice tone={isQuestion ? 'warning' : 'bad'} title={title}>
+        {!isQuestion && faults.some(({ usage }) => usage) && 'Settle what you can above. '}
+        {isQuestion ? 'Or mend' : 'Mend'} the file and choose it again.
         {fault_count > faults.length && ` The first ${faults.length} faults are listed.`}
+        {notes.map((note) => (
+          <p key={note}>{note}</p>
+        ))}
       </Notice>
       <ul class="batch-faults" aria-label="Faults">
         {faults.map((fault, index) => (

@@ -1,49 +1,54 @@
-import type { JSX } from 'preact';
-import { SelectField, TextField } from '../../components/fields.js';
+import { Fragment, type JSX } from 'preact';
+import { CheckField, SelectField, TextField } from '../../components/fields.js';
 import { entryNamed, type Input } from '../types.js';
 import { labelOf } from '../words.js';
 import type { ChoiceProps } from './types.js';
 
 const UNSAID = ['', 'Choose…'] as const;
 
-const DATE_ORDERS = [
-  UNSAID,
-  ['day_first', '3 April: the day is first'],
-  ['month_first', 'March 4: the month is first'],
-] as const;
+/** Of the rows that an answer leaves out, single ones may be meant after all. */
+function Exceptions({ check, order, onChange, ask }: ChoiceProps & { ask: string }): JSX.Element | null {
+  const doubts = check.doubts.filter((doubt) => doubt.ask === ask);
+  const { send_rows = [] } = order;
+  if (doubts.length < 2) return null;
+  return (
+    <fieldset class="stack">
+      <legend>But send these</legend>
+      {doubts.map(({ row, message }) => (
+        <CheckField
+          key={row}
+          label={`Row ${row}`}
+          hint={message}
+          checked={send_rows.includes(row)}
+          onChange={(isOn) =>
+            onChange({ send_rows: isOn ? [...send_rows, row] : send_rows.filter((other) => other !== row) })
+          }
+        />
+      ))}
+    </fieldset>
+  );
+}
 
-const DECIMAL_MARKS = [UNSAID, ['point', '1.5: with a point'], ['comma', '1,5: with a comma']] as const;
-
-/** The questions that the file has left open. */
-export function OpenQuestions({ check, order, onChange }: ChoiceProps): JSX.Element {
-  const sheets = check.sheets ?? [];
+/** The questions that the file has left open, and those that were answered. */
+export function OpenQuestions(props: ChoiceProps): JSX.Element {
+  const { check, order, onChange } = props;
+  function answer(name: string, value: string): void {
+    const own = check.doubts.filter(({ ask }) => ask === name).map(({ row }) => row);
+    onChange({ [name]: value || undefined, send_rows: order.send_rows?.filter((row) => !own.includes(row)) });
+  }
   return (
     <>
-      {sheets.length > 0 && (
-        <SelectField
-          label="Which sheet?"
-          value=""
-          options={[UNSAID, ...sheets.map((name) => [name, name] as const)]}
-          onChange={(sheet) => onChange({ sheet })}
-        />
-      )}
-      {order.sheet && <p>The sheet is “{order.sheet}”.</p>}
-      {(order.dates || check.unsettled.includes('dates')) && (
-        <SelectField
-          label="What does 03/04 mean in this file?"
-          value={order.dates ?? ''}
-          options={DATE_ORDERS}
-          onChange={(dates) => onChange({ dates: dates || undefined })}
-        />
-      )}
-      {(order.decimal || check.unsettled.includes('decimal')) && (
-        <SelectField
-          label="How does this file write one and a half?"
-          value={order.decimal ?? ''}
-          options={DECIMAL_MARKS}
-          onChange={(decimal) => onChange({ decimal: decimal || undefined })}
-        />
-      )}
+      {check.questions.map(({ name, text, options }) => (
+        <Fragment key={name}>
+          <SelectField
+            label={text}
+            value={order[name] ?? ''}
+            options={[UNSAID, ...options]}
+            onChange={(value) => answer(name, value)}
+          />
+          {order[name] === 'skip' && <Exceptions {...props} ask={name} />}
+        </Fragment>
+      ))}
     </>
   );
 }
