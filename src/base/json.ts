@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { requireShallow } from './nesting.js';
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -31,29 +32,14 @@ export function jsonBytes(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value) ?? '');
 }
 
-/** How many values the data holds, and how deeply. It does not recurse, and looks no deeper than one past `mostDepth`. */
-export function extentOf(data: unknown, mostDepth: number): { values: number; depth: number } {
-  const isContainer = (value: unknown): value is object =>
-    typeof value === 'object' && value !== null && !ArrayBuffer.isView(value);
-  let [values, depth] = [0, 0];
-  for (let level = [data].filter(isContainer); level.length > 0 && depth <= mostDepth; depth += 1) {
-    const inner: object[] = [];
-    for (const container of level) {
-      for (const value of Object.values(container)) {
-        values += 1;
-        if (isContainer(value)) inner.push(value);
-      }
-    }
-    level = inner;
-  }
-  return { values, depth };
-}
-
-/** The data that a text spells as JSON; otherwise the text itself. */
+/** The data that a text spells as JSON; otherwise the text itself. It throws `TooDeep`. */
 export function parsedIfJson(text: string): unknown {
   try {
-    return JSON.parse(text);
-  } catch {
-    return text;
+    const data: unknown = JSON.parse(text);
+    requireShallow(data);
+    return data;
+  } catch (error) {
+    if (error instanceof SyntaxError) return text;
+    throw error;
   }
 }

@@ -1,5 +1,6 @@
-import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
+import { parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { WbtError } from './errors.js';
+import { requireLevel } from './nesting.js';
 import { quote } from './text.js';
 
 const LENIENT = { allowTrailingComma: true };
@@ -23,14 +24,20 @@ function refusal(text: string, firstLine: number, offset: number, problem: strin
   return new WbtError('invalid_definition', `${place}: ${problem}.`);
 }
 
-/** JSON would keep the last of two equal keys, and silently drop the other. */
-function refuseRepeatedKeys(text: string, firstLine: number): void {
-  const open: Set<string>[] = [];
+/** Stops at the first fault. Two equal keys are one: JSON would keep the last, and silently drop the other. */
+function refuseFaults(text: string, firstLine: number): void {
+  const open: (Set<string> | undefined)[] = [];
   visit(
     text,
     {
-      onObjectBegin: () => void open.push(new Set()),
+      onObjectBegin: () => requireLevel(open.push(new Set())),
+      onArrayBegin: () => requireLevel(open.push(undefined)),
       onObjectEnd: () => void open.pop(),
+      onArrayEnd: () => void open.pop(),
+      onError: (error, offset) => {
+        const code = printParseErrorCode(error);
+        throw refusal(text, firstLine, offset, ADVICE[code] ?? `this is not JSON (${code})`);
+      },
       onObjectProperty: (key, offset) => {
         if (open.at(-1)?.has(key))
           throw refusal(text, firstLine, offset, `the key ${quote(key)} stands twice; remove one`);
@@ -45,13 +52,6 @@ function refuseRepeatedKeys(text: string, firstLine: number): void {
 export function parseLenientJson(written: string, firstLine = 1): unknown {
   const text = written.replace(/^\s*```\w*|```\s*$/g, (fence) => fence.replace(/\S/g, ' '));
   if (text.trim() === '') throw new WbtError('invalid_definition', 'It is empty.');
-  const errors: ParseError[] = [];
-  const data: unknown = parse(text, errors, LENIENT);
-  const [error] = errors;
-  if (error) {
-    const code = printParseErrorCode(error.error);
-    throw refusal(text, firstLine, error.offset, ADVICE[code] ?? `this is not JSON (${code})`);
-  }
-  refuseRepeatedKeys(text, firstLine);
-  return data;
+  refuseFaults(text, firstLine);
+  return parse(text, [], LENIENT);
 }

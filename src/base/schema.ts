@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { type ErrorCode, WbtError } from './errors.js';
-import { extentOf, isRecord } from './json.js';
+import { isRecord } from './json.js';
+import { requireShallow } from './nesting.js';
 import { clip, quote, quoteAll, suggestion } from './text.js';
 
 type Issue = z.core.$ZodIssue;
 type RawIssue = z.core.$ZodRawIssue;
 
 const MOST_PROBLEMS_SHOWN = 8;
-const MOST_DEPTH = 200;
 /** Larger data is read only up to its first fault: a list of all its faults could fill the memory. */
 const MOST_VALUES_JUDGED = 20_000;
 const TYPE_WORDS: Record<string, string> = {
@@ -86,8 +86,7 @@ export function refusal(code: ErrorCode, problems: readonly string[], next?: str
 
 /** Parses, or throws an error that names each place and its mend. */
 export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown, code: ErrorCode): z.output<Schema> {
-  const { values, depth } = extentOf(value, MOST_DEPTH);
-  if (depth > MOST_DEPTH) throw new WbtError('too_large', `This is nested too deeply: at most ${MOST_DEPTH} levels.`);
+  const values = requireShallow(value);
   const manner = { error: wording, abortEarly: values > MOST_VALUES_JUDGED };
   const result = schema.safeParse(value, manner);
   if (result.success) return result.data;

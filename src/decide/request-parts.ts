@@ -1,3 +1,4 @@
+import { cutShallow } from '../base/nesting.js';
 import { readNumber } from '../base/numbers.js';
 import { lettersAndDigits } from './same-value.js';
 
@@ -32,7 +33,7 @@ export function isReading(method: string): boolean {
 export function dataIn(text: string): object | undefined {
   const json = /^(?:\d*(?:\/[\w/-]*,)?\d*|\)\]\}',?|for ?\(;;\);|while ?\(1\);)\s*([[{].*)$/s.exec(text.trim())?.[1];
   try {
-    return json === undefined ? undefined : JSON.parse(json);
+    return json === undefined ? undefined : cutShallow(JSON.parse(json));
   } catch {
     return undefined;
   }

@@ -1,4 +1,5 @@
 import { isRecord, parsedIfJson } from '../base/json.js';
+import { requireShallow, TooDeep } from '../base/nesting.js';
 import { clip, closestFirst, quote, suggestion } from '../base/text.js';
 import type { PageTool, ToolReply } from '../browser/page-tools.js';
 import { StepFailure } from './failure.js';
@@ -61,6 +62,16 @@ function unwrapped(output: unknown): unknown {
   return parsedIfJson(texts.join('\n'));
 }
 
+function dataOf(output: unknown): unknown {
+  try {
+    requireShallow(output);
+    return unwrapped(output);
+  } catch (error) {
+    if (!(error instanceof TooDeep)) throw error;
+    throw new StepFailure('failed', `The answer of the site's tool cannot be read. ${error.message}`);
+  }
+}
+
 function reportsFailure(answer: unknown): boolean {
   if (!isRecord(answer)) return false;
   const { isError, ok, success, error, status } = answer;
@@ -75,7 +86,7 @@ export function answerInWords(answer: unknown): string {
 /** A tool that returns its failure has failed as much as one that throws it. */
 export function understood(reply: ToolReply): ToolReply {
   if (reply.kind !== 'answered') return reply;
-  const output = unwrapped(reply.output);
+  const output = dataOf(reply.output);
   const hasFailed = reportsFailure(reply.output) || reportsFailure(output);
   return hasFailed ? { kind: 'threw', words: answerInWords(output) } : { kind: 'answered', output };
 }

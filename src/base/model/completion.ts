@@ -2,6 +2,7 @@ import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { generateText, jsonSchema, type ModelMessage, type ToolSet } from 'ai';
 import { headline, WbtError } from '../errors.js';
 import { isRecord } from '../json.js';
+import { requireShallow } from '../nesting.js';
 import { MASK, type Secret } from '../secret.js';
 import { clip } from '../text.js';
 import type { ChatEntry, Completion, ModelTool, Question } from './chat.js';
@@ -65,6 +66,7 @@ export async function complete(
       abortSignal: signal,
     });
     const [call] = toolCalls;
+    requireShallow(call?.input);
     const said = text.replace(/^.*<\/think>/s, '').trim();
     if (finishReason === 'length' || !(call || said))
       throw new Error('What it wrote was empty or cut off. Its context may be too short.');

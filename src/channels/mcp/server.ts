@@ -9,6 +9,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { WbtError } from '../../base/errors.js';
 import { VERSION } from '../../base/installation.js';
+import { requireShallow } from '../../base/nesting.js';
 import { failureOf } from '../../operations/failure.js';
 import type { Reply } from '../../operations/operation.js';
 import { operationFor, withinLimit } from '../../operations/tool-call.js';
@@ -71,6 +72,7 @@ export function createMcpServer(backend: Backend, wrapCall: ToolCallWrapper): Se
     const call = (): Promise<Reply> =>
       backend.invoke(...operationFor(params.name, params.arguments ?? {}), context.mcpReq.signal);
     try {
+      requireShallow(params.arguments);
       const answer = await withProgress(context, wrapCall(server, context, call));
       return 'body' in answer ? withFileLinks(server, toolResult(answer as Reply)) : answer;
     } catch (error) {
