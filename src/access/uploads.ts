@@ -9,7 +9,7 @@ function resolved(path: string): Promise<string | undefined> {
   return realpath(path).catch(() => undefined);
 }
 
-async function isInside(folder: string, path: string): Promise<boolean> {
+export async function isInside(folder: string, path: string): Promise<boolean> {
   const real = await resolved(folder);
   if (real === undefined) return false;
   const fromFolder = relative(real, path);

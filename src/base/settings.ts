@@ -1,5 +1,3 @@
-import { existsSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { z } from 'zod';
 import { explain, WbtError } from './errors.js';
 import { readIfPresent, writeAtomically } from './files.js';
@@ -94,12 +92,6 @@ export const SETTING_VARIABLES: Partial<Record<SettingName, string>> = {
 export function overridingVariable(name: SettingName): string | undefined {
   const variable = SETTING_VARIABLES[name];
   return variable && process.env[variable] ? variable : undefined;
-}
-
-export function existingFolder(given: string): string {
-  const path = resolve(given);
-  if (existsSync(path) && statSync(path).isDirectory()) return path;
-  throw new WbtError('invalid_arguments', `${path} is not a folder.`);
 }
 
 export function storedSettings(home: Home): Record<string, unknown> {

@@ -1,16 +1,16 @@
 import { resolve } from 'node:path';
+import { changeSetting } from '../../../access/setting-checks.js';
 import { WbtError } from '../../../base/errors.js';
 import type { Home } from '../../../base/home.js';
 import {
-  existingFolder,
   overridingVariable,
   readSettings,
   SETTING_NAMES,
   type SettingName,
   settingsSchema,
-  writeSetting,
 } from '../../../base/settings.js';
 import { suggestion } from '../../../base/text.js';
+import { runningServer } from '../../../client/autostart.js';
 import type { Commands } from '../context.js';
 import { columns, remark, show } from '../output.js';
 
@@ -24,16 +24,22 @@ function settingNamed(name: string): SettingName {
   );
 }
 
-function valueFor(name: SettingName, words: string[]): unknown {
-  if (name === 'upload_folders') return words.map(existingFolder);
-  const [word = ''] = words;
-  if (words.length > 1) throw new WbtError('invalid_arguments', `${name} takes one value.`);
-  if (name === 'download_folder' && word !== '' && !word.startsWith('~')) return resolve(word);
-  return name === 'browser' && word.includes('/') ? resolve(word) : word;
+/** A path is found from the current folder. */
+function fromHere(word: string): string {
+  return word === '' || /^~(\/|$)/.test(word) ? word : resolve(word);
 }
 
-function change(home: Home, name: SettingName, value: unknown): void {
-  writeSetting(home, name, value);
+function valueFor(name: SettingName, words: string[]): unknown {
+  if (name === 'upload_folders') return words.filter(Boolean).map(fromHere);
+  const [word = ''] = words;
+  if (words.length > 1) throw new WbtError('invalid_arguments', `${name} takes one value.`);
+  const isPath = name.endsWith('_folder') || (name === 'browser' && word.includes('/'));
+  return isPath ? fromHere(word) : word;
+}
+
+async function change(home: Home, name: SettingName, value: unknown): Promise<void> {
+  const server = await runningServer(home);
+  await changeSetting(name, value, { home, port: server && Number(new URL(server.url).port) });
   const variable = overridingVariable(name);
   if (variable) remark(`${variable} is set, and counts for more than this setting.`);
   if (name === 'port') remark('It takes effect at the next start; "wbt stop" ends the running server.');

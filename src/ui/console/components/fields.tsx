@@ -39,6 +39,7 @@ export interface TextProps extends Labelled {
   placeholder?: string;
   required?: boolean;
   min?: number;
+  inputMode?: 'numeric';
   autocomplete?: string;
 }
 

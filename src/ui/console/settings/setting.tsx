@@ -65,7 +65,8 @@ export function Setting(props: { config: Config; name: SettingName; wording: Wor
       ) : (
         <TextField
           {...field}
-          type={typeof fallback === 'number' ? 'number' : 'text'}
+          // A box for numbers gives a slip as empty, which would be saved as the default.
+          inputMode={typeof fallback === 'number' ? 'numeric' : undefined}
           placeholder={wording.placeholder ?? String(fallback)}
         />
       )}
