@@ -6,7 +6,7 @@ import type { ModelTool } from '../base/model/chat.js';
 import { namesSecret } from '../base/secret.js';
 import { cancelRun } from '../runs/cancellation.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
-import { openProblem, reopenProblem, resolveProblem } from '../runs/problems.js';
+import { openProblem, reopenProblem, resolveProblem, stateOf } from '../runs/problems.js';
 import { addEvent } from '../store/problems.js';
 import { unfinishedRuns } from '../store/runs.js';
 import { isUnderWay, type Report, savingsInWords, stepInWords } from './report.js';
@@ -47,7 +47,7 @@ export class Assistant {
     const earlier = problemId === undefined ? undefined : this.taskOf(problemId);
     if (earlier && isUnderWay(earlier.report))
       throw new WbtError('conflict', 'The assistant is still working on that.', 'Wait for it, or cancel it.');
-    const id = problemId ?? (await openProblem(services.db, text, OWNER.name));
+    const id = problemId ?? (await openProblem(services.db, text, OWNER.name, 'need'));
     const conversation: Conversation = earlier?.conversation ?? {
       problemId: id,
       chat: [],
@@ -104,11 +104,14 @@ export class Assistant {
       kind: 'note' as const,
       detail: { text },
     });
-    const isSolved = status === 'answered' && steps.some((step) => step.status === 'succeeded');
+    const hasHelped = status === 'answered' && steps.some((step) => step.status === 'succeeded');
     await this.dispatcher.services.db.transaction(async (db) => {
       for (const step of steps.filter(({ status }) => status === 'refused'))
         await addEvent(db, note(stepInWords(step)));
-      if (isSolved) return resolveProblem(db, id, summary, ASSISTANT_CLIENT);
+      const state = await stateOf(db, { id, kind: 'need' });
+      // A question after reading, such as "Which of them?", leaves the deed still to be done.
+      const isAnswered = ['new', 'collected'].includes(state) && !/[?？؟]\s*$/.test(answer ?? '');
+      if (hasHelped && (state === 'done' || isAnswered)) return resolveProblem(db, id, summary, ASSISTANT_CLIENT);
       if (steps.length > 0) await reopenProblem(db, id);
       await addEvent(db, note(summary));
     });

@@ -2,14 +2,15 @@ import { z } from 'zod';
 import { requireRight } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
-import { closed } from '../base/schema.js';
+import { closed, InvalidField } from '../base/schema.js';
 import { clip } from '../base/text.js';
 import { asWritten } from '../definition/definition.js';
 import { askForChange } from '../requests/changes.js';
 import { howToAnswer } from '../runs/permission.js';
 import { resultOf } from '../runs/result.js';
+import { filterOf, foundIn, RUN_SEARCH } from '../runs/run-search.js';
 import { type CatalogChange, MISSED_CHOICES, NOTIFY_CHOICES, type Right } from '../store/records.js';
-import { latestRuns } from '../store/runs.js';
+import { pageOfRuns } from '../store/runs.js';
 import { listRevisions, pin, remove, revert, revisionNumber } from './catalog.js';
 import { type Call, operation, type Reply } from './operation.js';
 import { schedule, unschedule } from './schedule-requests.js';
@@ -28,7 +29,8 @@ const input = closed({
     'schedule',
     'unschedule',
   ]),
-  wbt: z.string().max(200).describe('Its name or id.'),
+  wbt: z.string().max(200).optional().describe('Its name or id.'),
+  ...RUN_SEARCH,
   revision: revisionNumber.optional(),
   cron: z.string().max(200).optional(),
   time_zone: z.string().max(100).optional(),
@@ -39,19 +41,35 @@ const input = closed({
 });
 
 type Arguments = z.output<typeof input>;
-type Action = (call: Call, args: Arguments) => Promise<Reply>;
+type Action = (call: Call, args: Arguments & { wbt: string }) => Promise<Reply>;
 
 const MOST_LISTED = 20;
 
-const runs: Action = async ({ services }, { wbt }) => {
-  const latest = await latestRuns(services.db, MOST_LISTED, services.catalog.get(wbt).id);
+/** Without `wbt`, those of every WBT. */
+async function runs({ services, signal }: Call, { wbt, ...search }: Arguments): Promise<Reply> {
+  const wbtId = wbt === undefined ? undefined : services.catalog.get(wbt).id;
+  const filter = { ...filterOf(search), wbtId, isOfCatalog: wbt === undefined, signal };
+  const { runs: latest, ...total } = await pageOfRuns(services.db, filter, MOST_LISTED, 0);
   const listed = latest.map((run) => {
     const { run_id, problem_id, status, written, message } = resultOf(run);
     const { revision, created_at } = run;
-    return { run_id, problem_id, revision, status, written, message: clip(message, 300), created_at };
+    const found = foundIn(run, filter.find);
+    return {
+      run_id,
+      problem_id,
+      wbt: run.wbt,
+      revision,
+      status,
+      written,
+      message: clip(message, 300),
+      created_at,
+      found,
+    };
   });
-  return { body: { runs: listed } };
-};
+  const next =
+    total.total > listed.length ? 'For earlier ones, call again with the last created_at as "to".' : undefined;
+  return { body: { runs: listed, ...total, next } };
+}
 
 /** What the creator's `edit` shows: the current definition, without what was learnt on the owner's pages. */
 const exportCurrent: Action = async ({ services }, { wbt }) => {
@@ -106,7 +124,7 @@ const unscheduling: Action = (call, { wbt, schedule_id }) =>
   unschedule(call, call.services.catalog.get(wbt), schedule_id);
 
 const ACTIONS: Record<Arguments['action'], { right: Right; run: Action; takes?: string[] }> = {
-  runs: { right: 'run', run: runs },
+  runs: { right: 'run', run: runs, takes: Object.keys(RUN_SEARCH) },
   export: { right: 'teach', run: exportCurrent },
   pin: { right: 'run', run: (call, { wbt }) => pin.run(call, { wbt, pinned: true }) },
   unpin: { right: 'run', run: (call, { wbt }) => pin.run(call, { wbt, pinned: false }) },
@@ -129,7 +147,7 @@ function refuseStrayArguments({ action, wbt: _wbt, ...given }: Arguments): void 
 
 export const manage = operation({
   name: 'wbt_manage',
-  description: `Look after one WBT. Actions: runs (its latest) · export (its definition) · pin, unpin (keep it among the tools) · revisions · schedules. These wait for the owner; once approved it is done, and the same call says so: revert (revision) · remove · schedule (cron, time_zone, parameters, which may hold {{today-1}}) · unschedule.`,
+  description: `Look after a WBT: runs (by a value q, ISO days from, to; wbt is optional) · export (its definition) · pin, unpin (keep it among the tools) · revisions · schedules. These wait for the owner; once approved it is done, and the same call says so: revert (revision) · remove · schedule (cron, time_zone, parameters, which may hold {{today-1}}) · unschedule.`,
   input,
   effect: 'records',
   who: 'anyone',
@@ -138,6 +156,8 @@ export const manage = operation({
     const { right, run } = ACTIONS[args.action];
     requireRight(call.caller, right);
     refuseStrayArguments(args);
-    return run(call, args);
+    if (args.action === 'runs') return runs(call, args);
+    if (args.wbt === undefined) throw new InvalidField('wbt', 'This is required.');
+    return run(call, { ...args, wbt: args.wbt });
   },
 });

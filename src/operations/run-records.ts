@@ -4,8 +4,10 @@ import { ownWordsOf } from '../catalog/outline.js';
 import { stepsOf } from '../definition/definition.js';
 import { asCsv } from '../runs/csv.js';
 import { entryOf, loggedStepOf } from '../runs/history.js';
+import { requireProblem } from '../runs/problems.js';
 import { canBeSettled } from '../runs/read-back.js';
 import { resultOf } from '../runs/result.js';
+import { filterOf, foundIn, RUN_SEARCH } from '../runs/run-search.js';
 import { eventsOfRun } from '../store/problems.js';
 import { pageOfRuns, RUN_GROUPS, type Run, screenshotOf } from '../store/runs.js';
 import { ownerOperation } from './operation.js';
@@ -26,18 +28,20 @@ export const listRuns = ownerOperation({
   input: closed({
     wbt: z.string().optional(),
     only: z.enum(RUN_GROUPS).optional(),
-    q: z.string().max(200).optional().describe("Text in the WBT's name, the client's, the parameters or the message."),
+    ...RUN_SEARCH,
     limit: z.int().min(1).max(10_000).optional(),
     offset: z.int().min(0).optional(),
   }),
   effect: 'reads',
   command: 'runs',
-  async run({ services }, { wbt, only, q, limit = 20, offset = 0 }) {
+  async run({ services, signal }, { wbt, only, limit = 20, offset = 0, ...search }) {
     const wbtId = wbt === undefined ? undefined : services.catalog.get(wbt).id;
-    const { runs, ...total } = await pageOfRuns(services.db, { wbtId, group: only, text: q }, limit, offset);
+    const filter = { ...filterOf(search), wbtId, group: only, signal };
+    const { runs, ...total } = await pageOfRuns(services.db, filter, limit, offset);
     const listed = runs.map((run) => {
       const { data: _data, next: _next, ...result } = resultOf(run);
-      return { ...result, ...particularsOf(run) };
+      const found = foundIn(run, filter.find);
+      return { ...result, ...particularsOf(run), ...(found && { found }) };
     });
     return { body: { runs: listed, ...total } };
   },
@@ -58,6 +62,7 @@ export const runRecord = ownerOperation({
     const planned = definition ? stepsOf(definition) : [];
     const ahead = planned.slice(planned.findIndex(({ id }) => id === steps.at(-1)?.step_id) + 1);
     const wbt = catalog.find(run.wbt_id);
+    const problem = await requireProblem(db, run.problem_id);
     return {
       body: {
         ...body,
@@ -66,6 +71,8 @@ export const runRecord = ownerOperation({
         wbt_type: definition?.wbt_type,
         /** The WBT as it is now, unless it has been removed. */
         current: wbt && { id: wbt.id, name: wbt.name },
+        /** The text of its problem, where that is more than this run. */
+        need: problem.kind === 'run' ? undefined : problem.text,
         can_read_back: definition !== undefined && canBeSettled(definition, run),
         steps,
         steps_ahead: ahead.map((step) => ({ step_id: step.id, words: ownWordsOf(step) })),

@@ -13,7 +13,7 @@ import {
   writesAfter,
 } from '../store/runs.js';
 import { recordEvent } from './ledger.js';
-import { openProblem, reopenProblem } from './problems.js';
+import { continueProblem, openProblem } from './problems.js';
 import { type CallIdentity, isResend, isSameCall, REPEAT_WINDOW_MS } from './repeats.js';
 
 /** How every call becomes a run: a WBT's, a test submission, a field workflow and a call of a site's tool. */
@@ -79,11 +79,11 @@ export async function admitRun(db: Db, proposal: Proposal): Promise<Admitted> {
     throw new WbtError('too_large', message, 'Try again when some have ended.');
   }
   const { wbtId, key, hash, problem, details } = proposal;
-  const { client, wbt, parameters } = proposal.run;
+  const { client, wbt, parameters, dry_run } = proposal.run;
   const run = await insertRun(db, {
     ...proposal.run,
     id: newId('run'),
-    problem_id: await (problem.id ? reopenProblem(db, problem.id) : openProblem(db, problem.text, client)),
+    problem_id: await (problem.id ? continueProblem(db, problem.id, dry_run) : openProblem(db, problem.text, client)),
     wbt_id: wbtId,
     idempotency_key: key,
     submitted_hash: hash,

@@ -11,6 +11,7 @@ export interface HistoryEntry {
   run_id?: string;
   text?: string;
   wbt?: string;
+  parameters?: Values;
   dry_run?: boolean;
   test_submission?: boolean;
   from?: Values;

@@ -7,7 +7,7 @@ import { addEvent, type ProblemEvent } from '../store/problems.js';
 import type { Outcome, WriteRecord } from '../store/records.js';
 import { lockedRun, type NewRun, type Run, updateHeldRun, updateRun } from '../store/runs.js';
 import { recordDeliveries } from './collected-lists.js';
-import { resolveProblem } from './problems.js';
+import { followRun } from './problems.js';
 
 /** The ledger is the table of runs. These are all the ways in which a run's writes and its end are put there. */
 
@@ -57,19 +57,13 @@ export function settleWrites(db: Db, run: Run, answer: Written): Promise<Run> {
   return updateRun(db, run.id, { writes, written: writtenOf(writes), lessons: null });
 }
 
-function solutionOf(run: Run, { message, data }: Outcome): string {
-  if (run.written === 'yes' || !data) return `${run.wbt}: ${message}`;
-  return `${run.wbt} collected ${Object.keys(data).join(', ')}; the values are saved in the data column.`;
-}
-
 /** Call it inside a transaction: the run, its history and its problem change together. */
 export async function recordEnd(db: Db, run: Run, outcome: Outcome, actor = SERVER): Promise<Run> {
-  const { status, message, seen, verified, data } = outcome;
+  const { status, message, seen, verified } = outcome;
   const ended = await updateRun(db, run.id, { status, result: outcome, finished_at: new Date() });
   await recordEvent(db, ended, actor, 'result', { status, message, seen, written: ended.written, verified });
   await addNotices(db, 'run', run.id);
-  if (status === 'succeeded' && !run.dry_run)
-    await resolveProblem(db, run.problem_id, solutionOf(ended, outcome), actor, data);
+  if (!run.dry_run) await followRun(db, ended, actor);
   return ended;
 }
 

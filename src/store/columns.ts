@@ -1,4 +1,4 @@
-import { type NotNull, or, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
+import type { NotNull } from 'drizzle-orm';
 import { type AnyPgColumn, customType, timestamp } from 'drizzle-orm/pg-core';
 
 /** PostgreSQL refuses NUL and lone surrogates, and pages have both. They become U+FFFD, so that no record is lost. */
@@ -30,10 +30,4 @@ export function reference(
   actions?: { onDelete: 'cascade' },
 ): NotNull<ReturnType<typeof text>> {
   return text().notNull().references(column, actions);
-}
-
-/** Whether any of the columns contains the text, in any case. Without a text there is no condition. */
-export function holdsText(wanted: string | undefined, ...columns: SQLWrapper[]): SQL | undefined {
-  const words = wanted?.replace(/\0|\p{Surrogate}/gu, '').trim();
-  return words ? or(...columns.map((column) => sql`strpos(lower((${column})::text), lower(${words})) > 0`)) : undefined;
 }

@@ -1,7 +1,7 @@
-import { and, desc, eq, gt, inArray, isNotNull, isNull, ne, notInArray, or, type SQL, sql } from 'drizzle-orm';
-import { holdsText } from './columns.js';
+import { and, desc, eq, gt, gte, inArray, isNotNull, isNull, lt, ne, notInArray, or, type SQL, sql } from 'drizzle-orm';
+import type { Finder } from '../base/text-search.js';
 import { type Db, isTransaction } from './database.js';
-import { findPage, type Total } from './paging.js';
+import { findPage, type Search, type Total } from './paging.js';
 import type { PlanStep } from './records.js';
 import { runs, screenshots } from './schema.js';
 
@@ -70,15 +70,46 @@ const GROUP_CONDITIONS: Record<RunGroup, SQL | undefined> = {
   stopped: inArray(runs.status, ['denied', 'cancelled']),
 };
 
+export interface RunFilter {
+  wbtId?: string;
+  /** Leaves out tests while teaching, field workflows and calls of sites' tools. */
+  isOfCatalog?: boolean;
+  group?: RunGroup;
+  /** When they began, both ends included. */
+  since?: Date;
+  until?: Date;
+  find?: Finder;
+  signal?: AbortSignal;
+}
+
+function searchFor(db: Db, find: Finder, signal: AbortSignal | undefined): Search {
+  const { id, wbt, client, parameters, result } = runs;
+  return {
+    signal,
+    size: sql`pg_column_size(${parameters}) + coalesce(pg_column_size(${result}), 0)`,
+    async hitsIn(portion) {
+      const rows = await db.select({ id, wbt, client, parameters, result }).from(runs).where(portion);
+      return rows.filter(({ result, ...run }) => find([run, result?.message, result?.data])).map((run) => run.id);
+    },
+  };
+}
+
 export async function pageOfRuns(
   db: Db,
-  { wbtId, group, text }: { wbtId?: string; group?: RunGroup; text?: string },
+  { wbtId, isOfCatalog, group, since, until, find, signal }: RunFilter,
   limit: number,
   offset: number,
 ): Promise<{ runs: Run[] } & Total> {
   const { condition, skipped, total } = await findPage(db, runs, {
-    among: and(wbtId === undefined ? undefined : eq(runs.wbt_id, wbtId), group && GROUP_CONDITIONS[group]),
-    holding: holdsText(text, runs.id, runs.wbt, runs.client, runs.parameters, sql`${runs.result} ->> 'message'`),
+    among: and(
+      wbtId === undefined ? undefined : eq(runs.wbt_id, wbtId),
+      isOfCatalog ? isNotNull(runs.revision) : undefined,
+      group && GROUP_CONDITIONS[group],
+      since && gte(runs.created_at, since),
+      // PostgreSQL's times are finer than a millisecond.
+      until && lt(runs.created_at, new Date(until.getTime() + 1)),
+    ),
+    search: find && searchFor(db, find, signal),
     limit,
     offset,
   });

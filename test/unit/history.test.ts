@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { beforeAll, expect, test } from 'vitest';
+import { finderOf } from '../../src/base/text-search.js';
 import { rowsOf } from '../../src/store/database.js';
 import { deleteFirings, deleteScreenshots, deleteStepEvents } from '../../src/store/pruning.js';
 import { pageOfRuns } from '../../src/store/runs.js';
@@ -37,10 +38,15 @@ test('a long list is counted only some way beyond its page, and can be read to i
 });
 
 test('a search finds each run once, in order, across its stretches of time', async () => {
-  const found = await pageOfRuns(db, { text: '00-X' }, 100, 1);
+  const found = await pageOfRuns(db, { find: finderOf('00-X') }, 100, 1);
   const references = Array.from({ length: 44 }, (_, index) => `past-${index + 2}00-x`);
   expect([found.total, found.runs.map(({ parameters }) => parameters.reference)]).toEqual([45, references]);
-  expect((await pageOfRuns(db, { text: 'past-' }, 1, RUNS - 1)).total).toBe(RUNS);
+  expect((await pageOfRuns(db, { find: finderOf('past-') }, 1, RUNS - 1)).total).toBe(RUNS);
+});
+
+test('a search ends when nobody waits for it', async () => {
+  const filter = { find: finderOf('past-'), signal: AbortSignal.abort() };
+  await expect(pageOfRuns(db, filter, 1, 0)).rejects.toThrow('aborted');
 });
 
 test('old screenshots and step logs go, and their room is vacuumed; all else stays', async () => {

@@ -20,6 +20,8 @@ interface RunOptions extends Partial<EachOptions> {
   csv?: string | true;
 }
 
+type RunsOptions = { wbt?: string; limit?: number; find?: string; from?: string; to?: string };
+
 const SCREENSHOT_OPTION = ['--screenshot <file>', 'save the picture of a preview or a failure, as JPEG'] as const;
 
 const CSV_OPTION = ['--csv [list]', 'print the collected list as CSV; name it if there are several'] as const;
@@ -36,6 +38,21 @@ async function saveScreenshot(api: ServerClient, run_id: string, path: string | 
   const { image } = await api.ask('run_record', { run_id });
   if (image) writeFileSync(path, image, { encoding: 'base64', mode: 0o600 });
   else remark('This run has no screenshot.');
+}
+
+async function listRuns(api: ServerClient, { wbt, limit, find, from, to }: RunsOptions): Promise<void> {
+  const { runs, total, total_is_partial } = await api.call('runs', { wbt, limit, q: find, from, to });
+  const rows = runs.map(({ run_id, created_at, wbt: name, status, found, message }) => [
+    run_id,
+    new Date(created_at).toLocaleString(),
+    name,
+    status,
+    clip(squeeze(found ? `${found.name}: ${found.value}` : message), 70),
+  ]);
+  const isSearch = Boolean(find || from || to);
+  show(runs, columns(rows) || (isSearch ? 'No run matches.' : 'There are no runs yet.'));
+  if (isSearch && total > runs.length)
+    remark(`These are the latest ${runs.length} of ${total_is_partial ? 'over ' : ''}${total}; --limit shows more.`);
 }
 
 export const runCommands: Commands = (program, { api }) => {
@@ -80,45 +97,35 @@ export const runCommands: Commands = (program, { api }) => {
 
   program
     .command('runs [run_id]')
-    .description('list the latest runs, or show one with its steps')
+    .description('list or find runs, or show one with its steps')
     .option('--wbt <name>', 'only those of this WBT')
+    .option('--find <text>', 'only those that collected it, were given it, or say it')
+    .option('--from <day>', 'only those begun on this day or later, as in 2031-03-25')
+    .option('--to <day>', 'only those begun on this day or earlier')
     .option('--limit <number>', 'how many', Number)
     .option(...CSV_OPTION)
     .option(...SCREENSHOT_OPTION)
-    .action(
-      async (
-        run_id: string | undefined,
-        { wbt, limit, screenshot, csv }: RunOptions & { wbt?: string; limit?: number },
-      ) => {
-        if (run_id === undefined) {
-          if (screenshot || csv)
-            throw new WbtError('invalid_arguments', `--${csv ? 'csv' : 'screenshot'} needs a run id.`);
-          const { runs } = await api.call('runs', { wbt, limit });
-          const rows = runs.map((run) => [
-            run.run_id,
-            new Date(run.created_at).toLocaleString(),
-            run.wbt,
-            run.status,
-            clip(squeeze(run.message), 70),
-          ]);
-          return show(runs, columns(rows) || 'There are no runs yet.');
-        }
-        const record = await api.call('run_record', { run_id });
-        if (csv) return showResult(record, csv);
-        const steps = record.steps.map(({ ok, step_id, ms, seen }) => [
-          ok ? '  ok' : '  FAILED',
-          step_id,
-          `${ms} ms`,
-          seen,
-        ]);
-        show(record, [
-          `${record.wbt}, for ${record.client}, with ${JSON.stringify(record.parameters)}`,
-          steps.length > 0 && columns(steps),
-          ...resultInWords(record),
-        ]);
-        return saveScreenshot(api, run_id, screenshot);
-      },
-    );
+    .action(async (run_id: string | undefined, { screenshot, csv, ...search }: RunOptions & RunsOptions) => {
+      if (run_id === undefined) {
+        if (screenshot || csv)
+          throw new WbtError('invalid_arguments', `--${csv ? 'csv' : 'screenshot'} needs a run id.`);
+        return listRuns(api, search);
+      }
+      const record = await api.call('run_record', { run_id });
+      if (csv) return showResult(record, csv);
+      const steps = record.steps.map(({ ok, step_id, ms, seen }) => [
+        ok ? '  ok' : '  FAILED',
+        step_id,
+        `${ms} ms`,
+        seen,
+      ]);
+      show(record, [
+        `${record.wbt}, for ${record.client}, with ${JSON.stringify(record.parameters)}`,
+        steps.length > 0 && columns(steps),
+        ...resultInWords(record),
+      ]);
+      return saveScreenshot(api, run_id, screenshot);
+    });
 
   program
     .command('batches [batch_id]')
@@ -146,7 +153,11 @@ export const runCommands: Commands = (program, { api }) => {
     .option('--limit <number>', 'how many', Number)
     .action(async ({ open, limit }: { open?: boolean; limit?: number }) => {
       const { problems } = await api.call('problems', { status: open ? 'open' : undefined, limit });
-      const rows = problems.map(({ problem_id, status, text }) => [problem_id, status, clip(squeeze(text), 80)]);
+      const rows = problems.map(({ problem_id, state, text, single_run_id, wbts }) => [
+        problem_id,
+        state.replace('_', ' '),
+        single_run_id ? `${wbts.join()}, ${single_run_id}` : clip(squeeze(text), 80),
+      ]);
       show(problems, columns(rows) || 'There are no such problems.');
     });
 

@@ -3,7 +3,7 @@ import { Badges, Row, Rows } from '../components/rows.js';
 import { Badge } from '../components/states.js';
 import type { RunStatus } from '../server/types.js';
 import type { RunSummary } from '../tools/types.js';
-import { byActor, valueInWords } from '../tools/words.js';
+import { byActor, labelOf, valueInWords } from '../tools/words.js';
 import { isInDoubt, messageOf, STATUSES } from './words.js';
 
 export function StatusBadge({ status }: { status: RunStatus }): JSX.Element {
@@ -13,7 +13,10 @@ export function StatusBadge({ status }: { status: RunStatus }): JSX.Element {
 function detailOf(run: RunSummary): string {
   const values = Object.values(run.parameters).filter((value) => typeof value === 'string' && value !== '');
   const kind = run.dry_run ? 'Preview' : 'Run';
-  const parts = [`${kind} ${byActor(run.client)}`, valueInWords(values.slice(0, 2)).slice(0, 60), messageOf(run)];
+  const told = run.found
+    ? `${labelOf(run.found.name)}: ${run.found.value}`
+    : valueInWords(values.slice(0, 2)).slice(0, 60);
+  const parts = [`${kind} ${byActor(run.client)}`, told, messageOf(run)];
   return parts.filter(Boolean).join(' · ');
 }
 

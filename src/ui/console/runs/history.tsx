@@ -6,7 +6,7 @@ import { actorInWords, labelOf, valueInWords } from '../tools/words.js';
 
 const DECISIONS = { approve: 'approved it', always: 'allowed this tool always', reject: 'said no' };
 
-type Entry = RunRecord['history'][number];
+export type Entry = RunRecord['history'][number];
 
 function editsInWords({ from = {}, to = {} }: Entry): string {
   const shown = (value: unknown): string => (value === undefined ? 'nothing' : `“${valueInWords(value)}”`);
@@ -17,7 +17,7 @@ function editsInWords({ from = {}, to = {} }: Entry): string {
     .join('\n');
 }
 
-function entryInWords(entry: Entry): [what: string, detail?: string] {
+export function entryInWords(entry: Entry): [what: string, detail?: string] {
   const who = actorInWords(entry.actor);
   switch (entry.kind) {
     case 'opened':
@@ -38,27 +38,28 @@ function entryInWords(entry: Entry): [what: string, detail?: string] {
   }
 }
 
-/** Who did what, oldest first. A run's steps are on its own page. */
-export function History({ entries, linksRuns }: { entries: Entry[]; linksRuns?: boolean }): JSX.Element {
+export function HistoryItem({ entry }: { entry: Entry }): JSX.Element {
+  const [what, detail] = entryInWords(entry);
+  return (
+    <li>
+      <div class="spread">
+        <span>{what}</span>
+        <span class="hint">
+          <Time at={entry.at} />
+        </span>
+      </div>
+      {detail && <p class="hint message">{detail}</p>}
+    </li>
+  );
+}
+
+/** Who did what about a run, oldest first. */
+export function History({ entries }: { entries: Entry[] }): JSX.Element {
   return (
     <ol class="history">
-      {entries
-        .filter(({ kind }) => kind !== 'step')
-        .map((entry, index) => {
-          const [what, detail] = entryInWords(entry);
-          const isLink = linksRuns && entry.kind === 'proposal';
-          return (
-            <li key={index}>
-              <div class="spread">
-                {isLink ? <a href={`#/runs/${entry.run_id}`}>{what}</a> : <span>{what}</span>}
-                <span class="hint">
-                  <Time at={entry.at} />
-                </span>
-              </div>
-              {detail && <p class="hint message">{detail}</p>}
-            </li>
-          );
-        })}
+      {entries.map((entry, index) => (
+        <HistoryItem key={index} entry={entry} />
+      ))}
     </ol>
   );
 }

@@ -1,11 +1,12 @@
 import type { JSX } from 'preact';
 import { Page } from '../components/page.js';
 import { Badges, Row, Rows } from '../components/rows.js';
-import { Badge, Empty, Pending } from '../components/states.js';
+import { Empty, Pending } from '../components/states.js';
 import { useParameter } from '../location.js';
 import { useQuery } from '../server/use-query.js';
 import { PAGE_SIZE, Pager, SearchBox, useLastBody, usePlace } from '../tools/listing.js';
-import { byActor } from '../tools/words.js';
+import { counted } from '../tools/words.js';
+import { PROBLEM_STATES, ProblemBadge, type ProblemSummary } from './problem-badge.js';
 import { Chips, RunsOrProblems } from './run-list.js';
 
 const STATES = [
@@ -15,8 +16,9 @@ const STATES = [
 ] as const;
 const TITLE_CHARACTERS = 120;
 
-export function ProblemBadge({ status }: { status: 'open' | 'resolved' }): JSX.Element {
-  return status === 'open' ? <Badge tone="warning">Open</Badge> : <Badge tone="good">Resolved</Badge>;
+function detailOf({ run_count, wbts, state, solution_summary }: ProblemSummary): string {
+  const runs = run_count > 0 && `${counted(run_count, 'run')} of ${wbts.join(', ')}`;
+  return [runs, solution_summary ?? PROBLEM_STATES[state].meaning].filter(Boolean).join(' · ');
 }
 
 export function ProblemList(): JSX.Element {
@@ -24,30 +26,33 @@ export function ProblemList(): JSX.Element {
   const [q, setQ] = place.filter(useParameter('q'));
   const [wanted, setWanted] = place.filter(useParameter('only'));
   const status = STATES.find(([known]) => known === wanted)?.[0];
-  const query = useQuery('problems', { q, status, limit: PAGE_SIZE, offset: place.offset }, ['runs', 'requests']);
+  const search = { q, status, stories: true, limit: PAGE_SIZE, offset: place.offset };
+  const query = useQuery('problems', search, ['runs', 'requests']);
   const found = useLastBody(query);
   return (
-    <Page title="Problems" lead="Each need that was brought to WBT, with the runs and notes that belong to it.">
+    <Page title="Problems" lead="What you or an assistant needed, and what was done about it.">
       <RunsOrProblems current="/problems" />
       <SearchBox label="Search the problems" value={q} onChange={setQ} />
       <Chips label="Which problems" choices={STATES} value={status} onChange={setWanted} />
       {!found && <Pending query={query} />}
       {found?.total === 0 && (
         <Empty icon="search" title={q || status ? 'No problem matches' : 'There are no problems yet'}>
-          Each run is filed under a problem, which is resolved when a run succeeds.
+          A need shows here when you ask for it in words, or an assistant notes it. A run by itself is under Runs.
         </Empty>
       )}
       <Rows>
-        {found?.problems.map(({ problem_id, text, opened_by, solution_summary, created_at, status: state }) => (
+        {found?.problems.map((problem) => (
           <Row
-            key={problem_id}
-            path={`/problems/${problem_id}`}
-            icon={state === 'open' ? 'alert' : 'check'}
-            title={text.length > TITLE_CHARACTERS ? `${text.slice(0, TITLE_CHARACTERS)}…` : text}
-            detail={(state === 'resolved' && solution_summary) || `Opened ${byActor(opened_by)}`}
+            key={problem.problem_id}
+            path={`/problems/${problem.problem_id}`}
+            icon={problem.state === 'resolved' ? 'check' : 'history'}
+            title={
+              problem.text.length > TITLE_CHARACTERS ? `${problem.text.slice(0, TITLE_CHARACTERS)}…` : problem.text
+            }
+            detail={detailOf(problem)}
             aside={
-              <Badges at={created_at}>
-                <ProblemBadge status={state} />
+              <Badges at={problem.created_at}>
+                <ProblemBadge state={problem.state} />
               </Badges>
             }
           />

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { Button, LinkButton } from '../components/button.js';
+import { TextField } from '../components/fields.js';
 import { Page } from '../components/page.js';
-import { Empty, Pending } from '../components/states.js';
+import { Empty, Loading, Pending } from '../components/states.js';
 import { Tabs } from '../components/tabs.js';
 import { useParameter } from '../location.js';
 import { RunRows } from '../results/run-rows.js';
@@ -46,20 +47,41 @@ export function Chips({ label, choices, value, onChange }: ChipsProps): JSX.Elem
   );
 }
 
+/** A day is that of this browser, which need not be in the server's time zone. One that is half typed is none yet. */
+function momentOf(day: string, timeOfDay: string): string | undefined {
+  return /^[1-9]\d{3}-/.test(day) ? (new Date(`${day}T${timeOfDay}`).toJSON() ?? undefined) : undefined;
+}
+
 export function RunList(): JSX.Element {
   const place = usePlace();
   const [q, setQ] = place.filter(useParameter('q'));
   const [tool, setTool] = place.filter(useParameter('tool'));
   const [group, setGroup] = place.filter(useParameter('only'));
+  const [from, setFrom] = place.filter(useParameter('from'));
+  const [to, setTo] = place.filter(useParameter('to'));
+  const days = { from: momentOf(from, '00:00'), to: momentOf(to, '23:59:59.999') };
   const only = GROUPS.find(([known]) => known === group)?.[0];
-  const search = { q, only, wbt: tool || undefined, limit: PAGE_SIZE, offset: place.offset };
+  const search = { q, only, ...days, wbt: tool || undefined, limit: PAGE_SIZE, offset: place.offset };
   const query = useQuery('runs', search, ['runs', 'requests']);
   const found = useLastBody(query);
-  const hasNone = query.reply?.body.total === 0 && !(q || tool || only);
+  const isBackwards = query.error?.code === 'invalid_arguments';
+  const hasNone = query.reply?.body.total === 0 && !(q || tool || only || from || to);
   return (
     <Page title="Runs" lead="What WBT has done, the latest first.">
       <RunsOrProblems current="/runs" />
       {!hasNone && <SearchBox label="Search by tool, client or value" value={q} onChange={setQ} />}
+      {!hasNone && (
+        <div class="days">
+          <TextField type="date" label="From" value={from} onChange={setFrom} />
+          <TextField
+            type="date"
+            label="To"
+            value={to}
+            onChange={setTo}
+            error={isBackwards ? query.error?.problem : undefined}
+          />
+        </div>
+      )}
       {!hasNone && <Chips label="Which runs" choices={GROUPS} value={only} onChange={setGroup} />}
       {tool && (
         <div class="actions">
@@ -67,7 +89,8 @@ export function RunList(): JSX.Element {
           <Button onClick={() => setTool('')}>Show all tools</Button>
         </div>
       )}
-      {!found && <Pending query={query} />}
+      {!found && !isBackwards && <Pending query={query} />}
+      {found && q && !query.reply && <Loading label="Searching" />}
       {hasNone && (
         <Empty
           icon="history"
@@ -79,7 +102,7 @@ export function RunList(): JSX.Element {
       )}
       {query.reply?.body.total === 0 && !hasNone && (
         <Empty icon="search" title="No run matches">
-          Try other words, or another filter.
+          Try other words, other days, or another filter.
         </Empty>
       )}
       {found?.runs[0] && <RunRows runs={found.runs} />}

@@ -16,6 +16,7 @@ import { isEntries, type RunRecord } from '../tools/types.js';
 import { byActor, labelOf } from '../tools/words.js';
 import { Doubt } from './doubt.js';
 import { History } from './history.js';
+import { NoteForm } from './note-form.js';
 import { Healed, Timeline } from './timeline.js';
 
 const RUN_LIST = { name: 'Runs', path: '/runs' };
@@ -81,6 +82,11 @@ export function RunPage({ id }: { id: string }): JSX.Element {
           )}
         </div>
       </section>
+      {run.need && (
+        <p class="hint message">
+          It is part of the problem <a href={`#/problems/${run.problem_id}`}>{run.need.slice(0, 120)}</a>
+        </p>
+      )}
       {isInDoubt(run) && <Doubt run={run} onChange={query.retry} />}
       <Collected run={run} />
       <Healed run={run} />
@@ -91,9 +97,15 @@ export function RunPage({ id }: { id: string }): JSX.Element {
         </div>
       )}
       <Parameters run={run} />
-      <Panel title="History" aside={<a href={`#/problems/${run.problem_id}`}>Its problem and notes</a>}>
+      <Panel title="History">
         <History entries={run.history} />
       </Panel>
+      {!run.need && (
+        <details class="more">
+          <summary>Add a note</summary>
+          <NoteForm id={run.problem_id} isOpen={run.status !== 'succeeded' && !run.dry_run} />
+        </details>
+      )}
     </Page>
   );
 }

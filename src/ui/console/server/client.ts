@@ -25,14 +25,18 @@ function isFailure(body: object): body is Failure {
   return 'error' in body && 'message' in body;
 }
 
-export async function send(method: string, path: string, body?: object): Promise<Response> {
+export async function send(method: string, path: string, body?: object, signal?: AbortSignal): Promise<Response> {
   const headers = {
     'content-type': 'application/json',
     ...(token.value && { authorization: `Bearer ${token.value}` }),
   };
-  const response = await fetch(path, { method, headers, body: JSON.stringify(body), credentials: 'omit' }).catch(
-    () => undefined,
-  );
+  const response = await fetch(path, {
+    method,
+    headers,
+    body: JSON.stringify(body),
+    credentials: 'omit',
+    signal,
+  }).catch(() => undefined);
   if (response && response.status < 500) return response;
   throw new CallError({
     error: 'server_unavailable',
@@ -45,9 +49,10 @@ export async function send(method: string, path: string, body?: object): Promise
 export async function ask<Name extends OperationName>(
   name: Name,
   args: ArgumentsOf<Name>,
+  signal?: AbortSignal,
 ): Promise<Reply<BodyOf<Name>>> {
   const sentToken = token.value;
-  const response = await send('POST', `/api/operations/${name}`, args);
+  const response = await send('POST', `/api/operations/${name}`, args, signal);
   if (response.status === 401) dropToken(sentToken);
   const reply = await response.json();
   const body: object = reply.body ?? reply;

@@ -24,7 +24,9 @@ export function useQuery<Name extends OperationName>(
   const [attempt, setAttempt] = useState(0);
 
   useEffect(() => {
-    let isWanted = true;
+    // Each letter typed into a search would otherwise leave one more search running on the server.
+    const unwanted = new AbortController();
+    const { signal } = unwanted;
     let isLoading = false;
     let isStale = false;
     async function load(): Promise<void> {
@@ -32,20 +34,20 @@ export function useQuery<Name extends OperationName>(
       if (isLoading) return;
       isLoading = true;
       try {
-        const reply = await ask(name, args);
-        if (isWanted) setState({ key, reply });
+        const reply = await ask(name, args, signal);
+        if (!signal.aborted) setState({ key, reply });
       } catch (error) {
-        if (isWanted) setState((last) => ({ ...(last.key === key && last), key, error: asCallError(error) }));
+        if (!signal.aborted) setState((last) => ({ ...(last.key === key && last), key, error: asCallError(error) }));
       }
       isLoading = false;
-      if (isStale && isWanted) load();
+      if (isStale && !signal.aborted) load();
     }
     load();
     const stopListening = changedTopics.listen(() => {
       if (changedTopics.value.some((topic) => topics.includes(topic))) load();
     });
     return () => {
-      isWanted = false;
+      unwanted.abort();
       stopListening();
     };
   }, [key, attempt]);
