@@ -37,9 +37,7 @@ function Entry({ section, current, children }: EntryProps): JSX.Element {
 }
 
 function Navigation({ current }: { current?: Section }): JSX.Element {
-  const requests = useQuery('wbt_requests', {}, ['requests', 'runs']).reply?.body.requests.length ?? 0;
-  const doubts = useQuery('runs', { only: 'in_doubt', limit: 1 }, ['runs']).reply?.body.total ?? 0;
-  const waiting = requests + doubts;
+  const waiting = useQuery('inbox', {}, ['requests', 'runs', 'catalog']).reply?.body.total ?? 0;
   useEffect(() => titleCount.set(waiting), [waiting]);
   return (
     <nav aria-label="Sections">
