@@ -175,8 +175,9 @@ export const runCommands: Commands = (program, { api }) => {
     .command('settle <run_id>')
     .description('decide a run that is in doubt: read it back again, or say what you saw on the site')
     .addOption(new Option('--written <answer>', 'whether the site has the write').choices(['yes', 'no']))
-    .action(async (run_id: string, { written }: { written?: 'yes' | 'no' }) => {
-      const result = await api.call('settle', { run_id, written });
+    .option('--always', "after a restore: the same for its batch's later rows that are in the same doubt")
+    .action(async (run_id: string, { written, always }: { written?: 'yes' | 'no'; always?: boolean }) => {
+      const result = await api.call('settle', { run_id, written, always });
       show(result, resultInWords(result));
       if (result.written === 'maybe' || result.status === 'unknown') process.exitCode = EXIT.waitsForOwner;
     });
