@@ -3,6 +3,7 @@ import { explain } from '../../../base/errors.js';
 import { isRecord } from '../../../base/json.js';
 import { parseLenientJson } from '../../../base/lenient-json.js';
 import { LIMITS } from '../../../base/limits.js';
+import { requireLevel } from '../../../base/nesting.js';
 import { unique } from '../../../base/text.js';
 import { type HeadingCount, isBlank, type Table, tooManyRows, unreadable } from './table.js';
 
@@ -10,9 +11,11 @@ import { type HeadingCount, isBlank, type Table, tooManyRows, unreadable } from 
 function refuseLongList(text: string): void {
   visit(text, {
     onObjectBegin(_offset, _length, _line, _column, pathOf) {
-      const [first, second] = pathOf();
-      if ([first, second].includes(LIMITS.rows)) throw tooManyRows();
+      const path = pathOf();
+      requireLevel(path.length + 1);
+      if (path.slice(0, 2).includes(LIMITS.rows)) throw tooManyRows();
     },
+    onArrayBegin: (_offset, _length, _line, _column, pathOf) => requireLevel(pathOf().length + 1),
   });
 }
 
