@@ -16,6 +16,7 @@ import { percentile } from './percentile.js';
 
 const ROUNDS = 15;
 const MONTH_MS = 30 * 24 * 60 * 60 * 1000;
+const MONTH_AGO = new Date(Date.now() - MONTH_MS).toISOString().slice(0, 10);
 const ledger = await useSite(startLedger());
 const homes = [100, 100_000].map((runs) => ({ runs, wbt: useWbt({ settings: { step_seconds: 20 } }) }));
 
@@ -30,6 +31,7 @@ const CASES: Record<string, (wbt: Wbt) => Promise<unknown>> = {
   'that went wrong': (wbt) => wbt.operate('runs', { only: 'went_wrong' }),
   'that are previews': (wbt) => wbt.operate('runs', { only: 'previews' }),
   'with a rare text': (wbt) => wbt.operate('runs', { q: 'past-77-x' }),
+  'of one day': (wbt) => wbt.operate('runs', { from: MONTH_AGO, to: MONTH_AGO }),
   'the problem list': (wbt) => wbt.operate('problems', {}),
   'a new run': async (wbt) => {
     const reference = `new-${ledger.entries.length}-x`;

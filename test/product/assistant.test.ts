@@ -189,6 +189,16 @@ describe('wbt ask', () => {
     expect(filesHolding(wbt.home, ['hunter2-x'])).toEqual([]);
   });
 
+  test.each([
+    ['resolved', [says('It is Maple Books.')]],
+    ['collected', [says('Shall I add a note for Maple Books?')]],
+    ['went_wrong', [calls('add_note', {}), says('The note is saved.')]],
+  ])('after a read, its problem is %s', async (state, rest) => {
+    model.play(calls('best_customer', {}), ...rest);
+    const { problem_id } = await ask('Note the best customer');
+    expect((await wbt.operate('wbt_problem', { action: 'get', problem_id })).state).toBe(state);
+  });
+
   test("the model's claim is not taken for a success, and its steps have a limit", async () => {
     model.play(calls('wbt_executor', { wbt: 'pay_everyone' }), says('Everyone is paid!'));
     const claimed = await ask('Pay');
