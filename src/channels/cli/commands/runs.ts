@@ -6,6 +6,7 @@ import type { ServerClient } from '../../../client/server-client.js';
 import { DATE_ORDERS } from '../../../definition/columns.js';
 import { DECIMAL_MARKS } from '../../../definition/notation.js';
 import { cancelBatch, type EachOptions, runEach, showBatch } from '../batches/each.js';
+import { eachFlags } from '../batches/flags.js';
 import { countsInWords } from '../batches/words.js';
 import type { Commands } from '../context.js';
 import { columns, EXIT, remark, show } from '../output.js';
@@ -29,8 +30,8 @@ const CSV_OPTION = ['--csv [list]', 'print the collected list as CSV; name it if
 const EACH_GROUP = 'For each row of a file:';
 
 function refuseStrayFlags(options: RunOptions): void {
-  const stray = (['again', 'column', 'sheet', 'results'] as const).find((flag) => options[flag] !== undefined);
-  if (stray && options.each === undefined) throw new WbtError('invalid_arguments', `--${stray} needs --each FILE.`);
+  const stray = eachFlags().find((flag) => flag.attributeName() in options);
+  if (stray && options.each === undefined) throw new WbtError('invalid_arguments', `${stray.long} needs --each FILE.`);
 }
 
 async function saveScreenshot(api: ServerClient, run_id: string, path: string | undefined): Promise<void> {
@@ -56,7 +57,7 @@ async function listRuns(api: ServerClient, { wbt, limit, find, from, to }: RunsO
 }
 
 export const runCommands: Commands = (program, { api }) => {
-  program
+  const run = program
     .command('run <name>')
     .description('run a WBT now; it needs no approval')
     .option('--set <key=value>', 'a parameter; repeat it for each', collectOption)
@@ -69,16 +70,12 @@ export const runCommands: Commands = (program, { api }) => {
     .addOption(new Option('--decimal <mark>', 'how to read 1,234 and 1.234').choices(DECIMAL_MARKS))
     .optionsGroup(EACH_GROUP)
     .addOption(
-      new Option('--each <file>', 'CSV, TSV, JSON, JSON Lines or xlsx; - is standard input').conflicts([
+      new Option('--each <file>', 'CSV, TSV, JSON, JSON Lines, xlsx or ods; - is standard input').conflicts([
         'key',
         'csv',
         'screenshot',
       ]),
     )
-    .option('--column <heading=input>', 'the input that a column gives; "HEADING=" leaves it out', collectOption)
-    .option('--sheet <name>', 'the sheet of a workbook')
-    .option('--again', 'send the rows that were sent before, too')
-    .option('--results <file>', 'where the results go, as CSV; by default beside the file')
     .action(async (name: string, options: RunOptions) => {
       refuseStrayFlags(options);
       const { id, inputs } = await api.call('wbt_get', { wbt: name });
@@ -94,6 +91,7 @@ export const runCommands: Commands = (program, { api }) => {
       showResult(result, options.csv);
       await saveScreenshot(api, result.run_id, options.screenshot);
     });
+  for (const flag of eachFlags()) run.addOption(flag);
 
   program
     .command('runs [run_id]')
