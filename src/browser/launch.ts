@@ -1,6 +1,7 @@
-import type { Browser } from 'playwright-core';
+import type { Browser, LaunchOptions } from 'playwright-core';
 import { WbtError } from '../base/errors.js';
 import { findBrowser } from './executable.js';
+import { withOwnTemporaryFolder } from './temporary-folder.js';
 
 /** The last switch of this name counts, so it repeats the features that Playwright turns on. */
 const FEATURES = '--enable-features=WebMCP,CDPScreenshotNewSurface,SkipListAccountsWithoutGaiaCookies';
@@ -36,23 +37,24 @@ export async function launch(configuredPath: string, isVisible: boolean): Promis
   const executablePath = await findBrowser(configuredPath);
   const { chromium } = await import('playwright-core');
   const isWaylandOnly = isVisible && !process.env.DISPLAY && Boolean(process.env.WAYLAND_DISPLAY);
+  const options: LaunchOptions = {
+    executablePath,
+    headless: !isVisible,
+    // Playwright turns the sandbox off unless told otherwise; only root cannot have it.
+    chromiumSandbox: process.getuid?.() !== 0,
+    handleSIGINT: false,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
+    timeout: 30_000,
+    args: [
+      FEATURES,
+      `--disable-features=${TURNED_OFF}`,
+      ...(isVisible ? [WINDOW_SIZE] : []),
+      ...(isWaylandOnly ? ['--ozone-platform=wayland'] : []),
+    ],
+  };
   try {
-    return await chromium.launch({
-      executablePath,
-      headless: !isVisible,
-      // Playwright turns the sandbox off unless told otherwise; only root cannot have it.
-      chromiumSandbox: process.getuid?.() !== 0,
-      handleSIGINT: false,
-      handleSIGTERM: false,
-      handleSIGHUP: false,
-      timeout: 30_000,
-      args: [
-        FEATURES,
-        `--disable-features=${TURNED_OFF}`,
-        ...(isVisible ? [WINDOW_SIZE] : []),
-        ...(isWaylandOnly ? ['--ozone-platform=wayland'] : []),
-      ],
-    });
+    return await withOwnTemporaryFolder((env) => chromium.launch({ ...options, env }));
   } catch (error) {
     throw explainLaunch(executablePath, error);
   }

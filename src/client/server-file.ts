@@ -1,7 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { readIfPresent, writeAtomically } from '../base/files.js';
 import type { Home } from '../base/home.js';
+import { isAlive } from '../base/processes.js';
+
+export { isAlive };
 
 const serverFileSchema = z.object({
   url: z.string(),
@@ -14,24 +16,6 @@ export type ServerFile = z.output<typeof serverFileSchema>;
 
 export function writeServerFile(home: Home, server: ServerFile): void {
   writeAtomically(home.serverFile, JSON.stringify(server));
-}
-
-function statusOf(pid: number): string {
-  try {
-    return readFileSync(`/proc/${pid}/status`, 'utf8');
-  } catch {
-    return '';
-  }
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-  // A process that nobody has reaped yet still takes signals. It has let go of its files once its last thread ended.
-  return !/^State:\s+Z.*^Threads:\s+1$/ms.test(statusOf(pid));
 }
 
 /** Undefined when there is none, or a crash has left it behind. */
