@@ -17,6 +17,8 @@ export interface Home {
   currentFile: string;
   lock: string;
   serverFile: string;
+  /** It is there from a stop until the next start. */
+  stopFile: string;
   settingsFile: string;
   keyFile: string;
   log: string;
@@ -38,6 +40,7 @@ export function homeAt(folder: string = process.env.WBT_HOME || envPaths('wbt', 
     currentFile: join(root, 'database.json'),
     lock: join(root, 'server.lock'),
     serverFile: join(root, 'server.json'),
+    stopFile: join(root, 'server.stopped'),
     settingsFile: join(root, 'settings.json'),
     keyFile: join(root, 'vault.key'),
     log: join(root, 'server.log'),

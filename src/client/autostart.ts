@@ -9,6 +9,7 @@ import { ENTRY_FILE } from '../base/installation.js';
 import { readJson, send } from './http.js';
 import { readServerFile, type ServerFile } from './server-file.js';
 import { isServiceActive, serviceVariables, startService } from './service.js';
+import { lastStop } from './stop-mark.js';
 
 /** What a server that was started in the background tells its starter. */
 export type StartReport = { outcome: 'ready' | 'locked' } | { outcome: 'failed'; error: ErrorBody };
@@ -57,14 +58,21 @@ async function spawnServer(home: Home): Promise<StartReport> {
 /**
  * Finds the server, or starts it. Of several that start at once, one gets the lock and all use that one.
  * An installed service is asked first. If it does not stay up, a server of our own runs, or says what is wrong.
+ * `knownStop` is the last stop as it was when the caller was asked for something. A later one is not undone.
  */
-export async function ensureServer(home: Home): Promise<ServerFile> {
+export async function ensureServer(home: Home, knownStop = lastStop(home)): Promise<ServerFile> {
   const deadline = new Deadline(START_MS);
   let nextStart = new Deadline(0);
   let wasServiceStarted = false;
   for (;;) {
     const server = await runningServer(home);
     if (server) return server;
+    if (![0, knownStop].includes(lastStop(home)))
+      throw new WbtError(
+        'server_unavailable',
+        'The server was stopped meanwhile.',
+        'The next command starts it again, and "wbt runs" shows how each run has ended.',
+      );
     if (deadline.expired)
       throw new WbtError(
         'server_unavailable',

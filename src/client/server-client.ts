@@ -12,22 +12,31 @@ import type { Tool } from '../operations/tools.js';
 import { ensureServer } from './autostart.js';
 import { type RequestOptions, type Role, readJson, send } from './http.js';
 import { readServerFile, type ServerFile } from './server-file.js';
+import { lastStop } from './stop-mark.js';
 
 const RECONNECT_MS = 500;
 const STOP_PATH = '/api/operations/stop';
 
-/** How a light client talks to the one server. It starts the server when there is none. */
+/** How a light client talks to the one server. It starts one when there is none, unless that was stopped after it began. */
 export class ServerClient {
   private connecting?: Promise<ServerFile>;
+  private knownStop: number;
 
   constructor(
     readonly home: Home,
     private readonly role: Role,
-  ) {}
+  ) {
+    this.knownStop = lastStop(home);
+  }
+
+  /** For a client that lives long: it has been asked for something new, for which it may start the server again. */
+  beginAnew(): void {
+    this.knownStop = lastStop(this.home);
+  }
 
   /** Asked before every request, so that nothing is sent to a server that is on its way out. */
   server(): Promise<ServerFile> {
-    this.connecting ??= ensureServer(this.home).finally(() => {
+    this.connecting ??= ensureServer(this.home, this.knownStop).finally(() => {
       this.connecting = undefined;
     });
     return this.connecting;

@@ -8,7 +8,9 @@ import { headline, isDiskFull, systemCode, WbtError } from '../base/errors.js';
 import { createHome, type Home } from '../base/home.js';
 import { VERSION } from '../base/installation.js';
 import { readSettings } from '../base/settings.js';
+import { removeOrphanedProfiles } from '../browser/temporary-folder.js';
 import { type ServerFile, writeServerFile } from '../client/server-file.js';
+import { markStopped, unmarkStopped } from '../client/stop-mark.js';
 import { takeLock } from '../store/lock.js';
 
 const notNow: RequestListener = (_request, response) => response.writeHead(503, { 'retry-after': '1' }).end('{}');
@@ -48,7 +50,10 @@ async function serve(home: Home, server: Server): Promise<ServerFile> {
     if (isStopping) return;
     isStopping = true;
     answer = notNow;
-    await close().catch((error) => services.log.error({ error: headline(error) }, 'The server did not stop cleanly.'));
+    const complain = (error: unknown): void =>
+      services.log.error({ error: headline(error) }, 'The server did not stop cleanly.');
+    if (status === 0) await markStopped(home).catch(complain);
+    await close().catch(complain);
     rmSync(home.serverFile, { force: true });
     process.exit(status);
   };
@@ -86,6 +91,8 @@ export async function startServer(home: Home): Promise<ServerFile | undefined> {
   createHome(home);
   if (!takeLock(home.lock)) return undefined;
   rmSync(home.serverFile, { force: true });
+  unmarkStopped(home);
+  removeOrphanedProfiles(home);
   Object.assign(process.env, missingDesktopVariables(process.env));
   const server = createServer();
   return serve(home, server).catch((error) => {
