@@ -36,6 +36,7 @@ const VIEWPORT = { width: 1280, height: 900 };
 /** The hidden browser and the visible one. Each starts when needed, again after a crash, and closes when idle. */
 export class Browsers {
   private readonly running = new Map<boolean, Promise<Running>>();
+  private readonly relays = new Set<Relay>();
   /** The owner's Chrome has been dialled, and has not answered yet. */
   isOwnAsking = false;
   readonly extension = new ExtensionConnection();
@@ -70,6 +71,11 @@ export class Browsers {
   async wayToOwn(): Promise<'extension' | 'switch' | undefined> {
     if (this.extension.isConnected) return 'extension';
     return (await isSwitchOn(this.settings().own_chrome_folder)) ? 'switch' : undefined;
+  }
+
+  /** Takes every page off the network at once. Closing a page takes a while, and its requests go on until then. */
+  cutOff(): void {
+    for (const relay of this.relays) relay.close();
   }
 
   async close(): Promise<void> {
@@ -121,8 +127,10 @@ export class Browsers {
     const context = await opening;
     const session = new Session(context, relay, running.cdp, isVisible ? 'visible' : 'hidden');
     running.openSessions.add(session);
+    this.relays.add(relay);
     context.on('close', () => {
       relay.close();
+      this.relays.delete(relay);
       running.openSessions.delete(session);
       clearTimeout(running.idleTimer);
       running.idleTimer = setTimeout(

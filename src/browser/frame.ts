@@ -58,7 +58,7 @@ export class Frame {
       await work();
     } finally {
       cdp.off('Page.fileChooserOpened', hear);
-      await unlessClosed(cdp.send('Page.setInterceptFileChooserDialog', { enabled: false }));
+      await unlessClosed(bounded(cdp.send('Page.setInterceptFileChooserDialog', { enabled: false })));
     }
     return backendNodeId === undefined ? undefined : this.callWithNode('holdFileInput', backendNodeId);
   }

@@ -17,6 +17,7 @@ import { noticeResends } from './resends.js';
 import { newActivity, type Rules, type StepActivity, UNUSED } from './rules.js';
 import { plainStorageOf } from './session-storage.js';
 import { loginIn } from './shown-login.js';
+import { Silence } from './silence.js';
 import { SingleSend } from './single-send.js';
 import { Relay, type Route } from './socks-relay.js';
 import { Tab, type TabOwner } from './tab.js';
@@ -31,6 +32,9 @@ class BrowserClosed extends Error {
   }
 }
 
+/** While a navigation is under way the page answers nothing, and its login is read by a slower way. */
+const LOGIN_MS = 2500;
+
 /** One browser identity with its tabs, used by one run or draft at a time. Nothing of it is kept on disk. */
 export class Session implements RequestGuard, TabOwner {
   readonly changed = new ChangeSignal();
@@ -38,6 +42,7 @@ export class Session implements RequestGuard, TabOwner {
   /** The addresses that frames were not allowed to load, by frame id. */
   readonly unloadedFrames = new Map<string, string>();
   readonly redactor = new Redactor();
+  readonly silence = new Silence(() => Promise.allSettled(this.openTabs.map((tab) => tab.ping())));
   readonly traffic: Traffic;
   rules: Rules = UNUSED;
   activity: StepActivity = newActivity(false);
@@ -76,7 +81,8 @@ export class Session implements RequestGuard, TabOwner {
     private readonly browserKind: BrowserKind,
   ) {
     this.traffic = new Traffic(context, this.changed, (frame) => unlessClosed(this.noteFrame(frame)));
-    if (relay instanceof Relay) this.singleSend = new SingleSend(relay, this.traffic, this.changed);
+    if (relay.cut) this.singleSend = new SingleSend(relay, this.traffic, this.changed);
+    if (relay instanceof Relay) relay.isCutOff = () => this.rules.isCutOff?.() ?? false;
     relay.mayConnect = (address, port) => this.rules.mayConnect(address, port);
     this.dialogs = new Dialogs(context, this);
     context.on('response', (response) => this.challenges.noteReply(response.url()));
@@ -122,7 +128,7 @@ export class Session implements RequestGuard, TabOwner {
     return tab;
   }
 
-  readonly bounded = <T>(work: Promise<T>): Promise<T> => this.deadline(this.rules.replyMs).race(work);
+  readonly bounded = <T>(work: Promise<T>): Promise<T> => this.silence.race(work, this.deadline(this.rules.replyMs));
 
   deadline(milliseconds: number): Deadline {
     return new Deadline(milliseconds, this.rules.signal);
@@ -192,7 +198,7 @@ export class Session implements RequestGuard, TabOwner {
     this.changed.emit();
   }
 
-  /** Where the browser cannot be kept from sending a write again, that is at least noticed. */
+  /** Only the relay is sure to keep the browser from sending a write again. Without it, that is at least noticed. */
   async prepareToWrite(): Promise<void> {
     if (!(this.relay instanceof Relay && this.relay.isInPath)) await this.bounded(noticeResends(this));
   }
@@ -237,13 +243,13 @@ export class Session implements RequestGuard, TabOwner {
 
   async login(): Promise<Login> {
     const reading = Promise.all([this.storage(), this.sessions()]);
-    const [stored, sessions] = await new Deadline(this.rules.replyMs).race(reading);
+    const [stored, sessions] = await this.evenIfCancelled(reading, LOGIN_MS);
     return inOrder({ ...stored, sessions });
   }
 
   /** The cookies and storage of the pages that are open. It is quick, and works in every kind of browser. */
   async shownLogin(): Promise<Login> {
-    const logins = await new Deadline(this.rules.replyMs).race(Promise.all(this.openTabs.map(loginIn)));
+    const logins = await this.evenIfCancelled(Promise.all(this.openTabs.map(loginIn)));
     return inOrder({
       cookies: logins.flatMap(({ cookies }) => cookies),
       origins: logins.flatMap(({ origins }) => origins),
@@ -298,6 +304,15 @@ export class Session implements RequestGuard, TabOwner {
 
   get openTabs(): Tab[] {
     return this.tabs.filter((tab) => tab.isOpen);
+  }
+
+  /** A cancelled run still saves its login and masks its tokens, unless its page is silent. */
+  private async evenIfCancelled<T>(work: Promise<T>, ownMs?: number): Promise<T> {
+    const { replyMs, signal } = this.rules;
+    return this.silence.race(work, this.deadline(replyMs), ownMs).catch((error) => {
+      if (!signal?.aborted) throw error;
+      return this.silence.race(work, new Deadline(replyMs), ownMs);
+    });
   }
 
   /** Where tabs differ, the newest counts: it is the one that steps act in. */

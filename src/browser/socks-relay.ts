@@ -56,6 +56,8 @@ export class Relay implements Route {
   private readonly tunnels = new Map<Socket, string | undefined>();
   private readonly failures = new Map<string, string>();
   mayConnect: MayConnect = async () => false;
+  /** Once it says so, not even the rest of a request goes out. */
+  isCutOff = (): boolean => false;
   /** False while the browser has not come through it, as when it uses the system's network. */
   isInPath = false;
 
@@ -99,6 +101,9 @@ export class Relay implements Route {
       const site = await this.dial(host, port);
       this.failures.delete(destination);
       site.on('error', () => browser.destroy());
+      // After a plain close, the system would still deliver all that it has been handed.
+      const resetIfCutOff = (): unknown => this.isCutOff() && !site.destroyed && site.resetAndDestroy();
+      for (const event of ['data', 'end', 'close']) browser.on(event, resetIfCutOff);
       browser.on('close', () => site.destroy());
       if (browser.destroyed) site.destroy();
       browser.write(socksReply(SOCKS.succeeded));

@@ -8,9 +8,11 @@ import type { Challenge } from './http-auth.js';
 import { PageTools } from './page-tools.js';
 import { Pointer } from './pointer.js';
 import { SessionStorage } from './session-storage.js';
+import type { Silence } from './silence.js';
 
 export interface TabOwner {
   bounded: Bounded;
+  silence: Silence;
   changed: ChangeSignal;
   /** Every frame id seen, so that a paused request can be traced to its session. */
   frameIds: Set<string>;
@@ -105,7 +107,14 @@ export class Tab {
     return frames;
   }
 
+  /** Settles when every process that draws the tab has answered. */
+  ping(): Promise<unknown> {
+    const sessions = [this.main.cdp, ...this.remoteFrames.values()];
+    return Promise.allSettled(sessions.map(async (cdp) => (await cdp)?.send('Runtime.evaluate', { expression: '0' })));
+  }
+
   async goto(url: string, timeout: number): Promise<number | undefined> {
+    if (this.owner.silence.isSuspected) await this.endEarlierLoad();
     try {
       const response = await this.owner.bounded(this.page.goto(url, { waitUntil: 'domcontentloaded', timeout }));
       return response?.status();
@@ -163,6 +172,12 @@ export class Tab {
 
   async close(): Promise<void> {
     await unlessClosed(this.page.close());
+  }
+
+  /** A page is silent too while the next one is being fetched, and that must not cut a new load short. */
+  private async endEarlierLoad(): Promise<void> {
+    this.owner.silence.suspect();
+    await this.owner.bounded(unlessClosed(this.main.cdp.send('Page.stopLoading')).then(() => this.ping()));
   }
 
   /** A click or key that closes its own pop-up is never acknowledged. */
