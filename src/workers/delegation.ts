@@ -11,6 +11,7 @@ import { readBackAgain } from '../runs/settlement.js';
 import { type Run, updateRun } from '../store/runs.js';
 import { ON_OFFER, offerRun, withdrawOffer } from '../store/workers/queue.js';
 import { isEnrolled } from '../store/workers/roster.js';
+import { noteWriteTakenBack } from '../store/workers/senders.js';
 import type { ServerCalls, WorkerCalls } from './protocol.js';
 import type { Rpc } from './rpc.js';
 
@@ -125,6 +126,7 @@ export class Delegation {
       if (holder !== worker || finished_at) return undefined;
       const taken = await updateRun(db, id, { holder: null, status: 'queued', request_id: null });
       const hasBegun = taken.writes.length > 0;
+      if (hasBegun) await noteWriteTakenBack(db, worker, id);
       if (!hasBegun && this.isCancelled)
         return recordEnd(db, taken, { status: 'cancelled', message: 'It was cancelled.' });
       return hasBegun || this.losses >= MOST_LOSSES ? recordEnd(db, taken, interruptedOutcome(taken, 'worker')) : taken;

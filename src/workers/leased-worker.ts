@@ -21,6 +21,7 @@ import type { Postgres } from '../store/postgres.js';
 import { channelOf, notify } from '../store/workers/messages.js';
 import { claimRun, takeJobs } from '../store/workers/queue.js';
 import { enrol, renewLease, serverFacts, updateWorker } from '../store/workers/roster.js';
+import { addSender, removeSender } from '../store/workers/senders.js';
 import type { ServerFacts } from '../store/workers/tables.js';
 import type { VaultKey } from '../vault/key.js';
 import { Vault } from '../vault/vault.js';
@@ -79,6 +80,7 @@ export class LeasedWorker {
     const heldPages = new HeldPages(db, requests, livePages);
     heldPages.share(id);
     this.browsers = new Browsers(settings, onFailure, async () => 'none');
+    lease.signal.addEventListener('abort', () => this.browsers.cutOff());
     const logins = new Logins(vault, this.browsers);
     const lockHolder = { db, holder: id, signal: lease.signal, onWait: () => heldPages.changed.emit(), onFailure };
     logins.shareQueues((purpose) => new SharedQueue(lockHolder, purpose));
@@ -97,7 +99,8 @@ export class LeasedWorker {
     const { db, settings, requests, livePages } = this.parts;
     const machine = thisMachine();
     this.stopListening = await setup.postgres.listen(channelOf(id), () => this.rpc.collect());
-    await enrol(db, { id, host: hostname(), pid: process.pid, machine }, lease.seconds);
+    const worker = { id, host: hostname(), pid: process.pid, machine };
+    await db.transaction((both) => enrol(both, worker, lease.seconds).then(() => addSender(both, worker)));
     void lease.keep(() => this.renew(), onFailure);
     requests.changed.listen(() => this.tell(NEWS.requests));
     livePages.changed.listen(() => {
@@ -124,7 +127,7 @@ export class LeasedWorker {
     await this.browsers.close();
     await rm(home.files, { recursive: true, force: true });
     await new Deadline(LET_GO_MS).attempt(
-      Promise.allSettled([renewLease(db, this.id, 0), this.stopListening?.(), stopped]),
+      Promise.allSettled([removeSender(db, this.id), renewLease(db, this.id, 0), this.stopListening?.(), stopped]),
     );
   }
 

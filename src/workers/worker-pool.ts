@@ -19,9 +19,11 @@ import {
   releaseOrphanedLocks,
   type WorkerRow,
 } from '../store/workers/roster.js';
+import { forgetSendersLostFor } from '../store/workers/senders.js';
 import { createWorkerTables } from '../store/workers/tables.js';
 import { Delegation } from './delegation.js';
 import { fileHandlers, runHeldBy } from './file-handlers.js';
+import { IN_TRANSIT_MINUTES, requireNothingInTransit } from './lost-writes.js';
 import { thisMachine } from './machine.js';
 import { NEWS, type ServerCalls, type WorkerCalls } from './protocol.js';
 import { RemotePages } from './remote-pages.js';
@@ -95,6 +97,11 @@ export class WorkerPool {
     this.abort.abort();
   }
 
+  /** Call it before a run's key is freed on the owner's word. */
+  requireNothingInTransit(runId: string): Promise<void> {
+    return requireNothingInTransit(this.dispatcher.services.db, runId);
+  }
+
   hasWorker(machine: string | undefined): boolean {
     return this.workers.some((worker) => worker.machine === (machine ?? worker.machine));
   }
@@ -140,6 +147,7 @@ export class WorkerPool {
       log.info({ worker: id, host, process: pid }, 'A worker has gone.');
       if (pool) await unlockJobs(db, pool);
     }
+    await forgetSendersLostFor(db, IN_TRANSIT_MINUTES);
     await releaseOrphanedLocks(db, SERVER_HOLDER);
     await deleteUnreadMessages(db);
     await this.readRoster();

@@ -33,6 +33,16 @@ export const workers = schema.table('workers', {
   expires_at: moment().notNull(),
 });
 
+export const senders = schema.table('senders', {
+  id: text().primaryKey(),
+  host: text().notNull(),
+  pid: integer().notNull(),
+  machine: text().notNull(),
+  /** The runs that were taken from it after they had begun to write. */
+  run_ids: text().array(),
+  lost_at: moment(),
+});
+
 export const locks = schema.table('turns', { key: text().primaryKey(), holder: text().notNull() });
 
 export const messages = schema.table('letters', {
@@ -47,6 +57,8 @@ const CREATION = `
   create table if not exists wbt_workers.server (id integer primary key, facts jsonb not null);
   create table if not exists wbt_workers.workers (id text primary key, host text not null, pid integer not null,
     machine text not null, pool text, pages jsonb not null, expires_at timestamptz not null);
+  create table if not exists wbt_workers.senders (id text primary key, host text not null, pid integer not null,
+    machine text not null, run_ids text[], lost_at timestamptz);
   create table if not exists wbt_workers.turns (key text primary key, holder text not null);
   create unlogged table if not exists wbt_workers.letters (id bigserial primary key, recipient text not null,
     sealed text not null, sent_at timestamptz not null default now());`;
