@@ -172,7 +172,7 @@ test('a data WBT notifies when its data changed, when it begins to fail, and whe
     statuses.push((await firingAt('price', `2032-03-01T0${index + 1}:00Z`)).status);
   }
   expect(statuses.join(' ')).toBe('succeeded succeeded failed failed succeeded succeeded');
-  await phone.next(/The data of price has changed.*price: 6/s);
+  await phone.next(/The data of price has changed.*price: 6 \(was 5\)/s);
   await eventually(() => hooked('price').includes('schedule.changed'));
   expect(hooked('price')).toEqual([
     'run.finished',
@@ -184,25 +184,70 @@ test('a data WBT notifies when its data changed, when it begins to fail, and whe
   expect(phone.messages.filter(({ text }) => /of price/.test(text))).toHaveLength(3);
 });
 
-test('a list that was not read to its end is told as that, and never as a change', async () => {
-  let shown = 3;
-  const items = () =>
-    ['Bolt', 'Nut', 'Pin']
-      .slice(0, shown)
-      .map((name) => `<tr><td>${name}<td>4`)
-      .join('');
-  const shop = site.serve(() => page(`<table><tr><th>Part<th>Count${items()}</table><p>1–${shown} of 3</p>`));
-  await wbt.operate('import', {
-    definition: definitionOf('stock', [navigate(shop.url), collect('rows', 'Part', { as: 'table' })]),
-  });
+test('a change alert gives its rows everywhere, and calls none removed on a list that was cut short', async () => {
+  let [parts, total] = ['', 0];
+  const rowsOf = () => parts.replace(/(\S+) (\d+)/g, '<tr><td>$1<td>$2');
+  const shop = site.serve(() => page(`<table><tr><th>Part<th>Count${rowsOf()}</table><p>${total} results</p>`));
+  await wbt.import(definitionOf('stock', [navigate(shop.url), collect('rows', 'Part', { as: 'table' })]));
   clock.set('2032-04-01T00:30Z');
   await wbt.operate('schedule_add', { wbt: 'stock', cron: '@hourly', notify: 'changes' });
-  for (const [index, next] of [3, 2, 2, 3].entries()) {
-    shown = next;
+  const hours = ['Bolt 4 Nut 4 Pin 4', 'Bolt 4 Nut 4', 'Bolt 4 Nut 4 Pin 4', '&lt;b>Cog 9 Bolt 4 Nut 2'];
+  for (const [index, next] of hours.entries()) {
+    [parts, total] = [next, 3];
     await firingAt('stock', `2032-04-01T0${index + 1}:00Z`);
   }
   await phone.next(/run of stock.*rows is not complete/s);
-  expect(hooked('stock').filter((type) => type.startsWith('schedule.'))).toEqual(['schedule.succeeded']);
+  expect((await phone.next(/data of stock has changed/)).text.split('\n').slice(2)).toEqual([
+    'rows: 1 added, 1 changed, 1 removed.',
+    'rows, added:',
+    '• Part: <b>Cog · Count: 9',
+    'rows, changed:',
+    '• Part: Nut · Count: 2 (was 4)',
+    'rows, removed:',
+    '• Part: Pin · Count: 4',
+  ]);
+  await eventually(() => hooked('stock').includes('schedule.changed'));
+  expect(hooked('stock')).toEqual(['schedule.succeeded', 'schedule.changed']);
+  expect(site.posts('/hook').at(-1).fields.data.changes.lists).toMatchObject([
+    {
+      complete: true,
+      added: [{ Part: '<b>Cog', Count: '9' }],
+      changed: [{ before: { Part: 'Nut', Count: '4' }, after: { Part: 'Nut', Count: '2' } }],
+      removed: [{ Part: 'Pin', Count: '4' }],
+    },
+  ]);
+
+  const screen = await owner.open();
+  await screen.getByRole('link', { name: 'Schedules' }).click();
+  await screen.getByRole('link', { name: /stock/ }).click();
+  await screen.getByRole('table', { name: 'Removed' }).waitFor();
+  expect(await screen.getByRole('cell').allInnerTexts()).toEqual(['<b>Cog', '9', 'Nut', '4 → 2', 'Pin', '4']);
+  await inspectScreen(screen, 'schedule-changes');
+});
+
+test('a schedule that keeps failing is in the Inbox once, until it works or is dismissed', async () => {
+  let isUp = false;
+  const shop = site.serve(({ reply }) => (isUp ? page('<p>Price: 5</p>') : reply(500, page('Down'))));
+  await wbt.import(definitionOf('flaky', [navigate(shop.url), collect('price', 'Price')]));
+  clock.set('2032-04-02T00:30Z');
+  await wbt.operate('schedule_add', { wbt: 'flaky', cron: '@hourly' });
+  const listed = async () => (await wbt.operate('inbox')).schedules.map(({ wbt }) => wbt);
+  const listedAt = (hour) => firingAt('flaky', `2032-04-02T0${hour}:00Z`).then(listed);
+  expect([await listedAt(1), await listedAt(2), await listedAt(3)]).toEqual([[], ['flaky'], ['flaky']]);
+  expect((await wbt.cli(['inbox'])).stdout).toMatch(/schedule of flaky\)\nIts last 3 runs went wrong.*HTTP 500/);
+
+  const screen = await owner.open();
+  const entry = screen.getByRole('link', { name: /flaky.*Its last 3 runs went wrong/ });
+  await entry.waitFor();
+  await screen.getByRole('link', { name: `Inbox ${(await wbt.operate('inbox')).total}` }).waitFor();
+  await inspectScreen(screen, 'inbox-schedule');
+  await entry.click();
+  await screen.getByRole('button', { name: 'Take it out of the Inbox' }).click();
+  await screen.getByText('It needs you').waitFor({ state: 'detached' });
+  expect([await listed(), await listedAt(4), await listedAt(5)]).toEqual([[], [], ['flaky']]);
+  isUp = true;
+  await wbt.run('flaky');
+  expect(await listed()).toEqual([]);
 });
 
 test('parameters are checked when it is made, and again when its WBT changes or goes', async () => {

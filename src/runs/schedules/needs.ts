@@ -1,10 +1,10 @@
-import type { Db } from '../../store/database.js';
 import { requestById } from '../../store/requests.js';
 import type { Run } from '../../store/runs.js';
 import { type FiringWithRun, hasSucceededSince, type Schedule, tellingFirings } from '../../store/schedules.js';
-import type { Wbt } from '../../store/wbts.js';
+import type { RunServices } from '../services.js';
 import { hasGaps } from './data-changes.js';
 import { wentWrong } from './notify-policy.js';
+import { firingsAfter } from './timing.js';
 import { DAY_MS } from './wall-clock.js';
 
 /** Why a schedule is in the Inbox. It is worked out from its firings, so it ends with its cause. */
@@ -14,7 +14,7 @@ export interface Need {
   message: string;
 }
 
-export interface Standing {
+interface Standing {
   /** Since it was last edited, resumed or dismissed: those that were missed or got a run, the latest first. */
   firings: readonly FiringWithRun[];
   /** The request of the latest run that has ended was left unanswered. */
@@ -26,7 +26,9 @@ export interface Standing {
   catchesUp: boolean;
 }
 
-const LOOKED_AT = 30;
+const LOOKED_AT = 10;
+/** That on which summer time ends. */
+const LONGEST_DAY_MS = (DAY_MS * 25) / 24;
 
 function inARow(firings: readonly FiringWithRun[], holds: (run: Run) => boolean): number {
   const runs = firings.flatMap(({ run }) => run ?? []);
@@ -60,24 +62,23 @@ export function needOf({ firings, hasLapsed, isMended, watchesChanges, catchesUp
   return { reason: 'incomplete', message: `${lastRuns(partial)} did not see everything. ${seen}` };
 }
 
-export async function currentNeed(
-  db: Db,
-  schedule: Schedule,
-  wbt: Wbt | undefined,
-  next: Date | undefined,
-): Promise<Need | undefined> {
+export async function currentNeed({ db, catalog }: RunServices, schedule: Schedule): Promise<Need | undefined> {
   if (schedule.problem !== null) return { reason: 'paused', message: schedule.problem };
-  if (schedule.paused) return undefined;
+  // The console asks after every change, and a run can hold thousands of rows.
+  const [latest] = schedule.paused ? [] : await tellingFirings(db, schedule, 1);
+  if (!latest || (latest.run?.status === 'succeeded' && !hasGaps(latest.run.result ?? {}))) return undefined;
   const firings = await tellingFirings(db, schedule, LOOKED_AT);
-  const { firing, run } = firings.find(hasEnded) ?? {};
+  const { firing, run } = firings.find(hasEnded) ?? latest;
+  const wbt = catalog.find(schedule.wbt_id);
   const request = run?.status === 'cancelled' && run.request_id ? await requestById(db, run.request_id) : undefined;
   const isUndone = run && run.status !== 'succeeded';
-  const isSoon = firing && next && next.getTime() - firing.due_at.getTime() < 1.5 * DAY_MS;
+  const [next] = firingsAfter(schedule, firing.due_at, 1);
+  const isDaily = next !== undefined && next.getTime() - firing.due_at.getTime() <= LONGEST_DAY_MS;
   return needOf({
     firings,
     hasLapsed: request !== undefined && request.expires_at <= (run?.finished_at ?? 0),
     isMended: Boolean(run && (run.revision !== wbt?.revision || (isUndone && (await hasSucceededSince(db, run))))),
     watchesChanges: schedule.notify === 'changes',
-    catchesUp: wbt?.definition.wbt_type === 'getting_data' && isSoon === true,
+    catchesUp: wbt?.definition.wbt_type === 'getting_data' && isDaily,
   });
 }

@@ -82,7 +82,8 @@ export function firingView({ time_zone }: Schedule, { firing, run }: FiringWithR
   return { ...time, status: 'skipped', message: 'It was not run: the run of an earlier firing had not ended.' };
 }
 
-export async function scheduleView({ db, catalog }: RunServices, schedule: Schedule): Promise<ScheduleView> {
+export async function scheduleView(services: RunServices, schedule: Schedule): Promise<ScheduleView> {
+  const { db, catalog } = services;
   const { id, wbt, wbt_id, cron, time_zone, parameters, if_missed, notify, paused, problem, created_by } = schedule;
   const now = new Date();
   const current = catalog.find(wbt_id);
@@ -100,7 +101,7 @@ export async function scheduleView({ db, catalog }: RunServices, schedule: Sched
     notify,
     paused,
     problem: problem ?? undefined,
-    need: await currentNeed(db, schedule, current, coming[0]),
+    need: await currentNeed(services, schedule),
     needs_approval: current !== undefined && modeOf(current) === 'supervised',
     created_by,
     next_firings: coming.map((time) => timeView(time, time_zone)),
