@@ -139,6 +139,7 @@ export const settle = ownerOperation({
   async run(call, { run_id, written, always = false }) {
     const { dispatcher, requests } = call.services;
     const run = await dispatcher.get(run_id);
+    if (written === 'no') await call.services.workerPool?.requireNothingInTransit(run.id);
     const resend = (await requests.pending()).find(({ id, kind }) => id === run.request_id && kind === 'resend');
     if (resend && written)
       await (written === 'yes' ? takeAsSent : sendAfterAll)(dispatcher, resend, call.caller, always);
