@@ -43,7 +43,7 @@ export async function askForConfirmations(db: Db, backupAt: string): Promise<Own
   await suspendAll(db);
   // The backup may be of a home that had lost days of its own.
   const backup_at = (await unconfirmedRestore(db))?.subject.backup_at ?? backupAt;
-  const writes = `This home was restored, and does not know what was sent to sites after ${momentInWords(backup_at)}. Approve only if WBT sent nothing since. Until then, a spreadsheet's row or a call with a key looks for its record on the site first, or asks you. If something was sent, or you are not sure, reject: that goes on.`;
+  const writes = `This home was restored, and does not know what was sent to sites after ${momentInWords(backup_at)}. So a spreadsheet's row or a call with a key now looks for its record on the site first, or asks you. Approve to end these checks, but only if WBT has sent nothing since. Reject to keep them.`;
   const asked = [await ask(db, 'restore', writes, { backup_at })];
   const connections = await suspendedConnections(db);
   if (connections.length === 0) return asked;

@@ -15,6 +15,8 @@ interface Kind {
   Answer(props: AnswerProps): JSX.Element;
   /** Said once it has been approved. */
   done: string;
+  /** Said once it has been rejected, where that word would mislead. */
+  declined?: string;
 }
 
 export const KINDS: Record<RequestKind, Kind> = {
@@ -23,6 +25,7 @@ export const KINDS: Record<RequestKind, Kind> = {
     icon: 'lock',
     Answer: AccessAnswer,
     done: 'Those you kept can connect again',
+    declined: 'All of them are revoked',
   },
   approval: { title: 'Approve a run', icon: 'play', Answer: ApprovalAnswer, done: 'Approved' },
   change: { title: 'Approve a change', icon: 'tool', Answer: ChangeAnswer, done: 'Approved' },
@@ -31,12 +34,13 @@ export const KINDS: Record<RequestKind, Kind> = {
   grant: { title: 'Lend an account', icon: 'user', Answer: DecisionAnswer, done: 'Approved' },
   origin: { title: 'Allow a site', icon: 'globe', Answer: DecisionAnswer, done: 'Approved' },
   publish: { title: 'Publish a tool', icon: 'tool', Answer: ChangeAnswer, done: 'Approved' },
-  resend: { title: 'Send it, or was it sent already', icon: 'help', Answer: ResendAnswer, done: 'Approved' },
+  resend: { title: 'May have been sent already', icon: 'help', Answer: ResendAnswer, done: 'Approved' },
   restore: {
     title: 'Was anything sent after the backup?',
     icon: 'history',
     Answer: RestoreAnswer,
     done: 'The checks have ended',
+    declined: 'WBT goes on looking before it writes',
   },
   secret: { title: 'Store a password', icon: 'lock', Answer: SecretAnswer, done: 'Stored, encrypted' },
   site_tool: { title: 'Allow a site’s tool', icon: 'globe', Answer: SiteToolAnswer, done: 'Allowed' },
