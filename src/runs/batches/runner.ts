@@ -84,9 +84,12 @@ export class BatchRunner {
 
   private async follow(row: BatchRow, { run, isRepeat }: Admitted): Promise<void> {
     const ended = await this.waitForEnd(row, run.id);
+    // After a restore, a run can find that the site has its record already.
+    const wasFound = ended.result?.repeated === true;
+    if (wasFound) await linkRow(this.dispatcher.services.db, row, run.id, true);
     this.underWay.delete(row.number);
     this.counts.remaining -= 1;
-    this.counts[kindOf({ ...ended, repeated: isRepeat && ended.written !== 'no' })] += 1;
+    this.counts[kindOf({ ...ended, repeated: (isRepeat || wasFound) && ended.written !== 'no' })] += 1;
     if (!isRepeat || !run.finished_at) this.stopIfFailing(row, ended);
     this.dispatcher.changed.emit();
   }
