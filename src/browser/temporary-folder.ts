@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdtempSync, readdirSync, readlinkSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, mkdtempSync, readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { type Home, homeAt } from '../base/home.js';
@@ -19,12 +19,17 @@ function prefixOf({ root }: Home): string {
   return `wbt-browser-${fingerprint(root).slice(0, 12)}-`;
 }
 
-/** Chromium keeps a socket in a folder of its own, which its profile links to. */
-function socketFolderOf(profile: string): string[] {
-  const link = join(profile, 'SingletonSocket');
-  if (!lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink()) return [];
-  const folder = dirname(readlinkSync(link));
-  return dirname(folder) === SYSTEM_FOLDER && /chrom|edge/i.test(basename(folder)) ? [folder] : [];
+function linkAt(path: string): string[] {
+  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? [readlinkSync(path)] : [];
+}
+
+/** Chromium keeps a socket in a folder of its own. Only its profile links to that, and Playwright may delete the profile. */
+function noteSocketFolders(folder: string): void {
+  const profiles = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  for (const socket of profiles.flatMap(({ name }) => linkAt(join(folder, name, 'SingletonSocket')))) {
+    const note = join(folder, basename(dirname(socket)));
+    if (dirname(dirname(socket)) === SYSTEM_FOLDER && linkAt(note).length === 0) symlinkSync(dirname(socket), note);
+  }
 }
 
 /** False if it has to be left to a later start. A browser that is still ending may write into it meanwhile. */
@@ -32,7 +37,7 @@ function remove(folder: string): boolean {
   try {
     const stats = lstatSync(folder);
     if (!stats.isDirectory() || stats.uid !== (process.getuid?.() ?? stats.uid)) return false;
-    const sockets = readdirSync(folder).flatMap((name) => socketFolderOf(join(folder, name)));
+    const sockets = readdirSync(folder).flatMap((name) => linkAt(join(folder, name)));
     for (const path of [...sockets, folder]) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
     return true;
   } catch {
@@ -64,9 +69,13 @@ function ownFolder(): string {
 export function withOwnTemporaryFolder<T>(launch: (env: NodeJS.ProcessEnv) => Promise<T>): Promise<T> {
   return launches.run('', async () => {
     const env = { ...process.env };
-    process.env.TMPDIR = ownFolder();
+    const folder = ownFolder();
+    process.env.TMPDIR = folder;
     try {
-      return await launch(env);
+      const browser = await launch(env);
+      // A full disk must not lose a browser that has started.
+      await Promise.allSettled([Promise.resolve(folder).then(noteSocketFolders)]);
+      return browser;
     } finally {
       if (env.TMPDIR === undefined) delete process.env.TMPDIR;
       else process.env.TMPDIR = env.TMPDIR;
