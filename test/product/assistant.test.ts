@@ -192,11 +192,16 @@ describe('wbt ask', () => {
   test.each([
     ['resolved', [says('It is Maple Books.')]],
     ['collected', [says('Shall I add a note for Maple Books?')]],
-    ['went_wrong', [calls('add_note', {}), says('The note is saved.')]],
+    ['went_wrong', [calls('refused_note', {}), calls('best_customer', {}), says('The note is saved.')]],
   ])('after a read, its problem is %s', async (state, rest) => {
+    const { url } = flights.serve('<form method="post"><button>Save</button></form>', ({ reply }) =>
+      reply(422, page('<p role="alert">Error: the book is closed.</p>')),
+    );
+    await wbt.import(definitionOf('refused_note', [navigate(url), submit('Save')]));
     model.play(calls('best_customer', {}), ...rest);
     const { problem_id } = await ask('Note the best customer');
     expect((await wbt.operate('wbt_problem', { action: 'get', problem_id })).state).toBe(state);
+    await wbt.operate('remove', { wbt: 'refused_note' });
   });
 
   test("the model's claim is not taken for a success, and its steps have a limit", async () => {
