@@ -65,7 +65,7 @@ export async function followToEnd(api: ServerClient, first: RunResult): Promise<
     if (request && request.id !== answeredId)
       await answerOrCancel(api, request, () => api.call('wbt_run_cancel', { run_id }));
     answeredId = request?.id;
-    result = { ...(await api.call('wbt_run_status', { run_id, wait_seconds: 40 })), repeated };
+    result = { repeated, ...(await api.call('wbt_run_status', { run_id, wait_seconds: 40 })) };
   }
   return result;
 }
