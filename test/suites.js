@@ -9,10 +9,12 @@ const CORE = [
 
 const product = (names) => `test/product/{${names}}.test.ts`;
 
+const MONTH = 'test/product/month.test.ts';
+
 /** Each is a Vitest project. `provide` holds what its tests read with `inject`. */
 export const CI_SUITES = {
   core: { include: ['test/unit/*.test.ts', product(CORE)] },
-  features: { include: ['test/product/*.test.ts'], exclude: [product(CORE)] },
+  features: { include: ['test/product/*.test.ts'], exclude: [product(CORE), MONTH] },
   postgres: { include: ['test/postgres/*.test.ts', 'test/product/once.test.ts'], isOnPostgres: true },
   kits: { include: ['test/kits/*.test.ts'], needsKits: true },
   apps: { include: ['test/apps/*.test.ts'] },
@@ -20,7 +22,7 @@ export const CI_SUITES = {
 
 /** `isInFull` is for the files that CI runs only a sample of. */
 export const SLOW_SUITES = {
-  'on-full-browser': { include: ['test/product/*.test.ts'], provide: { needsFullBrowser: true } },
+  'on-full-browser': { include: ['test/product/*.test.ts'], exclude: [MONTH], provide: { needsFullBrowser: true } },
   'on-postgres': { include: [product('approvals,batches,catalog,faults,once,outcomes,schedules')], isOnPostgres: true },
   'on-workers': {
     include: [product('downloads,live-view,outcomes,sign-in,takeover')],
@@ -41,6 +43,7 @@ export const SLOW_SUITES = {
   '500-faults': { include: ['test/product/write-faults.test.ts'], provide: { isInFull: true } },
   '400-lists': { include: ['test/product/random-lists.test.ts'], provide: { isInFull: true } },
   '100-stories': { include: ['test/product/random-consent.test.ts'], provide: { isInFull: true } },
+  month: { include: [MONTH] },
   soak: { include: ['test/postgres/many-workers.test.ts'], isOnPostgres: true, provide: { isInFull: true } },
 };
 
