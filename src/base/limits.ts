@@ -4,6 +4,11 @@ export const LIMITS = {
   definitionBytes: MEGABYTE,
   steps: 500,
   nestedLoops: 3,
+  /** Of `each` and `if` together. */
+  nestedSteps: 6,
+  /** Of an `each` that writes, unless its `at_most` says otherwise, and the most that it can say. */
+  rowsToWrite: 100,
+  mostRowsToWrite: 1000,
   rows: 100_000,
   /** Of a file with the rows of a batch. */
   batchBytes: 100 * MEGABYTE,

@@ -37,7 +37,7 @@ function stepLines(part: string, steps: readonly Step[]): Line[] {
   return unnested(steps).map((step) => ({
     part,
     words: ownWordsOf(step),
-    details: { ...step, id: undefined, steps: step.do === 'each' ? step.steps.length : undefined },
+    details: { ...step, id: undefined, steps: 'steps' in step ? step.steps.length : undefined, otherwise: step.do === 'if' ? step.otherwise?.length : undefined },
   }));
 }
 

@@ -10,8 +10,9 @@ export interface OutlinedStep {
   words: string;
   description?: string;
   writes: boolean;
-  /** Of a loop. */
+  /** Of a loop or an `if`. */
   steps?: OutlinedStep[];
+  otherwise?: OutlinedStep[];
 }
 
 /** A definition as its owner reads it. */
@@ -23,17 +24,20 @@ export interface Outline
   verify: OutlinedStep[];
 }
 
-/** One sentence for one step: a loop's is without the steps inside it. */
+/** One sentence for one step: that of a loop or an `if` is without the steps inside it. */
 export function ownWordsOf(step: Step): string {
   if (step.do === 'each') return stepInWords({ ...step, steps: [] });
+  if (step.do === 'if') return stepInWords({ ...step, steps: [], otherwise: [] });
   const { text, url } = (step.do === 'submit' && step.expect) || {};
   const signs = [text && `the words ${quote(text)}`, url && `an address with ${quote(url)}`].filter(Boolean);
   return `${stepInWords(step)}${signs.length > 0 ? `, and expect ${signs.join(' and ')}` : ''}`;
 }
 
 function outlined(step: Step): OutlinedStep {
-  const steps = step.do === 'each' ? step.steps.map(outlined) : undefined;
-  return { id: step.id, words: ownWordsOf(step), description: step.description, writes: isWrite(step), steps };
+  const steps = 'steps' in step ? step.steps.map(outlined) : undefined;
+  const otherwise = step.do === 'if' ? step.otherwise?.map(outlined) : undefined;
+  const { id, description } = step;
+  return { id, words: ownWordsOf(step), description, writes: isWrite(step), steps, otherwise };
 }
 
 /** With its default as a run would take it: `true` for "yes", and a date as YYYY-MM-DD. */

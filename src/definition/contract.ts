@@ -1,7 +1,7 @@
 import { type Definition, type Page, stepsOf } from './definition.js';
 import { type Input, isRequired } from './inputs.js';
 import { fitValue } from './parameters.js';
-import { isGathering, type Step } from './steps.js';
+import { innerSteps, isGathering, type Step, unforked } from './steps.js';
 import { longForm } from './target.js';
 import { referencesIn } from './template.js';
 
@@ -34,7 +34,7 @@ const TYPE_HINTS: Partial<Record<Input['type'], string>> = {
   file: 'The full path of a file in one of the upload folders.',
 };
 
-const GATHERED = { download: 'file', call: 'json' };
+const GATHERED = { download: 'file', call: 'json', use: 'json' };
 
 function typeSchema({ type, options, inputs = [] }: Input): JsonSchema {
   if (type === 'rows') return { type: 'array', items: inputSchemaOf({ inputs }) };
@@ -71,7 +71,8 @@ export function inputSchemaOf({ inputs }: Pick<Definition, 'inputs'>): ObjectSch
 }
 
 export function outputsOf(definition: Definition): { name: string; type: string; description?: string }[] {
-  return [...stepsOf(definition), ...definition.verify].filter(isGathering).map((step) => ({
+  const gathering = unforked([...stepsOf(definition), ...definition.verify]).filter(isGathering);
+  return [...new Map(gathering.map((step) => [step.name, step])).values()].map((step) => ({
     name: step.name,
     type: step.do === 'collect' ? (step.as ?? 'text') : GATHERED[step.do],
     description: step.description,
@@ -85,7 +86,8 @@ function fieldOf(step: Step, inputs: readonly Input[]): FieldSummary[] {
     const fields = step.steps.flatMap((inner) => fieldOf(inner, [...inputs, ...parts]));
     return fields.map((field) => ({ ...field, input: field.input?.replace(/^item/, `${list?.name}[]`) }));
   }
-  if (step.do === 'call') {
+  if (step.do === 'if') return innerSteps<Step>(step).flatMap((inner) => fieldOf(inner, inputs));
+  if (step.do === 'call' || step.do === 'use') {
     const used = inputs.filter((input) => referencesIn(step.input).some(({ name }) => name === input.name));
     const fields = used.map(({ name, description }): FieldSummary => ({ name, description, input: name }));
     return step.name ? [...fields, { name: step.name, description: step.description, output: step.name }] : fields;

@@ -55,9 +55,13 @@ export function everyStepOf(definition: Definition): Step[] {
 
 /** The origins that the definition itself names; its account adds its own. */
 export function originsOf(definition: Definition): string[] {
-  const steps = [...stepsOf(definition), ...definition.verify];
-  const opened = steps.flatMap((step) => (step.do === 'navigate' && originOf(step.url)) || []);
+  const opened = everyStepOf(definition).flatMap((step) => (step.do === 'navigate' && originOf(step.url)) || []);
   return unique([...opened, ...definition.origins]);
+}
+
+/** The names of the WBTs that its steps use. */
+export function namesUsedBy(definition: Definition): string[] {
+  return unique(everyStepOf(definition).flatMap((step) => (step.do === 'use' ? step.wbt : [])));
 }
 
 /** The definition as a person would write it: keys in the format's order, and no empty lists. */

@@ -3,7 +3,7 @@ import { columnsOf } from './columns.js';
 import type { JsonSchema } from './contract.js';
 import { type Definition, stepsOf } from './definition.js';
 import type { Values } from './inputs.js';
-import { isGathering, type Step, type StepOf } from './steps.js';
+import { isGathering, type Step, type StepOf, unforked } from './steps.js';
 import { wholeReference } from './template.js';
 
 /** What a WBT returns in `data`. One schema both describes and checks it. */
@@ -46,10 +46,11 @@ function listSchema(step: StepOf<'collect'>, steps: readonly Step[]): z.ZodType 
 }
 
 /** Nothing is required: a step can be skipped, and a long result comes in pages. */
-function shapeOf(steps: readonly Step[]): Shape {
+function shapeOf(nested: readonly Step[]): Shape {
+  const steps = unforked(nested);
   const entries = steps.flatMap((step): [string, z.ZodType][] => {
     if (!isGathering(step)) return [];
-    let schema: z.ZodType = step.do === 'call' ? z.unknown() : file;
+    let schema: z.ZodType = step.do === 'download' ? file : z.unknown();
     if (step.do === 'collect')
       schema = step.as === 'list' || step.as === 'table' ? listSchema(step, steps) : SINGLE[step.as ?? 'text'];
     return [[step.name, (step.description ? schema.describe(step.description) : schema).optional()]];

@@ -10,6 +10,10 @@ function conditionInWords({ text, target, value = '', equals }: Condition): stri
   return equals === undefined ? `${value} is set` : `${value} is ${quote(valueAsText(equals))}`;
 }
 
+function listed(steps: readonly WrittenStep[]): string {
+  return steps.length > 0 ? `: ${steps.map(stepInWords).join('; ')}` : '';
+}
+
 function actionInWords(step: WrittenStep): string {
   const target = 'target' in step && step.target ? targetInWords(step.target) : '';
   switch (step.do) {
@@ -22,9 +26,24 @@ function actionInWords(step: WrittenStep): string {
     case 'drag':
       return `Drag ${target} to ${targetInWords(step.to)}`;
     case 'each': {
-      const loop = `For each of ${step.of}${step.add ? `, in a line made by ${targetInWords(step.add)}` : ''}`;
-      return step.steps.length > 0 ? `${loop}: ${step.steps.map(stepInWords).join('; ')}` : loop;
+      const loop = [
+        `For each of ${step.of}`,
+        step.add && `in a line made by ${targetInWords(step.add)}`,
+        step.once_by && `only ever once for each ${step.once_by}`,
+        step.at_most && `at most ${step.at_most}`,
+      ];
+      return `${loop.filter(Boolean).join(', ')}${listed(step.steps)}`;
     }
+    case 'if': {
+      const conditions = [
+        step.when && conditionInWords(step.when),
+        step.unless && `it is not so that ${conditionInWords(step.unless)}`,
+      ];
+      const otherwise = step.otherwise?.length ? `. Otherwise${listed(step.otherwise)}` : '';
+      return `If ${conditions.filter(Boolean).join(' and ')}${listed(step.steps)}${otherwise}`;
+    }
+    case 'use':
+      return `Use the tool ${step.wbt}${step.input ? ` with ${JSON.stringify(step.input)}` : ''}${step.name ? `, and keep its data as ${step.name}` : ''}`;
     case 'press':
       return `Press ${step.key}${target && ` in ${target}`}`;
     case 'wait':
@@ -49,6 +68,7 @@ function actionInWords(step: WrittenStep): string {
 
 /** A step as the owner reads it before allowing it. */
 export function stepInWords(step: WrittenStep): string {
+  if (step.do === 'if') return actionInWords(step);
   const parts = [
     actionInWords(step),
     step.optional && 'if it is there',

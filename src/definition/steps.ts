@@ -4,7 +4,7 @@ import { closed } from '../base/schema.js';
 import { columnsSchema, DATE_ORDERS } from './columns.js';
 import { FIELD_TYPES } from './field-types.js';
 import { valueSchema } from './inputs.js';
-import { valueNameSchema } from './names.js';
+import { nameSchema, valueNameSchema } from './names.js';
 import { recipeSchema } from './recipe.js';
 import { targetSchema } from './target.js';
 
@@ -102,6 +102,11 @@ const plainSteps = [
     input: toolInputSchema.optional(),
     name: valueNameSchema.optional(),
   }),
+  stepOfKind('use', {
+    wbt: nameSchema,
+    input: toolInputSchema.optional(),
+    name: valueNameSchema.optional(),
+  }),
   stepOfKind('stop', { message: z.string().optional() }),
 ] as const;
 
@@ -109,49 +114,77 @@ const eachKeys = {
   do: z.literal('each'),
   of: text.overwrite((name) => (name.includes('{{') ? name : `{{${name}}}`)),
   add: targetSchema.optional(),
+  once_by: text.optional(),
+  at_most: z.int().min(1).max(LIMITS.mostRowsToWrite).optional(),
   ...anyStep,
 };
+const ifKeys = { do: z.literal('if'), ...anyStep };
 
 type PlainStep = z.output<(typeof plainSteps)[number]>;
 type Loop<Inner> = z.output<z.ZodObject<typeof eachKeys>> & { steps: Inner[] };
+type Fork<Inner> = z.output<z.ZodObject<typeof ifKeys>> & { steps: Inner[]; otherwise?: Inner[] };
 interface WrittenLoop extends Loop<WrittenStep> {}
+interface WrittenFork extends Fork<WrittenStep> {}
 interface IdentifiedLoop extends Loop<Step> {}
+interface IdentifiedFork extends Fork<Step> {}
 
-function stepsNested(loops: number): z.ZodType<WrittenStep> {
-  const steps =
-    loops > 0 ? z.array(stepsNested(loops - 1)).min(1) : z.never(`At most ${LIMITS.nestedLoops} loops may be nested.`);
-  return z.discriminatedUnion('do', [...plainSteps, closed({ ...eachKeys, steps })]);
+function stepsNested(depth: number): z.ZodType<WrittenStep> {
+  const tooDeep = `At most ${LIMITS.nestedSteps} of "each" and "if" may stand inside one another.`;
+  const steps = depth > 0 ? z.array(stepsNested(depth - 1)).min(1) : z.never(tooDeep);
+  const fork = closed({ ...ifKeys, steps, otherwise: steps.optional() }).refine(
+    (step) => step.when ?? step.unless,
+    'An "if" needs its condition: "when" or "unless".',
+  );
+  return z.discriminatedUnion('do', [...plainSteps, closed({ ...eachKeys, steps }), fork]);
 }
 
-export const stepSchema = stepsNested(LIMITS.nestedLoops);
-export const STEP_KINDS = [...plainSteps.map((step) => step.shape.do.value), 'each'];
+export const stepSchema = stepsNested(LIMITS.nestedSteps);
+export const STEP_KINDS = [...plainSteps.map((step) => step.shape.do.value), 'each', 'if'];
 
 export type Condition = z.output<typeof conditionSchema>;
 export type Expectation = z.output<typeof expectationSchema>;
 /** A step as it is written, with or without an id. */
-export type WrittenStep = PlainStep | WrittenLoop;
-export type Step = (PlainStep | IdentifiedLoop) & { id: string };
+export type WrittenStep = PlainStep | WrittenLoop | WrittenFork;
+export type Step = (PlainStep | IdentifiedLoop | IdentifiedFork) & { id: string };
 export type StepOf<Kind extends Step['do']> = Extract<Step, { do: Kind }>;
 
 export function isWrite(step: WrittenStep): boolean {
   return step.do === 'submit' || step.writes === true;
 }
 
-/** Whether a call writes is the site's to say, each time, unless its step does. */
+/** Whether a call writes is the site's to say, each time, unless its step does. Of a `use`, the other WBT says it. */
 export function mayWrite(step: WrittenStep): boolean {
-  return isWrite(step) || (step.do === 'call' && step.writes === undefined);
+  if (step.do === 'if') return innerSteps<WrittenStep>(step).some(mayWrite);
+  return isWrite(step) || runsParts(step) || (step.do === 'call' && step.writes === undefined);
+}
+
+/** Whether the step is carried out by runs of their own, its parts: a `use`, or a loop with one for each row. */
+export function runsParts(step: WrittenStep): boolean {
+  if (step.do !== 'each') return step.do === 'use';
+  return unnested(step.steps).some((inner) => isWrite(inner) || inner.do === 'use');
 }
 
 /** Whether the step puts a value into the data, under its `name`. */
 export function isGathering<Kind extends WrittenStep>(
   step: Kind,
-): step is Extract<Kind, { do: 'collect' | 'download' | 'call' }> & { name: string } {
-  return step.do === 'collect' || step.do === 'download' || (step.do === 'call' && step.name !== undefined);
+): step is Extract<Kind, { do: 'collect' | 'download' | 'call' | 'use' }> & { name: string } {
+  return 'name' in step && step.name !== undefined;
 }
 
-/** The steps, with those inside each loop after it. */
+/** The steps of a loop, or of both branches of an `if`. */
+export function innerSteps<Kind extends WrittenStep>(step: Kind): Kind[] {
+  if (step.do === 'if') return [...step.steps, ...(step.otherwise ?? [])] as Kind[];
+  return step.do === 'each' ? (step.steps as Kind[]) : [];
+}
+
+/** The steps, with those inside each loop and each `if` after it. */
 export function unnested<Kind extends WrittenStep>(steps: readonly Kind[]): Kind[] {
-  return steps.flatMap((step) => (step.do === 'each' ? [step, ...unnested(step.steps as Kind[])] : [step]));
+  return steps.flatMap((step) => [step, ...unnested(innerSteps(step))]);
+}
+
+/** The steps, with those of its two branches in place of each `if`. */
+export function unforked<Kind extends WrittenStep>(steps: readonly Kind[]): Kind[] {
+  return steps.flatMap((step) => (step.do === 'if' ? unforked(innerSteps(step)) : [step]));
 }
 
 /** Gives each step that has no id the next free one of `s1`, `s2`…, and adds all ids to `taken`. */
@@ -162,6 +195,10 @@ export function withIds(steps: readonly WrittenStep[], taken: Set<string>): Step
     while (taken.has(`s${number}`)) number += 1;
     const id = step.id ?? `s${number}`;
     taken.add(id);
-    return step.do === 'each' ? { ...step, id, steps: withIds(step.steps, taken) } : { ...step, id };
+    if (step.do === 'each') return { ...step, id, steps: withIds(step.steps, taken) };
+    if (step.do !== 'if') return { ...step, id };
+    const { otherwise, ...fork } = step;
+    const steps = withIds(fork.steps, taken);
+    return { ...fork, id, steps, ...(otherwise && { otherwise: withIds(otherwise, taken) }) };
   });
 }
