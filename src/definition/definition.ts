@@ -4,7 +4,7 @@ import { closed } from '../base/schema.js';
 import { unique } from '../base/text.js';
 import { type Input, inputSchema } from './inputs.js';
 import { nameSchema, wbtNameSchema } from './names.js';
-import { type Step, stepSchema, unnested } from './steps.js';
+import { innerSteps, runsParts, type Step, stepSchema, unnested } from './steps.js';
 
 export const originSchema = z
   .string()
@@ -55,8 +55,11 @@ export function everyStepOf(definition: Definition): Step[] {
 
 /** The origins that the definition itself names; its account adds its own. */
 export function originsOf(definition: Definition): string[] {
-  const opened = everyStepOf(definition).flatMap((step) => (step.do === 'navigate' && originOf(step.url)) || []);
-  return unique([...opened, ...definition.origins]);
+  const openedBy = (step: Step): string[] => {
+    if (step.do === 'if' || runsParts(step)) return innerSteps(step).flatMap(openedBy);
+    return (step.do === 'navigate' ? [originOf(step.url)] : []).filter((origin) => origin !== undefined);
+  };
+  return unique([...[...stepsOf(definition), ...definition.verify].flatMap(openedBy), ...definition.origins]);
 }
 
 /** The names of the WBTs that its steps use. */

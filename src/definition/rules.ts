@@ -249,6 +249,9 @@ export function problemsOfParts(definition: Definition, placeOf = (place: string
   if (verify.length > 0 && !verify.some((step) => step.do === 'check' && !step.optional)) {
     problems.push('verify: Add a "check" step; without one it proves nothing.');
   }
+  const all = unnested(stepsOf(definition));
+  if (verify.length > 0 && all.some((step) => step.do === 'use') && !all.some(isWrite))
+    problems.push('verify: This WBT has no write of its own. Those that it uses read theirs back themselves.');
   if (verify.length > 0 && definition.wbt_type === 'getting_data') {
     problems.push('verify: It reads a write back, and a getting_data WBT has none. Put "check" steps in its pages.');
   }

@@ -3,7 +3,7 @@ import type { Gate } from '../decide/request-kind.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
 import { type Step, type StepOf, unnested } from '../definition/steps.js';
-import type { RowTest } from './lists/row-identity.js';
+import type { RowMark, RowTest } from './lists/row-identity.js';
 import type { Memory } from './memory.js';
 import type { LoopPosition, PageContext } from './page-context.js';
 
@@ -62,6 +62,8 @@ export interface CollectedList {
   failures: { index: number; message: string }[];
   /** Finds the row at an index again on the page. */
   testOf(index: number): RowTest | undefined;
+  /** The same for a write, and in another session. */
+  markOf(index: number): RowMark | undefined;
   /** The steps that lead to the list's first page. */
   route: readonly Step[];
 }
@@ -111,4 +113,4 @@ export type Action = () => Promise<string>;
 /** Finds all that a step needs without changing anything, so that a write can still be held back. */
 export type Preparation<Kind extends Step['do']> = (execution: Execution, step: StepOf<Kind>) => Promise<Action>;
 
-export type RunStep = (execution: Execution, step: Step) => Promise<unknown>;
+export type RunStep = (execution: Execution, step: Step) => Promise<{ isSkipped?: boolean }>;

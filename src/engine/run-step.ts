@@ -55,6 +55,9 @@ const STEPS: { [Kind in Step['do']]: Preparation<Kind> } = {
   check,
   call,
   stop,
+  // Whoever runs the steps goes on with the branch, or with the other WBT.
+  if: async () => async () => 'Its condition holds.',
+  use: async () => async () => 'It is the turn of the other WBT.',
 };
 
 const MOVES = ['navigate', 'click', 'hover', 'press', 'fill', 'submit', 'drag', 'call'];
@@ -192,6 +195,12 @@ function noteRoute(execution: Execution, step: Step, { write }: StepReport, star
   execution.route = { steps: routeAfter(execution, step, write), arrivedAt: startedAt, isLeft: false };
 }
 
+/** A record that is on another page of its list must not pass for one that has to be made. */
+async function seekRowsOfCondition(execution: Execution, { id, when, unless }: Step): Promise<void> {
+  for (const target of [when?.target, unless?.target])
+    if (target) await seekRow(execution, { do: 'check', id, target }, runStep);
+}
+
 /** In the owner's Chrome, what a step has seen may be their doing or another person's page. */
 async function requireOwnPage(execution: Execution): Promise<void> {
   requireUndisturbed(execution);
@@ -207,6 +216,7 @@ export async function runStep(execution: Execution, step: Step): Promise<StepRep
     await unsealFor(execution, step);
     if (lacksValue(execution, step)) return { seen: 'Skipped: its optional input was left out.', isSkipped: true };
     await catchUp(execution, step);
+    if (step.do === 'if') await seekRowsOfCondition(execution, step);
     if (!(await isCalledFor(execution, step)))
       return { seen: 'Skipped: its condition does not hold.', isSkipped: true };
     const startedAt = performance.now();

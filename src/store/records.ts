@@ -2,10 +2,13 @@ import type { Evidence } from '../decide/evidence.js';
 import type { Findings, Lesson } from '../decide/lessons.js';
 import type { Ending } from '../decide/list-end.js';
 import type { Verified, Written } from '../decide/verdict.js';
-import type { Values } from '../definition/inputs.js';
+import type { Parameter, Values } from '../definition/inputs.js';
 import type { FieldError } from '../definition/parameters.js';
 import type { Locale } from '../definition/patterns.js';
+import type { Step } from '../definition/steps.js';
+import type { CollectedList } from '../engine/execution.js';
 import type { FieldToSend } from '../engine/host.js';
+import type { RowMark } from '../engine/lists/row-identity.js';
 import type { Healed } from '../engine/memory.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
 import type { Method, Miss } from '../injected/strategies.js';
@@ -91,6 +94,8 @@ export interface RequestSubject {
   revision?: number;
   change?: CatalogChange | ScheduleChange;
   parameters?: Values;
+  /** Of an approval of a loop: the rows that it would write. */
+  rows?: { row: number; label: string; values: Parameter }[];
   draft_id?: string;
   /** Of a `chrome` request: the schedule that waits. */
   schedule_id?: string;
@@ -150,15 +155,68 @@ export interface PastCall {
 export interface WriteRecord {
   step_id: string;
   written: Written;
+  /** Of a part: its row, from 1, and its run. */
+  row?: number;
+  run_id?: string;
 }
 
-/** Where a run goes on from, so that a new sign-in or a pause repeats no write. */
+/** Where a run goes on from, so that a new sign-in, a pause or a corrected call repeats no write. */
 export interface Checkpoint {
-  after_step_id: string;
+  /** Its own latest write, and the page that this led to. */
+  after_step_id?: string;
   url?: string;
   collected: Values;
-  message: string;
+  message?: string;
   verified?: Verified;
+  /** Of its latest loop, for its outcome. `has_gaps`: a row was held back, since another run has it. */
+  rows?: RowReport[];
+  has_gaps?: boolean;
+  /** The latest step since then that runs parts. */
+  parts?: {
+    step_id: string;
+    is_done?: true;
+    /** The steps that bring back the page that was left for it, if any can. */
+    route?: Step[];
+    /** The numbers of the rows that the owner has approved. */
+    approved?: number[];
+  };
+  /** What takes its place if the write that is in doubt turns out to be saved. */
+  if_saved?: Checkpoint;
+}
+
+/** A collected list as later steps need it, in whichever session. That of a used WBT is named `NAME.LIST`. */
+export interface KeptList extends Omit<CollectedList, 'testOf' | 'markOf'> {
+  marks?: (RowMark | null)[];
+}
+
+/** Whose memory of rows an `only_new` goes by, and what the names of its lists begin with there. */
+export interface DeliveryScope {
+  wbt_id: string;
+  prefix: string;
+}
+
+/** A run's place in another: it is the WBT of a `use`, or one row of a loop. */
+export interface Part {
+  step_id: string;
+  scope?: DeliveryScope;
+  row?: {
+    number: number;
+    /** The steps to the page on which it begins. A `collect` among them stands for going to the row with the `mark`. */
+    route?: Step[];
+    mark?: RowMark;
+    /** What `only_new` is to remember once it is done. */
+    delivery?: { wbt_id: string; list: string; key: string };
+  };
+}
+
+/** What became of one row of a loop that writes. */
+export interface RowReport {
+  row: number;
+  label: string;
+  status: RunStatus | 'not_sent';
+  written: Written;
+  run_id?: string;
+  message?: string;
 }
 
 /** What a run has seen of its site. It is learnt once it is known whether the last write was saved. */
@@ -236,6 +294,8 @@ export interface Outcome extends Partial<WorkflowReport> {
   /** Where lists were collected: whether each was read to its end, and each of its rows was done. */
   complete?: boolean;
   lists?: ListReport[];
+  /** Of its latest loop that writes. Rows that an earlier run has done are left out. */
+  rows?: RowReport[];
   errors?: FieldError[];
   candidates?: string[];
   preview?: FieldToSend[];

@@ -11,6 +11,8 @@ import { json, jsonb, moment, reference, text } from './columns.js';
 import type {
   BrowserChoice,
   Checkpoint,
+  KeptList,
+  Part,
   Outcome,
   PlanStep,
   RecipientName,
@@ -235,7 +237,15 @@ export const runs = pgTable(
     writes: jsonb().$type<WriteRecord[]>().notNull(),
     /** How many records passed the `verify` steps before the first write. */
     records_before: integer(),
-    checkpoint: jsonb().$type<Checkpoint>(),
+    checkpoint: json().$type<Checkpoint>(),
+    /** Kept only where a step that runs parts, or the run that it is a part of, needs them. */
+    lists: json().$type<KeptList[]>(),
+    parent_id: text(),
+    part: json().$type<Part>(),
+    /** It collects before the owner is asked, and until they approve it neither writes nor tells what it saw. */
+    is_unapproved: boolean().notNull().default(false),
+    /** Somebody has cancelled it, so it does not go on by itself. */
+    was_cancelled: boolean().notNull().default(false),
     /** What settling its doubt will teach its revision. */
     lessons: jsonb().$type<RunLessons>(),
     test_submission: jsonb().$type<TestSubmission>(),
@@ -260,6 +270,8 @@ export const runs = pgTable(
     index('runs_of_wbt').on(table.wbt_id, table.created_at),
     index('runs_created').on(table.created_at),
     index('runs_problem').on(table.problem_id),
+    index('runs_parts').on(table.parent_id).where(sql`parent_id is not null`),
+    index('runs_half_done').on(table.wbt_id, table.created_at).where(sql`written <> 'no' and status <> 'succeeded'`),
     index('runs_unfinished').on(table.created_at).where(sql`finished_at is null`),
     index('runs_in_doubt').on(table.created_at).where(sql`written = 'maybe' or status = 'unknown'`),
     index('runs_went_wrong')

@@ -16,7 +16,7 @@ import { noteList, recallList } from '../memory.js';
 import { masked } from '../secrets.js';
 import { dataOf, entriesOf, keyReader, keysOf, missingColumn, ownColumns } from './columns.js';
 import { ListView } from './list-view.js';
-import { type Entry, type RowTest, rowTests } from './row-identity.js';
+import { type Entry, type RowMark, type RowTest, rowMarks, rowTests } from './row-identity.js';
 import { ListWalker } from './walk.js';
 
 type Collect = StepOf<'collect'>;
@@ -155,6 +155,14 @@ export async function collectList(execution: Execution, step: Collect): Promise<
     tests ??= rowTests(all.map(({ record }) => record));
     return tests(records[index] ?? new Map());
   };
+  let marks: ((entry: Entry) => RowMark | undefined) | undefined;
+  const markOf = (index: number): RowMark | undefined => {
+    marks ??= rowMarks(
+      all.map(({ record }) => record),
+      [...reading.keys.values()],
+    );
+    return marks(records[index] ?? new Map());
+  };
   execution.values[step.name] = data;
   execution.collected[step.name] = await masked(execution, data);
   execution.lists.set(step.name, {
@@ -164,6 +172,7 @@ export async function collectList(execution: Execution, step: Collect): Promise<
     keys: step.only_new ? kept.map(({ key }) => key) : [],
     failures: [],
     testOf,
+    markOf,
     route: execution.route.steps,
   });
   const verdict = `That is ${isWhole(ending) ? '' : 'not '}the whole list.`;

@@ -4,8 +4,9 @@ import { WAITS } from '../../base/time-limits.js';
 import { isWhole } from '../../decide/list-end.js';
 import { type Parameter, type Values, valueNamed } from '../../definition/inputs.js';
 import { referencesOfStep } from '../../definition/rules.js';
-import type { Step, StepOf } from '../../definition/steps.js';
-import { render, wholeReference } from '../../definition/template.js';
+import { type Step, type StepOf, unforked } from '../../definition/steps.js';
+import { branchOf } from '../conditions.js';
+import { referencesIn, render, wholeReference } from '../../definition/template.js';
 import { type CollectedList, type Execution, markRouteLeft, type RunStep } from '../execution.js';
 import { isPageFailure, StepFailure } from '../failure.js';
 import { pageText } from '../frames.js';
@@ -17,14 +18,15 @@ import { ListReturner } from './return-to-list.js';
 
 const ROWS_WHILE_TEACHING = 2;
 
-function startsFromAddress([first]: readonly Step[], values: Values): boolean {
+export function startsFromAddress([first]: readonly Step[], values: Values): boolean {
   const target = first && 'target' in first ? first.target : undefined;
   const isLink = typeof target === 'string' && wholeReference(target) && /^https?:\/\//.test(render(target, values));
   return first?.do === 'navigate' || Boolean(isLink);
 }
 
-function requireParts(step: StepOf<'each'>, values: Values, row: Parameter): void {
-  const own = step.steps.filter((inner) => inner.do !== 'each').flatMap(referencesOfStep);
+export function requireParts(step: StepOf<'each'>, values: Values, row: Parameter): void {
+  const steps = unforked(step.steps).filter((inner) => inner.do !== 'each');
+  const own = [...steps.flatMap(referencesOfStep), ...referencesIn(step.once_by)];
   const lacking = own.find(({ name }) => name.startsWith('item.') && valueNamed(values, name) === undefined);
   if (!lacking) return;
   const nearest = isRecord(row) ? Object.keys(row).map((key) => `{{item.${key}}}`) : ['{{item}}'];
@@ -42,7 +44,8 @@ async function openRow(there: Execution, step: Step, runStep: RunStep): Promise<
 async function runSteps(there: Execution, steps: readonly Step[], runStep: RunStep): Promise<void> {
   for (const step of steps) {
     try {
-      await (there.loop.isInRow && step.do === 'click' ? openRow(there, step, runStep) : runStep(there, step));
+      if (there.loop.isInRow && step.do === 'click') await openRow(there, step, runStep);
+      else await runSteps(there, branchOf(step, (await runStep(there, step)).isSkipped), runStep);
     } catch (error) {
       if (isPageFailure(error)) error.details.stepId ??= step.id;
       throw error;
@@ -85,7 +88,7 @@ export async function eachRow(
     return there.collected;
   }
 
-  const gathers = step.steps.some((inner) => 'name' in inner);
+  const gathers = unforked(step.steps).some((inner) => 'name' in inner);
   const joined = rows.map((row) => (gathers && !isRecord(row) ? { item: row } : row));
   const tried = execution.options.isTeaching ? rows.slice(0, ROWS_WHILE_TEACHING) : rows;
   const failures: StepFailure[] = [];

@@ -36,7 +36,7 @@ export class ListReturner {
 
   constructor(
     private readonly execution: Execution,
-    private readonly list: CollectedList,
+    private readonly list: Pick<CollectedList, 'step' | 'route'>,
     private readonly runStep: RunStep,
   ) {
     this.tab = execution.session.tab;

@@ -1,5 +1,6 @@
 import { valueNamed } from '../../definition/inputs.js';
-import type { Step, StepOf } from '../../definition/steps.js';
+import { runsParts, type Step, type StepOf, unforked } from '../../definition/steps.js';
+import { branchOf } from '../conditions.js';
 import { longForm, targetInWords } from '../../definition/target.js';
 import { referencesIn } from '../../definition/template.js';
 import type { LineField, LineState } from '../../injected/form-lines.js';
@@ -14,11 +15,11 @@ import { waitFor } from '../waiting.js';
 
 /** The fields by which a line is known: those that the steps fill, unless the element itself says where. */
 function fieldsOfLine(execution: Execution, { steps }: StepOf<'each'>): LineField[] {
-  const fields = steps.flatMap((step) => {
+  const fields = unforked(steps).flatMap((step) => {
     if (step.do !== 'fill' || longForm(step.target).row !== undefined || referencesIn(step.target).length > 0)
       return [];
     const { find, css, within } = queryOf(step.target, 'field', execution.values);
-    const isOptional = Boolean(step.optional || step.when || step.unless);
+    const isOptional = Boolean(step.optional || step.when || step.unless || !steps.includes(step));
     return [{ find, css, within, isOptional, learnt: recall(execution, step) }];
   });
   return fields.sort((first, second) => Number(first.isOptional) - Number(second.isOptional));
@@ -72,7 +73,7 @@ async function nextLine(
 async function runInLine(execution: Execution, steps: readonly Step[], runStep: RunStep): Promise<void> {
   for (const step of steps) {
     try {
-      await runStep(execution, step);
+      await runInLine(execution, branchOf(step, (await runStep(execution, step)).isSkipped), runStep);
     } catch (error) {
       if (!(error instanceof StepFailure) || error instanceof SignedOut || error.details.stepId) throw error;
       throw new StepFailure(error.status, `For ${execution.loop.item}: ${error.seen}`, {
@@ -85,10 +86,11 @@ async function runInLine(execution: Execution, steps: readonly Step[], runStep: 
 
 /** Once for each element of a list. Over a form, each goes into the next blank line. */
 export async function each(execution: Execution, step: StepOf<'each'>, runStep: RunStep): Promise<string> {
+  if (runsParts(step)) return 'It is the turn of its rows.';
   const { values, loop } = execution;
   const name = referencesIn(step.of)[0]?.name ?? '';
   const list = execution.lists.get(name);
-  const isForm = step.add !== undefined || step.steps.every((inner) => inner.do === 'fill');
+  const isForm = step.add !== undefined || unforked(step.steps).every((inner) => inner.do === 'fill');
   if (list && !isForm) return eachRow(execution, step, list, runStep);
   const elements = [valueNamed(values, name) ?? []].flat();
   const used = new Set<number>();
