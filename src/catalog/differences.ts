@@ -37,7 +37,12 @@ function stepLines(part: string, steps: readonly Step[]): Line[] {
   return unnested(steps).map((step) => ({
     part,
     words: ownWordsOf(step),
-    details: { ...step, id: undefined, steps: 'steps' in step ? step.steps.length : undefined, otherwise: step.do === 'if' ? step.otherwise?.length : undefined },
+    details: {
+      ...step,
+      id: undefined,
+      steps: 'steps' in step ? step.steps.length : undefined,
+      otherwise: step.do === 'if' ? step.otherwise?.length : undefined,
+    },
   }));
 }
 

@@ -6,8 +6,8 @@ import { columnsOf } from './columns.js';
 import { type Definition, stepsOf } from './definition.js';
 import type { Input } from './inputs.js';
 import { nameFrom } from './names.js';
-import { fitValue } from './parameters.js';
 import { verifiedLoop } from './order.js';
+import { fitValue } from './parameters.js';
 import { isGathering, isWrite, mayWrite, runsParts, type Step, type StepOf, unforked, unnested } from './steps.js';
 import { longForm } from './target.js';
 import { DATE_PARTS, type Reference, referencesIn, wholeReference } from './template.js';
@@ -282,7 +282,10 @@ export function gapsOf(definition: Definition): Gap[] {
   const gaps: Gap[] = [];
   if (steps.length === 0 || lacksPage(steps)) gaps.push('start');
   if (definition.wbt_type === 'submitting_form' && !steps.some(mayWrite)) gaps.push('write');
-  if (definition.wbt_type === 'getting_data' && !steps.some((step) => isGathering(step) || runsParts(step) || step.do === 'check'))
+  if (
+    definition.wbt_type === 'getting_data' &&
+    !steps.some((step) => isGathering(step) || runsParts(step) || step.do === 'check')
+  )
     gaps.push('data');
   return gaps;
 }

@@ -17,10 +17,11 @@ import { approveScheduleChange } from './schedule-requests.js';
 import { answerWithSealed, approveSealed } from './sealed-answers.js';
 import { withAccountLock } from './store-secrets.js';
 
-type Approval = (call: Call, request: OwnerRequest, edits: Record<string, unknown>) => Promise<void>;
+type Approval = (call: Call, request: OwnerRequest, edits: Record<string, unknown>, strike: number[]) => Promise<void>;
 
 const APPROVALS: Record<RequestKind, Approval> = {
-  approval: ({ services, caller }, request, edits) => approveRun(services.dispatcher, request, caller, edits),
+  approval: ({ services, caller }, request, parameters, strike) =>
+    approveRun(services.dispatcher, request, caller, { parameters, strike }),
   change: (call, request) => {
     const { change } = request.subject;
     if (change?.action === 'schedule' || change?.action === 'unschedule')
@@ -69,8 +70,11 @@ export const listRequests = operation({
       request_id === undefined ? found.length > 0 : found.length === 0,
     );
     await services.forms.refresh();
+    const views = requests.map((request) => services.requests.viewOf(request));
     return {
-      body: { requests: requests.map((request) => services.requests.viewOf(request)) },
+      body: {
+        requests: caller.rights.includes('answer') ? views : views.map((view) => ({ ...view, rows: undefined })),
+      },
       image: requests.findLast(({ screenshot }) => screenshot)?.screenshot ?? undefined,
     };
   },
@@ -94,12 +98,16 @@ export const answer = operation({
       .describe('For a "secret" request: its form\'s text, from "wbtsealed1" to the final "0", unchanged.'),
     decision: z.enum(['approve', 'always', 'reject']).optional().describe('"always" is for a "site_tool" request.'),
     parameters: z.record(z.string(), z.unknown()).optional().describe("When approving a run: the owner's changes."),
+    strike: z.array(z.int()).optional().describe('When approving "rows": the numbers of those not to write.'),
     note: z.string().max(2000).optional().describe('When rejecting: why, for the asker.'),
   }),
   effect: 'acts',
   who: 'anyone',
   command: 'approve',
-  async run(call, { request_id, code, sealed, decision, parameters = {}, note }): Promise<Reply<Answered>> {
+  async run(
+    call,
+    { request_id, code, sealed, decision, parameters = {}, strike = [], note },
+  ): Promise<Reply<Answered>> {
     const { services, caller } = call;
     if ([code, sealed, decision].filter(Boolean).length !== 1)
       throw new WbtError('invalid_arguments', 'Give exactly one of "code", "sealed" and "decision".', STILL_WAITS);
@@ -110,6 +118,8 @@ export const answer = operation({
     const { kind, subject } = request;
     if (Object.keys(parameters).length > 0 && (!['approval', 'access'].includes(kind) || decision !== 'approve'))
       throw new WbtError('invalid_arguments', 'Parameters can be changed only when a run is approved.', STILL_WAITS);
+    if (strike.length > 0 && (!subject.rows || decision !== 'approve'))
+      throw new WbtError('invalid_arguments', 'Rows can be struck out only when rows are approved.', STILL_WAITS);
     if (decision === 'always' && kind !== 'site_tool' && kind !== 'resend')
       throw new WbtError('invalid_arguments', 'Only a tool of a shared site can be allowed "always".', STILL_WAITS);
     const { run_id } = subject;
@@ -124,7 +134,7 @@ export const answer = operation({
     if (code) await services.heldPages.giveCode(request, code, caller.name);
     else if (decision === 'always' && kind === 'resend') await sendAfterAll(services.dispatcher, request, caller, true);
     else if (decision === 'always') await allowCall(services.dispatcher, request, caller, true);
-    else await APPROVALS[kind](call, request, parameters);
+    else await APPROVALS[kind](call, request, parameters, strike);
     const caution = code ? ' If the site refuses the code, that brings a new request.' : '';
     return { body: { request_id, kind, status: 'approved', run_id, next: howToGoOn(run_id) + caution } };
   },

@@ -133,17 +133,23 @@ export const runCancel = operation({
 
 export const settle = ownerOperation({
   name: 'settle',
-  input: closed({ run_id: runId, written: z.enum(['yes', 'no']).optional(), always: z.boolean().optional() }),
+  input: closed({
+    run_id: runId,
+    written: z.enum(['yes', 'no']).optional(),
+    always: z.boolean().optional(),
+    go_on: z.boolean().optional().describe('Make the writes that a half-done run still lacks. True unless given.'),
+  }),
   effect: 'records',
   command: 'settle',
-  async run(call, { run_id, written, always = false }) {
+  async run(call, { run_id, written, always = false, go_on: goesOn = true }) {
     const { dispatcher, requests } = call.services;
     const run = await dispatcher.get(run_id);
     if (written === 'no') await call.services.workerPool?.requireNothingInTransit(run.id);
     const resend = (await requests.pending()).find(({ id, kind }) => id === run.request_id && kind === 'resend');
     if (resend && written)
       await (written === 'yes' ? takeAsSent : sendAfterAll)(dispatcher, resend, call.caller, always);
-    else await (written ? settleByHand(dispatcher, run, written, call.caller.name) : checkAgain(dispatcher, run));
-    return replyFor(call, await dispatcher.get(run_id));
+    else if (written) await settleByHand(dispatcher, run, { written, goesOn, actor: call.caller.name });
+    else await checkAgain(dispatcher, run);
+    return replyFor(call, await (resend ? dispatcher.get(run_id) : dispatcher.follow(run_id, deadlineFor(call))));
   },
 });

@@ -5,6 +5,7 @@ import { fingerprint } from '../base/json.js';
 import { errorsInWords, type FieldError } from '../definition/parameters.js';
 import { keepingMasked } from '../definition/secret-inputs.js';
 import type { Db } from '../store/database.js';
+import { lineageOf, markApproved } from '../store/parts.js';
 import { closeRequest, type OwnerRequest } from '../store/requests.js';
 import { type Run, runsWaitingFor, updateRun } from '../store/runs.js';
 import { openValues, sealValues } from '../vault/sealed-values.js';
@@ -57,25 +58,54 @@ export async function startApproved(
   void dispatcher.start(queued);
 }
 
+/** What the owner can change as they approve. */
+export interface Amendments {
+  parameters: Record<string, unknown>;
+  /** The numbers of the rows that are not to be written. */
+  strike: readonly number[];
+}
+
+function rowsApproved({ subject }: OwnerRequest, strike: readonly number[]): number[] | undefined {
+  const numbers = subject.rows?.map(({ row }) => row);
+  const stray = strike.find((number) => !numbers?.includes(number));
+  if (stray === undefined) return numbers?.filter((number) => !strike.includes(number));
+  throw new WbtError('invalid_arguments', `strike: This request has no row ${stray}.`, 'The request still waits.');
+}
+
 /** An approval is for one run, with its revision and its parameters. */
 export async function approveRun(
   dispatcher: Dispatcher,
   request: OwnerRequest,
   caller: Caller,
-  edits: Record<string, unknown>,
+  { parameters: edits, strike }: Amendments,
 ): Promise<void> {
   const { catalog, home, vault } = dispatcher.services;
   const run = await dispatcher.get(request.subject.run_id ?? '');
+  const approved = rowsApproved(request, strike);
+  if ((run.checkpoint || run.part) && Object.keys(edits).length > 0) {
+    const message = 'This run has begun, so its parameters cannot be changed.';
+    throw new WbtError('invalid_arguments', message, 'Approve it as it is, or reject it. The request still waits.');
+  }
   const { values: parameters, errors } = await checkEdits(dispatcher, run, caller, edits);
   if (errors.length > 0) throw new WbtError('invalid_arguments', errorsInWords(errors), 'The request still waits.');
-  const parameters_hash = fingerprint(await openValues(vault, parameters));
-  await takeFiles(home, run.id, parameters, uploadsForEdits(dispatcher, run, caller));
+  const isEdited = Object.keys(edits).length > 0;
+  const parameters_hash = isEdited ? fingerprint(await openValues(vault, parameters)) : run.parameters_hash;
+  if (!run.part) await takeFiles(home, run.id, parameters, uploadsForEdits(dispatcher, run, caller));
   await startApproved(dispatcher, request, caller, 'approve', async (db) => {
-    if (catalog.find(run.wbt_id)?.revision !== run.revision)
-      throw new WbtError('conflict', `${run.wbt} has changed since this was asked.`, 'The agent must call it again.');
+    const lineage = await lineageOf(db, run);
+    const changed = lineage.find(({ wbt_id, revision }) => catalog.find(wbt_id)?.revision !== revision);
+    if (changed)
+      throw new WbtError(
+        'conflict',
+        `${changed.wbt} has changed since this was asked.`,
+        'The agent must call it again.',
+      );
     if (parameters_hash !== run.parameters_hash)
       await recordEvent(db, run, caller.name, 'edit', { from: run.parameters, to: parameters });
-    await updateRun(db, run.id, { parameters, parameters_hash });
+    const { checkpoint } = run;
+    const withRows = checkpoint?.parts && approved && { ...checkpoint, parts: { ...checkpoint.parts, approved } };
+    await updateRun(db, run.id, { parameters, parameters_hash, checkpoint: withRows ?? checkpoint });
+    await markApproved(db, lineage.at(-1)?.id ?? run.id);
   });
 }
 

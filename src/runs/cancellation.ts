@@ -3,7 +3,7 @@ import { WbtError } from '../base/errors.js';
 import type { Db } from '../store/database.js';
 import type { Outcome } from '../store/records.js';
 import { closeRequest, expireRequests, type OwnerRequest } from '../store/requests.js';
-import { type Run, runsWaitingFor, unfinishedRuns } from '../store/runs.js';
+import { type Run, runsWaitingFor, unfinishedRuns, updateRun } from '../store/runs.js';
 import type { Dispatcher } from './dispatcher.js';
 import { recordEnd, recordEvent, SERVER } from './ledger.js';
 
@@ -48,6 +48,7 @@ export async function cancelRun(dispatcher: Dispatcher, id: string, caller: Call
     if (run.client !== caller.name && !caller.rights.includes('answer')) {
       throw new WbtError('forbidden', `Run ${id} is another client's.`, 'Only its caller or the owner can cancel it.');
     }
+    await updateRun(db, id, { was_cancelled: true });
     if (run.status !== 'running')
       await endUnstarted(db, run, { status: 'cancelled', message: 'It was cancelled.' }, caller.name);
     dispatcher.abort(id);

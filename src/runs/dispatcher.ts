@@ -4,15 +4,16 @@ import { Deadline } from '../base/deadline.js';
 import { headline, WbtError } from '../base/errors.js';
 import { retryUntilDone } from '../base/retry.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
-import type { CollectedList } from '../engine/execution.js';
+import { unforked } from '../definition/steps.js';
 import { StepFailure } from '../engine/failure.js';
 import { type Db, isTransaction } from '../store/database.js';
-import type { Outcome } from '../store/records.js';
+import type { KeptList, Outcome } from '../store/records.js';
 import { lockedRun, type Run, runById, updateRun } from '../store/runs.js';
 import { revisionOf } from '../store/wbts.js';
 import { noteHealth } from './health.js';
 import { endRun } from './ledger.js';
 import { awaitAnswer, waitListenerFor } from './owner-wait.js';
+import { definitionOfRun } from './position.js';
 import { outcomeOfFailure, RunRecorder, type RunSteps } from './run-recorder.js';
 import type { RunServices } from './services.js';
 import { dropFiles } from './taken-files.js';
@@ -46,7 +47,11 @@ export class Dispatcher {
   /** Aborts when the server begins to stop. */
   readonly stopping = this.stopper.signal;
 
-  constructor(readonly services: RunServices) {}
+  /** `conduct` gives the steps of a run whose next ones need no browser. */
+  constructor(
+    readonly services: RunServices,
+    private readonly conduct: (self: Dispatcher, run: Run, definition: Definition) => Promise<RunSteps | undefined>,
+  ) {}
 
   /** Inside a transaction this locks the run, so that no worker changes it meanwhile. */
   async get(id: string, db: Db = this.services.db): Promise<Run> {
@@ -56,10 +61,12 @@ export class Dispatcher {
   }
 
   /** There is no definition for a draft's test submission, a field workflow and a call of a site's tool. */
-  async definitionOf({ wbt_id, revision }: Run): Promise<Definition | undefined> {
+  async definitionOf(run: Run, db: Db = this.services.db): Promise<Definition | undefined> {
+    const { wbt_id, revision } = run;
+    if (revision === null) return undefined;
     const current = this.services.catalog.find(wbt_id);
-    if (current?.revision === revision) return current.definition;
-    return revision === null ? undefined : revisionOf(this.services.db, wbt_id, revision);
+    const definition = current?.revision === revision ? current.definition : await revisionOf(db, wbt_id, revision);
+    return definition && definitionOfRun(definition, run);
   }
 
   /** The run belongs to the server from here on, whatever becomes of its caller. Resolves when it has ended or waits. */
@@ -77,7 +84,7 @@ export class Dispatcher {
     if (!definition) return;
     const isWriting = definition.wbt_type === 'submitting_form';
     // Two runs side by side would both take the same rows for new.
-    const takesNew = stepsOf(definition).some((step) => step.do === 'collect' && step.only_new);
+    const takesNew = unforked(stepsOf(definition)).some((step) => step.do === 'collect' && step.only_new);
     const queue = isWriting ? (definition.account ?? run.site) : run.wbt_id;
     await (isWriting || takesNew ? this.services.writeQueue.run(queue, () => task(definition)) : task(definition));
   }
@@ -156,7 +163,7 @@ export class Dispatcher {
     await new Deadline(STOP_GRACE_MS / 2).attempt(ended);
   }
 
-  async end(run: Run, outcome: Outcome, lists: readonly CollectedList[] = []): Promise<void> {
+  async end(run: Run, outcome: Outcome, lists: readonly KeptList[] = []): Promise<void> {
     const ended = await endRun(this.services.db, run, outcome, lists);
     if (ended) await this.noteHealth(ended);
     this.changed.emit();
@@ -166,7 +173,17 @@ export class Dispatcher {
     this.browserQueue.concurrency = this.services.settings().parallel_runs + this.held.size;
   }
 
-  private wbtSource(run: Run): RunSource {
+  /** A run holds no browser and no turn while its parts run, since they take their own. */
+  private wbtSource({ id }: Run): RunSource {
+    return async (carryOut, signal) => {
+      const run = await this.get(id);
+      const definition = await this.definitionOf(run);
+      const steps = definition && (await this.conduct(this, run, definition));
+      await (steps ? carryOut(steps) : this.browserSource(run)(carryOut, signal));
+    };
+  }
+
+  private browserSource(run: Run): RunSource {
     return (carryOut, signal) =>
       this.inTurn(run, async (definition) => {
         if (await this.delegate?.(run.id, definition, signal)) return;
@@ -189,8 +206,9 @@ export class Dispatcher {
     // A run that the stop finds waiting for the owner is left to `recover`.
     if (this.stopping.aborted && (await this.get(id)).status === 'waiting') return;
     if ('outcome' in result) await this.end(recorder.run, result.outcome, result.lists);
+    else if ('isHandedOn' in result && (this.stopping.aborted || !signal.aborted)) await recorder.handOn();
     else if (signal.aborted) await this.end(recorder.run, outcomeOfFailure(recorder.run, signal.reason));
-    else await awaitAnswer(services, run, result.question);
+    else if ('question' in result) await awaitAnswer(services, run, result.question);
   }
 
   /** Ends a run after an error of WBT's own. The database may be what failed, so this is retried until it is back. */

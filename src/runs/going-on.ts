@@ -9,9 +9,18 @@ import type { Db } from '../store/database.js';
 import { partsOf } from '../store/parts.js';
 import { type NewRun, type Run, updateRun } from '../store/runs.js';
 import { writtenOf } from './ledger.js';
-import { parametersOfUse } from './parts/use-call.js';
 import { isOverCollected, type Row, rowsOf } from './parts/rows.js';
-import { definitionOfRun, needsPage, nextStep, ownWrites, routeOf, stepsLeft, stepUnderWay, valuesOf } from './position.js';
+import { parametersOfUse } from './parts/use-call.js';
+import {
+  definitionOfRun,
+  needsPage,
+  nextStep,
+  ownWrites,
+  routeOf,
+  stepsLeft,
+  stepUnderWay,
+  valuesOf,
+} from './position.js';
 import type { RunServices } from './services.js';
 
 /** Whether a run that has ended with only some of its writes made can go on with the rest, perhaps with other values. */

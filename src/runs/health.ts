@@ -64,7 +64,8 @@ export function repairShownBy(definition: Definition, run: Ended, earlier: reado
 /** Marks a WBT as working, or as in need of repair, by how its run has ended. */
 export async function noteHealth({ db, catalog }: RunServices, run: Run): Promise<void> {
   const { wbt_id, revision, status, written } = run;
-  if (revision === null) return;
+  // The rows of a loop are judged together, by how their run ends.
+  if (revision === null || run.part?.row) return;
   if (status === 'succeeded') {
     const proven = written === 'yes' ? { untested: false as const } : {};
     return catalog.noteHealth(wbt_id, revision, { ...proven, needs_repair: null, last_success_at: new Date() });
@@ -72,7 +73,7 @@ export async function noteHealth({ db, catalog }: RunServices, run: Run): Promis
   const definition = ['broken', 'validation_error'].includes(status) && (await revisionOf(db, wbt_id, revision));
   if (!definition) return;
   const recent = await latestRuns(db, RUNS_LOOKED_AT, wbt_id);
-  const earlier = recent.filter((other) => other.revision === revision && other.id !== run.id);
+  const earlier = recent.filter((other) => other.revision === revision && other.id !== run.id && !other.part?.row);
   const needs_repair = repairShownBy(definition, run, earlier);
   if (needs_repair) await catalog.noteHealth(wbt_id, revision, { needs_repair });
 }

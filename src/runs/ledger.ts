@@ -1,10 +1,10 @@
 import type { Written } from '../decide/verdict.js';
-import type { CollectedList } from '../engine/execution.js';
 import { StepFailure } from '../engine/failure.js';
-import type { Db } from '../store/database.js';
+import { type Db, isTransaction } from '../store/database.js';
+import { addDeliveries } from '../store/deliveries.js';
 import { addNotices } from '../store/notices.js';
 import { addEvent, type ProblemEvent } from '../store/problems.js';
-import type { Outcome, WriteRecord } from '../store/records.js';
+import type { KeptList, Outcome, WriteRecord } from '../store/records.js';
 import { lockedRun, type NewRun, type Run, updateHeldRun, updateRun } from '../store/runs.js';
 import { recordDeliveries } from './collected-lists.js';
 import { followRun } from './problems.js';
@@ -30,11 +30,30 @@ export function recordEvent(
   return addEvent(db, { problem_id: run.problem_id, run_id: run.id, actor, kind, detail });
 }
 
+/** A part has an entry among the writes of its run, which so holds its key and tells the truth after a crash. */
+async function noteInWhole(
+  db: Db,
+  { id: run_id, parent_id, part, writes: own, written, wrote_at }: Run,
+): Promise<void> {
+  const parent = parent_id === null ? undefined : await lockedRun(db, parent_id);
+  if (!parent || !part) return;
+  const entry = { step_id: part.step_id, row: part.row?.number, written, run_id };
+  const isEarlierTry = (write: WriteRecord): boolean =>
+    write.written === 'no' && write.step_id === entry.step_id && write.row === entry.row;
+  const others = parent.writes.filter((write) => write.run_id !== run_id && !isEarlierTry(write));
+  const writes = own.length > 0 ? [...others, entry] : others;
+  const change = { writes, written: writtenOf(writes), wrote_at: wrote_at ?? parent.wrote_at };
+  await noteInWhole(db, await updateRun(db, parent.id, change));
+}
+
 /** The change is made only while the run is still with whoever read it: a worker that stalled may have lost it. */
 export async function recordProgress(db: Db, run: Run, change: Partial<NewRun>, mustBeOpen = false): Promise<Run> {
+  const isOfWhole = run.parent_id !== null && change.writes !== undefined;
+  if (isOfWhole && !isTransaction(db)) return db.transaction((inner) => recordProgress(inner, run, change, mustBeOpen));
   const changed = await updateHeldRun(db, run, change, mustBeOpen);
-  if (changed) return changed;
-  throw new StepFailure('cancelled', 'The run was ended or taken away meanwhile.');
+  if (!changed) throw new StepFailure('cancelled', 'The run was ended or taken away meanwhile.');
+  if (isOfWhole) await noteInWhole(db, changed);
+  return changed;
 }
 
 /** A write is recorded as `maybe` before the click and corrected after it, so a crash in between leaves the truth. */
@@ -51,33 +70,41 @@ export function recordWrite(
   return recordProgress(db, run, { ...change, writes, written: writtenOf(writes), wrote_at: new Date() }, isIntent);
 }
 
-/** Puts an answer in place of each `maybe`. */
-export function settleWrites(db: Db, run: Run, answer: Written): Promise<Run> {
+/** Puts an answer in place of each `maybe`. Call it inside a transaction. */
+export async function settleWrites(db: Db, run: Run, answer: Written, change: Partial<NewRun> = {}): Promise<Run> {
   const writes = run.writes.map((write) => (write.written === 'maybe' ? { ...write, written: answer } : write));
-  return updateRun(db, run.id, { writes, written: writtenOf(writes), lessons: null });
+  const settled = await updateRun(db, run.id, { ...change, writes, written: writtenOf(writes), lessons: null });
+  await noteInWhole(db, settled);
+  return settled;
+}
+
+/** What a run has seen without the owner's approval is not its caller's to know. */
+export function withheld({ data: _data, candidates: _candidates, rows: _rows, ...outcome }: Outcome): Outcome {
+  return outcome;
 }
 
 /** Call it inside a transaction: the run, its history and its problem change together. */
 export async function recordEnd(db: Db, run: Run, outcome: Outcome, actor = SERVER): Promise<Run> {
   const { status, message, seen, verified } = outcome;
-  const ended = await updateRun(db, run.id, { status, result: outcome, finished_at: new Date() });
+  const result = run.is_unapproved && run.parent_id === null ? withheld(outcome) : outcome;
+  const ended = await updateRun(db, run.id, { status, result, finished_at: new Date() });
   await recordEvent(db, ended, actor, 'result', { status, message, seen, written: ended.written, verified });
+  const delivery = status === 'succeeded' && !run.dry_run ? run.part?.row?.delivery : undefined;
+  if (delivery) await addDeliveries(db, delivery.wbt_id, delivery.list, [delivery.key]);
+  if (run.parent_id !== null) return ended;
   await addNotices(db, 'run', run.id);
   if (!run.dry_run) await followRun(db, ended, actor);
   return ended;
 }
 
 /** Gives undefined if the run has gone to another holder, or has ended already, as by the owner's "no". */
-export function endRun(
-  database: Db,
-  run: Run,
-  outcome: Outcome,
-  lists: readonly CollectedList[],
-): Promise<Run | undefined> {
+export function endRun(database: Db, run: Run, outcome: Outcome, lists: readonly KeptList[]): Promise<Run | undefined> {
   return database.transaction(async (db) => {
     const now = await lockedRun(db, run.id);
     if (!now || now.finished_at || now.holder !== run.holder) return undefined;
-    if (outcome.status === 'succeeded' && !run.dry_run) await recordDeliveries(db, run.wbt_id, lists);
-    return recordEnd(db, run, outcome);
+    // The rows that a used WBT has found are delivered only once the run that it is part of has seen to them.
+    if (run.part?.scope) await updateRun(db, run.id, { lists: [...lists] });
+    else if (outcome.status === 'succeeded' && !run.dry_run) await recordDeliveries(db, run.wbt_id, lists);
+    return recordEnd(db, now, outcome);
   });
 }

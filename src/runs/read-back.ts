@@ -3,8 +3,9 @@ import type { Session } from '../browser/session.js';
 import { type ReadBackState, readBackState } from '../decide/verdict-table.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
+import { isLastWrite } from '../definition/order.js';
 import { referencesOfStep } from '../definition/rules.js';
-import { isGathering, mayWrite } from '../definition/steps.js';
+import { isGathering, mayWrite, unforked } from '../definition/steps.js';
 import { asFailure } from '../engine/failure.js';
 import { type ReadBack, readRecordBack } from '../engine/verify.js';
 import type { Outcome, WriteRecord } from '../store/records.js';
@@ -51,7 +52,7 @@ export function namesVerified({ verify }: Definition): string[] {
 }
 
 function isYieldedByWrite(definition: Definition, name: string): boolean {
-  const steps = stepsOf(definition);
+  const steps = unforked(stepsOf(definition));
   return steps.slice(steps.findIndex(mayWrite)).some((step) => isGathering(step) && step.name === name);
 }
 
@@ -61,9 +62,9 @@ export async function countBefore(
   definition: Definition,
   values: Values,
 ): Promise<number | undefined> {
-  const inputs = definition.inputs.map(({ name }) => name);
-  const standsAlone =
-    definition.verify[0]?.do === 'navigate' && namesVerified(definition).every((name) => inputs.includes(name));
+  const gathered = unforked(stepsOf(definition)).filter(isGathering);
+  const isGathered = (name: string): boolean => gathered.some((step) => step.name === name);
+  const standsAlone = definition.verify[0]?.do === 'navigate' && !namesVerified(definition).some(isGathered);
   return standsAlone ? (await counterFor(accountSession, definition, values)(COUNT_PATIENCE_MS)).records : undefined;
 }
 
@@ -114,8 +115,7 @@ export async function confirmByReadBack(
 
 /** The record of the definition's last write, if the run has reached that. */
 export function lastWriteOf(definition: Definition, { writes }: Run): WriteRecord | undefined {
-  const last = stepsOf(definition).findLast(mayWrite);
-  return writes.find(({ step_id }) => step_id === last?.id);
+  return writes.find(({ step_id, run_id }) => run_id === undefined && isLastWrite(definition, step_id));
 }
 
 /** Whether a read-back could decide a run's doubtful write: it was counted before, and no write was to follow. */

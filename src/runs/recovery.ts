@@ -4,6 +4,7 @@ import { awaitedRequests, type OwnerRequest } from '../store/requests.js';
 import { type Run, unfinishedRuns, updateRun } from '../store/runs.js';
 import { UNANSWERED } from './cancellation.js';
 import type { Dispatcher } from './dispatcher.js';
+import { ownWrites, stepUnderWay } from './position.js';
 import { checkAgain } from './settlement.js';
 
 /** What becomes of runs of any kind that a process has left unfinished. */
@@ -20,7 +21,10 @@ interface Restart {
   lostPages: ReadonlyMap<string, LostPage>;
 }
 
-type Left = Pick<Run, 'status' | 'holder' | 'request_id' | 'revision' | 'written' | 'writes' | 'checkpoint'>;
+type Left = Pick<
+  Run,
+  'status' | 'holder' | 'request_id' | 'revision' | 'written' | 'writes' | 'checkpoint' | 'parent_id'
+>;
 type Recovery = 'follow_worker' | 'keep_waiting' | 'go_on' | 'lapse' | 'end';
 
 export function interruptedOutcome({ written }: Pick<Run, 'written'>, who: 'server' | 'worker'): Outcome {
@@ -30,13 +34,21 @@ export function interruptedOutcome({ written }: Pick<Run, 'written'>, who: 'serv
 }
 
 /** A WBT's run starts over if it has sent nothing, and else goes on after a write that was seen to succeed. */
-function canGoOn({ revision, written, writes, checkpoint }: Left): boolean {
-  return revision !== null && written !== 'maybe' && writes.at(-1)?.step_id === checkpoint?.after_step_id;
+function canGoOn(run: Left): boolean {
+  const own = ownWrites(run);
+  const isSure = own.every(({ written }) => written !== 'maybe');
+  return run.revision !== null && isSure && own.at(-1)?.step_id === run.checkpoint?.after_step_id;
+}
+
+/** Such a run stands for many writes, and whoever called it could not tell which are left. */
+function isOfParts({ parent_id, checkpoint, writes }: Left): boolean {
+  return Boolean(parent_id ?? checkpoint?.parts ?? writes.find(({ run_id }) => run_id));
 }
 
 export function recoveryOf(run: Left, { hasWorkers, lostPages }: Restart): Recovery {
   if (run.holder !== null && hasWorkers) return 'follow_worker';
-  if (run.status !== 'waiting') return 'end';
+  if (stepUnderWay(run) !== undefined) return 'go_on';
+  if (run.status !== 'waiting') return isOfParts(run) && canGoOn(run) ? 'go_on' : 'end';
   const page = lostPages.get(run.request_id ?? '');
   if (page === undefined) return 'keep_waiting';
   if (page === 'left_to_owner' || !canGoOn(run)) return 'end';

@@ -4,6 +4,7 @@ import { howToPassOn } from '../requests/advice.js';
 import type { RequestView } from '../requests/requests.js';
 import type { FinalStatus, Outcome, RunStatus, WriteRecord } from '../store/records.js';
 import type { Run } from '../store/runs.js';
+import { withheld } from './ledger.js';
 
 export interface RunResult extends Omit<Outcome, 'status'> {
   run_id: string;
@@ -12,6 +13,8 @@ export interface RunResult extends Omit<Outcome, 'status'> {
   status: RunStatus;
   written: Written;
   writes?: WriteRecord[];
+  /** The run that it is a part of. */
+  part_of?: string;
   cursor?: string;
   request?: RequestView;
   repeated?: true;
@@ -34,11 +37,17 @@ export function repairAdvice(wbt: string, stepId: string | undefined): string {
 
 function adviceFor(run: Run, { status, step_id }: Outcome): string | undefined {
   const repair = repairAdvice(run.wbt, step_id);
+  const parts = run.writes.flatMap(({ written, run_id }) => (written === 'maybe' && run_id) || []);
+  if (parts.length > 0) {
+    return `What is in doubt may have been saved, and is not sent again. Ask the owner to look at the site and run "wbt settle RUN --written yes" or "--written no" for ${parts.join(', ')}. The run then goes on.`;
+  }
   if (run.written === 'maybe') {
     return `Do not send it again: it may have been saved. The same call is held back until that is settled. Ask the owner to look at the site and run "wbt settle ${run.id} --written yes" or "--written no".`;
   }
   if (status !== 'succeeded' && run.written === 'yes') {
-    return `Do not send it again: "writes" shows what was saved. Tell the owner what is left to do${status === 'broken' ? `, and ${repair}` : ''}.`;
+    const first = status === 'broken' ? `First ${repair}.` : 'Correct any values that "errors" names.';
+    const key = run.idempotency_key === null ? 'with no idempotency_key' : 'under the same idempotency_key';
+    return `"writes" shows what was saved. ${first} Then call again ${key}: that goes on with what is missing, or says why it cannot. A new key would write everything again.`;
   }
   const advice: Partial<Record<FinalStatus, string>> = {
     previewed: 'Nothing was sent. Call again without dry_run to send it.',
@@ -64,15 +73,15 @@ function progressOf(run: Run, view: RequestView | undefined): Pick<RunResult, 'm
     };
   }
   const next = `${howToPassOn(view)} Then call ${follow}.`;
-  return { message: 'It waits for the owner.', request: view, next };
+  return { message: 'It waits for the owner.', request: { ...view, rows: undefined }, next };
 }
 
 export function resultOf(run: Run, request?: RequestView): RunResult {
   const { id: run_id, problem_id, wbt, status, written, result, writes } = run;
-  const head = { run_id, problem_id, wbt, status, message: '', written };
+  const head = { run_id, problem_id, wbt, status, message: '', written, part_of: run.parent_id ?? undefined };
   const body =
     result && run.finished_at
-      ? { ...result, status, next: result.next ?? adviceFor(run, result) }
+      ? { ...(run.is_unapproved ? withheld(result) : result), status, next: result.next ?? adviceFor(run, result) }
       : progressOf(run, request);
   const edited = run.parameters_hash === run.submitted_hash ? undefined : run.parameters;
   const message = edited ? `${body.message} ${EDITED}` : body.message;

@@ -4,20 +4,22 @@ import { KeyedQueue } from '../base/keyed-queue.js';
 import type { Written } from '../decide/verdict.js';
 import { stepInWords } from '../definition/sentences.js';
 import type { Step } from '../definition/steps.js';
-import type { CollectedList } from '../engine/execution.js';
 import { asFailure, DraftSetAside, SignedOut, StepFailure } from '../engine/failure.js';
 import type { StepReport } from '../engine/run-step.js';
 import type { Question } from '../requests/requests.js';
 import type { Db } from '../store/database.js';
 import { addEvents, type NewEvent } from '../store/problems.js';
-import type { Outcome } from '../store/records.js';
+import type { KeptList, Outcome } from '../store/records.js';
 import { type NewRun, putScreenshot, type Run } from '../store/runs.js';
 import type { LoggedStep } from './history.js';
 import { recordProgress, recordWrite, SERVER, writtenOf } from './ledger.js';
 import { objectionTo } from './standing.js';
 
-/** Where a run's steps have led: to its end, or to a question after whose answer it is queued again. */
-export type StepsResult = { outcome: Outcome; lists?: readonly CollectedList[] } | { question: Question };
+/** Its next steps are for another to take, the conductor of its parts or a browser, so it is queued again. */
+export const HANDED_ON = { isHandedOn: true } as const;
+
+/** Where a run's steps have led: to its end, to a question after whose answer it is queued again, or to other hands. */
+export type StepsResult = { outcome: Outcome; lists?: readonly KeptList[] } | { question: Question } | typeof HANDED_ON;
 
 /** What sets one kind of run apart from the others: its steps, and the browser session that they use. */
 export type RunSteps = (recorder: RunRecorder) => Promise<StepsResult>;
@@ -52,8 +54,12 @@ export class RunRecorder {
     return steps(this).finally(() => this.flushLog());
   }
 
-  update(change: Partial<NewRun>): Promise<void> {
-    return this.change(() => recordProgress(this.db, this.run, change));
+  update(change: Partial<NewRun>, mustBeOpen = false): Promise<void> {
+    return this.change(() => recordProgress(this.db, this.run, change, mustBeOpen));
+  }
+
+  handOn(): Promise<void> {
+    return this.update({ status: 'queued', holder: null, request_id: null }, true);
   }
 
   /**
@@ -61,7 +67,7 @@ export class RunRecorder {
    * write is on disk as `maybe`. A write is known by its step's id, and is tried once.
    */
   async recordIntent(stepId: string): Promise<'send' | 'hold'> {
-    if (this.run.dry_run) return 'hold';
+    if (this.run.dry_run || this.run.is_unapproved) return 'hold';
     if (this.run.writes.some(({ step_id }) => step_id === stepId))
       throw new StepFailure('failed', 'This write was tried already.');
     await this.recordUndeclared(stepId);

@@ -30,7 +30,8 @@ export function successOf(
 ): Outcome {
   const data = dataOf(collected);
   const problem = data && outputProblem(definition, data);
-  if (problem) return { status: 'broken', message: `What was collected does not fit the WBT's contract, at ${problem}` };
+  if (problem)
+    return { status: 'broken', message: `What was collected does not fit the WBT's contract, at ${problem}` };
   const { verified, rows, has_gaps } = checkpoint ?? {};
   const message = words ?? checkpoint?.message ?? summaryOf(definition, collected, lists);
   const outcome = withLists({ status: 'succeeded', message, verified, data, rows }, lists);

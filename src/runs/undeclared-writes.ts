@@ -4,6 +4,7 @@ import { type Step, unnested } from '../definition/steps.js';
 import { StepFailure } from '../engine/failure.js';
 import { type RequestWatch, recordIdOf, type WatchedRequest } from '../engine/request-watch.js';
 import { requestsInWords } from '../engine/undeclared.js';
+import { ownWrites } from './position.js';
 import type { RunRecorder } from './run-recorder.js';
 
 /** Keeps a run's record of what its steps sent without being declared writes. */
@@ -51,7 +52,7 @@ export class UndeclaredWrites {
     await this.settle(false);
     const isDone = (id: string): boolean =>
       unnested(done).some((step) => id === step.id || id.startsWith(`${step.id}.`));
-    const sent = this.recorder.run.writes.find(({ step_id }) => !isDone(step_id));
+    const sent = ownWrites(this.recorder.run).find(({ step_id }) => !isDone(step_id));
     if (sent) throw new StepFailure('failed', `The steps had to start over, and step ${sent.step_id} may have saved.`);
   }
 }

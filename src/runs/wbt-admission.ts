@@ -1,19 +1,21 @@
-import { type Caller, clientInWords } from '../access/caller.js';
+import type { Caller } from '../access/caller.js';
 import type { UploadCheck } from '../access/uploads.js';
 import { newId } from '../base/ids.js';
 import { fingerprint } from '../base/json.js';
-import { modeOf } from '../catalog/state.js';
 import { type Definition, originsOf } from '../definition/definition.js';
 import { type Values, valueNamed } from '../definition/inputs.js';
+import { stepWithId } from '../definition/order.js';
 import { errorsInWords, type FieldError, fitParameters } from '../definition/parameters.js';
 import type { Db } from '../store/database.js';
-import { type Run, updateRun } from '../store/runs.js';
+import { lockedRun, type Run, updateRun } from '../store/runs.js';
 import type { Wbt } from '../store/wbts.js';
 import { openValues, sealValues } from '../vault/sealed-values.js';
 import { type Admitted, admitRun, KeyInUse, type Proposal, requireSmall } from './admission.js';
+import { approvalQuestion, asksAtRows, isSupervised } from './approval-question.js';
 import { recordEnd } from './ledger.js';
-import { parametersInWords } from './parameter-words.js';
+import { stepUnderWay } from './position.js';
 import { inputsOf } from './secret-parameters.js';
+import { sequelOf, takeUp } from './sequel.js';
 import type { RunServices } from './services.js';
 import { dropFiles, handOverFiles, takeFiles } from './taken-files.js';
 import { uploadsOf } from './uploads.js';
@@ -44,12 +46,13 @@ export async function checkParameters(
   return { values, errors };
 }
 
-async function askApproval({ requests }: RunServices, db: Db, run: Run, definition: Definition): Promise<Run> {
-  const act = run.dry_run ? 'preview (fill in, but not send)' : 'run';
-  const where = `${run.site}${definition.account ? ` as "${definition.account}"` : ''}`;
-  const message = `${clientInWords(run.client)} wants to ${act} ${run.wbt} on ${where}, with ${parametersInWords(definition.inputs, run.parameters)}.`;
-  const subject = { run_id: run.id, wbt: run.wbt, revision: run.revision ?? undefined, parameters: run.parameters };
-  const request = await requests.ask({ kind: 'approval', topic: run.id, client: run.client, message, subject }, db);
+/** A run whose first write is in a loop begins without the owner, who is asked when its rows are known. */
+async function awaitApproval(services: RunServices, db: Db, run: Run, { definition }: Wbt): Promise<Run> {
+  const { requests, catalog } = services;
+  const isAtLoop = stepWithId(definition, stepUnderWay(run) ?? '')?.do === 'each';
+  if (!run.dry_run && (run.checkpoint ? isAtLoop : asksAtRows(catalog, definition)))
+    return updateRun(db, run.id, { is_unapproved: true });
+  const request = await requests.ask(await approvalQuestion({ db, catalog }, run), db);
   return updateRun(db, run.id, { status: 'waiting', request_id: request.id });
 }
 
@@ -79,8 +82,22 @@ export async function admit(services: RunServices, caller: Caller, call: WbtCall
     details: { revision, parameters, dry_run: isDry },
   };
   const standIn = newId('call');
+  const isAsked = !caller.isOwner && isSupervised(services.catalog, wbt);
+  const sequel = errors.length === 0 && !isDry ? await sequelOf(services, { ...call, key }, kept) : undefined;
+  if (sequel?.refusal) errors.push(sequel.refusal);
+  const goOn = async (db: Db, earlier: Run): Promise<Admitted> => {
+    const now = await lockedRun(db, earlier.id);
+    // Another call has been quicker.
+    if (now?.finished_at?.getTime() !== earlier.finished_at?.getTime()) return { run: now ?? earlier, isRepeat: true };
+    const { run, isAsApproved } = await takeUp(db, earlier, proposal);
+    await dropFiles(services.home, run.id);
+    await handOverFiles(services.home, standIn, run.id);
+    return { run: isAsked && !isAsApproved ? await awaitApproval(services, db, run, wbt) : run, isRepeat: false };
+  };
   const record = async (db: Db): Promise<Admitted> => {
-    const { run, isRepeat } = await admitRun(db, proposal).catch((error) => {
+    if (sequel && !sequel.refusal) return goOn(db, sequel.run);
+    const refused = sequel && { ...proposal, key: undefined, mayResend: undefined };
+    const { run, isRepeat } = await admitRun(db, refused ?? proposal).catch((error) => {
       if (!(error instanceof KeyInUse)) throw error;
       const message = `This key was used for other parameters, in run ${error.runId}. Use a new key for a new write.`;
       errors.push({ field: 'idempotency_key', message });
@@ -93,8 +110,7 @@ export async function admit(services: RunServices, caller: Caller, call: WbtCall
         isRepeat,
       };
     await handOverFiles(services.home, standIn, run.id);
-    const isAsked = !caller.isOwner && modeOf(wbt) === 'supervised';
-    return { run: isAsked ? await askApproval(services, db, run, definition) : run, isRepeat };
+    return { run: isAsked ? await awaitApproval(services, db, run, wbt) : run, isRepeat };
   };
   try {
     if (errors.length === 0) await takeFiles(services.home, standIn, kept, uploads);

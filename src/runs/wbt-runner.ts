@@ -5,35 +5,39 @@ import { fingerprint } from '../base/json.js';
 import { clip, unique } from '../base/text.js';
 import type { Gate } from '../decide/request-kind.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
-import { outputProblem } from '../definition/output.js';
+import { isLastWrite, stepsThrough } from '../definition/order.js';
 import { referencesOfStep } from '../definition/rules.js';
 import { stepInWords } from '../definition/sentences.js';
-import { type Step, unnested } from '../definition/steps.js';
-import { asLiteral } from '../definition/template.js';
-import { type CollectedList, type Execution, optionsFor } from '../engine/execution.js';
-import { asFailure, isPageFailure, SomeoneElse, StepFailure, withAdvice } from '../engine/failure.js';
+import { isGathering, runsParts, type Step, unforked, unnested } from '../definition/steps.js';
+import { branchOf } from '../engine/conditions.js';
+import { type Execution, optionsFor } from '../engine/execution.js';
+import { asFailure, isPageFailure, SomeoneElse, type StepFailure, withAdvice } from '../engine/failure.js';
 import type { Memory } from '../engine/memory.js';
 import { previewOf } from '../engine/recheck-fields.js';
-import { runStep } from '../engine/run-step.js';
+import { runStep, type StepReport } from '../engine/run-step.js';
 import { SITE_DATA } from '../engine/site-tools.js';
 import { requestsInWords, requireNothingLost } from '../engine/undeclared.js';
 import { type Write, writeButtonsOf } from '../engine/write.js';
 import { deliveredTest } from '../store/deliveries.js';
-import type { Checkpoint, Outcome } from '../store/records.js';
+import type { KeptList, Outcome } from '../store/records.js';
 import type { Run } from '../store/runs.js';
 import { putLearning } from '../store/wbts.js';
-import { withLists } from './collected-lists.js';
+import { approvalQuestion } from './approval-question.js';
+import { keptList, liveList } from './collected-lists.js';
 import { resolveDoubt } from './doubt.js';
 import { learnFrom, lessonsOf, memoryFor } from './learning.js';
 import { writtenOf } from './ledger.js';
+import { ownWrites, routeAfter, routeOf, scopeOf, stepsLeft, valuesOf } from './position.js';
 import { confirmByReadBack, countBefore } from './read-back.js';
 import { unlessSentBefore } from './restored/lost-writes.js';
 import { repairAdvice } from './result.js';
-import { outcomeOfFailure, type RunRecorder, type RunSteps, type StepsResult } from './run-recorder.js';
+import { HANDED_ON, outcomeOfFailure, type RunRecorder, type RunSteps, type StepsResult } from './run-recorder.js';
 import { accountSessionFor } from './run-session.js';
 import { noteSecretInput } from './secret-parameters.js';
 import type { RunnerServices } from './services.js';
+import { dataOf, successOf } from './success.js';
 import { UndeclaredWrites } from './undeclared-writes.js';
+import { leavesRow, returnToPage, stepsDone } from './way-back.js';
 
 export function wbtSteps(services: RunnerServices, definition: Definition): RunSteps {
   return unlessSentBefore(services, (recorder) => new WbtRunner(services, definition, recorder).perform(), definition);
@@ -47,6 +51,8 @@ class WbtRunner {
   private readonly writes: Write[] = [];
   private undeclared?: UndeclaredWrites;
   private wasReadBack = false;
+  /** What comes in place of its end: a step that runs parts, or a write that the owner has yet to approve. */
+  private pause?: 'parts' | 'approval';
 
   constructor(
     private readonly services: RunnerServices,
@@ -60,12 +66,12 @@ class WbtRunner {
     return this.recorder.run;
   }
 
-  private get lists(): CollectedList[] {
-    return [...(this.execution?.lists.values() ?? [])];
+  private get lists(): KeptList[] {
+    return [...(this.execution?.lists.values() ?? [])].map((list) => keptList(this.definition, list));
   }
 
   private get gate(): Gate {
-    if (this.run.dry_run) return 'holding';
+    if (this.run.dry_run || this.run.is_unapproved) return 'holding';
     return this.definition.wbt_type === 'getting_data' ? 'reading' : 'writing';
   }
 
@@ -94,12 +100,14 @@ class WbtRunner {
     await accountSession?.end(outcome.status === 'succeeded');
     const { run, signal } = recorder;
     const openSession = (): Promise<AccountSession> => accountSessionFor(services, definition, { run, signal }, memory);
-    if (!this.wasReadBack)
+    if (!this.wasReadBack && !this.pause)
       outcome = await resolveDoubt({ definition, recorder, write: this.writes.at(-1), openSession }, outcome);
     outcome = await this.withUndeclared(outcome);
     if (outcome.status === 'succeeded' && fingerprint(memory.learnt) !== learntBefore)
       await putLearning(services.db, run.wbt_id, run.revision ?? 0, { learnt: memory.learnt });
-    if (accountSession && !run.dry_run) await this.learn(accountSession, memory, outcome);
+    if (accountSession && this.gate !== 'holding') await this.learn(accountSession, memory, outcome);
+    if (this.pause && outcome.status === 'succeeded')
+      return this.pause === 'parts' ? HANDED_ON : { question: await approvalQuestion(services, run) };
     if (memory.healed.length > 0) outcome = { ...outcome, healed: memory.healed };
     if (unnested(this.steps).some((step) => step.do === 'call')) outcome = { ...outcome, notice: SITE_DATA };
     return { outcome: accountSession?.session.redactor.clean(outcome) ?? outcome, lists: this.lists };
@@ -107,23 +115,23 @@ class WbtRunner {
 
   private async performWith(accountSession: AccountSession): Promise<Outcome> {
     const { definition, recorder } = this;
-    if (definition.verify.length > 0 && !this.run.dry_run && this.run.writes.length === 0) {
+    if (definition.verify.length > 0 && this.gate !== 'holding' && ownWrites(this.run).length === 0) {
       const records_before = (await countBefore(accountSession, definition, this.run.parameters)) ?? null;
       await recorder.update({ records_before });
     }
     const outcome = await accountSession.signedIn(() => this.runSteps(accountSession));
-    const { checkpoint } = this.run;
-    if (outcome.status !== 'succeeded' || this.current?.do === 'stop' || !checkpoint || definition.verify.length === 0)
-      return outcome;
+    const written = this.run.checkpoint?.after_step_id;
+    const isCutShort = outcome.status !== 'succeeded' || this.current !== undefined;
+    if (isCutShort || written === undefined || definition.verify.length === 0) return outcome;
     const checked = await confirmByReadBack(accountSession, definition, this.run, outcome);
     this.wasReadBack = true;
-    if (checked.status !== 'succeeded') await recorder.recordVerdict(checkpoint.after_step_id, 'maybe');
+    if (checked.status !== 'succeeded') await recorder.recordVerdict(written, 'maybe');
     return checked;
   }
 
   /** Settles what the steps sent undeclared, and says what of it, and of drafts and uploads, may be left on the site. */
   private async withUndeclared(outcome: Outcome): Promise<Outcome> {
-    const hasWritten = this.run.writes.some(({ written }) => written === 'yes');
+    const hasWritten = this.pause !== undefined || this.run.writes.some(({ written }) => written === 'yes');
     const sent = await this.undeclared?.settle(outcome.status === 'succeeded' && hasWritten);
     const requests = outcome.status === 'succeeded' ? [] : (this.execution?.watch.requests ?? []);
     const prepared = requests.filter(({ kind, fate }) => kind === 'preparation' && fate === 'passed');
@@ -150,59 +158,73 @@ class WbtRunner {
     else if (status === 'succeeded') await learnFrom(services.db, run, lessons, true, patterns);
   }
 
-  /** The steps that are left: after a write, it goes on from the page that the write led to. */
-  private remaining(checkpoint: Checkpoint | null): Step[] {
-    if (!checkpoint) return this.steps;
-    const rest = this.steps.slice(this.steps.findIndex(({ id }) => id === checkpoint.after_step_id) + 1);
-    if (rest[0] === undefined || rest[0].do === 'navigate') return rest;
-    if (checkpoint.url === undefined)
-      throw new StepFailure('failed', 'The login ran out after a write, and its page cannot be opened again.');
-    return [{ do: 'navigate', id: rest[0].id, url: asLiteral(checkpoint.url) }, ...rest];
-  }
-
-  private async runSteps(accountSession: AccountSession): Promise<Outcome> {
-    const { checkpoint, parameters } = this.run;
-    const steps = this.remaining(checkpoint);
-    const doneAt = this.steps.findIndex(({ id }) => id === checkpoint?.after_step_id);
-    await this.undeclared?.requireNoneAfter(this.steps.slice(0, doneAt + 1));
-    const execution = accountSession.execution({ ...parameters, ...checkpoint?.collected }, (step) =>
-      this.recorder.recordIntent(step.id),
-    );
+  private executionFor(accountSession: AccountSession): Execution {
+    const { checkpoint, lists } = this.run;
+    const execution = accountSession.execution(valuesOf(this.run), (step) => this.recorder.recordIntent(step.id));
+    const { wbt_id, prefix } = scopeOf(this.run);
+    const kept = new Map((lists ?? []).map((list) => [list.step.name, liveList(list)]));
     execution.collected = { ...checkpoint?.collected };
-    execution.lists = checkpoint ? (this.execution?.lists ?? execution.lists) : execution.lists;
-    execution.host.delivered = (list) => deliveredTest(this.services.db, this.run.wbt_id, list);
+    execution.lists = checkpoint ? (this.execution?.lists ?? kept) : execution.lists;
+    execution.host.delivered = (list) => deliveredTest(this.services.db, wbt_id, prefix + list);
     execution.host.noteSecret = (name) =>
       noteSecretInput(this.services, { id: this.run.wbt_id, definition: this.definition }, name);
-    execution.host.writeButtons = () => writeButtonsOf(this.steps, execution.values);
+    execution.host.writeButtons = () => writeButtonsOf(unforked(this.steps), execution.values);
     execution.host.beforeUndeclared = this.undeclared?.recordIntent;
     execution.options = { ...optionsFor(this.definition), gate: this.gate };
     execution.watch.reset();
+    return execution;
+  }
+
+  /** It begins where its checkpoint is, so it can be called again after a new sign-in. */
+  private async runSteps(accountSession: AccountSession): Promise<Outcome> {
+    const { definition, recorder } = this;
+    await this.undeclared?.requireNoneAfter(stepsDone(definition, this.run));
+    const execution = this.executionFor(accountSession);
     this.execution = execution;
-    for (const [index, step] of steps.entries()) {
+    const steps = stepsLeft(definition, this.run);
+    [this.current] = steps;
+    let route = await returnToPage(execution, definition, this.run);
+    for (let step = steps.shift(); step; step = steps.shift()) {
       this.current = step;
-      execution.notes.nextStep = steps[index + 1] ?? this.definition.verify[0];
-      const running = this.recorder.loggedStep(step, () => runStep(execution, step));
-      const report = await running.catch((error) => this.unlessHeldBack(step, error));
+      execution.notes.nextStep = steps[0] ?? definition.verify[0];
+      const report = await this.runOne(execution, step);
       if ('status' in report) return report;
       const { write, seen, isSkipped } = report;
-      if (step.do === 'stop' && !isSkipped) return this.success(seen);
+      steps.unshift(...branchOf(step, isSkipped));
+      if (isSkipped) continue;
+      if (step.do === 'stop') return this.success(seen);
+      if (runsParts(step)) return this.leaveForParts(execution, step, route);
+      if (leavesRow(step)) execution.loop = { ...execution.loop, isInRow: false };
       const outcome = write && (await this.afterWrite(step, write, execution));
       if (outcome) return outcome;
       if (write) accountSession.noteProgress();
+      const isOverList = step.do === 'each' && unnested(step.steps).some(isGathering);
+      route = write ? routeOf(recorder.run) : routeAfter(route, step, isOverList);
     }
     requireNothingLost(execution);
     if (this.heldBack) return { status: 'previewed', message: `Every step was tried. ${this.heldBack}` };
     this.current = undefined;
-    const names = Object.entries(execution.collected).map(([name, value]) =>
-      execution.lists.has(name) ? `${name} (${[value].flat().length})` : name,
-    );
-    const nothing =
-      this.definition.wbt_type === 'submitting_form'
-        ? 'No write was called for, so nothing was sent.'
-        : 'Every check passed.';
-    return this.success(
-      this.run.checkpoint?.message ?? (names.length > 0 ? `Collected ${names.join(', ')}.` : nothing),
-    );
+    return this.success();
+  }
+
+  /** The conductor logs a step that runs parts. */
+  private runOne(execution: Execution, step: Step): Promise<StepReport | Outcome> {
+    const work = (): Promise<StepReport> => runStep(execution, step);
+    const running = runsParts(step) ? work() : this.recorder.loggedStep(step, work);
+    return running.catch((error) => this.unlessHeldBack(step, error));
+  }
+
+  /** Its parts may need this browser and this account's turn, so the run gives both up. */
+  private async leaveForParts(execution: Execution, { id }: Step, route: Step[] | undefined): Promise<Outcome> {
+    requireNothingLost(execution);
+    const checkpoint = { ...this.run.checkpoint, collected: execution.collected, parts: { step_id: id, route } };
+    await this.recorder.update({ checkpoint, lists: this.lists });
+    return this.paused('parts');
+  }
+
+  private paused(pause: WbtRunner['pause']): Outcome {
+    this.pause = pause;
+    return { status: 'succeeded', message: '' };
   }
 
   /** What a dry run has kept the page from sending, in words. */
@@ -213,7 +235,10 @@ class WbtRunner {
 
   /** A page may not go on without what a dry run holds back, and that is no fault of the WBT. */
   private unlessHeldBack(step: Step, error: unknown): Outcome {
-    if (!isPageFailure(error) || !(this.heldBack || error.details.cause === 'open_socket')) throw error;
+    if (!isPageFailure(error)) throw error;
+    const wasHeld = this.gate === 'holding' && (this.execution?.watch.stopped.length ?? 0) > 0;
+    if (!wasHeld && error.details.cause !== 'open_socket') throw error;
+    if (this.run.is_unapproved) return this.paused('approval');
     const message = [`The dry run could go no further than: ${stepInWords(step)}.`, error.message, this.heldBack];
     return { status: 'previewed', message: message.filter(Boolean).join(' '), step_id: step.id, data: this.data() };
   }
@@ -221,6 +246,7 @@ class WbtRunner {
   /** The run's outcome, if this write ends it. */
   private async afterWrite(step: Step, write: Write, execution: Execution): Promise<Outcome | undefined> {
     const { verdict, evidence, fields } = write;
+    if (!verdict && this.run.is_unapproved) return this.paused('approval');
     if (!verdict) {
       const message = `Everything was filled in, up to: ${stepInWords(step)}. ${this.heldBack ?? ''}`.trim();
       return {
@@ -235,7 +261,9 @@ class WbtRunner {
     const disturbance = verdict.status === 'broken' ? execution.session.disturbance : undefined;
     const status = disturbance ? 'failed' : verdict.status;
     const message = disturbance ?? withAdvice(clip(verdict.message, 2000), cause);
-    const checkpoint = {
+    const saved = {
+      rows: this.run.checkpoint?.rows,
+      has_gaps: this.run.checkpoint?.has_gaps,
       after_step_id: step.id,
       url: evidence?.returnUrl,
       collected: { ...execution.collected },
@@ -243,7 +271,13 @@ class WbtRunner {
       verified,
     };
     this.writes.push(write);
-    await this.recorder.recordVerdict(step.id, written, status === 'succeeded' ? { checkpoint } : {});
+    const change: Partial<Run> = {};
+    const isLast = isLastWrite(this.definition, step.id);
+    if (status === 'succeeded') change.checkpoint = saved;
+    else if (written === 'maybe' && !isLast)
+      change.checkpoint = { collected: {}, ...this.run.checkpoint, if_saved: { ...saved, message: undefined } };
+    if (!isLast) change.lists = this.lists;
+    await this.recorder.recordVerdict(step.id, written, change);
     return status === 'succeeded' ? undefined : { status, message, errors, step_id: step.id, data: this.data() };
   }
 
@@ -253,16 +287,11 @@ class WbtRunner {
   }
 
   private data(): Outcome['data'] {
-    const collected = this.execution?.collected ?? {};
-    return Object.keys(collected).length > 0 ? collected : undefined;
+    return dataOf(this.execution?.collected ?? {});
   }
 
-  private success(message: string): Outcome {
-    const data = this.data();
-    const problem = data && outputProblem(this.definition, data);
-    if (problem)
-      return { status: 'broken', message: `What was collected does not fit the WBT's contract, at ${problem}` };
-    return withLists({ status: 'succeeded', message, verified: this.run.checkpoint?.verified, data }, this.lists);
+  private success(words?: string): Outcome {
+    return successOf(this.definition, this.run, this.execution?.collected ?? {}, this.lists, words);
   }
 
   private outcomeOf(failure: StepFailure): Outcome {
@@ -285,7 +314,7 @@ class WbtRunner {
   /** A name that does not exist leads to another page than the taught one, which looks just like a changed site. */
   private doubtAboutParameters(): string | undefined {
     const { current, steps, run } = this;
-    const before = steps.slice(0, current ? steps.indexOf(current) : 0);
+    const before = current ? stepsThrough(steps, current.id).slice(0, -1) : [];
     const way = before.slice(0, before.findLastIndex((step) => ['navigate', 'click', 'press'].includes(step.do)) + 1);
     const names = unique(way.flatMap(referencesOfStep).map(({ name }) => name));
     if (names.length === 0) return undefined;

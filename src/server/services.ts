@@ -36,6 +36,7 @@ import { Batches } from '../runs/batches/batches.js';
 import { cancelOutdated } from '../runs/cancellation.js';
 import { Dispatcher } from '../runs/dispatcher.js';
 import { FieldWorkflows } from '../runs/field-workflow/workflows.js';
+import { conductedSteps } from '../runs/parts/conductor.js';
 import { recover } from '../runs/recovery.js';
 import { Scheduler } from '../runs/schedules/scheduler.js';
 import type { RunServices } from '../runs/services.js';
@@ -96,7 +97,7 @@ export async function openServices(
     writeQueue: new KeyedQueue(),
     filesOf: (run) => ownFiles(core, run),
   };
-  const dispatcher = new Dispatcher(core);
+  const dispatcher = new Dispatcher(core, conductedSteps);
   const { postgres } = database;
   const workerPool = postgres && new (await import('../workers/worker-pool.js')).WorkerPool(dispatcher, postgres, port);
   await workerPool?.start();

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, isNotNull, isNull, ne, or } from 'drizzle-orm';
+import { and, desc, eq, inArray, isNotNull, isNull, ne, or, sql } from 'drizzle-orm';
 import type { Db } from './database.js';
 import { type Run, runById } from './runs.js';
 import { runs, wbts } from './schema.js';
@@ -11,6 +11,13 @@ const HALF_DONE_LOOKED_AT = 200;
 /** The oldest first. */
 export function partsOf(db: Db, id: string): Promise<Run[]> {
   return db.select().from(runs).where(eq(runs.parent_id, id)).orderBy(runs.created_at);
+}
+
+/** Those of a step that hold no key by having succeeded with a write. The oldest first. */
+export function partsNotSpent(db: Db, id: string, stepId: string): Promise<Run[]> {
+  const isOfStep = and(eq(runs.parent_id, id), sql`${runs.part} ->> 'step_id' = ${stepId}`);
+  const isNotSpent = or(ne(runs.status, 'succeeded'), eq(runs.written, 'no'));
+  return db.select().from(runs).where(and(isOfStep, isNotSpent)).orderBy(runs.created_at);
 }
 
 /** The run, and each that it is a part of. The last is the one that was called. */

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, sql } from 'drizzle-orm';
+import { and, desc, eq, inArray, isNull, sql } from 'drizzle-orm';
 import type { Finder } from '../base/text-search.js';
 import { type Db, isTransaction } from './database.js';
 import { findPage, type Search, type Total } from './paging.js';
@@ -76,7 +76,7 @@ export function runsOfProblems(db: Db, ids: readonly string[]): Promise<ProblemR
     .select({ id, problem_id, wbt_id, wbt, status, written, parameters, finished_at, is_of_form, faults })
     .from(runs)
     .leftJoin(revisions, and(eq(revisions.wbt_id, wbt_id), eq(revisions.number, runs.revision)))
-    .where(and(inArray(problem_id, ids), eq(runs.dry_run, false)))
+    .where(and(inArray(problem_id, ids), eq(runs.dry_run, false), isNull(runs.parent_id)))
     .orderBy(runs.created_at);
 }
 

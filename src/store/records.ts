@@ -217,6 +217,8 @@ export interface RowReport {
   written: Written;
   run_id?: string;
   message?: string;
+  /** What its steps collected. A row of a collected list has that in the run's `data` instead. */
+  data?: Values;
 }
 
 /** What a run has seen of its site. It is learnt once it is known whether the last write was saved. */

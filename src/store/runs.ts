@@ -60,7 +60,11 @@ export type RunGroup = (typeof RUN_GROUPS)[number];
 /** Each but `succeeded` has an index under the same condition. */
 const GROUP_CONDITIONS: Record<RunGroup, SQL | undefined> = {
   unfinished: isUnfinished,
-  in_doubt: and(isNotNull(runs.finished_at), or(eq(runs.written, 'maybe'), eq(runs.status, 'unknown'))),
+  in_doubt: and(
+    isNotNull(runs.finished_at),
+    or(eq(runs.written, 'maybe'), eq(runs.status, 'unknown')),
+    sql`not jsonb_path_exists(${runs.writes}, '$[*] ? (@.written == "maybe" && exists(@.run_id))')`,
+  ),
   succeeded: eq(runs.status, 'succeeded'),
   went_wrong: and(
     isNotNull(runs.finished_at),
@@ -105,6 +109,8 @@ export async function pageOfRuns(
       wbtId === undefined ? undefined : eq(runs.wbt_id, wbtId),
       isOfCatalog ? isNotNull(runs.revision) : undefined,
       group && GROUP_CONDITIONS[group],
+      // A part is found through its run. A doubt is settled in the part that has it.
+      group === 'in_doubt' ? undefined : isNull(runs.parent_id),
       since && gte(runs.created_at, since),
       // PostgreSQL's times are finer than a millisecond.
       until && lt(runs.created_at, new Date(until.getTime() + 1)),

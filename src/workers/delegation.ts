@@ -6,6 +6,7 @@ import { type Definition, originsOf } from '../definition/definition.js';
 import { StepFailure } from '../engine/failure.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
 import { recordEnd } from '../runs/ledger.js';
+import { stepUnderWay } from '../runs/position.js';
 import { interruptedOutcome } from '../runs/recovery.js';
 import { readBackAgain } from '../runs/settlement.js';
 import { type Run, updateRun } from '../store/runs.js';
@@ -104,7 +105,7 @@ export class Delegation {
       return 'done';
     }
     if (worker) return (await isEnrolled(db, worker)) ? 'wait' : this.takeBack(worker);
-    if (run.status !== 'queued') return 'done';
+    if (run.status !== 'queued' || stepUnderWay(run) !== undefined) return 'done';
     if (!mayLeave || !workerPool.hasWorker(machine)) {
       if (run.holder === null) return 'here';
       await withdrawOffer(db, id);

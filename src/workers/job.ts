@@ -6,6 +6,7 @@ import { StepFailure } from '../engine/failure.js';
 import { SERVER_HOLDER } from '../requests/held-pages.js';
 import { endRun } from '../runs/ledger.js';
 import { waitListenerFor } from '../runs/owner-wait.js';
+import { definitionOfRun } from '../runs/position.js';
 import { isFailure } from '../runs/result.js';
 import { RunRecorder } from '../runs/run-recorder.js';
 import type { RunnerServices } from '../runs/services.js';
@@ -73,8 +74,9 @@ export class Job {
       run,
     );
     const recorder = new RunRecorder(services.db, run, this.abort.signal, waitListener);
-    const result = await recorder.record(wbtSteps(services, definition));
+    const result = await recorder.record(wbtSteps(services, definitionOfRun(definition, run)));
     if (lease.isOver) return;
+    if ('isHandedOn' in result) return recorder.handOn();
     if ('question' in result) {
       const call = { runId: run.id, worker: worker.id, question: result.question };
       return rpc.ask(SERVER_HOLDER, 'awaitSecret', call, lease.signal);

@@ -1,9 +1,9 @@
 import { valueNamed } from '../../definition/inputs.js';
 import { runsParts, type Step, type StepOf, unforked } from '../../definition/steps.js';
-import { branchOf } from '../conditions.js';
 import { longForm, targetInWords } from '../../definition/target.js';
 import { referencesIn } from '../../definition/template.js';
 import type { LineField, LineState } from '../../injected/form-lines.js';
+import { branchOf } from '../conditions.js';
 import type { Execution, RunStep } from '../execution.js';
 import { SignedOut, StepFailure } from '../failure.js';
 import { survey } from '../frames.js';

@@ -20,7 +20,7 @@ import { conductUse } from './use-step.js';
 /** Takes a run through the steps that need no browser of its own: those that run parts, and its end. */
 
 /** The step that the conductor takes next, `end`, or undefined if it is the browser's turn. */
-export async function conductedStep(
+async function conductedStep(
   { services }: Dispatcher,
   definition: Definition,
   run: Run,
@@ -67,7 +67,9 @@ async function take(conducting: Conducting, step: Step): Promise<StepsResult | u
   if ('outcome' in end) return ending(conducting, step, end.outcome, end.shown);
   const place = { step_id: step.id, route: routeOf(parts.parent), is_done: true } as const;
   const checkpoint = { ...before, ...end.said, collected: { ...before.collected, ...end.collected }, parts: place };
-  await recorder.update({ checkpoint, lists: [...(parts.parent.lists ?? []), ...(end.lists ?? [])] });
+  const { lists = [] } = end;
+  const others = (parts.parent.lists ?? []).filter((old) => !lists.some(({ step }) => step.name === old.step.name));
+  await recorder.update({ checkpoint, lists: [...others, ...lists] });
   return undefined;
 }
 
@@ -78,7 +80,8 @@ async function conduct(conducting: Conducting): Promise<StepsResult> {
     const step = await conductedStep(parts.dispatcher, definition, run);
     if (step === undefined) return HANDED_ON;
     if (step === 'end' || step.do === 'stop') {
-      const words = step === 'end' ? undefined : render(step.message ?? 'There was nothing to do.', withoutSealed(valuesOf(run)));
+      const words =
+        step === 'end' ? undefined : render(step.message ?? 'There was nothing to do.', withoutSealed(valuesOf(run)));
       const lists = run.lists ?? [];
       return { outcome: successOf(definition, run, run.checkpoint?.collected ?? {}, lists, words), lists };
     }
@@ -87,16 +90,22 @@ async function conduct(conducting: Conducting): Promise<StepsResult> {
   }
 }
 
-export function conductedSteps(dispatcher: Dispatcher, definition: Definition): RunSteps {
+/** Undefined if it is the browser's turn. */
+export async function conductedSteps(
+  dispatcher: Dispatcher,
+  run: Run,
+  definition: Definition,
+): Promise<RunSteps | undefined> {
+  if (!(await conductedStep(dispatcher, definition, run))) return undefined;
   const steps: RunSteps = async (recorder) => {
     try {
       return await conduct({ definition, parts: new PartRuns(dispatcher, recorder) });
     } catch (error) {
       // The next server goes on with it.
       if (dispatcher.stopping.aborted) return HANDED_ON;
-      const run = await dispatcher.get(recorder.run.id);
-      const data = dataOf(run.checkpoint?.collected ?? {});
-      return { outcome: { ...outcomeOfFailure(run, error), step_id: stepUnderWay(run), data } };
+      const now = await dispatcher.get(run.id);
+      const data = dataOf(now.checkpoint?.collected ?? {});
+      return { outcome: { ...outcomeOfFailure(now, error), step_id: stepUnderWay(now), data } };
     }
   };
   return unlessSentBefore(dispatcher.services, steps, definition);

@@ -36,9 +36,18 @@ export class PartRuns {
   }
 
   /** The columns of a part that follow from its call and from the run that it belongs to. */
-  columnsOf(call: PartCall): PartCall & Pick<NewRun, 'client' | 'submitted' | 'submitted_hash' | 'parent_id' | 'is_unapproved'> {
+  columnsOf(
+    call: PartCall,
+  ): PartCall & Pick<NewRun, 'client' | 'submitted' | 'submitted_hash' | 'parent_id' | 'is_unapproved'> {
     const { id: parent_id, client, is_unapproved } = this.parent;
-    return { ...call, parent_id, client, is_unapproved, submitted: call.parameters, submitted_hash: call.parameters_hash };
+    return {
+      ...call,
+      parent_id,
+      client,
+      is_unapproved,
+      submitted: call.parameters,
+      submitted_hash: call.parameters_hash,
+    };
   }
 
   async insert(db: Db, call: PartCall): Promise<Run> {
@@ -109,7 +118,11 @@ export class PartRuns {
   private async until(id: string, isDone: (part: Run) => boolean, signal: AbortSignal): Promise<Run> {
     const { dispatcher } = this;
     for (;;) {
-      const part = await dispatcher.changed.until(new Deadline(LIMITS.callMs, signal), () => dispatcher.get(id), isDone);
+      const part = await dispatcher.changed.until(
+        new Deadline(LIMITS.callMs, signal),
+        () => dispatcher.get(id),
+        isDone,
+      );
       if (isDone(part)) return part;
     }
   }

@@ -1,5 +1,4 @@
 import { LIMITS } from '../../base/limits.js';
-import { withoutSealed } from '../../base/masking.js';
 import { counted } from '../../base/text.js';
 import type { Parameter, Values } from '../../definition/inputs.js';
 import type { StepOf } from '../../definition/steps.js';
@@ -67,11 +66,16 @@ export class RowLoop {
     const halt = await this.doRows(due.map(({ row }) => row));
     const tally = this.tallyOf(await this.standings(this.db), halt);
     const outcome = shortfallOf(tally);
-    // The rows that were given stay as they are for a corrected call, and their secrets sealed.
-    const joined = withRows(valuesOf(this.parent), this.loop, joinedRows(tally.standings));
-    if (outcome) return { outcome: { ...outcome, data: withoutSealed(joined) }, shown: tally.standings.find(({ is, run }) => is !== 'done' && run?.parent_id === this.parent.id)?.run };
-    const has_gaps = tally.standings.some(({ is }) => is === 'elsewhere');
-    return { collected: joined, said: { message: tallyInWords(tally), rows: rowReports(tally), has_gaps } };
+    const joined = withRows(valuesOf(this.parent), this.loop, joinedRows(tally));
+    const failed = tally.standings.find(({ is, run }) => is !== 'done' && run?.parent_id === this.parent.id);
+    if (outcome) return { outcome: { ...outcome, data: joined }, shown: failed?.run };
+    const isHeld = (index: number): boolean => tally.standings[index]?.is === 'elsewhere';
+    const has_gaps = this.rows.some((_row, index) => isHeld(index));
+    // A row that another run has may yet turn out not to be written, so `only_new` must bring it again.
+    const lists = (this.parent.lists ?? [])
+      .filter(({ step }) => step.name === tally.name)
+      .map((list) => ({ ...list, keys: list.keys.map((key, index) => (isHeld(index) ? '' : key)) }));
+    return { collected: joined, lists, said: { message: tallyInWords(tally), rows: rowReports(tally), has_gaps } };
   }
 
   private standings(db: Db, only?: Row): Promise<Standing[]> {
@@ -80,7 +84,7 @@ export class RowLoop {
   }
 
   private tallyOf(standings: Standing[], halt?: string): Tally {
-    return { name: listNameOf(this.loop), standings, approved: this.approved, halt };
+    return { name: listNameOf(this.loop), standings, approved: this.approved, isCollected: this.isCollected, halt };
   }
 
   private requireFew(count: number): void {

@@ -14,6 +14,7 @@ export interface Tally {
   standings: readonly Standing[];
   /** The numbers of the rows that the owner has approved, if they were asked. */
   approved?: readonly number[];
+  isCollected: boolean;
   /** Why the rest was not begun. */
   halt?: string;
 }
@@ -31,11 +32,20 @@ function reportOf(standing: Standing, approved: Tally['approved']): RowReport {
     return { ...head, written: 'no', status: 'not_sent', message: `It was held back: it ${state} in run ${run?.id}.` };
   }
   const message = is === 'done' ? '' : [run?.result?.message, why].filter(Boolean).join(' ');
-  return { ...head, status: run?.status ?? row.fault?.status ?? 'not_sent', message: clip(message, MESSAGE_LENGTH) || undefined };
+  return {
+    ...head,
+    status: run?.status ?? row.fault?.status ?? 'not_sent',
+    message: clip(message, MESSAGE_LENGTH) || undefined,
+  };
 }
 
-export function rowReports({ standings, approved }: Tally): RowReport[] {
-  return standings.filter(({ is }) => is !== 'done_before').map((standing) => reportOf(standing, approved));
+export function rowReports({ standings, approved, isCollected }: Tally): RowReport[] {
+  return standings
+    .filter(({ is }) => is !== 'done_before')
+    .map((standing) => ({
+      ...reportOf(standing, approved),
+      data: isCollected ? undefined : standing.run?.result?.data,
+    }));
 }
 
 function missingOf({ standings, approved }: Tally): Standing[] {
@@ -85,7 +95,10 @@ export function shortfallOf(tally: Tally): Outcome | undefined {
       message: error.message,
     }));
   });
-  const status = statusOf(tally, missing.map((standing) => reportOf(standing, tally.approved)));
+  const status = statusOf(
+    tally,
+    missing.map((standing) => reportOf(standing, tally.approved)),
+  );
   return {
     status,
     message: tallyInWords(tally),
@@ -96,7 +109,10 @@ export function shortfallOf(tally: Tally): Outcome | undefined {
 }
 
 /** The rows, each with what its steps have collected. Undefined if none has. */
-export function joinedRows(standings: readonly Standing[]): Parameter | undefined {
-  if (!standings.some(({ run }) => run?.result?.data)) return undefined;
-  return standings.map(({ row: { item }, run }) => ({ ...(isRecord(item) ? item : { item }), ...run?.result?.data })) as Parameter;
+export function joinedRows({ standings, isCollected }: Tally): Parameter | undefined {
+  if (!isCollected || !standings.some(({ run }) => run?.result?.data)) return undefined;
+  return standings.map(({ row: { item }, run }) => ({
+    ...(isRecord(item) ? item : { item }),
+    ...run?.result?.data,
+  })) as Parameter;
 }

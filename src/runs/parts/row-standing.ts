@@ -1,6 +1,6 @@
 import type { Definition } from '../../definition/definition.js';
 import type { Db } from '../../store/database.js';
-import { partsOf, runsHoldingKeys } from '../../store/parts.js';
+import { partsNotSpent, runsHoldingKeys } from '../../store/parts.js';
 import { type Run, runsWithParameters } from '../../store/runs.js';
 import { isCorrectedBy, ownOutlook } from '../going-on.js';
 import { definitionOfRun } from '../position.js';
@@ -52,8 +52,12 @@ export async function standingsOf(
 ): Promise<Standing[]> {
   const asked = only ? [only] : rows;
   const keys = new Set(rows.map(({ key }) => key));
-  const holders = await runsHoldingKeys(db, parent.wbt_id, asked.map(({ key }) => key));
-  const own = (await partsOf(db, parent.id)).filter(({ part }) => part?.step_id === rows[0]?.part.step_id);
+  const holders = await runsHoldingKeys(
+    db,
+    parent.wbt_id,
+    asked.map(({ key }) => key),
+  );
+  const own = await partsNotSpent(db, parent.id, rows[0]?.part.step_id ?? '');
   let orphans = own.filter(({ written, idempotency_key }) => written !== 'no' && !keys.has(idempotency_key ?? ''));
   const taken = new Set<string>();
   const standings: Standing[] = [];

@@ -82,7 +82,9 @@ function placeOf(
   if (!list?.marks || findsItsRow(loop.steps, values)) return { route };
   const mark = list.marks[index];
   if (mark) return { route: route && [...route, list.step], mark };
-  return { fault: new StepFailure('ambiguous', 'Another row shows the very same, so this one cannot be told from it.') };
+  return {
+    fault: new StepFailure('ambiguous', 'Another row shows the very same, so this one cannot be told from it.'),
+  };
 }
 
 /** Tells the loops over one list apart by their order, which outlasts a change of the steps' ids. */
@@ -126,7 +128,8 @@ export function rowsOf(definition: Definition, run: Looping, loop: Loop): Row[] 
       part: { step_id: loop.id, row: { number: index + 1, ...place, delivery } },
       fault: [
         failure && new StepFailure('failed', `It could not be read. ${failure.message}`),
-        isUnmarked && new StepFailure('invalid_input', `It has no ${loop.once_by}, by which it would be done only once.`),
+        isUnmarked &&
+          new StepFailure('invalid_input', `It has no ${loop.once_by}, by which it would be done only once.`),
         fault,
       ].find((one) => one instanceof StepFailure),
     };

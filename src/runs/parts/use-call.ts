@@ -23,7 +23,9 @@ export async function parametersOfUse(
   const parts = wbt.definition.inputs.flatMap(({ name, inputs = [] }) => (secrets.includes(name) ? inputs : []));
   const inputs = withSecrets(await inputsOf(services, wbt), [...secrets, ...parts.map(({ name }) => `item.${name}`)]);
   const rendered = Object.entries(renderData(input, await openValues(services.vault, values)));
-  const given = Object.fromEntries(rendered.map(([name, value]) => [name, isDownloadedFile(value) ? value.path : value]));
+  const given = Object.fromEntries(
+    rendered.map(([name, value]) => [name, isDownloadedFile(value) ? value.path : value]),
+  );
   const fitted = fitParameters(inputs, given);
   return { kept: await sealValues(services.vault, inputs, fitted.values), errors: fitted.errors };
 }

@@ -11,6 +11,7 @@ import { latestOnTopic, type OwnerRequest } from '../../store/requests.js';
 import { answerForBatch, rowOfRun } from '../../store/restored.js';
 import type { NewRun, Run } from '../../store/runs.js';
 import { parametersInWords } from '../parameter-words.js';
+import { ONCE } from '../parts/rows.js';
 import { outcomeOfFailure, type RunRecorder, type RunSteps, type StepsResult } from '../run-recorder.js';
 import { accountSessionFor } from '../run-session.js';
 import type { RunnerServices } from '../services.js';
@@ -20,7 +21,10 @@ import { canSearch, type Finding, searchRecord } from './record-search.js';
 
 /** After a restore a key may look free that was spent after the backup. So its write is looked for, or asked about. */
 
-export type KeyedCall = Pick<NewRun, 'wbt_id' | 'wbt' | 'client' | 'site' | 'idempotency_key' | 'parameters'>;
+export type KeyedCall = Pick<
+  NewRun,
+  'wbt_id' | 'wbt' | 'client' | 'site' | 'idempotency_key' | 'parameters' | 'parent_id'
+>;
 
 const FOUND: Outcome = {
   status: 'succeeded',
@@ -51,7 +55,9 @@ function topicOf(restore: OwnerRequest, { wbt_id, idempotency_key }: KeyedCall):
 
 /** The restore that leaves a call's key in doubt. A restored schedule counts from its resumption, so its keys are new. */
 export async function restoreInDoubt(db: Db, call: KeyedCall): Promise<OwnerRequest | undefined> {
-  if (!call.idempotency_key || call.client === SCHEDULE.name) return undefined;
+  // The other keys of parts are made of their run's id, and that run has been asked about.
+  const isNew = (call.client === SCHEDULE.name || call.parent_id) && !call.idempotency_key?.startsWith(ONCE);
+  if (!call.idempotency_key || isNew) return undefined;
   const restore = await unconfirmedRestore(db);
   const isAllowed = restore && (await latestOnTopic(db, topicOf(restore, call)))?.status === 'approved';
   return isAllowed ? undefined : restore;

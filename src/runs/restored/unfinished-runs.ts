@@ -20,7 +20,12 @@ export async function endUnfinishedRuns(db: Db, unfinished: readonly Run[]): Pro
       writes.length > 0
         ? { status: 'unknown', message: 'It was unfinished in the restored backup, and may have written since.' }
         : { status: 'failed', message: 'It was unfinished in the restored backup. It only reads or previews.' };
-    await endUnstarted(db, await updateRun(db, run.id, { writes, written: writtenOf(writes) }), outcome, SERVER);
+    await endUnstarted(
+      db,
+      await updateRun(db, run.id, { writes, written: writtenOf(writes), was_cancelled: true }),
+      outcome,
+      SERVER,
+    );
     if (writes.length > 0) inDoubt.push(run.id);
   }
   return inDoubt;
