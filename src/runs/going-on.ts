@@ -57,7 +57,11 @@ export function ownOutlook(run: Run, { definition, parameters }: Sequel): Outloo
   const steps = stepsOf(definition);
   const underWay = stepUnderWay(run);
   const made = run.writes.filter(({ written, step_id }) => written !== 'no' && step_id !== underWay);
-  const written = namesIn(made.flatMap(({ step_id }) => stepsThrough(steps, step_id.replace(/\.late$/, ''))));
+  // Beside a write that is sure, other values for one in doubt are a correction, and not another chore.
+  const sure = made.filter((write) => write.written === 'yes');
+  const written = namesIn(
+    (sure.length > 0 ? sure : made).flatMap(({ step_id }) => stepsThrough(steps, step_id.replace(/\.late$/, ''))),
+  );
   const changed = changedNames(run.parameters, parameters);
   const other = changed.filter((name) => written.includes(name));
   if (other.length > 0) return { is: 'other', why: `It has written with another value of ${other.join(' and ')}.` };
@@ -116,7 +120,9 @@ export async function outlookOf(services: RunServices, run: Run, sequel: Sequel,
     const parameters = await parametersOfUse(services, wbt, step, valuesOf({ ...run, parameters: sequel.parameters }));
     inner = await outlookOf(services, part, { definition: wbt.definition, parameters: parameters.kept }, isExact);
   }
-  return { ...inner, is: inner.is === 'whole' ? 'open' : inner.is, isTelling: own.isTelling || inner.isTelling };
+  const isTelling = own.isTelling || inner.isTelling;
+  if (inner.is === 'other' && own.isTelling) return { ...inner, is: 'barred', isTelling };
+  return { ...inner, is: inner.is === 'whole' ? 'open' : inner.is, isTelling };
 }
 
 /** Queues an ended run again. Its refused writes are forgotten, so that they can be tried anew. */
