@@ -40,6 +40,7 @@ export const SLOW_SUITES = {
     include: ['test/product/random-faults.test.ts'],
     provide: { needsFullBrowser: true, isInFull: true },
   },
+  '100-part-faults': { include: ['test/product/random-parts.test.ts'], provide: { isInFull: true } },
   '500-faults': { include: ['test/product/write-faults.test.ts'], provide: { isInFull: true } },
   '400-lists': { include: ['test/product/random-lists.test.ts'], provide: { isInFull: true } },
   '100-stories': { include: ['test/product/random-consent.test.ts'], provide: { isInFull: true } },

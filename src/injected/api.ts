@@ -18,7 +18,7 @@ import * as native from './native.js';
 import { nearMisses } from './near-misses.js';
 import { noteOpening } from './open-record.js';
 import * as options from './options.js';
-import { otherValues } from './other-values.js';
+import { allValues, otherValues } from './other-values.js';
 import { overlayOn, overlayOnFrames } from './overlays.js';
 import { overview } from './overview.js';
 import { personMarks } from './person-marks.js';
@@ -60,6 +60,7 @@ export const api = {
   takePossibleHosts,
   keepClosedRoot,
   boxTexts,
+  allValues,
   otherValues,
   selection,
   iconsFor,

@@ -47,3 +47,11 @@ export function otherValues(own: readonly Ref[]): OtherValue[] {
     .map((field): OtherValue => ({ field: stateOf(field).label, value: publicReading(field), from: 'page' }));
   return [...shown, ...[...forms].flatMap(hiddenIn)].filter(({ value }) => value !== false && String(value) !== '');
 }
+
+/** What every field of the page holds, the empty ones too. */
+export function allValues(): OtherValue[] {
+  const shown = withoutMembers(fieldsAmong(descendants()))
+    .filter(({ control }) => !isDisabled(control))
+    .map((field): OtherValue => ({ field: stateOf(field).label, value: publicReading(field), from: 'page' }));
+  return [...shown, ...[...document.forms].flatMap(hiddenIn)];
+}

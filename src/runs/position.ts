@@ -66,15 +66,17 @@ export function needsPage(step: Step | undefined, values: Values): boolean {
   return step.do !== 'navigate' || isCalledForBy(values, step) === undefined;
 }
 
-export function routeTo(url: string | undefined, id: string): Step[] | undefined {
-  return url === undefined ? undefined : [{ do: 'navigate', id, url: asLiteral(url) }];
+/** Of the step that opens again the page which a write has led to. */
+export function pageStepId(writeId: string | undefined): string {
+  return `${writeId}.page`;
 }
 
 /** The steps that bring the run's page back. Undefined where none can. */
 export function routeOf({ checkpoint, part }: Placed): Step[] | undefined {
   if (checkpoint?.parts) return checkpoint.parts.route;
-  if (checkpoint?.after_step_id !== undefined) return routeTo(checkpoint.url, `${checkpoint.after_step_id}.page`);
-  return part?.row?.route ?? [];
+  const { after_step_id, url } = checkpoint ?? {};
+  if (after_step_id === undefined) return part?.row?.route ?? [];
+  return url === undefined ? undefined : [{ do: 'navigate', id: pageStepId(after_step_id), url: asLiteral(url) }];
 }
 
 /** The route once a step that is no write has been done. What only reads the page is no part of it. */

@@ -5,9 +5,10 @@ import type { Execution } from '../engine/execution.js';
 import { StepFailure } from '../engine/failure.js';
 import { ListReturner } from '../engine/lists/return-to-list.js';
 import { testOfMark } from '../engine/lists/row-identity.js';
+import { restoreValues } from '../engine/page-values.js';
 import { runStep } from '../engine/run-step.js';
 import type { Run } from '../store/runs.js';
-import { needsPage, nextStep, routeOf, stepsLeft } from './position.js';
+import { needsPage, nextStep, pageStepId, routeOf, stepsLeft } from './position.js';
 
 /** Brings a run that begins in the middle, or with one row of a list, to the page that its next step needs. */
 
@@ -45,6 +46,8 @@ export async function returnToPage(
         if (error instanceof StepFailure) error.details.stepId ??= step.id;
         throw error;
       });
+      const { after_step_id, held } = run.checkpoint ?? {};
+      if (held && step.id === pageStepId(after_step_id)) await restoreValues(execution, held, step.id, runStep);
       if (leavesRow(step)) execution.loop = { ...execution.loop, isInRow: false };
     }
   }

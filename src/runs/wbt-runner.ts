@@ -3,6 +3,7 @@ import { NeedsSecret } from '../accounts/accounts.js';
 import { secretQuestion } from '../accounts/secret-request.js';
 import { fingerprint } from '../base/json.js';
 import { clip, unique } from '../base/text.js';
+import { unlessClosed } from '../browser/cdp.js';
 import type { Gate } from '../decide/request-kind.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
 import { isLastWrite, stepsThrough } from '../definition/order.js';
@@ -13,6 +14,7 @@ import { branchOf } from '../engine/conditions.js';
 import { type Execution, optionsFor } from '../engine/execution.js';
 import { asFailure, isPageFailure, SomeoneElse, type StepFailure, withAdvice } from '../engine/failure.js';
 import type { Memory } from '../engine/memory.js';
+import { valuesOnPage } from '../engine/page-values.js';
 import { previewOf } from '../engine/recheck-fields.js';
 import { runStep, type StepReport } from '../engine/run-step.js';
 import { SITE_DATA } from '../engine/site-tools.js';
@@ -187,6 +189,7 @@ class WbtRunner {
     for (let step = steps.shift(); step; step = steps.shift()) {
       this.current = step;
       execution.notes.nextStep = steps[0] ?? definition.verify[0];
+      const { tab } = execution.session;
       const report = await this.runOne(execution, step);
       if ('status' in report) return report;
       const { write, seen, isSkipped } = report;
@@ -195,7 +198,7 @@ class WbtRunner {
       if (step.do === 'stop') return this.success(seen);
       if (runsParts(step)) return this.leaveForParts(execution, step, route);
       if (leavesRow(step)) execution.loop = { ...execution.loop, isInRow: false };
-      const outcome = write && (await this.afterWrite(step, write, execution));
+      const outcome = write && (await this.afterWrite(step, write, execution, tab.isOpen));
       if (outcome) return outcome;
       if (write) accountSession.noteProgress();
       const isOverList = step.do === 'each' && unnested(step.steps).some(isGathering);
@@ -244,7 +247,12 @@ class WbtRunner {
   }
 
   /** The run's outcome, if this write ends it. */
-  private async afterWrite(step: Step, write: Write, execution: Execution): Promise<Outcome | undefined> {
+  private async afterWrite(
+    step: Step,
+    write: Write,
+    execution: Execution,
+    isInSameTab: boolean,
+  ): Promise<Outcome | undefined> {
     const { verdict, evidence, fields } = write;
     if (!verdict && this.run.is_unapproved) return this.paused('approval');
     if (!verdict) {
@@ -261,18 +269,21 @@ class WbtRunner {
     const disturbance = verdict.status === 'broken' ? execution.session.disturbance : undefined;
     const status = disturbance ? 'failed' : verdict.status;
     const message = disturbance ?? withAdvice(clip(verdict.message, 2000), cause);
+    const isLast = isLastWrite(this.definition, step.id);
+    const hasStayed = !isLast && written !== 'no' && !(isInSameTab && evidence?.isNewDocument);
+    const held = hasStayed ? await unlessClosed(valuesOnPage(execution)) : undefined;
     const saved = {
+      held,
       rows: this.run.checkpoint?.rows,
       has_gaps: this.run.checkpoint?.has_gaps,
       after_step_id: step.id,
-      url: evidence?.returnUrl,
+      url: hasStayed && !held ? undefined : evidence?.returnUrl,
       collected: { ...execution.collected },
       message,
       verified,
     };
     this.writes.push(write);
     const change: Partial<Run> = {};
-    const isLast = isLastWrite(this.definition, step.id);
     if (status === 'succeeded') change.checkpoint = saved;
     else if (written === 'maybe' && !isLast)
       change.checkpoint = { collected: {}, ...this.run.checkpoint, if_saved: { ...saved, message: undefined } };

@@ -165,6 +165,8 @@ export interface Checkpoint {
   /** Its own latest write, and the page that this led to. */
   after_step_id?: string;
   url?: string;
+  /** What that page held, where it had stayed through the write. */
+  held?: FieldToSend[];
   collected: Values;
   message?: string;
   verified?: Verified;

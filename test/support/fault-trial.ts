@@ -35,6 +35,14 @@ async function saveAndOutwait(timers, { save, isAwaited }) {
   });
 }
 
+export function armFault(world, reference, fault, byScript) {
+  const { ledger, timers } = world;
+  Object.assign(ledger, { sendsByScript: byScript, hasLeftoverBanner: fault === 'leftover_banner' });
+  if (fault === 'saved_no_reply') ledger.faults.set(reference, (request) => saveAndOutwait(timers, request));
+  else if (fault in FAULTS) ledger.faults.set(reference, fault);
+  else armKill(world, reference, fault);
+}
+
 /**
  * Makes one write meet one fault, and then sends the same call again, as a client that got no clear answer would.
  * Gives both results, and what the site itself counted.
@@ -43,11 +51,8 @@ export async function faultTrial(
   world,
   { reference, fault, verifies = true, byScript = false, key = reference, receipt },
 ) {
-  const { ledger, agent, timers } = world;
-  Object.assign(ledger, { sendsByScript: byScript, hasLeftoverBanner: fault === 'leftover_banner' });
-  if (fault === 'saved_no_reply') ledger.faults.set(reference, (request) => saveAndOutwait(timers, request));
-  else if (fault in FAULTS) ledger.faults.set(reference, fault);
-  else armKill(world, reference, fault);
+  const { ledger, agent } = world;
+  armFault(world, reference, fault, byScript);
 
   const call = async () => {
     const result = await agent.call(verifies ? 'verified' : 'unverified', {

@@ -51,7 +51,10 @@ export function needOf({ firings, hasLapsed, isMended, watchesChanges, catchesUp
   const ended = firings.filter(hasEnded);
   const run = ended[0]?.run;
   if (run === null) return { reason: 'missed', message: 'Its last firing was missed.' };
-  if (!run || isMended || run.status === 'unknown' || run.written === 'maybe') return undefined;
+  const lacksRows = run?.result?.rows?.some(
+    ({ status, written }) => status !== 'succeeded' && status !== 'denied' && written !== 'maybe',
+  );
+  if (!run || isMended || (!lacksRows && (run.status === 'unknown' || run.written === 'maybe'))) return undefined;
   if (hasLapsed) return { reason: 'unanswered', message: 'Its last run waited a day for you, and was cancelled.' };
   const seen = run.result?.seen ?? run.result?.message;
   const failures = inARow(ended, wentWrong);
