@@ -166,7 +166,7 @@ describe('Redmine and Roundcube', () => {
     const { in_doubt, schedules } = await wbt.operate('inbox');
     const told = JSON.stringify([
       schedules.map(({ need }) => need),
-      await Promise.all(in_doubt.runs.map(({ run_id }) => wbt.operate('run_get', { run_id }))),
+      await Promise.all(in_doubt.runs.map(({ run_id }) => wbt.operate('run_record', { run_id }))),
     ]);
     console.table({ mails: invoices.length, issues: made().length, in_doubt: in_doubt.total, last: last.message });
     expect(missing.map(({ subject }) => subject)).toContain('Invoice 70');

@@ -74,7 +74,7 @@ test(`${numRuns} random faults in loops and chains, from seed ${seed}`, { timeou
     let last = await call();
     // The owner looks at the site, and says what is there.
     for (const { run_id } of (await wbt.operate('inbox')).in_doubt.runs) {
-      const { parameters: own, writes } = await wbt.operate('run_get', { run_id });
+      const { parameters: own, writes } = await wbt.operate('run_record', { run_id });
       const reference = own.reference ?? own['item.reference'] ?? references[writes.length - 1];
       await wbt.operate('settle', { run_id, written: ledger.saved(reference) > 0 ? 'yes' : 'no' });
       last = await judged(first);
