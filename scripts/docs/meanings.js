@@ -11,7 +11,7 @@ export const PARTS = {
     account: 'The [account](accounts.md) that it signs in as',
     origins: 'Origins that it may act on besides those of its `navigate` steps and its account',
     inputs: 'Its parameters',
-    pages: 'The first step of the first page is a `navigate`',
+    pages: 'A `navigate` comes before any step that needs a page',
     verify: 'Steps that [read the write back](writes.md#reading-back)',
   },
   Page: {
@@ -130,11 +130,27 @@ export const STEPS = {
     input: 'Its input',
     name: 'The key of its answer in the data',
   },
-  stop: { do: 'Ends the run as `succeeded`; for use with `when`.', message: "The run's message" },
+  use: {
+    do: 'Runs [another WBT](chores.md#one-tool-using-another).',
+    wbt: 'Its name',
+    input: 'Its parameters',
+    name: 'The key of its data in the data',
+  },
+  stop: {
+    do: 'Ends the run, or the row of a loop that writes, as `succeeded`; for use with `when`.',
+    message: "The run's message",
+  },
   each: {
-    do: 'Repeats steps for each element of [an input](definitions.md#lines) or of [a collected list](collecting.md#opening-every-row).',
+    do: 'Repeats steps for each element of [an input](definitions.md#lines) or of [a collected list](collecting.md#opening-every-row). They [may write](chores.md#a-write-for-each-row).',
     of: 'The list, as `{{name}}`',
     add: 'The button that makes a blank line in the form',
+    once_by: 'What tells a row from all others, such as `{{item.link}}`. That row is written at most once, ever.',
+    at_most: 'The most rows to write; by default 100',
     steps: 'They use the element as `{{item}}`',
+  },
+  if: {
+    do: '[Chooses](chores.md#if) by its `when` or `unless`.',
+    steps: 'They run if the condition holds',
+    otherwise: 'They run if it does not',
   },
 };

@@ -70,6 +70,7 @@ export async function sequelOf(
   }
   if (key !== undefined && !call.isKeyMadeUp) return undefined;
   for (const run of await halfDoneRuns(db, wbt.id)) {
+    if (wbt.definition.inputs.length === 0 && !isResend(run, false, Date.now())) continue;
     const outlook = await outlookOf(services, run, sequel, false);
     const isSame = fingerprint(parameters) === fingerprint(run.parameters);
     const isMeant = outlook.isTelling || ((isSame || outlook.is === 'open') && isResend(run, false, Date.now()));
