@@ -13,7 +13,7 @@ import type { Session } from '../browser/session.js';
 import type { Values } from '../definition/inputs.js';
 import type { Locale } from '../definition/patterns.js';
 import { type Execution, newExecution } from '../engine/execution.js';
-import { DraftSetAside, PageReplaced, SignedOut, StepFailure, WallShown } from '../engine/failure.js';
+import { DraftSetAside, PageReplaced, SignedOut, SomeoneElse, StepFailure, WallShown } from '../engine/failure.js';
 import type { FilePlace, Host } from '../engine/host.js';
 import type { Memory } from '../engine/memory.js';
 import { RequestWatch } from '../engine/request-watch.js';
@@ -23,6 +23,7 @@ import type { SignInRecipe } from '../engine/sign-in/recipe.js';
 import { waitFor } from '../engine/waiting.js';
 import type { Account } from '../store/accounts.js';
 import { openValues } from '../vault/sealed-values.js';
+import { NeedsSecret } from './accounts.js';
 import { LoginRenewal } from './login-renewal.js';
 import { LoginState } from './login-state.js';
 import { learnTokens, stampOf, withStorageOf } from './logins.js';
@@ -30,6 +31,7 @@ import { type HelpRequest, OwnerHelp, SignedInElsewhere, type WaitListener } fro
 import { openOwnersChrome } from './owners-chrome.js';
 import { requireSamePerson } from './same-person.js';
 import type { AccountSessionServices } from './services.js';
+import { MOST_WAITS, SiteWait } from './site-wait.js';
 
 export interface SessionOptions {
   account?: Account;
@@ -48,12 +50,20 @@ export interface SessionOptions {
   waitListener?: WaitListener;
   /** With no account: whose cookies are kept once the owner has solved a puzzle. */
   cookieOwner?: string;
+  /** With no account: the origin whose runs wait together when it is busy. */
+  site?: string;
   /** Opens a tab that the owner has lent, in place of a browser. */
   borrow?(): Promise<Session>;
 }
 
 const MOST_PUZZLES = 3;
 const MOST_PROVIDERS = 3;
+
+/** Whether a failure can come of a site that is too busy to answer. */
+function mayBeOfBusySite(error: unknown): boolean {
+  const isOfOwner = [NeedsSecret, WallShown, SomeoneElse, SignedInElsewhere].some((kind) => error instanceof kind);
+  return error instanceof StepFailure && error.status !== 'cancelled' && !isOfOwner;
+}
 
 const holdWrites: Host['beforeWrite'] = async () => 'hold';
 
@@ -62,6 +72,7 @@ export class AccountSession {
   readonly ownerHelp: OwnerHelp;
   readonly renewal?: LoginRenewal;
   readonly watch: RequestWatch;
+  readonly siteWait: SiteWait;
   private hasPass = false;
   private puzzles = 0;
 
@@ -73,6 +84,8 @@ export class AccountSession {
   ) {
     const { bounds, signal, waitListener } = options;
     this.ownerHelp = new OwnerHelp(services, session, waitListener);
+    const holder = options.account?.name ?? options.site;
+    this.siteWait = new SiteWait(services.db, session, holder, waitListener?.waitsForSite);
     this.watch = new RequestWatch(session);
     this.renewal = loginState && new LoginRenewal(this, loginState);
     const mayPass = (url: string): boolean =>
@@ -82,10 +95,7 @@ export class AccountSession {
     session.rules = {
       mayConnect: bounds.mayConnect,
       mayLoad: (url) => (mayPass(url) ? bounds.mayPass(url) : bounds.mayLoad(url)),
-      credentials: async (origin) =>
-        loginState?.account.sign_in.http_auth && !loginState.account.refusal
-          ? loginState.credentialsFor(origin)
-          : undefined,
+      credentials: async (origin) => loginState?.credentialsFor(origin),
       watcher: this.watch,
       isCutOff: services.isCutOff,
       signal,
@@ -138,31 +148,50 @@ export class AccountSession {
   }
 
   execution(values: Values, beforeWrite = holdWrites): Execution {
-    const { renewal, loginState, session } = this;
+    const { renewal, loginState, session, siteWait } = this;
     const execution = { ...this.plainExecution(values, beforeWrite), memory: this.options.memory, options: {} };
     const { host } = execution;
     host.addressFor = (url) => this.addressFor(url);
     host.handOver = (why, isOver) => this.handOver('form', why, isOver);
+    host.awaitSite = (usesPage) => siteWait.beforeStep(usesPage);
+    host.isWorthAnotherTry = async () => {
+      const isBusy = await siteWait.explainsFailure();
+      siteWait.beginAnew();
+      if (isBusy) await siteWait.pass();
+      return isBusy;
+    };
     host.setsDraftsAside = this.options.borrow === undefined;
     if (loginState && session.isOwn) host.requireSamePerson = () => requireSamePerson(session, loginState);
     if (renewal) host.isSignedOut = (isSuspicious) => renewal.isSignedOut(execution, isSuspicious);
     return execution;
   }
 
-  /** Runs a task; if the site wants a sign-in or a puzzle solved, sees to that and runs it again. The task must know where to go on from. */
+  /**
+   * Runs a task; if the site wants a sign-in, a puzzle solved or a wait, sees to that and runs it again. The task must
+   * know where to go on from.
+   */
   async signedIn<T>(task: () => Promise<T>): Promise<T> {
-    this.noteProgress();
-    let obstacle = this.loginState?.hasLogin === false ? new SignedOut() : undefined;
-    for (;;) {
+    const { siteWait } = this;
+    for (let waits = 0; ; waits += 1) {
+      this.noteProgress();
+      siteWait.beginAnew();
       try {
-        if (obstacle && !(await this.overcome(obstacle))) break;
-        return await task();
+        await siteWait.pass();
+        const result = await this.overcomingObstacles(task);
+        await siteWait.note('page');
+        return result;
       } catch (error) {
-        if (!(error instanceof SignedOut)) throw error;
-        obstacle = error;
+        if (!mayBeOfBusySite(error) || !(await siteWait.explainsFailure()) || waits === MOST_WAITS) throw error;
+        await this.comeBackLater();
       }
     }
-    throw obstacle;
+  }
+
+  /** Leaves the page, so that it can neither ask nor send again, and returns when the site's wait is over. */
+  async comeBackLater(): Promise<void> {
+    await this.dropQueuedWrites();
+    if (!this.options.borrow) await this.session.clear();
+    await this.siteWait.pass();
   }
 
   /** A write went through, so a later loss of the login is a new one and earns a new sign-in. */
@@ -265,6 +294,22 @@ export class AccountSession {
         session.park().then(() => session.wipe()),
       );
     else await session.close();
+  }
+
+  private async overcomingObstacles<T>(task: () => Promise<T>): Promise<T> {
+    let obstacle = this.loginState?.mustSignIn ? new SignedOut() : undefined;
+    for (;;) {
+      try {
+        if (obstacle && !(await this.overcome(obstacle))) break;
+        return await task();
+      } catch (error) {
+        // A page whose data was turned away can look as if the login were lost.
+        if (!(error instanceof SignedOut) || (mayBeOfBusySite(error) && (await this.siteWait.note('data'))))
+          throw error;
+        obstacle = error;
+      }
+    }
+    throw obstacle;
   }
 
   private async overcome(obstacle: SignedOut): Promise<boolean> {

@@ -1,10 +1,11 @@
 import { pageAddress } from '../base/origin.js';
 import type { Execution } from '../engine/execution.js';
 import { StepFailure } from '../engine/failure.js';
-import { NeedsSecret } from './accounts.js';
+import { NeedsSecret, needsPassword } from './accounts.js';
 import type { LoginState } from './login-state.js';
-import { AccountSignIn, type SignInContext, type SignInOptions } from './sign-in.js';
+import { AccountSignIn, PasswordReplaced, type SignInContext, type SignInOptions } from './sign-in.js';
 import { signOfLoss, unauthorized } from './signed-out.js';
+import { objectionToPassword } from './tries.js';
 
 /**
  * How far the remedies for a lost login have gone, mildest first:
@@ -43,14 +44,13 @@ export class LoginRenewal {
     return true;
   }
 
-  /** Signs in from nothing, whatever was saved. `isInTurn` is false for the owner, who does not queue behind a wait for the owner. */
-  async signInAfresh(options: SignInOptions, isInTurn: boolean): Promise<void> {
-    const { context, loginState } = this;
-    const signIn = async (): Promise<void> => {
+  /** Signs in from nothing, whatever was saved. */
+  async signInAfresh(options: SignInOptions): Promise<void> {
+    const { context } = this;
+    await this.inTurn(async () => {
       await context.session.setLogin({ cookies: [], origins: [] });
       await this.signIn({ ...options, mayBeSignedIn: context.session.isOwn });
-    };
-    await (isInTurn ? this.inTurn(signIn) : loginState.refresh().then(signIn));
+    });
   }
 
   private inTurn(task: () => Promise<void>): Promise<void> {
@@ -65,21 +65,22 @@ export class LoginRenewal {
 
   private async nextRemedy(): Promise<void> {
     const { context, loginState, remedy } = this;
-    if (remedy === 'none' && (await loginState.adoptNewerLogin())) {
+    if (remedy === 'none' && (await loginState.adoptNewerLogin()) && !loginState.mustSignIn) {
       this.remedy = 'adopted';
       return;
     }
     if (remedy === 'signed_in' || (remedy === 'looked' && context.session.isOwn)) {
+      await loginState.tries.doubtSuccess();
       await this.signIn({ isContinued: true });
       this.remedy = 'continued';
       return;
     }
     await loginState.update({ is_signed_in: false });
-    const { refusal, by_hand } = loginState.account;
-    if (refusal && !by_hand) throw new NeedsSecret(loginState.account, refusal);
+    const isHeldBack = objectionToPassword(loginState.account) !== undefined;
+    if (isHeldBack && !loginState.account.by_hand) throw needsPassword(loginState.account);
     // A page can look signed in on the strength of a token that has run out.
     if (remedy === 'looked') await context.session.setLogin({ cookies: [], origins: [] });
-    await this.signIn({ mayBeSignedIn: loginState.hasLogin && remedy !== 'looked', isByHand: refusal !== null });
+    await this.signIn({ mayBeSignedIn: loginState.hasLogin && remedy !== 'looked', isByHand: isHeldBack });
     if (remedy === 'looked') this.remedy = 'signed_in';
   }
 
@@ -87,12 +88,15 @@ export class LoginRenewal {
     const { context, loginState } = this;
     const { name } = loginState.account;
     const missing = options.isByHand ? [] : await context.services.accounts.missingSecrets(loginState.account);
+    // An earlier sign-in may have been told to wait while this one stood in line.
+    if (!options.isByHand) await context.siteWait.pass();
     if (missing.length > 0)
       throw new NeedsSecret(loginState.account, `The account "${name}" has no ${missing.join(' or ')} yet.`);
     try {
       const hasActed = await context.passing(() => new AccountSignIn(context, loginState, options).perform());
       this.remedy = hasActed ? 'signed_in' : 'looked';
     } catch (error) {
+      if (error instanceof PasswordReplaced) return loginState.refresh().then(() => this.signIn(options));
       // What is broken here is the account, and no step of the WBT.
       if (options.isTrial || !(error instanceof StepFailure) || error.status !== 'broken') throw error;
       throw new StepFailure('failed', `The sign-in of "${name}" no longer works. ${error.message}`);

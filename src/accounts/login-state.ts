@@ -6,10 +6,14 @@ import { type Account, updateAccount } from '../store/accounts.js';
 import { learnTokens, stampOf, withStorageOf } from './logins.js';
 import type { AccountSessionServices } from './services.js';
 import { seedOf } from './totp.js';
+import { Tries } from './tries.js';
 
 /** Keeps one session's cookies and storage in step with the account's saved login, which other sessions change too. */
 export class LoginState {
   stamp: string;
+  readonly tries: Tries;
+  /** The site has let the password pass HTTP authentication in this session. */
+  answersChallenges = false;
 
   constructor(
     private readonly services: AccountSessionServices,
@@ -18,12 +22,19 @@ export class LoginState {
     login: Login | undefined,
   ) {
     this.stamp = stampOf(login);
+    this.tries = new Tries(services.db, this);
     learnTokens(session.redactor, login);
   }
 
   /** The owner's own Chrome keeps its logins itself. */
   get hasLogin(): boolean {
     return this.session.isOwn || this.stamp !== stampOf(undefined);
+  }
+
+  /** With HTTP authentication each session sends the password, so each begins with a sign-in, one at a time. */
+  get mustSignIn(): boolean {
+    const { account, session } = this;
+    return !this.hasLogin || (account.sign_in.http_auth === true && !this.answersChallenges && !session.isOwn);
   }
 
   async maskSecrets(): Promise<void> {
@@ -42,7 +53,7 @@ export class LoginState {
   async credentialsFor(origin: string): Promise<{ username: Secret; password: Secret } | undefined> {
     const { account } = this;
     const { vault } = this.services;
-    if (origin !== account.origin) return undefined;
+    if (origin !== account.origin || !this.answersChallenges) return undefined;
     const username = await vault.release(account, 'username', origin);
     const password = await vault.release(account, 'password', origin);
     return username && password && { username, password };

@@ -9,8 +9,9 @@ import type { Requests } from '../requests/requests.js';
 import { accountNamed } from '../store/accounts.js';
 import type { Db } from '../store/database.js';
 import { endProvisionalGrants } from '../store/permissions.js';
-import type { RequestKind, RequestSubject } from '../store/records.js';
-import { type OwnerRequest, requestById } from '../store/requests.js';
+import type { CodeVerdict, RequestKind, RequestSubject } from '../store/records.js';
+import { type OwnerRequest, putSubject, requestById } from '../store/requests.js';
+import type { SiteWaitListener } from './site-wait.js';
 
 /** The run, draft or command whose page waits for the owner. */
 export interface WaitListener {
@@ -18,6 +19,7 @@ export interface WaitListener {
   wbt?: string;
   /** Told of the request, and of undefined when it is over. It throws if the work must not go on. */
   waitsFor(request: OwnerRequest | undefined): Promise<void>;
+  waitsForSite?: SiteWaitListener;
 }
 
 export interface OwnerHelpServices {
@@ -59,6 +61,9 @@ function howToHelp(
 export class OwnerHelp {
   /** The owner has begun this themselves, and waits for the page. */
   isAwaited = false;
+  /** The request whose code the site has yet to judge. */
+  private codeRequest?: OwnerRequest;
+  private releaseTurn = (): void => undefined;
 
   constructor(
     private readonly services: OwnerHelpServices,
@@ -77,6 +82,7 @@ export class OwnerHelp {
     const { kind, screenshot, place } = need;
     const why = session.redactor.clean(need.why);
     if (!waitListener) throw new StepFailure('failed', `${why} Nobody could be asked now.`);
+    if (this.isAwaited) this.releaseTurn();
     const { account } = need.subject;
     const occasion = [waitListener.wbt, account && `account "${account}"`].filter(Boolean).join(', ');
     const message =
@@ -100,6 +106,7 @@ export class OwnerHelp {
       const isAnswered = await this.outcomeOf(heldPage, need.isOver);
       isMet = true;
       if (heldPage.isResolvedElsewhere) throw new SignedInElsewhere();
+      if (heldPage.code) this.codeRequest = heldPage.request;
       return { isAnswered, code: heldPage.code };
     } finally {
       session.isTakenOver = false;
@@ -110,7 +117,20 @@ export class OwnerHelp {
     }
   }
 
-  /** Runs a sign-in when its turn has come. While an earlier one waits for the owner, so does this one. */
+  /** Lets whoever gave the last code know what became of it. */
+  async tellOfCode(verdict: CodeVerdict): Promise<void> {
+    const { codeRequest: request, services } = this;
+    if (!request) return;
+    this.codeRequest = undefined;
+    const code_verdict = this.session.redactor.clean(verdict);
+    await putSubject(services.db, request.id, { ...request.subject, code_verdict });
+    services.requests.changed.emit();
+  }
+
+  /**
+   * Runs a sign-in when its turn has come. While an earlier one waits for the owner, so does this one. The owner's own
+   * neither queues behind such a wait, nor keeps others behind its own.
+   */
   async inTurn(
     account: string,
     take: (hold: () => Promise<void>) => unknown,
@@ -119,9 +139,8 @@ export class OwnerHelp {
     const { heldPages } = this.services;
     const { session, waitListener } = this;
     let isTurn = false;
-    let release = (): void => undefined;
     const released = new Promise<void>((resolve) => {
-      release = resolve;
+      this.releaseTurn = resolve;
     });
     take(() => {
       isTurn = true;
@@ -133,6 +152,7 @@ export class OwnerHelp {
       const mayBegin = isTurn;
       const held = mayBegin ? [] : await heldPages.anywhereOf(account);
       const request = held.find(({ place }) => place === 'sign_in')?.request;
+      if (request && this.isAwaited) return true;
       if (request && !waitListener) throw new StepFailure('failed', `The sign-in of "${account}" waits for the owner.`);
       if (request?.id !== shown?.id) await waitListener?.waitsFor(request);
       shown = request;
@@ -142,7 +162,7 @@ export class OwnerHelp {
       if (!(await heldPages.changed.until(session.deadline(LONGEST_QUEUE_MS), follow, Boolean))) throw new TimedOut();
       await task();
     } finally {
-      release();
+      this.releaseTurn();
     }
   }
 

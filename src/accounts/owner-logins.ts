@@ -18,6 +18,7 @@ import { homesOf, NeedsSecret } from './accounts.js';
 import { Pause } from './pause.js';
 import { requireSamePerson } from './same-person.js';
 import type { AccountSessionServices } from './services.js';
+import { objectionToPassword } from './tries.js';
 
 export interface LoginProgress {
   /** Once it has ended. */
@@ -65,9 +66,7 @@ export class OwnerLogins {
 
   /** Begins anew. `afterwards` runs once the login is saved. */
   async begin(account: Account, isByHand: boolean, afterwards: () => Promise<void>): Promise<void> {
-    const earlier = this.attempts.get(account.name);
-    earlier?.abort.abort(new StepFailure('cancelled', 'It was begun anew.'));
-    await Promise.allSettled([earlier?.done]);
+    await this.end(account.name, 'It was begun anew.');
     const [pause, abort] = [new Pause(this.services.db, OWNER.name), new AbortController()];
     const options = {
       account,
@@ -91,6 +90,13 @@ export class OwnerLogins {
       done: this.inSession(unique([...homesOf(account), ...walls]), options, signIn),
     };
     this.attempts.set(account.name, attempt);
+  }
+
+  /** Stops the account's sign-in, if one is under way. */
+  async end(name: string, why: string): Promise<void> {
+    const attempt = this.attempts.get(name);
+    attempt?.abort.abort(new StepFailure('cancelled', why));
+    await Promise.allSettled([attempt?.done]);
   }
 
   async follow(name: string, deadline: Deadline, known?: string): Promise<LoginProgress> {
@@ -123,7 +129,7 @@ export class OwnerLogins {
       await accountSession.passWall();
       await loginState?.saveNewLogin();
     } else {
-      await renewal?.signInAfresh({ isByHand }, false);
+      await renewal?.signInAfresh({ isByHand: isByHand || objectionToPassword(account) !== undefined });
     }
     if (isByHand) await loginState?.update({ by_hand: true });
     if (loginState && session.isOwn) {

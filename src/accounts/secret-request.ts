@@ -1,7 +1,9 @@
 import type { Question } from '../requests/requests.js';
-import type { AccountPlan, RequestSubject } from '../store/records.js';
+import type { RequestSubject } from '../store/records.js';
+import type { NeedsSecret } from './accounts.js';
 
-export function secretsWanted(origin: string): string {
+export function secretsWanted(origin: string, hasUsername = false): string {
+  if (hasUsername) return `Give your password for ${origin}. The user name stays, unless you give another.`;
   return `Give your user name and password for ${origin}.`;
 }
 
@@ -10,10 +12,10 @@ export function secretQuestion(
   account: { name: string; origin: string },
   client: string,
   reason: string,
-  { screenshot, plan }: { screenshot?: string; plan?: AccountPlan } = {},
+  { screenshot, plan, hasUsername }: NeedsSecret['extra'] = {},
 ): Question {
   const { origin } = plan ?? account;
   const subject: RequestSubject = { account: account.name, origins: [origin], plan };
-  const message = `${reason} ${secretsWanted(origin)}`;
+  const message = `${reason} ${secretsWanted(origin, hasUsername)}`;
   return { kind: 'secret', topic: `secret ${account.name} ${origin}`, client, message, subject, screenshot };
 }

@@ -3,8 +3,9 @@ import type { Secret } from '../base/secret.js';
 import { unique } from '../base/text.js';
 import type { Session } from '../browser/session.js';
 import { isReading } from '../decide/request-parts.js';
+import { isBusyStatus } from '../decide/retry-after.js';
 import type { Execution } from '../engine/execution.js';
-import { StepFailure } from '../engine/failure.js';
+import { asFailure, SignedOut, StepFailure } from '../engine/failure.js';
 import { offOrigin } from '../engine/frames.js';
 import type { SecretName } from '../engine/host.js';
 import { SignInFlow } from '../engine/sign-in/flow.js';
@@ -14,17 +15,20 @@ import {
   PasswordElsewhere,
   type SignInHost,
   SignInRefused,
+  type TryFate,
 } from '../engine/sign-in/host.js';
 import { openSignIn } from '../engine/sign-in/opening.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
 import { secretNames } from '../store/accounts.js';
 import { isSafeForSecrets } from '../vault/vault.js';
-import { NeedsSecret, planOf, siteOf } from './accounts.js';
+import { isByHandOnly, NeedsSecret, needsPassword, planOf, siteOf } from './accounts.js';
 import type { LoginState } from './login-state.js';
-import { tokensStampOf } from './logins.js';
+import { stampOf, tokensStampOf } from './logins.js';
 import type { HelpRequest, OwnerHelp } from './owner-help.js';
 import type { AccountSessionServices } from './services.js';
+import type { SiteWait } from './site-wait.js';
 import { nextCode } from './totp.js';
+import { cautionFor, objectionToPassword } from './tries.js';
 
 const OWN_DOING_MS = 1500;
 
@@ -33,6 +37,7 @@ export interface SignInContext {
   readonly services: AccountSessionServices;
   readonly session: Session;
   readonly ownerHelp: OwnerHelp;
+  readonly siteWait: SiteWait;
   plainExecution(): Execution;
   passing<T>(task: () => Promise<T>): Promise<T>;
   screenshot(): Promise<string | undefined>;
@@ -50,9 +55,19 @@ export interface SignInOptions {
   isContinued?: boolean;
 }
 
+/** The site has refused a password that the owner has replaced meanwhile. */
+export class PasswordReplaced extends SignedOut {
+  constructor() {
+    super('The password was changed while the earlier one was being tried.');
+  }
+}
+
 /** One sign-in to an account. It gives the sign-in pages the vault's secrets and the owner's codes, each only to its origin. */
 export class AccountSignIn implements SignInHost {
   private stored: string[] = [];
+  private sentPassword?: Secret;
+  /** A try has been counted, and not yet settled. */
+  private isCounted = false;
   private readonly execution: Execution;
 
   constructor(
@@ -71,13 +86,50 @@ export class AccountSignIn implements SignInHost {
   }
 
   has(name: 'username' | 'password'): boolean {
-    return this.stored.includes(name) && !this.options.isByHand && !this.options.isContinued;
+    const isHeldBack = name === 'password' && this.objection !== undefined && !this.options.isTrial;
+    return this.stored.includes(name) && !this.isByHand && !this.options.isContinued && !isHeldBack;
+  }
+
+  get objection(): string | undefined {
+    const { account } = this.loginState;
+    return isByHandOnly(account) || this.isCounted ? undefined : objectionToPassword(account);
+  }
+
+  get caution(): string {
+    return cautionFor(this.loginState.account);
+  }
+
+  countTry(): Promise<void> {
+    this.isCounted = true;
+    return this.loginState.tries.countOther();
+  }
+
+  async settleTry(fate: TryFate, seen: string): Promise<void> {
+    const { tries } = this.loginState;
+    if (!this.isCounted) return;
+    this.isCounted = false;
+    if (fate === 'uncounted') await tries.takeBack();
+    else if (fate === 'cleared') await tries.clearPassword();
+    else await tries.noteUnclear(this.context.session.redactor.clean(seen));
+  }
+
+  noteWrongCode(seen: string): Promise<void> {
+    this.isCounted = false;
+    return this.context.ownerHelp.tellOfCode({ fate: 'refused', message: seen });
+  }
+
+  async loginStamp(): Promise<string> {
+    return stampOf(await this.context.session.shownLogin());
+  }
+
+  private get isByHand(): boolean {
+    return this.options.isByHand || isByHandOnly(this.loginState.account);
   }
 
   /** The owner who asks to sign in may mean to be someone else than Chrome has saved. */
   get mayUseAutofill(): boolean {
-    const { context, options } = this;
-    return context.session.isOwn && !context.ownerHelp.isAwaited && !options.isContinued;
+    const { context, options, loginState } = this;
+    return context.session.isOwn && !context.ownerHelp.isAwaited && !options.isContinued && loginState.tries.mayGuess;
   }
 
   followOtherTabs(): () => Promise<void> {
@@ -104,6 +156,7 @@ export class AccountSignIn implements SignInHost {
   async totp(): Promise<Secret | undefined> {
     const { loginState, context } = this;
     const { account } = loginState;
+    if (this.options.isByHand || isByHandOnly(account) || !loginState.tries.mayGuess) return undefined;
     const seed = await context.services.vault.release(account, 'totp', account.origin);
     if (!seed) return undefined;
     const { code, from, until } = nextCode(seed, Date.now(), account.totp_used_until?.getTime());
@@ -139,8 +192,12 @@ export class AccountSignIn implements SignInHost {
     try {
       await this.converse(flow, recipe);
     } catch (error) {
+      await flow.abandon();
+      await context.ownerHelp.tellOfCode({ fate: 'unseen', message: asFailure(error).message });
       throw await this.explain(error, recipe);
     }
+    const hasActed = flow.hasActed || recipe.http_auth === true;
+    if (hasActed || options.isContinued) await loginState.tries.noteSuccess();
     execution.session.beginActivity(false);
     const [form_url, landing_url] = execution.session.redactor.clean(
       [flow.formUrl, execution.session.tab.url].map((url = '') => (originOf(url) ? pageAddress(url) : null)),
@@ -148,9 +205,10 @@ export class AccountSignIn implements SignInHost {
     await loginState.saveNewLogin();
     const places = flow.hasActed && !options.isContinued ? { form_url, landing_url } : {};
     // A password that was refused stays so, although the owner has got in by hand.
-    const refusal = flow.given.password || recipe.http_auth ? null : loginState.account.refusal;
-    await loginState.update({ sign_in: recipe, ...places, refusal, is_signed_in: true, signed_in_at: new Date() });
-    return flow.hasActed || recipe.http_auth === true;
+    const proven = this.sentPassword ? { refusal: null } : {};
+    await loginState.update({ sign_in: recipe, ...places, ...proven, is_signed_in: true, signed_in_at: new Date() });
+    await context.ownerHelp.tellOfCode({ fate: 'taken', message: 'The site took the code.' });
+    return hasActed;
   }
 
   private async converse(flow: SignInFlow, recipe: SignInRecipe): Promise<void> {
@@ -171,13 +229,8 @@ export class AccountSignIn implements SignInHost {
   private async open(recipe: SignInRecipe): Promise<void> {
     const { execution, loginState } = this;
     const { session } = execution;
-    const { credentials } = session.rules;
-    try {
-      if (recipe.http_auth) session.rules.credentials = (origin) => loginState.credentialsFor(origin);
-      await openSignIn(execution, recipe);
-    } finally {
-      session.rules.credentials = credentials;
-    }
+    if (recipe.http_auth && this.has('password')) await this.openWithCredentials(recipe);
+    else await openSignIn(execution, recipe);
     const { challenge } = session;
     if (!challenge?.isTop) return;
     if (challenge.origin !== this.passwordOrigin) throw new PasswordElsewhere(challenge.origin, this.passwordOrigin);
@@ -191,6 +244,24 @@ export class AccountSignIn implements SignInHost {
     await this.open(recipe);
   }
 
+  /** A session gives the password to further challenges only once this one has let it pass. */
+  private async openWithCredentials(recipe: SignInRecipe): Promise<void> {
+    const { execution, loginState } = this;
+    const { session } = execution;
+    await this.secret('password', this.passwordOrigin);
+    loginState.answersChallenges = true;
+    const since = performance.now();
+    const [opening] = await Promise.allSettled([openSignIn(execution, recipe)]);
+    const isRefused = session.challenge?.isTop && session.challenge.wasRefused;
+    const status = session.traffic.since(since).findLast(({ isTop }) => isTop)?.status;
+    loginState.answersChallenges = opening.status === 'fulfilled' && !isRefused;
+    // A site that was not reached has seen no password.
+    const isUnjudged = status === undefined || isBusyStatus(status);
+    if (opening.status === 'fulfilled') return isRefused ? undefined : this.settleTry('uncounted', '');
+    await this.settleTry(isUnjudged ? 'uncounted' : 'unclear', asFailure(opening.reason).message);
+    throw opening.reason;
+  }
+
   private async explain(error: unknown, recipe: SignInRecipe): Promise<unknown> {
     const { context, loginState } = this;
     const { account } = loginState;
@@ -201,13 +272,16 @@ export class AccountSignIn implements SignInHost {
     }
     if (error instanceof BrowserTurnedAway)
       return new BrowserTurnedAway(`Run "wbt account add ${account.name} --url ${account.sign_in.url} --browser own".`);
-    if (!(error instanceof SignInRefused)) return error;
-    // The password that the site refused is Chrome's, and there is none of ours to ask for.
-    if (context.session.isOwn && !this.has('password'))
-      return new StepFailure('failed', `${error.message} Sign in there in your Chrome, and run it again.`);
+    if (!(error instanceof SignInRefused)) {
+      // Before the next sign-in has its turn.
+      await context.siteWait.note('data');
+      return error;
+    }
+    const stored = await context.services.vault.release(account, 'password', account.origin);
+    if (this.sentPassword && stored?.reveal() !== this.sentPassword.reveal()) return new PasswordReplaced();
     const refusal = context.session.redactor.clean(error.message);
-    await loginState.update({ refusal, is_signed_in: false });
-    return new NeedsSecret(account, refusal, { screenshot: await context.screenshot() });
+    await loginState.update({ refusal, doubt: null, is_signed_in: false });
+    return needsPassword(loginState.account, await context.screenshot());
   }
 
   /** The password goes to one origin. The user name may go to any that the owner has confirmed for this sign-in. */
@@ -217,6 +291,11 @@ export class AccountSignIn implements SignInHost {
     if (!isConfirmed) throw new PasswordElsewhere(origin, account.origin);
     const found = await this.context.services.vault.release(account, name, account.origin);
     if (!found) throw new StepFailure('failed', `No ${name} is stored.`);
+    if (name === 'username') return found;
+    if (!(await this.loginState.tries.countPassword(this.options.isTrial === true)))
+      throw needsPassword(this.loginState.account);
+    this.isCounted = true;
+    this.sentPassword = found;
     return found;
   }
 
@@ -225,6 +304,7 @@ export class AccountSignIn implements SignInHost {
     origin = this.execution.session.tab.main.origin,
   ): Promise<{ isAnswered: boolean; code?: Secret }> {
     const { context, loginState } = this;
+    await context.ownerHelp.tellOfCode({ fate: 'unseen', message: need.why });
     const subject = { account: loginState.account.name, origins: [origin] };
     return context.ownerHelp.waitForOwner({
       ...need,

@@ -1,10 +1,11 @@
-import type { BrowserContext, Frame, Request, WebSocket } from 'playwright-core';
+import type { BrowserContext, Frame, Request, Response, WebSocket } from 'playwright-core';
 import type { ChangeSignal } from '../base/change-signal.js';
 import { siteOf } from '../base/site.js';
 import { HORIZONS } from '../base/time-limits.js';
 import { answersFrame, type Reply } from '../decide/answer.js';
 import { isPoll } from '../decide/polls.js';
 import { isReading, type Outgoing } from '../decide/request-parts.js';
+import { waitAskedBy } from '../decide/retry-after.js';
 import { SocketTalk } from '../decide/socket-talk.js';
 
 /** A request as the gate holds it, or a frame that a socket has sent. */
@@ -29,6 +30,8 @@ export interface Exchange {
   isBeacon: boolean;
   startedAt: number;
   status?: number;
+  /** By the wall clock: until when its answer asks us to stay away. */
+  retryAt?: number;
   failure?: string;
   done: boolean;
   endedAt?: number;
@@ -62,6 +65,12 @@ function isPageScript(request: Request): boolean {
 
 function bringsDocument(status: number | undefined): boolean {
   return status !== undefined && status !== 204 && (status < 300 || status >= 400);
+}
+
+function answerIn(response: Response): Pick<Exchange, 'status' | 'retryAt'> {
+  const [status, now] = [response.status(), Date.now()];
+  const waitMs = waitAskedBy({ method: response.request().method(), status, headers: response.headers() }, now);
+  return { status, retryAt: waitMs && now + waitMs };
 }
 
 /** What the pages of one session have sent. */
@@ -102,7 +111,7 @@ export class Traffic {
       if (isPageScript(request)) this.scripts.set(request, performance.now());
       update(request, {});
     });
-    context.on('response', (response) => update(response.request(), { status: response.status() }));
+    context.on('response', (response) => update(response.request(), answerIn(response)));
     context.on('requestfinished', (request) => update(request, { done: true }));
     context.on('requestfailed', (request) => update(request, { done: true, failure: request.failure()?.errorText }));
     context.on('page', (page) => {

@@ -102,6 +102,10 @@ export const PUZZLE = anyOf(
   'kein roboter|ein mensch sind|pas un robot|êtes (un )?humain|no soy un robot|eres (un )?humano|não sou um robô|non sono un robot|не робот|人机验证',
 );
 
+export const UNAVAILABLE = /temporarily unavailable|service unavailable|maintenance/i;
+export const ABOUT_CODE = /code|token|otp|c[oó]digo/i;
+export const ABOUT_PASSWORD = /passw|mot de passe|contraseña|senha|credentials/i;
+
 /** Where Google's sign-in leads a browser that a program steers, in every language. */
 export function isTurnedAway(url: string): boolean {
   return /^https?:\/\/[^/]+\/(v\d+\/signin\/rejected|signin\/(v\d+\/)?(rejected|deniedsigninrejected))\b/.test(url);

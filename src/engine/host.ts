@@ -37,6 +37,10 @@ export interface Host {
   delivered?(list: string): Promise<(key: string) => boolean>;
   /** `isSuspicious` says that a step has failed or found nothing, so that a hint is enough. */
   isSignedOut?(isSuspicious: boolean): Promise<boolean>;
+  /** Returns once the site asks for no wait. Throws if the page that is open, and is to be used, is its request for one. */
+  awaitSite?(usesPage: boolean): Promise<void>;
+  /** After a failure: true, once the wait is over, if the site had asked for one. */
+  isWorthAnotherTry?(): Promise<boolean>;
   /** Throws if the page shows that someone other than the account's person is signed in. */
   requireSamePerson?(): Promise<void>;
   /** Whether a draft that a page restores is kept out of its form. In a tab that the owner has lent, it is meant. */

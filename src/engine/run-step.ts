@@ -204,6 +204,7 @@ export async function runStep(execution: Execution, step: Step): Promise<StepRep
   try {
     session.rules.signal?.throwIfAborted();
     requireUndisturbed(execution);
+    await execution.host.awaitSite?.(step.do !== 'navigate');
     await unsealFor(execution, step);
     if (lacksValue(execution, step)) return { seen: 'Skipped: its optional input was left out.', isSkipped: true };
     await catchUp(execution, step);

@@ -1,15 +1,20 @@
 import { z } from 'zod';
 import { signInOrigin } from '../accounts/accounts.js';
+import { forgetWait } from '../accounts/site-wait.js';
+import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { nameSchema } from '../definition/names.js';
 import { withFindings } from '../engine/sign-in/opening.js';
-import { type Account, deleteAccount } from '../store/accounts.js';
+import { cancelWaiting } from '../runs/cancellation.js';
+import { type Account, deleteAccount, secretNames } from '../store/accounts.js';
 import { BROWSER_CHOICES } from '../store/records.js';
+import type { OwnerRequest } from '../store/requests.js';
+import { unfinishedRuns } from '../store/runs.js';
 import { type Call, ownerOperation } from './operation.js';
 import { deadlineFor } from './runs.js';
-import { requestsMetBy, resumeWaitingWork, secretRequests } from './store-secrets.js';
+import { requestsMetBy, resumeWaitingWork, secretRequests, withAccountLock } from './store-secrets.js';
 
-const box = z.string().min(1).optional();
+const box = z.string().trim().min(1).max(500).optional();
 
 export const addAccount = ownerOperation({
   name: 'account_add',
@@ -30,19 +35,25 @@ export const addAccount = ownerOperation({
   async run({ services }, { name, allow_http, browser, by_hand, password_origin, ...recipe }) {
     const { accounts, ownerLogins, sites } = services;
     const site = signInOrigin(recipe.url, allow_http);
+    const told = password_origin && signInOrigin(password_origin, allow_http, 'password_origin');
     const needsNoForm = by_hand || browser === 'own';
     await sites.allow([site]);
     const earlier = await accounts.find(name);
     const found = needsNoForm ? undefined : await ownerLogins.find(recipe, site);
     // Where the password goes can be out of an anonymous visitor's sight, and then what is known stands.
     const seen = found?.labels.password_field !== undefined || found?.way === 'http_auth' ? found.origin : undefined;
-    const origin = password_origin ?? seen ?? earlier?.origin ?? found?.origin ?? site;
+    if (told && seen && told !== seen) {
+      const message = `The password is asked for at ${seen}, so one for ${told} would never be used. Nothing was changed.`;
+      throw new WbtError('invalid_arguments', message, 'Leave out the address that asks for the password.');
+    }
+    const hasPassword = earlier !== undefined && (await secretNames(services.db, earlier.id)).includes('password');
+    const origin = (told || seen) ?? earlier?.origin ?? found?.origin ?? site;
     const account = await accounts.put(name, {
       sign_in: found ? withFindings(recipe, found) : recipe,
       origin,
       origins: [...(earlier?.origins ?? []), ...(found?.origins ?? [])],
       browser,
-      by_hand: needsNoForm || found?.way === 'by_hand',
+      by_hand: needsNoForm || (found?.way === 'by_hand' && !hasPassword),
       allow_http,
     });
     return {
@@ -77,8 +88,7 @@ export const loginAccount = ownerOperation({
     const { accounts, ownerLogins, requests } = call.services;
     if (!follow) {
       const account = await accountToSignIn(call, name);
-      const isByHand =
-        by_hand || (await accounts.missingSecrets(account)).length > 0 || (account.by_hand && account.refusal !== null);
+      const isByHand = by_hand || (await accounts.missingSecrets(account)).length > 0;
       await ownerLogins.begin(account, isByHand, async () => {
         for (const request of await requestsMetBy(call.services, account)) await resumeWaitingWork(call, request, true);
       });
@@ -105,17 +115,37 @@ export const listAccounts = ownerOperation({
   },
 });
 
+/** Ends all that waits for an account, or would come to: nobody could answer for it any more. */
+async function endWorkOf({ services, caller }: Call, name: string, wbtIds: readonly string[]): Promise<void> {
+  const { db, dispatcher, ownerLogins, requests } = services;
+  const message = `The account "${name}" was removed.`;
+  const isOwn = ({ subject }: OwnerRequest): boolean => subject.account === name;
+  const requestIds = (await requests.pending()).filter(isOwn).map(({ id }) => id);
+  await cancelWaiting(dispatcher, caller.name, ({ wbt_id, request_id }) =>
+    wbtIds.includes(wbt_id) || requestIds.includes(request_id ?? '') ? { message } : undefined,
+  );
+  for (const { id, wbt_id, status, writes } of await unfinishedRuns(db))
+    if (wbtIds.includes(wbt_id) && status === 'running' && writes.length === 0) dispatcher.abort(id, message);
+  await ownerLogins.end(name, message);
+  await requests.withdraw(isOwn);
+  await forgetWait(db, name);
+}
+
 export const removeAccount = ownerOperation({
   name: 'account_remove',
   input: closed({ name: nameSchema }),
   effect: 'records',
   command: 'account remove',
-  async run({ services }, { name }) {
-    await deleteAccount(services.db, (await services.accounts.get(name)).id);
-    const used_by = services.catalog
-      .all()
-      .filter(({ definition }) => definition.account === name)
-      .map((wbt) => wbt.name);
-    return { body: { name, removed: true, used_by } };
-  },
+  run: (call, { name }) =>
+    withAccountLock(name, async () => {
+      const { db, accounts, catalog } = call.services;
+      await deleteAccount(db, (await accounts.get(name)).id);
+      const users = catalog.all().filter(({ definition }) => definition.account === name);
+      await endWorkOf(
+        call,
+        name,
+        users.map(({ id }) => id),
+      );
+      return { body: { name, removed: true, used_by: users.map((wbt) => wbt.name) } };
+    }),
 });

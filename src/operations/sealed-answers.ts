@@ -1,4 +1,5 @@
 import { clientInWords } from '../access/caller.js';
+import { checkSecrets } from '../accounts/accounts.js';
 import { WbtError } from '../base/errors.js';
 import { fingerprint } from '../base/json.js';
 import { type Account, secretNames } from '../store/accounts.js';
@@ -9,14 +10,7 @@ import { type Credentials, tidySealed } from '../vault/sealing/sealing.js';
 import { SealingError } from '../vault/sealing/token.js';
 import { type Answered, howToGoOn, STILL_WAITS } from './answers.js';
 import type { Call, Services } from './operation.js';
-import {
-  accountFor,
-  checkSecrets,
-  requestsMetBy,
-  resumeWaitingWork,
-  storeSecrets,
-  withAccountLock,
-} from './store-secrets.js';
+import { accountFor, requestsMetBy, resumeWaitingWork, storeSecrets, withAccountLock } from './store-secrets.js';
 
 /**
  * Answering a `secret` request with a sealed text. Anyone can seal values of their own to a public key, so from an agent
@@ -49,12 +43,14 @@ const REFUSALS: Record<SealingError['reason'], [string, string]> = {
   ],
 };
 
-async function open({ vault, accounts }: Services, request: OwnerRequest, text: string): Promise<Opened> {
+async function open({ db, vault, accounts }: Services, request: OwnerRequest, text: string): Promise<Opened> {
   const { account: name = '', origins: [origin = ''] = [], plan } = request.subject;
   try {
     const credentials = await vault.openSealed({ origin, requestId: request.id }, text);
     checkSecrets(credentials);
-    if (!credentials.username && !(plan ?? (await accounts.find(name)))?.sign_in.password_only)
+    const account = await accounts.find(name);
+    const keepsUsername = account?.origin === origin && (await secretNames(db, account.id)).includes('username');
+    if (!credentials.username && !keepsUsername && !(plan ?? account)?.sign_in.password_only)
       throw new WbtError('invalid_arguments', 'The site asks for a user name too. Nothing was changed.', STILL_WAITS);
     return { request, name, origin, credentials, sealed: await tidySealed(text) };
   } catch (error) {
@@ -82,9 +78,9 @@ async function effectNeedingApproval(
   if (account.by_hand || account.browser === 'own') return 'give a password to an account that you sign in to yourself';
   const stored = await secretNames(db, account.id);
   // A password is never compared: the answer would tell an agent whether its guess was right.
-  const isHarmless =
-    stored.every((secret) => secret === 'username') &&
-    ((await vault.release(account, 'username', origin))?.reveal() ?? credentials.username) === credentials.username;
+  const username = (await vault.release(account, 'username', origin))?.reveal();
+  const isSamePerson = !username || !credentials.username || username === credentials.username;
+  const isHarmless = isSamePerson && stored.every((secret) => secret === 'username');
   return isHarmless ? undefined : 'replace the sign-in that it has';
 }
 

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { checkSecrets } from '../accounts/accounts.js';
+import { objectionToPassword } from '../accounts/tries.js';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { unique } from '../base/text.js';
@@ -7,7 +9,6 @@ import { formPage } from '../requests/secret-forms.js';
 import { ownerOperation } from './operation.js';
 import {
   accountFor,
-  checkSecrets,
   requestsMetBy,
   resumeWaitingWork,
   secretRequests,
@@ -59,7 +60,8 @@ const setSecrets = ownerOperation({
       const account = await accountFor(services, name, origin, proposal?.subject.plan);
       await storeSecrets(services, account, given);
       const missing = await services.accounts.missingSecrets(account);
-      const met = missing.length > 0 ? [] : await requestsMetBy(services, account);
+      const isHeldBack = objectionToPassword(await services.accounts.get(name)) !== undefined;
+      const met = missing.length > 0 || isHeldBack ? [] : await requestsMetBy(services, account);
       for (const request of met) await resumeWaitingWork(call, request, true);
       const granted = met
         .filter(({ subject }) => subject.draft_id)

@@ -1,8 +1,6 @@
-import { SECRET_NAMES, type StoredSecret } from '../accounts/accounts.js';
-import { requireTotp } from '../accounts/totp.js';
+import type { GivenSecrets } from '../accounts/accounts.js';
 import { WbtError } from '../base/errors.js';
 import { KeyedQueue } from '../base/keyed-queue.js';
-import { Secret } from '../base/secret.js';
 import { resumeRuns } from '../runs/approvals.js';
 import type { Account } from '../store/accounts.js';
 import { endProvisionalGrants } from '../store/permissions.js';
@@ -12,8 +10,6 @@ import { permit } from './answers.js';
 import type { Call, Services } from './operation.js';
 
 /** Storing an account's secrets, however they came, and letting what waited for them go on. */
-
-export type GivenSecrets = Partial<Record<StoredSecret, string>>;
 
 const queue = new KeyedQueue();
 
@@ -28,10 +24,6 @@ export async function secretRequests({ requests }: Services, account: string): P
 
 export async function requestsMetBy(services: Services, { name, origin }: Account): Promise<OwnerRequest[]> {
   return (await secretRequests(services, name)).filter(({ subject }) => subject.origins?.[0] === origin);
-}
-
-export function checkSecrets({ totp }: GivenSecrets): void {
-  if (totp !== undefined) requireTotp(new Secret(totp));
 }
 
 /** An account that was proposed comes to be, or moves to another origin, when it is given a secret. */
@@ -58,10 +50,7 @@ export async function storeSecrets(
   await vault.key();
   // Whoever was let in with the earlier secrets must at no moment have the use of these.
   await endProvisionalGrants(db, account.id);
-  for (const name of SECRET_NAMES) {
-    const value = given[name];
-    if (value) await accounts.setSecret(account, name, new Secret(value));
-  }
+  await accounts.setSecrets(account, given);
 }
 
 /** `isAgreed`: the owner has seen this request, and so agrees to its origins and its grant. */

@@ -1,4 +1,5 @@
 import PQueue from 'p-queue';
+import { endOfWait, sitOut } from '../accounts/site-wait.js';
 import { ChangeSignal } from '../base/change-signal.js';
 import { Deadline } from '../base/deadline.js';
 import { headline, WbtError } from '../base/errors.js';
@@ -40,7 +41,7 @@ export class Dispatcher {
   delegate?: (id: string, definition: Definition, signal: AbortSignal) => Promise<boolean>;
   private readonly browserQueue = new PQueue();
   private readonly active = new Map<string, Active>();
-  /** The runs whose page waits for the owner. They take up no place in the queue. */
+  /** The runs whose page waits for the owner, or for a busy site. They take up no place in the queue. */
   private readonly held = new Set<string>();
   private readonly stopper = new AbortController();
   /** Aborts when the server begins to stop. */
@@ -169,16 +170,32 @@ export class Dispatcher {
   private wbtSource(run: Run): RunSource {
     return (carryOut, signal) =>
       this.inTurn(run, async (definition) => {
-        if (await this.delegate?.(run.id, definition, signal)) return;
-        await this.inBrowser(signal, () => carryOut(wbtSteps(this.services, definition)));
+        const { db } = this.services;
+        const holder = definition.account ?? run.site;
+        for (let isBegun = false; !isBegun; isBegun ||= signal.aborted) {
+          await sitOut(db, holder, (until) => this.showWait(run.id, until), signal);
+          if (await this.delegate?.(run.id, definition, signal)) return;
+          await this.inBrowser(signal, async () => {
+            // The site may have asked for a wait while this run stood in line for the browser.
+            isBegun = (await endOfWait(db, holder)) === undefined;
+            if (isBegun) await carryOut(wbtSteps(this.services, definition));
+          });
+        }
       });
+  }
+
+  private async showWait(id: string, until: Date | undefined): Promise<void> {
+    await updateRun(this.services.db, id, { resumes_at: until ?? null });
+    this.changed.emit();
   }
 
   /** A run that was ended while it was queued is not begun. */
   private async carryOut(id: string, steps: RunSteps, signal: AbortSignal): Promise<void> {
     const { services } = this;
     const run = await services.db.transaction(async (db) =>
-      (await this.get(id, db)).status === 'queued' ? updateRun(db, id, { status: 'running' }) : undefined,
+      (await this.get(id, db)).status === 'queued'
+        ? updateRun(db, id, { status: 'running', resumes_at: null })
+        : undefined,
     );
     this.changed.emit();
     if (!run) return;
@@ -186,8 +203,9 @@ export class Dispatcher {
     const entry = this.active.get(id);
     if (entry) entry.recorder = recorder;
     const result = await recorder.record(steps);
-    // A run that the stop finds waiting for the owner is left to `recover`.
-    if (this.stopping.aborted && (await this.get(id)).status === 'waiting') return;
+    // A run that the stop finds waiting for the owner or for its site is left to `recover`.
+    const left = this.stopping.aborted ? await this.get(id) : undefined;
+    if (left?.status === 'waiting' || left?.resumes_at) return;
     if ('outcome' in result) await this.end(recorder.run, result.outcome, result.lists);
     else if (signal.aborted) await this.end(recorder.run, outcomeOfFailure(recorder.run, signal.reason));
     else await awaitAnswer(services, run, result.question);

@@ -65,14 +65,14 @@ export function requestSecrets(
   account: Pick<Account, 'name' | 'origin'>,
   origins: string[],
   reason: string,
-  { plan, screenshot }: NeedsSecret['extra'] = {},
+  { plan, screenshot, hasUsername }: NeedsSecret['extra'] = {},
 ): Promise<never> {
   const { name } = account;
   const origin = plan?.origin ?? account.origin;
   const others = plan?.origins.filter((other) => other !== origin && !origins.includes(other)) ?? [];
   const through = others.length > 0 ? ` The sign-in also passes through ${others.join(', ')}.` : '';
   const grant = requester.caller.isOwner ? '' : ` That also agrees to this: ${wishInWords(requester, name, origins)}`;
-  const message = `${reason} ${secretsWanted(origin)}${through}${grant}`;
+  const message = `${reason} ${secretsWanted(origin, hasUsername)}${through}${grant}`;
   const subject = { account: name, origins: unique([origin, ...origins]), plan };
   return raiseRequest(requester, { kind: 'secret', topic: `${name} ${subject.origins}`, message, subject, screenshot });
 }

@@ -1,3 +1,4 @@
+import { waitInWords } from '../accounts/site-wait.js';
 import type { Written } from '../decide/verdict.js';
 import type { Values } from '../definition/inputs.js';
 import { howToPassOn } from '../requests/advice.js';
@@ -14,6 +15,8 @@ export interface RunResult extends Omit<Outcome, 'status'> {
   writes?: WriteRecord[];
   cursor?: string;
   request?: RequestView;
+  /** While it waits because its site has asked for that. */
+  resumes_at?: string;
   repeated?: true;
   /** All the parameters that the run went by, where the owner has changed some. */
   edited?: Values;
@@ -55,11 +58,17 @@ function adviceFor(run: Run, { status, step_id }: Outcome): string | undefined {
   return advice[status];
 }
 
-function progressOf(run: Run, view: RequestView | undefined): Pick<RunResult, 'message' | 'request' | 'next'> {
+function progressOf(
+  run: Run,
+  view: RequestView | undefined,
+): Pick<RunResult, 'message' | 'request' | 'resumes_at' | 'next'> {
   const follow = `wbt_run_status with run_id "${run.id}" and wait_seconds 40`;
   if (run.status !== 'waiting' || !view) {
+    const resumes_at = run.resumes_at && run.resumes_at > new Date() ? run.resumes_at : undefined;
+    const state = run.status === 'queued' ? 'It waits for its turn.' : 'It is running.';
     return {
-      message: run.status === 'queued' ? 'It waits for its turn.' : 'It is running.',
+      message: resumes_at ? `${waitInWords(resumes_at)} The run then goes on by itself.` : state,
+      resumes_at: resumes_at?.toISOString(),
       next: `Do not call it again. Follow it with ${follow}.`,
     };
   }

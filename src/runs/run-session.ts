@@ -26,5 +26,6 @@ export async function accountSessionFor(
     livePage: { id: run.id, title: run.wbt },
     waitListener,
     cookieOwner: run.wbt_id,
+    site: run.site,
   });
 }

@@ -22,6 +22,21 @@ export async function updateAccount(db: Db, id: string, change: Partial<NewAccou
   await db.update(accounts).set(change).where(eq(accounts.id, id));
 }
 
+/** Reads and changes it in one step, whatever other processes do. Undefined if it has been removed. */
+export function changeAccount(
+  database: Db,
+  id: string,
+  changeOf: (account: Account) => Partial<Account> | undefined,
+): Promise<Account | undefined> {
+  return database.transaction(async (db) => {
+    const [account] = await db.select().from(accounts).where(eq(accounts.id, id)).for('no key update');
+    if (!account) return undefined;
+    const change = changeOf(account) ?? {};
+    if (Object.keys(change).length > 0) await updateAccount(db, id, change);
+    return { ...account, ...change };
+  });
+}
+
 export async function deleteAccount(db: Db, id: string): Promise<void> {
   await db.delete(accounts).where(eq(accounts.id, id));
 }

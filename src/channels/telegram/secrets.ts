@@ -20,7 +20,8 @@ export async function refusePassword({ chat }: BotContext, messageId: number): P
 }
 
 export async function passOnCode(bot: BotContext, request_id: string, code: string, messageId: number): Promise<void> {
-  await bot.call('wbt_answer', { request_id, code }).finally(() => bot.chat.delete(messageId));
+  await bot.chat.delete(messageId);
+  await bot.call('wbt_answer', { request_id, code });
 }
 
 /** A sealed text opens for one request alone, so each can be tried. */

@@ -99,6 +99,11 @@ export async function eachRow(
           ? doRow(index, values, true)
           : Promise.reject(error),
       )
+      .catch(async (error) =>
+        isPageFailure(error) && (await execution.host.isWorthAnotherTry?.())
+          ? doRow(index, values, true)
+          : Promise.reject(error),
+      )
       .catch((error): Values => {
         execution.session.rules.signal?.throwIfAborted();
         if (!isPageFailure(error) || !execution.session.isAlive) throw error;

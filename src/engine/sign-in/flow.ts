@@ -2,7 +2,8 @@ import type { Secret } from '../../base/secret.js';
 import { quote } from '../../base/text.js';
 import { WAITS } from '../../base/time-limits.js';
 import { waitUntilIdle } from '../../browser/idle.js';
-import { isTurnedAway } from '../../decide/sign-in-words.js';
+import { isSiteTrouble } from '../../decide/failed-sign-in.js';
+import { isTurnedAway, UNAVAILABLE } from '../../decide/sign-in-words.js';
 import type { Snapshot } from '../../injected/snapshot.js';
 import type { Execution } from '../execution.js';
 import { StepFailure } from '../failure.js';
@@ -11,29 +12,15 @@ import { enterSecret } from '../secrets.js';
 import { takeSnapshot } from '../snapshots.js';
 import { waitFor } from '../waiting.js';
 import { hasSent, piecesOf, send, sendCode, tickRemember, typeCode } from './entering.js';
-import { BrowserTurnedAway, PasswordElsewhere, type SignInHost, SignInRefused } from './host.js';
-import { boxAt, noForm, pressOn } from './opening.js';
-import type { Box, SignInPage } from './page.js';
-import { complaintsSince, type Given, readWithNames, type Stage, stageOf } from './reading.js';
+import { BrowserTurnedAway, PasswordElsewhere, type SignInHost } from './host.js';
+import { carriersSince } from './judging.js';
+import { boxAt, noForm, openSignIn, pressOn } from './opening.js';
+import type { Box } from './page.js';
+import { complaintsSince, type Given, type Look, readWithNames, type Stage, stageOf } from './reading.js';
 import { partsOf, type SignInRecipe, secretOf } from './recipe.js';
-
-interface Look {
-  page: SignInPage;
-  stage: Stage;
-  complaint: string;
-}
+import { SentSecrets, saying, siteFailure } from './sent-secrets.js';
 
 const MOST_ROUNDS = 20;
-/** A second code makes up for one that the owner has just used elsewhere. More could lock the account. */
-const MOST_TOTP_TRIES = 2;
-const UNAVAILABLE = /temporarily unavailable|service unavailable|maintenance/i;
-const ABOUT_CODE = /code|token|otp|c[oó]digo/i;
-const ABOUT_PASSWORD = /passw|mot de passe|contraseña|senha|credentials/i;
-const ABOUT_PUZZLE = /captcha|robot|human/i;
-
-function saying(complaint: string): string {
-  return complaint ? ` It says: ${complaint}` : '';
-}
 
 /** One sign-in, from the page that is open: it gives what each page asks for, until none asks any more. */
 export class SignInFlow {
@@ -44,22 +31,23 @@ export class SignInFlow {
   formUrl?: string;
   private readonly tried = new Set<string>();
   private last?: { stage: Stage; documentId: string; snapshot?: Snapshot };
-  private totpTries = 0;
-  private wasCodeBlamed = false;
+  private readonly sent: SentSecrets;
   private isFinishedByHand = false;
 
   constructor(
     private readonly execution: Execution,
     private readonly recipe: SignInRecipe,
     private readonly signInHost: SignInHost,
-  ) {}
+  ) {
+    this.sent = new SentSecrets(execution, signInHost);
+  }
 
   /** `mayBeSignedIn` says that a page which asks for nothing is good news, and not a form that was missed. */
   async conduct(mayBeSignedIn: boolean): Promise<void> {
     for (let round = 0; round < MOST_ROUNDS && !this.isFinishedByHand; round += 1) {
       const look = await this.nextLook();
-      await this.requireNoRefusal(look);
-      if (look.stage !== 'inside') await this.answer(look);
+      if (await this.isDeadEnd(look)) await this.beginAgain();
+      else if (look.stage !== 'inside') await this.answer(look);
       else if (this.hasActed || mayBeSignedIn || look.page.canSignOut) return;
       else throw await noForm(this.execution);
     }
@@ -77,11 +65,17 @@ export class SignInFlow {
     await this.note(look);
     for (const step of entering) {
       const secret = secretOf(step);
+      if (secret === 'password') await this.sent.begin(look.page, { hasPassword: true });
       if (step.do === 'fill' && secret === 'code') await this.codeStep(await boxAt(execution, step.target));
       else await runStep(execution, step);
       if (secret === 'username' || secret === 'password') this.given[secret] = true;
     }
     execution.session.activity.mayPost = true;
+  }
+
+  /** The sign-in is given up. A password that never left the page was no try. */
+  abandon(): Promise<void> {
+    return this.sent.dropIfUnsent();
   }
 
   /** Leaves all the rest to the owner. */
@@ -116,8 +110,8 @@ export class SignInFlow {
     const page = await readWithNames(execution, this.recipe, given);
     if (given.password && page.skip && !this.tried.has(page.origin + page.skip.label)) page.onward ??= page.skip;
     const isAway = !(await this.signInHost.isHome(execution.session.tab.main.origin));
-    const complaint = last ? complaintsSince(last.snapshot, await takeSnapshot(execution)) : '';
-    return { page, stage: stageOf(page, given, isAway), complaint };
+    const said = complaintsSince(last?.snapshot, last && (await takeSnapshot(execution)));
+    return { page, stage: stageOf(page, given, isAway), ...said };
   }
 
   /** Waits until the page has made something of what was last done. */
@@ -146,27 +140,41 @@ export class SignInFlow {
     return !this.tried.has(what) && Boolean(this.tried.add(what));
   }
 
-  private async requireNoRefusal({ stage, page, complaint }: Look): Promise<void> {
+  /** Sees what the site has made of the last form. True where its page leads no further, and a fresh start may. */
+  private async isDeadEnd(look: Look): Promise<boolean> {
+    const { stage, page, complaint } = look;
     const { session } = this.execution;
     if (isTurnedAway(session.tab.url) && !session.isOwn) throw new BrowserTurnedAway();
-    if (!this.last || page.canSignOut || stage === 'puzzle') return;
+    if (!this.last || stage === 'puzzle' || (page.canSignOut && stage === 'inside')) return false;
     const status = session.stepTraffic.findLast(({ isTop }) => isTop)?.status ?? 200;
-    if (status >= 500) throw new StepFailure('failed', `The site failed at the sign-in, with HTTP ${status}.`);
-    if (UNAVAILABLE.test(complaint))
-      throw new StepFailure('failed', `The site cannot sign anyone in now: ${complaint}`);
-    if (!['inside', 'question', 'door'].includes(stage) || !this.given.username) return;
-    if (status !== 401 && status !== 403 && !(complaint && (page.isQuestion || stage === 'door'))) return;
-    throw this.refusal(complaint || `HTTP ${status}`);
+    const isRejection =
+      ['inside', 'question', 'door'].includes(stage) &&
+      this.given.username &&
+      (status === 401 || status === 403 || (complaint !== '' && (page.isQuestion || stage === 'door')));
+    const isDown = isSiteTrouble(status) || UNAVAILABLE.test(complaint);
+    if (!isRejection && !isDown && !this.isAskedAgain(look)) {
+      if (stage === 'code' || stage === 'approval') await this.sent.notePassed();
+      return stage === 'inside' && (await this.sent.mayHaveFailedUnseen(page));
+    }
+    if (await this.sent.judgeFailure(look)) return isRejection;
+    if (isDown) throw siteFailure(complaint, status);
+    if (!isRejection) return false;
+    const what = this.last.stage === 'approval' ? 'The second step of the sign-in' : 'The sign-in';
+    const advice = session.isOwn ? ' Sign in there in your Chrome, and run it again.' : '';
+    throw new StepFailure('failed', `${what} did not go through.${saying(complaint || `HTTP ${status}`)}${advice}`);
   }
 
-  private refusal(complaint: string): StepFailure {
-    if (this.last?.stage === 'approval' || this.last?.stage === 'code')
-      return new StepFailure('failed', `The second step of the sign-in did not go through.${saying(complaint)}`);
-    return new SignInRefused(
-      complaint
-        ? `The site refused the sign-in: ${complaint}`
-        : 'The site still asks for a sign-in, and does not say why.',
-    );
+  private isAskedAgain({ stage, page }: Look): boolean {
+    const { hasPassword, hasCode } = this.sent.form ?? {};
+    if (stage === 'username') return hasCode || this.tried.has(`username ${page.origin}`);
+    if (stage === 'password')
+      return Boolean(hasCode || (hasPassword && page.origin === this.signInHost.passwordOrigin));
+    return stage === 'code' && hasCode === true;
+  }
+
+  private async beginAgain(): Promise<void> {
+    await openSignIn(this.execution, this.recipe);
+    this.last = { stage: 'inside', documentId: '', snapshot: await takeSnapshot(this.execution) };
   }
 
   private async answer(look: Look): Promise<void> {
@@ -206,6 +214,7 @@ export class SignInFlow {
     const { execution } = this;
     if (await execution.host.mayAct(look.page.origin)) await tickRemember(execution, look.page);
     await this.note(look);
+    if (look.stage === 'puzzle') this.sent.noteHandOver();
     execution.session.beginActivity(true);
     await this.signInHost.handOver(why, async () => (await this.look()).stage !== look.stage);
     await waitUntilIdle(execution.session);
@@ -213,10 +222,8 @@ export class SignInFlow {
 
   private async giveUsername(look: Look, box: Box): Promise<void> {
     if (!this.signInHost.has('username')) return this.sendAutofilled(look, box);
-    if (!this.isNew(`username ${look.page.origin}`)) {
-      if (this.given.password || look.complaint) throw this.refusal(look.complaint);
-      throw new StepFailure('broken', 'The site took the user name, and asked for it again.');
-    }
+    this.tried.add(`username ${look.page.origin}`);
+    await this.sent.begin(look.page, {});
     await enterSecret(this.execution, box, 'username');
     this.given.username = true;
     return this.sendForm(look, box);
@@ -229,18 +236,14 @@ export class SignInFlow {
     const mayTry = signInHost.mayUseAutofill && page.origin === signInHost.passwordOrigin && !page.code;
     const isFilled = async (): Promise<boolean> => (await this.look()).page.isFilled;
     if (!mayTry || !this.isNew(`autofilled ${stage}`) || !(await waitFor(execution, isFilled, Boolean, WAITS.autofill)))
-      return this.leaveToOwner(`The site asks you to sign in.${saying(look.complaint)}`);
+      return this.leaveToOwner(
+        signInHost.objection
+          ? `${signInHost.objection} Sign in yourself.`
+          : `The site asks you to sign in.${saying(look.complaint)}`,
+      );
+    if (stage === 'password') await signInHost.countTry();
     this.given.username = true;
     return this.sendForm(look, box);
-  }
-
-  /** Whether the password was right, and the form has come back for another reason. */
-  private isPasswordCleared({ page, complaint }: Look): boolean {
-    if (this.last?.stage === 'code') return true;
-    if (ABOUT_PASSWORD.test(complaint)) return false;
-    // After a wrong code, a site may only say to slow down. The password has not changed since it let that pass.
-    if (page.code && complaint && (this.wasCodeBlamed || ABOUT_CODE.test(complaint))) return true;
-    return page.puzzle !== undefined && ABOUT_PUZZLE.test(complaint);
   }
 
   private async givePassword(look: Look, box: Box): Promise<void> {
@@ -248,14 +251,11 @@ export class SignInFlow {
     const { page } = look;
     if (!signInHost.has('password')) return this.sendAutofilled(look, box);
     if (page.origin !== signInHost.passwordOrigin) throw new PasswordElsewhere(page.origin, signInHost.passwordOrigin);
-    if (given.password && !look.complaint && page.documentId === this.last?.documentId && !hasSent(execution))
-      throw new StepFailure('broken', 'The form was filled in, but no way was found to send it.');
-    if (given.password && !this.isPasswordCleared(look)) throw this.refusal(look.complaint);
-    this.wasCodeBlamed ||= given.password && ABOUT_CODE.test(look.complaint);
     // Asked for first, so that the password does not stand in the page for as long as the owner takes.
     const pieces = page.code && (await this.obtainCode(look, page.code.boxes));
     if (page.code && !pieces) return undefined;
     if (page.username && signInHost.has('username')) await enterSecret(execution, page.username, 'username');
+    await this.sent.begin(page, { hasPassword: true, hasCode: pieces !== undefined });
     await enterSecret(execution, box, 'password');
     Object.assign(given, { username: true, password: true });
     if (page.code && pieces) await typeCode(execution, page.code.boxes, pieces);
@@ -264,61 +264,65 @@ export class SignInFlow {
 
   /** Sends a form that is filled in. A puzzle in it is the owner's, who may then send it themselves. */
   private async sendForm(look: Look, lastBox: Box): Promise<void> {
-    const { execution } = this;
+    const { execution, sent } = this;
     const { page, stage } = look;
     await tickRemember(execution, page);
     await this.note(look);
     if (!page.puzzle) return send(execution, page, lastBox);
     const { startedAt } = execution.session.beginActivity(true);
+    const isStillThere = (now: Look): boolean => now.stage === stage && now.page.documentId === page.documentId;
+    // The answer to a puzzle that has just failed can still stand in the page.
+    const isSpent = sent.setback !== '' && page.puzzle.isSolved === 'surely';
     const isOver = async (): Promise<boolean> => {
       const now = await this.look();
-      return now.stage !== stage || now.page.puzzle === undefined || now.page.puzzle.isSolved === 'surely';
+      if (!isStillThere(now) || carriersSince(execution, startedAt).some(({ done }) => done)) return true;
+      return now.page.puzzle === undefined || (now.page.puzzle.isSolved === 'surely' && !isSpent);
     };
-    if (!(await waitFor(execution, isOver, Boolean, Math.min(execution.patienceMs, WAITS.puzzle))))
-      await this.signInHost.handOver(
-        `The sign-in form is filled in, and has a puzzle that only a person may solve (${quote(page.puzzle.words)}).`,
-        isOver,
-      );
+    if (!(await waitFor(execution, isOver, Boolean, Math.min(execution.patienceMs, WAITS.puzzle)))) {
+      sent.noteHandOver();
+      const why = `The sign-in form is filled in, and has a puzzle that only a person may solve (${quote(page.puzzle.words)}).`;
+      await this.signInHost.handOver(`${sent.setback} ${why}`.trim(), isOver);
+    }
     await waitUntilIdle(execution.session);
     const now = await this.look();
-    const carriesSecret = execution.session.traffic
-      .since(startedAt)
-      .some((sent) => execution.session.redactor.finds(sent.body()));
-    if (now.stage === stage && now.page.documentId === page.documentId && !carriesSecret)
-      await send(execution, now.page, lastBox);
+    if (isStillThere(now) && carriersSince(execution, startedAt).length === 0) await send(execution, now.page, lastBox);
   }
 
   private async giveCode(look: Look): Promise<void> {
     const boxes = look.page.code?.boxes ?? [];
     const pieces = await this.obtainCode(look, boxes);
     await this.note(look);
-    if (pieces) await sendCode(this.execution, look.page, boxes, pieces);
+    if (!pieces) return;
+    await this.sent.begin(look.page, { hasCode: true });
+    await sendCode(this.execution, look.page, boxes, pieces);
   }
 
   private async codeStep(box: Box): Promise<void> {
     const { execution } = this;
     if (!(await execution.host.mayAct(box.frame.origin))) await this.signInHost.confirm(box.frame.origin);
     const look = await this.look();
+    if (!look.page.password) await this.sent.notePassed();
     const pieces = await this.obtainCode(look, [box]);
     await this.note(look);
-    if (pieces) await typeCode(execution, [box], pieces);
+    if (!pieces) return;
+    await this.sent.begin(look.page, { hasCode: true });
+    await typeCode(execution, [box], pieces);
   }
 
   /** From the stored secret where that can be meant, and otherwise from the owner. Undefined if the page has moved on. */
-  private async obtainCode({ page, complaint }: Look, boxes: readonly Box[]): Promise<string[] | undefined> {
+  private async obtainCode({ page }: Look, boxes: readonly Box[]): Promise<string[] | undefined> {
     const { signInHost } = this;
-    const mayUseTotp = !page.code?.wasSent && this.totpTries < MOST_TOTP_TRIES;
-    const isRetry = !this.isNew('code');
-    let code: Secret | undefined = mayUseTotp ? await signInHost.totp() : undefined;
-    if (code) this.totpTries += 1;
-    let why = isRetry
-      ? `The site did not take the last code.${saying(complaint)}`
-      : `The site asks for a code (${quote(boxes.length > 1 ? `${boxes.length} characters` : (boxes[0]?.label ?? ''))}).${saying(page.code?.words ?? '')}`;
+    let code: Secret | undefined = page.code?.wasSent ? undefined : await signInHost.totp();
+    let why =
+      this.sent.setback ||
+      `The site asks for a code (${quote(boxes.length > 1 ? `${boxes.length} characters` : (boxes[0]?.label ?? ''))}).${saying(page.code?.words ?? '')}${signInHost.caution}`;
     for (;;) {
       code ??= await signInHost.askForCode(why, async () => (await this.look()).page.documentId !== page.documentId);
-      const pieces = code && piecesOf(code, boxes);
-      if (!code || pieces) return pieces;
-      why = `That code was not tried: the site wants one of ${boxes.length} characters.`;
+      if (!code) return undefined;
+      const pieces = piecesOf(code, boxes);
+      if (pieces && this.sent.isNewCode(code)) return pieces;
+      why = `That code was not tried: the site ${pieces ? 'has refused it already' : `wants one of ${boxes.length} characters`}.`;
+      await signInHost.noteWrongCode(why);
       code = undefined;
     }
   }

@@ -1,5 +1,6 @@
 import { quote, unique } from '../../base/text.js';
 import { waitUntilIdle } from '../../browser/idle.js';
+import { isSiteTrouble } from '../../decide/failed-sign-in.js';
 import type { Target } from '../../definition/target.js';
 import { clickOn } from '../clicking.js';
 import type { Execution } from '../execution.js';
@@ -52,7 +53,7 @@ export async function openSignIn(execution: Execution, recipe: SignInRecipe): Pr
   const status = await open(execution, recipe.url);
   requireNotLedAway(execution);
   if (session.challenge?.isTop) return;
-  if (status >= 500 && !(await session.tab.main.call('wall')))
+  if (isSiteTrouble(status) && !(await session.tab.main.call('wall')))
     throw new StepFailure('failed', `The sign-in page answered HTTP ${status}.`);
   for (const step of partsOf(recipe).leading) await runStep(execution, step);
   session.activity.mayPost = true;

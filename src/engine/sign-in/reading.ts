@@ -20,6 +20,15 @@ export interface Given {
   password: boolean;
 }
 
+/** The page as it is now, and what it newly says has gone wrong. */
+export interface Look {
+  page: SignInPage;
+  stage: Stage;
+  complaint: string;
+  /** The labels of the boxes that it marks as wrong. */
+  marked: string[];
+}
+
 const FEW_LINES = 5;
 
 async function boxIfThere(execution: Execution, target: Target | undefined): Promise<Box | undefined> {
@@ -70,7 +79,10 @@ export function stageOf(page: SignInPage, given: Given, isAway: boolean): Stage 
 }
 
 /** What the site newly says has gone wrong. On a page that has come back, an earlier message counts anew. */
-export function complaintsSince(before: Snapshot | undefined, after: Snapshot | undefined): string {
+export function complaintsSince(
+  before: Snapshot | undefined,
+  after: Snapshot | undefined,
+): Pick<Look, 'complaint' | 'marked'> {
   const standing = before?.documentId === after?.documentId ? (before?.notices ?? []) : [];
   const notices = added(standing, after?.notices ?? [], noticeKey).filter(
     ({ tone, text }) => tone === 'error' || saysFailure(text),
@@ -80,5 +92,6 @@ export function complaintsSince(before: Snapshot | undefined, after: Snapshot | 
     notices.length > 0
       ? notices.map(({ text }) => text)
       : lines.filter((line) => lines.length <= FEW_LINES && saysFailure(line));
-  return unique(said).slice(0, 3).join(' ');
+  const marked = notices.flatMap(({ field, isMarkedInvalid }) => (field && isMarkedInvalid ? field.label : []));
+  return { complaint: unique(said).slice(0, 3).join(' '), marked };
 }

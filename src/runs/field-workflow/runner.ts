@@ -149,6 +149,7 @@ export class WorkflowRunner {
     }
     const { status, written, message, errors, cause } = verdict;
     await recorder.recordVerdict(id, written);
+    if (status !== 'succeeded') await this.tab.accountSession.siteWait.note('data');
     if (status !== 'succeeded') throw new FailedWrite({ status, message: withMend(message, cause), errors });
     this.confirmed = verdict;
     return message;

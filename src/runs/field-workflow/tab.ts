@@ -87,6 +87,7 @@ export class WorkflowTab extends LiveBrowser {
         waitListener: {
           client: requester.caller.name,
           waitsFor: async (request) => this.recorder?.waitListener.waitsFor(request),
+          waitsForSite: async (until) => this.recorder?.waitListener.waitsForSite?.(until),
         },
       });
       accountSession.session.rules.withholdsWrites = () => this.guesses.seemToStand(accountSession.session);

@@ -1,6 +1,7 @@
 import { AccountSession } from '../../accounts/account-session.js';
 import { homesOf } from '../../accounts/accounts.js';
 import type { WaitListener } from '../../accounts/owner-help.js';
+import { type SiteWaitListener, waitInWords } from '../../accounts/site-wait.js';
 import { newId } from '../../base/ids.js';
 import { originOf } from '../../base/origin.js';
 import type { PageTool } from '../../browser/page-tools.js';
@@ -22,6 +23,10 @@ const nobodyWaits: WaitListener['waitsFor'] = async (request) => {
   if (request) throw new StepFailure('failed', 'Its sign-in needs the owner, who can do it with "wbt account login".');
 };
 
+const nobodySeesWait: SiteWaitListener = async (until) => {
+  if (until) throw new StepFailure('failed', waitInWords(until));
+};
+
 /** One client's tab of a shared site. It stays open, since a filter acts on what a search has left in the page. */
 export class SiteTab {
   accountSession?: AccountSession;
@@ -30,7 +35,7 @@ export class SiteTab {
   /** The tools of the shared page itself, to which a call goes back if the tab has moved on. */
   private firstTools: PageTool[] = [];
   private firstUrl = '';
-  private waitsFor = nobodyWaits;
+  private waitListener?: WaitListener;
   private isStale = true;
 
   constructor(
@@ -45,7 +50,7 @@ export class SiteTab {
     const { accountSession } = this;
     if (!accountSession) throw new StepFailure('failed', 'The tab was closed.');
     accountSession.session.rules.signal = recorder?.signal;
-    this.waitsFor = recorder?.waitListener.waitsFor ?? nobodyWaits;
+    this.waitListener = recorder?.waitListener;
     let tries = 0;
     try {
       return await accountSession.signedIn(async () => {
@@ -108,7 +113,11 @@ export class SiteTab {
       uploadPath: uploadsOf(services, false),
       wantsWindow: services.settings().window === 'always',
       livePage: { id: newId('tab'), title: `Tools of ${share.origin}` },
-      waitListener: { client, waitsFor: (request) => this.waitsFor(request) },
+      waitListener: {
+        client,
+        waitsFor: (request) => (this.waitListener?.waitsFor ?? nobodyWaits)(request),
+        waitsForSite: (until) => (this.waitListener?.waitsForSite ?? nobodySeesWait)(until),
+      },
       cookieOwner: share.origin,
     });
   }

@@ -2,7 +2,6 @@ import { OWNER } from '../../access/caller.js';
 import { siteOf } from '../../accounts/accounts.js';
 import { systemCode, WbtError } from '../../base/errors.js';
 import { KeyedQueue } from '../../base/keyed-queue.js';
-import { Secret } from '../../base/secret.js';
 import { originsOf } from '../../definition/definition.js';
 import type { RunServices } from '../../runs/services.js';
 import { deleteAccount } from '../../store/accounts.js';
@@ -111,8 +110,7 @@ export class PracticeShop {
       origin,
       origins: [],
     });
-    await accounts.setSecret(account, 'username', new Secret(username));
-    await accounts.setSecret(account, 'password', new Secret(password));
+    await accounts.setSecrets(account, { username, password });
   }
 
   private async clear(origin: string, isRemoved: (wbt: Wbt) => boolean): Promise<void> {

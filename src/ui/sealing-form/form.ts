@@ -41,7 +41,7 @@ function revealButton(input: HTMLInputElement): HTMLButtonElement {
 }
 
 function fillIn(form: HTMLFormElement, seal: Seal, options: FormOptions): void {
-  const username = box({ placeholder: 'Leave empty if the site asks for none' });
+  const username = box({});
   const password = box({ required: true, type: 'password' });
   const totp = box({ type: 'password', pattern: '\\s*([oO][tT][pP].+|[A-Za-z2-7 =\\-]{16,})\\s*' });
   totp.title = 'The key beside the QR code, or its otpauth:// link; not a six-digit code.';
@@ -50,6 +50,7 @@ function fillIn(form: HTMLFormElement, seal: Seal, options: FormOptions): void {
   form.append(
     siteHeading(seal),
     element('label', {}, 'User name', username),
+    element('p', {}, 'Leave it empty to keep the one that is stored, or if the site asks for none.'),
     element('div', { className: 'sealing-pair' }, element('label', {}, 'Password', password), revealButton(password)),
     element(
       'details',
@@ -62,6 +63,7 @@ function fillIn(form: HTMLFormElement, seal: Seal, options: FormOptions): void {
     button,
   );
   totp.addEventListener('invalid', () => totp.closest('details')?.setAttribute('open', ''));
+  form.addEventListener('input', () => alert.replaceChildren());
   form.addEventListener('submit', async (event) => {
     event.preventDefault();
     button.disabled = true;

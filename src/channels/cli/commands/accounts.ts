@@ -97,25 +97,25 @@ export const accountCommands: Commands = (program, { api }) => {
         BROWSER_CHOICES,
       ),
     )
-    .option('--by-hand', 'store no password: you sign in yourself when the site asks')
+    .option('--by-hand', 'use no password: you sign in yourself when the site asks')
     .option('--allow-http', 'send the password although the site is not encrypted')
     .action((name: string, options: AddOptions) => addAccount(api, name, options));
   account
     .command('login <name>')
     .description('sign in now, in a window if there is a desktop; you finish what WBT cannot')
-    .option('--by-hand', 'use no stored secret')
+    .option('--by-hand', 'use no stored secret, from now until you store a password again')
     .action((name: string, { byHand }: { byHand?: boolean }) => signIn(api, name, byHand));
   account
     .command('list')
     .description('list the accounts and their state')
     .action(async () => {
       const { accounts } = await api.call('account_list', {});
-      const rows = accounts.map(({ name, url, state, browser, stored, refusal = '' }) => [
+      const rows = accounts.map(({ name, url, state, browser, stored, refusal, doubt, by_hand }) => [
         name,
         new URL(url).origin,
         state.replace('_', ' '),
-        [browser === 'own' ? 'own Chrome' : [], stored].flat().join(', ') || 'no secrets',
-        refusal,
+        [browser === 'own' ? 'own Chrome' : [], by_hand ? 'by hand' : stored].flat().join(', ') || 'no secrets',
+        refusal ?? doubt ?? '',
       ]);
       show(
         accounts,

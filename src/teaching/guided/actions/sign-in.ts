@@ -1,5 +1,6 @@
-import { homesOf, NeedsSecret, planOf, signInOrigin, siteOf } from '../../../accounts/accounts.js';
+import { homesOf, NeedsSecret, needsPassword, planOf, signInOrigin, siteOf } from '../../../accounts/accounts.js';
 import { SignedInElsewhere } from '../../../accounts/owner-help.js';
+import { objectionToPassword } from '../../../accounts/tries.js';
 import { WbtError } from '../../../base/errors.js';
 import { fingerprint } from '../../../base/json.js';
 import { originOf } from '../../../base/origin.js';
@@ -166,10 +167,10 @@ async function testCredentials(context: ActionContext, account: Account, args: C
     throw new WbtError('forbidden', `The account "${account.name}" is for ${siteOf(account)} alone.`, next);
   }
   const isNewRecipe = fingerprint(recipe) !== fingerprint(account.sign_in);
-  const isByHand = account.refusal !== null && !isNewRecipe;
-  if (isByHand && !account.by_hand) throw new NeedsSecret(account, account.refusal ?? '');
+  const isByHand = objectionToPassword(account) !== undefined && !isNewRecipe;
+  if (isByHand && !account.by_hand) throw needsPassword(account);
   if (!isNewRecipe && account.signed_in_at) return `Signed in with the saved login of "${account.name}".`;
-  await accountSession.renewal?.signInAfresh({ recipe, isTrial: isNewRecipe, isByHand }, true).catch((error) => {
+  await accountSession.renewal?.signInAfresh({ recipe, isTrial: isNewRecipe, isByHand }).catch((error) => {
     if (!(error instanceof SignedInElsewhere)) throw error;
   });
   return `Signed in. Now at ${await whereabouts(execution)}.`;

@@ -4,6 +4,7 @@ import { ConfirmButton } from '../components/dialog.js';
 import { Facts } from '../components/facts.js';
 import { Icon } from '../components/icon.js';
 import { Notice } from '../components/states.js';
+import { timeInWords } from '../components/time.js';
 import { ask } from '../server/client.js';
 import { Sentence } from '../tools/sentence.js';
 import type { RunRecord } from '../tools/types.js';
@@ -52,7 +53,7 @@ function Preview({ fields }: { fields: NonNullable<RunRecord['preview']> }): JSX
 
 /** How a run stands, and how WBT knows. */
 export function Outcome({ run }: { run: RunRecord }): JSX.Element {
-  const { status, finished_at, errors, candidates, preview, complete, steps_ahead } = run;
+  const { status, finished_at, errors, candidates, preview, complete, steps_ahead, resumes_at } = run;
   const isOnlyErrors =
     ['invalid_input', 'validation_error'].includes(status) &&
     errors?.some(({ message }) => run.message.endsWith(message));
@@ -61,9 +62,14 @@ export function Outcome({ run }: { run: RunRecord }): JSX.Element {
     <>
       <div class="stack" aria-live="polite">
         <div class="spread">
-          <h2>{STATUSES[status].headline}</h2>
+          <h2>{resumes_at ? 'It waits for the site' : STATUSES[status].headline}</h2>
           <StatusBadge status={status} />
         </div>
+        {resumes_at && (
+          <p class="message">
+            The site is busy, and has asked WBT to wait. The run goes on by itself {timeInWords(resumes_at)}.
+          </p>
+        )}
         {finished_at && !isOnlyErrors && <p class="message">{messageOf(run)}</p>}
         {finished_at && (
           <p class={`evidence ${tone}`}>
@@ -72,7 +78,7 @@ export function Outcome({ run }: { run: RunRecord }): JSX.Element {
           </p>
         )}
       </div>
-      {status === 'running' && steps_ahead[0] && (
+      {status === 'running' && !resumes_at && steps_ahead[0] && (
         <p class="lead">
           Now: <Sentence words={steps_ahead[0].words} />
         </p>

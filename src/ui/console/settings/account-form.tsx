@@ -10,11 +10,11 @@ import { ask } from '../server/client.js';
 import type { ArgumentsOf } from '../server/types.js';
 import { useAction } from '../server/use-action.js';
 import { NoSuchAccount } from './account.js';
-import { ACCOUNTS, type Account, isByHand, useAccounts } from './account-state.js';
+import { ACCOUNTS, type Account, useAccounts } from './account-state.js';
 
 const METHODS = [
   ['password', 'With my user name and password', 'WBT stores them encrypted, and signs in by itself.'],
-  ['by_hand', 'I sign in by hand', 'No password is stored. WBT asks you whenever the site has signed you out.'],
+  ['by_hand', 'I sign in by hand', 'No password is used. WBT asks you whenever the site has signed you out.'],
   ['own', 'In my own Chrome', 'For sites that need a passkey or a known device. Chrome must allow remote debugging.'],
 ] as const;
 type Method = (typeof METHODS)[number][0];
@@ -30,13 +30,17 @@ type Details = Pick<ArgumentsOf<'account_add'>, (typeof DETAILS)[number][0]>;
 
 function methodOf(account: Account | undefined): Method {
   if (account?.browser === 'own') return 'own';
-  return account && isByHand(account) ? 'by_hand' : 'password';
+  return account?.by_hand ? 'by_hand' : 'password';
 }
 
 function nameProblem(name: string, taken: readonly string[]): string | undefined {
   if (taken.includes(name)) return 'You already have an account of this name.';
   if (name === '' || /^[a-z][a-z\d_]{0,39}$/.test(name)) return undefined;
   return 'Use up to 40 small letters, digits and underscores, starting with a letter.';
+}
+
+function withScheme(address: string): string {
+  return address.includes('://') ? address.trim() : `https://${address.trim()}`;
 }
 
 function AccountForm({ earlier, taken }: { earlier?: Account; taken: string[] }): JSX.Element {
@@ -47,15 +51,16 @@ function AccountForm({ earlier, taken }: { earlier?: Account; taken: string[] })
   const [details, setDetails] = useState<Details>({});
   const [allowsHttp, setAllowsHttp] = useState(false);
   const { isBusy, error, perform } = useAction();
-  const url = address.includes('://') ? address.trim() : `https://${address.trim()}`;
+  const url = withScheme(address);
   const isUnencrypted = /^http:\/\/(?!(localhost|127\.0\.0\.1|\[::1\])([:/]|$))/i.test(url);
   const problem = isBusy ? undefined : nameProblem(name, taken);
 
   async function add(): Promise<void> {
+    const origin = details.password_origin;
     await ask('account_add', {
       name,
       url,
-      ...(method === 'password' && details),
+      ...(method === 'password' && { ...details, password_origin: origin && withScheme(origin) }),
       by_hand: method === 'by_hand',
       browser: method === 'own' ? 'own' : 'managed',
       allow_http: isUnencrypted && allowsHttp,
@@ -101,7 +106,7 @@ function AccountForm({ earlier, taken }: { earlier?: Account; taken: string[] })
                 key={key}
                 label={label}
                 value={details[key] ?? ''}
-                onChange={(value) => setDetails({ ...details, [key]: value || undefined })}
+                onChange={(value) => setDetails({ ...details, [key]: value.trim() ? value : undefined })}
               />
             ))}
           </div>

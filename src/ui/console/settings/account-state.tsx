@@ -18,7 +18,12 @@ export const STATES: Record<Account['state'], { words: string; tone: Tone; meani
   refused: {
     words: 'Refused',
     tone: 'bad',
-    meaning: 'The site refused the sign-in. WBT will not try again by itself.',
+    meaning: 'WBT does not send a password again that the site has refused. Store the right one, or sign in by hand.',
+  },
+  held_back: {
+    words: 'Check the password',
+    tone: 'warning',
+    meaning: 'Two tries have failed. Store the password again if you are sure of it, or sign in by hand.',
   },
   signed_out: { words: 'Signed out', tone: 'neutral', meaning: 'The sign-in has ended. The next run signs in again.' },
   ready: { words: 'Not signed in yet', tone: 'neutral', meaning: 'The first run signs in, or you can try it now.' },
@@ -31,9 +36,4 @@ export function useAccounts(): Query<BodyOf<'account_list'>> {
 export function StateBadge({ account }: { account: Account }): JSX.Element {
   const { tone, words } = STATES[account.state];
   return <Badge tone={tone}>{words}</Badge>;
-}
-
-/** An account that needs no password although none is stored. */
-export function isByHand({ missing, stored }: Account): boolean {
-  return missing.length === 0 && !stored.includes('password');
 }

@@ -11,7 +11,7 @@ import { replacePath } from '../location.js';
 import { ask } from '../server/client.js';
 import type { RequestView } from '../server/types.js';
 import { useQuery } from '../server/use-query.js';
-import { ACCOUNTS, type Account, isByHand, STATES, StateBadge, useAccounts } from './account-state.js';
+import { ACCOUNTS, type Account, STATES, StateBadge, useAccounts } from './account-state.js';
 import { Secrets } from './secrets.js';
 import { type SigningIn, useSignIn } from './use-sign-in.js';
 
@@ -26,25 +26,30 @@ export function NoSuchAccount({ name }: { name: string }): JSX.Element {
 
 function wayInWords(account: Account): string {
   if (account.browser === 'own') return 'In your own Chrome';
-  if (isByHand(account)) return 'By hand';
+  if (account.by_hand)
+    return account.stored.includes('password')
+      ? 'By hand. To use the stored password again, choose Change.'
+      : 'By hand';
   return account.stored.includes('totp') ? 'With a password and an authenticator key' : 'With a password';
 }
 
-function Outcome({ signingIn: { isBusy, error, message } }: { signingIn: SigningIn }): JSX.Element | null {
+function Outcome({ account, signingIn }: { account: Account; signingIn: SigningIn }): JSX.Element | null {
+  const { isBusy, error, message } = signingIn;
   if (isBusy) return <Notice tone="neutral" title="Signing in…" />;
-  if (message) return <Notice tone="good" title={message} />;
+  if (message && account.state === 'signed_in') return <Notice tone="good" title={message} />;
   if (error?.code !== 'sign_in_failed') return <ErrorNotice error={error} />;
   return (
     <Notice tone="bad" title={error.message}>
-      Try again, store another password, change the sign-in, or sign in by hand.
+      {account.refusal || account.doubt ? 'Store the password' : 'Try again later'}, change the sign-in, or sign in by
+      hand.
     </Notice>
   );
 }
 
 function AccountStatus({ account, signingIn }: { account: Account; signingIn: SigningIn }): JSX.Element {
-  const { name, url, origin, origins, refusal, signed_in_at, missing } = account;
+  const { name, url, origin, origins, refusal, doubt, resumes_at, signed_in_at, stored, missing } = account;
   const site = new URL(url).origin;
-  const canTry = missing.length === 0 && !isByHand(account);
+  const canTry = missing.length === 0 && stored.includes('password') && !account.by_hand && !refusal && !doubt;
   const others = origins.filter((other) => other !== site && other !== origin);
   return (
     <Panel title="Sign-in" lead={STATES[account.state].meaning} aside={<StateBadge account={account} />}>
@@ -56,9 +61,11 @@ function AccountStatus({ account, signingIn }: { account: Account; signingIn: Si
           ['How', wayInWords(account)],
           ['Last signed in', signed_in_at && timeInWords(signed_in_at)],
           ['The site said', signingIn.error ? undefined : refusal],
+          ['What happened', signingIn.error ? undefined : doubt],
+          ['The site is busy until', resumes_at && timeInWords(resumes_at)],
         ]}
       />
-      <Outcome signingIn={signingIn} />
+      <Outcome account={account} signingIn={signingIn} />
       <div class="actions">
         {canTry && (
           <Button tone="primary" disabled={signingIn.isBusy} onClick={() => signingIn.begin(false)}>
@@ -66,9 +73,9 @@ function AccountStatus({ account, signingIn }: { account: Account; signingIn: Si
           </Button>
         )}
         <Button
-          tone={isByHand(account) ? 'primary' : 'plain'}
+          tone={missing.length === 0 && !canTry ? 'primary' : 'plain'}
           disabled={signingIn.isBusy}
-          onClick={() => signingIn.begin(true)}
+          onClick={() => signingIn.begin(!doubt)}
         >
           Sign in by hand
         </Button>
@@ -113,8 +120,8 @@ function Removal({ name }: { name: string }): JSX.Element {
           question={`Remove “${name}”?`}
           onConfirm={remove}
         >
-          WBT forgets its password and its saved sign-in. Nothing changes at the site. Tools that use it cannot run
-          until you add it again.
+          WBT forgets its password and its saved sign-in. Nothing changes at the site. Runs that wait for it are
+          stopped, and tools that use it cannot run until you add it again.
         </ConfirmButton>
       </div>
     </>
@@ -123,8 +130,8 @@ function Removal({ name }: { name: string }): JSX.Element {
 
 export function AccountPage({ id: name }: { id: string }): JSX.Element {
   const query = useAccounts();
-  const signingIn = useSignIn(name);
   const account = query.reply?.body.accounts.find((candidate) => candidate.name === name);
+  const signingIn = useSignIn(name, account?.signed_in_at);
   const waiting = useQuery('wbt_requests', {}, ['requests']).reply?.body.requests ?? [];
   const requests = waiting.filter((request) => request.account === name);
   const asked = requests.find(({ kind }) => kind === 'takeover' || kind === 'code');

@@ -23,7 +23,7 @@ const BOXES: [name: SecretName, label: string, hint?: string][] = [
 
 interface Props {
   account: Account;
-  /** Called when the last missing secret has been stored. */
+  /** Called when what kept the account from signing in has been stored. */
   onComplete(): void;
 }
 
@@ -36,7 +36,8 @@ export function Secrets({ account, onComplete }: Props): JSX.Element {
   const { isBusy, error, perform } = useAction();
   const hasTyped = Object.values(typed).some(Boolean);
   const origin = hasTyped ? typedFor : account.origin;
-  const isFirst = account.missing.length > 0;
+  const isHeldBack = account.state === 'refused' || account.state === 'held_back';
+  const signsIn = account.missing.length > 0 || (isHeldBack && typed.password !== undefined);
 
   function type(name: SecretName, value: string): void {
     setTyped({ ...typed, [name]: value || undefined });
@@ -45,10 +46,11 @@ export function Secrets({ account, onComplete }: Props): JSX.Element {
   }
 
   async function save(): Promise<void> {
-    const { body } = await ask('secret_set', { account: account.name, origin, ...typed });
+    const username = typed.username?.trim() || undefined;
+    const { body } = await ask('secret_set', { account: account.name, origin, ...typed, username });
     setTyped({});
     setSaved(true);
-    if (isFirst && body.missing.length === 0 && body.answered.length === 0) onComplete();
+    if (signsIn && body.missing.length === 0 && body.answered.length === 0) onComplete();
   }
 
   const lead = (
@@ -76,7 +78,7 @@ export function Secrets({ account, onComplete }: Props): JSX.Element {
         {isSaved && <Notice tone="good" title="Stored, encrypted" />}
         <div class="actions">
           <Button type="submit" tone="primary" disabled={isBusy || !hasTyped}>
-            {isFirst ? 'Save and sign in' : 'Save'}
+            {signsIn ? 'Save and sign in' : 'Save'}
           </Button>
         </div>
       </Form>

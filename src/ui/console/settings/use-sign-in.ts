@@ -10,7 +10,8 @@ export interface SigningIn extends Omit<Action, 'perform'> {
 }
 
 /** Starts a sign-in and follows it to its end. It goes on in the server when the page is left. */
-export function useSignIn(name: string): SigningIn {
+export function useSignIn(name: string, signedInAt: string | undefined): SigningIn {
+  const signedInBefore = useRef(signedInAt);
   const { isBusy, error, perform } = useAction();
   const [progress, setProgress] = useState<{ message?: string; in_window?: boolean }>({});
   const isShown = useRef(true);
@@ -21,6 +22,7 @@ export function useSignIn(name: string): SigningIn {
     [],
   );
   async function follow(by_hand: boolean): Promise<void> {
+    signedInBefore.current = signedInAt;
     setProgress({});
     let { body } = await ask('account_login', { name, by_hand });
     let known_request: string | undefined;
@@ -33,7 +35,8 @@ export function useSignIn(name: string): SigningIn {
   }
   return {
     isBusy,
-    error,
+    // A run may have signed in since.
+    error: signedInAt === signedInBefore.current ? error : undefined,
     message: progress.message,
     isInWindow: isBusy && progress.in_window === true,
     begin: (isByHand) => perform(() => follow(isByHand)),
