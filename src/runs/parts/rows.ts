@@ -95,6 +95,12 @@ function loopNameOf(definition: Definition, loop: Loop): string {
   return `${listNameOf(loop)}:${alike.findIndex(({ id }) => id === loop.id)}`;
 }
 
+/** The key of a row that is done once, ever. `newKey` is its key on an `only_new` list. */
+export function onceKeyOf(definition: Definition, loop: Loop, values: Values, newKey?: string): string | undefined {
+  const once = loop.once_by === undefined ? newKey : render(loop.once_by, values);
+  return once === undefined ? undefined : `${ONCE}${loopNameOf(definition, loop)}:${fingerprint(once)}`;
+}
+
 export function rowsOf(definition: Definition, run: Looping, loop: Loop): Row[] {
   const outer = valuesOf(run);
   const name = listNameOf(loop);
@@ -114,7 +120,6 @@ export function rowsOf(definition: Definition, run: Looping, loop: Loop): Row[] 
     const hash = fingerprint([loopName, parameters, place.mark?.own?.digest ?? place.mark?.texts ?? null]);
     seen.set(hash, (seen.get(hash) ?? 0) + 1);
     const newKey = list?.keys[index] || undefined;
-    const once = loop.once_by === undefined ? newKey : render(loop.once_by, values);
     const isUnmarked = referencesIn(loop.once_by).some((part) => (dataAt(part, values) ?? '') === '');
     const delivery = newKey === undefined ? undefined : { wbt_id, list: prefix + name, key: newKey };
     const failure = list?.failures.find((one) => one.index === index);
@@ -124,7 +129,7 @@ export function rowsOf(definition: Definition, run: Looping, loop: Loop): Row[] 
       label: labelOf(item),
       parameters,
       hash,
-      key: once === undefined ? `row:${run.id}:${hash}:${seen.get(hash)}` : `${ONCE}${loopName}:${fingerprint(once)}`,
+      key: onceKeyOf(definition, loop, values, newKey) ?? `row:${run.id}:${hash}:${seen.get(hash)}`,
       part: { step_id: loop.id, row: { number: index + 1, ...place, delivery } },
       fault: [
         failure && new StepFailure('failed', `It could not be read. ${failure.message}`),
