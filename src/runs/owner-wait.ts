@@ -30,6 +30,11 @@ export function waitListenerFor(holder: RunHolder, run: Run, signal?: AbortSigna
       await recordProgress(holder.services.db, run, change, true);
       holder.changed.emit();
     },
+    async waitsForSite(until) {
+      holder.noteHeld(run.id, until !== undefined);
+      await recordProgress(holder.services.db, run, { resumes_at: until ?? null });
+      holder.changed.emit();
+    },
   };
 }
 

@@ -23,7 +23,12 @@ type Count = (patienceMs?: number) => Promise<ReadBack>;
 
 function counterFor(accountSession: AccountSession, { verify }: Definition, values: Values): Count {
   return (patienceMs) =>
-    accountSession.signedIn(() => readRecordBack(accountSession.execution(values), verify, patienceMs));
+    accountSession.signedIn(async () => {
+      const found = await readRecordBack(accountSession.execution(values), verify, patienceMs);
+      // A list that a busy site did not send shows nothing about the record.
+      if (found.problem && (await accountSession.siteWait.note('data'))) throw found.problem;
+      return found;
+    });
 }
 
 /** After a write, a read-back that fails only leaves the count unknown. */

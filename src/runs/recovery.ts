@@ -20,7 +20,10 @@ interface Restart {
   lostPages: ReadonlyMap<string, LostPage>;
 }
 
-type Left = Pick<Run, 'status' | 'holder' | 'request_id' | 'revision' | 'written' | 'writes' | 'checkpoint'>;
+type Left = Pick<
+  Run,
+  'status' | 'holder' | 'request_id' | 'revision' | 'written' | 'writes' | 'checkpoint' | 'resumes_at'
+>;
 type Recovery = 'follow_worker' | 'keep_waiting' | 'go_on' | 'lapse' | 'end';
 
 export function interruptedOutcome({ written }: Pick<Run, 'written'>, who: 'server' | 'worker'): Outcome {
@@ -36,7 +39,7 @@ function canGoOn({ revision, written, writes, checkpoint }: Left): boolean {
 
 export function recoveryOf(run: Left, { hasWorkers, lostPages }: Restart): Recovery {
   if (run.holder !== null && hasWorkers) return 'follow_worker';
-  if (run.status !== 'waiting') return 'end';
+  if (run.status !== 'waiting') return run.resumes_at && canGoOn(run) ? 'go_on' : 'end';
   const page = lostPages.get(run.request_id ?? '');
   if (page === undefined) return 'keep_waiting';
   if (page === 'left_to_owner' || !canGoOn(run)) return 'end';
