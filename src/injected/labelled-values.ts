@@ -51,22 +51,18 @@ function nodesAfter(label: Element): Node[] {
   return siblings.slice(siblings.indexOf(label) + 1).filter((node) => hasWords(textOf(node)) || !isOrnament(node));
 }
 
-/** "Notes:" above "Owner: Ada", among lines that each have their own label. */
-function isNextLine(label: Element, next: Node): boolean {
-  const isAlike = (node: Node): boolean =>
-    node instanceof Element && node.localName === label.localName && node.className === label.className;
-  const hasLabel = (node: Node): boolean => ENDS_AS_LABEL.test(textOf(node)) || pairIn(textOf(node)) !== undefined;
-  const lines = childrenOf(parentOf(label) ?? label).filter((node) => isAlike(node) && hasWords(textOf(node)));
-  const marksLabel =
-    label.firstElementChild !== null &&
-    label.firstElementChild.localName === (next instanceof Element && next.firstElementChild?.localName);
-  return ENDS_AS_LABEL.test(textOf(label)) && isAlike(next) && hasLabel(next) && (marksLabel || lines.every(hasLabel));
+function isAlike(element: Element | null, other: Node | null): other is Element {
+  return other instanceof Element && other.localName === element?.localName && other.className === element.className;
 }
 
-/** What follows a label, unless that is another label. An empty value must not come back as whatever follows it. */
-function nodeOfValue(label: Element): Node | undefined {
-  const [next] = nodesAfter(label);
-  return next && !ENDS_AS_LABEL.test(textOf(next)) && !isNextLine(label, next) ? next : undefined;
+/** Whether what follows a label is the next line of its kind, as "Owner: Ada" under "Notes:" is. "Re: Hello" is not. */
+function isNextLine(label: Element, next: Node): boolean {
+  if (!ENDS_AS_LABEL.test(textOf(label)) || !isAlike(label, next)) return false;
+  if (ENDS_AS_LABEL.test(textOf(next))) return true;
+  const lines = childrenOf(parentOf(label) ?? label).filter((node) => isAlike(label, node));
+  const valued = lines.map(textOf).filter((line) => hasWords(line) && !ENDS_AS_LABEL.test(line));
+  const arePairs = valued.filter(pairIn).length * 2 > valued.length;
+  return pairIn(textOf(next)) !== undefined && (arePairs || isAlike(label.firstElementChild, next.firstElementChild));
 }
 
 /** The boxes that hold nothing but a label, from the inside out. */
@@ -83,8 +79,9 @@ function valueAfter(label: Element): Omit<Labelled, 'isMarked'> | undefined {
   const siblings = parent ? childrenOf(parent) : [];
   const inline = parent && isInline(label) && afterInline(label, parent, siblings.slice(siblings.indexOf(label) + 1));
   if (inline) return inline;
-  const next = nodeOfValue(label);
-  if (!next || !parent) return undefined;
+  // An empty value must not come back as whatever follows it.
+  const [next] = nodesAfter(label);
+  if (!next || !parent || ENDS_AS_LABEL.test(textOf(next)) || isNextLine(label, next)) return undefined;
   if (next instanceof Element) return next.matches(CONTROLS) ? undefined : { element: next };
   return { element: parent, text: textOf(next) };
 }
@@ -121,9 +118,11 @@ function labelsSaying(label: string, pool: readonly Element[]): Element[] {
 
 /** The labels of that name that end in a colon, and have nothing beside them. */
 export function blankLabels(label: string, pool: readonly Element[]): Element[] {
-  return labelsSaying(label, pool).filter(
-    (said) => ENDS_AS_LABEL.test(textOf(said)) && valuesBeside(said).length === 0 && !nodeOfValue(lastBoxOf(said)),
-  );
+  return labelsSaying(label, pool).filter((said) => {
+    const box = lastBoxOf(said);
+    const [next] = nodesAfter(box);
+    return ENDS_AS_LABEL.test(textOf(said)) && valuesBeside(said).length === 0 && (!next || isNextLine(box, next));
+  });
 }
 
 export function valuesLabelled(label: string, pool: readonly Element[]): Labelled[] {
