@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, inject, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { withPassphrase } from '../support/backups.js';
 import { pair, startBotApi } from '../support/bot-api.js';
+import { settableClock } from '../support/clock.js';
 import { inspectScreen, useOwnersBrowser } from '../support/console.js';
 import { definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { startLedger } from '../support/ledger.js';
@@ -14,7 +15,8 @@ import { eventually } from '../support/wbt.js';
 
 const ledger = await useSite(startLedger());
 const botApi = await useSite(startBotApi());
-const options = { settings: { step_seconds: 1 }, env: { WBT_TELEGRAM_API: botApi.url } };
+const clock = settableClock(inject('scratch'), '2031-03-03T08:00:00Z');
+const options = { settings: { step_seconds: 1 }, env: { ...clock.env, WBT_TELEGRAM_API: botApi.url } };
 const lost = useWbt(options);
 const wbt = useWbt(options);
 const browser = await useOwnersBrowser(wbt);
@@ -96,6 +98,8 @@ beforeAll(async () => {
   for (const definition of [...definitions, latest.definition, paged.definition]) await lost.import(definition);
   await add(lost, 'add_entry', 'Rent', 'December');
   await note(lost, latest, 'L-0');
+  const daily = { cron: '0 9 * * *', time_zone: 'UTC', if_missed: 'run' };
+  await lost.operate('schedule_add', { wbt: 'add_blind', ...daily, parameters: { reference: 'Daily' } });
   for (const name of ['desk', 'stolen']) known[name] = (await lost.operate('token_create', { name })).token;
   await lost.operate('token_rights', { name: 'stdio', rights: ['run', 'teach', 'answer'] });
   known.console = await consoleToken(lost);
@@ -105,6 +109,8 @@ beforeAll(async () => {
   await withPassphrase(lost, ['backup', 'all.wbt']);
 
   await lost.operate('token_revoke', { name: 'stolen' });
+  clock.set('2031-03-03T09:01:00Z');
+  await eventually(() => ledger.saved('Daily'));
   await add(lost, 'add_entry', 'K-1');
   await add(lost, 'add_blind', 'K-2');
   await eachOf(lost, 'add_entry', ['R-1']);
@@ -156,9 +162,9 @@ describe('a key that may have been used since the backup', () => {
     const { request } = await call();
     expect((await agent.call('wbt_answer', { request_id: request.id, decision: 'approve' })).error).toBe('forbidden');
     const screen = await browser.open();
-    await screen.getByRole('link', { name: /Send it, or was it sent already/ }).waitFor();
+    await screen.getByRole('link', { name: /May have been sent already/ }).waitFor();
     await inspectScreen(screen, 'restored-inbox');
-    await screen.getByRole('link', { name: /Send it, or was it sent already/ }).click();
+    await screen.getByRole('link', { name: /May have been sent already/ }).click();
     await screen.getByText(/may have been sent already/).waitFor();
     await inspectScreen(screen, 'resend');
     await screen.getByRole('button', { name: 'The site has it already' }).click();
@@ -177,7 +183,8 @@ describe('a key that may have been used since the backup', () => {
 
 describe('the rows of a file', () => {
   test('are sent only where the site lacks them', async () => {
-    expect((await eachOf(wbt, 'add_entry', ['R-1', 'R-2'])).code).toBe(0);
+    const { code, stdout } = await eachOf(wbt, 'add_entry', ['R-1', 'R-2']);
+    expect([code, JSON.parse(stdout).map(({ repeated }) => repeated)]).toEqual([0, [true, undefined]]);
     expect(['R-1', 'R-2'].map(ledger.attempts)).toEqual([1, 1]);
   });
 
@@ -196,6 +203,15 @@ describe('the rows of a file', () => {
     running.type('jjj\r');
     expect([(await running.ended()).code, ...rows.map(ledger.attempts)]).toEqual([0, 0, 1, 1]);
   });
+});
+
+test('a schedule does not make up the firing that was lost, and its next one is sent unasked', async () => {
+  const [{ schedule_id }] = await wbt.json('schedule');
+  await wbt.json('schedule', 'resume', schedule_id);
+  expect((await wbt.operate('schedule_list')).schedules[0].last_firing).toBeUndefined();
+  clock.set('2031-03-04T09:01:00Z');
+  await eventually(async () => (await wbt.operate('schedule_list')).schedules[0].last_firing?.status === 'succeeded');
+  expect(ledger.attempts('Daily')).toBe(2);
 });
 
 describe('who could connect', () => {
@@ -217,6 +233,7 @@ describe('who could connect', () => {
 
   test('can again once ticked in the console, and the others are revoked', async () => {
     const screen = await browser.open((await asked('access')).id);
+    await screen.getByRole('checkbox').first().waitFor();
     for (const name of [/"desk"/, /let in on/, /Telegram/, /webhook/])
       for (const box of await screen.getByRole('checkbox', { name }).all()) await box.check();
     await inspectScreen(screen, 'access');
