@@ -10,6 +10,7 @@ import { allowCall } from '../runs/site-tools/consent.js';
 import type { RequestKind } from '../store/records.js';
 import type { OwnerRequest } from '../store/requests.js';
 import { type Answered, howToGoOn, permit, STILL_WAITS } from './answers.js';
+import { answerWithCode } from './code-answers.js';
 import { type Call, operation, type Reply } from './operation.js';
 import { confirmNothingSent, keepAccess, reopenIfUnconfirmed, revokeAccess } from './restore-answers.js';
 import { deadlineFor, waitSeconds } from './runs.js';
@@ -121,11 +122,10 @@ export const answer = operation({
     }
     if (sealed) return { body: await answerWithSealed(call, request, sealed) };
     if (decision && subject.sealed_for) return { body: await approveSealed(call, request) };
-    if (code) await services.heldPages.giveCode(request, code, caller.name);
-    else if (decision === 'always' && kind === 'resend') await sendAfterAll(services.dispatcher, request, caller, true);
+    if (code) return { body: await answerWithCode(call, request, code) };
+    if (decision === 'always' && kind === 'resend') await sendAfterAll(services.dispatcher, request, caller, true);
     else if (decision === 'always') await allowCall(services.dispatcher, request, caller, true);
     else await APPROVALS[kind](call, request, parameters);
-    const caution = code ? ' If the site refuses the code, that brings a new request.' : '';
-    return { body: { request_id, kind, status: 'approved', run_id, next: howToGoOn(run_id) + caution } };
+    return { body: { request_id, kind, status: 'approved', run_id, next: howToGoOn(run_id) } };
   },
 });

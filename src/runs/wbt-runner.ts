@@ -33,6 +33,7 @@ import { outcomeOfFailure, type RunRecorder, type RunSteps, type StepsResult } f
 import { accountSessionFor } from './run-session.js';
 import { noteSecretInput } from './secret-parameters.js';
 import type { RunnerServices } from './services.js';
+import { outlastingWaits } from './turned-away.js';
 import { UndeclaredWrites } from './undeclared-writes.js';
 
 export function wbtSteps(services: RunnerServices, definition: Definition): RunSteps {
@@ -111,7 +112,9 @@ class WbtRunner {
       const records_before = (await countBefore(accountSession, definition, this.run.parameters)) ?? null;
       await recorder.update({ records_before });
     }
-    const outcome = await accountSession.signedIn(() => this.runSteps(accountSession));
+    const outcome = await outlastingWaits({ accountSession, definition, recorder, writes: this.writes }, () =>
+      this.runSteps(accountSession),
+    );
     const { checkpoint } = this.run;
     if (outcome.status !== 'succeeded' || this.current?.do === 'stop' || !checkpoint || definition.verify.length === 0)
       return outcome;
