@@ -23,7 +23,7 @@ interface Restart {
 
 type Left = Pick<
   Run,
-  'status' | 'holder' | 'request_id' | 'revision' | 'written' | 'writes' | 'checkpoint' | 'parent_id'
+  'status' | 'holder' | 'request_id' | 'revision' | 'written' | 'writes' | 'checkpoint' | 'parent_id' | 'resumes_at'
 >;
 type Recovery = 'follow_worker' | 'keep_waiting' | 'go_on' | 'lapse' | 'end';
 
@@ -48,7 +48,7 @@ function isOfParts({ parent_id, checkpoint, writes }: Left): boolean {
 export function recoveryOf(run: Left, { hasWorkers, lostPages }: Restart): Recovery {
   if (run.holder !== null && hasWorkers) return 'follow_worker';
   if (stepUnderWay(run) !== undefined) return 'go_on';
-  if (run.status !== 'waiting') return isOfParts(run) && canGoOn(run) ? 'go_on' : 'end';
+  if (run.status !== 'waiting') return (run.resumes_at || isOfParts(run)) && canGoOn(run) ? 'go_on' : 'end';
   const page = lostPages.get(run.request_id ?? '');
   if (page === undefined) return 'keep_waiting';
   if (page === 'left_to_owner' || !canGoOn(run)) return 'end';

@@ -38,6 +38,7 @@ import { accountSessionFor } from './run-session.js';
 import { noteSecretInput } from './secret-parameters.js';
 import type { RunnerServices } from './services.js';
 import { dataOf, successOf } from './success.js';
+import { outlastingWaits } from './turned-away.js';
 import { UndeclaredWrites } from './undeclared-writes.js';
 import { leavesRow, returnToPage, stepsDone } from './way-back.js';
 
@@ -121,7 +122,9 @@ class WbtRunner {
       const records_before = (await countBefore(accountSession, definition, this.run.parameters)) ?? null;
       await recorder.update({ records_before });
     }
-    const outcome = await accountSession.signedIn(() => this.runSteps(accountSession));
+    const outcome = await outlastingWaits({ accountSession, definition, recorder, writes: this.writes }, () =>
+      this.runSteps(accountSession),
+    );
     const written = this.run.checkpoint?.after_step_id;
     const isCutShort = outcome.status !== 'succeeded' || this.current !== undefined;
     if (isCutShort || written === undefined || definition.verify.length === 0) return outcome;

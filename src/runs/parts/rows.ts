@@ -78,6 +78,8 @@ function placeOf(
   index: number,
   values: Values,
 ): Pick<NonNullable<Part['row']>, 'route' | 'mark'> & { fault?: StepFailure } {
+  const [first] = loop.steps;
+  if (first?.do === 'navigate' && !first.when && !first.unless) return { route: [] };
   const route = list?.marks && list.route.length > 0 ? [...list.route] : routeOf(run);
   if (!list?.marks || findsItsRow(loop.steps, values)) return { route };
   const mark = list.marks[index];
@@ -113,7 +115,7 @@ export function rowsOf(definition: Definition, run: Looping, loop: Loop): Row[] 
     const values = valuesWith(outer, item);
     if (isOverCollected(definition, loop)) requireParts(loop, values, item);
     const { fault, ...place } = placeOf(run, loop, list, index, values);
-    const route = (place.route ?? []).filter(() => !startsFromAddress(loop.steps, values));
+    const { route = [] } = place;
     const names = unique([...route, ...loop.steps, ...verify].flatMap(referencesOfStep).map((one) => one.name));
     const entries = names.map((one) => [one, valueNamed(values, one)]).filter(([, value]) => value !== undefined);
     const parameters: Values = Object.fromEntries(entries);
