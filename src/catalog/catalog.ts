@@ -1,17 +1,21 @@
 import { ChangeSignal } from '../base/change-signal.js';
 import { WbtError } from '../base/errors.js';
+import { fingerprint } from '../base/json.js';
 import { KeyedQueue } from '../base/keyed-queue.js';
+import { refusal } from '../base/schema.js';
 import { quote, suggestion } from '../base/text.js';
 import { patternsFor } from '../decide/lessons.js';
-import { type Definition, everyStepOf } from '../definition/definition.js';
+import { type Definition, everyStepOf, namesUsedBy } from '../definition/definition.js';
 import type { Learnt } from '../definition/learnt.js';
 import type { Patterns } from '../definition/patterns.js';
 import { learntFor } from '../engine/memory.js';
 import type { Db } from '../store/database.js';
 import { addRevision, currentWbts, markTested, removedWbts, updateWbt, type Wbt } from '../store/wbts.js';
 import { Feed } from './feed.js';
+import { supposing } from './parts.js';
 import { SearchIndex } from './search.js';
 import { byName, healthStatusOf } from './state.js';
+import { problemsOfUses } from './use-rules.js';
 
 /** Done in the same transaction as a change, which it can stop by throwing. */
 export type TransactionHook = (db: Db) => Promise<void>;
@@ -42,6 +46,8 @@ export class Catalog {
   readonly feed = new Feed();
   private readonly withId = new Map<string, Wbt>();
   private readonly withName = new Map<string, Wbt>();
+  /** The ids of those that use a name themselves, whether or not a WBT has it. */
+  private readonly usersOfName = new Map<string, Set<string>>();
   private readonly index = new SearchIndex();
   private readonly queue = new KeyedQueue();
   /** Sorted when first asked for after a change. */
@@ -89,6 +95,28 @@ export class Catalog {
     );
   }
 
+  /** Those that use one of these names, themselves or through others. */
+  usersOf(...names: string[]): Wbt[] {
+    const users = new Set<Wbt>();
+    const used = new Set(names);
+    for (const name of used) {
+      for (const id of this.usersOfName.get(name) ?? []) {
+        users.add(this.get(id));
+        used.add(this.get(id).name);
+      }
+    }
+    return [...users].sort(byName);
+  }
+
+  /** Its mode can be changed although a part no longer fits. */
+  requireFit(definition: Definition, id: string): void {
+    const earlier = this.withId.get(id)?.definition;
+    const { wbt_automation_mode } = definition;
+    if (earlier && fingerprint({ ...earlier, wbt_automation_mode }) === fingerprint(definition)) return;
+    const problems = problemsOfUses(supposing(this, [], earlier?.name), definition);
+    if (problems.length > 0) throw refusal('invalid_definition', problems, 'Nothing was published.');
+  }
+
   requireFreeName(name: string, id: string): void {
     if ((this.find(name)?.id ?? id) === id) return;
     throw new WbtError(
@@ -110,6 +138,7 @@ export class Catalog {
   }: Publication): Promise<Wbt> {
     return this.queue.run('', async () => {
       this.requireFreeName(definition.name, id);
+      this.requireFit(definition, id);
       const earlier = this.withId.get(id);
       const wbt: Wbt = {
         id,
@@ -125,7 +154,7 @@ export class Catalog {
         created_at: earlier?.created_at ?? new Date(),
         removed_at: null,
       };
-      await this.db.transaction(async (transaction) => {
+      const users = await this.db.transaction(async (transaction) => {
         await alongside?.(transaction);
         if (!earlier && this.feed.has(id))
           throw new WbtError('conflict', `${wbt.name} was removed meanwhile.`, 'Nothing was published.');
@@ -133,8 +162,9 @@ export class Catalog {
         const isStep = (stepId: string): boolean => steps.some((step) => step.id === stepId);
         const learning = { learnt: learntFor(steps, learnt), patterns: patternsFor(patterns, isStep) };
         await addRevision(transaction, wbt, learning, author);
+        return this.passOn(transaction, wbt, earlier?.name);
       });
-      this.keep(wbt);
+      for (const changed of [wbt, ...users]) this.keep(changed);
       this.changed.emit();
       return wbt;
     });
@@ -149,11 +179,12 @@ export class Catalog {
       const isProven = before.untested && !after.untested;
       if (isProven || healthStatusOf(after) !== healthStatusOf(before)) after.last_change = this.feed.nextNumber;
       const { needs_repair, last_success_at, last_change } = after;
-      await this.db.transaction(async (transaction) => {
+      const users = await this.db.transaction(async (transaction) => {
         await updateWbt(transaction, id, { needs_repair, last_success_at, last_change });
         if (isProven) await markTested(transaction, id, revision);
+        return last_change === before.last_change ? [] : this.passOn(transaction, after);
       });
-      this.keep(after);
+      for (const changed of [after, ...users]) this.keep(changed);
       if (isProven) this.changed.emit();
     });
   }
@@ -173,24 +204,42 @@ export class Catalog {
   /** Its revisions and runs stay in the database. */
   remove(id: string, alongside?: TransactionHook): Promise<void> {
     return this.queue.run('', async () => {
-      const { name } = this.get(id);
+      const wbt = this.get(id);
       const last_change = this.feed.nextNumber;
-      await this.db.transaction(async (transaction) => {
+      const users = await this.db.transaction(async (transaction) => {
         await alongside?.(transaction);
         await updateWbt(transaction, id, { removed_at: new Date(), last_change });
+        return this.passOn(transaction, { ...wbt, last_change });
       });
-      this.withId.delete(id);
-      this.withName.delete(name);
+      this.forget(wbt);
       this.index.put(id, undefined);
       this.feed.note({ id, last_change });
+      for (const user of users) this.keep(user);
       this.orders = {};
       this.changed.emit();
     });
   }
 
+  /** The mode, health and data of a WBT are those of its parts too, so the feed has it again after their change. */
+  private async passOn(db: Db, part: Wbt, earlierName = part.name): Promise<Wbt[]> {
+    const users = this.usersOf(part.name, earlierName)
+      .filter(({ id }) => id !== part.id)
+      .map((user, index) => ({ ...user, last_change: part.last_change + 1 + index }));
+    for (const { id, last_change } of users) await updateWbt(db, id, { last_change });
+    return users;
+  }
+
+  private forget({ id, name, definition }: Wbt): void {
+    this.withId.delete(id);
+    this.withName.delete(name);
+    for (const used of namesUsedBy(definition)) this.usersOfName.get(used)?.delete(id);
+  }
+
   private keep(wbt: Wbt): void {
     const earlier = this.withId.get(wbt.id);
-    if (earlier) this.withName.delete(earlier.name);
+    if (earlier) this.forget(earlier);
+    for (const used of namesUsedBy(wbt.definition))
+      this.usersOfName.set(used, (this.usersOfName.get(used) ?? new Set<string>()).add(wbt.id));
     this.withId.set(wbt.id, wbt);
     this.withName.set(wbt.name, wbt);
     if (earlier?.revision !== wbt.revision) this.index.put(wbt.id, wbt.definition);

@@ -54,7 +54,7 @@ export async function searchPage(
   const cursor = catalog.feed.cursor();
   const ranked = q?.trim() ? catalog.search(q) : catalog.all();
   const found = pattern ? await matching(ranked, pattern, (wbt) => [wbt.name, wbt.definition.description]) : ranked;
-  const wbts = fitting(found.slice(offset), limits, summaryOf);
+  const wbts = fitting(found.slice(offset), limits, (wbt) => summaryOf(catalog, wbt));
   const end = offset + wbts.length;
   let next = end < found.length ? `There are more: call again with offset ${end}.` : undefined;
   if (found.length === 0) next = 'No WBT fits. wbt_creator with action "guide" teaches a new one.';
@@ -66,7 +66,7 @@ export function changesPage(catalog: Catalog, since: string, limits: PageLimits)
   const changes = catalog.feed.since(since);
   const page = fitting(changes, limits, ({ id }) => {
     const wbt = catalog.find(id);
-    return wbt ? summaryOf(wbt) : id;
+    return wbt ? summaryOf(catalog, wbt) : id;
   });
   const cursor = catalog.feed.cursor(changes[page.length - 1]?.last_change);
   return {

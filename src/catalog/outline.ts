@@ -1,9 +1,10 @@
 import { quote } from '../base/text.js';
-import { type Definition, originsOf } from '../definition/definition.js';
+import type { Definition } from '../definition/definition.js';
 import { type Input, isRequired } from '../definition/inputs.js';
 import { fitValue } from '../definition/parameters.js';
 import { stepInWords } from '../definition/sentences.js';
 import { isWrite, type Step } from '../definition/steps.js';
+import { type Finder, type PartSummary, partSummariesOf, wholeOriginsOf } from './parts.js';
 
 export interface OutlinedStep {
   id: string;
@@ -18,7 +19,9 @@ export interface OutlinedStep {
 /** A definition as its owner reads it. */
 export interface Outline
   extends Pick<Definition, 'name' | 'description' | 'wbt_type' | 'wbt_automation_mode' | 'account'> {
+  /** With those of its parts. The mode and the account are its own. */
   origins: string[];
+  uses?: PartSummary[];
   inputs: Input[];
   pages: { name: string; description?: string; steps: OutlinedStep[] }[];
   verify: OutlinedStep[];
@@ -33,11 +36,15 @@ export function ownWordsOf(step: Step): string {
   return `${stepInWords(step)}${signs.length > 0 ? `, and expect ${signs.join(' and ')}` : ''}`;
 }
 
-function outlined(step: Step): OutlinedStep {
-  const steps = 'steps' in step ? step.steps.map(outlined) : undefined;
-  const otherwise = step.do === 'if' ? step.otherwise?.map(outlined) : undefined;
-  const { id, description } = step;
-  return { id, words: ownWordsOf(step), description, writes: isWrite(step), steps, otherwise };
+function outlined(catalog: Finder, steps: readonly Step[]): OutlinedStep[] {
+  return steps.map((step) => ({
+    id: step.id,
+    words: ownWordsOf(step),
+    description: step.description,
+    writes: step.do === 'use' ? catalog.find(step.wbt)?.definition.wbt_type === 'submitting_form' : isWrite(step),
+    steps: 'steps' in step ? outlined(catalog, step.steps) : undefined,
+    otherwise: step.do === 'if' && step.otherwise ? outlined(catalog, step.otherwise) : undefined,
+  }));
 }
 
 /** With its default as a run would take it: `true` for "yes", and a date as YYYY-MM-DD. */
@@ -47,7 +54,7 @@ export function spelledOut(input: Input): Input {
   return { ...input, required: isRequired(input), default: fallback, inputs: input.inputs?.map(spelledOut) };
 }
 
-export function outlineOf(definition: Definition): Outline {
+export function outlineOf(catalog: Finder, definition: Definition): Outline {
   const { name, description, wbt_type, wbt_automation_mode, account } = definition;
   return {
     name,
@@ -55,9 +62,10 @@ export function outlineOf(definition: Definition): Outline {
     wbt_type,
     wbt_automation_mode,
     account,
-    origins: originsOf(definition),
+    origins: wholeOriginsOf(catalog, definition),
+    uses: partSummariesOf(catalog, definition),
     inputs: definition.inputs.map(spelledOut),
-    pages: definition.pages.map((page) => ({ ...page, steps: page.steps.map(outlined) })),
-    verify: definition.verify.map(outlined),
+    pages: definition.pages.map((page) => ({ ...page, steps: outlined(catalog, page.steps) })),
+    verify: outlined(catalog, definition.verify),
   };
 }

@@ -24,6 +24,7 @@ export async function requireRevertible({ db, catalog }: CatalogServices, wbt: W
     throw new WbtError('conflict', `Revision ${number} of ${wbt.name} is the current one.`, 'Name an earlier one.');
   const revision = await requireRevision(db, wbt, number);
   const { name } = revision.definition;
+  catalog.requireFit(revision.definition, wbt.id);
   if ((catalog.find(name)?.id ?? wbt.id) === wbt.id) return revision;
   throw new WbtError(
     'conflict',

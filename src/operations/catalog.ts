@@ -5,11 +5,14 @@ import { LIMITS } from '../base/limits.js';
 import { closed } from '../base/schema.js';
 import { detailsOf } from '../catalog/describe.js';
 import { changesPage, searchPage } from '../catalog/listing.js';
+import { partsUsedBy } from '../catalog/parts.js';
 import { changeMode, requireRevision, revertTo } from '../catalog/revisions.js';
+import { modeOf } from '../catalog/state.js';
 import { toolLimit } from '../catalog/tool-limit.js';
+import { changeWarnings, removalWarning } from '../catalog/users.js';
 import { asWritten, definitionSchema } from '../definition/definition.js';
 import { stopping } from '../runs/stopping.js';
-import { revisionsOf } from '../store/wbts.js';
+import { type Learning, type Revision, revisionsOf } from '../store/wbts.js';
 import { operation, ownerOperation } from './operation.js';
 
 const nameOrId = z.string().describe('Its name or id.');
@@ -61,9 +64,18 @@ export const get = operation({
   effect: 'reads',
   who: 'anyone',
   command: 'show',
-  run: async ({ services }, { wbt }) => ({ body: detailsOf(services.catalog.get(wbt)) }),
+  run: async ({ services }, { wbt }) => ({ body: detailsOf(services.catalog, services.catalog.get(wbt)) }),
 });
 
+function exported({ definition, learnt, patterns }: Revision): ReturnType<typeof asWritten> & Partial<Learning> {
+  const written = asWritten(definition);
+  // What has been learnt can be learnt again, and must not make the file too large to import.
+  const isKept = Object.keys(learnt).length > 0 && jsonBytes([written, learnt]) < LIMITS.definitionBytes / 2;
+  const hasPatterns = Object.keys(patterns).length > 0;
+  return { ...written, learnt: isKept ? learnt : undefined, patterns: hasPatterns ? patterns : undefined };
+}
+
+/** The file holds the WBTs that it uses too, as they are now. */
 export const exportWbt = ownerOperation({
   name: 'export',
   input: closed({ wbt: nameOrId, revision: revisionNumber.optional() }),
@@ -71,12 +83,10 @@ export const exportWbt = ownerOperation({
   command: 'export',
   async run({ services }, { wbt, revision }) {
     const current = services.catalog.get(wbt);
-    const { definition, learnt, patterns } = await requireRevision(services.db, current, revision ?? current.revision);
-    const written = asWritten(definition);
-    // What has been learnt can be learnt again, and must not make the file too large to import.
-    const isKept = Object.keys(learnt).length > 0 && jsonBytes([written, learnt]) < LIMITS.definitionBytes / 2;
-    const hasPatterns = Object.keys(patterns).length > 0;
-    return { body: { ...written, learnt: isKept ? learnt : undefined, patterns: hasPatterns ? patterns : undefined } };
+    const own = await requireRevision(services.db, current, revision ?? current.revision);
+    const used = partsUsedBy(services.catalog, own.definition).filter(({ id }) => id !== current.id);
+    const parts = await Promise.all(used.map((part) => requireRevision(services.db, part, part.revision)));
+    return { body: { ...exported(own), parts: parts.length > 0 ? parts.map(exported) : undefined } };
   },
 });
 
@@ -115,8 +125,10 @@ export const revert = ownerOperation({
   command: 'revert',
   async run({ services, caller }, args) {
     const wbt = services.catalog.get(args.wbt);
+    const { definition } = await requireRevision(services.db, wbt, args.revision);
+    const warning = changeWarnings(services.catalog, definition, wbt.name).join('\n') || undefined;
     const { id, name, revision } = await revertTo(services, wbt, args.revision, caller.name);
-    return { body: { id, name, revision } };
+    return { body: { id, name, revision, warning } };
   },
 });
 
@@ -131,7 +143,12 @@ export const setMode = ownerOperation({
     const change = (): Promise<unknown> => changeMode(services, before, wbt_automation_mode, caller.name);
     const stopped = await stopping(services.dispatcher, ({ wbt_id }) => wbt_id === before.id, change);
     const { id, name, revision, untested } = services.catalog.get(before.id);
-    return { body: { id, name, revision, wbt_automation_mode, untested: untested || undefined, ...stopped } };
+    const parts = partsUsedBy(services.catalog, before.definition).filter((part) => modeOf(part) === 'supervised');
+    const warning =
+      wbt_automation_mode === 'autonomous' && parts.length > 0
+        ? `Its runs still wait for approval, as it uses the supervised ${parts.map((part) => part.name).join(', ')}.`
+        : undefined;
+    return { body: { id, name, revision, wbt_automation_mode, untested: untested || undefined, warning, ...stopped } };
   },
 });
 
@@ -147,6 +164,6 @@ export const remove = ownerOperation({
       ({ wbt_id }) => wbt_id === id,
       () => services.catalog.remove(id),
     );
-    return { body: { id, name, removed: true, ...stopped } };
+    return { body: { id, name, removed: true, warning: removalWarning(services.catalog, name), ...stopped } };
   },
 });

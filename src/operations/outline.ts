@@ -6,14 +6,15 @@ import { parseLenientJson } from '../base/lenient-json.js';
 import { closed } from '../base/schema.js';
 import { differencesBetween } from '../catalog/differences.js';
 import { outlineOf } from '../catalog/outline.js';
+import { supposing } from '../catalog/parts.js';
 import { requireRevision } from '../catalog/revisions.js';
-import { type Definition, originsOf, stepsOf } from '../definition/definition.js';
-import { parseDefinition } from '../definition/parse.js';
+import { removalWarning, usersInWords } from '../catalog/users.js';
+import { type Definition, stepsOf } from '../definition/definition.js';
 import { draftRow } from '../store/drafts.js';
 import type { OwnerRequest } from '../store/requests.js';
 import { asDraft } from '../teaching/guided/draft.js';
 import { inputsUsedBy } from '../teaching/guided/examples.js';
-import { warningsOf } from '../teaching/import/import.js';
+import { planImport } from '../teaching/import/definition-file.js';
 import { revisionNumber } from './catalog.js';
 import { ownerOperation, type Services } from './operation.js';
 
@@ -22,8 +23,10 @@ interface Subject {
   /** What it is compared with. */
   earlier?: Definition;
   untested: boolean;
-  /** Of a file: what `import` takes, and what is odd about it. */
+  /** Of a file: what `import` takes, and the parts that would be published with it. */
   written?: unknown;
+  parts?: Definition[];
+  /** What is odd about it, and what it means for the WBTs that use it. */
   warnings?: string[];
 }
 
@@ -36,7 +39,8 @@ async function ofRevision(
   const wbt = catalog.get(name);
   const { definition, untested } = await requireRevision(db, wbt, number ?? wbt.revision);
   const earlier = against === undefined ? undefined : await requireRevision(db, wbt, against);
-  return { definition, untested, earlier: earlier?.definition };
+  const warnings = against === wbt.revision ? usersInWords(catalog, definition, wbt.name) : undefined;
+  return { definition, untested, earlier: earlier?.definition, warnings };
 }
 
 /** Only what has the request's fingerprint is given, so the owner reads exactly what a yes would publish. */
@@ -47,7 +51,9 @@ async function ofPublication({ db, catalog }: Services, { subject }: OwnerReques
     const inputs = inputsUsedBy(work.definition, [...stepsOf(work.definition), ...work.definition.verify]);
     const definition = { ...work.definition, inputs, pages: work.definition.pages.filter(({ steps }) => steps[0]) };
     const untested = [false, true].find((guess) => fingerprint([definition, guess]) === subject.fingerprint);
-    if (untested !== undefined) return { definition, untested, earlier: catalog.find(wbt_id)?.definition };
+    const earlier = catalog.find(wbt_id)?.definition;
+    const warnings = usersInWords(catalog, definition, earlier?.name);
+    if (untested !== undefined) return { definition, untested, earlier, warnings };
   }
   throw new WbtError('conflict', 'The draft has changed since this was asked.', 'The agent must ask again.');
 }
@@ -59,15 +65,17 @@ async function ofRequest(services: Services, id: string): Promise<Subject> {
   if (change?.action === 'revert') return ofRevision(services, wbt_id ?? '', change.revision, revision);
   const concerned = run_id === undefined ? wbt_id : (await services.dispatcher.get(run_id)).wbt_id;
   if (concerned === undefined) throw new WbtError('not_found', `Request ${id} is not about a WBT.`);
-  return ofRevision(services, concerned, revision);
+  const subject = await ofRevision(services, concerned, revision);
+  const warning = change?.action === 'remove' && removalWarning(services.catalog, subject.definition.name);
+  return warning ? { ...subject, warnings: [warning] } : subject;
 }
 
 async function ofFile(services: Services, base64: string): Promise<Subject> {
   const written = parseLenientJson(decodeText(Buffer.from(base64, 'base64')));
-  const definition = parseDefinition(written);
-  await services.sites.refuseForbidden(originsOf(definition));
+  const { main, parts, warnings } = await planImport(services, written);
+  const { definition } = main;
   const earlier = services.catalog.find(definition.name)?.definition;
-  return { definition, earlier, untested: false, written, warnings: await warningsOf(services, definition) };
+  return { definition, earlier, untested: false, written, warnings, parts: parts.map((part) => part.definition) };
 }
 
 const input = closed({
@@ -93,8 +101,16 @@ export const outline = ownerOperation({
   effect: 'reads',
   command: 'show',
   async run({ services }, args) {
-    const { definition, earlier, untested, written, warnings } = await subjectOf(services, args);
-    const differences = earlier && differencesBetween(earlier, definition);
-    return { body: { ...outlineOf(definition), untested, differences, definition: written, warnings } };
+    const { definition, earlier, untested, written, warnings, parts = [] } = await subjectOf(services, args);
+    const catalog = supposing(services.catalog, parts);
+    const compared = (later: Definition, before?: Definition) => ({
+      ...outlineOf(catalog, later),
+      differences: before && differencesBetween(before, later),
+    });
+    const ofParts = parts.map((part) => ({
+      ...compared(part, services.catalog.find(part.name)?.definition),
+      untested: false as boolean,
+    }));
+    return { body: { ...compared(definition, earlier), untested, definition: written, warnings, parts: ofParts } };
   },
 });

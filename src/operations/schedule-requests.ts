@@ -1,8 +1,7 @@
 import { clientInWords } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
 import { fingerprint } from '../base/json.js';
-import { modeOf } from '../catalog/state.js';
-import { originsOf } from '../definition/definition.js';
+import { type Finder, isSupervised, placeInWords, usesInWords } from '../catalog/parts.js';
 import { closeChange } from '../requests/changes.js';
 import { passOnRefusal } from '../requests/requests.js';
 import { howToAnswer } from '../runs/permission.js';
@@ -25,15 +24,15 @@ function planInWords({ cron, time_zone, parameters }: SchedulePlan): string {
   return `${cronInWords(cron)} (${time_zone}), with ${given}.`;
 }
 
-function changeInWords(wbt: Wbt, plan: SchedulePlan): string {
-  const { account } = wbt.definition;
+function changeInWords(catalog: Finder, wbt: Wbt, plan: SchedulePlan): string {
   const next = firingsAfter(plan, new Date(), NEXT_SHOWN).map((time) => timeInWords(time, plan.time_zone));
   const told = { failures: '', changes: 'whenever it has changed', always: 'after every run' }[plan.notify];
   return [
-    `schedule ${wbt.name} on ${originsOf(wbt.definition).join(', ')}${account ? ` as "${account}"` : ''}.`,
+    `schedule ${wbt.name}${placeInWords(wbt.definition)}.`,
+    usesInWords(catalog, wbt.definition),
     planInWords(plan),
     `Next: ${next.join(', ')}.`,
-    modeOf(wbt) === 'supervised' ? 'Each run will wait for your approval.' : 'It will run without asking you again.',
+    isSupervised(catalog, wbt) ? 'Each run will wait for your approval.' : 'It will run without asking you again.',
     plan.if_missed === 'run' && 'A missed firing is run late.',
     told && `You are sent its result ${told}.`,
   ]
@@ -72,7 +71,7 @@ export async function schedule(call: Call, wbt: Wbt, choices: Choices): Promise<
   }
   if (caller.isOwner) return scheduled(services, await addSchedule(services.scheduler, wbt, plan, caller.name));
   await requireFit(services, wbt, plan);
-  return askOwner(call, wbt, { action: 'schedule', ...plan }, changeInWords(wbt, plan));
+  return askOwner(call, wbt, { action: 'schedule', ...plan }, changeInWords(services.catalog, wbt, plan));
 }
 
 export async function unschedule(call: Call, wbt: Wbt, id: string | undefined): Promise<Reply> {

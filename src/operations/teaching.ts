@@ -1,14 +1,11 @@
 import { z } from 'zod';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
-import { definitionInWords } from '../catalog/describe.js';
-import { originsOf } from '../definition/definition.js';
 import { nameSchema } from '../definition/names.js';
-import { parseDefinition, parseLearning } from '../definition/parse.js';
 import { creatorArguments } from '../teaching/guided/arguments.js';
 import { recordOf } from '../teaching/guided/draft-record.js';
 import { pointAtThing, thingsOnPage } from '../teaching/guided/pointing/point.js';
-import { importDefinition, warningsOf } from '../teaching/import/import.js';
+import { importFile, planImport, planInWords } from '../teaching/import/definition-file.js';
 import { playback } from '../teaching/import/playback.js';
 import { readRecorderFile } from '../teaching/import/recorder-file.js';
 import { operation, ownerOperation } from './operation.js';
@@ -91,16 +88,10 @@ const review = ownerOperation({
   effect: 'reads',
   command: 'import',
   async run({ services }, args) {
-    const definition = parseDefinition(args.definition);
-    await services.sites.refuseForbidden(originsOf(definition));
-    const earlier = services.catalog.find(definition.name);
-    return {
-      body: {
-        name: definition.name,
-        words: definitionInWords(definition, earlier?.definition),
-        replaces: earlier?.revision,
-      },
-    };
+    const plan = await planImport(services, args.definition);
+    const { name } = plan.main.definition;
+    const replaces = services.catalog.find(name)?.revision;
+    return { body: { name, words: planInWords(services.catalog, plan), replaces } };
   },
 });
 
@@ -110,10 +101,10 @@ const importWbt = ownerOperation({
   effect: 'records',
   command: 'import',
   async run({ services, caller }, args) {
-    const definition = parseDefinition(args.definition);
-    const learning = parseLearning(args.definition);
-    const { id, name, revision } = await importDefinition(services, definition, learning, caller.name);
-    return { body: { id, name, revision, warnings: await warningsOf(services, definition) } };
+    const plan = await planImport(services, args.definition);
+    const { id, name, revision } = await importFile(services, plan, caller.name);
+    const parts = plan.parts.length > 0 ? plan.parts.map(({ definition }) => definition.name) : undefined;
+    return { body: { id, name, revision, parts, warnings: plan.warnings } };
   },
 });
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { modeOf } from '../catalog/state.js';
+import { type Finder, isSupervised, partsUsedBy } from '../catalog/parts.js';
 import { toolLimit } from '../catalog/tool-limit.js';
+import { WholeOutput } from '../catalog/whole-output.js';
 import { inputSchemaOf, type JsonSchema, type ObjectSchema, outputsOf } from '../definition/contract.js';
-import { outputSchemaOf } from '../definition/output.js';
 import type { Wbt } from '../store/wbts.js';
 import { OPERATIONS } from './list.js';
 import type { Effect, Operation, Services } from './operation.js';
@@ -58,40 +58,52 @@ export const BUILT_IN: Tool[] = (OPERATIONS as readonly Operation[])
 const KEY_SCHEMA = plainSchema(idempotencyKey);
 
 /** Nothing is required, since some clients hold an error to this schema too. */
-function envelopeOf({ definition }: Wbt): ObjectSchema {
+function envelopeOf(catalog: Finder, { definition }: Wbt): ObjectSchema | undefined {
+  const output = new WholeOutput(catalog);
+  const ofRow = output.ofGivenRows(definition);
+  if (!ofRow && outputsOf(definition).length === 0) return undefined;
+  const rows = ofRow && { rows: { type: 'array', items: { type: 'object', properties: { data: ofRow } } } };
   const complete = { type: 'boolean', description: 'False if the end of a list was not proven; "message" says why.' };
   return {
     type: 'object',
-    properties: { status: { type: 'string' }, message: { type: 'string' }, data: outputSchemaOf(definition), complete },
+    properties: {
+      status: { type: 'string' },
+      message: { type: 'string' },
+      data: output.of(definition),
+      complete,
+      ...rows,
+    },
   };
 }
 
-function toolOf(wbt: Wbt): Tool {
+function toolOf(catalog: Finder, wbt: Wbt): Tool {
   const { definition } = wbt;
   const schema = inputSchemaOf(definition);
   const outputs = outputsOf(definition).map(({ name }) => name);
   const isWriting = definition.wbt_type === 'submitting_form';
+  const parts = partsUsedBy(catalog, definition).map(({ name }) => name);
   const notes = [
     definition.description.replace(/(?<![.!?])$/, '.'),
+    parts.length > 0 && `It runs ${parts.join(', ')}.`,
     outputs.length > 0 && `Returns data: ${outputs.join(', ')}.`,
     isWriting && 'It saves on a real website: when "written" is not "no", never send it again.',
-    modeOf(wbt) === 'supervised' && "Each run waits for the owner's approval.",
+    isSupervised(catalog, wbt) && "Each run waits for the owner's approval.",
   ];
   return {
     name: wbt.name,
     description: notes.filter(Boolean).join(' '),
     inputSchema: { ...schema, properties: { ...schema.properties, idempotency_key: KEY_SCHEMA } },
-    outputSchema: outputs.length > 0 ? envelopeOf(wbt) : undefined,
+    outputSchema: envelopeOf(catalog, wbt),
     annotations: annotationsOf(isWriting ? 'acts' : 'reads', true),
   };
 }
 
 /** A page has no limit on its tools, so it offers every WBT. */
 export function everyTool({ catalog }: Pick<Services, 'catalog'>): Tool[] {
-  return [...BUILT_IN, ...catalog.all().map(toolOf)];
+  return [...BUILT_IN, ...catalog.all().map((wbt) => toolOf(catalog, wbt))];
 }
 
 /** What agents are offered: the operations that they may call, then as many WBTs as there is room for. */
 export function listTools({ catalog, settings }: Pick<Services, 'catalog' | 'settings'>): Tool[] {
-  return [...BUILT_IN, ...catalog.featured(toolLimit(settings)).map(toolOf)];
+  return [...BUILT_IN, ...catalog.featured(toolLimit(settings)).map((wbt) => toolOf(catalog, wbt))];
 }

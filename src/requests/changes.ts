@@ -3,6 +3,7 @@ import { WbtError } from '../base/errors.js';
 import type { Catalog, TransactionHook } from '../catalog/catalog.js';
 import { definitionInWords } from '../catalog/describe.js';
 import { type CatalogServices, requireRevertible, revertTo } from '../catalog/revisions.js';
+import { removalWarning, usersInWords } from '../catalog/users.js';
 import type { CatalogChange } from '../store/records.js';
 import { latestOnTopic, type OwnerRequest } from '../store/requests.js';
 import type { Wbt } from '../store/wbts.js';
@@ -15,10 +16,15 @@ interface Services extends CatalogServices {
 }
 
 async function changeInWords(services: Services, wbt: Wbt, change: CatalogChange): Promise<string> {
-  if (change.action === 'remove') return `remove ${wbt.name}: ${wbt.definition.description.replace(/\s+/g, ' ')}`;
+  const { catalog } = services;
+  if (change.action === 'remove') {
+    const wish = `remove ${wbt.name}: ${wbt.definition.description.replace(/\s+/g, ' ')}`;
+    return [wish, removalWarning(catalog, wbt.name)].filter(Boolean).join('\n');
+  }
   const { definition, untested } = await requireRevertible(services, wbt, change.revision);
   const caution = untested ? '\nNot all of it was tried, so it stays supervised until a run succeeds.' : '';
-  const words = definitionInWords(definition, wbt.definition);
+  const effects = usersInWords(catalog, definition, wbt.name);
+  const words = [definitionInWords(definition, wbt.definition, catalog), ...effects].join('\n');
   return `restore revision ${change.revision} of ${wbt.name}, in place of revision ${wbt.revision}.\n${words}${caution}`;
 }
 

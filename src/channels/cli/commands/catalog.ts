@@ -2,6 +2,7 @@ import { Argument } from 'commander';
 import { WbtError } from '../../../base/errors.js';
 import { clip, squeeze } from '../../../base/text.js';
 import type { WbtSummary } from '../../../catalog/describe.js';
+import type { PartSummary } from '../../../catalog/parts.js';
 import type { ServerClient } from '../../../client/server-client.js';
 import type { Input } from '../../../definition/inputs.js';
 import type { Commands } from '../context.js';
@@ -25,6 +26,10 @@ function revisionNumber(text: string): number {
 function inputRow({ name, type, required, default: fallback, options, description = '' }: Input): string[] {
   const need = fallback === undefined ? 'optional' : `default ${JSON.stringify(fallback)}`;
   return [`  ${name}`, options?.join('|') ?? type, required ? 'required' : need, description];
+}
+
+function partLine({ name, origins, account, wbt_automation_mode }: PartSummary): string {
+  return `Uses: ${[name, wbt_automation_mode, origins[0] && `on ${origins.join(', ')}`].filter(Boolean).join(', ')}${account ? ` as ${account}` : ''}`;
 }
 
 export const catalogCommands: Commands = (program, { api }) => {
@@ -59,6 +64,8 @@ export const catalogCommands: Commands = (program, { api }) => {
         `${wbt.name} (${wbt.id}, revision ${wbt.revision})`,
         wbt.description,
         `${wbt.wbt_type}, ${wbt.wbt_automation_mode}${wbt.untested ? ' until a run succeeds' : ''}, on ${wbt.origins.join(', ')}${wbt.account ? ` as ${wbt.account}` : ''}`,
+        ...(wbt.uses ?? []).map(partLine),
+        wbt.used_by && `Used by: ${wbt.used_by.join(', ')}`,
         `Health: ${wbt.health.status.replace('_', ' ')}${wbt.health.problem ? `. ${wbt.health.problem}` : ''}`,
         wbt.inputs.length > 0 && `Inputs:\n${columns(wbt.inputs.map(inputRow))}`,
         wbt.outputs.length > 0 && `Returns: ${wbt.outputs.map((output) => output.name).join(', ')}`,
@@ -69,7 +76,7 @@ export const catalogCommands: Commands = (program, { api }) => {
 
   program
     .command('export <name>')
-    .description("print a WBT's definition, which holds no secret")
+    .description("print a WBT's definition with those that it uses; it holds no secret")
     .option('--revision <number>', 'an earlier revision', revisionNumber)
     .action(async (name: string, { revision }: { revision?: number }) =>
       showJson(await api.call('export', { wbt: name, revision }), 2),
@@ -95,7 +102,10 @@ export const catalogCommands: Commands = (program, { api }) => {
     .description('go back to an earlier revision, by publishing it as the next one')
     .action(async (name: string, earlier: string) => {
       const reverted = await api.call('revert', { wbt: name, revision: revisionNumber(earlier) });
-      show(reverted, `${reverted.name} went back to revision ${earlier}, as revision ${reverted.revision}.`);
+      show(reverted, [
+        `${reverted.name} went back to revision ${earlier}, as revision ${reverted.revision}.`,
+        reverted.warning,
+      ]);
     });
 
   program
@@ -105,7 +115,11 @@ export const catalogCommands: Commands = (program, { api }) => {
     .action(async (name: string, mode: WbtSummary['wbt_automation_mode']) => {
       const changed = await api.call('mode', { wbt: name, wbt_automation_mode: mode });
       const once = changed.untested && mode === 'autonomous' ? ' once a run has succeeded' : '';
-      show(changed, [`${changed.name} is ${mode}${once}, as revision ${changed.revision}.`, changed.message]);
+      show(changed, [
+        `${changed.name} is ${mode}${once}, as revision ${changed.revision}.`,
+        changed.warning,
+        changed.message,
+      ]);
     });
 
   program
@@ -129,10 +143,11 @@ export const catalogCommands: Commands = (program, { api }) => {
     .description('take a WBT out of the catalog; its runs stay on record')
     .option('--yes', 'do not ask')
     .action(async (name: string, { yes }: { yes?: boolean }) => {
-      const { id } = await api.call('wbt_get', { wbt: name });
-      if (!yes && hasTerminal && !(await agrees(`Remove ${name}?`, false)))
+      const { id, used_by } = await api.call('wbt_get', { wbt: name });
+      const caution = used_by ? `Without it, ${used_by.join(', ')} cannot run. ` : '';
+      if (!yes && hasTerminal && !(await agrees(`${caution}Remove ${name}?`, false)))
         throw new WbtError('conflict', 'Nothing was removed.');
       const removed = await api.call('remove', { wbt: id });
-      show(removed, [`${removed.name} was removed.`, removed.message]);
+      show(removed, [`${removed.name} was removed.`, removed.warning, removed.message]);
     });
 };

@@ -59,6 +59,10 @@ export const importCommand: Commands = (program, { api }) => {
       if (!yes) remark(words);
       if (!yes && !(await agrees(question))) throw new WbtError('conflict', 'Nothing was published.');
       const imported = await api.call('import', { definition });
-      return show(imported, [`${imported.name} is published, as revision ${imported.revision}.`, ...imported.warnings]);
+      return show(imported, [
+        `${imported.name} is published, as revision ${imported.revision}.`,
+        imported.parts && `So is what it uses: ${imported.parts.join(', ')}.`,
+        ...imported.warnings,
+      ]);
     });
 };

@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import { Fragment, type JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Button } from '../components/button.js';
 import { Field } from '../components/fields.js';
@@ -69,7 +69,13 @@ export function ImportPage(): JSX.Element {
         )}
       </div>
       {isBusy && <Loading label="Reading" />}
-      {outline && <Review outline={outline} />}
+      {outline && <Review outline={{ ...outline, warnings: [] }} />}
+      {outline?.parts.map((part) => (
+        <Fragment key={part.name}>
+          <h2>With it comes {part.name}</h2>
+          <Review outline={part} />
+        </Fragment>
+      ))}
       {outline && <Consent outline={outline} />}
     </Page>
   );

@@ -33,10 +33,17 @@ export function ExportButton({ tool, revision }: { tool: Tool; revision?: number
 function Mode({ tool }: { tool: Tool }): JSX.Element {
   const query = useQuery('outline', { wbt: tool.id }, ['catalog']);
   if (!query.reply) return <Pending query={query} />;
-  const { wbt_automation_mode: mode, untested } = query.reply.body;
+  const { wbt_automation_mode: mode, untested, uses = [] } = query.reply.body;
+  const supervised = uses.filter((part) => part.wbt_automation_mode === 'supervised').map(({ name }) => name);
   const other = mode === 'supervised' ? 'autonomous' : 'supervised';
   return (
     <Panel title={`Mode: ${mode}`} lead={MODES[mode].meaning}>
+      {supervised[0] && (
+        <Notice
+          tone="neutral"
+          title={`Its runs wait for you in either mode, as it uses the supervised ${supervised.join(', ')}.`}
+        />
+      )}
       {untested && (
         <Notice tone="neutral" title="Not all of it has been tried, so it is supervised until a run succeeds." />
       )}
@@ -108,6 +115,7 @@ export function Manage({ tool }: { tool: Tool }): JSX.Element {
       <Panel title="Remove this tool" lead="Assistants can no longer run it. Its runs stay on record.">
         <div class="actions">
           <ConfirmButton label="Remove" icon="trash" question={`Remove ${tool.name}?`} onConfirm={remove}>
+            {tool.used_by && <strong>Without it, {tool.used_by.join(', ')} cannot run. </strong>}
             This cannot be undone, except by importing an exported copy. {WAITING_RUNS_LAPSE}
           </ConfirmButton>
         </div>

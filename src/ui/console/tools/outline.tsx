@@ -3,7 +3,7 @@ import { Facts } from '../components/facts.js';
 import { Badge, type Tone } from '../components/states.js';
 import { hintFor, isOptional } from './form/entries.js';
 import { Sentence } from './sentence.js';
-import type { Input, Outline } from './types.js';
+import type { Input, Outline, Outlined } from './types.js';
 import { labelOf, MODES } from './words.js';
 
 const TYPES: Record<Input['type'], string> = {
@@ -24,9 +24,16 @@ const CHANGES: Record<NonNullable<Outline['differences']>[number]['change'], [wo
   adjusted: ['Adjusted', 'warning'],
 };
 
-export function Terms({ outline }: { outline: Outline }): JSX.Element {
-  const { wbt_type, wbt_automation_mode, untested, account, origins } = outline;
-  const { name, meaning } = MODES[wbt_automation_mode];
+function partInWords({ name, origins, account, wbt_automation_mode }: NonNullable<Outline['uses']>[number]): string {
+  const facts = [origins.join(', '), account && `as you, with the account “${account}”`, wbt_automation_mode];
+  return `${name} (${facts.filter(Boolean).join('; ')})`;
+}
+
+export function Terms({ outline }: { outline: Outlined }): JSX.Element {
+  const { wbt_type, wbt_automation_mode, untested, account, origins, uses = [] } = outline;
+  const isPartSupervised = uses.some((part) => part.wbt_automation_mode === 'supervised');
+  const { name, meaning } = MODES[isPartSupervised ? 'supervised' : wbt_automation_mode];
+  const withoutAccount = uses.some((part) => part.account) ? 'As you, in the tools that it uses' : 'No';
   const until = wbt_automation_mode === 'autonomous' ? ', so it stays supervised until a run succeeds' : '';
   const proviso = untested ? ` Not all of it has been tried${until}.` : '';
   return (
@@ -35,7 +42,8 @@ export function Terms({ outline }: { outline: Outline }): JSX.Element {
         ['What it does', wbt_type === 'getting_data' ? 'It only reads.' : 'It sends a form, which changes the site.'],
         ['Mode', `${name}. ${meaning}${proviso}`],
         [origins.length > 1 ? 'Sites' : 'Site', origins.join('\n')],
-        ['Signed in', account ? `As you, with the account “${account}”` : 'No'],
+        ['Signed in', account ? `As you, with the account “${account}”` : withoutAccount],
+        ['Uses', uses.map(partInWords).join('\n') || undefined],
       ]}
     />
   );
@@ -74,7 +82,7 @@ function StepList({ steps }: { steps: Outline['verify'] }): JSX.Element {
   );
 }
 
-export function Steps({ outline: { pages, verify } }: { outline: Outline }): JSX.Element {
+export function Steps({ outline: { pages, verify } }: { outline: Outlined }): JSX.Element {
   const readBack = {
     name: 'Reading back',
     description: 'How it makes sure that the site has saved it.',

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { Button } from '../components/button.js';
 import { ConfirmButton } from '../components/dialog.js';
 import { Panel } from '../components/panel.js';
-import { Badge, Pending } from '../components/states.js';
+import { Badge, Notice, Pending } from '../components/states.js';
 import { Time } from '../components/time.js';
 import { replacePath } from '../location.js';
 import { ask } from '../server/client.js';
@@ -21,7 +21,14 @@ function Comparison(props: { wbt: string; revision: number; against?: number }):
   const query = useQuery('outline', props, []);
   if (!query.reply) return <Pending query={query} />;
   const outline = query.reply.body;
-  return outline.differences ? <Differences differences={outline.differences} /> : <Steps outline={outline} />;
+  return (
+    <>
+      {outline.warnings?.map((warning) => (
+        <Notice key={warning} tone="warning" title={warning} />
+      ))}
+      {outline.differences ? <Differences differences={outline.differences} /> : <Steps outline={outline} />}
+    </>
+  );
 }
 
 function Revision({ tool, entry }: { tool: Tool; entry: BodyOf<'revisions'>['revisions'][number] }): JSX.Element {

@@ -43,8 +43,20 @@ function Running({ tool }: { tool: Tool }): JSX.Element {
 function RepairNotice({ tool }: { tool: Tool }): JSX.Element {
   const runs = useQuery('runs', { wbt: tool.id, only: 'went_wrong' }, ['runs']).reply?.body.runs;
   const broken = runs?.find(({ status, message }) => status === 'broken' && message === tool.health.problem);
+  const { part, problem } = tool.health;
+  if (part) {
+    return (
+      <Notice tone="warning" title="A tool that it uses needs repair">
+        <p class="message">{problem}</p>
+        <a href={`#/tools/${part}`}>Open {part}</a>
+      </Notice>
+    );
+  }
   return (
-    <Notice tone="warning" title="The site no longer fits this tool">
+    <Notice
+      tone="warning"
+      title={tool.health.misfit ? 'A tool that it uses was changed or removed' : 'The site no longer fits this tool'}
+    >
       <p class="message">{broken?.seen ?? tool.health.problem}</p>
       <a href={broken ? `#/teach/repair/${broken.run_id}` : `#/teach/edit/${tool.name}`}>Repair it</a>
     </Notice>

@@ -3,6 +3,8 @@ import type { BodyOf } from '../server/types.js';
 export type Tool = BodyOf<'wbt_get'>;
 export type ToolSummary = BodyOf<'wbt_list'>['wbts'][number];
 export type Outline = BodyOf<'outline'>;
+/** Also a part that comes with an imported file. */
+export type Outlined = Outline['parts'][number] & { warnings?: string[] };
 export type Input = Outline['inputs'][number];
 export type FieldError = BodyOf<'run_start'>['errors'][number];
 export type RunRecord = BodyOf<'run_record'>;
