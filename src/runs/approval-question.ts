@@ -1,32 +1,17 @@
 import { clientInWords } from '../access/caller.js';
-import { counted, unique } from '../base/text.js';
-import type { Catalog } from '../catalog/catalog.js';
-import { modeOf } from '../catalog/state.js';
-import { type Definition, namesUsedBy, originsOf, stepsOf } from '../definition/definition.js';
+import { counted } from '../base/text.js';
+import { type Finder, placeInWords, usesInWords } from '../catalog/parts.js';
+import { type Definition, namesUsedBy, stepsOf } from '../definition/definition.js';
 import { mayWrite, unforked } from '../definition/steps.js';
 import type { Question } from '../requests/requests.js';
 import type { Db } from '../store/database.js';
 import { wholeOf } from '../store/parts.js';
 import type { RequestSubject } from '../store/records.js';
 import type { Run } from '../store/runs.js';
-import { revisionOf, type Wbt } from '../store/wbts.js';
+import { revisionOf } from '../store/wbts.js';
 import { parametersInWords } from './parameter-words.js';
 
 /** When the owner is asked about a run, and in what words. They are asked once for a run and all its parts. */
-
-type Finder = Pick<Catalog, 'find'>;
-
-/** Those that it uses, and those that they use. */
-export function partsUsedBy(catalog: Finder, definition: Definition, found = new Map<string, Wbt>()): Wbt[] {
-  for (const wbt of namesUsedBy(definition).flatMap((name) => catalog.find(name) ?? [])) {
-    if (!found.has(wbt.id)) partsUsedBy(catalog, wbt.definition, found.set(wbt.id, wbt));
-  }
-  return [...found.values()];
-}
-
-export function isSupervised(catalog: Finder, wbt: Wbt): boolean {
-  return [wbt, ...partsUsedBy(catalog, wbt.definition)].some((one) => modeOf(one) === 'supervised');
-}
 
 /** Whether its first write is in a loop, so that there is nothing to approve before the rows are known. */
 export function asksAtRows(catalog: Finder, definition: Definition, passed: readonly string[] = []): boolean {
@@ -37,11 +22,6 @@ export function asksAtRows(catalog: Finder, definition: Definition, passed: read
     if (used?.wbt_type === 'submitting_form') return asksAtRows(catalog, used, [...passed, definition.name]);
   }
   return false;
-}
-
-function placeOf(definition: Definition): string {
-  const [site] = originsOf(definition);
-  return `${site ? ` on ${site}` : ''}${definition.account ? ` as "${definition.account}"` : ''}`;
 }
 
 /** `asker` is the run, or that part of it which is about to write. A worker has no catalog. */
@@ -55,12 +35,10 @@ export async function approvalQuestion(
   const definition = await revisionOf(db, run.wbt_id, revision ?? 0);
   if (!definition) throw new Error('The run has no definition.');
   const act = run.written === 'no' ? 'run' : 'go on with the half-done';
-  const used = catalog
-    ? partsUsedBy(catalog, definition).map((part) => `${part.name}${placeOf(part.definition)}`)
-    : namesUsedBy(definition);
+  const names = namesUsedBy(definition).join(', ');
   const sentences = [
-    `${clientInWords(client)} wants to ${run.dry_run ? 'preview (fill in, but not send)' : act} ${wbt}${placeOf(definition)}, with ${parametersInWords(definition.inputs, parameters)}.`,
-    used.length > 0 && `It uses ${unique(used).join(', ')}.`,
+    `${clientInWords(client)} wants to ${run.dry_run ? 'preview (fill in, but not send)' : act} ${wbt}${placeInWords(definition)}, with ${parametersInWords(definition.inputs, parameters)}.`,
+    catalog ? usesInWords(catalog, definition) : names && `It uses ${names}.`,
     rows && `It would write ${counted(rows.length, 'row')}.`,
   ];
   const subject = { run_id: asker.id, wbt, revision: revision ?? undefined, parameters, rows };

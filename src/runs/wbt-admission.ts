@@ -2,6 +2,8 @@ import type { Caller } from '../access/caller.js';
 import type { UploadCheck } from '../access/uploads.js';
 import { newId } from '../base/ids.js';
 import { fingerprint } from '../base/json.js';
+import { isSupervised } from '../catalog/parts.js';
+import { misfitOf } from '../catalog/use-rules.js';
 import { type Definition, originsOf } from '../definition/definition.js';
 import { type Values, valueNamed } from '../definition/inputs.js';
 import { stepWithId } from '../definition/order.js';
@@ -11,7 +13,7 @@ import { lockedRun, type Run, updateRun } from '../store/runs.js';
 import type { Wbt } from '../store/wbts.js';
 import { openValues, sealValues } from '../vault/sealed-values.js';
 import { type Admitted, admitRun, KeyInUse, type Proposal, requireSmall } from './admission.js';
-import { approvalQuestion, asksAtRows, isSupervised } from './approval-question.js';
+import { approvalQuestion, asksAtRows } from './approval-question.js';
 import { recordEnd } from './ledger.js';
 import { stepUnderWay } from './position.js';
 import { inputsOf } from './secret-parameters.js';
@@ -85,6 +87,7 @@ export async function admit(services: RunServices, caller: Caller, call: WbtCall
   const isAsked = !caller.isOwner && isSupervised(services.catalog, wbt);
   const sequel = errors.length === 0 && !isDry ? await sequelOf(services, { ...call, key }, kept) : undefined;
   if (sequel?.refusal) errors.push(sequel.refusal);
+  const misfit = misfitOf(services.catalog, definition);
   const goOn = async (db: Db, earlier: Run): Promise<Admitted> => {
     const now = await lockedRun(db, earlier.id);
     // Another call has been quicker.
@@ -95,7 +98,7 @@ export async function admit(services: RunServices, caller: Caller, call: WbtCall
     return { run: isAsked && !isAsApproved ? await awaitApproval(services, db, run, wbt) : run, isRepeat: false };
   };
   const record = async (db: Db): Promise<Admitted> => {
-    if (sequel && !sequel.refusal) return goOn(db, sequel.run);
+    if (sequel && !sequel.refusal && !misfit) return goOn(db, sequel.run);
     const refused = sequel && { ...proposal, key: undefined, mayResend: undefined };
     const { run, isRepeat } = await admitRun(db, refused ?? proposal).catch((error) => {
       if (!(error instanceof KeyInUse)) throw error;
@@ -104,6 +107,7 @@ export async function admit(services: RunServices, caller: Caller, call: WbtCall
       return admitRun(db, { ...proposal, key: undefined, mayResend: undefined });
     });
     if (isRepeat) return { run, isRepeat };
+    if (misfit) return { run: await recordEnd(db, run, { status: 'broken', message: misfit }), isRepeat };
     if (errors.length > 0)
       return {
         run: await recordEnd(db, run, { status: 'invalid_input', message: errorsInWords(errors), errors }),
