@@ -1,7 +1,7 @@
 import { fold } from '../base/text.js';
 import { saysBreakdown } from './message-words.js';
 import { isBusyStatus } from './retry-after.js';
-import { ABOUT_CODE, ABOUT_PASSWORD, PUZZLE, UNAVAILABLE } from './sign-in-words.js';
+import { ABOUT_CODE, ABOUT_PASSWORD, PUZZLE, UNAVAILABLE, USERNAME } from './sign-in-words.js';
 
 /** Tells what is at fault when a form of a sign-in has not led on. The wire counts first, then the form, then its words. */
 
@@ -13,8 +13,7 @@ export interface FailedForm {
   /** Of the site's other requests since. */
   otherStatuses: number[];
   complaint: string;
-  /** Of the boxes for the user name and the password. */
-  labels: string[];
+  labels: { username?: string; password?: string; extra?: string };
   /** The labels of the boxes that the page marks as wrong. */
   marked: string[];
   /** What else in the form can have been wrong or missing. */
@@ -34,7 +33,7 @@ export function isSiteTrouble(status: number | undefined): boolean {
 }
 
 /** A page names a box by its label, in whatever language. A word's ending may change. */
-function names(complaint: string, label: string): boolean {
+function names(complaint: string, label = ''): boolean {
   const words = fold(label).match(/\p{Lo}{2,}|\p{L}{4,}/gu) ?? [];
   return words.some((word) => fold(complaint).includes(word.slice(0, Math.max(4, word.length - 2))));
 }
@@ -43,11 +42,14 @@ export function blameFor(form: FailedForm): Blame {
   const { answers, pageStatus = 200, otherStatuses, complaint, labels, marked, extra } = form;
   if (answers.length > 0 && answers.every(isSiteTrouble)) return answers.every(isBusyStatus) ? 'busy' : 'site';
   if (isSiteTrouble(pageStatus) || UNAVAILABLE.test(complaint) || saysBreakdown(complaint)) return 'site';
-  const namesSecret =
-    ABOUT_PASSWORD.test(complaint) || labels.some((label) => marked.includes(label) || names(complaint, label));
-  if (!extra) return !namesSecret && otherStatuses.some(isSiteTrouble) ? 'site' : 'secret';
-  const namesExtra =
-    ABOUT_CODE.test(complaint) || PUZZLE.test(complaint) || marked.some((label) => !labels.includes(label));
-  if (namesSecret) return namesExtra ? 'unclear' : 'secret';
+  const isNamed = (label?: string): boolean => marked.some((one) => one === label) || names(complaint, label);
+  const namesPassword = ABOUT_PASSWORD.test(complaint) || isNamed(labels.password);
+  const namesUser = USERNAME.test(complaint) || isNamed(labels.username);
+  if (!extra) return !namesPassword && otherStatuses.some(isSiteTrouble) ? 'site' : 'secret';
+  const isOtherMarked = marked.some((label) => label !== labels.username && label !== labels.password);
+  const namesExtra = ABOUT_CODE.test(complaint) || PUZZLE.test(complaint) || isOtherMarked;
+  // "Wrong user name or password" is what many sites say to a wrong puzzle too.
+  const isCatchAll = namesExtra || names(complaint, labels.extra) || (extra === 'puzzle' && namesUser);
+  if (namesPassword) return isCatchAll ? 'unclear' : 'secret';
   return namesExtra || (form.wasCodeBlamed && complaint !== '') ? 'extra' : 'unclear';
 }

@@ -42,6 +42,8 @@ export interface SignInForm<Box = Part> {
   approval?: { words: string; number?: string };
   passkey?: string;
   puzzle?: Puzzle;
+  /** The label of a further empty box beside the password: an optional one, or a puzzle that nothing marks as such. */
+  spare?: string;
   saysExpired: boolean;
   /** By its address or title, it is a page of a sign-in. */
   isOnTheWayIn: boolean;
@@ -194,6 +196,11 @@ export function signInForm(pool: readonly Element[] = descendants()): SignInForm
   const isQuestion = shortest !== undefined && shortest.length <= FEW_LINES;
   const isBare = boxes.length === 0;
   const asking = [username, password].filter((field) => field !== undefined);
+  const spare =
+    password &&
+    others.find(
+      (field) => field !== username && isOwn(field.control) && !isSettled(field) && readBox(field.control) === '',
+    );
   const passkey = isBare ? lines.find((line) => WORDS.PASSKEY.test(line)) : undefined;
   return {
     documentId,
@@ -220,6 +227,7 @@ export function signInForm(pool: readonly Element[] = descendants()): SignInForm
     approval: isBare ? approvalPrompt(lines) : undefined,
     passkey: passkey && clip(passkey, 200),
     puzzle: (holder && puzzleWithin(holder)) ?? wall(),
+    spare: spare && bestName(spare.names),
     isQuestion,
     hasControls: fields.length > 0 || shown.some((element) => element.matches(BUTTONS)),
     saysExpired: lines.some((line) => line.length < 200 && WORDS.EXPIRED.test(line)),

@@ -1,7 +1,13 @@
 import { expect, test } from 'vitest';
 import { blameFor } from '../../dist/decide/failed-sign-in.js';
 
-const FORM = { answers: [200], otherStatuses: [], complaint: '', labels: ['Tunnus', 'Salasana'], marked: [] };
+const FORM = {
+  answers: [200],
+  otherStatuses: [],
+  complaint: '',
+  labels: { username: 'Tunnus', password: 'Salasana', extra: 'Kuvan merkit' },
+  marked: [],
+};
 
 test.each([
   [{ complaint: 'Wrong password.' }, 'secret'],
@@ -23,9 +29,11 @@ test.each([
   [{ extra: 'puzzle', complaint: 'Merkit eivät täsmää.', marked: ['Kuvan merkit'] }, 'extra'],
   [{ extra: 'puzzle', complaint: 'The CAPTCHA was wrong.' }, 'extra'],
   [{ extra: 'puzzle', complaint: 'Wrong password or CAPTCHA.' }, 'unclear'],
+  [{ extra: 'puzzle', complaint: 'Wrong user name or password.' }, 'unclear'],
+  [{ extra: 'puzzle', complaint: 'Salasana tai merkit väärin.' }, 'unclear'],
   [{ extra: 'puzzle', complaint: 'Tarkista salasanasi.' }, 'secret'],
   [{ extra: 'puzzle', complaint: 'Ei kelpaa.', marked: ['Salasana'] }, 'secret'],
-  [{ extra: 'puzzle', complaint: 'パスワードが違います', labels: ['パスワード'] }, 'secret'],
+  [{ extra: 'puzzle', complaint: 'パスワードが違います', labels: { password: 'パスワード' } }, 'secret'],
   [{ extra: 'code', complaint: 'Invalid code.' }, 'extra'],
   [{ extra: 'code', complaint: 'Slow down.' }, 'unclear'],
   [{ extra: 'code', complaint: 'Slow down.', wasCodeBlamed: true }, 'extra'],

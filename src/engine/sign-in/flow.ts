@@ -268,20 +268,25 @@ export class SignInFlow {
     const { page, stage } = look;
     await tickRemember(execution, page);
     await this.note(look);
-    if (!page.puzzle) return send(execution, page, lastBox);
+    // A box that was left empty may be why the form has come back.
+    const spare = sent.setback && sent.form?.hasPassword && !page.code ? page.spare : undefined;
+    const task = page.puzzle
+      ? `a puzzle that only a person may solve (${quote(page.puzzle.words)})`
+      : spare !== undefined && `a further box, which is yours to fill in (${quote(spare)})`;
+    if (!task) return send(execution, page, lastBox);
     const { startedAt } = execution.session.beginActivity(true);
     const isStillThere = (now: Look): boolean => now.stage === stage && now.page.documentId === page.documentId;
     // The answer to a puzzle that has just failed can still stand in the page.
-    const isSpent = sent.setback !== '' && page.puzzle.isSolved === 'surely';
+    const isSpent = sent.setback !== '' && page.puzzle?.isSolved === 'surely';
     const isOver = async (): Promise<boolean> => {
       const now = await this.look();
       if (!isStillThere(now) || carriersSince(execution, startedAt).some(({ done }) => done)) return true;
+      if (!page.puzzle) return false;
       return now.page.puzzle === undefined || (now.page.puzzle.isSolved === 'surely' && !isSpent);
     };
     if (!(await waitFor(execution, isOver, Boolean, Math.min(execution.patienceMs, WAITS.puzzle)))) {
       sent.noteHandOver();
-      const why = `The sign-in form is filled in, and has a puzzle that only a person may solve (${quote(page.puzzle.words)}).`;
-      await this.signInHost.handOver(`${sent.setback} ${why}`.trim(), isOver);
+      await this.signInHost.handOver(`${sent.setback} The sign-in form is filled in, and has ${task}.`.trim(), isOver);
     }
     await waitUntilIdle(execution.session);
     const now = await this.look();

@@ -37,7 +37,7 @@ export function isUnsent(execution: Execution, { since }: SentForm): boolean {
 
 function extraOf({ page, hasPassword, hasCode, wasHandedOver }: SentForm, now: SignInPage): FailedForm['extra'] {
   if (hasPassword && hasCode) return 'code';
-  return page.puzzle || now.puzzle || wasHandedOver ? 'puzzle' : undefined;
+  return page.puzzle || now.puzzle || page.spare !== undefined || wasHandedOver ? 'puzzle' : undefined;
 }
 
 export function failedForm(execution: Execution, sent: SentForm, { page, complaint, marked }: Look): FailedForm {
@@ -50,7 +50,7 @@ export function failedForm(execution: Execution, sent: SentForm, { page, complai
     pageStatus: all.findLast(({ isTop }) => isTop)?.status,
     otherStatuses: others.flatMap(({ status }) => status ?? []),
     complaint,
-    labels: [sent.page.username, sent.page.password].flatMap((box) => box?.label ?? []),
+    labels: { username: sent.page.username?.label, password: sent.page.password?.label, extra: sent.page.spare },
     marked,
     extra: extraOf(sent, page),
   };
