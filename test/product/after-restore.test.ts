@@ -45,6 +45,11 @@ const paged = notebook('add_to_paged', (notes, table, number) => {
   const next = notes.length > number * 2 ? `<nav><a href="?page=${number + 1}" rel="next">Next</a></nav>` : '';
   return table(notes.slice(number * 2 - 2, number * 2)) + next;
 });
+const failing = ledger.serve(({ reply }) => reply(500, 'Try later'));
+const unloaded = notebook(
+  'add_to_unloaded',
+  (_notes, table) => `${table([])}<script>fetch('${failing.path}')</script>`,
+);
 const WORKFLOW = {
   url: latest.url,
   field_name: 'Note',
@@ -95,7 +100,8 @@ async function consoleToken(home) {
 beforeAll(async () => {
   await lost.addAccount('ledger', ledger);
   const definitions = [ledger.definition('add_entry'), ledger.definition('add_blind', { verifies: false })];
-  for (const definition of [...definitions, latest.definition, paged.definition]) await lost.import(definition);
+  for (const definition of [...definitions, latest.definition, paged.definition, unloaded.definition])
+    await lost.import(definition);
   await add(lost, 'add_entry', 'Rent', 'December');
   await note(lost, latest, 'L-0');
   const daily = { cron: '0 9 * * *', time_zone: 'UTC', if_missed: 'run' };
@@ -154,6 +160,12 @@ describe('a key that may have been used since the backup', () => {
       ['P-1', 'P-2', 'P-3', 'P-4'],
       ['L-0', 'L-1', 'L-2', 'L-3'],
     ]);
+  });
+
+  test('is not taken for absent when the rows of its list did not load', async () => {
+    const { request } = await note(wbt, unloaded, 'U-1');
+    expect([request.resend.reason, unloaded.notes()]).toEqual(['unknown', []]);
+    await wbt.reject(request);
   });
 
   test('is asked about where it cannot be looked for, and the console takes the answer', async () => {

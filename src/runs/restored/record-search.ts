@@ -1,4 +1,5 @@
 import type { AccountSession } from '../../accounts/account-session.js';
+import { failureOfData } from '../../decide/list-requests.js';
 import { type Definition, stepsOf } from '../../definition/definition.js';
 import type { Values } from '../../definition/inputs.js';
 import { mayWrite, unnested } from '../../definition/steps.js';
@@ -55,12 +56,16 @@ function checksRow({ verify }: Definition): boolean {
   return verify.some((step) => step.do === 'check' && namesIn(longForm(step.target).row).length > 0);
 }
 
-/** How many records pass, and whether every page of their list was read. */
-async function countRecords(
-  accountSession: AccountSession,
-  definition: Definition,
-  values: Values,
-): Promise<{ records?: number; isWhole: boolean }> {
+interface Count {
+  /** Undefined if that is not known. */
+  records?: number;
+  /** The page looked as it was taught, and lacked only the record, on every page of its list. */
+  isMissed?: boolean;
+}
+
+async function countRecords(accountSession: AccountSession, definition: Definition, values: Values): Promise<Count> {
+  const { session } = accountSession;
+  const startedAt = performance.now();
   const read = (turnsPages: boolean): Promise<ReadBack> =>
     accountSession.signedIn(() =>
       readRecordBack(accountSession.execution(values), definition.verify, undefined, turnsPages),
@@ -68,9 +73,11 @@ async function countRecords(
   const { records, problem, checks } = await read(true);
   // A site that is down is no question for the owner.
   if (problem?.status === 'failed' && checks.length === 1) throw problem;
+  // A page whose data did not come looks like one that has found nothing.
+  if (records === 0 && failureOfData(session.traffic.since(startedAt), session.tab.url, 0)) return {};
   // Several rows have the name, so they are counted where the steps look right after a write.
-  if (problem?.status === 'ambiguous') return { records: (await read(false)).records, isWhole: false };
-  return { records, isWhole: checksRow(definition) };
+  if (problem?.status === 'ambiguous') return { records: (await read(false)).records };
+  return { records, isMissed: problem?.status === 'not_found' };
 }
 
 export async function searchRecord(
@@ -78,16 +85,18 @@ export async function searchRecord(
   accountSession: AccountSession,
   { definition, run, backupAt }: { definition: Definition; run: Run; backupAt: Date },
 ): Promise<Finding> {
-  const { records, isWhole } = await countRecords(accountSession, definition, run.parameters);
+  const { records, isMissed } = await countRecords(accountSession, definition, run.parameters);
   if (records === undefined) return 'unknown';
   if (records > 0) {
     const twins = await runsWithParameters(db, run.wbt_id, run.parameters_hash);
     const mayBeAnothers = twins.some(({ written }) => written !== 'no');
     return checksAll(definition, run.parameters) && !mayBeAnothers ? 'there' : 'alike';
   }
-  if (asksSite(definition)) return 'absent';
+  if (isMissed && asksSite(definition)) return 'absent';
   // A list may show only the latest records, or today's. One that has a record from before the backup has later ones too.
   const older = await lastVerifiedBefore(db, run.wbt_id, backupAt);
-  const reachesBack = older ? (await countRecords(accountSession, definition, older.parameters)).records : isWhole;
+  const reachesBack = older
+    ? (await countRecords(accountSession, definition, older.parameters)).records
+    : isMissed && checksRow(definition);
   return reachesBack ? 'absent' : 'unknown';
 }
