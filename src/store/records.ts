@@ -2,6 +2,7 @@ import type { Evidence } from '../decide/evidence.js';
 import type { Findings, Lesson } from '../decide/lessons.js';
 import type { Ending } from '../decide/list-end.js';
 import type { Verified, Written } from '../decide/verdict.js';
+import type { Definition } from '../definition/definition.js';
 import type { Parameter, Values } from '../definition/inputs.js';
 import type { FieldError } from '../definition/parameters.js';
 import type { Locale } from '../definition/patterns.js';
@@ -51,6 +52,12 @@ export type RecipientName = 'telegram' | 'webhook';
 
 export type CatalogChange = { action: 'remove' } | { action: 'revert'; revision: number };
 
+/** A WBT that the assistant has made of its calls. */
+export interface NewWbt {
+  action: 'publish';
+  definition: Definition;
+}
+
 export const MISSED_CHOICES = ['skip', 'run'] as const;
 export const NOTIFY_CHOICES = ['failures', 'changes', 'always'] as const;
 
@@ -92,7 +99,7 @@ export interface RequestSubject {
   wbt?: string;
   wbt_id?: string;
   revision?: number;
-  change?: CatalogChange | ScheduleChange;
+  change?: CatalogChange | ScheduleChange | NewWbt;
   parameters?: Values;
   /** Of an approval of a loop: the rows that it would write. */
   rows?: { row: number; label: string; values: Parameter }[];
