@@ -1,4 +1,5 @@
 import { SCHEDULE } from '../../access/caller.js';
+import { partsUsedBy } from '../../catalog/parts.js';
 import { latestOnTopic } from '../../store/requests.js';
 import type { Schedule } from '../../store/schedules.js';
 import type { RunServices } from '../services.js';
@@ -19,9 +20,10 @@ export async function unlessChromeIsClosed(
   due: Due,
 ): Promise<Due | undefined> {
   const { catalog, accounts, logins, requests, db } = services;
-  const name = catalog.get(schedule.wbt_id).definition.account;
-  const account = name === undefined ? undefined : await accounts.find(name);
-  if (account?.browser !== 'own') return due;
+  const wbt = catalog.get(schedule.wbt_id);
+  const names = [wbt, ...partsUsedBy(catalog, wbt.definition)].flatMap(({ definition }) => definition.account ?? []);
+  const used = await Promise.all(names.map((name) => accounts.find(name)));
+  if (!used.some((account) => account?.browser === 'own')) return due;
   const topic = `${schedule.id} after ${schedule.decided_until.toISOString()}`;
   if (!due.run || (await logins.browsers.wayToOwn())) return due;
   if ((await latestOnTopic(db, topic))?.status === 'rejected')

@@ -1,4 +1,4 @@
-import { modeOf } from '../../catalog/state.js';
+import { isSupervised } from '../../catalog/parts.js';
 import type { Written } from '../../decide/verdict.js';
 import type { RunStatus, SchedulePlan } from '../../store/records.js';
 import type { DataChanges } from '../../store/schedule-schema.js';
@@ -102,7 +102,7 @@ export async function scheduleView(services: RunServices, schedule: Schedule): P
     paused,
     problem: problem ?? undefined,
     need: await currentNeed(services, schedule),
-    needs_approval: current !== undefined && modeOf(current) === 'supervised',
+    needs_approval: current !== undefined && isSupervised(catalog, current),
     created_by,
     next_firings: coming.map((time) => timeView(time, time_zone)),
     last_firing: last && { ...firingView(schedule, last), changes: undefined },
