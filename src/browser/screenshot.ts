@@ -22,6 +22,8 @@ async function captureCovered(session: Session): Promise<Buffer> {
 
 /** A JPEG of the current tab, in base64, with secrets covered. There is none when they could not be covered. */
 export async function screenshot(session: Session): Promise<string | undefined> {
-  const image = await new Deadline(6000).attempt(unlessClosed(captureCovered(session)));
-  return image?.toString('base64');
+  // One at a time, or the end of one would uncover the secrets for the next.
+  const taking = session.picturing.then(() => new Deadline(6000).attempt(unlessClosed(captureCovered(session))));
+  session.picturing = taking;
+  return (await taking)?.toString('base64');
 }

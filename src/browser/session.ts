@@ -66,6 +66,8 @@ export class Session implements RequestGuard, TabOwner {
   readonly draftsAside = new Set<string>();
   /** The latest HTTP authentication challenge of this step that got no password. */
   challenge?: Challenge;
+  /** Settles once no screenshot is under way. Parking and closing wait for that. */
+  picturing: Promise<unknown> = Promise.resolve();
   /** The origins that can have storage in this session. */
   private readonly origins = new Set<string>();
   private readonly challenges = new Challenges();
@@ -278,6 +280,7 @@ export class Session implements RequestGuard, TabOwner {
   async park(): Promise<void> {
     this.rules = UNUSED;
     this.draftsAside.clear();
+    await this.picturing;
     await this.clear();
   }
 
@@ -299,6 +302,7 @@ export class Session implements RequestGuard, TabOwner {
   }
 
   async close(): Promise<void> {
+    await this.picturing;
     await unlessClosed(this.context.close());
   }
 

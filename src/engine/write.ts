@@ -18,6 +18,7 @@ import { asFailure, StepFailure } from './failure.js';
 import { offOrigin } from './frames.js';
 import { messageOf, requestsOfStep } from './gather-evidence.js';
 import type { FieldToSend } from './host.js';
+import { linksOnPage, type ReceiptFacts, seenAfter, valuesSent } from './receipt.js';
 import { readFieldsBack } from './recheck-fields.js';
 import { takeSnapshot } from './snapshots.js';
 import { requireNothingLost, requireNothingStopped } from './undeclared.js';
@@ -30,6 +31,7 @@ export interface Write {
   verdict?: Verdict;
   evidence?: Evidence;
   lesson?: Lesson;
+  receipt?: ReceiptFacts;
   /** The page that it was sent from, as it was then, if that can be loaded again without writing. */
   origin?: Pick<Snapshot, 'url' | 'lines'>;
 }
@@ -98,7 +100,12 @@ export async function write(execution: Execution, step: Step, prepare: () => Pro
   if (before.asksForSignIn) await requireSignedIn(execution);
   requireNothingStopped(execution);
   requireNothingLost(execution);
-  await Promise.all([session.prepareToWrite(), requireNoDraft(execution), host.requireSamePerson?.()]);
+  const [links] = await Promise.all([
+    linksOnPage(execution),
+    session.prepareToWrite(),
+    requireNoDraft(execution),
+    host.requireSamePerson?.(),
+  ]);
   requireUndisturbed(execution);
   if ((await host.beforeWrite(step, fields)) === 'hold') return { fields };
 
@@ -111,7 +118,8 @@ export async function write(execution: Execution, step: Step, prepare: () => Pro
     return { verdict: unknown(`The form was sent, and its outcome was not seen. ${message}`) };
   });
   activity.mayPost = false;
-  execution.filled = [];
   watch.endWrite(sent.verdict ?? { status: 'unknown' });
-  return { fields, ...sent };
+  const seen = await seenAfter(execution, sent, links);
+  execution.filled = [];
+  return { fields, ...sent, receipt: { values: valuesSent(execution, step, fields), ...seen } };
 }

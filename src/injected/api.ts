@@ -8,6 +8,7 @@ import * as fieldButtons from './field-buttons.js';
 import { type FieldState, stateOf } from './field-state.js';
 import { find } from './find.js';
 import { linesOfForm } from './form-lines.js';
+import { linkAddresses, linksBesides } from './links.js';
 import { namesOfLists, sampleOfList } from './lists/naming.js';
 import { errorOnShow, isPagerOff, surroundingsOfList } from './lists/pager.js';
 import { isListScrolled, pinRow, readList, scrollListTo, scrollListToEnd } from './lists/reading.js';
@@ -92,6 +93,8 @@ export const api = {
   recordWith,
   snapshot,
   pageLines,
+  linkAddresses,
+  linksBesides,
   signInForm,
   personMarks,
   restoredDrafts,

@@ -11,10 +11,10 @@ import { putFile, runFile } from './files.js';
 import { inbox } from './inbox.js';
 import { manage } from './manage.js';
 import { outline } from './outline.js';
-import { approvalTrial, runStart } from './owner-runs.js';
+import { approvalTrial, runGoOn, runStart } from './owner-runs.js';
 import { listProblems, problem } from './problems.js';
 import { answer, listRequests } from './requests.js';
-import { listRuns, runCsv, runRecord } from './run-records.js';
+import { RECORD_OPERATIONS } from './run-records.js';
 import { executor, runCancel, runStatus, settle } from './runs.js';
 import { SCHEDULE_OPERATIONS } from './schedules.js';
 import { SECRET_OPERATIONS } from './secrets.js';
@@ -51,10 +51,9 @@ export const OPERATIONS = [
   setMode,
   outline,
   runStart,
+  runGoOn,
   approvalTrial,
-  listRuns,
-  runRecord,
-  runCsv,
+  ...RECORD_OPERATIONS,
   runFile,
   putFile,
   listProblems,

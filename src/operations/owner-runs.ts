@@ -3,11 +3,12 @@ import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import type { FieldError } from '../definition/parameters.js';
 import { checkEdits, uploadsForEdits } from '../runs/approvals.js';
+import { goOnWith } from '../runs/half-done.js';
 import { uploadsOf } from '../runs/uploads.js';
 import { admit, checkParameters, type WbtCall } from '../runs/wbt-admission.js';
 import { revisionNumber } from './catalog.js';
 import { type Call, ownerOperation, type Reply } from './operation.js';
-import { idempotencyKey } from './runs.js';
+import { idempotencyKey, runId } from './runs.js';
 
 /** Runs that begin at a form: they answer at once, and what does not fit is said field by field and leaves no record. */
 
@@ -53,6 +54,18 @@ export const runStart = ownerOperation({
       isDry: args.dry_run ?? false,
       isKeyMadeUp: !args.again,
     });
+  },
+});
+
+/** Have a half-done run make the writes that it lacks, with the values that it has. */
+export const runGoOn = ownerOperation({
+  name: 'run_go_on',
+  input: closed({ run_id: runId }),
+  effect: 'acts',
+  command: 'settle',
+  async run({ services, caller }, { run_id }) {
+    await goOnWith(services.dispatcher, await services.dispatcher.get(run_id), caller);
+    return { body: { run_id } };
   },
 });
 

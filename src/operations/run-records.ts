@@ -1,16 +1,21 @@
 import { z } from 'zod';
+import { withoutSealed } from '../base/masking.js';
 import { closed } from '../base/schema.js';
 import { ownWordsOf } from '../catalog/outline.js';
 import { stepsOf } from '../definition/definition.js';
 import { asCsv } from '../runs/csv.js';
+import { mayGoOnOnceSettled, prospectOf } from '../runs/half-done.js';
 import { entryOf, loggedStepOf } from '../runs/history.js';
 import { requireProblem } from '../runs/problems.js';
 import { canBeSettled } from '../runs/read-back.js';
-import { resultOf } from '../runs/result.js';
+import { receiptAsPdf } from '../runs/receipts/pdf.js';
+import { pictureOf } from '../runs/receipts/pictures.js';
+import { type FullReceipt, receiptOf } from '../runs/receipts/receipts.js';
+import { resultOf, withoutReceipts } from '../runs/result.js';
 import { filterOf, foundIn, RUN_SEARCH } from '../runs/run-search.js';
 import { eventsOfRun } from '../store/problems.js';
 import { pageOfRuns, RUN_GROUPS, type Run, screenshotOf } from '../store/runs.js';
-import { ownerOperation } from './operation.js';
+import { ownerOperation, type Reply } from './operation.js';
 import { replyFor, runId } from './runs.js';
 
 interface Particulars extends Pick<Run, 'client' | 'parameters' | 'revision' | 'dry_run'> {
@@ -39,7 +44,7 @@ export const listRuns = ownerOperation({
     const filter = { ...filterOf(search), wbtId, group: only, signal };
     const { runs, ...total } = await pageOfRuns(services.db, filter, limit, offset);
     const listed = runs.map((run) => {
-      const { data: _data, next: _next, ...result } = resultOf(run);
+      const { data: _data, next: _next, ...result } = withoutReceipts(resultOf(run));
       const found = foundIn(run, filter.find);
       return { ...result, ...particularsOf(run), ...(found && { found }) };
     });
@@ -47,7 +52,7 @@ export const listRuns = ownerOperation({
   },
 });
 
-export const runRecord = ownerOperation({
+const runRecord = ownerOperation({
   name: 'run_record',
   input: closed({ run_id: runId }),
   effect: 'reads',
@@ -74,6 +79,11 @@ export const runRecord = ownerOperation({
         /** The text of its problem, where that is more than this run. */
         need: problem.kind === 'run' ? undefined : problem.text,
         can_read_back: definition !== undefined && canBeSettled(definition, run),
+        /** Settling its doubt can set the writes off that are missing. */
+        may_go_on: mayGoOnOnceSettled(run, definition),
+        half_done: await prospectOf(call.services, run),
+        /** Of a part: its row. */
+        row: run.part?.row?.number,
         steps,
         steps_ahead: ahead.map((step) => ({ step_id: step.id, words: ownWordsOf(step) })),
         history: events.filter(({ kind }) => kind !== 'step').map(entryOf),
@@ -83,7 +93,7 @@ export const runRecord = ownerOperation({
   },
 });
 
-export const runCsv = ownerOperation({
+const runCsv = ownerOperation({
   name: 'run_csv',
   input: closed({ run_id: runId, list: z.string().optional().describe('Its name, if there are several.') }),
   effect: 'reads',
@@ -93,3 +103,25 @@ export const runCsv = ownerOperation({
     return { body: { csv: asCsv(result?.data ?? {}, list) } };
   },
 });
+
+/** The receipt of a write with its picture, or with `pdf` as a document, in base64. */
+const receipt = ownerOperation({
+  name: 'receipt',
+  input: closed({
+    run_id: runId,
+    step_id: z.string().optional().describe('Of the write, if not the last.'),
+    pdf: z.boolean().optional(),
+  }),
+  effect: 'reads',
+  command: 'runs',
+  async run({ services }, { run_id, step_id, pdf }): Promise<Reply<FullReceipt & { pdf?: string }>> {
+    const { db, dispatcher, logins } = services;
+    const found = withoutSealed(await receiptOf(dispatcher, await dispatcher.get(run_id), step_id));
+    const image = await pictureOf(db, found.run_id, found.step_id);
+    return pdf
+      ? { body: { ...found, pdf: await receiptAsPdf(logins.browsers, found, image) } }
+      : { body: found, image };
+  },
+});
+
+export const RECORD_OPERATIONS = [listRuns, runRecord, runCsv, receipt] as const;

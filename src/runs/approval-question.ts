@@ -41,6 +41,7 @@ export async function approvalQuestion(
     catalog ? usesInWords(catalog, definition) : names && `It uses ${names}.`,
     rows && `It would write ${counted(rows.length, 'row')}.`,
   ];
-  const subject = { run_id: asker.id, wbt, revision: revision ?? undefined, parameters, rows };
+  const has_begun = asker.checkpoint || asker.part ? true : undefined;
+  const subject = { run_id: asker.id, wbt, revision: revision ?? undefined, parameters, rows, has_begun } as const;
   return { kind: 'approval', topic: run.id, client, message: sentences.filter(Boolean).join(' '), subject };
 }

@@ -4,7 +4,7 @@ import { type Db, isTransaction } from '../store/database.js';
 import { addDeliveries } from '../store/deliveries.js';
 import { addNotices } from '../store/notices.js';
 import { addEvent, type ProblemEvent } from '../store/problems.js';
-import type { KeptList, Outcome, WriteRecord } from '../store/records.js';
+import type { KeptList, Outcome, Receipt, WriteRecord } from '../store/records.js';
 import { lockedRun, type NewRun, type Run, updateHeldRun, updateRun } from '../store/runs.js';
 import { recordDeliveries } from './collected-lists.js';
 import { followRun } from './problems.js';
@@ -37,10 +37,13 @@ async function noteInWhole(
 ): Promise<void> {
   const parent = parent_id === null ? undefined : await lockedRun(db, parent_id);
   if (!parent || !part) return;
-  const entry = { step_id: part.step_id, row: part.row?.number, written, run_id };
+  const receipt = own.findLast((write) => write.written !== 'no')?.receipt;
+  const entry = { step_id: part.step_id, row: part.row?.number, written, run_id, receipt };
   const isEarlierTry = (write: WriteRecord): boolean =>
     write.written === 'no' && write.step_id === entry.step_id && write.row === entry.row;
-  const others = parent.writes.filter((write) => write.run_id !== run_id && !isEarlierTry(write));
+  const others = parent.writes
+    .filter((write) => write.run_id !== run_id && !isEarlierTry(write))
+    .map((write) => (write.run_id && written === 'yes' ? { ...write, receipt: undefined } : write));
   const writes = own.length > 0 ? [...others, entry] : others;
   const change = { writes, written: writtenOf(writes), wrote_at: wrote_at ?? parent.wrote_at };
   await noteInWhole(db, await updateRun(db, parent.id, change));
@@ -63,10 +66,12 @@ export function recordWrite(
   stepId: string,
   written: Written,
   change: Partial<NewRun> = {},
+  seen: Partial<Receipt> = {},
 ): Promise<Run> {
   const at = run.writes.findIndex(({ step_id }) => step_id === stepId);
   const isIntent = at < 0;
-  const writes = run.writes.toSpliced(isIntent ? run.writes.length : at, 1, { step_id: stepId, written });
+  const receipt = { at: new Date().toISOString(), values: [], ...run.writes[at]?.receipt, ...seen };
+  const writes = run.writes.toSpliced(isIntent ? run.writes.length : at, 1, { step_id: stepId, written, receipt });
   return recordProgress(db, run, { ...change, writes, written: writtenOf(writes), wrote_at: new Date() }, isIntent);
 }
 

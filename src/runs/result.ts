@@ -3,7 +3,7 @@ import type { Written } from '../decide/verdict.js';
 import type { Values } from '../definition/inputs.js';
 import { howToPassOn } from '../requests/advice.js';
 import type { RequestView } from '../requests/requests.js';
-import type { FinalStatus, Outcome, RunStatus, WriteRecord } from '../store/records.js';
+import type { FinalStatus, Outcome, Receipt, RunStatus, WriteRecord } from '../store/records.js';
 import type { Run } from '../store/runs.js';
 import { withheld } from './ledger.js';
 
@@ -14,6 +14,8 @@ export interface RunResult extends Omit<Outcome, 'status'> {
   status: RunStatus;
   written: Written;
   writes?: WriteRecord[];
+  /** Of its last write. Where it has made several itself, each of `writes` has its own. */
+  receipt?: Receipt;
   /** The run that it is a part of. */
   part_of?: string;
   cursor?: string;
@@ -85,8 +87,21 @@ function progressOf(
   return { message: 'It waits for the owner.', request: { ...view, rows: undefined }, next };
 }
 
+function writesOf({ writes }: Run): Pick<RunResult, 'writes' | 'receipt'> {
+  const made = writes.filter(({ written }) => written !== 'no');
+  const shown = writes.map((write) =>
+    made.length > 1 && made.includes(write) && !write.run_id ? write : { ...write, receipt: undefined },
+  );
+  return { writes: writes.length > 0 ? shown : undefined, receipt: made.at(-1)?.receipt };
+}
+
+/** For lists of runs, and for whoever is not to learn what was sent. */
+export function withoutReceipts({ receipt: _receipt, writes, ...result }: RunResult): RunResult {
+  return { ...result, writes: writes?.map((write) => ({ ...write, receipt: undefined })) };
+}
+
 export function resultOf(run: Run, request?: RequestView): RunResult {
-  const { id: run_id, problem_id, wbt, status, written, result, writes } = run;
+  const { id: run_id, problem_id, wbt, status, written, result } = run;
   const head = { run_id, problem_id, wbt, status, message: '', written, part_of: run.parent_id ?? undefined };
   const body =
     result && run.finished_at
@@ -94,5 +109,5 @@ export function resultOf(run: Run, request?: RequestView): RunResult {
       : progressOf(run, request);
   const edited = run.parameters_hash === run.submitted_hash ? undefined : run.parameters;
   const message = edited ? `${body.message} ${EDITED}` : body.message;
-  return { ...head, ...body, message, edited, writes: writes.length > 0 ? writes : undefined };
+  return { ...head, ...body, message, edited, ...writesOf(run) };
 }

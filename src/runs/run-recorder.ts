@@ -1,18 +1,23 @@
 import type { AccountSession } from '../accounts/account-session.js';
 import type { WaitListener } from '../accounts/owner-help.js';
 import { KeyedQueue } from '../base/keyed-queue.js';
+import type { Session } from '../browser/session.js';
 import type { Written } from '../decide/verdict.js';
 import { stepInWords } from '../definition/sentences.js';
 import type { Step } from '../definition/steps.js';
 import { asFailure, DraftSetAside, SignedOut, StepFailure } from '../engine/failure.js';
+import type { FieldToSend } from '../engine/host.js';
 import type { StepReport } from '../engine/run-step.js';
+import type { Write } from '../engine/write.js';
 import type { Question } from '../requests/requests.js';
 import type { Db } from '../store/database.js';
 import { addEvents, type NewEvent } from '../store/problems.js';
+import { putReceiptPicture } from '../store/receipts.js';
 import type { KeptList, Outcome } from '../store/records.js';
 import { type NewRun, putScreenshot, type Run } from '../store/runs.js';
 import type { LoggedStep } from './history.js';
 import { recordProgress, recordWrite, SERVER, writtenOf } from './ledger.js';
+import { takePicture } from './receipts/pictures.js';
 import { objectionTo } from './standing.js';
 
 /** Its next steps are for another to take, the conductor of its parts or a browser, so it is queued again. */
@@ -32,10 +37,19 @@ interface LogWording<T> {
   failed(error: unknown): LogEntry;
 }
 
+interface Seen {
+  /** Where the receipt's picture is taken, if it may have one. */
+  session?: Session;
+  /** It is stored in the verdict's commit, so that a crash cannot part the two. */
+  change?: Partial<NewRun>;
+  /** No step will use the page any more, so the run need not wait for the picture. */
+  isLastAct?: boolean;
+}
+
 /** How far the console may lag behind a run. */
 const LOG_LAG_MS = 400;
 
-/** Records a run of any kind while it is under way: each write's intent and verdict, its steps, and a screenshot. */
+/** Records a run of any kind while it is under way: each write's intent, verdict and receipt, its steps, and a screenshot. */
 export class RunRecorder {
   /** Steps are logged several at a time: a commit for each would take longer than most steps. */
   private unlogged: NewEvent[] = [];
@@ -66,30 +80,40 @@ export class RunRecorder {
    * The one gate of every write of every run: nothing may be sent until this has answered `send`, by which time the
    * write is on disk as `maybe`. A write is known by its step's id, and is tried once.
    */
-  async recordIntent(stepId: string): Promise<'send' | 'hold'> {
+  async recordIntent(stepId: string, values?: FieldToSend[]): Promise<'send' | 'hold'> {
     if (this.run.dry_run || this.run.is_unapproved) return 'hold';
     if (this.run.writes.some(({ step_id }) => step_id === stepId))
       throw new StepFailure('failed', 'This write was tried already.');
-    await this.recordUndeclared(stepId);
+    await this.recordUndeclared(stepId, values);
     return 'send';
   }
 
   /** The intent of a step that is no declared write. In a dry run it is for a socket's frame, which has gone already. */
-  async recordUndeclared(stepId: string): Promise<void> {
+  async recordUndeclared(stepId: string, values: FieldToSend[] = []): Promise<void> {
     this.signal.throwIfAborted();
     await this.change(() =>
       this.db.transaction(async (db) => {
         const objection = this.run.dry_run ? undefined : await objectionTo(db, this.run);
         if (objection) throw new StepFailure('cancelled', objection);
         await this.flushLog(db);
-        return recordWrite(db, this.run, stepId, 'maybe');
+        return recordWrite(db, this.run, stepId, 'maybe', {}, { values });
       }),
     );
   }
 
-  /** `change` is stored in the same commit, so that a crash cannot part it from the verdict. */
-  recordVerdict(stepId: string, written: Written, change?: Partial<NewRun>): Promise<void> {
-    return this.change(() => recordWrite(this.db, this.run, stepId, written, change));
+  recordVerdict(stepId: string, written: Written): Promise<void> {
+    return this.change(() => recordWrite(this.db, this.run, stepId, written));
+  }
+
+  /** The verdict of a write that was watched, with its receipt. */
+  async recordSeen(stepId: string, write: Partial<Write>, { session, change, isLastAct }: Seen): Promise<void> {
+    const { verdict, evidence, receipt } = write;
+    const written = verdict?.written ?? 'maybe';
+    // A receipt has an address once the page's tokens are known, and so can be covered.
+    const mayBePictured = written === 'yes' && receipt?.url !== undefined && !evidence?.isUnreadable;
+    const picture = session && mayBePictured ? takePicture(this.db, this.run.id, stepId, session) : undefined;
+    await this.change(() => recordWrite(this.db, this.run, stepId, written, change, receipt));
+    if (!isLastAct) await picture;
   }
 
   /** Takes back the intent of a step that has shown itself to be no write. */
@@ -140,7 +164,10 @@ export class RunRecorder {
   async keepScreenshot(accountSession: AccountSession, status: Outcome['status']): Promise<void> {
     if (status === 'succeeded' || this.signal.aborted) return;
     const image = await accountSession.screenshot();
-    if (image) await putScreenshot(this.db, this.run.id, image);
+    if (!image) return;
+    await putScreenshot(this.db, this.run.id, image);
+    const last = this.run.writes.at(-1);
+    if (last?.written === 'maybe' && !last.run_id) await putReceiptPicture(this.db, this.run.id, last.step_id, image);
   }
 
   /** A page can send at any moment, and its intent must not be lost under another change of the run. */

@@ -31,12 +31,12 @@ export interface Found {
   refusal?: FieldError;
 }
 
-function canBeHalfDone({ definition }: Wbt): boolean {
+export function canBeHalfDone({ definition }: Pick<Wbt, 'definition'>): boolean {
   const writes = unforked(stepsOf(definition)).filter(mayWrite);
   return definition.wbt_type === 'submitting_form' && (writes.length > 1 || writes.some(runsParts));
 }
 
-async function foundBy(db: Db, run: Run, outlook: Outlook, parameters: Values): Promise<Found | undefined> {
+export async function foundBy(db: Db, run: Run, outlook: Outlook, parameters: Values): Promise<Found | undefined> {
   const restore = await unconfirmedRestore(db);
   const isFromBackup = restore !== undefined && run.created_at < restore.created_at;
   const why = isFromBackup

@@ -48,7 +48,8 @@ async function followStep(recorder: RunRecorder, test: TestCall, letGo: () => vo
     const { write } = await recorder.loggedStep(test.step, () => test.report);
     const verdict = write?.verdict ?? unknown('Its outcome was never seen.');
     const seen = { evidence: write?.evidence, lesson: write?.lesson, collected: execution.collected };
-    await recorder.recordVerdict(test.step.id, verdict.written, { test_submission: { ...test.submission, ...seen } });
+    const change = { test_submission: { ...test.submission, ...seen } };
+    await recorder.recordSeen(test.step.id, { ...write, verdict }, { session: accountSession.session, change });
     await recorder.keepScreenshot(accountSession, verdict.status);
     return { outcome: outcomeOf(verdict) };
   } catch (error) {

@@ -15,6 +15,7 @@ import { type Execution, optionsFor } from '../engine/execution.js';
 import { asFailure, isPageFailure, SomeoneElse, type StepFailure, withAdvice } from '../engine/failure.js';
 import type { Memory } from '../engine/memory.js';
 import { valuesOnPage } from '../engine/page-values.js';
+import { valuesSent } from '../engine/receipt.js';
 import { previewOf } from '../engine/recheck-fields.js';
 import { runStep, type StepReport } from '../engine/run-step.js';
 import { SITE_DATA } from '../engine/site-tools.js';
@@ -165,7 +166,9 @@ class WbtRunner {
 
   private executionFor(accountSession: AccountSession): Execution {
     const { checkpoint, lists } = this.run;
-    const execution = accountSession.execution(valuesOf(this.run), (step) => this.recorder.recordIntent(step.id));
+    const execution: Execution = accountSession.execution(valuesOf(this.run), (step, fields) =>
+      this.recorder.recordIntent(step.id, valuesSent(execution, step, fields)),
+    );
     const { wbt_id, prefix } = scopeOf(this.run);
     const kept = new Map((lists ?? []).map((list) => [list.step.name, liveList(list)]));
     execution.collected = { ...checkpoint?.collected };
@@ -291,7 +294,8 @@ class WbtRunner {
     else if (written === 'maybe' && !isLast)
       change.checkpoint = { collected: {}, ...this.run.checkpoint, if_saved: { ...saved, message: undefined } };
     if (!isLast) change.lists = this.lists;
-    await this.recorder.recordVerdict(step.id, written, change);
+    const isLastAct = execution.notes.nextStep === undefined;
+    await this.recorder.recordSeen(step.id, write, { session: execution.session, change, isLastAct });
     return status === 'succeeded' ? undefined : { status, message, errors, step_id: step.id, data: this.data() };
   }
 

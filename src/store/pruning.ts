@@ -3,7 +3,7 @@ import { type SQL, sql } from 'drizzle-orm';
 import type { PgTable } from 'drizzle-orm/pg-core';
 import { type Db, rowsOf } from './database.js';
 import { firings, schedules } from './schedule-schema.js';
-import { problemEvents, screenshots } from './schema.js';
+import { problemEvents, receiptPictures, screenshots } from './schema.js';
 
 const DELETED_AT_A_TIME = 200;
 /** A schedule keeps more firings than its page shows. */
@@ -18,6 +18,13 @@ async function deleteInPortions(db: Db, table: PgTable, places: SQL): Promise<vo
 export function deleteScreenshots(db: Db, before: Date): Promise<void> {
   const places = sql`select ctid from ${screenshots} where taken_at < ${before.toISOString()} order by taken_at`;
   return deleteInPortions(db, screenshots, places);
+}
+
+/** Of those from `before`, it keeps what is among the `most` newest and not older than `oldest`. */
+export function deleteReceiptPictures(db: Db, before: Date, most: number, oldest: Date): Promise<void> {
+  const lastKept = sql`select taken_at from ${receiptPictures} order by taken_at desc offset ${most - 1} limit 1`;
+  const limit = sql`least(${before.toISOString()}::timestamptz, greatest(${oldest.toISOString()}::timestamptz, (${lastKept})))`;
+  return deleteInPortions(db, receiptPictures, sql`select ctid from ${receiptPictures} where taken_at < ${limit}`);
 }
 
 export function deleteStepEvents(db: Db, before: Date): Promise<void> {

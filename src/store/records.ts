@@ -11,6 +11,7 @@ import type { CollectedList } from '../engine/execution.js';
 import type { FieldToSend } from '../engine/host.js';
 import type { RowMark } from '../engine/lists/row-identity.js';
 import type { Healed } from '../engine/memory.js';
+import type { ReceiptFacts } from '../engine/receipt.js';
 import type { SignInRecipe } from '../engine/sign-in/recipe.js';
 import type { Method, Miss } from '../injected/strategies.js';
 
@@ -103,6 +104,8 @@ export interface RequestSubject {
   parameters?: Values;
   /** Of an approval of a loop: the rows that it would write. */
   rows?: { row: number; label: string; values: Parameter }[];
+  /** Of an approval: steps have gone by the parameters, so these can no longer be changed. */
+  has_begun?: true;
   draft_id?: string;
   /** Of a `chrome` request: the schedule that waits. */
   schedule_id?: string;
@@ -159,12 +162,19 @@ export interface PastCall {
   isReadOnly: boolean;
 }
 
+/** What shows a write. It is begun with the intent, so one in doubt has the time and the values at least. */
+export interface Receipt extends ReceiptFacts {
+  at: string;
+}
+
 export interface WriteRecord {
   step_id: string;
   written: Written;
   /** Of a part: its row, from 1, and its run. */
   row?: number;
   run_id?: string;
+  /** A part keeps its own. Its run has a copy of the latest. */
+  receipt?: Receipt;
 }
 
 /** Where a run goes on from, so that a new sign-in, a pause or a corrected call repeats no write. */

@@ -315,6 +315,21 @@ export const screenshots = pgTable(
   (table) => [index('screenshots_taken').on(table.taken_at)],
 );
 
+/** The page that a write led to. The rest of its receipt is in the run's `writes`. */
+export const receiptPictures = pgTable(
+  'receipt_pictures',
+  {
+    run_id: reference(() => runs.id),
+    step_id: text().notNull(),
+    jpeg_base64: text().notNull(),
+    taken_at: moment().notNull().defaultNow(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.run_id, table.step_id] }),
+    index('receipt_pictures_taken').on(table.taken_at),
+  ],
+);
+
 export const deliveries = pgTable(
   'deliveries',
   {

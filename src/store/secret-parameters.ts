@@ -23,11 +23,19 @@ export function putSecretNames(db: Db, wbtId: string, names: readonly string[]):
 }
 
 export async function rewriteParameters(db: Db, wbtId: string, { seal, mask }: Rewriting): Promise<void> {
-  const { id, parameters, submitted, result } = runs;
+  const { id, parameters, submitted, result, writes } = runs;
   const isOwn = eq(runs.wbt_id, wbtId);
-  for (const run of await db.select({ id, parameters, submitted, result }).from(runs).where(isOwn).for('update')) {
+  for (const run of await db
+    .select({ id, parameters, submitted, result, writes })
+    .from(runs)
+    .where(isOwn)
+    .for('update')) {
     const change = { parameters: seal(run.parameters), submitted: seal(run.submitted), result: mask(run.result) };
-    await db.update(runs).set(change).where(eq(id, run.id));
+    const masked = run.writes.map((write) => ({ ...write, receipt: mask(write.receipt) }));
+    await db
+      .update(runs)
+      .set({ ...change, writes: masked })
+      .where(eq(id, run.id));
   }
   for (const schedule of await db.select().from(schedules).where(eq(schedules.wbt_id, wbtId)))
     await db

@@ -59,12 +59,15 @@ export async function followToEnd(api: ServerClient, first: RunResult): Promise<
   const { run_id, repeated } = first;
   let result = first;
   let answeredId: string | undefined;
+  let toldWait: string | undefined;
   while (['queued', 'running', 'waiting'].includes(result.status)) {
     const { request } = result;
     if (request && (['approval', 'site_tool'].includes(request.kind) || !hasTerminal)) break;
     if (request && request.id !== answeredId)
       await answerOrCancel(api, request, () => api.call('wbt_run_cancel', { run_id }));
     answeredId = request?.id;
+    if (result.resumes_at && result.resumes_at !== toldWait) remark(result.message);
+    toldWait = result.resumes_at;
     result = { repeated, ...(await api.call('wbt_run_status', { run_id, wait_seconds: 40 })) };
   }
   return result;

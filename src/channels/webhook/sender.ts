@@ -5,7 +5,7 @@ import { restartOn } from '../../base/retry.js';
 import type { Secret } from '../../base/secret.js';
 import type { Services } from '../../operations/operation.js';
 import { deliverNotices } from '../../runs/notice-delivery.js';
-import { resultOf } from '../../runs/result.js';
+import { resultOf, withoutReceipts } from '../../runs/result.js';
 import { isQuietSuccess, newsOf } from '../../runs/schedules/notices.js';
 import { deleteNotices, type Notice, unsentNotices } from '../../store/notices.js';
 import { requestById } from '../../store/requests.js';
@@ -29,7 +29,7 @@ async function eventOf(services: Services, { kind, subject_id, created_at }: Not
   if (kind === 'run') {
     const run = await services.dispatcher.get(subject_id);
     if (await isQuietSuccess(services.db, run)) return undefined;
-    const { data: _data, preview: _preview, edited: _edited, ...result } = resultOf(run);
+    const { data: _data, preview: _preview, edited: _edited, ...result } = withoutReceipts(resultOf(run));
     return { type: 'run.finished', timestamp, data: { ...result, client: run.client } };
   }
   const request = await requestById(services.db, subject_id);

@@ -147,12 +147,19 @@ export class WorkflowRunner {
       if (!write.evidence?.isNewDocument) this.quietAction = id;
       return arrival(execution, actionStep, write);
     }
-    const { status, written, message, errors, cause } = verdict;
-    await recorder.recordVerdict(id, written);
+    const { status, message, errors, cause } = verdict;
+    const receipt = mapStrings(write.receipt, (text) => this.tab.mask(text));
+    const session = this.mayBePictured ? execution.session : undefined;
+    await recorder.recordSeen(id, { ...write, verdict, receipt }, { session });
     if (status !== 'succeeded') await this.tab.accountSession.siteWait.note('data');
     if (status !== 'succeeded') throw new FailedWrite({ status, message: withMend(message, cause), errors });
     this.confirmed = verdict;
     return message;
+  }
+
+  /** A page that has been given a password can show it in ways that no cover finds. */
+  private get mayBePictured(): boolean {
+    return this.tab.secretLabels.size === 0;
   }
 
   /** Some pages send a while after the click, when the time to undo has passed. */
@@ -210,8 +217,7 @@ export class WorkflowRunner {
     // Between calls there is no run to record a request in. A page that failed to send stays held, unless the owner uses it.
     if (!accountSession.session.mayHoldQueuedWrite || accountSession.session.isOwn)
       accountSession.watch.rules = undefined;
-    // A page that has been given a password can show it in ways that no cover finds.
-    if (tab.secretLabels.size === 0) await recorder.keepScreenshot(accountSession, status);
+    if (this.mayBePictured) await recorder.keepScreenshot(accountSession, status);
     await accountSession.save();
     const isOfNoUse = tab.origin === undefined || recorder.run.request_id !== null;
     if (isOfNoUse && this.call.tab_id === undefined) await tab.close();

@@ -79,8 +79,8 @@ export async function callSiteTool(services: RunServices, tab: SiteTab, recorder
       const { activity: now } = execution.session;
       if (now !== activity && now.hasActed) tab.history = withCall(tab.history, made);
     });
-    const { status = 'succeeded', written, verified, errors } = report.write?.verdict ?? {};
-    if (written) await recorder.recordVerdict(step.id, written);
+    const { status = 'succeeded', verified, errors } = report.write?.verdict ?? {};
+    if (report.write?.verdict) await recorder.recordSeen(step.id, report.write, { session: execution.session });
     const data = 'result' in execution.collected ? execution.collected : undefined;
     return { status, message: clip(report.seen, 2000), verified, errors, data };
   }
