@@ -9,7 +9,9 @@ const underWay = new Set<Promise<unknown>>();
 
 /** It never fails: a write is no less made for want of its picture. */
 export async function takePicture(db: Db, runId: string, stepId: string, session: Session): Promise<void> {
-  const keeping = screenshot(session).then((image) => image && putReceiptPicture(db, runId, stepId, image));
+  const keeping = screenshot(session).then((image) =>
+    image ? putReceiptPicture(db, runId, stepId, image) : undefined,
+  );
   const settled = Promise.allSettled([keeping]);
   underWay.add(settled);
   await settled;
