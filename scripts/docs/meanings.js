@@ -24,6 +24,7 @@ export const PARTS = {
     type: '`file` is a path, and `rows` a list of records. [Parameters are converted](definitions.md#parameters).',
     description: 'For the agent that fills it in',
     options: 'What a `choice` or `choices` may be',
+    only_hints: 'The `options` are what the site has offered, and it decides at run time. Teaching sets it.',
     required: 'True unless there is a default',
     identity: 'It names one record exactly, and must not be empty',
     secret: 'Its value is stored encrypted and never shown. Teaching sets it for a password box.',
@@ -104,8 +105,10 @@ export const STEPS = {
   collect: {
     do: 'Reads a value, a list or a table; see [Collecting](collecting.md).',
     name: 'Its key in the data',
-    target: "A value's label, or a list's caption, heading or column heading",
+    target:
+      "A value's label, or a list's caption, heading or column heading. With `pattern` or `markdown`, by default the page.",
     as: 'By default `text`',
+    pattern: 'An RE2 expression. Its one group, or else its match, is the value.',
     columns: 'Picks, renames and types up to 100. `{ "amount": "Amount due" }` is a short form.',
     next: 'The control that shows more, if it is not found by itself; `false` for the first page alone',
     limit: 'The most rows to return',

@@ -23,7 +23,7 @@ function inputLines(input: Input, prefix = ''): Line[] {
   const facts = [
     type,
     !isRequired(input) && 'optional',
-    options && `one of ${quoteAll(options)}`,
+    options && `${input.only_hints ? 'such as' : 'one of'} ${quoteAll(options)}`,
     fallback !== undefined && type !== 'rows' && `${JSON.stringify(fallback)} unless given`,
   ];
   const words = `${prefix}${name} (${facts.filter(Boolean).join(', ')})`;

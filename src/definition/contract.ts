@@ -1,3 +1,4 @@
+import { quoteAll } from '../base/text.js';
 import { type Definition, type Page, stepsOf } from './definition.js';
 import { type Input, isRequired } from './inputs.js';
 import { fitValue } from './parameters.js';
@@ -36,7 +37,8 @@ const TYPE_HINTS: Partial<Record<Input['type'], string>> = {
 
 const GATHERED = { download: 'file', call: 'json', use: 'json' };
 
-function typeSchema({ type, options, inputs = [] }: Input): JsonSchema {
+function typeSchema({ type, only_hints, inputs = [], ...input }: Input): JsonSchema {
+  const options = only_hints ? undefined : input.options;
   if (type === 'rows') return { type: 'array', items: inputSchemaOf({ inputs }) };
   if (type === 'number' || type === 'boolean') return { type };
   if (type === 'choices') return { type: 'array', items: { type: 'string', enum: options } };
@@ -48,6 +50,7 @@ function propertySchema(input: Input): JsonSchema {
     input.description?.replace(/(?<![.!?])$/, '.'),
     TYPE_HINTS[input.type],
     input.type === 'date' && !isRequired(input) && input.default === undefined && '"" clears it; left out, it stays.',
+    input.only_hints && input.options && `The site decides; it has offered ${quoteAll(input.options)}.`,
     input.identity && 'Must name one record exactly.',
     input.example !== undefined &&
       input.type !== 'boolean' &&

@@ -13,6 +13,7 @@ const inputKeys = {
   type: z.enum(['text', 'number', 'boolean', 'date', 'time', 'choice', 'choices', 'file', 'rows']),
   description: z.string().max(1000).optional(),
   options: z.array(z.string()).min(1).optional(),
+  only_hints: z.boolean().optional().meta({ outline: {} }),
   required: z.boolean().optional(),
   identity: z.boolean().optional().describe('It names one record exactly, as an order number does.'),
   secret: z.boolean().optional().meta({ outline: {} }),

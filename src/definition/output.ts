@@ -28,7 +28,7 @@ const CELLS = {
   link: z.string().nullable(),
   boolean: z.boolean().nullable(),
 };
-const SINGLE = { ...CELLS, text: z.union([z.string(), z.boolean(), z.array(z.string())]) };
+const SINGLE = { ...CELLS, markdown: z.string(), text: z.union([z.string(), z.boolean(), z.array(z.string())]) };
 
 function listSchema(step: StepOf<'collect'>, steps: readonly Step[]): z.ZodType {
   const loops = steps

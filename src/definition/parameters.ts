@@ -38,7 +38,7 @@ function fitOption(input: Input, text: string): Fitted {
   if (!input.options) return { value: text };
   const alike = input.options.filter((option) => caseless(option) === caseless(text));
   const option = alike.length === 1 ? alike[0] : alike.find((candidate) => candidate === text);
-  if (option !== undefined) return { value: option };
+  if (option !== undefined || input.only_hints) return { value: option ?? text };
   return {
     problem: `${quote(text)} is not one of ${quoteAll(input.options.slice(0, 30))}.${suggestion(text, input.options)}`,
   };

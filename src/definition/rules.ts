@@ -8,9 +8,20 @@ import type { Input } from './inputs.js';
 import { nameFrom } from './names.js';
 import { verifiedLoop } from './order.js';
 import { fitValue } from './parameters.js';
-import { isGathering, isWrite, mayWrite, runsParts, type Step, type StepOf, unforked, unnested } from './steps.js';
+import {
+  isGathering,
+  isWrite,
+  mayWrite,
+  runsParts,
+  type Step,
+  type StepOf,
+  unforked,
+  unnested,
+  WHOLE_PAGE,
+} from './steps.js';
 import { longForm } from './target.js';
 import { DATE_PARTS, type Reference, referencesIn, wholeReference } from './template.js';
+import { patternProblem } from './text-pattern.js';
 
 /** The type of each value that a step may name: inputs, and what earlier steps collect. */
 type Known = Map<string, Kind>;
@@ -36,7 +47,7 @@ const NOT_IN_FORMS = ['navigate', 'collect', 'download', 'call', 'stop'];
 const ANY_PART = 'item.*';
 
 function ownReferences(step: Step): Reference[] {
-  return referencesIn({ ...step, description: undefined, steps: undefined, otherwise: undefined });
+  return referencesIn({ ...step, description: undefined, pattern: undefined, steps: undefined, otherwise: undefined });
 }
 
 export function referencesOfStep(step: Step): Reference[] {
@@ -108,6 +119,12 @@ function collectProblems(step: StepOf<'collect'>): string[] {
   const { as, columns, only_new: key } = step;
   const isList = as === 'list' || as === 'table';
   const stray = (['columns', 'next', 'limit', 'only_new'] as const).filter((name) => step[name] !== undefined);
+  if (step.target === WHOLE_PAGE && as !== 'markdown' && step.pattern === undefined)
+    return ['A collect needs its "target", unless it has a "pattern" or reads the page "as": "markdown".'];
+  if (step.pattern !== undefined) {
+    const problem = isList || as === 'markdown' ? '"pattern" goes with a single value.' : patternProblem(step.pattern);
+    if (problem) return [problem];
+  }
   if (!isList) return stray.map((name) => `"${name}" goes with "as": "table" or "list".`);
   const wanted = columnsOf(columns);
   const twice = wanted.find(({ name }, index) => wanted.findIndex((other) => other.name === name) < index);

@@ -1,7 +1,7 @@
 import { quote } from '../base/text.js';
 import { valueAsText } from './inputs.js';
 import { recipeInWords } from './recipe.js';
-import type { Condition, WrittenStep } from './steps.js';
+import { type Condition, WHOLE_PAGE, type WrittenStep } from './steps.js';
 import { targetInWords } from './target.js';
 
 function conditionInWords({ text, target, value = '', equals }: Condition): string {
@@ -53,7 +53,7 @@ function actionInWords(step: WrittenStep): string {
     case 'submit':
       return `Submit with ${step.key ? `the ${step.key} key` : target}`;
     case 'collect':
-      return `Read ${step.as === 'list' || step.as === 'table' ? `the ${step.only_new ? 'new rows of the ' : ''}${step.as} ` : ''}${target} as ${step.name}`;
+      return `Read ${step.as === 'list' || step.as === 'table' ? `the ${step.only_new ? 'new rows of the ' : ''}${step.as} ` : ''}${step.target === WHOLE_PAGE ? 'the page' : target} as ${step.name}${step.pattern ? `, cut out by ${quote(step.pattern)}` : ''}`;
     case 'download':
       return `Download ${target} as ${step.name}${step.save_as ? `, and save it in the download folder as ${quote(step.save_as)}` : ''}`;
     case 'check':

@@ -10,6 +10,9 @@ import { targetSchema } from './target.js';
 
 const text = z.string().min(1);
 
+/** The target of a `collect` that names none. */
+export const WHOLE_PAGE = 'css=:root';
+
 function hasOneOf(...keys: string[]): (value: Record<string, unknown>) => boolean {
   return (value) => keys.filter((key) => value[key] !== undefined).length === 1;
 }
@@ -79,8 +82,9 @@ const plainSteps = [
   }).refine((step) => step.target ?? step.key, 'A submit needs the "target" to click or the "key" to press.'),
   stepOfKind('collect', {
     name: valueNameSchema,
-    target: targetSchema,
-    as: z.enum(['text', 'number', 'date', 'link', 'list', 'table']).optional(),
+    target: targetSchema.default(WHOLE_PAGE),
+    as: z.enum(['text', 'number', 'date', 'link', 'list', 'table', 'markdown']).optional(),
+    pattern: z.string().min(1).max(1000).optional(),
     columns: columnsSchema.optional(),
     next: z.union([targetSchema, z.literal(false)]).optional(),
     limit: z.int().min(1).max(LIMITS.rows).optional(),

@@ -30,6 +30,7 @@ import * as popups from './popups.js';
 import { documentId, fieldAt, heldBy, holdsElement, isOfThisDocument, type Ref } from './references.js';
 import { appearance, rest } from './rest.js';
 import { restoredDrafts } from './restored-drafts.js';
+import { seenHtml, seenHtmlAt } from './seen-html.js';
 import { selection } from './selection.js';
 import { selectorOf } from './selector.js';
 import { signInForm } from './sign-in-form.js';
@@ -44,7 +45,8 @@ import * as webMcp from './web-mcp.js';
 
 /** All that the engine can ask of a page. It lives in an isolated world, out of reach of the page's scripts. */
 export const api = {
-  whereabouts: (): { url: string; name: string; documentId: string } => ({
+  whereabouts: (): { url: string; name: string; documentId: string; language: string } => ({
+    language: document.documentElement.lang,
     url: location.href,
     name: document.title || mainHeading(),
     documentId,
@@ -63,6 +65,8 @@ export const api = {
   boxTexts,
   allValues,
   otherValues,
+  seenHtml,
+  seenHtmlAt,
   selection,
   iconsFor,
   noteBubbles,

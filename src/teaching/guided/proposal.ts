@@ -71,7 +71,7 @@ export function inputFor(field: FieldState, name: string, label: string): Input 
     name,
     type: inputTypeOf(field),
     description: label,
-    options: options.length > 0 && options.length <= MOST_FIXED_OPTIONS ? options : undefined,
+    ...(options.length > 0 && options.length <= MOST_FIXED_OPTIONS && { options, only_hints: true }),
     required: isNeeded ? undefined : false,
     secret: field.isSecret || undefined,
   };

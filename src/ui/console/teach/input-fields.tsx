@@ -72,7 +72,14 @@ export function InputDetails({ input, onChange }: Props): JSX.Element {
           label="Allowed choices"
           hint="One on each line. With none, whatever the site offers is allowed."
           lines={options ?? []}
-          onChange={(lines) => change({ options: lines.length > 0 ? lines : undefined })}
+          onChange={(lines) => change({ options: lines.length > 0 ? lines : undefined, only_hints: undefined })}
+        />
+      )}
+      {hasOptions(type) && options && (
+        <CheckField
+          label="Also allow whatever else the site offers"
+          checked={input.only_hints === true}
+          onChange={(isOpen) => change({ only_hints: isOpen || undefined })}
         />
       )}
       <CheckField

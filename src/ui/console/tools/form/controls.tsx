@@ -104,7 +104,27 @@ export function ChoiceControl(props: ControlProps): JSX.Element {
   const blank = input.default === undefined ? [['', isOptional(input) ? 'Leave it as it is' : 'Choose…'] as const] : [];
   const options = [...blank, ...known.map((option) => [option, option] as const)];
   return (
-    <SelectField {...labelled(props)} value={chosen} options={options} onChange={(next) => onChange(next || null)} />
+    <>
+      <SelectField {...labelled(props)} value={chosen} options={options} onChange={(next) => onChange(next || null)} />
+      <OtherChoice input={input} onChoose={onChange} />
+    </>
+  );
+}
+
+/** The site may offer more by now than it did when the tool was taught. */
+function OtherChoice({ input, onChoose }: { input: Input; onChoose(text: string): void }): JSX.Element | null {
+  if (!input.only_hints) return null;
+  function add(box: HTMLInputElement): void {
+    if (box.value.trim()) onChoose(box.value.trim());
+    box.value = '';
+  }
+  return (
+    <details>
+      <summary>Not in the list?</summary>
+      <Field label="Another that the site offers">
+        {(ties) => <input {...ties} onChange={(event) => add(event.currentTarget)} />}
+      </Field>
+    </details>
   );
 }
 
@@ -125,6 +145,7 @@ export function ChoicesControl(props: ControlProps): JSX.Element {
       <div class="option-boxes">
         <CheckList options={options.map((option) => [option])} chosen={chosen} onChange={choose} />
       </div>
+      <OtherChoice input={input} onChoose={(other) => choose([...new Set([...chosen, other])])} />
       {note && (
         <span id={id} class={error ? 'hint wrong' : 'hint'}>
           {note}
