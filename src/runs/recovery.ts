@@ -35,9 +35,8 @@ export function interruptedOutcome({ written }: Pick<Run, 'written'>, who: 'serv
 
 /** A WBT's run starts over if it has sent nothing, and else goes on after a write that was seen to succeed. */
 function canGoOn(run: Left): boolean {
-  const own = ownWrites(run);
-  const isSure = own.every(({ written }) => written !== 'maybe');
-  return run.revision !== null && isSure && own.at(-1)?.step_id === run.checkpoint?.after_step_id;
+  const { revision, written, checkpoint } = run;
+  return revision !== null && written !== 'maybe' && ownWrites(run).at(-1)?.step_id === checkpoint?.after_step_id;
 }
 
 /** Such a run stands for many writes, and whoever called it could not tell which are left. */
