@@ -30,7 +30,10 @@ const fileOptions = {
   sheet: z.string().optional(),
   encoding: z.string().optional().describe('Of a text that is not Unicode, such as windows-1250.'),
   columns: z.record(z.string(), z.string()).optional().describe('By heading, its input; "" leaves the column out.'),
-  parameters: z.record(z.string(), z.unknown()).optional().describe('The values that are the same for every row.'),
+  parameters: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe('Values for every row. A text may name columns, as {{heading}}.'),
   dates: z.enum(DATE_ORDERS).optional(),
   decimal: z.enum(DECIMAL_MARKS).optional(),
   rounded: z.enum(SHOWN_OR_STORED).optional().describe('For numbers that a workbook shows rounded.'),

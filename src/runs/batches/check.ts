@@ -2,6 +2,7 @@ import { WbtError } from '../../base/errors.js';
 import { clip, quote, quoteAll } from '../../base/text.js';
 import type { Values } from '../../definition/inputs.js';
 import { errorsInWords } from '../../definition/parameters.js';
+import { referencesIn } from '../../definition/template.js';
 import type { Wbt } from '../../store/wbts.js';
 import type { RunServices } from '../services.js';
 import { uploadsOf } from '../uploads.js';
@@ -13,6 +14,7 @@ import type { Answers } from './questions.js';
 import { RESULT_HEADINGS } from './results.js';
 import type { Fault } from './row-fault.js';
 import { type Row, RowReader } from './rows.js';
+import { isTemplate, type Template, templateOf } from './templates.js';
 import { totalsAmong } from './totals.js';
 
 /** Reading a file for a WBT, and finding all that is wrong with it before anything is sent. */
@@ -21,7 +23,7 @@ export interface FileOptions extends Answers {
   path: string;
   folder?: string;
   columns?: ColumnChoices;
-  /** The same for every row. */
+  /** For every row. A text may name columns, as `{{heading}}`. */
   parameters?: Record<string, unknown>;
 }
 
@@ -39,8 +41,8 @@ export interface CheckedFile extends FileRows {
   choices: Omit<Content, 'table'>;
 }
 
-async function fixedValues(services: RunServices, wbt: Wbt, parameters: Record<string, unknown>): Promise<Values> {
-  const given = Object.entries(parameters).filter(([, value]) => !isBlank(value));
+async function fixedValues(services: RunServices, wbt: Wbt, parameters: [string, unknown][]): Promise<Values> {
+  const given = parameters.filter(([, value]) => !isBlank(value));
   const isGiven = (name = ''): boolean => given.some(([other]) => other === name.replace(/\[.*/, ''));
   const checked = await checkParameters(wbt.definition, Object.fromEntries(given), uploadsOf(services, true));
   const errors = checked.errors.filter(({ field }) => isGiven(field));
@@ -68,9 +70,10 @@ function sheetNotes({ sheets = [] }: Content): string[] {
   return [`The sheet ${quote(meant.name)} is read, and not ${names.join(', ')}.`];
 }
 
-function unusedNotes({ lines }: Table, columns: readonly Column[]): string[] {
+function unusedNotes({ lines }: Table, columns: readonly Column[], templates: readonly Template[]): string[] {
+  const named = templates.flatMap(({ places }) => [...places.values()]);
   const unused = columns.flatMap(({ heading, input }, place) => {
-    if (input || RESULT_HEADINGS.includes(heading)) return [];
+    if (input || named.includes(place) || RESULT_HEADINGS.includes(heading)) return [];
     return lines.some(({ cells }) => !isBlank(cells[place])) ? heading || `column ${place + 1}` : [];
   });
   return unused.length > 0 ? [`Left out, as no input takes them: ${quoteAll(unused)}.`] : [];
@@ -109,8 +112,18 @@ function meantLines(
 export async function checkFile(services: RunServices, wbt: Wbt, options: FileOptions): Promise<CheckedFile> {
   const { inputs } = wbt.definition;
   const uploadPath = uploadsOf(services, true);
-  const fixed = await fixedValues(services, wbt, options.parameters ?? {});
-  const headings = new Headings(wbt.definition, options.columns);
+  const given = Object.entries(options.parameters ?? {});
+  const templated = given.filter(([name, value]) => isTemplate(inputs, name, value));
+  const fixed = await fixedValues(
+    services,
+    wbt,
+    given.filter((entry) => !templated.includes(entry)),
+  );
+  const headings = new Headings(
+    wbt.definition,
+    options.columns,
+    referencesIn(templated).map(({ name }) => name),
+  );
   const file = await uploadPath(options.path);
   if ('problem' in file) throw unreadable(file.problem);
   const { table, ...choices } = await readContent(file.path, headings.count, options);
@@ -119,7 +132,9 @@ export async function checkFile(services: RunServices, wbt: Wbt, options: FileOp
 
   const columns = headings.columnsOf(table.headings);
   const hiddenColumns = columns.filter((_, place) => table.hiddenColumns?.includes(place));
-  const misfits = [...headings.faultsOf(columns, Object.keys(fixed)), ...headings.faultsOfHidden(hiddenColumns)];
+  const templates = templated.map(([name, text]) => templateOf(name, text, columns));
+  const forAllRows = [...Object.keys(fixed), ...templates.map(({ input }) => input)];
+  const misfits = [...headings.faultsOf(columns, forAllRows), ...headings.faultsOfHidden(hiddenColumns)];
   if (misfits.length > 0) return { ...refused, columns, faults: misfits };
   if (table.lines.length === 0) throw unreadable('The file has headings, but no rows below them.');
 
@@ -127,13 +142,13 @@ export async function checkFile(services: RunServices, wbt: Wbt, options: FileOp
   const figurePlaces = columns.flatMap((column, place) => (isFigure(column) ? place : []));
   const { lines, ...doubts } = meantLines(table.lines, figurePlaces, options);
   const readerOf = (some: Line[]): RowReader =>
-    new RowReader({ ...table, lines: some }, columns, { ...options, inputs, fixed, uploadPath });
+    new RowReader({ ...table, lines: some }, columns, { ...options, inputs, fixed, templates, uploadPath });
   const meant = new Set(lines);
   const leftOut = await readerOf(table.lines.filter((line) => !meant.has(line))).rows();
   const reader = readerOf(lines);
   const rows = await reader.rows();
   const faults = [...doubts.faults, ...reader.faults].sort((first, second) => Number(first.row) - Number(second.row));
   if (rows.length + faults.length === 0) faults.push({ message: 'All its rows are left out.' });
-  const notes = [...refused.notes, ...unusedNotes(table, columns), ...doubts.notes, ...reader.notes];
+  const notes = [...refused.notes, ...unusedNotes(table, columns, templates), ...doubts.notes, ...reader.notes];
   return { columns, rows, leftOut, faults, notes, choices };
 }

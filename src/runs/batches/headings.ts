@@ -18,7 +18,7 @@ export type ColumnChoices = Record<string, string>;
 
 const MISSPELT_LIKENESS = 0.65;
 
-function plain(heading: string): string {
+export function plainHeading(heading: string): string {
   return caseless(heading)
     .normalize('NFD')
     .replace(/[^\p{L}\p{N}]/gu, '');
@@ -30,7 +30,7 @@ function labelsOf(definition: Definition): [string, string][] {
     if (step.do !== 'fill') return [];
     const label = typeof step.target === 'string' ? step.target : step.target.find;
     const input = definition.inputs.find(({ name }) => step.value === `{{${name}}}`);
-    return label && input ? [[plain(label), input.name]] : [];
+    return label && input ? [[plainHeading(label), input.name]] : [];
   });
   return fills.filter(([label, name]) => label && fills.every((other) => other[0] !== label || other[1] === name));
 }
@@ -47,19 +47,22 @@ export class Headings {
   constructor(
     private readonly definition: Definition,
     private readonly choices: ColumnChoices = {},
+    /** The headings that values for all rows name. */
+    private readonly named: readonly string[] = [],
   ) {
     const known = definition.inputs.map(({ name }) => name);
     const unknown = Object.values(choices).find((name) => name !== '' && !known.includes(name));
     if (unknown !== undefined)
       throw new WbtError('invalid_arguments', `There is no input ${quote(unknown)}.${suggestion(unknown, known)}`);
     this.chosen = new Map(Object.entries(choices).map(([heading, name]) => [caseless(heading), name]));
-    this.names = new Map(known.map((name) => [plain(name), name]));
+    this.names = new Map(known.map((name) => [plainHeading(name), name]));
     this.labels = new Map(labelsOf(definition));
   }
 
   readonly count: HeadingCount = (cells) => {
     const headings = cells.filter((cell) => typeof cell === 'string');
-    return new Set(this.columnsOf(headings).flatMap(({ input }) => input ?? [])).size;
+    const named = this.named.filter((name) => headings.some((heading) => plainHeading(heading) === plainHeading(name)));
+    return new Set([...this.columnsOf(headings).flatMap(({ input }) => input ?? []), ...named]).size;
   };
 
   /** The owner's choice comes first, then an input's name, then a field's label. */
@@ -68,8 +71,8 @@ export class Headings {
       this.definition.inputs.find(({ name }) => name === heading)?.name;
     const matchers = [
       (heading: string) => this.chosen.get(caseless(heading)),
-      (heading: string) => exact(heading) ?? this.names.get(plain(heading)),
-      (heading: string) => this.labels.get(plain(heading)),
+      (heading: string) => exact(heading) ?? this.names.get(plainHeading(heading)),
+      (heading: string) => this.labels.get(plainHeading(heading)),
     ];
     const found: (string | undefined)[] = [];
     for (const match of matchers) {
@@ -91,7 +94,7 @@ export class Headings {
       message: `There is no column ${quote(one)}.${suggestion(one, headings)}`,
     }));
     const ofInputs = inputs.flatMap((input) => this.faultOf(input, columns, fixed.includes(input.name)) ?? []);
-    if (columns.some(({ input }) => input)) return [...misnamed, ...ofInputs];
+    if (this.named.length > 0 || columns.some(({ input }) => input)) return [...misnamed, ...ofInputs];
     const names = inputs.map(({ name }) => name).join(', ') || 'none';
     const message = `No column names an input. The headings are ${quoteAll(headings.slice(0, 20))}, and the inputs are ${names}.`;
     return [...misnamed, { message, usage: 'Add a row of headings, or use --column "HEADING=INPUT".' }];
@@ -120,7 +123,9 @@ export class Headings {
     if (own !== undefined || isFixed) return undefined;
     const near = columns.find(
       ({ heading, input: other }) =>
-        !other && !this.chosen.has(caseless(heading)) && likeness(plain(heading), plain(name)) >= MISSPELT_LIKENESS,
+        !other &&
+        !this.chosen.has(caseless(heading)) &&
+        likeness(plainHeading(heading), plainHeading(name)) >= MISSPELT_LIKENESS,
     )?.heading;
     if (near !== undefined) {
       const usage = usageFor(near, name);

@@ -1,9 +1,10 @@
-import { counted } from '../../base/text.js';
+import { clip, counted } from '../../base/text.js';
 import type { Values } from '../../definition/inputs.js';
 import { mapSecrets, secretNamesOf } from '../../definition/secret-inputs.js';
 import { type NewRow, type Round, roundsOf } from '../../store/batches.js';
 import type { Wbt } from '../../store/wbts.js';
 import { sealerOf } from '../../vault/sealed-values.js';
+import { parametersInWords } from '../parameter-words.js';
 import { inputsOf } from '../secret-parameters.js';
 import type { RunServices } from '../services.js';
 import type { FileOptions, FileRows } from './check.js';
@@ -20,6 +21,7 @@ import {
   findLookAlikes,
   recallCorrections,
 } from './same-rows.js';
+import { isTemplate } from './templates.js';
 
 /** Which rows are to be sent and under which keys, given all that was sent before. */
 
@@ -68,7 +70,8 @@ async function comparisonFor(
     const given = parametersOf(inputs, values, folder);
     return seal ? mapSecrets(inputs, given, seal) : given;
   };
-  return { inputs, fixed: Object.keys(parameters), asSubmitted };
+  const fixed = Object.keys(parameters).filter((name) => !isTemplate(inputs, name, parameters[name]));
+  return { inputs, fixed, asSubmitted };
 }
 
 function whenInWords({ created_at, id, status }: SentRow): string {
@@ -87,7 +90,8 @@ function doubtOf(
     return { row: row.number, message, usage: USAGES.changed, ask: 'changed' };
   }
   if (!sent || continued || runIds.has(row.runId ?? '')) return undefined;
-  return { row: row.number, message: `The same row ${whenInWords(sent)}.`, usage: USAGES.repeats, ask: 'repeats' };
+  const message = `The same row ${whenInWords(sent)}: ${clip(parametersInWords(how.inputs, row.values), 80)}.`;
+  return { row: row.number, message, usage: USAGES.repeats, ask: 'repeats' };
 }
 
 /** What the site has is not what the file says, and only the owner can mend it. */
@@ -102,14 +106,27 @@ function notesOn(skipped: readonly [Row, SentRow][], how: Comparison): string[] 
   return [...notes.slice(0, MOST_NOTES), ...(more > 0 ? [`The results name ${counted(more, 'more such row')}.`] : [])];
 }
 
-export async function planRows(
-  services: RunServices,
-  wbt: Wbt,
-  { rows, leftOut }: FileRows,
-  options: PlanOptions,
-): Promise<Plan> {
+/** The answer to a doubt of this kind, if the row has one. */
+function answerFor({ number }: Row, ask: Doubt['ask'], options: PlanOptions): PlanOptions['repeats'] {
+  return options.send_rows?.includes(number) ? 'send' : options[ask];
+}
+
+/** The round that a row's key is in, and the earlier row that keeps it from being sent. */
+function placeOf(
+  { sent, like, continued }: Entry,
+  current: Round | undefined,
+  { again, isMeantAnew }: { again: boolean; isMeantAnew: boolean },
+): { round: number; beginsRound: boolean; holder?: SentRow } {
+  if (continued && !continued.isSent) return { round: continued.round, beginsRound: false };
+  const beginsRound = again ? !current?.is_open : isMeantAnew && sent !== undefined;
+  const round = (current?.round ?? 0) + (beginsRound ? 1 : 0);
+  const isDue = again ? sent?.round !== round : isMeantAnew;
+  return { round, beginsRound, holder: isDue ? undefined : (sent ?? like) };
+}
+
+export async function planRows(services: RunServices, wbt: Wbt, file: FileRows, options: PlanOptions): Promise<Plan> {
   const { db } = services;
-  const { again = false } = options;
+  const { again = false, piped: isPiped = false } = options;
   const plan: Plan = {
     rows: [],
     rounds: [],
@@ -121,39 +138,33 @@ export async function planRows(
     faults: [],
     notes: [],
   };
-  if (rows.length === 0) return plan;
+  if (file.rows.length === 0) return plan;
   const how = await comparisonFor(services, wbt, options);
   const sent = await sentRows(db, wbt.id);
   const rounds = new Map((await roundsOf(db, wbt.id)).map((round) => [round.row_key, round]));
-  const sendRows = new Set(options.send_rows);
-  const answerFor = ({ number }: Row, ask: Doubt['ask']): PlanOptions['repeats'] =>
-    sendRows.has(number) ? 'send' : options[ask];
-
-  const entries = entriesOf({ rows, leftOut }, sent, how);
+  const entries = entriesOf(file, sent, how);
   if (!again) {
     const knownKeys = entries.flatMap((entry) => entry.sent?.rowKey ?? []);
     const files = await earlierFiles(db, wbt.id, options, sent, knownKeys);
     recallCorrections(entries, sent, files, how);
     findLookAlikes(entries, sent, files, how);
-    const isCorrection = ({ row }: Entry): boolean => answerFor(row, 'changed') !== 'send';
-    findContinued(entries, files, { ...how, isPiped: options.piped ?? false, isCorrection });
+    const isCorrection = ({ row }: Entry): boolean => answerFor(row, 'changed', options) !== 'send';
+    findContinued(entries, files, { ...how, isPiped, isCorrection });
   }
 
   const runIds = new Set([...sent.values()].map(({ id }) => id));
   const skipped: [Row, SentRow][] = [];
-  for (const entry of entries.slice(0, rows.length)) {
-    const { row, rowKey, continued } = entry;
+  for (const entry of entries.slice(0, file.rows.length)) {
+    const { row, rowKey } = entry;
     const doubt = again ? undefined : doubtOf(entry, how, runIds);
-    const answer = doubt && answerFor(row, doubt.ask);
+    const answer = doubt && answerFor(row, doubt.ask, options);
     if (doubt) plan.doubts.push(doubt);
     if (doubt && !answer) plan.faults.push(doubt);
-    const current = rounds.get(rowKey);
-    const beginsRound = again ? !current?.is_open : doubt?.ask === 'repeats' && answer === 'send';
-    const round = continued && !continued.isSent ? continued.round : (current?.round ?? 0) + (beginsRound ? 1 : 0);
+    const { round, beginsRound, holder } = placeOf(entry, rounds.get(rowKey), {
+      again,
+      isMeantAnew: answer === 'send',
+    });
     if (beginsRound) plan.rounds.push({ row_key: rowKey, round, is_open: again });
-    const isDueAgain = again ? entry.sent?.round !== round : beginsRound || continued?.isSent === false;
-    const earlier = answer === 'send' ? entry.sent : (entry.sent ?? entry.like);
-    const holder = isDueAgain ? undefined : earlier;
     // A run that is in doubt or under way is looked at once more, when its row's turn comes.
     const isSettled = holder?.status === 'succeeded';
     plan.rows.push({
@@ -163,14 +174,11 @@ export async function planRows(
       run_id: isSettled ? holder.id : null,
       repeated: isSettled,
     });
-    plan[holder ? keptAs(holder) : 'toSend'] += 1;
-    if (!holder && earlier) plan.resent += 1;
+    if (holder) plan[isSettled ? 'repeated' : 'inDoubt'] += 1;
+    else plan.toSend += 1;
+    if (!holder && entry.sent) plan.resent += 1;
     if (isSettled) skipped.push([row, holder]);
   }
   if (plan.faults.length === 0) plan.notes = notesOn(skipped, how);
   return plan;
-}
-
-function keptAs({ status }: SentRow): 'repeated' | 'inDoubt' {
-  return status === 'succeeded' ? 'repeated' : 'inDoubt';
 }

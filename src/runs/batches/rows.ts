@@ -22,6 +22,7 @@ import type { Column } from './headings.js';
 import type { Answers } from './questions.js';
 import { RUN_HEADING, STATUS_HEADING } from './results.js';
 import type { Fault, Refusal } from './row-fault.js';
+import { filledIn, type Template } from './templates.js';
 
 /** From a table's lines to typed values, with every fault. */
 
@@ -40,6 +41,7 @@ export interface Row {
 export interface RowOptions extends Answers {
   inputs: readonly Input[];
   fixed: Values;
+  templates: readonly Template[];
   /** Where a relative path starts. */
   folder?: string;
   uploadPath: UploadCheck;
@@ -50,6 +52,7 @@ interface Source {
   input: Input;
   heading: string;
   places: number[];
+  template?: Template;
   convention?: Notation[keyof Notation];
 }
 
@@ -76,7 +79,9 @@ export class RowReader {
     private readonly options: RowOptions,
   ) {
     this.isResultsFile = table.headings.includes(STATUS_HEADING);
-    this.sources = options.inputs.flatMap((input) => {
+    this.sources = options.inputs.flatMap((input): Source | [] => {
+      const template = options.templates.find((each) => each.input === input.name);
+      if (template) return { input, heading: template.text, places: [...template.places.values()], template };
       const places = columns.flatMap((column, place) => (column.input === input.name ? place : []));
       const heading = columns[places[0] ?? -1]?.heading;
       return heading === undefined ? [] : { input, heading, places };
@@ -96,11 +101,12 @@ export class RowReader {
   }
 
   /** The owner's word; or else what the column's own cells prove, if they all agree. */
-  private conventionOf({ input, heading, places }: Source): Source['convention'] {
+  private conventionOf(source: Source): Source['convention'] {
+    const { input, heading } = source;
     const aspect = aspectOf(input);
     if (!aspect) return undefined;
     if (this.options[aspect]) return this.options[aspect];
-    const cells = this.table.lines.flatMap((line) => places.map((place) => line.cells[place]));
+    const cells = this.table.lines.flatMap((line) => cellsOf(source, line.cells));
     const texts = unique(cells.filter((cell) => typeof cell === 'string'));
     if (!texts.some((text) => isAmbiguous(aspect, text))) return undefined;
     const proofs = new Map(texts.map((text) => [conventionShownBy(aspect, text), text]));
@@ -155,8 +161,8 @@ export class RowReader {
   }
 
   private async valueOf(source: Source, line: Line): Promise<{ value?: Parameter; seen?: number } | Refusal> {
-    const { input, places } = source;
-    const [cell, ...others] = places.map((place) => line.cells[place]).filter((each) => !isBlank(each));
+    const { input } = source;
+    const [cell, ...others] = cellsOf(source, line.cells);
     if (others.some((other) => JSON.stringify(other) !== JSON.stringify(cell)))
       return { problem: `Two columns give ${input.name}, and they differ. Rename or remove one.` };
     const mergeProblem = mergeProblemOf(source, line);
@@ -178,16 +184,22 @@ export class RowReader {
 
   private otherReadings(name: string, { cells, merged, asWestern }: Line): (Parameter | undefined)[] {
     const source = this.sources.find(({ input }) => input.name === name);
-    const place = source?.places.find((each) => !isBlank(cells[each]));
-    if (!source || place === undefined) return [];
-    const cell = cells[place];
-    const readings = cell instanceof Formatted ? plainReadings(cell) : [cell, asWestern?.[place]];
-    const values = unique(readings).flatMap((reading) => {
+    if (!source) return [];
+    const [cell] = cellsOf(source, cells);
+    const readings = cell instanceof Formatted ? plainReadings(cell) : [cell, ...cellsOf(source, asWestern ?? cells)];
+    const values = unique([...readings, source.template?.text]).flatMap((reading) => {
       const fitted = fit(source, reading);
       return 'problem' in fitted || fitted.value === undefined ? [] : [fitted.value];
     });
-    return merged?.has(place) ? [...values, undefined] : values;
+    return source.places.some((place) => merged?.has(place)) ? [...values, undefined] : values;
   }
+}
+
+/** Those that are not empty. */
+function cellsOf({ places, template }: Source, cells: readonly unknown[]): unknown[] {
+  return (template ? [filledIn(template, cells)] : places.map((place) => cells[place])).filter(
+    (cell) => !isBlank(cell),
+  );
 }
 
 /** A text that spans rows holds for each of them. An amount may as well be their sum. */

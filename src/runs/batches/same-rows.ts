@@ -106,7 +106,9 @@ export function findLookAlikes(
     number: numbers.get(each.rowKey),
   }));
   if (gone.length === 0) return;
-  const unknown = entries.filter((entry) => !entry.sent);
+  // A row that an earlier batch was to send has been taken for a record of its own.
+  const accepted = new Set(files.flatMap(({ rows }) => rows.map(({ rowKey }) => rowKey)));
+  const unknown = entries.filter((entry) => !entry.sent && !accepted.has(entry.rowKey));
   const unsent = unknown.map(({ row }) => ({ number: row.number, values: how.asSubmitted(row.values) }));
   const found = lookAlikes(how.inputs, how.fixed, unsent, gone);
   const byRun = new Map(gone.map((each) => [each.sent.id, each.sent]));

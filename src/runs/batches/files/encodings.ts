@@ -27,9 +27,9 @@ const REGIONS = {
 
 /** Signs and letters that the Latin code pages share, and letters in places where only Western languages have them. */
 const SURELY_WESTERN =
-  /[€„…“”•–—™\u00a0§°«»©®]|[‘’](?![a-z]{2})|£(?!\p{L})|[äöüßéáíóúçôšž]|ñ(?=[aeiouáéíóú])|ão|õe|(?<![aeiouy])è(?![aeiouy])|à(?!\p{L})/giu;
+  /[€„…“”•–—™\u00a0§°«»©®]|[‘’](?![a-z]{2})|£(?!\p{L})|[äöüßéáíóúçô]|ñ(?=[aeiouáéíóú])|ão|õe|(?<![aeiouy])è(?![aeiouy])|à(?!\p{L})/giu;
 /** A word of another script comes out as nothing but accents, and a Mac's accents as signs inside words. */
-const SURELY_OTHER = /(?<!\p{L})[À-ÿ]{2,}(?!\p{L})|[a-z][Ž„…“”•–§][a-z]|[a-z]Ž/u;
+const SURELY_OTHER = /(?<!\p{L})[À-ÿ]{2,}(?!\p{L})|[A-Za-z][„…“”•§][A-Za-z]|[a-z]–[a-z]/u;
 const CELL_BEYOND_ASCII = /[^\t\r\n,;|"]{0,20}[\x80-\xff][^\t\r\n,;|"]{0,20}/g;
 const SAMPLE_CELLS = 3;
 

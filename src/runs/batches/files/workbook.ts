@@ -27,7 +27,7 @@ function refuseLarge(archive: Buffer): void {
   let bytes = 0;
   unzipSync(archive, {
     filter({ size, originalSize }) {
-      bytes += originalSize || size * BEST_RATIO;
+      bytes += originalSize > 0 ? originalSize : size * BEST_RATIO;
       return false;
     },
   });
