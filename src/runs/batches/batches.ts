@@ -39,6 +39,8 @@ export interface BatchView extends Pick<Batch, 'wbt' | 'file' | 'status' | 'dry_
   reason?: string;
   /** What the row whose turn it is waits for. */
   request?: RequestView;
+  /** The end of a wait that the site has asked for. */
+  resumes_at?: string;
   /** Of a preview: what `batch_check` and `batch_start` take, to run the same file. */
   options?: Partial<PlanOptions> & { path: string };
   created_at: string;
@@ -136,13 +138,15 @@ export class Batches {
     const runner = this.running.get(id)?.runner;
     const batch = runner?.batch ?? (await this.get(id));
     const { wbt, file, status, dry_run, again, total, created_at, finished_at } = batch;
-    const waiting = [...(runner?.underWay.values() ?? [])].find((run) => run.status === 'waiting');
+    const underWay = [...(runner?.underWay.values() ?? [])];
+    const waiting = underWay.find((run) => run.status === 'waiting');
     const request = waiting?.request_id ? await requestById(db, waiting.request_id) : undefined;
     return {
       ...{ batch_id: id, wbt, file, status, dry_run, again, total },
       counts: runner ? { ...runner.counts } : countsOf(await rowGroups(db, id)),
       reason: runner?.reason ?? batch.reason ?? undefined,
       request: request?.status === 'pending' ? requests.viewOf(request) : undefined,
+      resumes_at: underWay.find((run) => run.resumes_at)?.resumes_at?.toISOString(),
       options: batch.options ?? undefined,
       created_at: created_at.toISOString(),
       finished_at: finished_at?.toISOString(),
@@ -150,9 +154,13 @@ export class Batches {
   }
 
   /** The batch once it has ended or is no longer as the caller knows it, or as it is at the deadline. */
-  follow(id: string, deadline: Deadline, known: { remaining?: number; request_id?: string }): Promise<BatchView> {
-    const isNews = ({ status, counts, request }: BatchView): boolean =>
-      status !== 'running' || counts.remaining !== known.remaining || request?.id !== known.request_id;
+  async follow(id: string, deadline: Deadline, known: { remaining?: number; request_id?: string }): Promise<BatchView> {
+    const before = await this.view(id);
+    const isNews = ({ status, counts, request, resumes_at }: BatchView): boolean =>
+      status !== 'running' ||
+      resumes_at !== before.resumes_at ||
+      counts.remaining !== known.remaining ||
+      request?.id !== known.request_id;
     return this.dispatcher.changed.until(deadline, () => this.view(id), isNews);
   }
 

@@ -90,6 +90,7 @@ export class BatchRunner {
     this.underWay.delete(row.number);
     this.counts.remaining -= 1;
     this.counts[kindOf({ ...ended, repeated: (isRepeat || wasFound) && ended.written !== 'no' })] += 1;
+    if (ended.status === 'broken') await this.dispatcher.noteHealth(ended);
     if (!isRepeat || !run.finished_at) this.stopIfFailing(row, ended);
     this.dispatcher.changed.emit();
   }
@@ -111,26 +112,33 @@ export class BatchRunner {
 
   private async waitForEnd({ number }: BatchRow, id: string): Promise<Run> {
     const { dispatcher } = this;
-    const isToBeCancelled = ({ status, writes }: Run): boolean =>
-      this.reason !== undefined && !this.closing.aborted && status !== 'running' && writes.length === 0;
+    const isToBeCancelled = ({ status, resumes_at, writes }: Run): boolean =>
+      this.reason !== undefined &&
+      !this.closing.aborted &&
+      (status !== 'running' || resumes_at !== null) &&
+      writes.length === 0;
+    const waitOf = (run?: Run): string => `${run?.request_id ?? ''} ${run?.resumes_at?.getTime() ?? ''}`;
     for (;;) {
       const known = this.underWay.get(number);
       const run = await dispatcher.changed.until(
         new Deadline(LIMITS.callMs, this.closing),
         () => dispatcher.get(id),
-        (now) => now.status !== known?.status || now.request_id !== known.request_id || isToBeCancelled(now),
+        (now) => now.status !== known?.status || waitOf(now) !== waitOf(known) || isToBeCancelled(now),
       );
       if (run.finished_at) return run;
       this.underWay.set(number, run);
       if (isToBeCancelled(run)) await cancelRun(dispatcher, id, OWNER);
-      else if (run.status === 'waiting' || known?.status === 'waiting') dispatcher.changed.emit();
+      else if (run.status === 'waiting' || known?.status === 'waiting' || waitOf(run) !== waitOf(known))
+        dispatcher.changed.emit();
     }
   }
 
   private stopIfFailing({ number }: BatchRow, { status, written, result }: Run): void {
     const isSiteFailure = status === 'failed' || status === 'unknown' || (status !== 'succeeded' && written !== 'no');
     this.siteFailures = isSiteFailure ? this.siteFailures + 1 : 0;
-    if (status === 'broken') this.stop(`At row ${number} the page no longer fits the WBT, which must be repaired.`);
+    // A row's own record may lack what the others have.
+    const needsRepair = status === 'broken' && this.dispatcher.services.catalog.find(this.batch.wbt_id)?.needs_repair;
+    if (needsRepair) this.stop(`At row ${number} the page no longer fits the WBT, which must be repaired.`);
     else if (status === 'denied' || status === 'cancelled') this.stop(`Row ${number} was ${status}.`);
     else if (this.siteFailures >= MOST_SITE_FAILURES && this.counts.remaining > 0)
       this.stop(`${MOST_SITE_FAILURES} rows in a row went wrong at the site. The last: ${result?.message}`);

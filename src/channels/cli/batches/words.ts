@@ -25,6 +25,8 @@ export function progressLine(batch: BatchView, secondsPerRow: number | undefined
   const { total, counts } = batch;
   const done = total - counts.remaining;
   const bar = '█'.repeat(Math.floor((done / total) * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+  if (batch.resumes_at)
+    return `${bar} ${done}/${total}  the site is busy; going on at ${new Date(batch.resumes_at).toLocaleTimeString()}`;
   const minutes = Math.round(((secondsPerRow ?? 0) * counts.remaining) / 60);
   const time = minutes > 90 ? counted(Math.round(minutes / 60), 'hour') : counted(minutes, 'minute');
   return `${bar} ${done}/${total}  ${countsInWords(batch)}${minutes > 0 ? `, about ${time}` : ''}`;

@@ -4,6 +4,7 @@ import { Button } from '../components/button.js';
 import { Page } from '../components/page.js';
 import { Row, Rows } from '../components/rows.js';
 import { Actions, Badge, Notice, Pending } from '../components/states.js';
+import { timeInWords } from '../components/time.js';
 import { CountBadges, stateOf } from '../results/batch-rows.js';
 import { StatusBadge } from '../results/run-rows.js';
 import { messageOf } from '../results/words.js';
@@ -124,6 +125,11 @@ function Progress({ batch }: { batch: Batch }): JSX.Element {
       <progress class="batch-progress" max={total} value={done} aria-label={`${done} of ${counted(total, 'row')}`} />
       <CountBadges batch={batch} />
       {reason && <Notice tone="warning" title={reason} />}
+      {batch.resumes_at && (
+        <Notice tone="neutral" title="The site is busy, and has asked WBT to wait.">
+          The batch goes on by itself {timeInWords(batch.resumes_at)}.
+        </Notice>
+      )}
       {request && (
         <Notice tone="warning" title={request.message}>
           <a href={`#/requests/${request.id}`}>Answer it</a>
