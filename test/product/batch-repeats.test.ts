@@ -13,9 +13,16 @@ const clock = settableClock(inject('scratch'), new Date().toISOString());
 const wbt = useWbt({ env: clock.env });
 const FORM = page(`<form method="post"><label>Payee <input name="payee"></label>
   <label>Amount <input name="amount"></label> <button>Save</button></form>`);
-const SAVED = '<p role="status">It was saved.</p>';
-let answer = SAVED;
-const site = await useSite(startSite({ 'GET /': FORM, 'POST /': () => page(answer) }));
+let isRefusing = false;
+const site = await useSite(
+  startSite({
+    'GET /': FORM,
+    'POST /': ({ reply }) =>
+      isRefusing
+        ? reply(422, `${FORM}<p role="alert">The books are closed.</p>`)
+        : page('<p role="status">It was saved.</p>'),
+  }),
+);
 
 let counted = 0;
 /** What the site has received since the last look. */
@@ -76,12 +83,9 @@ test("next month's file is asked about the row that it repeats, and sends it onc
 
 test('a repeat that was agreed to, and that the site refused, is sent when its file is run again', async () => {
   await run('may.csv', ['Insurer,88']);
-  answer = '<p role="alert">Error: the books are closed.</p>';
+  isRefusing = true;
   await run('june.csv', ['Insurer,88', 'Plumber,19'], { repeats: 'send' });
-  answer = SAVED;
-  const [{ batch_id }] = (await wbt.operate('batches', {})).batches;
-  for (const { run_id, written } of (await wbt.operate('batch_results', { batch_id })).rows)
-    if (written !== 'no') await wbt.operate('settle', { run_id, written: 'no' });
+  isRefusing = false;
   received();
   for (const _time of [1, 2]) expect(await run('june.csv', ['Insurer,88', 'Plumber,19'])).toEqual([]);
   expect(received()).toEqual(['Insurer 88', 'Plumber 19']);
