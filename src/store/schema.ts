@@ -137,6 +137,17 @@ export const grants = pgTable(
   (table) => [primaryKey({ columns: [table.draft_id, table.account_id, table.origin] })],
 );
 
+/** A client may run a WBT as an account that is not that WBT's own. */
+export const accountGrants = pgTable(
+  'account_grants',
+  {
+    client: text().notNull(),
+    wbt_id: reference(() => wbts.id),
+    account: reference(() => accounts.name, { onDelete: 'cascade' }),
+  },
+  (table) => [primaryKey({ columns: [table.client, table.wbt_id, table.account] })],
+);
+
 export const sharedSites = pgTable('shared_sites', {
   origin: text().primaryKey(),
   /** The page that is opened for its tools. */
@@ -225,6 +236,10 @@ export const runs = pgTable(
     revision: integer(),
     client: text().notNull(),
     site: text().notNull(),
+    /** The account that it was called with, unless that is its WBT's own. */
+    account: text(),
+    /** Its parameters are `rows`, and each of those is a run of the WBT. */
+    is_of_rows: boolean().notNull().default(false),
     idempotency_key: text(),
     dry_run: boolean().notNull().default(false),
     /** As the caller gave them; `parameters` has the defaults and the owner's edits. */
@@ -262,7 +277,7 @@ export const runs = pgTable(
   },
   (table) => [
     uniqueIndex('runs_key')
-      .on(table.wbt_id, table.idempotency_key)
+      .on(table.wbt_id, table.idempotency_key, sql`coalesce(account, '')`)
       .where(sql`idempotency_key is not null and (finished_at is null or written <> 'no')`),
     index('runs_submitted').on(table.wbt_id, table.submitted_hash),
     index('runs_parameters').on(table.wbt_id, table.parameters_hash),
