@@ -82,7 +82,8 @@ test(`${numRuns} random faults in loops and chains, from seed ${seed}`, { timeou
     }
     if (last.status !== 'succeeded') last = await call();
     if (last.status !== 'succeeded') wrong.push({ ...drawn, counts: counts(), unfinished: last });
-    endings[`first ${first.status}`] = (endings[`first ${first.status}`] ?? 0) + 1;
+    const ending = `first ${first.status ?? 'cut off'}`;
+    endings[ending] = (endings[ending] ?? 0) + 1;
   }
   console.table(endings);
   expect(wrong).toEqual([]);
