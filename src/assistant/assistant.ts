@@ -9,8 +9,8 @@ import type { Dispatcher } from '../runs/dispatcher.js';
 import { openProblem, reopenProblem, resolveProblem, stateOf } from '../runs/problems.js';
 import { addEvent } from '../store/problems.js';
 import { unfinishedRuns } from '../store/runs.js';
-import { isUnderWay, type Report, savingsInWords, stepInWords } from './report.js';
-import { AssistantTask, type Conversation } from './task.js';
+import { type Conversation, isUnderWay, type Report, savingsInWords, stepInWords } from './report.js';
+import { AssistantTask } from './task.js';
 import type { ToolCaller } from './tool-caller.js';
 
 const MOST_KEPT = 50;

@@ -1,3 +1,4 @@
+import type { ChatEntry } from '../base/model/chat.js';
 import { unique } from '../base/text.js';
 import type { Written } from '../decide/verdict.js';
 import type { RequestView } from '../requests/requests.js';
@@ -21,6 +22,15 @@ export interface Step {
   request?: RequestView;
 }
 
+/** What a task hands on to the owner's next message about the same problem. */
+export interface Conversation {
+  problemId: string;
+  chat: ChatEntry[];
+  steps: Step[];
+  /** The runs that wrote, by the digests of their calls. */
+  written: Map<string, string | undefined>;
+}
+
 export interface Report {
   problem_id: string;
   /** `answered`: the model came to an end, and its last step had not failed. */
@@ -31,7 +41,11 @@ export interface Report {
   /** It grows with every change. */
   version: number;
   page_call?: PageCall;
+  /** The conversation has done something that can be saved as a tool. */
+  can_save?: true;
 }
+
+export const SAVE_TOOL_NAME = 'wbt_save_as_tool';
 
 export function hasFailed({ status }: Step): boolean {
   return status !== 'done' && (status === 'refused' || status === 'error' || isFailure(status));
@@ -48,7 +62,8 @@ export function savingsInWords(steps: readonly Step[]): string {
   const saved = toolsThat(({ written }) => written === 'yes');
   const doubtful = toolsThat((step) => step.written === 'maybe' || isUnderWay(step));
   const parts = [saved && `Saved by: ${saved}.`, doubtful && `May have been saved by: ${doubtful}.`];
-  return parts.filter(Boolean).join(' ') || 'Nothing was saved.';
+  const kept = steps.filter(({ tool, status }) => tool === SAVE_TOOL_NAME && status === 'done');
+  return [...parts, ...kept.map(({ message }) => message)].filter(Boolean).join(' ') || 'Nothing was saved.';
 }
 
 export function stepInWords({ tool, input, status, message }: Step): string {

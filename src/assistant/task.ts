@@ -1,8 +1,13 @@
 import { ChangeSignal } from '../base/change-signal.js';
-import { explain } from '../base/errors.js';
-import type { ChatEntry, Choice, ModelTool } from '../base/model/chat.js';
+import { Deadline } from '../base/deadline.js';
+import { explain, WbtError } from '../base/errors.js';
+import { LIMITS } from '../base/limits.js';
+import type { Choice, ModelTool } from '../base/model/chat.js';
+import { parse } from '../base/schema.js';
 import type { Dispatcher } from '../runs/dispatcher.js';
-import { hasFailed, isUnderWay, type Report, type Step, savingsInWords } from './report.js';
+import type { OwnerRequest } from '../store/requests.js';
+import { type Conversation, hasFailed, isUnderWay, type Report, type Step, savingsInWords } from './report.js';
+import { askToSave, SAVE_TOOL, savingSchema, stepsToSave } from './saving.js';
 import { PageToolCaller, type ToolCaller, type ToolResult } from './tool-caller.js';
 import { checked, choosable, digestOf } from './tool-choice.js';
 
@@ -18,15 +23,6 @@ When you have finished or cannot go on, say briefly what happened, in the person
 }
 
 type Ending = Pick<Report, 'status' | 'answer'> & { reason?: string };
-
-/** What a task hands on to the owner's next message about the same problem. */
-export interface Conversation {
-  problemId: string;
-  chat: ChatEntry[];
-  steps: Step[];
-  /** The runs that wrote, by the digests of their calls. */
-  written: Map<string, string | undefined>;
-}
 
 /** After one of these, another try could write twice, or go against the owner. */
 function isFinal(step: Step): boolean {
@@ -65,7 +61,13 @@ export class AssistantTask {
         page_call,
       };
     const { status, answer, reason } = ending;
-    return { ...head, status, answer, message: [reason, savingsInWords(conversation.steps)].filter(Boolean).join(' ') };
+    return {
+      ...head,
+      status,
+      answer,
+      can_save: this.canSave || undefined,
+      message: [reason, savingsInWords(conversation.steps)].filter(Boolean).join(' '),
+    };
   }
 
   /** `record` is called with the last report before anyone else sees it. */
@@ -86,6 +88,10 @@ export class AssistantTask {
     this.abort.abort();
   }
 
+  private get canSave(): boolean {
+    return stepsToSave(this.conversation.steps).some(({ tool }) => this.dispatcher.services.catalog.find(tool));
+  }
+
   private noteChange(): void {
     this.version += 1;
     this.changed.emit();
@@ -97,7 +103,7 @@ export class AssistantTask {
     const { model } = this.dispatcher.services;
     const { signal } = this.abort;
     for (;;) {
-      const tools = choosable(await this.caller.tools());
+      const tools = [...choosable(await this.caller.tools()), ...(this.canSave ? [SAVE_TOOL] : [])];
       const { text, choice } = await model.ask({ instructions: instructions(), chat, tools, signal });
       signal.throwIfAborted();
       if (!choice) {
@@ -124,6 +130,7 @@ export class AssistantTask {
     const { written, problemId } = this.conversation;
     const input = await checked(tools, choice);
     if (typeof input === 'string') return this.refuse(choice, input);
+    if (choice.tool === SAVE_TOOL.name) return this.save(choice, input);
     const isWbt = !choice.tool.startsWith('wbt_') && catalog.find(choice.tool) !== undefined;
     const [tool, given] = isWbt ? ['wbt_executor', { wbt: choice.tool, parameters: input }] : [choice.tool, input];
     const digest = digestOf(catalog, tool, given);
@@ -139,6 +146,38 @@ export class AssistantTask {
     written.set(digest, step.run_id);
     if (isRun) written.set(digestOf(catalog, tool, { wbt: given.wbt, parameters: step.input }), step.run_id);
     return result;
+  }
+
+  private async save(choice: Choice, input: object): Promise<ToolResult> {
+    const { requests } = this.dispatcher.services;
+    let asked: OwnerRequest;
+    try {
+      asked = await askToSave(this.dispatcher, this.conversation, parse(savingSchema, input, 'invalid_arguments'));
+    } catch (error) {
+      if (!(error instanceof WbtError)) throw error;
+      return this.refuse(choice, explain(error));
+    }
+    const step = this.add({ ...choice, status: 'waiting', request: requests.viewOf(asked) });
+    const { status } = await this.answerTo(asked).finally(async () => {
+      Object.assign(step, { status: 'cancelled', request: undefined });
+      await requests.withdraw(({ id }) => id === asked.id);
+    });
+    const isSaved = status === 'approved';
+    const message = isSaved ? `${asked.subject.wbt} is now a tool.` : 'The owner did not agree, so no tool was made.';
+    Object.assign(step, { status: isSaved ? 'done' : 'denied', message });
+    this.noteChange();
+    return { message };
+  }
+
+  private async answerTo({ id }: OwnerRequest): Promise<OwnerRequest> {
+    const { requests } = this.dispatcher.services;
+    const isOver = ({ status, expires_at }: OwnerRequest): boolean => status !== 'pending' || expires_at < new Date();
+    for (;;) {
+      const deadline = new Deadline(LIMITS.callMs, this.abort.signal);
+      const request = await requests.changed.until(deadline, () => requests.get(id), isOver);
+      if (isOver(request)) return request;
+      this.abort.signal.throwIfAborted();
+    }
   }
 
   private refuse(choice: Choice, message: string): ToolResult {

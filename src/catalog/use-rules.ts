@@ -24,8 +24,8 @@ interface Scope {
 
 const ANYTHING: DataSchema = {};
 
-function shapesOf(schema: DataSchema): DataSchema[] {
-  return schema.anyOf?.flatMap(shapesOf) ?? [schema];
+function shapesOf(schema: DataSchema): (DataSchema & { type?: string })[] {
+  return schema.anyOf?.flatMap(shapesOf) ?? [schema.type].flat().map((type) => ({ ...schema, type }));
 }
 
 /** Of data that a site's tool gives, nothing is known. */

@@ -9,7 +9,7 @@ import type { Finder } from './parts.js';
 /** The output schema of a WBT with the data of its parts in it. */
 
 export interface DataSchema extends JsonSchema {
-  type?: string;
+  type?: string | string[];
   properties?: Record<string, DataSchema>;
   /** It has whatever the page shows, beside its `properties`. */
   additionalProperties?: true;

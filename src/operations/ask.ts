@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isUnderWay, type Report } from '../assistant/report.js';
+import { askToSave, savingSchema } from '../assistant/saving.js';
 import type { AssistantTask } from '../assistant/task.js';
 import { PageToolCaller } from '../assistant/tool-caller.js';
 import { WbtError } from '../base/errors.js';
@@ -60,6 +61,20 @@ const cancel = ownerOperation({
   },
 });
 
+/** Ask the owner whether what a conversation has done is to be a WBT. */
+const save = ownerOperation({
+  name: 'ask_save',
+  input: closed({ problem_id: z.string(), ...savingSchema.shape }),
+  effect: 'records',
+  command: 'ask',
+  async run({ services }, { problem_id, ...saving }) {
+    const { conversation, report } = services.assistant.taskOf(problem_id);
+    if (isUnderWay(report))
+      throw new WbtError('conflict', 'The assistant is still working on that.', 'Wait for it, or cancel it.');
+    return { body: { request: services.requests.viewOf(await askToSave(services.dispatcher, conversation, saving)) } };
+  },
+});
+
 /** Store the API key for the origin of model_url; without one, delete it. */
 const modelKey = ownerOperation({
   name: 'model_key',
@@ -83,4 +98,4 @@ const modelKey = ownerOperation({
   },
 });
 
-export const ASSISTANT_OPERATIONS = [ask, follow, cancel, modelKey] as const;
+export const ASSISTANT_OPERATIONS = [ask, follow, cancel, save, modelKey] as const;

@@ -62,6 +62,12 @@ async function ofRequest(services: Services, id: string): Promise<Subject> {
   const request = await services.requests.waiting(id);
   if (request.kind === 'publish') return ofPublication(services, request);
   const { run_id, wbt_id, revision, change } = request.subject;
+  if (change?.action === 'publish')
+    return {
+      definition: change.definition,
+      untested: false,
+      warnings: usersInWords(services.catalog, change.definition),
+    };
   if (change?.action === 'revert') return ofRevision(services, wbt_id ?? '', change.revision, revision);
   const concerned = run_id === undefined ? wbt_id : (await services.dispatcher.get(run_id)).wbt_id;
   if (concerned === undefined) throw new WbtError('not_found', `Request ${id} is not about a WBT.`);

@@ -1,5 +1,6 @@
 import { type Caller, clientInWords } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
+import { newWbtId } from '../base/ids.js';
 import type { Catalog, TransactionHook } from '../catalog/catalog.js';
 import { definitionInWords } from '../catalog/describe.js';
 import { type CatalogServices, requireRevertible, revertTo } from '../catalog/revisions.js';
@@ -76,8 +77,11 @@ export function closeChange({ catalog, requests }: Services, request: OwnerReque
 export async function approveChange(services: Services, request: OwnerRequest, caller: Caller): Promise<void> {
   const { catalog } = services;
   const { wbt_id = '', change } = request.subject;
-  const wbt = catalog.get(wbt_id);
   const close = closeChange(services, request, caller);
-  if (change?.action === 'remove') await catalog.remove(wbt.id, close);
-  if (change?.action === 'revert') await revertTo(services, wbt, change.revision, request.client, close);
+  if (change?.action === 'remove') await catalog.remove(wbt_id, close);
+  if (change?.action === 'revert')
+    await revertTo(services, catalog.get(wbt_id), change.revision, request.client, close);
+  if (change?.action !== 'publish') return;
+  const fresh = { id: newWbtId(), learnt: {}, patterns: {}, untested: false };
+  await catalog.publish({ ...fresh, definition: change.definition, author: request.client, alongside: close });
 }

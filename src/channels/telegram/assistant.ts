@@ -22,13 +22,16 @@ export async function askAssistant(bot: BotContext, text: string, problem_id?: s
   const first = await bot.call('ask', { text, problem_id });
   bot.problemsUnderWay.add(first.problem_id);
   await bot.talk(async () => {
-    const { status, answer, message } = await showSteps(bot, first).finally(() =>
+    const { status, answer, message, can_save } = await showSteps(bot, first).finally(() =>
       bot.problemsUnderWay.delete(first.problem_id),
     );
     await bot.chat.say({
       title: status === 'answered' ? 'The assistant has finished' : 'The assistant has stopped',
       body: lines(message, answer && `\nThe model says: ${answer}`),
-      foot: lines('Reply to this message to go on.', first.problem_id),
+      foot: lines(
+        `Reply to this message to go on${can_save ? ', or with “save this as a tool”' : ''}.`,
+        first.problem_id,
+      ),
     });
   });
 }

@@ -17,6 +17,7 @@ export interface AnswerProps {
 export function wishOf({ kind, client, wbt, change }: RequestView): string | undefined {
   const wants = `${actorInWords(client)} wants to`;
   if (kind === 'publish') return `${wants} publish ${wbt}, so that it can be run.`;
+  if (change?.action === 'publish') return `${wants} save what it did as the tool ${wbt}.`;
   if (change?.action === 'remove') return `${wants} remove ${wbt}. Its runs would stay on record.`;
   return change?.action === 'revert' ? `${wants} go back to revision ${change.revision} of ${wbt}.` : undefined;
 }

@@ -4,8 +4,10 @@ import { Button, LinkButton } from '../components/button.js';
 import { TextField } from '../components/fields.js';
 import { Form } from '../components/form.js';
 import { Panel } from '../components/panel.js';
-import { Badge, ErrorNotice, Loading, Notice, type Tone } from '../components/states.js';
+import { Actions, Badge, ErrorNotice, Loading, Notice, type Tone } from '../components/states.js';
+import { goTo } from '../location.js';
 import { STATUSES } from '../results/words.js';
+import { ask } from '../server/client.js';
 import { useAction } from '../server/use-action.js';
 import { useQuery } from '../server/use-query.js';
 import { useShared } from '../shared-value.js';
@@ -65,6 +67,36 @@ function Progress({ now }: { now: AssistantTask }): JSX.Element {
   );
 }
 
+function Saving({ problem_id }: { problem_id: string }): JSX.Element {
+  const [name, setName] = useState<string>();
+  const { isBusy, error, perform } = useAction();
+  async function save(): Promise<void> {
+    const { request } = (
+      await ask('ask_save', { problem_id, name: name?.trim().toLowerCase().replace(/\s+/g, '_') ?? '' })
+    ).body;
+    goTo(`/requests/${request.id}`);
+  }
+  if (name === undefined) {
+    return (
+      <div class="actions">
+        <Button icon="tool" onClick={() => setName('')}>
+          Save as a tool
+        </Button>
+      </div>
+    );
+  }
+  return (
+    <Form onSubmit={() => perform(save)}>
+      <TextField label="The tool’s name" value={name} onChange={setName} required />
+      <Actions error={error}>
+        <Button type="submit" disabled={isBusy}>
+          See what it would do
+        </Button>
+      </Actions>
+    </Form>
+  );
+}
+
 function Conversation(): JSX.Element {
   const now = useShared(currentTask);
   const [text, setText] = useState('');
@@ -74,6 +106,7 @@ function Conversation(): JSX.Element {
   return (
     <Panel title="Ask">
       {now && <Progress now={now} />}
+      {now?.report.can_save && <Saving problem_id={now.report.problem_id} />}
       {now && isUnderWay(now) ? (
         <div class="actions">
           <Button onClick={() => action.perform(() => cancel(now))}>Stop</Button>
