@@ -11,6 +11,7 @@ import { requireRevision } from '../catalog/revisions.js';
 import { removalWarning, usersInWords } from '../catalog/users.js';
 import { type Definition, stepsOf } from '../definition/definition.js';
 import { draftRow } from '../store/drafts.js';
+import { wholeOf } from '../store/parts.js';
 import type { OwnerRequest } from '../store/requests.js';
 import { asDraft } from '../teaching/guided/draft.js';
 import { inputsUsedBy } from '../teaching/guided/examples.js';
@@ -69,7 +70,8 @@ async function ofRequest(services: Services, id: string): Promise<Subject> {
       warnings: usersInWords(services.catalog, change.definition),
     };
   if (change?.action === 'revert') return ofRevision(services, wbt_id ?? '', change.revision, revision);
-  const concerned = run_id === undefined ? wbt_id : (await services.dispatcher.get(run_id)).wbt_id;
+  const concerned =
+    run_id === undefined ? wbt_id : (await wholeOf(services.db, await services.dispatcher.get(run_id))).wbt_id;
   if (concerned === undefined) throw new WbtError('not_found', `Request ${id} is not about a WBT.`);
   const subject = await ofRevision(services, concerned, revision);
   const warning = change?.action === 'remove' && removalWarning(services.catalog, subject.definition.name);

@@ -76,6 +76,8 @@ function StepList({ steps }: { steps: Outline['verify'] }): JSX.Element {
           <Sentence words={step.words} /> {step.writes && <Badge tone="warning">Saves</Badge>}
           {step.description && <p class="hint">{step.description}</p>}
           {step.steps && <StepList steps={step.steps} />}
+          {step.otherwise?.[0] && <p>Otherwise</p>}
+          {step.otherwise?.[0] && <StepList steps={step.otherwise} />}
         </li>
       ))}
     </ol>
