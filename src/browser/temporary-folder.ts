@@ -45,10 +45,19 @@ function remove(folder: string): boolean {
   }
 }
 
+/** Some systems let nobody list it. */
+function temporaryNames(): string[] {
+  try {
+    return readdirSync(SYSTEM_FOLDER);
+  } catch {
+    return [];
+  }
+}
+
 /** Deletes what the killed processes of this home have left. */
 export function removeOrphanedProfiles(home: Home): void {
   const prefix = prefixOf(home);
-  for (const name of existsSync(SYSTEM_FOLDER) ? readdirSync(SYSTEM_FOLDER) : []) {
+  for (const name of temporaryNames()) {
     if (name.startsWith(prefix) && !isAlive(Number.parseInt(name.slice(prefix.length), 10)))
       remove(join(SYSTEM_FOLDER, name));
   }

@@ -3,8 +3,6 @@ import { readIfPresent, writeAtomically } from '../base/files.js';
 import type { Home } from '../base/home.js';
 import { isAlive } from '../base/processes.js';
 
-export { isAlive };
-
 const serverFileSchema = z.object({
   url: z.string(),
   pid: z.number(),

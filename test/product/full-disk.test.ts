@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { appendFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, inject, test } from 'vitest';
-import { isAlive } from '../../dist/client/server-file.js';
+import { isAlive } from '../../dist/base/processes.js';
 import { decrypted, linesOf, withPassphrase } from '../support/backups.js';
 import { collect, definitionOf, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { startLedger } from '../support/ledger.js';

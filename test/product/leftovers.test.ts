@@ -1,5 +1,5 @@
 import { test } from 'vitest';
-import { isAlive } from '../../dist/client/server-file.js';
+import { isAlive } from '../../dist/base/processes.js';
 import { useSite, useWbt } from '../support/fixtures.js';
 import { startSite } from '../support/site.js';
 import { getStuck } from '../support/stuck-page.js';

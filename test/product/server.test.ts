@@ -5,7 +5,7 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { packageFile } from '../../dist/base/installation.js';
-import { isAlive } from '../../dist/client/server-file.js';
+import { isAlive } from '../../dist/base/processes.js';
 import { collect, definitionOf, navigate, useSite, useWbt } from '../support/fixtures.js';
 import { startSite } from '../support/site.js';
 import { eventually } from '../support/wbt.js';

@@ -1,8 +1,8 @@
 import { existsSync, mkdtempSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
+import { isAlive } from '../../dist/base/processes.js';
 import { findProgram } from '../../dist/base/programs.js';
-import { isAlive } from '../../dist/client/server-file.js';
 import { eventually, runProgram, startingQuickly, Wbt } from '../support/wbt.js';
 
 /** Runs a unit as systemd would: by its own lines, with none of the caller's variables. */

@@ -1,4 +1,4 @@
-import { isAlive } from '../../dist/client/server-file.js';
+import { isAlive } from '../../dist/base/processes.js';
 import { collect, definitionOf, navigate } from './fixtures.js';
 import { commandOf, descendantsOf } from './processes.js';
 import { eventually, type Wbt } from './wbt.js';

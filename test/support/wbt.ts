@@ -11,9 +11,9 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { homeAt } from '../../dist/base/home.js';
 import { ENTRY_FILE } from '../../dist/base/installation.js';
+import { isAlive } from '../../dist/base/processes.js';
 import { runningServer } from '../../dist/client/autostart.js';
 import { ServerClient } from '../../dist/client/server-client.js';
-import { isAlive } from '../../dist/client/server-file.js';
 import { query } from './postgres.js';
 
 /** Polls for a condition that no event announces, less and less often: each look costs processor time. */

@@ -3,9 +3,10 @@ import { Option } from 'commander';
 import { Deadline } from '../../../base/deadline.js';
 import { explain, WbtError } from '../../../base/errors.js';
 import type { Home } from '../../../base/home.js';
+import { isAlive } from '../../../base/processes.js';
 import { ensureServer, runningServer, type StartReport } from '../../../client/autostart.js';
 import { ServerClient } from '../../../client/server-client.js';
-import { isAlive, type ServerFile } from '../../../client/server-file.js';
+import type { ServerFile } from '../../../client/server-file.js';
 import {
   installService,
   isServiceActive,
