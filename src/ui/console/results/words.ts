@@ -31,9 +31,10 @@ export function isInDoubt({ finished_at, written, status }: RunSummary): boolean
 }
 
 /** What became of the site, and how WBT knows. */
-export function evidenceOf({ status, written, writes, verified, wbt_type, history }: RunRecord): string {
+export function evidenceOf({ status, written, writes, verified, wbt_type, history, half_done }: RunRecord): string {
   if (written === 'maybe')
     return 'The form went out, and the site may or may not have saved it. Do not send it again yet.';
+  if (half_done) return 'Something was saved before it stopped, and the rest is missing.';
   if (written === 'yes' && status !== 'succeeded')
     return 'Something was saved before it stopped. Running it again would save that twice.';
   if (verified && written === 'yes') return PROOFS[verified];
