@@ -11,8 +11,9 @@ import { canBeSettled } from '../runs/read-back.js';
 import { receiptAsPdf } from '../runs/receipts/pdf.js';
 import { pictureOf } from '../runs/receipts/pictures.js';
 import { type FullReceipt, receiptOf } from '../runs/receipts/receipts.js';
-import { resultOf, withoutReceipts } from '../runs/result.js';
+import { type RunResult, resultOf, withoutReceipts } from '../runs/result.js';
 import { filterOf, foundIn, RUN_SEARCH } from '../runs/run-search.js';
+import { partsOf } from '../store/parts.js';
 import { eventsOfRun } from '../store/problems.js';
 import { pageOfRuns, RUN_GROUPS, type Run, screenshotOf } from '../store/runs.js';
 import { ownerOperation, type Reply } from './operation.js';
@@ -26,6 +27,27 @@ interface Particulars extends Pick<Run, 'client' | 'parameters' | 'revision' | '
 function particularsOf({ client, parameters, revision, dry_run, created_at, finished_at }: Run): Particulars {
   const times = { created_at: created_at.toISOString(), finished_at: finished_at?.toISOString() };
   return { client, parameters, revision, dry_run, ...times };
+}
+
+interface PartInShort extends Pick<RunResult, 'run_id' | 'wbt' | 'status' | 'written'> {
+  row?: number;
+  message?: string;
+}
+
+/** Of the tries at one step or row, the latest. */
+function partsInShort(parts: readonly Run[]): PartInShort[] {
+  const placeOf = ({ part }: Run): string => `${part?.step_id} ${part?.row?.number}`;
+  const latest = new Map(parts.map((run) => [placeOf(run), run]));
+  return parts
+    .filter((run) => run.written !== 'no' || latest.get(placeOf(run)) === run)
+    .map(({ id, wbt, status, written, part, result }) => ({
+      run_id: id,
+      wbt,
+      status,
+      written,
+      row: part?.row?.number,
+      message: result?.message,
+    }));
 }
 
 export const listRuns = ownerOperation({
@@ -84,6 +106,7 @@ const runRecord = ownerOperation({
         half_done: await prospectOf(call.services, run),
         /** Of a part: its row. */
         row: run.part?.row?.number,
+        parts: run.finished_at ? partsInShort(await partsOf(db, run.id)) : [],
         steps,
         steps_ahead: ahead.map((step) => ({ step_id: step.id, words: ownWordsOf(step) })),
         history: events.filter(({ kind }) => kind !== 'step').map(entryOf),

@@ -1,7 +1,7 @@
 import { type Caller, OWNER } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
 import type { Definition } from '../definition/definition.js';
-import type { Run } from '../store/runs.js';
+import { type Run, updateRun } from '../store/runs.js';
 import type { Dispatcher } from './dispatcher.js';
 import { outlookOf } from './going-on.js';
 import { canBeHalfDone, foundBy, takeUp } from './sequel.js';
@@ -44,13 +44,15 @@ export async function goOnWith(dispatcher: Dispatcher, run: Run, caller: Caller)
   const queued = await services.db.transaction(async (db) => {
     const now = await dispatcher.get(run.id, db);
     if (now.finished_at?.getTime() !== run.finished_at?.getTime()) return undefined;
-    return takeUp(db, now, {
+    await takeUp(db, now, {
       wbtId,
       hash: run.parameters_hash,
       run: { client: caller.name, wbt, revision, site, submitted: parameters, parameters },
       problem: { id: problem_id, text: '' },
       details: { revision },
     });
+    // The rows are the same under a new revision too, so those that were struck out stay so.
+    return updateRun(db, run.id, { checkpoint: now.checkpoint });
   });
-  if (queued) void dispatcher.start(queued.run);
+  if (queued) void dispatcher.start(queued);
 }

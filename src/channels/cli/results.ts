@@ -1,7 +1,9 @@
 import { filesIn, isDownloadedFile } from '../../base/downloaded-file.js';
 import { sizeInWords } from '../../base/file-names.js';
 import { previewLabel } from '../../base/preview-words.js';
+import { squeeze } from '../../base/text.js';
 import type { ServerClient } from '../../client/server-client.js';
+import { receiptLines } from '../../decide/receipt-words.js';
 import { valueAsText } from '../../definition/inputs.js';
 import { asCsv } from '../../runs/csv.js';
 import type { RunResult } from '../../runs/result.js';
@@ -11,17 +13,56 @@ import { hasTerminal } from './prompts.js';
 
 /** Following a run at the terminal, and showing how it ended. */
 
-function adviceFor({ run_id, written, repeated, status, request, next }: RunResult): string | undefined {
+export const GOES_ON = 'If that leaves a chore half done, WBT goes on with what is missing, unless you add --stop.';
+
+function rowsAndParts({ rows, writes = [] }: RunResult): string[][] {
+  const parts = writes.filter(({ run_id }) => run_id && !rows?.some((row) => row.run_id === run_id));
+  return [
+    ...parts.map(({ step_id, row, written, run_id = '' }) => [
+      `  ${[step_id, row].join(' ')}`,
+      `written: ${written}`,
+      run_id,
+    ]),
+    ...(rows ?? []).map(({ row, label, status, written, run_id = '', message }) => [
+      `  ${row}.`,
+      written === 'maybe' ? 'in doubt' : status,
+      run_id,
+      squeeze(message ? `${label}: ${message}` : label),
+    ]),
+  ];
+}
+
+export function receiptInWords(receipt: NonNullable<RunResult['receipt']>): string {
+  const values = receipt.values.map(({ field, value }) => [field, valueAsText(value)]);
+  return columns([...receiptLines(receipt), ...values].map(([name, text = '']) => [`  ${name}`, text]));
+}
+
+function adviceFor({ run_id, written, writes = [], repeated, status, request, next }: RunResult): string | undefined {
   if (request) return `${request.message}\nAnswer with "${request.command}".`;
-  if (written === 'maybe')
-    return `It may have been saved. Look at the site, then run "wbt settle ${run_id} --written yes" or "--written no".`;
+  if (written === 'maybe') {
+    const parts = writes.flatMap((write) => (write.written === 'maybe' && write.run_id) || []);
+    const [id, each] = parts.length > 1 ? ['RUN', `, for each of ${parts.join(', ')}`] : [run_id, ''];
+    return `It may have been saved. Look at the site, then run "wbt settle ${id} --written yes" or "--written no"${each}. ${GOES_ON}`;
+  }
   if (repeated)
     return 'This is an earlier run; nothing was sent now. To send the same again, add --key with a new word.';
   return status === 'succeeded' ? next : undefined;
 }
 
 export function resultInWords(result: RunResult): (string | false | undefined)[] {
-  const { status, message, written, verified, data = {}, preview = [], candidates = [], run_id } = result;
+  const {
+    status,
+    message,
+    written,
+    verified,
+    data = {},
+    preview = [],
+    candidates = [],
+    run_id,
+    part_of,
+    receipt,
+  } = result;
+  const parts = rowsAndParts(result);
   const values = [...Object.entries(data), ...preview.map((one) => [previewLabel(one, preview), one.value] as const)];
   return [
     `${status}: ${message}`,
@@ -36,8 +77,10 @@ export function resultInWords(result: RunResult): (string | false | undefined)[]
             : valueAsText(value),
         ]),
       ),
+    parts.length > 0 && columns(parts),
+    receipt?.link && !result.rows && `The record: ${receipt.link}`,
     candidates.length > 0 && `On the page:\n${candidates.map((candidate) => `  ${candidate}`).join('\n')}`,
-    `Written: ${written}${verified ? ` (${verified.replace('_', ' ')})` : ''}. Run ${run_id}.`,
+    `Written: ${written}${verified ? ` (${verified.replace('_', ' ')})` : ''}. Run ${run_id}${part_of ? `, a part of ${part_of}` : ''}.`,
     adviceFor(result),
   ];
 }

@@ -15,7 +15,7 @@ import { isFailure } from '../../operations/failure.js';
 import type { Reply } from '../../operations/operation.js';
 import type { RequestView } from '../../requests/requests.js';
 import type { Backend } from './backend.js';
-import { formFor, forwardAnswer } from './forms.js';
+import { asOwnerSees, formFor, forwardAnswer } from './forms.js';
 import type { ToolCallWrapper } from './server.js';
 
 /** A request, and the reply that stands while it waits. */
@@ -80,7 +80,10 @@ class ElicitingCall {
     for (;;) {
       const { request } = reply.body as { request?: RequestView };
       if (!request || request.id === last?.request.id || !this.canShow(request)) return reply;
-      last = { request, reply };
+      const { owner } = this.client;
+      const shown = owner ? await asOwnerSees(owner, request) : request;
+      if (!shown) return reply;
+      last = { request: shown, reply };
       if (needsLink(request)) pending.links.set(request.id, last);
       if (isModern) return this.askByReturning(last);
       reply = await (needsLink(request) ? this.showLink(last) : this.showForm(last));

@@ -1,10 +1,13 @@
 import type { CallbackQuery } from 'grammy/types';
 import { WbtError } from '../../base/errors.js';
+import { counted } from '../../base/text.js';
 import type { FieldError } from '../../definition/parameters.js';
+import { rowsInWords, rowsNamed } from '../../requests/rows.js';
 import type { OwnerRequest } from '../../store/requests.js';
 import type { Asker, BotContext } from './bot-context.js';
-import { resultMessage, sendResult } from './results.js';
+import { sendResult } from './results.js';
 import { runAgain, runTool } from './run-commands.js';
+import { beginSettling, goOn, settle } from './settling.js';
 import { review } from './values.js';
 
 /** What a button does. Its data names what it is about, so it outlasts a restart; the operations refuse a second press. */
@@ -19,12 +22,11 @@ function deciding(decision: 'approve' | 'reject'): Press {
   };
 }
 
-function settling(written: 'yes' | 'no'): Press {
-  return async (bot, run_id, messageId) => {
-    const result = await bot.call('settle', { run_id, written });
-    await bot.chat.change(messageId, resultMessage({ ...result, data: undefined }));
-    return 'Noted.';
-  };
+function settling(written: 'yes' | 'no', goesOn?: boolean): Press {
+  return (bot, run_id, messageId) =>
+    goesOn === undefined
+      ? beginSettling(bot, run_id, written, messageId)
+      : settle(bot, run_id, written, goesOn, messageId);
 }
 
 /** First it checks that the request still waits. */
@@ -56,6 +58,16 @@ async function editAndApprove(asker: Asker, { id: request_id, subject }: OwnerRe
   }
 }
 
+async function strikeAndApprove({ bot, dialogue }: Asker, { id: request_id, subject }: OwnerRequest): Promise<void> {
+  const { rows = [] } = subject;
+  const question = { title: 'Which rows are not to be written?', foot: 'Send their numbers, as in 2,5-7.' };
+  const strike = await dialogue.ask<number[]>(question, [], ({ text }) => rowsNamed(text, rows));
+  const struck = rowsInWords(rows.filter(({ row }) => strike.includes(row)));
+  const title = `Strike these out, and write ${counted(rows.length - strike.length, 'row')}?`;
+  if (await dialogue.agrees({ title, body: struck }, 'Approve', 'Not now'))
+    await bot.call('wbt_answer', { request_id, decision: 'approve', strike });
+}
+
 async function allowAlways({ bot, dialogue }: Asker, { id: request_id, subject }: OwnerRequest): Promise<void> {
   const body = `Agents could then call "${subject.call?.tool}" on ${subject.origins?.[0]} with any input, without asking, until the site changes it.`;
   if (await dialogue.agrees({ title: 'Always allow it?', body }, 'Always allow', 'Not now'))
@@ -67,9 +79,15 @@ const PRESSES = new Map<string, Press>([
   ['approve', deciding('approve')],
   ['reject', deciding('reject')],
   ['edit', discussing(editAndApprove)],
+  ['strike', discussing(strikeAndApprove)],
   ['always', discussing(allowAlways)],
   ['saved', settling('yes')],
   ['unsaved', settling('no')],
+  ['yes_go_on', settling('yes', true)],
+  ['yes_stop', settling('yes', false)],
+  ['no_go_on', settling('no', true)],
+  ['no_stop', settling('no', false)],
+  ['go_on', goOn],
   ['run', async (bot, wbt) => void bot.converse((asker) => runTool(asker, wbt))],
   [
     'show',

@@ -1,12 +1,13 @@
 import { clientInWords } from '../../access/caller.js';
-import { originsOf } from '../../definition/definition.js';
+import { placeInWords, usesInWords } from '../../catalog/parts.js';
 import type { Services } from '../../operations/operation.js';
 import { howToSignInByHand } from '../../requests/advice.js';
+import { rowsInWords } from '../../requests/rows.js';
 import { formPage } from '../../requests/secret-forms.js';
 import type { RequestKind, RequestStatus } from '../../store/records.js';
 import type { OwnerRequest } from '../../store/requests.js';
 import type { BotContext } from './bot-context.js';
-import { type Button, lines, type Message } from './message.js';
+import { type Button, lines, type Message, render } from './message.js';
 import { valuesInWords } from './values.js';
 
 /** How a request looks in the chat. Its last line is its id, by which a reply finds it. */
@@ -42,13 +43,16 @@ export function idAtFootOf(text: string, prefix: 'req' | 'prb'): string | undefi
 }
 
 /** An approval shows its run's parameters as they are now, and so with any edit. */
-async function bodyOf({ dispatcher }: Services, { kind, client, message, subject }: OwnerRequest): Promise<string> {
-  const run = kind === 'approval' && subject.run_id ? await dispatcher.get(subject.run_id) : undefined;
+async function bodyOf(
+  { dispatcher, catalog }: Services,
+  { kind, client, message, subject }: OwnerRequest,
+): Promise<string> {
+  const run =
+    kind === 'approval' && subject.run_id && !subject.has_begun ? await dispatcher.get(subject.run_id) : undefined;
   const definition = run && (await dispatcher.definitionOf(run));
   if (!run || !definition) return message;
-  const who = definition.account ? ` as "${definition.account}"` : '';
-  const wish = `${clientInWords(client)} wants to ${run.dry_run ? 'preview' : 'run'} ${run.wbt} on ${originsOf(definition).join(', ')}${who}.`;
-  return `${wish}\n\n${valuesInWords(definition.inputs, run.parameters)}`;
+  const wish = `${clientInWords(client)} wants to ${run.dry_run ? 'preview' : 'run'} ${run.wbt}${placeInWords(definition)}.`;
+  return `${lines(wish, usesInWords(catalog, definition))}\n\n${valuesInWords(definition.inputs, run.parameters)}`;
 }
 
 /** A request says what the site asks for, and not why it asks again. */
@@ -79,11 +83,36 @@ function buttonsOf({ id, kind, subject }: OwnerRequest): Button[] {
     ];
   if (kind === 'resend' && subject.run_id)
     return [['Send it', `approve:${id}`], ['The site has it', `saved:${subject.run_id}`], reject];
-  const edit: Button[] = kind === 'approval' ? [['Edit', `edit:${id}`]] : [];
+  const edit: Button[] = kind === 'approval' && !subject.has_begun ? [['Edit', `edit:${id}`]] : [];
   return [['Approve', `approve:${id}`], ...edit, reject];
 }
 
+/** Rows are approved here only if the message has room for them all. */
+function withRows({ addresses, requests }: Services, request: OwnerRequest, plain: Message): Message {
+  const { id, subject, status } = request;
+  if (!subject.rows) return plain;
+  const [approve, reject]: [Button, Button] = [
+    ['Approve all', `approve:${id}`],
+    ['Reject', `reject:${id}`],
+  ];
+  const offering = (...buttons: Button[]): Button[] => (status === 'pending' ? buttons : []);
+  const body = `${plain.body}\n\n${rowsInWords(subject.rows)}`;
+  const whole = { ...plain, body, buttons: offering(approve, ['Strike out…', `strike:${id}`], reject) };
+  if (!render(whole).isCut) return whole;
+  if (status !== 'pending') return plain;
+  const way = addresses.public ? `in the console: ${requests.viewOf(request).url}` : `at the desktop: wbt open ${id}`;
+  return {
+    ...plain,
+    foot: lines(`The rows are too many to show here. Read and approve them ${way}`, id),
+    buttons: [reject],
+  };
+}
+
 export async function requestMessage(services: Services, request: OwnerRequest): Promise<Message> {
+  return withRows(services, request, await plainMessage(services, request));
+}
+
+async function plainMessage(services: Services, request: OwnerRequest): Promise<Message> {
   const { id, kind, status } = request;
   const head = { title: TITLES[kind], body: await bodyOf(services, request) };
   // The message changes before the site has judged a code.

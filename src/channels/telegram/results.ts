@@ -3,7 +3,7 @@ import { filesIn, isDownloadedFile } from '../../base/downloaded-file.js';
 import { sizeInWords } from '../../base/file-names.js';
 import { isRecord } from '../../base/json.js';
 import { previewLabel } from '../../base/preview-words.js';
-import { clip } from '../../base/text.js';
+import { clip, squeeze } from '../../base/text.js';
 import { type Parameter, type Values, valueAsText } from '../../definition/inputs.js';
 import { asCsv } from '../../runs/csv.js';
 import { isFailure, type RunResult } from '../../runs/result.js';
@@ -18,6 +18,7 @@ import { type Button, lines, type Message } from './message.js';
 export const CHAT_KEY = 'telegram';
 
 const MOST_CANDIDATES = 8;
+const MOST_ROWS = 15;
 const MOST_FILES = 10;
 const SHORT = { rows: 15, characters: 1200 };
 
@@ -85,35 +86,55 @@ function savingOf(result: RunResult): string {
   return verified ? EVIDENCE[verified] : 'Saved.';
 }
 
+/** A long list is cut down to the rows that are not done. */
+function rowReportsInWords({ rows = [] }: RunResult): string {
+  const told = rows.length > MOST_ROWS ? rows.filter(({ status }) => status !== 'succeeded') : rows;
+  const stateOf = (status: RunStatus | 'not_sent'): string => (status === 'not_sent' ? 'Not sent' : STATUSES[status]);
+  return lines(
+    ...told.slice(0, MOST_ROWS).map(({ row, label, status }) => `${row}. ${squeeze(label)}: ${stateOf(status)}`),
+    told.length > MOST_ROWS && `… and ${told.length - MOST_ROWS} more, in the console.`,
+  );
+}
+
+function buttonsOf(result: RunResult): Button[] {
+  const { run_id, status, written, part_of, writes = [], rows = [] } = result;
+  if (isInDoubt(result))
+    return [
+      ['It was saved', `saved:${run_id}`],
+      ['It was not saved', `unsaved:${run_id}`],
+    ];
+  const isHalfDone = isFailure(status) && written === 'yes' && !part_of && Math.max(writes.length, rows.length) > 1;
+  return isHalfDone ? [['Go on with the rest', `go_on:${run_id}`]] : [];
+}
+
 export function runInWords({ wbt, status, message }: Pick<RunResult, 'wbt' | 'status' | 'message'>): string {
   return `${wbt}: ${STATUSES[status]}. ${clip(message, 160)}`;
 }
 
-export function resultMessage(result: RunResult): Message {
-  const { run_id, wbt, status, message, data = {}, preview = [], candidates = [], complete } = result;
-  const settling: Button[] = [
-    ['It was saved', `saved:${run_id}`],
-    ['It was not saved', `unsaved:${run_id}`],
-  ];
+export function resultMessage(result: RunResult, details?: string): Message {
+  const { wbt, status, message, data = {}, preview = [], candidates = [], complete } = result;
   return {
     title: STATUSES[status],
     body: lines(
       `${wbt}: ${message}`,
+      details,
       ...Object.entries(data).map(dataInWords),
       ...preview.map((one) => `${previewLabel(one, preview)}: ${valueAsText(one.value)}`),
       ...candidates.slice(0, MOST_CANDIDATES).map((candidate) => `• ${candidate}`),
     ),
     foot: lines(complete === false && 'The list is not complete.', savingOf(result)),
-    buttons: isInDoubt(result) ? settling : [],
+    buttons: buttonsOf(result),
   };
 }
 
-/** Sends a run's result, with its long lists and its downloads as files. */
+/** Sends a run's result, with its rows or its record's link, and its long lists and its downloads as files. */
 export async function sendResult(bot: BotContext, result: RunResult): Promise<void> {
   const { chat, services } = bot;
   const mayRetry = isFailure(result.status) && result.written === 'no' && services.catalog.find(result.wbt);
   const retry: Button = ['Change it and try again', `again:${result.run_id}`];
-  await chat.say({ ...resultMessage(result), ...(mayRetry && { buttons: [retry] }) });
+  const link = result.receipt?.link;
+  const details = result.rows ? rowReportsInWords(result) : link && `The record: ${link}`;
+  await chat.say({ ...resultMessage(result, details), ...(mayRetry && { buttons: [retry] }) });
   await sendFiles(bot, result);
 }
 

@@ -1,7 +1,7 @@
 import { html, raw } from 'hono/html';
-import { IN_DOUBT, receiptLines } from '../../base/receipt-words.js';
 import type { Browsers } from '../../browser/browsers.js';
 import { printToPdf } from '../../browser/print.js';
+import { IN_DOUBT, receiptLines } from '../../decide/receipt-words.js';
 import { valueAsText } from '../../definition/inputs.js';
 import type { FullReceipt } from './receipts.js';
 

@@ -1,7 +1,5 @@
 import { WbtError } from '../../base/errors.js';
 import type { Values } from '../../definition/inputs.js';
-import { stepWithId } from '../../definition/order.js';
-import { stepInWords } from '../../definition/sentences.js';
 import type { Receipt, WriteRecord } from '../../store/records.js';
 import type { Run } from '../../store/runs.js';
 import type { Dispatcher } from '../dispatcher.js';
@@ -13,8 +11,6 @@ export interface FullReceipt extends Receipt, Pick<WriteRecord, 'step_id' | 'wri
   part_of?: string;
   wbt: string;
   site: string;
-  /** Its step in words, and what the `{{…}}` in them stood for. */
-  did?: string;
   parameters: Values;
 }
 
@@ -27,9 +23,6 @@ export async function receiptOf(dispatcher: Dispatcher, run: Run, stepId?: strin
     throw new WbtError('not_found', `Run ${run.id} has no receipt${stepId ? ` of step ${stepId}` : ''}.`, why);
   }
   const { step_id, written, receipt } = write;
-  const definition = await dispatcher.definitionOf(run);
-  const step = definition && stepWithId(definition, step_id);
   const { id: run_id, wbt, site, parameters, parent_id } = run;
-  const did = step && stepInWords(step);
-  return { run_id, part_of: parent_id ?? undefined, wbt, site, step_id, written, did, parameters, ...receipt };
+  return { run_id, part_of: parent_id ?? undefined, wbt, site, step_id, written, parameters, ...receipt };
 }

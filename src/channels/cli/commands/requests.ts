@@ -3,13 +3,23 @@ import type { ServerClient } from '../../../client/server-client.js';
 import type { ArgumentsOf, BodyOf } from '../../../operations/list.js';
 import { howToSignInByHand } from '../../../requests/advice.js';
 import type { RequestView } from '../../../requests/requests.js';
+import { rowsInWords } from '../../../requests/rows.js';
 import { answerAtTerminal, howToAnswerLater } from '../answer-request.js';
 import { askAboutResend, askWhoMayConnect, howToAnswerRestore } from '../answer-restore.js';
+import { rowsToStrike } from '../approve-rows.js';
 import type { Commands } from '../context.js';
 import { EXIT, remark, show } from '../output.js';
 import { collectOption, parametersFrom } from '../parameters.js';
 import { agrees, askCode, askCredentials, hasTerminal } from '../prompts.js';
+import { GOES_ON } from '../results.js';
 import { showStored } from './secrets.js';
+
+interface ApproveOptions {
+  set?: string[];
+  strike?: string[];
+  always?: boolean;
+  without?: string[];
+}
 
 /** What follows from a yes and from a no, where no agent waits for it. */
 const CONSEQUENCES: Partial<Record<RequestView['kind'], Record<'approved' | 'rejected', string>>> = {
@@ -25,7 +35,7 @@ async function decide(
   api: ServerClient,
   request_id: string,
   decision: 'approve' | 'always' | 'reject',
-  extra: { parameters?: Record<string, unknown>; note?: string } = {},
+  extra: { parameters?: Record<string, unknown>; note?: string; strike?: number[] } = {},
 ): Promise<void> {
   const request = await waitingRequest(api, request_id);
   const answer = await api.call('wbt_answer', { request_id, decision, ...extra });
@@ -35,7 +45,14 @@ async function decide(
     decision !== 'reject' && answer.run_id
       ? `It runs now; "wbt runs ${answer.run_id}" shows how it ends.`
       : 'Tell the agent to go on.';
-  show(answer, [request?.message, decision === 'reject' ? 'Rejected.' : `Approved. ${follow}`]);
+  const kept = decision === 'reject' ? undefined : request?.rows?.filter(({ row }) => !extra.strike?.includes(row));
+  const struck = extra.strike?.length ? `Struck out: ${extra.strike.join(', ')}.` : undefined;
+  show(answer, [
+    request?.message,
+    kept && rowsInWords(kept),
+    struck,
+    decision === 'reject' ? 'Rejected.' : `Approved. ${follow}`,
+  ]);
 }
 
 async function give(api: ServerClient, answer: ArgumentsOf<'wbt_answer'>): Promise<void> {
@@ -49,9 +66,10 @@ async function answerAndShow(api: ServerClient, request: RequestView): Promise<v
   if (!hasTerminal) {
     const next = howToAnswerLater(request);
     process.exitCode = EXIT.waitsForOwner;
-    return show({ status: 'waiting', request, next }, [message, next]);
+    return show({ status: 'waiting', request, next }, [message, request.rows && rowsInWords(request.rows), next]);
   }
   if (kind === 'takeover' || kind === 'chrome') return answerAtTerminal(api, request);
+  if (request.rows) return decide(api, id, 'approve', { strike: await rowsToStrike(request) });
   remark(message);
   if (kind === 'code') return give(api, { request_id: id, code: await askCode() });
   if (kind === 'resend') return show(await askAboutResend(api, request), 'Noted.');
@@ -65,17 +83,19 @@ async function answerAndShow(api: ServerClient, request: RequestView): Promise<v
 }
 
 function requestInWords(request: RequestView): string {
-  const { id, kind, message, command, form_file, seal } = request;
+  const { id, kind, message, command, form_file, seal, rows } = request;
   const form = form_file ? `\nIts form is ${form_file}. For a form that you keep, its seal is:\n${seal}` : '';
   const always = kind === 'site_tool' ? `, "${command} --always"` : '';
-  const ways = howToAnswerRestore(request) ?? `Answer with "${command}"${always} or "wbt reject ${id}".`;
-  return `${id} (${kind})\n${message}${form}\n${ways}`;
+  const list = rows ? `\n${rowsInWords(rows)}` : '';
+  const strike = rows ? `, "${command} --strike NUMBERS"` : '';
+  const ways = howToAnswerRestore(request) ?? `Answer with "${command}"${always}${strike} or "wbt reject ${id}".`;
+  return `${id} (${kind})\n${message}${list}${form}\n${ways}`;
 }
 
 function inboxInWords({ requests, in_doubt, schedules }: BodyOf<'inbox'>): string {
   const doubts = in_doubt.runs.map(
     ({ run_id, wbt, message }) =>
-      `${run_id} (${wbt} may or may not have saved)\n${message}\nLook at the site, and run "wbt settle ${run_id} --written yes" or "--written no".`,
+      `${run_id} (${wbt} may or may not have saved)\n${message}\nLook at the site, and run "wbt settle ${run_id} --written yes" or "--written no". ${GOES_ON}`,
   );
   const more = in_doubt.total > doubts.length && 'More runs are in doubt. The console lists them under Runs.';
   const needs = schedules.map(
@@ -106,19 +126,21 @@ export const requestCommands: Commands = (program, { api }) => {
     .command('approve <id>')
     .description('say yes to a request')
     .option('--set <key=value>', "change one of a run's parameters first; repeat it for each", collectOption)
+    .option('--strike <rows>', 'leave these of its rows unwritten, as in 2,5-7', collectOption)
     .option('--always', "allow a shared site's tool from now on, with any input; after a restore, a batch's later rows")
     .option(
       '--without <name>',
       'after a restore: revoke this one of those that could connect; repeat it for each',
       collectOption,
     )
-    .action(async (id: string, { set, always, without }: { set?: string[]; always?: boolean; without?: string[] }) => {
+    .action(async (id: string, { set, strike, always, without }: ApproveOptions) => {
       const request = await waitingRequest(api, id);
       if (request?.kind === 'secret') return answerAndShow(api, request);
       const inputs =
         set && request?.kind === 'approval' ? (await api.call('wbt_get', { wbt: request.wbt ?? '' })).inputs : [];
       return decide(api, id, always ? 'always' : 'approve', {
         parameters: { ...parametersFrom(inputs, set), ...(without && { without }) },
+        strike: await rowsToStrike(request, strike?.join()),
       });
     });
 

@@ -5,25 +5,33 @@ import { clip, squeeze } from '../../../base/text.js';
 import type { ServerClient } from '../../../client/server-client.js';
 import { DATE_ORDERS } from '../../../definition/columns.js';
 import { DECIMAL_MARKS } from '../../../definition/notation.js';
+import type { BodyOf } from '../../../operations/list.js';
+import { isFailure } from '../../../runs/result.js';
 import { cancelBatch, type EachOptions, runEach, showBatch } from '../batches/each.js';
 import { eachFlags } from '../batches/flags.js';
 import { countsInWords } from '../batches/words.js';
 import type { Commands } from '../context.js';
 import { columns, EXIT, remark, show } from '../output.js';
 import { applyNotation, collectOption, parametersFrom } from '../parameters.js';
-import { followToEnd, resultInWords, showResult } from '../results.js';
+import { agrees, hasTerminal } from '../prompts.js';
+import { followToEnd, receiptInWords, resultInWords, showResult } from '../results.js';
 
 interface RunOptions extends Partial<EachOptions> {
   set?: string[];
   input?: string;
   key?: string;
   screenshot?: string;
+  receipt?: string;
   csv?: string | true;
 }
+
+type SettleOptions = { written?: 'yes' | 'no'; always?: boolean; stop?: boolean; goOn?: boolean };
 
 type RunsOptions = { wbt?: string; limit?: number; find?: string; from?: string; to?: string };
 
 const SCREENSHOT_OPTION = ['--screenshot <file>', 'save the picture of a preview or a failure, as JPEG'] as const;
+
+const RECEIPT_OPTION = ['--receipt <file>', 'save the receipt of its last write, as PDF'] as const;
 
 const CSV_OPTION = ['--csv [list]', 'print the collected list as CSV; name it if there are several'] as const;
 
@@ -39,6 +47,44 @@ async function saveScreenshot(api: ServerClient, run_id: string, path: string | 
   const { image } = await api.ask('run_record', { run_id });
   if (image) writeFileSync(path, image, { encoding: 'base64', mode: 0o600 });
   else remark('This run has no screenshot.');
+}
+
+async function saveReceipt(api: ServerClient, run_id: string, path: string | undefined): Promise<void> {
+  if (path === undefined) return;
+  const { pdf = '' } = await api.call('receipt', { run_id, pdf: true });
+  writeFileSync(path, pdf, { encoding: 'base64', mode: 0o600 });
+}
+
+function prospectInWords({ run_id, half_done }: BodyOf<'run_record'>): string | undefined {
+  if (!half_done) return undefined;
+  if (!half_done.can_go_on) return `It is half done, and cannot go on. ${half_done.why}`;
+  return `It is half done. "wbt settle ${run_id} --go-on" makes the writes that are missing.`;
+}
+
+async function wantsToGoOn(api: ServerClient, run_id: string): Promise<boolean> {
+  if (!hasTerminal) return true;
+  const { may_go_on, written } = await api.call('run_record', { run_id });
+  return (
+    !may_go_on ||
+    written !== 'maybe' ||
+    agrees('If that leaves the chore half done, shall WBT go on with what is missing?')
+  );
+}
+
+async function settle(
+  api: ServerClient,
+  run_id: string,
+  { written, always, stop, goOn }: SettleOptions,
+): Promise<void> {
+  if (goOn) {
+    await api.call('run_go_on', { run_id });
+    return showResult(await followToEnd(api, await api.call('wbt_run_status', { run_id })));
+  }
+  if (stop && !written) throw new WbtError('invalid_arguments', '--stop needs --written yes or no.');
+  const go_on = written && !stop && (await wantsToGoOn(api, run_id));
+  const result = await api.call('settle', { run_id, written, always, go_on });
+  show(result, resultInWords(result));
+  if (result.written === 'maybe' || result.status === 'unknown') process.exitCode = EXIT.waitsForOwner;
 }
 
 async function listRuns(api: ServerClient, { wbt, limit, find, from, to }: RunsOptions): Promise<void> {
@@ -89,6 +135,10 @@ export const runCommands: Commands = (program, { api }) => {
       });
       const result = await followToEnd(api, begun);
       showResult(result, options.csv);
+      if (result.written === 'yes' && isFailure(result.status)) {
+        const prospect = prospectInWords(await api.call('run_record', { run_id: result.run_id }));
+        if (prospect) remark(prospect);
+      }
       await saveScreenshot(api, result.run_id, options.screenshot);
     });
   for (const flag of eachFlags()) run.addOption(flag);
@@ -103,13 +153,15 @@ export const runCommands: Commands = (program, { api }) => {
     .option('--limit <number>', 'how many', Number)
     .option(...CSV_OPTION)
     .option(...SCREENSHOT_OPTION)
-    .action(async (run_id: string | undefined, { screenshot, csv, ...search }: RunOptions & RunsOptions) => {
+    .option(...RECEIPT_OPTION)
+    .action(async (run_id: string | undefined, { screenshot, receipt, csv, ...search }: RunOptions & RunsOptions) => {
       if (run_id === undefined) {
-        if (screenshot || csv)
-          throw new WbtError('invalid_arguments', `--${csv ? 'csv' : 'screenshot'} needs a run id.`);
+        const [stray] = Object.entries({ csv, screenshot, receipt }).find(([, value]) => value) ?? [];
+        if (stray) throw new WbtError('invalid_arguments', `--${stray} needs a run id.`);
         return listRuns(api, search);
       }
       const record = await api.call('run_record', { run_id });
+      await saveReceipt(api, run_id, receipt);
       if (csv) return showResult(record, csv);
       const steps = record.steps.map(({ ok, step_id, ms, seen }) => [
         ok ? '  ok' : '  FAILED',
@@ -120,7 +172,9 @@ export const runCommands: Commands = (program, { api }) => {
       show(record, [
         `${record.wbt}, for ${record.client}, with ${JSON.stringify(record.parameters)}`,
         steps.length > 0 && columns(steps),
+        record.receipt && `The receipt of its last write:\n${receiptInWords(record.receipt)}`,
         ...resultInWords(record),
+        prospectInWords(record),
       ]);
       return saveScreenshot(api, run_id, screenshot);
     });
@@ -171,12 +225,14 @@ export const runCommands: Commands = (program, { api }) => {
 
   program
     .command('settle <run_id>')
-    .description('decide a run that is in doubt: read it back again, or say what you saw on the site')
+    .description(
+      'decide a run that is in doubt: read it back again, or say what you saw on the site; a half-done chore then goes on',
+    )
     .addOption(new Option('--written <answer>', 'whether the site has the write').choices(['yes', 'no']))
     .option('--always', "after a restore: the same for its batch's later rows that are in the same doubt")
-    .action(async (run_id: string, { written, always }: { written?: 'yes' | 'no'; always?: boolean }) => {
-      const result = await api.call('settle', { run_id, written, always });
-      show(result, resultInWords(result));
-      if (result.written === 'maybe' || result.status === 'unknown') process.exitCode = EXIT.waitsForOwner;
-    });
+    .option('--stop', 'do not go on with the writes that are missing')
+    .addOption(
+      new Option('--go-on', 'finish a half-done run that is not in doubt').conflicts(['written', 'stop', 'always']),
+    )
+    .action((run_id: string, options: SettleOptions) => settle(api, run_id, options));
 };

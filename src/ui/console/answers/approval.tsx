@@ -16,6 +16,7 @@ import { useKept } from '../tools/form/use-kept.js';
 import { Steps } from '../tools/outline.js';
 import { type Entries, entryNamed, type Input, type Outline, type RunRecord } from '../tools/types.js';
 import { actorInWords, counted, labelOf, valueInWords } from '../tools/words.js';
+import { BegunApproval } from './begun-approval.js';
 import type { AnswerProps } from './decision.js';
 import { Verdicts } from './verdicts.js';
 
@@ -138,7 +139,7 @@ export function ApprovalAnswer({ request }: AnswerProps): JSX.Element {
           </div>
         </details>
       </div>
-      <ApprovalForm request={request} outline={outline} />
+      {request.has_begun ? <BegunApproval request={request} /> : <ApprovalForm request={request} outline={outline} />}
       <p class="hint">
         Asked <Time at={recorded.reply.body.created_at} />. Without an answer it lapses <Time at={request.expires_at} />
         .

@@ -3,7 +3,8 @@ import { Icon, type IconName } from './icon.js';
 import { Time } from './time.js';
 
 interface Props {
-  path: string;
+  /** Without one, it leads nowhere. */
+  path?: string;
   icon: IconName;
   title: string;
   detail?: string;
@@ -28,9 +29,10 @@ export function Badges({ at, children }: { at: string; children: ComponentChildr
 }
 
 export function Row({ path, icon, title, detail, aside }: Props): JSX.Element {
+  const Line = path ? 'a' : 'div';
   return (
     <li>
-      <a href={`#${path}`}>
+      <Line class={path ? undefined : 'unlinked'} href={path && `#${path}`}>
         <span class="tile">
           <Icon name={icon} />
         </span>
@@ -40,7 +42,7 @@ export function Row({ path, icon, title, detail, aside }: Props): JSX.Element {
         </span>
         {aside}
         <Icon name="forward" />
-      </a>
+      </Line>
     </li>
   );
 }

@@ -13,8 +13,8 @@ import { Value } from './value.js';
 export function ValueList({ values }: { values: [name: string, value: unknown][] }): JSX.Element {
   return (
     <dl class="facts">
-      {values.map(([name, value]) => (
-        <div key={name}>
+      {values.map(([name, value], index) => (
+        <div key={index}>
           <dt>{labelOf(name)}</dt>
           <dd>
             <Value value={value} />

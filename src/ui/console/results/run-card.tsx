@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { LinkButton } from '../components/button.js';
 import { Notice, Pending } from '../components/states.js';
+import { Parts } from '../runs/parts.js';
 import type { Query } from '../server/use-query.js';
 import type { RunRecord } from '../tools/types.js';
 import { Collected } from './collected.js';
@@ -16,6 +17,11 @@ interface Props {
   isOutdated?: boolean;
   /** It has just been asked for, and is brought into view. */
   isNew?: boolean;
+}
+
+function wayOn(run: RunRecord): string {
+  if (isInDoubt(run)) return 'Settle it';
+  return run.half_done?.can_go_on ? 'Finish it' : 'See the details';
 }
 
 /** A run in short, under whatever began it. */
@@ -45,11 +51,15 @@ export function RunCard({ query, isWatched, isOutdated, isNew }: Props): JSX.Ele
         {image && run.finished_at && <Screenshot image={image} isPreview={run.status === 'previewed'} />}
         <div class="actions">
           <RunActions run={run} isWatched={isWatched} onChange={query.retry} />
-          <LinkButton path={`/runs/${run.run_id}`} tone={isInDoubt(run) ? 'primary' : 'plain'}>
-            {isInDoubt(run) ? 'Settle it' : 'See the details'}
+          <LinkButton
+            path={`/runs/${run.run_id}`}
+            tone={isInDoubt(run) || run.half_done?.can_go_on ? 'primary' : 'plain'}
+          >
+            {wayOn(run)}
           </LinkButton>
         </div>
       </section>
+      <Parts run={run} />
       <Collected run={run} />
     </>
   );

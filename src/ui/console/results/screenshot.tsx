@@ -2,9 +2,15 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Button } from '../components/button.js';
 
-export function Screenshot({ image, isPreview }: { image: string; isPreview: boolean }): JSX.Element {
+interface Props {
+  image: string;
+  isPreview?: boolean;
+  caption?: string;
+}
+
+export function Screenshot({ image, isPreview, caption: given }: Props): JSX.Element {
   const [isLarge, setLarge] = useState(false);
-  const caption = isPreview ? 'The site’s form, filled in' : 'The page when the run ended';
+  const caption = given ?? (isPreview ? 'The site’s form, filled in' : 'The page when the run ended');
   return (
     <figure class="screenshot">
       <figcaption class="spread">

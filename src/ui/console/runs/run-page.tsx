@@ -15,8 +15,11 @@ import { prefill } from '../tools/run-form.js';
 import { isEntries, type RunRecord } from '../tools/types.js';
 import { byActor, labelOf } from '../tools/words.js';
 import { Doubt } from './doubt.js';
+import { HalfDone } from './half-done.js';
 import { History } from './history.js';
 import { NoteForm } from './note-form.js';
+import { Parts } from './parts.js';
+import { Receipts } from './receipts.js';
 import { Healed, Timeline } from './timeline.js';
 
 const RUN_LIST = { name: 'Runs', path: '/runs' };
@@ -41,7 +44,8 @@ function Parameters({ run }: { run: RunRecord }): JSX.Element | null {
   );
 }
 
-function kindOf({ dry_run, revision, history }: RunRecord): string {
+function kindOf({ dry_run, revision, history, part_of, row }: RunRecord): string {
+  if (part_of) return row ? `Row ${row} of a run,` : 'A part of a run,';
   if (history.some(({ test_submission }) => test_submission)) return 'A test while teaching,';
   return `${dry_run ? 'A preview' : 'A run'}${revision ? ` of revision ${revision}` : ''},`;
 }
@@ -56,7 +60,8 @@ export function RunPage({ id }: { id: string }): JSX.Element {
     );
   }
   const { body: run, image } = query.reply;
-  const { current } = run;
+  const { current, part_of } = run;
+  const parent = part_of ? { name: 'The whole run', path: `/runs/${part_of}` } : RUN_LIST;
   function reuse({ id: toolId, name }: NonNullable<typeof current>): void {
     prefill(toolId, run.parameters);
     goTo(`/tools/${name}`);
@@ -72,12 +77,12 @@ export function RunPage({ id }: { id: string }): JSX.Element {
     </LinkButton>
   );
   return (
-    <Page title={run.wbt} parent={RUN_LIST} lead={lead} actions={toTool}>
+    <Page title={run.wbt} parent={parent} lead={lead} actions={toTool}>
       <section class="card stack" aria-label="The outcome">
         <Outcome run={run} />
         <div class="actions">
           <RunActions run={run} onChange={query.retry} />
-          {current && run.finished_at && !isInDoubt(run) && (
+          {current && run.finished_at && !isInDoubt(run) && !part_of && (
             <Button onClick={() => reuse(current)}>Start a new run from this one</Button>
           )}
         </div>
@@ -88,6 +93,9 @@ export function RunPage({ id }: { id: string }): JSX.Element {
         </p>
       )}
       {isInDoubt(run) && <Doubt run={run} onChange={query.retry} />}
+      <HalfDone run={run} onChange={query.retry} />
+      <Parts run={run} />
+      <Receipts run={run} hasScreenshot={image !== undefined} />
       <Collected run={run} />
       <Healed run={run} />
       <Timeline run={run} />

@@ -22,7 +22,8 @@ function LoggedStep({
   longest: number;
 }): JSX.Element {
   const { step_id, did, ok, seen, ms } = step;
-  const write = run.writes?.find((candidate) => candidate.step_id === step_id);
+  // A loop has many writes, which are shown as its rows.
+  const write = run.writes?.find((candidate) => candidate.step_id === step_id && candidate.row === undefined);
   const wasHeld = run.status === 'previewed' && run.step_id === step_id;
   return (
     <li class={ok ? 'good' : 'bad'}>
