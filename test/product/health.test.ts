@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { collect, definitionOf, fill, navigate, submit, useSharedWbt, useSite } from '../support/fixtures.js';
 import { page, startSite } from '../support/site.js';
 
-const wbt = useSharedWbt({ settings: { step_seconds: 1 } });
+const wbt = useSharedWbt({ settings: { step_seconds: 1, parallel_runs: 1 } });
 const site = await useSite(startSite());
 const healthOf = async (name) => (await wbt.operate('wbt_get', { wbt: name })).health;
 
@@ -30,8 +30,9 @@ describe('a form that refuses three runs', () => {
 describe('a record whose text is empty', () => {
   const LAYOUTS = {
     nothing: (text) => text && `<p>Notes: ${text}</p>`,
+    'a line under its label': (text) => `<p>Notes:</p><p>${text}</p><p>Owner:</p><p>Ada</p>`,
     'a term': (text) => `<dl><dt>Notes<dd>${text}<dt>Owner<dd>Ada</dl>`,
-    'a line': (text) => `<p>Notes: ${text}</p><p>Owner: Ada</p>`,
+    'a line': (text) => `<p>Notes: ${text}</p><p>Owner: Ada</p><p>State: Open</p><p>Thank you.</p>`,
     'a bold label': (text) => `<p><b>Notes:</b> ${text}</p><p><b>Owner:</b> Ada</p>`,
     'a line of one paragraph': (text) => `<p><b>Notes:</b> ${text}<br><b>Owner:</b> Ada</p>`,
     'a box by its selector': (text) => `<p>Owner: Ada</p><div id="notes">${text}</div>`,
@@ -47,7 +48,7 @@ describe('a record whose text is empty', () => {
     return results.map(({ data, message }) => (data ? data.notes : message));
   }
 
-  test.each(Object.keys(LAYOUTS).slice(1))('is read as empty in %s', async (layout) => {
+  test.each(Object.keys(LAYOUTS).slice(2))('is read as empty in %s', async (layout) => {
     expect(await read(layout, ['Call back', ''])).toEqual(['Call back', '']);
     expect((await healthOf('ticket')).status).toBe('ok');
   });
@@ -56,9 +57,17 @@ describe('a record whose text is empty', () => {
     const texts = ['Call back', ''];
     expect(await read('nothing', texts)).toEqual(['Call back', expect.stringContaining('no value labelled')]);
     expect((await healthOf('ticket')).status).toBe('ok');
+    texts.push('Paid');
+    const { stdout } = await wbt.cli(['run', 'ticket', '--each', wbt.file('ids.csv', 'id\n1\n2\n'), '--json']);
+    expect(JSON.parse(stdout).map(({ status }) => status)).toEqual(['broken', 'succeeded']);
     texts[0] = '';
     await wbt.run('ticket', { id: 0 });
     expect((await healthOf('ticket')).status).toBe('needs_repair');
+  });
+
+  test('is not one whose text has a colon', async () => {
+    const texts = ['Re: Hello'];
+    expect(await read('a line under its label', texts)).toEqual(texts);
   });
 
   test('is null as a number, as an empty cell is', async () => {
