@@ -9,6 +9,7 @@ import { inputsOf } from '../secret-parameters.js';
 import type { RunServices } from '../services.js';
 import type { FileOptions, FileRows } from './check.js';
 import { differencesInWords } from './differences.js';
+import { findHalfDone } from './half-done.js';
 import { earlierFiles, type SentRow, type Source, sentRows } from './history.js';
 import { keyInRound } from './keys.js';
 import type { Fault } from './row-fault.js';
@@ -80,7 +81,7 @@ function whenInWords({ created_at, id, status }: SentRow): string {
 }
 
 function doubtOf(
-  { row, sent, like, continued }: Entry,
+  { row, sent, like, continued, goesOn }: Entry,
   how: Comparison,
   runIds: ReadonlySet<string>,
 ): Doubt | undefined {
@@ -89,7 +90,7 @@ function doubtOf(
     const message = `A row like it ${whenInWords(like)}, with ${differences}.`;
     return { row: row.number, message, usage: USAGES.changed, ask: 'changed' };
   }
-  if (!sent || continued || runIds.has(row.runId ?? '')) return undefined;
+  if (!sent || continued || goesOn || runIds.has(row.runId ?? '')) return undefined;
   const message = `The same row ${whenInWords(sent)}: ${clip(parametersInWords(how.inputs, row.values), 80)}.`;
   return { row: row.number, message, usage: USAGES.repeats, ask: 'repeats' };
 }
@@ -147,6 +148,7 @@ export async function planRows(services: RunServices, wbt: Wbt, file: FileRows, 
     const knownKeys = entries.flatMap((entry) => entry.sent?.rowKey ?? []);
     const files = await earlierFiles(db, wbt.id, options, sent, knownKeys);
     recallCorrections(entries, sent, files, how);
+    await findHalfDone(services, wbt, entries, sent, how);
     findLookAlikes(entries, sent, files, how);
     const isCorrection = ({ row }: Entry): boolean => answerFor(row, 'changed', options) !== 'send';
     findContinued(entries, files, { ...how, isPiped, isCorrection });
@@ -174,7 +176,7 @@ export async function planRows(services: RunServices, wbt: Wbt, file: FileRows, 
       run_id: isSettled ? holder.id : null,
       repeated: isSettled,
     });
-    if (holder) plan[isSettled ? 'repeated' : 'inDoubt'] += 1;
+    if (holder && !entry.goesOn) plan[isSettled ? 'repeated' : 'inDoubt'] += 1;
     else plan.toSend += 1;
     if (!holder && entry.sent) plan.resent += 1;
     if (isSettled) skipped.push([row, holder]);

@@ -9,6 +9,7 @@ import { cancelRun } from '../cancellation.js';
 import type { Dispatcher } from '../dispatcher.js';
 import { checkAgain } from '../settlement.js';
 import { admit } from '../wbt-admission.js';
+import { wouldGoOn } from './half-done.js';
 import { type Counts, kindOf } from './results.js';
 import { parametersOf } from './rows.js';
 
@@ -105,8 +106,8 @@ export class BatchRunner {
     }
     // The key alone decides, although a default or the file's folder may have changed since it was spent.
     const holder = await runHoldingKey(services.db, wbt_id, key);
-    if (holder) return { run: holder, isRepeat: true };
     const given = parametersOf(wbt.definition.inputs, parameters, folder);
+    if (holder && (dry_run || !(await wouldGoOn(services, wbt, holder, given)))) return { run: holder, isRepeat: true };
     return admit(services, OWNER, { wbt, parameters: given, key, isDry: dry_run });
   }
 

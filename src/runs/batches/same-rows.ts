@@ -18,6 +18,8 @@ export interface Entry {
   like?: SentRow;
   /** Itself in the batch that this file goes on with. */
   continued?: EarlierRow;
+  /** It was half done, and its other writes can be made. */
+  goesOn?: boolean;
 }
 
 export interface Comparison {
@@ -108,7 +110,7 @@ export function findLookAlikes(
   if (gone.length === 0) return;
   // A row that an earlier batch was to send has been taken for a record of its own.
   const accepted = new Set(files.flatMap(({ rows }) => rows.map(({ rowKey }) => rowKey)));
-  const unknown = entries.filter((entry) => !entry.sent && !accepted.has(entry.rowKey));
+  const unknown = entries.filter((entry) => !entry.sent && !entry.like && !accepted.has(entry.rowKey));
   const unsent = unknown.map(({ row }) => ({ number: row.number, values: how.asSubmitted(row.values) }));
   const found = lookAlikes(how.inputs, how.fixed, unsent, gone);
   const byRun = new Map(gone.map((each) => [each.sent.id, each.sent]));
