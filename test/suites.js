@@ -55,7 +55,7 @@ export const SUITE_GROUPS = {
 
 /** These start first, so that no run ends with one of them alone on a core. The other files follow by size. */
 export const LONGEST_FILES = `
-  apps/package apps/django postgres/workers postgres/many-workers postgres/database
+  apps/package apps/django postgres/workers postgres/many-workers postgres/database postgres/moving
   product/own-window product/sign-in product/telegram-teaching product/extension product/full-disk product/long-dropdowns
   product/random-faults product/upgrade product/service product/faults product/secrets product/format-1 product/server`
   .trim()

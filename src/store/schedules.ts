@@ -1,4 +1,4 @@
-import { and, desc, eq, gt, gte, isNotNull, isNull, ne, sum } from 'drizzle-orm';
+import { and, desc, eq, gt, gte, isNotNull, isNull, ne, type SQL, sql, sum } from 'drizzle-orm';
 import type { Values } from '../definition/inputs.js';
 import type { Db } from './database.js';
 import type { Run } from './runs.js';
@@ -91,14 +91,37 @@ export function latestFirings(db: Db, scheduleId: string, limit: number): Promis
   return selectFirings(db, eq(firings.schedule_id, scheduleId), limit);
 }
 
+function isTelling({ id, active_since, dismissed_until }: Schedule): SQL | undefined {
+  const isUnseen = dismissed_until ? gt(firings.due_at, dismissed_until) : undefined;
+  return and(eq(firings.schedule_id, id), ne(firings.fate, 'skipped'), gte(firings.due_at, active_since), isUnseen);
+}
+
 /** Those since it was last edited, resumed or dismissed, but for the skipped ones. The latest first. */
 export function tellingFirings(db: Db, schedule: Schedule, limit: number): Promise<FiringWithRun[]> {
-  const { id, active_since, dismissed_until } = schedule;
-  const isNew = and(
-    gte(firings.due_at, active_since),
-    dismissed_until ? gt(firings.due_at, dismissed_until) : undefined,
-  );
-  return selectFirings(db, and(eq(firings.schedule_id, id), ne(firings.fate, 'skipped'), isNew), limit);
+  return selectFirings(db, isTelling(schedule), limit);
+}
+
+/**
+ * When those of its telling firings were due that wrote nothing against the owner's will, and that nobody has made up
+ * for. A later firing does not: it has a record of its own to write.
+ */
+export async function unwrittenFirings(db: Db, schedule: Schedule): Promise<Date[]> {
+  const hasGoneWrong = sql`(${runs.finished_at} is not null and ${runs.status} not in ('succeeded', 'previewed', 'denied', 'cancelled'))`;
+  const hasLapsed = sql`(${runs.status} in ('denied', 'cancelled') and ${runs.status} = 'cancelled' and not ${runs.was_cancelled})`;
+  const isMadeUp = sql`exists (select 1 from ${runs} later where later.wbt_id = ${runs.wbt_id} and later.status = 'succeeded'
+    and later.parameters_hash = ${runs.parameters_hash} and later.client <> ${runs.client} and later.finished_at > ${runs.finished_at})`;
+  const found = await db
+    .select({ due_at: firings.due_at })
+    .from(runs)
+    .innerJoin(firings, eq(firings.run_id, runs.id))
+    .where(
+      and(
+        isTelling(schedule),
+        sql`(${hasGoneWrong} or ${hasLapsed}) and ${runs.written} <> 'maybe' and not ${isMadeUp}`,
+      ),
+    )
+    .orderBy(firings.due_at);
+  return found.map(({ due_at }) => due_at);
 }
 
 /** Whether another run has done since what this one was for. */

@@ -103,7 +103,19 @@ const MONTH = {
       shop.parts = { Bolt: 4, Nut: 2, Cog: 9 };
     },
   },
-  7: { owner: async () => expect(await sendSheet(1)).toBe(0) },
+  6: {
+    morning: () => ledger.faults.set(`Hours ${dateOf(6)}`, 'refused'),
+    inbox: ['hours failing'],
+    left: ['hours failing'],
+  },
+  7: {
+    inbox: ['hours unwritten'],
+    async owner() {
+      ledger.faults.clear();
+      await wbt.json('run', 'hours', '--set', `reference=Hours ${dateOf(6)}`);
+      expect(await sendSheet(1)).toBe(0);
+    },
+  },
   8: { morning: () => restart('stop') },
   10: {
     inbox: ['code'],
@@ -240,7 +252,8 @@ test('a month leaves each record on its site once, and in the Inbox just what ne
 
   const expenses = [...Object.values(SHEETS).flat(), 'Mouse,18'];
   const sent = ledger.posts('/new').map(({ fields }) => `${fields.reference},${fields.amount}`);
-  expect(sent.sort()).toEqual([...DAYS.map((day) => `Hours ${dateOf(day)},5`), ...expenses].sort());
+  // The hours of the 6th were refused once.
+  expect(sent.sort()).toEqual([...[...DAYS, 6].map((day) => `Hours ${dateOf(day)},5`), ...expenses].sort());
   expect(office.sent('/claim')).toEqual([3, 10, 17, 24].map((day) => ({ week: dateOf(day) })));
 
   // Four sign-ins before the password was changed, and one try after.

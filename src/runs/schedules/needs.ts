@@ -1,6 +1,16 @@
+import { counted } from '../../base/text.js';
+import { partsUsedBy } from '../../catalog/parts.js';
+import { everyStepOf } from '../../definition/definition.js';
+import { runsParts } from '../../definition/steps.js';
 import { requestById } from '../../store/requests.js';
 import type { Run } from '../../store/runs.js';
-import { type FiringWithRun, hasSucceededSince, type Schedule, tellingFirings } from '../../store/schedules.js';
+import {
+  type FiringWithRun,
+  hasSucceededSince,
+  type Schedule,
+  tellingFirings,
+  unwrittenFirings,
+} from '../../store/schedules.js';
 import type { RunServices } from '../services.js';
 import { hasGaps } from './data-changes.js';
 import { wentWrong } from './notify-policy.js';
@@ -10,7 +20,7 @@ import { DAY_MS } from './wall-clock.js';
 /** Why a schedule is in the Inbox. It is worked out from its firings, so it ends with its cause. */
 
 export interface Need {
-  reason: 'paused' | 'missed' | 'unanswered' | 'failing' | 'incomplete';
+  reason: 'paused' | 'missed' | 'unanswered' | 'failing' | 'incomplete' | 'unwritten';
   message: string;
 }
 
@@ -65,8 +75,7 @@ export function needOf({ firings, hasLapsed, isMended, watchesChanges, catchesUp
   return { reason: 'incomplete', message: `${lastRuns(partial)} did not see everything. ${seen}` };
 }
 
-export async function currentNeed({ db, catalog }: RunServices, schedule: Schedule): Promise<Need | undefined> {
-  if (schedule.problem !== null) return { reason: 'paused', message: schedule.problem };
+async function needOfLatest({ db, catalog }: RunServices, schedule: Schedule): Promise<Need | undefined> {
   // The console asks after every change, and a run can hold thousands of rows.
   const [latest] = schedule.paused ? [] : await tellingFirings(db, schedule, 1);
   if (!latest || (latest.run?.status === 'succeeded' && !hasGaps(latest.run.result ?? {}))) return undefined;
@@ -84,4 +93,25 @@ export async function currentNeed({ db, catalog }: RunServices, schedule: Schedu
     watchesChanges: schedule.notify === 'changes',
     catchesUp: wbt?.definition.wbt_type === 'getting_data' && isDaily,
   });
+}
+
+/** A loop finds the rows that it missed on its list again. Any other write that failed stays missing. */
+async function needOfEarlier({ db, catalog }: RunServices, schedule: Schedule): Promise<Need | undefined> {
+  const definition = catalog.find(schedule.wbt_id)?.definition;
+  if (schedule.paused || definition?.wbt_type !== 'submitting_form') return undefined;
+  const steps = [definition, ...partsUsedBy(catalog, definition).map((part) => part.definition)].flatMap(everyStepOf);
+  if (steps.some((step) => step.do === 'each' && runsParts(step))) return undefined;
+  const [first, ...others] = await unwrittenFirings(db, schedule);
+  if (!first) return undefined;
+  const day = first.toLocaleDateString('sv', { timeZone: schedule.time_zone });
+  const more = others.length > 0 ? `, and ${counted(others.length, 'later one')},` : '';
+  return {
+    reason: 'unwritten',
+    message: `Its firing of ${day}${more} did not write what it was to. Run it with those values, or dismiss this.`,
+  };
+}
+
+export async function currentNeed(services: RunServices, schedule: Schedule): Promise<Need | undefined> {
+  if (schedule.problem !== null) return { reason: 'paused', message: schedule.problem };
+  return (await needOfLatest(services, schedule)) ?? needOfEarlier(services, schedule);
 }
