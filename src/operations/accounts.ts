@@ -9,7 +9,7 @@ import { cancelWaiting } from '../runs/cancellation.js';
 import { type Account, deleteAccount, secretNames } from '../store/accounts.js';
 import { BROWSER_CHOICES } from '../store/records.js';
 import type { OwnerRequest } from '../store/requests.js';
-import { unfinishedRuns } from '../store/runs.js';
+import { type Run, unfinishedRuns } from '../store/runs.js';
 import { type Call, ownerOperation } from './operation.js';
 import { deadlineFor } from './runs.js';
 import { requestsMetBy, resumeWaitingWork, secretRequests, withAccountLock } from './store-secrets.js';
@@ -121,11 +121,13 @@ async function endWorkOf({ services, caller }: Call, name: string, wbtIds: reado
   const message = `The account "${name}" was removed.`;
   const isOwn = ({ subject }: OwnerRequest): boolean => subject.account === name;
   const requestIds = (await requests.pending()).filter(isOwn).map(({ id }) => id);
-  await cancelWaiting(dispatcher, caller.name, ({ wbt_id, request_id }) =>
-    wbtIds.includes(wbt_id) || requestIds.includes(request_id ?? '') ? { message } : undefined,
+  const goesByIt = ({ wbt_id, account }: Run): boolean =>
+    account === null ? wbtIds.includes(wbt_id) : account === name;
+  await cancelWaiting(dispatcher, caller.name, (run) =>
+    goesByIt(run) || requestIds.includes(run.request_id ?? '') ? { message } : undefined,
   );
-  for (const { id, wbt_id, status, writes } of await unfinishedRuns(db))
-    if (wbtIds.includes(wbt_id) && status === 'running' && writes.length === 0) dispatcher.abort(id, message);
+  for (const run of await unfinishedRuns(db))
+    if (goesByIt(run) && run.status === 'running' && run.writes.length === 0) dispatcher.abort(run.id, message);
   await ownerLogins.end(name, message);
   await requests.withdraw(isOwn);
   await forgetWait(db, name);

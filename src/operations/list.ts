@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { listAccountGrants, revokeAccountGrants } from './account-grants.js';
 import { addAccount, listAccounts, loginAccount, removeAccount } from './accounts.js';
 import { ASSISTANT_OPERATIONS } from './ask.js';
 import { backup } from './backup.js';
@@ -67,6 +68,8 @@ export const OPERATIONS = [
   loginAccount,
   listAccounts,
   removeAccount,
+  listAccountGrants,
+  revokeAccountGrants,
   ...SECRET_OPERATIONS,
   createToken,
   listTokens,

@@ -70,10 +70,11 @@ async function ofRequest(services: Services, id: string): Promise<Subject> {
       warnings: usersInWords(services.catalog, change.definition),
     };
   if (change?.action === 'revert') return ofRevision(services, wbt_id ?? '', change.revision, revision);
-  const concerned =
-    run_id === undefined ? wbt_id : (await wholeOf(services.db, await services.dispatcher.get(run_id))).wbt_id;
+  const run = run_id === undefined ? undefined : await wholeOf(services.db, await services.dispatcher.get(run_id));
+  const concerned = run?.wbt_id ?? wbt_id;
   if (concerned === undefined) throw new WbtError('not_found', `Request ${id} is not about a WBT.`);
   const subject = await ofRevision(services, concerned, revision);
+  if (run?.account) return { ...subject, definition: { ...subject.definition, account: run.account } };
   const warning = change?.action === 'remove' && removalWarning(services.catalog, subject.definition.name);
   return warning ? { ...subject, warnings: [warning] } : subject;
 }

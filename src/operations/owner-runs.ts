@@ -3,6 +3,7 @@ import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import type { FieldError } from '../definition/parameters.js';
 import { checkEdits, uploadsForEdits } from '../runs/approvals.js';
+import { rowsGiven } from '../runs/call-rows.js';
 import { goOnWith } from '../runs/half-done.js';
 import { uploadsOf } from '../runs/uploads.js';
 import { admit, checkParameters, type WbtCall } from '../runs/wbt-admission.js';
@@ -86,6 +87,11 @@ export const approvalTrial = ownerOperation({
     const { values, errors } = await checkEdits(dispatcher, run, call.caller, args.parameters);
     if (errors.length > 0 || !args.preview) return { body: { errors } };
     const uploads = uploadsForEdits(dispatcher, run, call.caller);
-    return begin(call, { wbt, parameters: values, problemId: run.problem_id, isDry: true, uploads });
+    const given = {
+      parameters: values,
+      rows: run.is_of_rows ? rowsGiven(values) : undefined,
+      account: run.account ?? undefined,
+    };
+    return begin(call, { wbt, ...given, problemId: run.problem_id, isDry: true, uploads });
   },
 });

@@ -3,7 +3,7 @@ import { requireRight } from '../access/caller.js';
 import { WbtError } from '../base/errors.js';
 import { closed } from '../base/schema.js';
 import { approveChange } from '../requests/changes.js';
-import { approveRun } from '../runs/approvals.js';
+import { approveRun, grantAccount } from '../runs/approvals.js';
 import { cancelExpired, reject } from '../runs/cancellation.js';
 import { sendAfterAll } from '../runs/restored/resend-answers.js';
 import { allowCall } from '../runs/site-tools/consent.js';
@@ -34,7 +34,8 @@ const APPROVALS: Record<RequestKind, Approval> = {
   restore: confirmNothingSent,
   resend: ({ services, caller }, request) => sendAfterAll(services.dispatcher, request, caller, false),
   origin: permit,
-  grant: permit,
+  grant: (call, request) =>
+    request.subject.wbt_id ? grantAccount(call.services.dispatcher, request, call.caller) : permit(call, request),
   publish: ({ services, caller }, request) => services.creator.approvePublication(request, caller),
   takeover: ({ services, caller }, request) => services.requests.close(services.db, request, 'approved', caller.name),
   chrome: async () => {

@@ -63,20 +63,30 @@ export const executor = operation({
         'This must be an object, or a list of {key, value}.',
       )
       .optional()
-      .describe('Its inputs, as an object or a list of {key, value}.'),
+      .describe('Its inputs.'),
+    rows: z
+      .array(z.record(z.string(), z.unknown()))
+      .min(1)
+      .max(LIMITS.rowsToWrite, `A call takes at most ${LIMITS.rowsToWrite} rows. Send the rest in another.`)
+      .optional()
+      .describe('Several sets of parameters.'),
+    account: z.string().max(40).optional().describe('Another account of its site.'),
     idempotency_key: idempotencyKey,
     problem_id: z.string().optional().describe('From wbt_problem, to file the run under.'),
-    dry_run: z.boolean().optional().describe('Fill in the form, and show what would be sent without sending it.'),
+    dry_run: z.boolean().optional().describe('Show what would be sent, and send nothing.'),
   }),
   effect: 'acts',
   who: 'run',
   command: 'run',
-  async run(call, { wbt, parameters = {}, idempotency_key, problem_id, dry_run = false }) {
+  async run(call, { wbt, parameters = {}, rows, account, idempotency_key, problem_id, dry_run = false }) {
     const { services, caller } = call;
     const deadline = deadlineFor(call);
+    const shared = asObject(parameters);
     const wbtCall = {
       wbt: services.catalog.get(wbt),
-      parameters: asObject(parameters),
+      parameters: shared,
+      rows: rows?.map((row) => ({ ...shared, ...row })),
+      account: account || undefined,
       key: idempotency_key,
       problemId: problem_id,
       isDry: dry_run,
@@ -91,12 +101,11 @@ export const executor = operation({
 
 export const runStatus = operation({
   name: 'wbt_run_status',
-  description:
-    'Get the result of a run, or wait for it. For a run in doubt ("written": "maybe") it reads the record back again, where the WBT can.',
+  description: 'Get the result of a run, or wait for it. A run in doubt is read back again.',
   input: closed({
     run_id: runId,
     wait_seconds: waitSeconds,
-    cursor: z.string().optional().describe('From an earlier result, for more of its data.'),
+    cursor: z.string().optional().describe('From an earlier result, for more.'),
   }),
   effect: 'reads',
   who: 'run',
@@ -118,8 +127,7 @@ export const runStatus = operation({
 
 export const runCancel = operation({
   name: 'wbt_run_cancel',
-  description:
-    'Cancel a run that has not ended. A form that has gone out already cannot be called back; "written" says so.',
+  description: 'Cancel a run. What has been sent cannot be called back.',
   input: closed({ run_id: runId }),
   effect: 'records',
   who: 'run',

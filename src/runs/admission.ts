@@ -21,6 +21,8 @@ import { type CallIdentity, isResend, isSameCall, REPEAT_WINDOW_MS } from './rep
 /** How to find the earlier run that a call repeats. */
 export interface RepeatRule extends CallIdentity {
   wbtId: string;
+  /** Null or left out for the WBT's own. */
+  account?: string | null;
   /** Who calls. */
   client: string;
   key?: string;
@@ -28,7 +30,8 @@ export interface RepeatRule extends CallIdentity {
   mayResend?(run: Run): boolean;
 }
 
-type CallColumn = 'wbt' | 'revision' | 'client' | 'site' | 'dry_run' | 'submitted' | 'parameters' | 'test_submission';
+type CallColumn =
+  'is_of_rows' | 'wbt' | 'revision' | 'client' | 'site' | 'dry_run' | 'submitted' | 'parameters' | 'test_submission';
 
 export interface Proposal extends Omit<RepeatRule, 'client'> {
   run: Pick<NewRun, CallColumn>;
@@ -57,12 +60,12 @@ export function requireSmall(parameters: object): void {
 
 /** The run that a call repeats, if there is one. Throws `KeyInUse` if another call has spent its key. */
 export async function repeatedRun(db: Db, rule: RepeatRule): Promise<Run | undefined> {
-  const { wbtId, key, hash, mayResend } = rule;
-  const holder = key === undefined ? undefined : await runHoldingKey(db, wbtId, key);
+  const { wbtId, account = null, key, hash, mayResend } = rule;
+  const holder = key === undefined ? undefined : await runHoldingKey(db, wbtId, key, account);
   if (holder && !isSameCall(rule, holder)) throw new KeyInUse(holder.id);
   if (holder || !mayResend) return holder;
   const now = Date.now();
-  const similar = await runsWithParameters(db, wbtId, hash, new Date(now - REPEAT_WINDOW_MS));
+  const similar = await runsWithParameters(db, wbtId, hash, { since: new Date(now - REPEAT_WINDOW_MS), account });
   for (const run of similar.filter(mayResend)) {
     const hasLaterWrite = (await writesAfter(db, run)).some(({ client }) => client === rule.client);
     if (isResend(run, hasLaterWrite, now)) return run;
@@ -78,13 +81,14 @@ export async function admitRun(db: Db, proposal: Proposal): Promise<Admitted> {
     const message = `${LIMITS.waitingRuns} runs are waiting already.`;
     throw new WbtError('too_large', message, 'Try again when some have ended.');
   }
-  const { wbtId, key, hash, problem, details } = proposal;
+  const { wbtId, account, key, hash, problem, details } = proposal;
   const { client, wbt, parameters, dry_run } = proposal.run;
   const run = await insertRun(db, {
     ...proposal.run,
     id: newId('run'),
     problem_id: await (problem.id ? continueProblem(db, problem.id, dry_run) : openProblem(db, problem.text, client)),
     wbt_id: wbtId,
+    account,
     idempotency_key: key,
     submitted_hash: hash,
     parameters_hash: hash,

@@ -10,6 +10,7 @@ import type { RequestSubject } from '../store/records.js';
 import type { Run } from '../store/runs.js';
 import { revisionOf } from '../store/wbts.js';
 import { parametersInWords } from './parameter-words.js';
+import { definitionOfRun } from './position.js';
 
 /** When the owner is asked about a run, and in what words. They are asked once for a run and all its parts. */
 
@@ -32,14 +33,16 @@ export async function approvalQuestion(
 ): Promise<Question> {
   const run = await wholeOf(db, asker);
   const { client, wbt, parameters, revision } = run;
-  const definition = await revisionOf(db, run.wbt_id, revision ?? 0);
-  if (!definition) throw new Error('The run has no definition.');
+  const published = await revisionOf(db, run.wbt_id, revision ?? 0);
+  if (!published) throw new Error('The run has no definition.');
+  const definition = definitionOfRun(published, run);
+  const isWriting = published.wbt_type === 'submitting_form' && !run.dry_run;
   const act = run.written === 'no' ? 'run' : 'go on with the half-done';
-  const names = namesUsedBy(definition).join(', ');
+  const names = namesUsedBy(published).join(', ');
   const sentences = [
     `${clientInWords(client)} wants to ${run.dry_run ? 'preview (fill in, but not send)' : act} ${wbt}${placeInWords(definition)}, with ${parametersInWords(definition.inputs, parameters)}.`,
-    catalog ? usesInWords(catalog, definition) : names && `It uses ${names}.`,
-    rows && `It would write ${counted(rows.length, 'row')}.`,
+    catalog ? usesInWords(catalog, published) : names && `It uses ${names}.`,
+    rows && isWriting && `It would write ${counted(rows.length, 'row')}.`,
   ];
   const has_begun = asker.checkpoint || asker.part ? true : undefined;
   const subject = { run_id: asker.id, wbt, revision: revision ?? undefined, parameters, rows, has_begun } as const;

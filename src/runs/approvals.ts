@@ -2,8 +2,10 @@ import { type Caller, OWNER } from '../access/caller.js';
 import type { UploadCheck } from '../access/uploads.js';
 import { WbtError } from '../base/errors.js';
 import { fingerprint } from '../base/json.js';
+import { isSupervised } from '../catalog/parts.js';
 import { errorsInWords, type FieldError } from '../definition/parameters.js';
 import { keepingMasked } from '../definition/secret-inputs.js';
+import { addAccountGrant } from '../store/account-grants.js';
 import type { Db } from '../store/database.js';
 import { lineageOf, markApproved } from '../store/parts.js';
 import { closeRequest, type OwnerRequest } from '../store/requests.js';
@@ -14,7 +16,7 @@ import { recordEvent } from './ledger.js';
 import { inputsOf } from './secret-parameters.js';
 import { takeFiles, withTakenFiles } from './taken-files.js';
 import { uploadsOf } from './uploads.js';
-import { checkParameters } from './wbt-admission.js';
+import { awaitOwner, checkParameters } from './wbt-admission.js';
 
 /** Lets runs that wait for the owner go on. */
 
@@ -107,6 +109,27 @@ export async function approveRun(
     await updateRun(db, run.id, { parameters, parameters_hash, checkpoint: withRows ?? checkpoint });
     await markApproved(db, lineage.at(-1)?.id ?? run.id);
   });
+}
+
+/** Grants a client another account for a WBT. The runs that have waited for it still need any approval of their own. */
+export async function grantAccount(dispatcher: Dispatcher, request: OwnerRequest, caller: Caller): Promise<void> {
+  const { services } = dispatcher;
+  const { wbt_id = '', account = '' } = request.subject;
+  const wbt = services.catalog.get(wbt_id);
+  const runs = await services.db.transaction(async (db) => {
+    await services.requests.close(db, request, 'approved', caller.name);
+    await addAccountGrant(db, { client: request.client, wbt_id, account });
+    const freed: Run[] = [];
+    for (const { id } of await runsWaitingFor(db, request.id)) {
+      const run = await updateRun(db, id, { status: 'queued', request_id: null });
+      await recordEvent(db, run, caller.name, 'decision', { decision: 'approve', request_id: request.id });
+      freed.push(await awaitOwner(services, db, run, wbt, isSupervised(services.catalog, wbt)));
+    }
+    return freed;
+  });
+  for (const run of runs) if (run.status === 'queued') void dispatcher.start(run);
+  services.requests.changed.emit();
+  dispatcher.changed.emit();
 }
 
 /** Closes a request that has been met, and lets its runs go on. */

@@ -6,7 +6,7 @@ import type { CollectedList } from '../engine/execution.js';
 import { testOfMark } from '../engine/lists/row-identity.js';
 import type { Db } from '../store/database.js';
 import { addDeliveries } from '../store/deliveries.js';
-import type { KeptList, Outcome } from '../store/records.js';
+import type { DeliveryScope, KeptList, Outcome } from '../store/records.js';
 
 const MOST_ROW_ERRORS = 20;
 
@@ -55,13 +55,17 @@ export function withLists(outcome: Outcome, lists: readonly KeptList[]): Outcome
 }
 
 /** A row that failed has not been delivered, and comes again in the next run. */
-export async function recordDeliveries(db: Db, wbtId: string, lists: readonly KeptList[]): Promise<void> {
+export async function recordDeliveries(
+  db: Db,
+  { wbt_id, prefix }: DeliveryScope,
+  lists: readonly KeptList[],
+): Promise<void> {
   for (const { step, keys, failures } of lists) {
     const failed = new Set(failures.map(({ index }) => keys[index]));
     await addDeliveries(
       db,
-      wbtId,
-      step.name,
+      wbt_id,
+      prefix + step.name,
       keys.filter((key) => key !== '' && !failed.has(key)),
     );
   }

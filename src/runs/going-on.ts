@@ -9,7 +9,8 @@ import type { Db } from '../store/database.js';
 import { partsOf } from '../store/parts.js';
 import { type NewRun, type Run, updateRun } from '../store/runs.js';
 import { writtenOf } from './ledger.js';
-import { isOverCollected, type Row, rowsOf } from './parts/rows.js';
+import { rowsAt } from './parts/given-rows.js';
+import { isOverCollected, type Row } from './parts/rows.js';
 import { parametersOfUse } from './parts/use-call.js';
 import {
   definitionOfRun,
@@ -93,9 +94,13 @@ export function isCorrectedBy(definition: Definition, part: Run, row: Row): bool
   return part.status !== 'succeeded' && outlook.is !== 'other' && outlook.isTelling === true;
 }
 
-function outlookOfRows(run: Run, sequel: Sequel, loop: StepOf<'each'>, written: Run[], isExact: boolean): Outlook {
-  const { definition, parameters } = sequel;
-  const rows = rowsOf(definition, { ...run, parameters }, loop);
+function outlookOfRows(
+  rows: Row[],
+  { definition }: Sequel,
+  loop: StepOf<'each'>,
+  written: Run[],
+  isExact: boolean,
+): Outlook {
   const lost = written.filter(
     (part) => !rows.some((row) => row.key === part.idempotency_key || isCorrectedBy(definition, part, row)),
   );
@@ -115,7 +120,10 @@ export async function outlookOf(services: RunServices, run: Run, sequel: Sequel,
   if (!part) return own;
   let inner: Outlook = barred(`Its step ${step.id} has been changed, or the WBT that it uses is gone.`);
   const wbt = services.catalog.find(part.wbt_id);
-  if (step.do === 'each' && part.part?.row) inner = outlookOfRows(run, sequel, step, written, isExact);
+  if (step.do === 'each' && part.part?.row) {
+    const rows = await rowsAt(services, sequel.definition, { ...run, parameters: sequel.parameters }, step);
+    inner = outlookOfRows(rows, sequel, step, written, isExact);
+  }
   if (step.do === 'use' && wbt?.name === step.wbt) {
     const parameters = await parametersOfUse(services, wbt, step, valuesOf({ ...run, parameters: sequel.parameters }));
     inner = await outlookOf(services, part, { definition: wbt.definition, parameters: parameters.kept }, isExact);

@@ -4,6 +4,7 @@ import type { Definition } from '../definition/definition.js';
 import { type Run, updateRun } from '../store/runs.js';
 import type { Dispatcher } from './dispatcher.js';
 import { outlookOf } from './going-on.js';
+import { definitionOfRun } from './position.js';
 import { canBeHalfDone, foundBy, takeUp } from './sequel.js';
 import type { RunServices } from './services.js';
 import { takeFiles } from './taken-files.js';
@@ -25,8 +26,10 @@ export async function prospectOf(services: RunServices, run: Run): Promise<Prosp
   const { finished_at, written, status, parent_id, parameters } = run;
   const wbt = services.catalog.find(run.wbt_id);
   const isShort = finished_at !== null && written === 'yes' && status !== 'succeeded';
-  if (!isShort || parent_id !== null || run.revision === null || !wbt || !canBeHalfDone(wbt)) return undefined;
-  const outlook = await outlookOf(services, run, { definition: wbt.definition, parameters }, true);
+  if (!isShort || parent_id !== null || run.revision === null || !wbt) return undefined;
+  const definition = definitionOfRun(wbt.definition, run);
+  if (!canBeHalfDone({ definition })) return undefined;
+  const outlook = await outlookOf(services, run, { definition, parameters }, true);
   const found = await foundBy(services.db, run, outlook, parameters);
   return found && { can_go_on: !found.refusal, why: outlook.why ?? found.refusal?.message };
 }

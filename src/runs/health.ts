@@ -70,6 +70,8 @@ export async function noteHealth({ db, catalog }: RunServices, run: Run): Promis
     const proven = written === 'yes' ? { untested: false as const } : {};
     return catalog.noteHealth(wbt_id, revision, { ...proven, needs_repair: null, last_success_at: new Date() });
   }
+  // Another account may lack a right, or see its pages in another language.
+  if (run.account !== null) return;
   const definition = ['broken', 'validation_error'].includes(status) && (await revisionOf(db, wbt_id, revision));
   if (!definition) return;
   const recent = await latestRuns(db, RUNS_LOOKED_AT, wbt_id);

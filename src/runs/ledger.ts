@@ -7,6 +7,7 @@ import { addEvent, type ProblemEvent } from '../store/problems.js';
 import type { KeptList, Outcome, Receipt, WriteRecord } from '../store/records.js';
 import { lockedRun, type NewRun, type Run, updateHeldRun, updateRun } from '../store/runs.js';
 import { recordDeliveries } from './collected-lists.js';
+import { scopeOf } from './position.js';
 import { followRun } from './problems.js';
 
 /** The ledger is the table of runs. These are all the ways in which a run's writes and its end are put there. */
@@ -109,7 +110,7 @@ export function endRun(database: Db, run: Run, outcome: Outcome, lists: readonly
     if (!now || now.finished_at || now.holder !== run.holder) return undefined;
     // The rows that a used WBT has found are delivered only once the run that it is part of has seen to them.
     if (run.part?.scope) await updateRun(db, run.id, { lists: [...lists] });
-    else if (outcome.status === 'succeeded' && !run.dry_run) await recordDeliveries(db, run.wbt_id, lists);
+    else if (outcome.status === 'succeeded' && !run.dry_run) await recordDeliveries(db, scopeOf(run), lists);
     return recordEnd(db, now, outcome);
   });
 }

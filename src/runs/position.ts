@@ -6,13 +6,23 @@ import { asLiteral } from '../definition/template.js';
 import { branchOf, isCalledForBy } from '../engine/conditions.js';
 import type { DeliveryScope, WriteRecord } from '../store/records.js';
 import type { Run } from '../store/runs.js';
+import { overRows } from './call-rows.js';
 
 /** Which steps a run has, where among them it stands, and how it gets its page back. */
 
 type Placed = Pick<Run, 'checkpoint' | 'part'>;
 
+/** With the account and the rows that it was called with. */
+export function definitionOfRun(
+  published: Definition,
+  { part, account, is_of_rows }: Pick<Run, 'part'> & Partial<Run>,
+): Definition {
+  const definition = account ? { ...published, account } : published;
+  return is_of_rows ? overRows(definition) : withOwnSteps(definition, part);
+}
+
 /** A row's run has the steps of its loop. The read-back goes to whichever makes the last write. */
-export function definitionOfRun(definition: Definition, { part }: Pick<Run, 'part'>): Definition {
+function withOwnSteps(definition: Definition, part: Run['part']): Definition {
   const loop = part?.row && stepWithId(definition, part.step_id);
   const verified = verifiedLoop(definition);
   const verify = verified?.id === loop?.id ? definition.verify : [];
@@ -30,8 +40,8 @@ export function ownWrites({ writes }: Pick<Run, 'writes'>): WriteRecord[] {
   return writes.filter(({ run_id }) => run_id === undefined);
 }
 
-export function scopeOf({ wbt_id, part }: Pick<Run, 'wbt_id' | 'part'>): DeliveryScope {
-  return part?.scope ?? { wbt_id, prefix: '' };
+export function scopeOf({ wbt_id, part, account }: Pick<Run, 'wbt_id' | 'part'> & Partial<Run>): DeliveryScope {
+  return part?.scope ?? { wbt_id, prefix: account ? `${account}:` : '' };
 }
 
 /** The id of the step whose parts are under way, or were when the run ended. */

@@ -1,6 +1,7 @@
 import { WbtError } from '../base/errors.js';
 import { isRecord } from '../base/json.js';
 import type { Parameter, Values } from '../definition/inputs.js';
+import type { RowReport } from '../store/records.js';
 import type { RunResult } from './result.js';
 
 const PAGE_CHARACTERS = 15_000;
@@ -50,9 +51,26 @@ function pagesOf(data: Values): Values[] {
   return pages.length > 0 && Object.keys(page).length === 0 ? pages : [...pages, page];
 }
 
+function withoutLongData(row: RowReport): RowReport {
+  if (sizeOf(row) <= PAGE_CHARACTERS) return row;
+  return {
+    ...row,
+    data: undefined,
+    message: `${row.message ?? ''} For its data, call wbt_run_status with its run_id.`.trim(),
+  };
+}
+
+/** Rows that fill the page leave no room for `writes`, which tells nothing that they do not. */
+function pagesOfResult({ data, rows, writes = [] }: RunResult): Partial<RunResult>[] {
+  if (data || !rows) return pagesOf(data ?? {}).map((page) => ({ data: data && page }));
+  if (sizeOf([rows, writes]) <= PAGE_CHARACTERS) return [{}];
+  const pages = pagesOf({ rows: rows.map(withoutLongData) as unknown as Values[] });
+  return pages.map((page) => ({ ...page, writes: undefined }));
+}
+
 /** The result with one page of its data, and the cursor of the next page if there is one. */
 export function paged(result: RunResult, cursor = '0'): RunResult {
-  const pages = pagesOf(result.data ?? {});
+  const pages = pagesOfResult(result);
   const index = Number(cursor);
   if (!pages[index])
     throw new WbtError(
@@ -60,8 +78,12 @@ export function paged(result: RunResult, cursor = '0'): RunResult {
       `cursor: This run has no page "${cursor}".`,
       'Leave it out to start again.',
     );
-  if (pages.length === 1) return result;
-  if (index === pages.length - 1) return { ...result, data: pages[index] };
+  if (index === pages.length - 1) return { ...result, ...pages[index] };
   const next = `This is page ${index + 1} of ${pages.length} of the data. For the next, call wbt_run_status with run_id "${result.run_id}" and cursor "${index + 1}". Join values that have the same key.`;
-  return { ...result, data: pages[index], cursor: String(index + 1), next };
+  return {
+    ...result,
+    ...pages[index],
+    cursor: String(index + 1),
+    next: result.data ? next : `${result.next ?? ''} ${next}`.trim(),
+  };
 }

@@ -11,6 +11,8 @@ export interface RunResult extends Omit<Outcome, 'status'> {
   run_id: string;
   problem_id: string;
   wbt: string;
+  /** Where it is not the WBT's own. */
+  account?: string;
   status: RunStatus;
   written: Written;
   writes?: WriteRecord[];
@@ -102,7 +104,16 @@ export function withoutReceipts({ receipt: _receipt, writes, ...result }: RunRes
 
 export function resultOf(run: Run, request?: RequestView): RunResult {
   const { id: run_id, problem_id, wbt, status, written, result } = run;
-  const head = { run_id, problem_id, wbt, status, message: '', written, part_of: run.parent_id ?? undefined };
+  const head = {
+    run_id,
+    problem_id,
+    wbt,
+    account: run.account ?? undefined,
+    status,
+    message: '',
+    written,
+    part_of: run.parent_id ?? undefined,
+  };
   const body =
     result && run.finished_at
       ? { ...(run.is_unapproved ? withheld(result) : result), status, next: result.next ?? adviceFor(run, result) }

@@ -5,6 +5,7 @@ import type { Input } from '../definition/inputs.js';
 import { mapSecrets, secretNamesOf, withSecrets } from '../definition/secret-inputs.js';
 import { foundSecretNames, putSecretNames, rewriteParameters } from '../store/secret-parameters.js';
 import { sealerOf, sealValues } from '../vault/sealed-values.js';
+import { rowsInput } from './call-rows.js';
 import type { RunnerServices } from './services.js';
 
 /** A WBT's secret inputs: those that its definition marks, and those that a run has typed into a password box. */
@@ -34,7 +35,7 @@ export async function noteSecretInput(services: Services, wbt: Tool, name: strin
   await services.db.transaction(async (db) => {
     await putSecretNames(db, wbt.id, [...(await foundSecretNames(db, wbt.id)), name]);
     await rewriteParameters(db, wbt.id, {
-      seal: (parameters) => mapSecrets(inputs, parameters, noteAndSeal),
+      seal: (parameters) => mapSecrets([...inputs, rowsInput(inputs)], parameters, noteAndSeal),
       mask: (told) => redactor.clean(told),
     });
   });

@@ -9,6 +9,7 @@ import { latestOnTopic } from '../store/requests.js';
 import { type Run, runHoldingKey } from '../store/runs.js';
 import type { Wbt } from '../store/wbts.js';
 import type { Proposal } from './admission.js';
+import { isRowOfCall, ROWS_STEP } from './call-rows.js';
 import { type Outlook, outlookOf, reopenRun } from './going-on.js';
 import { recordEvent } from './ledger.js';
 import { definitionOfRun } from './position.js';
@@ -21,6 +22,8 @@ import type { RunServices } from './services.js';
 
 interface SequelCall {
   wbt: Wbt;
+  account: string | null;
+  isOfRows?: boolean;
   key?: string;
   isKeyMadeUp?: boolean;
 }
@@ -42,7 +45,9 @@ export async function foundBy(db: Db, run: Run, outlook: Outlook, parameters: Va
   const why = isFromBackup
     ? `It is from a restored backup, and may have gone on since; see ${restore.id}.`
     : outlook.why;
-  if (outlook.is === 'open' && !isFromBackup) return { run };
+  const ofRow = `Run ${run.id}, a row of ${run.parent_id}, has saved a part of this. Give it in "rows" to go on with that.`;
+  if (outlook.is === 'open' && !isFromBackup)
+    return { run, refusal: isRowOfCall(run) ? { message: ofRow } : undefined };
   // The very same call gets the earlier run's result, as after any write.
   const isSame = fingerprint(parameters) === fingerprint(run.parameters);
   if (outlook.is === 'whole' || (isSame && run.written === 'maybe')) return undefined;
@@ -60,16 +65,18 @@ export async function sequelOf(
   parameters: Values,
 ): Promise<Found | undefined> {
   const { db } = services;
-  const { wbt, key } = call;
-  if (!canBeHalfDone(wbt)) return undefined;
-  const sequel = { definition: definitionOfRun(wbt.definition, { part: null }), parameters };
-  const holder = key === undefined ? undefined : await runHoldingKey(db, wbt.id, key);
+  const { wbt, account, key, isOfRows = false } = call;
+  const definition = definitionOfRun(wbt.definition, { part: null, is_of_rows: isOfRows });
+  if (!canBeHalfDone({ definition })) return undefined;
+  const sequel = { definition, parameters };
+  const holder = key === undefined ? undefined : await runHoldingKey(db, wbt.id, key, account);
   if (holder) {
-    if (!holder.finished_at || holder.status === 'succeeded') return undefined;
+    if (!holder.finished_at || holder.status === 'succeeded' || holder.is_of_rows !== isOfRows) return undefined;
     return foundBy(db, holder, await outlookOf(services, holder, sequel, true), parameters);
   }
   if (key !== undefined && !call.isKeyMadeUp) return undefined;
-  for (const run of await halfDoneRuns(db, wbt.id)) {
+  for (const run of await halfDoneRuns(db, wbt.id, account, ROWS_STEP)) {
+    if (run.is_of_rows !== isOfRows) continue;
     if (wbt.definition.inputs.length === 0 && !isResend(run, false, Date.now())) continue;
     const outlook = await outlookOf(services, run, sequel, false);
     const isSame = fingerprint(parameters) === fingerprint(run.parameters);
@@ -81,14 +88,14 @@ export async function sequelOf(
 
 /** Queues the run again as this call's. `isAsApproved` if the owner has approved just this already. */
 export async function takeUp(db: Db, earlier: Run, proposal: Proposal): Promise<{ run: Run; isAsApproved: boolean }> {
-  const { hash, details } = proposal;
+  const { hash, account, details } = proposal;
   const { client, wbt, revision, submitted, parameters } = proposal.run;
   const isSame = hash === earlier.parameters_hash && revision === earlier.revision;
   const isAsApproved = isSame && (await latestOnTopic(db, earlier.id))?.status === 'approved';
   const { checkpoint } = earlier;
   const unapproved = checkpoint?.parts && { ...checkpoint, parts: { ...checkpoint.parts, approved: undefined } };
   const run = await reopenRun(db, earlier, {
-    ...{ client, wbt, revision, submitted, parameters, submitted_hash: hash, parameters_hash: hash },
+    ...{ client, wbt, revision, account, submitted, parameters, submitted_hash: hash, parameters_hash: hash },
     checkpoint: isSame ? checkpoint : (unapproved ?? checkpoint),
     is_unapproved: false,
   });

@@ -6,6 +6,7 @@ import { wholeOf } from '../store/parts.js';
 import { latestOnTopic } from '../store/requests.js';
 import { type Run, runById } from '../store/runs.js';
 import { currentWbts, revisionRow, type Wbt } from '../store/wbts.js';
+import { grantQuestion, lacksGrant } from './other-account.js';
 import { SITE_CALL } from './site-tools/call.js';
 
 /** Whether a run is still allowed. It was when it was admitted, but the owner can have said no since. */
@@ -34,9 +35,19 @@ async function objectionToWbt(db: Db, run: Run): Promise<string | undefined> {
   return wbt ? objectionToPart(db, run, wbt) : `${run.wbt} was removed.`;
 }
 
+/** A run that waits for its grant has yet to be answered. */
+async function objectionToAccount(db: Db, run: Run): Promise<string | undefined> {
+  if (!(await lacksGrant(db, run))) return undefined;
+  const asked = await latestOnTopic(db, grantQuestion(run).topic);
+  const isAsking = run.status === 'waiting' && asked?.id === run.request_id;
+  return isAsking ? undefined : `The client "${run.client}" may no longer run ${run.wbt} as "${run.account}".`;
+}
+
 export async function objectionTo(db: Db, run: Run): Promise<string | undefined> {
   const parent = run.parent_id === null ? undefined : await runById(db, run.parent_id);
   if (parent?.finished_at) return 'The run that it is a part of has ended.';
-  const objection = await (parent ? objectionTo(db, parent) : objectionToClient(db, run));
+  const objection = parent
+    ? await objectionTo(db, parent)
+    : ((await objectionToClient(db, run)) ?? (await objectionToAccount(db, run)));
   return objection ?? (run.revision === null || run.part?.row ? undefined : objectionToWbt(db, run));
 }

@@ -1,6 +1,6 @@
 import { and, desc, eq, inArray, isNotNull, isNull, ne, or, sql } from 'drizzle-orm';
 import type { Db } from './database.js';
-import { type Run, runById } from './runs.js';
+import { isOfAccount, type Run, runById } from './runs.js';
 import { runs, wbts } from './schema.js';
 
 /** The runs that make up another, and those that were left half done. */
@@ -42,9 +42,17 @@ export async function lockRowsOf(db: Db, wbtId: string): Promise<void> {
 }
 
 /** As `runHoldingKey`, for many. */
-export async function runsHoldingKeys(db: Db, wbtId: string, keys: readonly string[]): Promise<Map<string, Run>> {
+export async function runsHoldingKeys(
+  db: Db,
+  { wbt_id, account }: Run,
+  keys: readonly string[],
+): Promise<Map<string, Run>> {
   const holders = new Map<string, Run>();
-  const isHolding = and(eq(runs.wbt_id, wbtId), or(isNull(runs.finished_at), ne(runs.written, 'no')));
+  const isHolding = and(
+    eq(runs.wbt_id, wbt_id),
+    isOfAccount(account),
+    or(isNull(runs.finished_at), ne(runs.written, 'no')),
+  );
   for (let start = 0; start < keys.length; start += KEYS_AT_ONCE) {
     const hasKey = inArray(runs.idempotency_key, keys.slice(start, start + KEYS_AT_ONCE));
     for (const run of await db.select().from(runs).where(and(isHolding, hasKey)))
@@ -53,13 +61,14 @@ export async function runsHoldingKeys(db: Db, wbtId: string, keys: readonly stri
   return holders;
 }
 
-/** The called runs that wrote, or may have, and did not succeed. The latest first. */
-export function halfDoneRuns(db: Db, wbtId: string): Promise<Run[]> {
+/** The called runs, and the parts of one step, that wrote, or may have, and did not succeed. The latest first. */
+export function halfDoneRuns(db: Db, wbtId: string, account: string | null, stepId: string): Promise<Run[]> {
+  const isCalled = or(isNull(runs.parent_id), sql`${runs.part} ->> 'step_id' = ${stepId}`);
   const isHalfDone = and(isNotNull(runs.finished_at), ne(runs.written, 'no'), ne(runs.status, 'succeeded'));
   return db
     .select()
     .from(runs)
-    .where(and(eq(runs.wbt_id, wbtId), isNull(runs.parent_id), isHalfDone))
+    .where(and(eq(runs.wbt_id, wbtId), isOfAccount(account), isCalled, isHalfDone))
     .orderBy(desc(runs.created_at))
     .limit(HALF_DONE_LOOKED_AT);
 }

@@ -1,4 +1,5 @@
 import { and, eq } from 'drizzle-orm';
+import { endAccountGrants } from './account-grants.js';
 import type { Db } from './database.js';
 import { allowedOrigins, clients, grants } from './schema.js';
 
@@ -18,6 +19,7 @@ export async function putClient(db: Db, client: typeof clients.$inferInsert): Pr
 }
 
 export async function deleteClient(db: Db, name: string): Promise<void> {
+  await endAccountGrants(db, { client: name });
   await db.delete(clients).where(eq(clients.name, name));
 }
 

@@ -236,6 +236,8 @@ export interface RowReport {
   written: Written;
   run_id?: string;
   message?: string;
+  /** Where it collected lists. */
+  complete?: boolean;
   /** What its steps collected. A row of a collected list has that in the run's `data` instead. */
   data?: Values;
 }

@@ -4,7 +4,7 @@ import type { Batch } from './batches.js';
 import type { Db } from './database.js';
 import { readMeta, writeMeta } from './meta.js';
 import type { ResendReason } from './records.js';
-import type { Run } from './runs.js';
+import { isOfAccount, type Run } from './runs.js';
 import { runs } from './schema.js';
 
 /** Restored rows tell of a moment that has passed. These are the changes and queries that this calls for. */
@@ -32,12 +32,12 @@ export function batchesBeingSent(db: Db): Promise<Batch[]> {
 }
 
 /** The latest run from before that moment whose record was read back. */
-export async function lastVerifiedBefore(db: Db, wbtId: string, moment: Date): Promise<Run | undefined> {
+export async function lastVerifiedBefore(db: Db, { wbt_id, account }: Run, moment: Date): Promise<Run | undefined> {
   const wasReadBack = sql`${runs.result} ->> 'verified' = 'read_back'`;
   const [run] = await db
     .select()
     .from(runs)
-    .where(and(eq(runs.wbt_id, wbtId), lt(runs.wrote_at, moment), wasReadBack))
+    .where(and(eq(runs.wbt_id, wbt_id), isOfAccount(account), lt(runs.wrote_at, moment), wasReadBack))
     .orderBy(desc(runs.created_at))
     .limit(1);
   return run;

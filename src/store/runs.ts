@@ -143,22 +143,42 @@ export function countUnfinished(db: Db): Promise<number> {
   return db.$count(runs, isUnfinished);
 }
 
+/** `account` is null for the WBT's own. That can change with a revision, so a run may know the same one by its name. */
+export function isOfAccount(account: string | null): SQL {
+  const ownAt = (revision: SQL): SQL =>
+    sql`(select definition ->> 'account' from revisions where revisions.wbt_id = runs.wbt_id and number = ${revision})`;
+  if (account !== null) return sql`coalesce(${runs.account}, ${ownAt(sql`runs.revision`)}) = ${account}`;
+  const current = sql`(select revision from wbts where wbts.id = runs.wbt_id)`;
+  return sql`(${runs.account} is null or ${runs.account} = ${ownAt(current)})`;
+}
+
 /** The run that has spent a key. Only a run that ended with nothing written frees its key. */
-export async function runHoldingKey(db: Db, wbtId: string, key: string): Promise<Run | undefined> {
-  return (
-    await select(db, and(eq(runs.wbt_id, wbtId), eq(runs.idempotency_key, key), or(isUnfinished, mayHaveWritten)))
-  )[0];
+export async function runHoldingKey(
+  db: Db,
+  wbtId: string,
+  key: string,
+  account: string | null = null,
+): Promise<Run | undefined> {
+  const hasKey = and(eq(runs.wbt_id, wbtId), eq(runs.idempotency_key, key), isOfAccount(account));
+  return (await select(db, and(hasKey, or(isUnfinished, mayHaveWritten))))[0];
 }
 
 /**
  * The runs with these parameters that wrote, may have, or still can; newest first.
- * With `since`, those that ended with a known outcome and wrote before that time are left out.
+ * With `since`, those that ended with a known outcome and wrote before that time are left out. With no `account`,
+ * those of every account count.
  */
-export function runsWithParameters(db: Db, wbtId: string, hash: string, since?: Date): Promise<Run[]> {
+export function runsWithParameters(
+  db: Db,
+  wbtId: string,
+  hash: string,
+  { since, account }: { since?: Date; account?: string | null } = {},
+): Promise<Run[]> {
   const isSame = and(eq(runs.wbt_id, wbtId), or(eq(runs.submitted_hash, hash), eq(runs.parameters_hash, hash)));
   const isLive =
     since && or(isUnfinished, eq(runs.status, 'unknown'), eq(runs.written, 'maybe'), gt(runs.wrote_at, since));
-  return select(db, and(isSame, eq(runs.dry_run, false), or(isUnfinished, mayHaveWritten), isLive));
+  const isAs = account === undefined ? undefined : isOfAccount(account);
+  return select(db, and(isSame, isAs, eq(runs.dry_run, false), or(isUnfinished, mayHaveWritten), isLive));
 }
 
 export function writesAfter(db: Db, run: Run): Promise<Pick<Run, 'wbt_id' | 'parameters' | 'client'>[]> {

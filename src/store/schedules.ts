@@ -1,7 +1,7 @@
 import { and, desc, eq, gt, gte, isNotNull, isNull, ne, type SQL, sql, sum } from 'drizzle-orm';
 import type { Values } from '../definition/inputs.js';
 import type { Db } from './database.js';
-import type { Run } from './runs.js';
+import { isOfAccount, type Run } from './runs.js';
 import { firings, schedules, watchedData } from './schedule-schema.js';
 import { runs, wbts } from './schema.js';
 
@@ -127,11 +127,11 @@ export async function unwrittenFirings(db: Db, schedule: Schedule): Promise<Date
 /** Whether another run has done since what this one was for. */
 export async function hasSucceededSince(
   db: Db,
-  { wbt_id, parameters_hash, created_at, finished_at }: Run,
+  { wbt_id, account, parameters_hash, created_at, finished_at }: Run,
 ): Promise<boolean> {
   const isSame = and(eq(runs.wbt_id, wbt_id), eq(runs.parameters_hash, parameters_hash), eq(runs.dry_run, false));
   const isLater = gt(runs.finished_at, finished_at ?? created_at);
-  return (await db.$count(runs, and(isSame, eq(runs.status, 'succeeded'), isLater))) > 0;
+  return (await db.$count(runs, and(isSame, isOfAccount(account), eq(runs.status, 'succeeded'), isLater))) > 0;
 }
 
 /** The firings whose runs go on, or whose end has not been looked at. */

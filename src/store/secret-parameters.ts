@@ -53,9 +53,9 @@ export async function rewriteParameters(db: Db, wbtId: string, { seal, mask }: R
   const ownRuns = db.select({ id }).from(runs).where(isOwn);
   const isAbout = sql`${inArray(requests.topic, ownRuns)} or ${requests.subject} ->> 'wbt_id' = ${wbtId}`;
   for (const request of await db.select().from(requests).where(isAbout)) {
-    const { parameters: asked, change } = request.subject;
+    const { parameters: asked, rows, change } = request.subject;
     const sealedChange = change?.action === 'schedule' ? { ...change, parameters: seal(change.parameters) } : change;
-    const subject = { ...request.subject, parameters: seal(asked), change: sealedChange };
+    const subject = { ...request.subject, parameters: seal(asked), rows: mask(rows), change: sealedChange };
     await db
       .update(requests)
       .set({ subject, message: mask(request.message) })

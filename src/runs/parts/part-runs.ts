@@ -22,7 +22,7 @@ import { ownFiles } from '../uploads.js';
 
 export type PartCall = Pick<
   NewRun,
-  'wbt_id' | 'wbt' | 'revision' | 'site' | 'parameters' | 'parameters_hash' | 'part' | 'idempotency_key'
+  'wbt_id' | 'wbt' | 'revision' | 'account' | 'site' | 'parameters' | 'parameters_hash' | 'part' | 'idempotency_key'
 >;
 
 export class PartRuns {

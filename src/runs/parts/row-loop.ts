@@ -5,17 +5,18 @@ import type { StepOf } from '../../definition/steps.js';
 import { wholeReference } from '../../definition/template.js';
 import { StepFailure } from '../../engine/failure.js';
 import type { Db } from '../../store/database.js';
-import { lockRowsOf } from '../../store/parts.js';
+import { lockRowsOf, wholeOf } from '../../store/parts.js';
 import { latestOnTopic } from '../../store/requests.js';
 import type { Run } from '../../store/runs.js';
 import { approvalQuestion } from '../approval-question.js';
 import { reopenRun } from '../going-on.js';
 import { valuesOf } from '../position.js';
 import type { Conducting, StepEnd } from './conducting.js';
+import { rowsAt } from './given-rows.js';
 import type { PartCall } from './part-runs.js';
 import { isStruck, joinedRows, rowReports, shortfallOf, type Tally, tallyInWords } from './row-report.js';
 import { type Standing, standingsOf } from './row-standing.js';
-import { isOverCollected, listNameOf, type Row, rowsOf } from './rows.js';
+import { isOverCollected, listNameOf, type Row } from './rows.js';
 
 /** An `each` that writes: every row is a run of its own, with its own intent, verdict and key. */
 
@@ -34,14 +35,13 @@ function withRows(values: Values, { of }: Loop, rows: Parameter | undefined): Va
 }
 
 export class RowLoop {
-  private readonly rows: Row[];
+  private rows: Row[] = [];
   private readonly isCollected: boolean;
 
   constructor(
     private readonly conducting: Conducting,
     private readonly loop: Loop,
   ) {
-    this.rows = rowsOf(conducting.definition, this.parent, loop);
     this.isCollected = isOverCollected(conducting.definition, loop);
   }
 
@@ -57,12 +57,18 @@ export class RowLoop {
     return this.parent.checkpoint?.parts?.approved;
   }
 
+  private async readRows(): Promise<void> {
+    const { definition, parts } = this.conducting;
+    this.rows = await rowsAt(parts.dispatcher.services, definition, this.parent, this.loop);
+  }
+
   async conduct(): Promise<StepEnd> {
+    await this.readRows();
     const standings = await this.standings(this.db);
     const due = standings.filter((standing) => standing.is === 'due' && !isStruck(standing, this.approved));
     this.requireFew(due.length);
-    if (this.parent.dry_run) return this.preview(standings, due[0]);
     if (due.length > 0 && (await this.needsApproval())) return this.ask(due);
+    if (this.parent.dry_run) return this.preview(standings, due[0]);
     const halt = await this.doRows(due.map(({ row }) => row));
     const tally = this.tallyOf(await this.standings(this.db), halt);
     const outcome = shortfallOf(tally);
@@ -70,12 +76,13 @@ export class RowLoop {
     const failed = tally.standings.find(({ is, run }) => is !== 'done' && run?.parent_id === this.parent.id);
     if (outcome) return { outcome: { ...outcome, data: joined }, shown: failed?.run };
     const isHeld = (index: number): boolean => tally.standings[index]?.is === 'elsewhere';
-    const has_gaps = this.rows.some((_row, index) => isHeld(index));
+    const rows = rowReports(tally);
+    const has_gaps = this.rows.some((_row, index) => isHeld(index)) || rows.some(({ complete }) => complete === false);
     // A row that another run has may yet turn out not to be written, so `only_new` must bring it again.
     const lists = (this.parent.lists ?? [])
       .filter(({ step }) => step.name === tally.name)
       .map((list) => ({ ...list, keys: list.keys.map((key, index) => (isHeld(index) ? '' : key)) }));
-    return { collected: joined, lists, said: { message: tallyInWords(tally), rows: rowReports(tally), has_gaps } };
+    return { collected: joined, lists, said: { message: tallyInWords(tally), rows, has_gaps } };
   }
 
   private standings(db: Db, only?: Row): Promise<Standing[]> {
@@ -84,7 +91,8 @@ export class RowLoop {
   }
 
   private tallyOf(standings: Standing[], halt?: string): Tally {
-    return { name: listNameOf(this.loop), standings, approved: this.approved, isCollected: this.isCollected, halt };
+    const { approved, isCollected } = this;
+    return { name: listNameOf(this.loop), standings, approved, isCollected, isOfCall: this.parent.is_of_rows, halt };
   }
 
   private requireFew(count: number): void {
@@ -97,9 +105,11 @@ export class RowLoop {
   /** An approval that was given before the list had been read is none of its rows. */
   private async needsApproval(): Promise<boolean> {
     const { parent } = this;
-    if (this.conducting.definition.wbt_type === 'getting_data' || this.approved) return false;
+    if (parent.is_of_rows) return parent.is_unapproved;
+    if (this.conducting.definition.wbt_type === 'getting_data' || parent.dry_run || this.approved) return false;
     if (parent.is_unapproved) return true;
-    return this.isCollected && (await latestOnTopic(this.db, parent.id)) !== undefined;
+    const whole = await wholeOf(this.db, parent);
+    return this.isCollected && (await latestOnTopic(this.db, (whole.is_of_rows ? whole : parent).id)) !== undefined;
   }
 
   private async ask(due: readonly Standing[]): Promise<StepEnd> {
@@ -109,8 +119,10 @@ export class RowLoop {
 
   private async preview(standings: Standing[], first: Standing | undefined): Promise<StepEnd> {
     const { parts } = this.conducting;
-    const tally = this.tallyOf(standings);
     const shown = first && (await parts.carryOut(await parts.insert(this.db, this.callOf(first.row))));
+    // The try may have shown an input to be a secret.
+    await this.readRows();
+    const tally = this.tallyOf(standings.map((one, index) => ({ ...one, row: this.rows[index] ?? one.row })));
     const { status = 'previewed', message, preview, errors } = shown?.result ?? {};
     const words = [tallyInWords(tally), first && `Row ${first.row.number} was tried: ${message}`];
     return {
@@ -126,8 +138,8 @@ export class RowLoop {
   }
 
   private callOf({ parameters, hash, key, part }: Row): PartCall {
-    const { wbt_id, wbt, revision, site } = this.parent;
-    return { wbt_id, wbt, revision, site, parameters, parameters_hash: hash, idempotency_key: key, part };
+    const { wbt_id, wbt, revision, site, account } = this.parent;
+    return { wbt_id, wbt, revision, site, account, parameters, parameters_hash: hash, idempotency_key: key, part };
   }
 
   /** Another run can have taken the row since the list was looked through. */
@@ -149,9 +161,11 @@ export class RowLoop {
     let failures = 0;
     for (const row of rows) {
       await parts.requireLeave();
-      const begun = await this.begin(row);
+      const begun = await this.begin(this.rows[row.number - 1] ?? row);
       if (!begun) continue;
       const { status } = await parts.carryOut(begun);
+      // The row may have shown an input to be a secret.
+      if (this.parent.is_of_rows) await this.readRows();
       if (status === 'denied' || status === 'cancelled') return `It stopped when row ${row.number} was ${status}.`;
       failures = OF_THE_SITE.includes(status) ? failures + 1 : 0;
       if (failures === MOST_FAILURES) return `It stopped after ${failures} rows in a row had gone wrong.`;

@@ -15,6 +15,8 @@ export interface Tally {
   /** The numbers of the rows that the owner has approved, if they were asked. */
   approved?: readonly number[];
   isCollected: boolean;
+  /** Each row stands for a call of its own. */
+  isOfCall?: boolean;
   /** Why the rest was not begun. */
   halt?: string;
 }
@@ -39,11 +41,16 @@ function reportOf(standing: Standing, approved: Tally['approved']): RowReport {
   };
 }
 
-export function rowReports({ standings, approved, isCollected }: Tally): RowReport[] {
+function saidBy({ run }: Standing): Pick<RowReport, 'message' | 'complete'> {
+  return { message: clip(run?.result?.message ?? '', MESSAGE_LENGTH), complete: run?.result?.complete };
+}
+
+export function rowReports({ standings, approved, isCollected, isOfCall }: Tally): RowReport[] {
   return standings
-    .filter(({ is }) => is !== 'done_before')
+    .filter(({ is }) => isOfCall || is !== 'done_before')
     .map((standing) => ({
       ...reportOf(standing, approved),
+      ...(isOfCall && standing.is === 'done' && saidBy(standing)),
       data: isCollected ? undefined : standing.run?.result?.data,
     }));
 }
@@ -68,7 +75,7 @@ export function tallyInWords(tally: Tally): string {
     'not begun': unsent,
   };
   const told = Object.entries(counts).flatMap(([words, count]) => (count > 0 ? `${count} ${words}` : []));
-  const sum = `${name} has ${counted(standings.length, 'row')}${told.length > 0 ? `: ${told.join(', ')}` : ''}.`;
+  const sum = `${tally.isOfCall ? 'The call' : name} has ${counted(standings.length, 'row')}${told.length > 0 ? `: ${told.join(', ')}` : ''}.`;
   const first = reports.find(({ message }) => message);
   return [sum, halt, first && `Row ${first.row} (${first.label}): ${first.message}`].filter(Boolean).join(' ');
 }
@@ -90,10 +97,10 @@ export function shortfallOf(tally: Tally): Outcome | undefined {
     const place = `${tally.name}[${row.number - 1}]`;
     const message = run?.result?.message ?? why;
     const own = run?.result?.errors ?? (message === undefined ? [] : [{ message }]);
-    return own.map((error) => ({
-      field: error.field?.startsWith('item') ? error.field.replace('item', place) : place,
-      message: error.message,
-    }));
+    return own.map(({ field, message }) => {
+      const inRow = tally.isOfCall && field ? `item.${field}` : field;
+      return { field: inRow?.startsWith('item') ? inRow.replace('item', place) : place, message };
+    });
   });
   const status = statusOf(
     tally,

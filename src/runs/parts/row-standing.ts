@@ -39,7 +39,10 @@ function standingBy(definition: Definition, parent: Run, row: Row, run: Run): St
  * after its list may have been read.
  */
 async function rivalOf(db: Db, parent: Run, { hash }: Row): Promise<Run | undefined> {
-  const alike = await runsWithParameters(db, parent.wbt_id, hash, parent.created_at);
+  const alike = await runsWithParameters(db, parent.wbt_id, hash, {
+    since: parent.created_at,
+    account: parent.account,
+  });
   return alike.find(({ parent_id }) => parent_id !== parent.id);
 }
 
@@ -54,11 +57,12 @@ export async function standingsOf(
   const keys = new Set(rows.map(({ key }) => key));
   const holders = await runsHoldingKeys(
     db,
-    parent.wbt_id,
+    parent,
     asked.map(({ key }) => key),
   );
   const own = await partsNotSpent(db, parent.id, rows[0]?.part.step_id ?? '');
   let orphans = own.filter(({ written, idempotency_key }) => written !== 'no' && !keys.has(idempotency_key ?? ''));
+  const isUnkeyedCall = parent.is_of_rows && parent.idempotency_key === null && definition.wbt_type !== 'getting_data';
   const taken = new Set<string>();
   const standings: Standing[] = [];
   for (const row of asked) {
@@ -67,7 +71,7 @@ export async function standingsOf(
     orphans = orphans.filter((part) => part !== corrected);
     const found = holders.get(row.key) ?? corrected ?? (tried?.status === 'succeeded' ? tried : undefined);
     const isTwin = taken.has(row.key);
-    const run = found ?? (isCollected || tried ? await rivalOf(db, parent, row) : undefined);
+    const run = found ?? (isCollected || isUnkeyedCall || tried ? await rivalOf(db, parent, row) : undefined);
     taken.add(row.key);
     if (isTwin && !row.fault) standings.push({ row, run, is: 'done_before' });
     else if (run) standings.push(standingBy(definition, parent, row, run));

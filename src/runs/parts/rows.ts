@@ -48,7 +48,7 @@ export function isOverCollected(definition: Definition, loop: Loop): boolean {
   return unforked(stepsOf(definition)).some((step) => isGathering(step) && step.name === name);
 }
 
-function labelOf(item: Parameter): string {
+export function labelOf(item: Parameter): string {
   const cells = isRecord(item) ? Object.values(withoutSealed(item as Values)) : [withoutSealed(item)];
   const texts = cells.filter(isPlain).map(valueAsText).filter(Boolean);
   const words = texts.filter((text) => !/^https?:\/\//.test(text));

@@ -23,7 +23,7 @@ import { canSearch, type Finding, searchRecord } from './record-search.js';
 
 export type KeyedCall = Pick<
   NewRun,
-  'wbt_id' | 'wbt' | 'client' | 'site' | 'idempotency_key' | 'parameters' | 'parent_id'
+  'wbt_id' | 'wbt' | 'client' | 'site' | 'idempotency_key' | 'parameters' | 'parent_id' | 'account'
 >;
 
 const FOUND: Outcome = {
@@ -49,8 +49,8 @@ export function asWritten(definition: Definition | undefined): Pick<Run, 'writes
   return { writes: possibleWrites(definition, []).map(({ step_id }) => ({ step_id, written: 'yes' })), written: 'yes' };
 }
 
-function topicOf(restore: OwnerRequest, { wbt_id, idempotency_key }: KeyedCall): string {
-  return JSON.stringify([restore.id, wbt_id, idempotency_key]);
+function topicOf(restore: OwnerRequest, { wbt_id, idempotency_key, account }: KeyedCall): string {
+  return JSON.stringify([restore.id, wbt_id, idempotency_key, ...(account ? [account] : [])]);
 }
 
 /** The restore that leaves a call's key in doubt. A restored schedule counts from its resumption, so its keys are new. */

@@ -94,7 +94,7 @@ export async function searchRecord(
   }
   if (isMissed && asksSite(definition)) return 'absent';
   // A list may show only the latest records, or today's. One that has a record from before the backup has later ones too.
-  const older = await lastVerifiedBefore(db, run.wbt_id, backupAt);
+  const older = await lastVerifiedBefore(db, run, backupAt);
   const reachesBack = older
     ? (await countRecords(accountSession, definition, older.parameters)).records
     : isMissed && checksRow(definition);

@@ -8,6 +8,7 @@ import { answerAtTerminal, howToAnswerLater } from '../answer-request.js';
 import type { Commands } from '../context.js';
 import { columns, EXIT, remark, show } from '../output.js';
 import { agrees, askCredentials, hasTerminal } from '../prompts.js';
+import { addGrantCommands } from './account-grants.js';
 import { howToStore } from './secrets.js';
 
 interface AddOptions {
@@ -135,4 +136,5 @@ export const accountCommands: Commands = (program, { api }) => {
         removed.used_by.length > 0 && `Until it is added again, these cannot run: ${removed.used_by.join(', ')}.`,
       ]);
     });
+  addGrantCommands(account, api);
 };

@@ -12,6 +12,7 @@ import { EXIT, remark, show } from '../output.js';
 import { collectOption, parametersFrom } from '../parameters.js';
 import { agrees, askCode, askCredentials, hasTerminal } from '../prompts.js';
 import { GOES_ON } from '../results.js';
+import { approveAll } from './approve.js';
 import { showStored } from './secrets.js';
 
 interface ApproveOptions {
@@ -123,8 +124,8 @@ export const requestCommands: Commands = (program, { api }) => {
     });
 
   program
-    .command('approve <id>')
-    .description('say yes to a request')
+    .command('approve <ids...>')
+    .description('say yes to a request, or to several')
     .option('--set <key=value>', "change one of a run's parameters first; repeat it for each", collectOption)
     .option('--strike <rows>', 'leave these of its rows unwritten, as in 2,5-7', collectOption)
     .option('--always', "allow a shared site's tool from now on, with any input; after a restore, a batch's later rows")
@@ -133,7 +134,9 @@ export const requestCommands: Commands = (program, { api }) => {
       'after a restore: revoke this one of those that could connect; repeat it for each',
       collectOption,
     )
-    .action(async (id: string, { set, strike, always, without }: ApproveOptions) => {
+    .action(async ([id = '', ...others]: string[], options: ApproveOptions) => {
+      if (others.length > 0) return approveAll(api, [id, ...others], options);
+      const { set, strike, always, without } = options;
       const request = await waitingRequest(api, id);
       if (request?.kind === 'secret') return answerAndShow(api, request);
       const inputs =

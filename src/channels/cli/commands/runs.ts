@@ -20,6 +20,7 @@ interface RunOptions extends Partial<EachOptions> {
   set?: string[];
   input?: string;
   key?: string;
+  account?: string;
   screenshot?: string;
   receipt?: string;
   csv?: string | true;
@@ -109,6 +110,7 @@ export const runCommands: Commands = (program, { api }) => {
     .option('--set <key=value>', 'a parameter; repeat it for each', collectOption)
     .option('--input <json>', 'the parameters as a JSON object')
     .option('--key <key>', 'an idempotency key: the same key never writes twice')
+    .option('--account <name>', 'run it as another account of the same site')
     .option('--dry-run', 'fill in the form, and send nothing')
     .option(...CSV_OPTION)
     .option(...SCREENSHOT_OPTION)
@@ -118,6 +120,7 @@ export const runCommands: Commands = (program, { api }) => {
     .addOption(
       new Option('--each <file>', 'CSV, TSV, JSON, JSON Lines, xlsx or ods; - is standard input').conflicts([
         'key',
+        'account',
         'csv',
         'screenshot',
       ]),
@@ -130,6 +133,7 @@ export const runCommands: Commands = (program, { api }) => {
       const begun = await api.call('wbt_executor', {
         wbt: id,
         parameters,
+        account: options.account,
         idempotency_key: options.key,
         dry_run: options.dryRun,
       });

@@ -11,6 +11,7 @@ import { replacePath } from '../location.js';
 import { ask } from '../server/client.js';
 import type { RequestView } from '../server/types.js';
 import { useQuery } from '../server/use-query.js';
+import { AccountGrants } from './account-grants.js';
 import { ACCOUNTS, type Account, STATES, StateBadge, useAccounts } from './account-state.js';
 import { Secrets } from './secrets.js';
 import { type SigningIn, useSignIn } from './use-sign-in.js';
@@ -151,6 +152,7 @@ export function AccountPage({ id: name }: { id: string }): JSX.Element {
           {requests.map((request) => request.kind === 'secret' && <AlsoAnswered key={request.id} request={request} />)}
           <AccountStatus account={account} signingIn={signingIn} />
           {account.browser !== 'own' && <Secrets account={account} onComplete={signInAtTop} />}
+          <AccountGrants name={name} />
           <Removal name={name} />
         </div>
       )}
