@@ -1,6 +1,10 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { beforeAll, beforeEach, expect, inject, test } from 'vitest';
+import { ENTRY_FILE } from '../../dist/base/installation.js';
 import { settableClock } from '../support/clock.js';
 import { definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { page, startSite } from '../support/site.js';
@@ -155,10 +159,15 @@ test('a file that grows is known long after its results have gone', async () => 
 
 test('a command that follows a batch does not start a stopped server', async () => {
   const rows = Array.from({ length: 200 }, (_, index) => `Many ${index},${index + 1000}`);
-  const following = wbt.cli(['run', 'pay', '--each', wbt.file('many.csv', csv(rows))]);
-  await eventually(() => received().length > 0);
-  await wbt.stop();
-  const { code, stdout, stderr } = await following;
-  expect([code, stdout + stderr]).toEqual([1, expect.stringContaining('same command again')]);
+  const args = [ENTRY_FILE, 'run', 'pay', '--each', wbt.file('many.csv', csv(rows))];
+  const command = spawn(process.execPath, args, { env: { ...process.env, ...wbt.env } });
+  const ending = Promise.all([once(command, 'exit'), text(command.stderr)]);
+  await eventually(() => site.posts('/').length > counted + 1);
+  // The command is held until the server has answered it and gone, so that its next call finds none.
+  command.kill('SIGSTOP');
+  received();
+  await eventually(() => site.posts('/').length > counted + 1);
+  await wbt.stop().finally(() => command.kill('SIGCONT'));
+  expect(await ending).toEqual([[1, null], expect.stringContaining('same command again')]);
   expect(existsSync(join(wbt.home, 'server.json'))).toBe(false);
 });

@@ -10,7 +10,7 @@ import type { Answers } from '../../../runs/batches/questions.js';
 import type { Fault } from '../../../runs/batches/row-fault.js';
 import { EXIT, remark, show } from '../output.js';
 import { hasTerminal } from '../prompts.js';
-import { drawLine, followBatch, RunningServer } from './follow.js';
+import { drawLine, followBatch } from './follow.js';
 import { answerOf } from './questions.js';
 import { claimResultsFile, resultsPathFor } from './results-file.js';
 import { countsInWords, faultsInWords } from './words.js';
@@ -90,7 +90,7 @@ function cancelOnSignal(api: ServerClient, begun: Promise<{ batch_id?: string }>
 async function begin(api: ServerClient, order: ArgumentsOf<'batch_start'>): Promise<BodyOf<'batch_start'>> {
   drawLine('Checking the rows…');
   const starting = api.call('batch_start', order).finally(() => drawLine(''));
-  const forgetSignals = cancelOnSignal(new RunningServer(api), starting);
+  const forgetSignals = cancelOnSignal(api, starting);
   const begun = await starting;
   if (begun.batch_id !== undefined) return begun;
   forgetSignals();
@@ -115,22 +115,20 @@ export async function runEach(
   const { batch_id, faults, notes } = await begin(api, order);
   for (const note of notes) remark(note);
   if (batch_id === undefined) return showFaults(source.piped ? 'The input' : each, faults);
-  const server = new RunningServer(api);
-  await followBatch(server, batch_id, resultsPath);
-  if (process.exitCode === EXIT.success) await server.call('batch_acknowledge', { batch_id });
+  await followBatch(api, batch_id, resultsPath);
+  if (process.exitCode === EXIT.success) await api.call('batch_acknowledge', { batch_id });
 }
 
 export async function showBatch(api: ServerClient, batch_id: string, results: string | undefined): Promise<void> {
   const path = results === undefined ? undefined : await claimResultsFile(results);
-  await api.server();
-  await followBatch(new RunningServer(api), batch_id, path);
+  await followBatch(api, batch_id, path);
 }
 
 export async function cancelBatch(api: ServerClient, batch_id: string): Promise<void> {
   let batch = await api.call('batch_cancel', { batch_id });
   while (batch.status === 'running') {
     const known = { remaining: batch.counts.remaining, request_id: batch.request?.id };
-    batch = await new RunningServer(api).call('batch_status', { batch_id, wait_seconds: 40, ...known });
+    batch = await api.call('batch_status', { batch_id, wait_seconds: 40, ...known });
   }
   show(batch, `The batch has ${batch.status}: ${countsInWords(batch)}.`);
 }

@@ -1,7 +1,5 @@
 import { WbtError } from '../../../base/errors.js';
-import { runningServer } from '../../../client/autostart.js';
-import { ServerClient } from '../../../client/server-client.js';
-import type { ServerFile } from '../../../client/server-file.js';
+import type { ServerClient } from '../../../client/server-client.js';
 import type { BatchView } from '../../../runs/batches/batches.js';
 import type { RowResult } from '../../../runs/batches/results.js';
 import { answerOrCancel } from '../answer-request.js';
@@ -14,19 +12,6 @@ import { batchInWords, progressLine } from './words.js';
 
 /** The results file is brought up to date only so often that this takes a twentieth of the time. */
 const SAVING_PAUSE = 20;
-
-/** It never starts the server: a command that only watches must not undo "wbt stop". */
-export class RunningServer extends ServerClient {
-  constructor({ home }: ServerClient) {
-    super(home, 'owner');
-  }
-
-  override async server(): Promise<ServerFile> {
-    const server = await runningServer(this.home);
-    if (server) return server;
-    throw new WbtError('server_unavailable', 'The server has stopped, and the batch with it.');
-  }
-}
 
 export function drawLine(text: string): void {
   if (process.stderr.isTTY) process.stderr.write(`\r\x1b[2K${text.slice(0, (process.stderr.columns || 80) - 1)}`);
@@ -80,7 +65,7 @@ function explainLoss(error: unknown): never {
   throw new WbtError(error.code, error.message, 'Run the same command again. It sends only what is missing.');
 }
 
-export function followBatch(api: RunningServer, batch_id: string, path: string | undefined): Promise<void> {
+export function followBatch(api: ServerClient, batch_id: string, path: string | undefined): Promise<void> {
   return followAndShow(api, batch_id, path).catch(explainLoss);
 }
 
