@@ -125,9 +125,7 @@ test('an account is added, refused, mended, signed in with a code and with a key
   await inspectScreen(tab, 'account-refused');
 
   await box(tab, 'Password').fill(CREDENTIALS.password);
-  await press(tab, 'Save');
-  await see(tab, 'Stored, encrypted');
-  await press(tab, 'Sign in now');
+  await press(tab, 'Save and sign in');
   await box(tab, 'Code').fill(new TOTP({ secret: SEED }).generate());
   await press(tab, 'Send code');
   await see(tab, 'Signed in. Now at');

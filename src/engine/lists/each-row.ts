@@ -92,6 +92,9 @@ export async function eachRow(
   for (const [index, row] of tried.entries()) {
     const values = valuesWith(execution.values, row);
     requireParts(step, values, row);
+    const startedAt = performance.now();
+    const mayHaveSaved = (): boolean =>
+      execution.watch.requests.some(({ fate, request }) => fate === 'recorded' && request.startedAt >= startedAt);
     const gathered = await doRow(index, values, false)
       // What an earlier row opened may still be open, beside this one's.
       .catch((error) =>
@@ -100,7 +103,7 @@ export async function eachRow(
           : Promise.reject(error),
       )
       .catch(async (error) =>
-        isPageFailure(error) && (await execution.host.isWorthAnotherTry?.())
+        isPageFailure(error) && (await execution.host.isWorthAnotherTry?.()) && !mayHaveSaved()
           ? doRow(index, values, true)
           : Promise.reject(error),
       )
