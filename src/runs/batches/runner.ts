@@ -112,7 +112,10 @@ export class BatchRunner {
 
   private async waitForEnd({ number }: BatchRow, id: string): Promise<Run> {
     const { dispatcher } = this;
+    // A run that waits for its site takes a moment to end.
+    let isCancelled = false;
     const isToBeCancelled = ({ status, resumes_at, writes }: Run): boolean =>
+      !isCancelled &&
       this.reason !== undefined &&
       !this.closing.aborted &&
       (status !== 'running' || resumes_at !== null) &&
@@ -127,8 +130,10 @@ export class BatchRunner {
       );
       if (run.finished_at) return run;
       this.underWay.set(number, run);
-      if (isToBeCancelled(run)) await cancelRun(dispatcher, id, OWNER);
-      else if (run.status === 'waiting' || known?.status === 'waiting' || waitOf(run) !== waitOf(known))
+      if (isToBeCancelled(run)) {
+        isCancelled = true;
+        await cancelRun(dispatcher, id, OWNER);
+      } else if (run.status === 'waiting' || known?.status === 'waiting' || waitOf(run) !== waitOf(known))
         dispatcher.changed.emit();
     }
   }
