@@ -42,8 +42,10 @@ function actionInWords(step: WrittenStep): string {
       const otherwise = step.otherwise?.length ? `. Otherwise${listed(step.otherwise)}` : '';
       return `If ${conditions.filter(Boolean).join(' and ')}${listed(step.steps)}${otherwise}`;
     }
-    case 'use':
-      return `Use the tool ${step.wbt}${step.input ? ` with ${JSON.stringify(step.input)}` : ''}${step.name ? `, and keep its data as ${step.name}` : ''}`;
+    case 'use': {
+      const given = Object.entries(step.input ?? {}).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
+      return `Use the tool ${step.wbt}${given[0] ? ` with ${given.join(', ')}` : ''}${step.name ? `, and keep its data as ${step.name}` : ''}`;
+    }
     case 'press':
       return `Press ${step.key}${target && ` in ${target}`}`;
     case 'wait':

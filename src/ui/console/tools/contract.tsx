@@ -7,8 +7,10 @@ import { InputList, Steps, Terms } from './outline.js';
 import type { Tool } from './types.js';
 import { labelOf } from './words.js';
 
+const OUTPUT_TYPES: Record<string, string> = { text: 'Text', json: 'What another tool gives back' };
+
 function outputInWords({ type, description }: Tool['outputs'][number]): string {
-  return `${type === 'text' ? 'Text' : `A ${type}`}${description ? `. ${description}` : ''}`;
+  return `${OUTPUT_TYPES[type] ?? `A ${type}`}${description ? `. ${description}` : ''}`;
 }
 
 export function Contract({ tool }: { tool: Tool }): JSX.Element {

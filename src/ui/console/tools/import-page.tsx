@@ -1,12 +1,14 @@
-import { Fragment, type JSX } from 'preact';
+import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Button } from '../components/button.js';
 import { Field } from '../components/fields.js';
 import { Page } from '../components/page.js';
+import { Panel } from '../components/panel.js';
 import { Actions, Loading, Notice } from '../components/states.js';
 import { replacePath } from '../location.js';
 import { ask, CallError } from '../server/client.js';
 import { useAction } from '../server/use-action.js';
+import { Differences, Steps, Terms } from './outline.js';
 import { Review } from './review.js';
 import { TOOL_LIST } from './tool-page.js';
 import { base64Of } from './transfer.js';
@@ -71,10 +73,11 @@ export function ImportPage(): JSX.Element {
       {isBusy && <Loading label="Reading" />}
       {outline && <Review outline={{ ...outline, warnings: [] }} />}
       {outline?.parts.map((part) => (
-        <Fragment key={part.name}>
-          <h2>With it comes {part.name}</h2>
-          <Review outline={part} />
-        </Fragment>
+        <Panel key={part.name} title={`With it comes ${part.name}`} lead={part.description}>
+          {part.differences && <Differences differences={part.differences} />}
+          <Terms outline={part} />
+          <Steps outline={part} />
+        </Panel>
       ))}
       {outline && <Consent outline={outline} />}
     </Page>

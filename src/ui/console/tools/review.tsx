@@ -2,10 +2,10 @@ import type { JSX } from 'preact';
 import { Panel } from '../components/panel.js';
 import { Notice } from '../components/states.js';
 import { Differences, InputList, Steps, Terms } from './outline.js';
-import type { Outlined } from './types.js';
+import type { Outline } from './types.js';
 
 /** All that a WBT would do, for the owner to read before saying yes. */
-export function Review({ outline }: { outline: Outlined }): JSX.Element {
+export function Review({ outline }: { outline: Outline }): JSX.Element {
   return (
     <>
       {outline.warnings?.map((warning) => (

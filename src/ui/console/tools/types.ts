@@ -4,7 +4,7 @@ export type Tool = BodyOf<'wbt_get'>;
 export type ToolSummary = BodyOf<'wbt_list'>['wbts'][number];
 export type Outline = BodyOf<'outline'>;
 /** Also a part that comes with an imported file. */
-export type Outlined = Outline['parts'][number] & { warnings?: string[] };
+export type Outlined = Outline['parts'][number];
 export type Input = Outline['inputs'][number];
 export type FieldError = BodyOf<'run_start'>['errors'][number];
 export type RunRecord = BodyOf<'run_record'>;
