@@ -23,7 +23,7 @@ export async function wouldGoOn(
   given: Values,
 ): Promise<boolean> {
   const { values } = fitParameters(wbt.definition.inputs, given);
-  const found = await sequelOf(services, { wbt, key: idempotency_key ?? undefined }, values);
+  const found = await sequelOf(services, { wbt, account: null, key: idempotency_key ?? undefined }, values);
   return found !== undefined && !found.refusal;
 }
 
