@@ -1,4 +1,3 @@
-import { fingerprint } from '../base/json.js';
 import { unknown, type Verdict } from '../decide/verdict.js';
 import { type Definition, originsOf } from '../definition/definition.js';
 import type { Values } from '../definition/inputs.js';
@@ -7,7 +6,7 @@ import { StepFailure } from '../engine/failure.js';
 import type { StepReport } from '../engine/run-step.js';
 import type { Db } from '../store/database.js';
 import type { Outcome, TestSubmission } from '../store/records.js';
-import type { Run } from '../store/runs.js';
+import { type Run, updateRun } from '../store/runs.js';
 import { sealValues } from '../vault/sealed-values.js';
 import { admitRun } from './admission.js';
 import type { Dispatcher } from './dispatcher.js';
@@ -17,20 +16,34 @@ import { outcomeOfFailure, type RunRecorder, type StepsResult } from './run-reco
 
 /** A draft's test submission is a run of one step, in the draft's own browser. */
 
-export interface TestCall {
+interface TestRecord {
   wbtId: string;
   definition: Definition;
-  client: string;
   values: Values;
+  /** That of the call, or of the row, which it stands for. */
+  hash: string;
   submission: TestSubmission;
+}
+
+export interface TestCall extends TestRecord {
+  client: string;
   browser: LiveBrowser;
   step: Step;
   /** The step's report to come. The step has reached its write, and waits there for the intent. */
   report: Promise<StepReport>;
 }
 
-export function testKeyOf({ draft_id, key }: Pick<TestSubmission, 'draft_id' | 'key'>): string {
-  return `${draft_id} ${key}`;
+async function admitTest(db: Db, test: TestRecord, client: string, site: string): Promise<Run> {
+  const { wbtId, definition, values, hash, submission } = test;
+  const { run } = await admitRun(db, {
+    wbtId,
+    key: `${submission.draft_id} ${submission.key}`,
+    hash,
+    run: { wbt: definition.name, client, site, submitted: values, parameters: values, test_submission: submission },
+    problem: { text: definition.description },
+    details: { test_submission: true },
+  });
+  return run;
 }
 
 function outcomeOf({ status, message, verified, errors }: Verdict): Outcome {
@@ -59,26 +72,41 @@ async function followStep(recorder: RunRecorder, test: TestCall, letGo: () => vo
   }
 }
 
-/** Returns once the intent is on disk, so that the step may send. `ended` resolves when the run's end is recorded. */
-export async function beginTestSubmission(dispatcher: Dispatcher, test: TestCall): Promise<{ ended: Promise<void> }> {
-  const { wbtId, definition, client, values, submission } = test;
-  const [site = ''] = originsOf(definition);
-  const kept = await sealValues(dispatcher.services.vault, definition.inputs, values);
-  const { run } = await dispatcher.services.db.transaction((db) =>
-    admitRun(db, {
-      wbtId,
-      key: testKeyOf(submission),
-      hash: fingerprint(values),
-      run: { wbt: definition.name, client, site, submitted: kept, parameters: kept, test_submission: submission },
-      problem: { text: definition.description },
-      details: { test_submission: true },
-    }),
-  );
+/**
+ * Returns once the intent is on disk, so that the step may send. `ended` resolves when the run's end is recorded.
+ * `alongside` is done in the transaction that admits it.
+ */
+export async function beginTestSubmission(
+  dispatcher: Dispatcher,
+  test: TestCall,
+  alongside: (db: Db) => Promise<void>,
+): Promise<{ ended: Promise<void> }> {
+  const { definition, client } = test;
+  const values = await sealValues(dispatcher.services.vault, definition.inputs, test.values);
+  const run = await dispatcher.services.db.transaction(async (db) => {
+    const admitted = await admitTest(db, { ...test, values }, client, originsOf(definition)[0] ?? '');
+    await alongside(db);
+    return admitted;
+  });
   return new Promise((resolve, reject) => {
     const letGo = (): void => resolve({ ended });
     const ended = dispatcher.start(run, (carryOut) => carryOut((recorder) => followStep(recorder, test, letGo)));
     void ended.then(() => reject(new StepFailure('failed', `Run ${run.id} ended before anything was sent.`)));
   });
+}
+
+/**
+ * Records the run of a WBT that a draft has used as that draft's test submission. One that has not succeeded becomes
+ * its part, so that settling it settles both. Call it inside a transaction.
+ */
+export async function recordTestedUse(db: Db, test: TestRecord, step_id: string, used: Run): Promise<void> {
+  const { id } = await admitTest(db, test, used.client, originsOf(test.definition)[0] ?? '');
+  const { written, wrote_at, result } = used;
+  const isPart = used.status !== 'succeeded';
+  if (isPart) await updateRun(db, used.id, { parent_id: id, part: { ...used.part, step_id } });
+  const writes = [{ step_id, written, run_id: isPart ? used.id : undefined }];
+  const outcome = { status: result?.status ?? 'unknown', message: `${used.wbt} (${used.id}): ${result?.message}` };
+  await recordEnd(db, await updateRun(db, id, { writes, written, wrote_at }), outcome);
 }
 
 /** Ends a test submission anew, once its evidence has been judged again. Call it inside a transaction. */

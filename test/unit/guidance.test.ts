@@ -11,8 +11,11 @@ const loop = { do: 'each', of: '{{lines}}', steps: [{ ...fill, id: 'inner' }] };
 
 function draftOf(steps, { wbt_type = 'submitting_form', verify = [], untested = '', isEdit = false } = {}) {
   const numbered = steps.map((step, index) => ({ ...step, id: `s${index + 1}` }));
-  const marks = Object.fromEntries(numbered.map(({ id }) => [id, id === untested ? 'untested' : 'passed']));
-  return { definition: { wbt_type, verify, pages: [{ name: 'Start', steps: numbered }] }, marks, isEdit };
+  const marks = Object.fromEntries(
+    [...numbered, ...loop.steps].map(({ id }) => [id, id === untested ? 'untested' : 'passed']),
+  );
+  const pages = steps.length > 0 ? [{ name: 'Start', steps: numbered }] : [];
+  return { definition: { wbt_type, verify, inputs: [], pages }, marks, submissions: {}, isEdit };
 }
 
 const READS = { wbt_type: 'getting_data' };
@@ -27,6 +30,8 @@ test.each([
   ['a click after the write', draftOf([...WHOLE, click]), 'find_form', 'pick_element submit publish', undefined],
   ['a field after the write', draftOf([...WHOLE, fill]), 'filling', 'pick_element submit', 'submit'],
   ['lines after the write', draftOf([...WHOLE, loop]), 'filling', 'pick_element submit', 'submit'],
+  ['a loop with no write yet', draftOf([open, { ...loop, at_most: 5 }]), 'in_loop', 'pick_element submit', 'row_write'],
+  ['another tool alone', draftOf([{ do: 'use', wbt: 'other' }]), 'composing', 'pick_element submit publish', undefined],
   ['an edit', draftOf(WHOLE, { isEdit: true }), 'editing', 'pick_element submit publish', undefined],
   ['a step to test', draftOf(WHOLE, { untested: 's3' }), 'needs_test', 'pick_element submit test publish', undefined],
   ['no data', draftOf([open, click], READS), 'find_data', 'pick_element', 'data'],

@@ -12,8 +12,10 @@ import { addSteps } from '../guided/actions/add-steps.js';
 import { copyOf, type Work } from '../guided/draft.js';
 import { examplesOf, inputsUsedBy, mergeInputs, requireExamples, requireSound } from '../guided/examples.js';
 import { afterFailedStep } from '../guided/guidance.js';
-import { checkOf, isPageFailure, reach } from '../guided/replay.js';
-import { place, stepsBefore } from '../guided/step-placement.js';
+import { showPageAt } from '../guided/loop-entry.js';
+import { wayTo } from '../guided/nesting.js';
+import { checkOf, isPageFailure } from '../guided/replay.js';
+import { place } from '../guided/step-placement.js';
 import { type Lesson, lessonOf, showingIn } from './recipe.js';
 
 /** "Show me once": the owner fills one field by hand, and its step gets the recipe of that. */
@@ -48,7 +50,10 @@ async function watchOwner(context: ActionContext, why: string): Promise<Showing 
 async function goBefore(context: ActionContext, work: Work, step: Fill): Promise<void> {
   const { draftBrowser } = context;
   await draftBrowser.prepare(context, work, true);
-  await draftBrowser.accountSession.signedIn(() => reach(context, work, stepsBefore(work.definition, step, 0)));
+  const barrier = await draftBrowser.accountSession.signedIn(() =>
+    showPageAt(context, work, wayTo(work.definition, step.id)),
+  );
+  if (barrier) throw new WbtError('conflict', `The field cannot be shown, as ${barrier}.`, 'Nothing was changed.');
 }
 
 /** A recipe that only repeats what it was shown would pass with the value that was shown. */
@@ -81,7 +86,7 @@ export const showField: Action = async (context, args) => {
   if (step?.do !== 'fill' || other)
     throw new WbtError(
       'invalid_arguments',
-      '"show_field" takes one fill step, outside any "each".',
+      '"show_field" takes one fill step, outside any "each" that does not write.',
       'Nothing was changed.',
     );
   requireSound(definition);

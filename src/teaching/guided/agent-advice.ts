@@ -38,6 +38,10 @@ const ADVICE: Record<Guidance['code'], string | ((guidance: Guidance) => string)
     `${FIND_THE_PAGE} Once the form is on the page, call look.${moves.includes('publish') ? ' If the chore ends here, call publish.' : ''}`,
   filling:
     'Ask the person whether there are more fields, and which button sends the form; then add_steps with fill steps or a submit step, which really sends it (skip_submit does not).',
+  in_loop:
+    'The loop is open on one row: look shows its page, and the next steps go inside. Add those for one row, up to its submit or "use"; the test really writes that row only.',
+  composing:
+    'This draft has no page. Add "use" steps for published tools (wbt_list), with "each" and "if" around them; a test really runs them (skip_submit only previews a write). For a chore on a site, add a navigate step. Call publish when it is whole.',
   review_reached:
     'The last submit only led to a review page, so nothing is saved yet. Call look, and add the submit that sends it. If the person says that this page is the saved record, replace the step with one that has "expect" set to words on it; that sends nothing.',
   written: `${THE_END} If it is, offer to have every run read the record back (set with verify: a navigate to where it shows, then check steps), and call publish.`,
@@ -63,6 +67,10 @@ const ADVICE: Record<Guidance['code'], string | ((guidance: Guidance) => string)
   not_saved: 'Nothing was saved. Tell the person what was seen, mend the step and call again.',
   write_in_doubt: ({ run_id }) =>
     `It may have been saved, so these values will not be sent again. Ask the person to look at the site. If it was saved, add the step again with "expect" set to words that the page showed (that sends nothing), or with skip_submit and then set verify. If it was not, the owner runs "wbt settle ${run_id} --written no", and you can call again.`,
+  use_failed:
+    'Tell the person what the other tool said. Call again with a mended "input" or example; it goes on without repeating what was saved.',
+  use_in_doubt: ({ run_id }) =>
+    `The other tool may have saved, so this is not sent again. Ask the person to look at the site. The owner runs "wbt settle ${run_id} --written yes" or "no"; then call again.`,
   interrupted: 'Tell the person, and try the same call again.',
 };
 

@@ -12,18 +12,21 @@ type Keys = readonly [required: readonly string[], optional: readonly string[]];
 /** The arguments of each action besides `action` and `draft_id`. */
 export const ARGUMENTS_OF = {
   guide: [[], []],
-  start: [['name', 'description', 'wbt_type', 'wbt_automation_mode', 'url'], ['account']],
+  start: [
+    ['name', 'description', 'wbt_type', 'wbt_automation_mode'],
+    ['url', 'account'],
+  ],
   edit: [['wbt'], []],
-  look: [[], ['screenshot', 'before']],
+  look: [[], ['screenshot', 'before', 'into']],
   sign_in: [
     [],
     ['account', 'url', 'browser', 'username_field', 'password_field', 'remember_field', 'code_field', 'steps'],
   ],
   add_page: [['name'], ['description']],
-  add_steps: [['steps'], ['inputs', 'skip_submit', 'step_id', 'before']],
+  add_steps: [['steps'], ['inputs', 'skip_submit', 'step_id', 'before', 'into']],
   set: [[], ['name', 'description', 'wbt_automation_mode', 'inputs', 'origins', 'verify', 'rename', 'constants']],
   demonstrate: [[], ['url', 'account']],
-  show_field: [['steps'], ['inputs', 'skip_submit', 'step_id', 'before']],
+  show_field: [['steps'], ['inputs', 'skip_submit', 'step_id', 'before', 'into']],
   undo: [[], []],
   test: [[], []],
   publish: [[], []],
@@ -42,10 +45,12 @@ const STEPS_HELP = `Steps, tried in order. Each has "do" and its own keys:
 {"do":"submit","target":"Save"} REALLY SAVES. Optional "expect":{"text":"was added"} if the confirmation is known
 {"do":"collect","name":"status","target":"Status"} reads the value beside a label; "as": text, number, date or link
 {"do":"collect","name":"orders","target":"Orders","as":"table","columns":[{"find":"Total","name":"total","as":"number"}]} reads a table or repeated cards through all pages ("as":"list" for plain texts). The target is its heading, a column heading or one item's text. Optional: "columns", "limit", "only_new" (a key column: rows that no earlier run returned)
-{"do":"each","of":"{{orders}}","steps":[{"do":"click","target":{"row":"{{item.reference}}"}},{"do":"collect",…}]} opens every collected row; what it collects joins the row
+{"do":"each","of":"{{orders}}","steps":[{"do":"click","target":{"row":"{{item.reference}}"}},{"do":"collect",…}]} opens every collected row; what it collects joins the row. An each may submit or use; a test writes one row
 {"do":"download","name":"invoice","target":"Download PDF"} clicks, and keeps the file; "save_as":"Invoice {{number}}" also puts it in the owner's download folder
 {"do":"check","target":"Status","equals":"Open"} (or "contains", or neither: it is there)
 {"do":"call","tool":"search","input":{"q":"{{q}}"},"name":"found"} calls one of the page's "site_tools"; it REALLY SAVES unless that is read-only
+{"do":"use","wbt":"TOOL","input":{…},"name":"made"} runs a published WBT
+{"do":"if","when":{"text":…},"steps":[…],"otherwise":[…]}
 {"do":"wait","text":"Ready"}
 A target is a visible label or text, a placeholder, id or name; or {"find","within" (a section),"row" (exact text of a cell; "find" may then be a column heading, or absent),"role","nth"}. Any step may have "description", "optional":true, "dialog":"accept", "when"/"unless":{"text":…}.`;
 
@@ -118,6 +123,7 @@ export const creatorArguments = closed({
     .describe(
       'add_steps: put the steps before the step with this id, instead of at the end. look: at the page before it.',
     ),
+  into: z.string().optional().describe('add_steps, look: at the end of this each or if; or "ID.otherwise".'),
   origins: z
     .array(originSchema)
     .optional()
@@ -136,7 +142,6 @@ const ASK_FOR: Record<string, string> = {
   description: 'what the chore is for',
   wbt_type: 'whether it sends a form (submitting_form) or only reads data (getting_data)',
   wbt_automation_mode: 'whether each run should wait for their approval (supervised) or not (autonomous)',
-  url: 'the web address where it starts',
 };
 
 /** An argument that an action would ignore is refused, so that nobody believes that it took effect. */

@@ -225,7 +225,8 @@ export class Creator {
     const draft = await this.ownDraft(caller, id);
     if (draft.status === 'published') {
       const wbt = services.catalog.get(draft.state.wbt_id);
-      if (action === publish || action === status) return { draft_id: id, checks: [], ...publishedReply(wbt) };
+      if (action === publish || action === status)
+        return { draft_id: id, checks: [], ...publishedReply(services.catalog, wbt) };
       throw new WbtError(
         'conflict',
         'This draft has been published.',

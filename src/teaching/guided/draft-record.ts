@@ -8,6 +8,7 @@ import {
   type Demonstration,
   type Draft,
   type DraftState,
+  isUntested,
   type Repair,
   submissionsOf,
   successOf,
@@ -17,13 +18,18 @@ import {
 } from './draft.js';
 import { inputsUsedBy } from './examples.js';
 import { type Guidance, type ProgressCode, progressOf } from './guidance.js';
+import { type Branch, entered, isRowLoop, needPage, stepsIn, testedSteps } from './nesting.js';
 
 export interface StepRecord {
   step: Step;
   words: string;
   test: TestStatus;
   is_write: boolean;
+  /** It is a loop with a write for each row. */
+  writes_rows: boolean;
+  /** The steps of a loop, or those that the condition of an `if` leads to. */
   inner: StepRecord[];
+  otherwise: StepRecord[];
 }
 
 /** A draft as a person is shown it. */
@@ -33,6 +39,9 @@ export interface DraftRecord
   is_published: boolean;
   is_edit: boolean;
   is_changed: boolean;
+  is_untested: boolean;
+  /** False if it only uses other tools. */
+  has_page: boolean;
   guidance: Guidance<ProgressCode>;
   sites: string[];
   inputs: Input[];
@@ -50,10 +59,31 @@ export interface DraftRecord
   repair?: Pick<Repair, 'run_id' | 'step_id' | 'message' | 'candidates'>;
 }
 
-function recordOfStep(work: Work, step: Step, test = testStatusOf(work, step.id)): StepRecord {
-  const inner = step.do === 'each' ? step.steps.map((other) => recordOfStep(work, other, test)) : [];
-  const words = step.do === 'each' ? stepInWords({ ...step, steps: [] }) : stepInWords(step);
-  return { step, words, test, is_write: isWrite(step), inner };
+/**
+ * A loop or an `if` has passed only when all its steps have. Steps in a loop that is tried as a whole have its status,
+ * given as `around`, but for those of a branch: nobody has seen whether a row led there.
+ */
+export function shownStatus(work: Work, step: Step, around?: TestStatus): { test: TestStatus; inside?: TestStatus } {
+  if (around) return { test: around, inside: step.do === 'if' && around === 'passed' ? 'skipped' : around };
+  const all = testedSteps(work.definition, [step]).map(({ id }) => testStatusOf(work, id));
+  const test = (['untested', 'skipped'] as const).find((status) => all.includes(status)) ?? 'passed';
+  return { test, inside: step.do === 'if' || isRowLoop(work.definition, step) ? undefined : test };
+}
+
+function recordOfStep(work: Work, step: Step, around?: TestStatus): StepRecord {
+  const { test, inside } = shownStatus(work, step, around);
+  const records = (branch: Branch): StepRecord[] => stepsIn(step, branch).map((one) => recordOfStep(work, one, inside));
+  const inner = records('steps');
+  const words = stepInWords(inner.length > 0 ? entered(step, 'steps') : step);
+  return {
+    step,
+    words,
+    test,
+    is_write: isWrite(step),
+    writes_rows: isRowLoop(work.definition, step),
+    inner,
+    otherwise: records('otherwise'),
+  };
 }
 
 export async function recordOf(db: Db, draft: Draft): Promise<DraftRecord> {
@@ -71,6 +101,8 @@ export async function recordOf(db: Db, draft: Draft): Promise<DraftRecord> {
     is_published: status === 'published',
     is_edit: work.isEdit ?? false,
     is_changed: state.history.length > 0,
+    is_untested: isUntested(work),
+    has_page: pages.length === 0 || needPage(definition),
     guidance: progressOf(work),
     name,
     description,

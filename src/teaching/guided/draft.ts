@@ -4,16 +4,18 @@ import type { Input } from '../../definition/inputs.js';
 import type { Learnt } from '../../definition/learnt.js';
 import type { Patterns } from '../../definition/patterns.js';
 import { mapExamples, secretNamesOf, withSecrets } from '../../definition/secret-inputs.js';
-import { isWrite, type StepOf, type WrittenStep } from '../../definition/steps.js';
+import { isWrite, type Step, type StepOf, unnested, type WrittenStep } from '../../definition/steps.js';
 import type { RunServices } from '../../runs/services.js';
 import type { Db } from '../../store/database.js';
 import { type DraftRow, putDraft } from '../../store/drafts.js';
-import type { Checkpoint } from '../../store/records.js';
+import type { Checkpoint, KeptList } from '../../store/records.js';
 import { type Run, testSubmissionsOf } from '../../store/runs.js';
-import { sealerOf } from '../../vault/sealed-values.js';
+import { sealerOf, sealValues } from '../../vault/sealed-values.js';
 import type { Vault } from '../../vault/vault.js';
+import { sideSteps, stepsBeyond, testedSteps } from './nesting.js';
+import type { TestRow } from './tested-rows.js';
 
-/** `skipped` is a write that was not sent, or a read-back that had nothing to find. */
+/** `skipped` is a write that was not sent, a step that the examples did not lead to, or a read-back that had nothing to find. */
 export type TestStatus = 'passed' | 'skipped' | 'untested';
 
 /** The part of a draft that `undo` restores. */
@@ -77,6 +79,12 @@ export interface DraftState {
   isUnnamed?: true;
   /** A digest of the values of each write that a person has demonstrated. */
   demonstrated?: string[];
+  /** The rows that its tests have sent something for. */
+  rows?: TestRow[];
+  /** The lists that had been read when it last wrote. */
+  lists?: KeptList[];
+  /** The runs of the WBTs that its tests have used. One that writes has the `test` that it is to be recorded as. */
+  uses?: { key: string; run_id: string; step_id: string; test?: { values: Run['parameters']; hash: string } }[];
 }
 
 export interface Draft extends DraftRow {
@@ -95,6 +103,15 @@ export function asDraft(row: DraftRow): Draft {
 
 export function saveDraft(db: Db, draft: Draft): Promise<void> {
   return putDraft(db, { ...draft, used_at: new Date() });
+}
+
+/** An input can turn out to be a secret after its row was begun. */
+export async function sealRows(vault: Vault, { rows = [] }: DraftState, inputs: readonly Input[]): Promise<void> {
+  const ofRows = inputs.flatMap((input) => input.inputs ?? []);
+  for (const row of rows) {
+    row.values = await sealValues(vault, inputs, row.values);
+    if (!row.isCollected) row.item = await sealValues(vault, ofRows, row.item);
+  }
 }
 
 /** Also those of earlier versions, which were given before the input was known for a secret. */
@@ -116,6 +133,7 @@ export async function commit(
   state.history = [...state.history, state.work].slice(-MOST_UNDOS);
   state.work = { ...work, change };
   await sealExamples(services.vault, state);
+  await sealRows(services.vault, state, work.definition.inputs);
   await saveDraft(services.db, draft);
 }
 
@@ -129,10 +147,33 @@ export async function submissionsOf(db: Db, { id, state }: Draft): Promise<Map<s
   return new Map(oldestFirst.map((run) => [run.test_submission?.key ?? '', run]));
 }
 
+/** What was seen after each write that no other follows. Each branch can have one. */
+export function finalSuccesses({ definition, successes }: Work): NonNullable<Work['successes']>[string][] {
+  const isFinal = (step: Step): boolean => isWrite(step) && !unnested(stepsBeyond(definition, step.id)).some(isWrite);
+  return unnested(stepsOf(definition))
+    .filter(isFinal)
+    .flatMap(({ id }) => successes?.[id] ?? []);
+}
+
 /** How a run will know that its last write has worked, in a sentence. */
-export function successOf({ definition, successes }: Work): string | undefined {
-  const last = successes?.[stepsOf(definition).findLast(isWrite)?.id ?? ''];
-  return last?.isReview ? undefined : last?.sentence;
+export function successOf(work: Work): string | undefined {
+  return finalSuccesses(work).findLast(({ isReview }) => !isReview)?.sentence;
+}
+
+/** Whether the WBT must prove itself in a run, because a write or a step on the way to one was not tried. */
+export function isUntested(work: Work): boolean {
+  const aside = sideSteps(work.definition);
+  return testedSteps(work.definition).some((step) => !aside.includes(step) && testStatusOf(work, step.id) !== 'passed');
+}
+
+/** For steps that have worked as a whole. Which branches that has tried is not known. */
+export function marksOfWorking(definition: Definition, isProven: boolean): Work['marks'] {
+  const forks = unnested(stepsOf(definition)).filter((step) => step.do === 'if');
+  const unsure = isProven ? sideSteps(definition) : forks.flatMap((fork) => unnested([fork]).slice(1));
+  const isUnsure = (step: Step): boolean =>
+    unsure.includes(step) || (!isProven && (isWrite(step) || step.do === 'use'));
+  const steps = [...testedSteps(definition), ...definition.verify];
+  return Object.fromEntries(steps.map((step) => [step.id, isUnsure(step) ? 'skipped' : 'passed']));
 }
 
 export function testStatusOf({ marks }: Work, stepId: string): TestStatus {

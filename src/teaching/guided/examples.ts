@@ -1,6 +1,8 @@
 import { WbtError } from '../../base/errors.js';
 import { fingerprint } from '../../base/json.js';
 import { refusal } from '../../base/schema.js';
+import type { Catalog } from '../../catalog/catalog.js';
+import { problemsOfUses } from '../../catalog/use-rules.js';
 import { type Definition, everyStepOf } from '../../definition/definition.js';
 import { type Input, isRequired, type Values } from '../../definition/inputs.js';
 import { fitParameters } from '../../definition/parameters.js';
@@ -9,6 +11,7 @@ import { problemsOfParts, referencesOfStep } from '../../definition/rules.js';
 import { keepingMasked, secretNamesOf, withSecrets } from '../../definition/secret-inputs.js';
 import { stepInWords } from '../../definition/sentences.js';
 import type { Step } from '../../definition/steps.js';
+import { withAwaitedWrites } from './nesting.js';
 
 /** Rows with no example of their own are tried with one row, made of their inputs' examples. */
 function exampleOf({ example, inputs }: Input): unknown {
@@ -61,8 +64,10 @@ export function mergeInputs(definition: Definition, given: readonly Input[] = []
 }
 
 /** Holds a draft to the rules of a definition, as far as it has come. */
-export function requireSound(definition: Definition): void {
+export function requireSound(definition: Definition, catalog?: Catalog): void {
   checkSize(definition);
-  const problems = problemsOfParts(definition, (_place, step) => stepInWords(step));
+  const placeOf = (_place: string, step: Step): string => stepInWords(step);
+  const own = problemsOfParts(withAwaitedWrites(definition), placeOf);
+  const problems = own.length === 0 && catalog ? problemsOfUses(catalog, definition, placeOf) : own;
   if (problems.length > 0) throw refusal('invalid_arguments', problems, 'Nothing was changed. Mend it and call again.');
 }

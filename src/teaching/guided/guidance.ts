@@ -3,7 +3,9 @@ import { stepsOf } from '../../definition/definition.js';
 import { type Gap, gapsOf } from '../../definition/rules.js';
 import { isGathering, isWrite, type Step, unnested } from '../../definition/steps.js';
 import type { FailureCause, FailureDetails } from '../../engine/failure.js';
-import { testStatusOf, type Work } from './draft.js';
+import type { Run } from '../../store/runs.js';
+import { finalSuccesses, testStatusOf, type Work } from './draft.js';
+import { awaitsWrite, needPage, testedSteps } from './nesting.js';
 
 /** Decides what a teacher can do next. It has no words: the agent's advice, the console and Telegram each have their own. */
 
@@ -31,6 +33,8 @@ export type ProgressCode =
   | 'find_data'
   | 'data_read'
   | 'find_form'
+  | 'in_loop'
+  | 'composing'
   | 'filling'
   | 'review_reached'
   | 'written'
@@ -50,6 +54,8 @@ const MOVES_AFTER = {
   not_saved: ['pick_element', 'retry'],
   // Sending again is not open: the first may have been saved.
   write_in_doubt: ['settle'],
+  use_failed: ['change_example', 'retry'],
+  use_in_doubt: ['settle'],
   interrupted: ['retry'],
 } satisfies Record<string, Move[]>;
 
@@ -63,13 +69,13 @@ export interface Guidance<Code = ProgressCode | SetbackCode> {
   cause?: FailureCause;
   /** The step of the draft that failed. */
   step_id?: string;
-  /** The test submission that is in doubt. */
+  /** The test submission that is in doubt, or the run of a used WBT. */
   run_id?: string;
   /**
    * Why the draft cannot be published yet. With `submit`, its last step fills a field that nothing sends;
-   * with `final_submit`, its last write only reaches a review page.
+   * with `final_submit`, its last write only reaches a review page; with `row_write`, a loop awaits its write.
    */
-  lacks?: Gap | 'submit' | 'final_submit';
+  lacks?: Gap | 'submit' | 'final_submit' | 'row_write';
 }
 
 export type Setback = Guidance<SetbackCode>;
@@ -84,23 +90,30 @@ const NEED_AN_OPTION: (FailureCause | undefined)[] = [
   'ambiguous_date',
 ];
 
-function endsInReview({ definition, successes }: Work): boolean {
-  return successes?.[stepsOf(definition).findLast(isWrite)?.id ?? '']?.isReview === true;
+function endsInReview(work: Work): boolean {
+  return finalSuccesses(work).some(({ isReview }) => isReview);
+}
+
+function hasOpenLoop({ definition }: Work): boolean {
+  return unnested(stepsOf(definition)).some((step) => awaitsWrite(definition, step));
 }
 
 function progressCodeOf(work: Work): ProgressCode {
   const { definition } = work;
-  const steps = stepsOf(definition);
   const lastPage = definition.pages.at(-1)?.steps ?? [];
-  if (steps.length === 0) return 'not_opened';
-  if (steps.some(({ id }) => testStatusOf(work, id) === 'untested')) return 'needs_test';
+  if (definition.pages.length === 0) return 'not_opened';
+  if (testedSteps(definition).some(({ id }) => testStatusOf(work, id) === 'untested')) return 'needs_test';
   if (endsInReview(work)) return 'review_reached';
+  if (hasOpenLoop(work)) return 'in_loop';
   if (work.isEdit) return 'editing';
+  if (!needPage(definition)) return 'composing';
   if (definition.wbt_type === 'getting_data')
-    return lastPage.some((step) => isGathering(step) || step.do === 'each') ? 'data_read' : 'find_data';
-  const sinceWrite = lastPage.slice(lastPage.findLastIndex(isWrite) + 1);
+    return unnested(lastPage).some((step) => isGathering(step) || step.do === 'each') ? 'data_read' : 'find_data';
+  const writes = (step: Step): boolean =>
+    unnested([step]).some((one) => isWrite(one) || Object.hasOwn(work.submissions, one.id));
+  const sinceWrite = lastPage.slice(lastPage.findLastIndex(writes) + 1);
   if (unnested(sinceWrite).at(-1)?.do === 'fill') return 'filling';
-  if (!lastPage.some(isWrite) || sinceWrite.some((step) => step.do === 'click' || step.do === 'navigate'))
+  if (!lastPage.some(writes) || sinceWrite.some((step) => step.do === 'click' || step.do === 'navigate'))
     return 'find_form';
   return definition.verify.length > 0 ? 'write_verified' : 'written';
 }
@@ -108,6 +121,7 @@ function progressCodeOf(work: Work): ProgressCode {
 function lackOf(work: Work): Guidance['lacks'] {
   const { definition } = work;
   if (endsInReview(work)) return 'final_submit';
+  if (hasOpenLoop(work)) return 'row_write';
   const last = unnested(stepsOf(definition)).at(-1);
   return gapsOf(definition)[0] ?? (last?.do === 'fill' && !last.writes ? 'submit' : undefined);
 }
@@ -146,6 +160,10 @@ function afterFailure({ cause, errors, candidates, nearest, stepId }: FailureDet
   if (candidates) return setback('several_match', { cause });
   if (nearest) return setback('element_missing', { cause });
   return withOption(setback('step_failed', cause === 'sends_something' ? { cause, step_id: stepId } : { cause }));
+}
+
+export function afterFailedUse({ id, written }: Pick<Run, 'id' | 'written'>): Setback {
+  return setback(written === 'maybe' ? 'use_in_doubt' : 'use_failed', { run_id: id });
 }
 
 export function afterFailedSubmit({ written, status, cause }: Verdict, run_id: string | undefined): Setback {

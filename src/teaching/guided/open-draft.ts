@@ -1,14 +1,13 @@
 import type { Caller } from '../../access/caller.js';
 import { newWbtId } from '../../base/ids.js';
-import { type Definition, stepsOf } from '../../definition/definition.js';
+import type { Definition } from '../../definition/definition.js';
 import { firstFreeName } from '../../definition/names.js';
-import { isWrite } from '../../definition/steps.js';
 import type { RunServices } from '../../runs/services.js';
 import { openDraftRows } from '../../store/drafts.js';
 import { learningOf, type Wbt } from '../../store/wbts.js';
 import { checkedName } from './actions/set.js';
 import type { CreatorArguments } from './arguments.js';
-import { asDraft, type Draft, newDraft, saveDraft, type TestStatus } from './draft.js';
+import { asDraft, type Draft, marksOfWorking, newDraft, saveDraft } from './draft.js';
 
 export async function openDrafts({ db }: RunServices, caller: Caller): Promise<Draft[]> {
   return (await openDraftRows(db, caller.name)).map(asDraft);
@@ -72,13 +71,9 @@ export async function draftToName(services: RunServices, caller: Caller, url: st
 /** The steps of a published revision count as passed until they are changed. */
 export async function draftOfWbt(services: RunServices, caller: Caller, wbt: Wbt): Promise<Draft> {
   const { id, revision, definition, untested } = wbt;
-  const steps = [...stepsOf(definition), ...definition.verify];
-  const marks = Object.fromEntries(
-    steps.map((step): [string, TestStatus] => [step.id, untested && isWrite(step) ? 'skipped' : 'passed']),
-  );
   const work = {
     definition: structuredClone(definition),
-    marks,
+    marks: marksOfWorking(definition, !untested),
     ...(await learningOf(services.db, id, revision)),
     submissions: {},
     isFirstPageNamed: true,

@@ -5,6 +5,7 @@ import { type Definition, everyStepOf } from '../../definition/definition.js';
 import { type Input, valueNamed } from '../../definition/inputs.js';
 import type { Step } from '../../definition/steps.js';
 import type { RunServices } from '../../runs/services.js';
+import { lineageOf } from '../../store/parts.js';
 import { type Run, runById } from '../../store/runs.js';
 import { revisionOf } from '../../store/wbts.js';
 import { type Draft, saveDraft } from './draft.js';
@@ -35,6 +36,8 @@ export async function draftToRepair(services: RunServices, caller: Caller, runId
   const begun = (await openDrafts(services, caller)).find(isForRun);
   if (begun) return begun;
 
+  // A row's run has only that row's values, and begins in the middle.
+  const whole = (await lineageOf(db, run)).find(({ part }) => !part?.row) ?? run;
   const draft = await draftOfWbt(services, caller, wbt);
   const { definition } = draft.state.work;
   draft.state.repair = {
@@ -42,12 +45,13 @@ export async function draftToRepair(services: RunServices, caller: Caller, runId
     step_id: step.id,
     message: run.result.seen ?? run.result.message,
     candidates: run.result.candidates ?? [],
-    checkpoint: run.checkpoint ?? undefined,
+    checkpoint: whole.checkpoint ?? undefined,
     inputs: definition.inputs,
   };
+  draft.state.lists = whole.lists ?? undefined;
   definition.inputs = definition.inputs.map((input) => ({
     ...input,
-    example: (valueNamed(run.parameters, input.name) ?? undefined) as Input['example'],
+    example: (valueNamed(whole.parameters, input.name) ?? undefined) as Input['example'],
   }));
   await saveDraft(db, draft);
   return draft;

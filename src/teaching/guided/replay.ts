@@ -1,25 +1,30 @@
 import { NeedsSecret } from '../../accounts/accounts.js';
 import { clip } from '../../base/text.js';
+import { stepWithId } from '../../definition/order.js';
 import { stepInWords } from '../../definition/sentences.js';
 import { isWrite, type Step } from '../../definition/steps.js';
 import { SignedOut, StepFailure } from '../../engine/failure.js';
-import { open } from '../../engine/steps/navigate.js';
-import { requireSignedIn } from '../../engine/waiting.js';
-import type { Checkpoint, TestSubmission } from '../../store/records.js';
 import { type ActionContext, type Check, FailedCheck } from './action.js';
 import type { Work } from './draft.js';
 import { requireExamples } from './examples.js';
 import { setback } from './guidance.js';
+import { courseOf, landingAfter, returnTo } from './landings.js';
+import { follow, lackOfData, readyPageFor, runLeg } from './legs.js';
+import { branchWith, entered, holds, isOfPage, isRowLoop, type Leg, stepsIn } from './nesting.js';
+import { resumeRow } from './row-entry.js';
 
 /** Going through a draft's steps again. No write is ever sent here. */
+
+export const PAGE_UNSEEN = 'it needs the page after a submit that this draft has not sent';
 
 export function isPageFailure(error: unknown): error is StepFailure {
   return error instanceof StepFailure && !(error instanceof SignedOut) && !(error instanceof NeedsSecret);
 }
 
 /** The testing point of a step that has just been tried in the draft's browser. */
-export function checkOf({ draftBrowser }: ActionContext, step: Step, ok: boolean, seen: string): Check {
-  const check = { step_id: step.id, ok, tested: stepInWords(step), seen };
+export function checkOf({ draftBrowser, draft }: ActionContext, step: Step, ok: boolean, seen: string): Check {
+  const isOpened = step.do === 'if' || isRowLoop(draft.state.work.definition, step);
+  const check = { step_id: step.id, ok, tested: stepInWords(isOpened ? entered(step, 'steps') : step), seen };
   if (!ok || ['navigate', 'click', 'press'].includes(step.do)) return { ...check, url: draftBrowser.address };
   if (step.do !== 'collect' || (step.as !== 'list' && step.as !== 'table')) return check;
   const rows = [draftBrowser.execution.collected[step.name] ?? []].flat();
@@ -29,86 +34,106 @@ export function checkOf({ draftBrowser }: ActionContext, step: Step, ok: boolean
   return { ...check, first_row, last_row };
 }
 
-export function sentFor({ submissions }: ActionContext, work: Work, step: Step): TestSubmission | undefined {
-  return submissions.get(work.submissions[step.id] ?? '')?.test_submission ?? undefined;
+export interface Walk {
+  /** One for each step that was tried; the last may have failed. */
+  checks: Check[];
+  failure?: StepFailure;
+  /** Why the way could not go into one of its loops or branches. */
+  barrier?: string;
+  /** Why a step on the last page was left out, so that the page is not as a run would have it. */
+  gap?: string;
 }
 
-/** The page that a write has led to, and what had been collected by then. */
-type Landing = Pick<Checkpoint, 'url' | 'collected'>;
-
-export function landingOf(sent: TestSubmission | undefined): Landing {
-  return { url: sent?.evidence?.returnUrl, collected: sent?.collected ?? {} };
+/** Passes over a leg on the way to the write whose page the walk begins at. */
+function passOver(context: ActionContext, work: Work, leg: Leg, write: Step): Step[] | undefined {
+  const step = stepWithId(work.definition, leg.id) ?? leg;
+  if (!holds(step, write.id)) return undefined;
+  if (step.do === 'each') resumeRow(context, work, step);
+  return stepsIn(step, branchWith(step, write.id));
 }
 
-export function landingAfter(context: ActionContext, work: Work, step: Step): Landing {
-  const sent = sentFor(context, work, step);
-  const checkpoint = context.draft.state.repair?.checkpoint;
-  return !sent && checkpoint?.after_step_id === step.id ? checkpoint : landingOf(sent);
-}
-
-/** Opens the page that a test submission led to; false when there is none to go back to. */
-export async function returnTo(
-  { draftBrowser }: ActionContext,
-  work: Work,
-  { url, collected }: Landing,
-): Promise<boolean> {
-  if (!url) return false;
-  draftBrowser.restart(work.definition, collected);
-  draftBrowser.execution.session.beginActivity(false);
-  await open(draftBrowser.execution, url);
-  await requireSignedIn(draftBrowser.execution);
-  return true;
+/** A page may not go on without what a test holds back. */
+function isExcused({ draftBrowser }: ActionContext, error: StepFailure): boolean {
+  const { watch, options } = draftBrowser.execution;
+  return (error.details.cause === 'open_socket' || watch.stopped.length > 0) && options.gate === 'holding';
 }
 
 /**
  * Runs steps up to each write, and goes on from the page that its test submission led to. Without such a page, the
- * steps that needed it are passed over. Returns a check for each step that was reached; the last may have failed.
+ * steps that needed it are passed over. With `after`, it begins at the page of that write.
  */
 export async function walk(
   context: ActionContext,
   work: Work,
-  steps: readonly Step[],
-): Promise<{ checks: Check[]; failure?: StepFailure }> {
-  requireExamples(
-    work.definition,
-    steps.filter((step) => step.do !== 'fill'),
+  way: readonly Leg[],
+  { after, manner = 'recall' }: { after?: Step; manner?: 'test' | 'recall' } = {},
+): Promise<Walk> {
+  const { definition } = work;
+  const left = way.slice(
+    Math.max(
+      0,
+      way.findIndex((leg) => holds(leg, after?.id)),
+    ),
   );
-  const checks: Check[] = [];
+  requireExamples(
+    definition,
+    left.filter((leg) => leg.do !== 'fill' && leg.id !== after?.id),
+  );
+  const result: Walk = { checks: [] };
+  let ahead = after;
   let footing: 'firm' | 'unsure' | 'lost' = 'firm';
-  for (const step of steps) {
-    if (step.do === 'navigate' && !isWrite(step)) footing = 'firm';
-    if (footing === 'lost') continue;
-    try {
-      const { seen, write } = await context.draftBrowser.run(context, work.definition, step);
-      checks.push(checkOf(context, step, true, seen));
-      if (write) footing = (await returnTo(context, work, landingAfter(context, work, step))) ? 'firm' : 'unsure';
-    } catch (error) {
-      if (!isPageFailure(error)) throw error;
-      // A page may not go on without what a test holds back.
-      const { draftBrowser } = context;
-      const wasHeld = error.details.cause === 'open_socket' || draftBrowser.execution.watch.stopped.length > 0;
-      const isExcused = wasHeld && draftBrowser.execution.options.gate === 'holding';
-      if (footing === 'firm' && !isExcused)
-        return { checks: [...checks, checkOf(context, step, false, error.seen)], failure: error };
-      footing = 'lost';
-    }
+
+  async function attempt(leg: Leg): Promise<Step[] | undefined> {
+    await readyPageFor(context, work, leg);
+    const { seen, write, inner, isUntried } = await runLeg(context, work, leg, manner);
+    if (!isUntried) result.checks.push(checkOf(context, leg, true, seen));
+    if (write) footing = (await returnTo(context, work, landingAfter(context, work, leg))) ? 'firm' : 'unsure';
+    if (leg.into && !inner)
+      result.barrier = leg.do === 'if' ? 'the examples lead to the other branch' : 'its loop has no row to try now';
+    return inner;
   }
-  return { checks };
+
+  await follow(context, work, way, async (leg) => {
+    if (result.failure || result.barrier) return undefined;
+    if (ahead && ahead.id !== leg.id) return passOver(context, work, leg, ahead);
+    if (ahead) {
+      ahead = undefined;
+      await returnTo(context, work, landingAfter(context, work, leg));
+      return undefined;
+    }
+    if (leg.do === 'navigate' && !isWrite(leg)) [footing, result.gap] = ['firm', undefined];
+    const needsPage = isOfPage(definition, leg);
+    const lack = footing === 'lost' && needsPage ? PAGE_UNSEEN : lackOfData(context, work, leg);
+    if (lack && leg.into) result.barrier = lack;
+    if (lack && needsPage && footing !== 'lost') [footing, result.gap] = ['lost', lack];
+    if (lack) return undefined;
+    return attempt(leg).catch((error) => {
+      if (!isPageFailure(error)) throw error;
+      if (leg.do === 'use' || (footing === 'firm' && !(needsPage && isExcused(context, error)))) {
+        result.checks.push(checkOf(context, leg, false, error.seen));
+        result.failure = error;
+      } else if (leg.into) result.barrier = PAGE_UNSEEN;
+      footing = 'lost';
+      return undefined;
+    });
+  });
+  return result;
 }
 
-/** Brings the draft's browser to where these steps end, by the shortest way. */
-export async function reach(context: ActionContext, work: Work, steps: readonly Step[]): Promise<void> {
+/** Brings the draft's browser to where this way ends, by the shortest route. Says why, if the examples cannot get there. */
+export async function reach(context: ActionContext, work: Work, way: readonly Leg[]): Promise<string | undefined> {
   const { draftBrowser } = context;
-  if (draftBrowser.isAt(work.definition, steps)) return;
-  const lastSent = steps.findLast((step) => landingAfter(context, work, step).url);
+  if (draftBrowser.isAt(work.definition, way)) return undefined;
+  const after = courseOf(context, work, way, true).findLast((step) => landingAfter(context, work, step).url);
   draftBrowser.restart(work.definition);
-  if (lastSent) await returnTo(context, work, landingAfter(context, work, lastSent));
-  const { checks, failure } = await walk(context, work, steps.slice(lastSent ? steps.indexOf(lastSent) + 1 : 0));
+  const { checks, failure, gap, barrier = gap } = await walk(context, work, way, { after });
   const failed = checks.at(-1);
   if (failure && failed) {
     context.checks.push(failed);
     const { details } = failure;
     throw new FailedCheck(setback('earlier_step_failed', { step_id: failed.step_id, cause: details.cause }), details);
   }
-  draftBrowser.arriveAt(work.definition, steps);
+  // Where a row begins depends on its first step, which may be about to change.
+  if (!barrier && !way.at(-1)?.into) draftBrowser.arriveAt(work.definition, way);
+  return barrier;
 }

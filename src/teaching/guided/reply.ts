@@ -81,6 +81,7 @@ export async function replyTo(context: ActionContext, action: Action, args: Crea
     resultOfError(context, args, error),
   );
   const { draftBrowser, checks, draft } = context;
+  if (!rest.request) draftBrowser.unreported.clear();
   if (draftBrowser.isOpen) await draftBrowser.accountSession.save();
   const site_tools = ok ? await offerOf(context, args) : undefined;
   const body = { checks, ...rest, site_tools };

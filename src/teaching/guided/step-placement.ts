@@ -1,34 +1,40 @@
 import { WbtError } from '../../base/errors.js';
+import { closed, parse } from '../../base/schema.js';
 import { withoutEncodings } from '../../decide/lessons.js';
 import { type Definition, everyStepOf, stepsOf } from '../../definition/definition.js';
-import { isWrite, type Step, unnested, type WrittenStep, withIds } from '../../definition/steps.js';
+import { stepWithId } from '../../definition/order.js';
+import { isWrite, type Step, stepSchema, unnested, withIds } from '../../definition/steps.js';
 import { asLiteral, referencesIn } from '../../definition/template.js';
-import type { ActionContext } from './action.js';
 import type { CreatorArguments } from './arguments.js';
-import type { Work } from './draft.js';
-import { landingAfter } from './replay.js';
+import { testStatusOf, type Work } from './draft.js';
+import { awaitsWrite, type Branch, isRowLoop, levelsOf, stepsBeyond, stepsIn, testedSteps } from './nesting.js';
 
 export interface Placed {
+  /** The steps to try: those that were added, or the loop that they went into, if that is tried only as a whole. */
   added: Step[];
-  /** The index, among all the draft's steps, of the first that was added. */
-  at: number;
   change: string;
+}
+
+/** A list of the draft, and the place in it. `holder` is the loop or the `if` that it belongs to. */
+interface Slot {
+  list: Step[];
+  index: number;
+  holder?: Step;
 }
 
 export function noSuchStep(id: string): WbtError {
   return new WbtError('not_found', `The draft has no step ${id}.`, 'Action "status" lists its steps with their ids.');
 }
 
-export function stepsBefore(definition: Definition, step: Step | undefined, fallback: number): Step[] {
-  const steps = stepsOf(definition);
-  return steps.slice(0, step ? steps.indexOf(step) : fallback);
-}
-
-/** The browser then still shows the form, which is not the page that a run would be on. */
-export function endsInUnsentWrite(context: ActionContext, work: Work, steps: readonly Step[]): boolean {
-  const last = steps.findLast((earlier) => isWrite(earlier) || earlier.do === 'navigate' || earlier.do === 'click');
-  if (!last || !isWrite(last)) return false;
-  return !Object.hasOwn(work.submissions, last.id) && !landingAfter(context, work, last).url;
+/** The loop or the branch that an `into` names. */
+export function insideOf(definition: Definition, into: string): { holder: Step; branch: Branch } {
+  const id = stepWithId(definition, into) ? into : into.replace(/\.(otherwise|steps)$/, '');
+  const holder = stepWithId(definition, id);
+  if (!holder) throw noSuchStep(id);
+  const branch = into === `${id}.otherwise` ? 'otherwise' : 'steps';
+  if (holder.do === 'if' || (holder.do === 'each' && branch === 'steps')) return { holder, branch };
+  const message = `into: ${id} is a ${holder.do} step. Name an "each" or an "if", or ID.otherwise of an "if".`;
+  throw new WbtError('invalid_arguments', message, 'Nothing was changed.');
 }
 
 /** Order 12 must not be found in a row whose quantity is 12, so a row by parameter keeps the column it was taught in. */
@@ -37,65 +43,95 @@ export function pinColumn(step: Step, column: string | undefined): void {
   if (typeof target === 'object' && referencesIn(target.row).length > 0 && column) target.column ??= asLiteral(column);
 }
 
-/** More fields, for a page that ends in a submit which was not sent, can only be meant for that form. */
-function impliedSuccessor({ definition, submissions }: Work, { steps = [] }: CreatorArguments): string | undefined {
-  const last = definition.pages.at(-1)?.steps.at(-1);
-  const areFields = unnested(steps).find((step) => step.do !== 'each')?.do === 'fill' && !steps.some(isWrite);
-  return areFields && last?.do === 'submit' && !Object.hasOwn(submissions, last.id) ? last.id : undefined;
+function slotAt(definition: Definition, id: string): Slot {
+  const levels = definition.pages.flatMap(({ steps }) => levelsOf(steps, id));
+  const level = levels.at(-1);
+  if (!level) throw noSuchStep(id);
+  return { ...level, holder: levels.at(-2)?.step };
 }
 
-function withInnerChange(step: Step, args: CreatorArguments): WrittenStep[] {
-  const { steps: [first, ...rest] = [], step_id, before } = args;
-  const given = first ? [{ ...first, id: first.id ?? step_id }, ...rest] : [];
-  if (step.id === step_id) return given;
-  if (step.id === before) return [...given, step];
-  return [step.do === 'each' ? { ...step, steps: step.steps.flatMap((inner) => withInnerChange(inner, args)) } : step];
+/** Steps after a loop that awaits its write are meant for it, and fields after an unsent submit for that form. */
+function slotAtEnd({ definition, submissions }: Work, { steps = [], into }: CreatorArguments): Slot {
+  const inside = into === undefined ? undefined : insideOf(definition, into);
+  if (inside?.holder.do === 'if' && inside.branch === 'otherwise') inside.holder.otherwise ??= [];
+  const own = inside ? stepsIn(inside.holder, inside.branch) : (definition.pages.at(-1)?.steps ?? []);
+  const loop = own.slice(-1).find((step) => awaitsWrite(definition, step));
+  const list = loop ? stepsIn(loop, 'steps') : own;
+  const last = list.at(-1);
+  const areFields = unnested(steps).find((step) => step.do !== 'each')?.do === 'fill' && !unnested(steps).some(isWrite);
+  const isForForm = areFields && last?.do === 'submit' && !Object.hasOwn(submissions, last.id);
+  return { list, index: list.length - Number(isForForm), holder: loop ?? inside?.holder };
 }
 
-/** A change inside a loop is a change of the loop, which is tried again as a whole. */
-function asChangeOfLoop({ definition }: Work, args: CreatorArguments): CreatorArguments {
-  const anchor = args.step_id ?? args.before;
-  const loop = stepsOf(definition).find(
-    (step) => step.id !== anchor && unnested([step]).some(({ id }) => id === anchor),
-  );
-  return loop ? { ...args, steps: withInnerChange(loop, args), step_id: loop.id, before: undefined } : args;
+function requireWellFormed(definition: Definition, holder: Step): void {
+  if (holder.do === 'if' && holder.otherwise?.length === 0) delete holder.otherwise;
+  if (stepsIn(holder, 'steps').length === 0)
+    throw new WbtError(
+      'invalid_arguments',
+      `${holder.id} would have no steps left.`,
+      `Remove or replace ${holder.id} itself.`,
+    );
+  const [outermost] = levelsOf(stepsOf(definition), holder.id);
+  parse(closed({ step: stepSchema }), { step: outermost?.step }, 'invalid_arguments');
 }
 
-/** Puts steps at the end, before a step, or in place of one. */
-export function place(work: Work, given: CreatorArguments): Placed {
-  const { definition } = work;
-  if (given.step_id !== undefined && given.before !== undefined)
-    throw new WbtError('invalid_arguments', 'Give step_id or before, not both.');
-  const args = asChangeOfLoop(work, given);
-  const { steps: [first, ...rest] = [], step_id: replaced } = args;
-  const all = stepsOf(definition);
-  const taken = new Set(everyStepOf(definition).map(({ id }) => id));
-  const added = withIds(first ? [{ ...first, id: first.id ?? replaced }, ...rest] : [], taken);
-  // What was learnt may be the very thing that a replacement is to correct.
-  const isAdded = (key: string): boolean => unnested(added).some(({ id }) => key === id || key.startsWith(`${id}.`));
-  for (const key of Object.keys(work.learnt).filter(isAdded)) delete work.learnt[key];
-  if (replaced !== undefined) work.patterns = withoutEncodings(work.patterns ?? {});
-  for (const { id } of added) delete work.successes?.[id];
-  const ids = added.map(({ id }) => id).join(', ');
-  const anchor = replaced ?? args.before ?? impliedSuccessor(work, args);
-  if (anchor === undefined) {
-    definition.pages.at(-1)?.steps.push(...added);
-    return { added, at: all.length, change: `Added ${ids}.` };
-  }
-
-  const isAnchor = ({ id }: Step): boolean => id === anchor;
-  const page = definition.pages.find(({ steps }) => steps.some(isAnchor));
-  if (!page) throw noSuchStep(anchor);
-  const at = all.findIndex(isAnchor);
-  const removed = page.steps.splice(page.steps.findIndex(isAnchor), replaced === undefined ? 0 : 1, ...added);
-  for (const { id } of removed) {
+/** What was learnt may be the very thing that a replacement is to correct. */
+function forget(work: Work, steps: readonly Step[]): void {
+  const ids = unnested(steps).map(({ id }) => id);
+  const isOfSteps = (key: string): boolean => ids.some((id) => key === id || key.startsWith(`${id}.`));
+  for (const key of Object.keys(work.learnt).filter(isOfSteps)) delete work.learnt[key];
+  for (const id of ids) {
+    delete work.successes?.[id];
     delete work.submissions[id];
     delete work.marks[id];
   }
-  // What follows may start from another page now. Beyond the next write, nothing can be tried again.
-  const later = all.slice(at + removed.length);
-  const nextWrite = later.findIndex(isWrite);
-  for (const { id } of nextWrite < 0 ? later : later.slice(0, nextWrite)) work.marks[id] = 'untested';
-  if (replaced === undefined) return { added, at, change: `Added ${ids} before ${anchor}.` };
-  return { added, at, change: ids ? `Replaced ${anchor} with ${ids}.` : `Removed ${anchor}.` };
+}
+
+/** What follows a change may start from another page now. Beyond the next write, nothing can be tried again. */
+function markLater({ definition, marks }: Work, { list, index, holder }: Slot, count: number): void {
+  const onPage = definition.pages.findIndex(({ steps }) => steps === list);
+  const beyond = holder
+    ? stepsBeyond(definition, holder.id)
+    : definition.pages.slice(onPage + 1).flatMap(({ steps }) => steps);
+  for (const step of testedSteps(definition, [...list.slice(index + count), ...beyond])) {
+    if (isWrite(step)) return;
+    if (step.do !== 'use') marks[step.id] = 'untested';
+  }
+}
+
+/** A loop that was tried as a whole can become one whose steps have marks of their own. */
+function handDownMarks(work: Work, holder: Step | undefined): void {
+  const loops = levelsOf(stepsOf(work.definition), holder?.id ?? '').filter(({ step }) => step.do === 'each');
+  for (const { step: loop } of loops.filter(({ step }) => !isRowLoop(work.definition, step)))
+    for (const { id } of stepsIn(loop, 'steps')) work.marks[id] = testStatusOf(work, loop.id);
+}
+
+/** Puts steps at the end of the draft, of a loop or of a branch; before a step; or in place of one. */
+export function place(work: Work, args: CreatorArguments): Placed {
+  const { definition } = work;
+  const { steps: [first, ...rest] = [], step_id: replaced, before, into } = args;
+  if ([replaced, before, into].filter((id) => id !== undefined).length > 1)
+    throw new WbtError('invalid_arguments', 'Give only one of step_id, before and into.');
+  const anchor = replaced ?? before;
+  const slot = anchor === undefined ? slotAtEnd(work, args) : slotAt(definition, anchor);
+  const { list, index, holder } = slot;
+  const successor = list[index]?.id;
+  const taken = new Set(everyStepOf(definition).map(({ id }) => id));
+  const added = withIds(first ? [{ ...first, id: first.id ?? replaced }, ...rest] : [], taken);
+  handDownMarks(work, holder);
+  forget(work, [...list.splice(index, replaced === undefined ? 0 : 1, ...added), ...added]);
+  if (replaced !== undefined) work.patterns = withoutEncodings(work.patterns ?? {});
+  if (holder) requireWellFormed(definition, holder);
+  markLater(work, slot, added.length);
+
+  const around = levelsOf(stepsOf(definition), holder?.id ?? '').map(({ step }) => step);
+  const whole = around.find((step) => step.do === 'each' && !isRowLoop(definition, step));
+  if (whole) forget(work, [whole]);
+  const ids = added.map(({ id }) => id).join(', ');
+  const where = successor ? ` before ${successor}` : holder && ` into ${holder.id}`;
+  const replacement = ids ? `Replaced ${replaced} with ${ids}.` : `Removed ${replaced}.`;
+  return {
+    added: whole ? [whole] : added,
+    change: replaced === undefined ? `Added ${ids}${where ?? ''}.` : replacement,
+  };
 }

@@ -2,31 +2,26 @@ import { fingerprint } from '../../base/json.js';
 import { lessonOf, withLesson } from '../../decide/lessons.js';
 import { judge, unknown, type Verdict } from '../../decide/verdict.js';
 import { successInWords } from '../../decide/verdict-words.js';
-import { stepsOf } from '../../definition/definition.js';
 import { isWrite, type Step } from '../../definition/steps.js';
 import { longForm } from '../../definition/target.js';
 import { renderValue } from '../../definition/template.js';
-import { StepFailure } from '../../engine/failure.js';
 import type { FieldToSend } from '../../engine/host.js';
 import type { StepReport } from '../../engine/run-step.js';
 import { knowledgeOf } from '../../engine/write.js';
-import { beginTestSubmission, correctTestSubmission, testKeyOf } from '../../runs/test-submission.js';
+import { beginTestSubmission, correctTestSubmission } from '../../runs/test-submission.js';
 import type { TestSubmission } from '../../store/records.js';
-import { type Run, runHoldingKey, runsWithParameters } from '../../store/runs.js';
+import type { Run } from '../../store/runs.js';
 import type { ActionContext } from './action.js';
 import { submissionsOf, type Work } from './draft.js';
-import { digestOfValues, examplesOf, inputsUsedBy } from './examples.js';
-import { landingOf, returnTo } from './replay.js';
+import { courseInRow, landingOf, returnTo } from './landings.js';
+import { alreadySent, claimRows, holdsKey, noteWrite, requireUnsent } from './test-claims.js';
+import { subjectOf, valuesOfRow } from './tested-rows.js';
 
 export interface Submission {
   /** Absent when the step's condition passed it over. */
   verdict?: Verdict;
   runId?: string;
   seen: string;
-}
-
-function alreadySent(fact: string): StepFailure {
-  return new StepFailure('failed', `${fact}, so nothing was sent now.`, { cause: 'already_sent' });
 }
 
 function buttonOf(step: Step, { draftBrowser }: ActionContext): string {
@@ -41,30 +36,15 @@ function buttonOf(step: Step, { draftBrowser }: ActionContext): string {
   return String(renderValue(named, draftBrowser.execution.values));
 }
 
-/** The same values on the same form are the same submission, whichever button sends them. */
+/** The same values on the same form are the same submission, whichever button sends them. So is the same collected row. */
 function keyOf(context: ActionContext, work: Work, step: Step, fields: readonly FieldToSend[]): string {
-  const page = context.draftBrowser.execution.session.tab.url;
-  const steps = stepsOf(work.definition);
-  if (fields.length === 0)
-    return fingerprint([page, buttonOf(step, context), steps.slice(0, steps.indexOf(step)).filter(isWrite).length]);
+  const { execution, rows } = context.draftBrowser;
+  const page = execution.session.tab.url;
+  const writesBefore = courseInRow(context, work, step).filter(isWrite).length;
+  const hand = rows.at(-1);
+  if (hand?.row.isCollected) return fingerprint([subjectOf(hand).id, writesBefore]);
+  if (fields.length === 0) return fingerprint([page, buttonOf(step, context), writesBefore]);
   return fingerprint([new URL(page).pathname, fields.map((field) => JSON.stringify(field)).sort()]);
-}
-
-function valuesOf({ definition }: Work): Run['parameters'] {
-  const used = inputsUsedBy(definition, stepsOf(definition)).map(({ name }) => name);
-  return Object.fromEntries(Object.entries(examplesOf(definition)).filter(([name]) => used.includes(name)));
-}
-
-/** An edit starts from the examples that the WBT was first taught with, and those have been sent. */
-async function refuseOldValues({ services, draft }: ActionContext, work: Work): Promise<void> {
-  const values = valuesOf(work);
-  if (draft.state.demonstrated?.includes(digestOfValues(values)))
-    throw alreadySent(`The demonstration has sent these very values`);
-  const [earlier] = (await runsWithParameters(services.db, draft.state.wbt_id, fingerprint(values))).filter(
-    ({ test_submission }) => test_submission?.draft_id !== draft.id,
-  );
-  if (!earlier || Object.keys(values).length === 0) return;
-  throw alreadySent(`These very values were sent before, in run ${earlier.id}`);
 }
 
 /** Judges an earlier submission by what was seen then, against the step as it is now. */
@@ -104,18 +84,17 @@ export async function submitOnce(context: ActionContext, work: Work, step: Step)
   let key = '';
   let ended: Promise<void> | undefined;
   const report: Promise<StepReport> = draftBrowser.run(context, definition, step, async (_step, fields) => {
+    const written = draftBrowser.rows.at(-1)?.standsInFor;
+    if (written) draftBrowser.execution.values = { ...draftBrowser.execution.values, ...valuesOfRow(written) };
     key = keyOf(context, work, step, fields);
-    if (Object.values(work.submissions).includes(key)) {
-      throw new StepFailure(
-        'failed',
-        'The draft already has a step that sends these values to this form, so nothing was sent.',
-      );
-    }
+    const isHeld = holdsKey((await submissionsOf(services.db, draft)).get(key));
+    const isTwin = Object.values(work.submissions).includes(key);
+    const values = isHeld && !isTwin ? undefined : await requireUnsent(context, work, key);
+    await noteWrite(context, work, key);
+    if (!values) return 'hold';
     const submission = { draft_id: draft.id, key, button: buttonOf(step, context) };
-    if (await runHoldingKey(services.db, wbtId, testKeyOf(submission))) return 'hold';
-    await refuseOldValues(context, work);
-    const test = { wbtId, definition, client: caller.name, values: valuesOf(work), submission, step, report };
-    ({ ended } = await beginTestSubmission(dispatcher, { ...test, browser: draftBrowser }));
+    const test = { ...values, wbtId, definition, client: caller.name, submission, step, report, browser: draftBrowser };
+    ({ ended } = await beginTestSubmission(dispatcher, test, (db) => claimRows(db, draft, definition)));
     return 'send';
   });
   const { write, seen } = await report.finally(() => ended);

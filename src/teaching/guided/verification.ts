@@ -1,11 +1,14 @@
 import { stepsOf } from '../../definition/definition.js';
+import { verifiedLoop } from '../../definition/order.js';
 import { stepInWords } from '../../definition/sentences.js';
-import { readRecordBack } from '../../engine/verify.js';
+import { type ReadBack, readRecordBack } from '../../engine/verify.js';
 import { type ActionContext, FailedCheck } from './action.js';
 import type { Work } from './draft.js';
 import { requireExamples } from './examples.js';
 import { setback } from './guidance.js';
+import { wayInto } from './nesting.js';
 import { reach } from './replay.js';
+import { valuesOfRow } from './tested-rows.js';
 
 /** Tries the `verify` steps on the record of the test submission, and marks them. */
 export async function testVerify(context: ActionContext, work: Work): Promise<void> {
@@ -13,10 +16,15 @@ export async function testVerify(context: ActionContext, work: Work): Promise<vo
   const { definition } = work;
   if (definition.verify.length === 0) return;
   requireExamples(definition, definition.verify);
-  const { problem, checks: tried } = await draftBrowser.accountSession.signedIn(async () => {
-    await reach(context, work, stepsOf(definition));
+  const loop = verifiedLoop(definition);
+  const { problem, checks: tried } = await draftBrowser.accountSession.signedIn(async (): Promise<ReadBack> => {
+    const barrier = await reach(context, work, loop ? wayInto(definition, loop, 'steps') : stepsOf(definition));
     draftBrowser.leave();
-    return readRecordBack(draftBrowser.execution, definition.verify);
+    if (barrier) return { checks: [], collected: {} };
+    const { execution, rows } = draftBrowser;
+    const written = rows.at(-1)?.standsInFor;
+    const values = { ...execution.values, ...(written && valuesOfRow(written)) };
+    return readRecordBack({ ...execution, values, loop: {} }, definition.verify);
   });
   // With no test submission there is no record, and getting as far as looking for it is all that can be asked.
   const isExcused = problem?.status === 'not_found' && Object.keys(work.submissions).length === 0;

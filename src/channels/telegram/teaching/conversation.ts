@@ -3,7 +3,7 @@ import { parse } from '../../../base/schema.js';
 import type { Input } from '../../../definition/inputs.js';
 import { nameFrom, wbtNameSchema } from '../../../definition/names.js';
 import type { ActionResult } from '../../../teaching/guided/action.js';
-import type { DraftRecord } from '../../../teaching/guided/draft-record.js';
+import type { DraftRecord, StepRecord } from '../../../teaching/guided/draft-record.js';
 import type { Asker } from '../bot-context.js';
 import type { Option } from '../dialogue.js';
 import { lines } from '../message.js';
@@ -17,8 +17,19 @@ import { TeachingChat } from './teaching-chat.js';
 /** What a button of the menu does. True ends the conversation. */
 type MenuAction = (teaching: TeachingChat, draft: DraftRecord) => Promise<unknown>;
 
+function innerLines({ inner, otherwise }: StepRecord): string[] {
+  const linesOf = (record: StepRecord): string[] => [`• ${record.words}`, ...innerLines(record)];
+  const all = [
+    ...inner.flatMap(linesOf),
+    ...(otherwise.length > 0 ? ['Otherwise:'] : []),
+    ...otherwise.flatMap(linesOf),
+  ];
+  return all.map((line) => `    ${line}`);
+}
+
 function stepsInWords({ pages }: DraftRecord): string {
-  return lines(...pages.flatMap(({ steps }) => steps).map(({ words }, index) => `${index + 1}. ${words}`));
+  const records = pages.flatMap(({ steps }) => steps);
+  return lines(...records.flatMap((record, index) => [`${index + 1}. ${record.words}`, ...innerLines(record)]));
 }
 
 async function signIn(teaching: TeachingChat): Promise<void> {

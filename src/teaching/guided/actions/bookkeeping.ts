@@ -1,18 +1,30 @@
 import { WbtError } from '../../../base/errors.js';
 import { asWritten, stepsOf } from '../../../definition/definition.js';
-import { isGathering, isWrite, type Step } from '../../../definition/steps.js';
+import { isGathering, isWrite, type Step, unnested } from '../../../definition/steps.js';
+import { cancelRun } from '../../../runs/cancellation.js';
 import { endGrants } from '../../../store/permissions.js';
 import type { Action } from '../action.js';
 import { guided } from '../agent-advice.js';
-import { commit, copyOf, saveDraft, testStatusOf, type Work } from '../draft.js';
+import { commit, copyOf, saveDraft, type TestStatus, type Work } from '../draft.js';
+import { shownStatus } from '../draft-record.js';
 import { progressOf } from '../guidance.js';
+import { isRowLoop, stepsIn } from '../nesting.js';
+import { claimTests } from '../test-claims.js';
+import { usesUnderWay } from '../use-test.js';
 
 /** The actions that need no browser. */
 
 export function outline(work: Work): Record<string, unknown> {
   const { definition } = work;
-  const marked = (steps: readonly Step[]): unknown[] =>
-    steps.map(({ id, ...step }) => ({ id, ...step, test: testStatusOf(work, id) }));
+  const marked = (steps: readonly Step[], around?: TestStatus): unknown[] =>
+    steps.map((step) => {
+      const { id, ...keys } = step;
+      const { test, inside } = shownStatus(work, step, around);
+      const branches = (['steps', 'otherwise'] as const).filter((branch) => stepsIn(step, branch).length > 0);
+      const hasMarks = step.do === 'if' || isRowLoop(definition, step);
+      const inner = branches.map((branch) => [branch, marked(stepsIn(step, branch), inside)]);
+      return { id, ...keys, ...(hasMarks && Object.fromEntries(inner)), test };
+    });
   const { format: _format, ...written } = stepsOf(definition).length > 0 ? asWritten(definition) : definition;
   return {
     ...written,
@@ -40,7 +52,7 @@ export const addPage: Action = async (context, { name = '', description }) => {
   const current = pages.at(-1);
   const isOnTheWay = pages.length === 1 && !work.isFirstPageNamed;
   const isEmpty = current?.steps.length === 0;
-  const acts = (step: Step): boolean => isWrite(step) || isGathering(step);
+  const acts = (step: Step): boolean => unnested([step]).some(isWrite) || isGathering(step);
   // Until a page has done its job, the steps so far are the way to it, and this is its name.
   if (current && (isEmpty || (isOnTheWay && !current.steps.some(acts)))) Object.assign(current, { name, description });
   else pages.push({ name, description, steps: [] });
@@ -74,9 +86,13 @@ export const undo: Action = async ({ services, draft }) => {
   };
 };
 
-export const discard: Action = async ({ services, draft, draftBrowser, submissions }) => {
+export const discard: Action = async ({ services, dispatcher, caller, draft, draftBrowser, submissions }) => {
   await draftBrowser.close();
-  await saveDraft(services.db, { ...draft, status: 'discarded' });
+  for (const { id } of await usesUnderWay(services.db, draft)) await cancelRun(dispatcher, id, caller);
+  await services.db.transaction(async (db) => {
+    await claimTests(db, draft, draft.state.work.definition, true);
+    await saveDraft(db, { ...draft, status: 'discarded' });
+  });
   await endGrants(services.db, draft.id);
   await services.requests.withdraw(({ subject }) => subject.draft_id === draft.id);
   const caution = submissions.size > 0 ? ' What its tests sent stays on the site.' : '';

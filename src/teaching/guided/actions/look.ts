@@ -1,6 +1,7 @@
 import { clip } from '../../../base/text.js';
-import { stepsOf } from '../../../definition/definition.js';
+import { type Definition, stepsOf } from '../../../definition/definition.js';
 import { valueAsText } from '../../../definition/inputs.js';
+import { stepWithId } from '../../../definition/order.js';
 import { survey } from '../../../engine/frames.js';
 import { signInShown } from '../../../engine/sign-in/page.js';
 import { requireSignedIn } from '../../../engine/waiting.js';
@@ -8,12 +9,14 @@ import type { TableOverview } from '../../../injected/lists/overview.js';
 import type { FieldOverview, Overview } from '../../../injected/overview.js';
 import type { Action, ActionContext } from '../action.js';
 import { adviceOn, guided, REAL_TEST } from '../agent-advice.js';
+import type { CreatorArguments } from '../arguments.js';
 import { copyOf } from '../draft.js';
 import { progressOf } from '../guidance.js';
-import { enterLoop, holderOf } from '../loop-entry.js';
+import { endsInUnsentWrite } from '../landings.js';
+import { showPageAt } from '../loop-entry.js';
+import { awaitsWrite, type Leg, needPage, wayInto, wayTo } from '../nesting.js';
 import { choicesOf, type Proposal, propose } from '../proposal.js';
-import { reach } from '../replay.js';
-import { endsInUnsentWrite, noSuchStep, stepsBefore } from '../step-placement.js';
+import { insideOf, noSuchStep } from '../step-placement.js';
 
 const MOST = { links: 50, buttons: 25, options: 12, tables: 4, values: 25, messages: 5 };
 
@@ -74,19 +77,28 @@ function adviceOnProposal({ inputs, steps = [] }: Proposal): string {
   return `If this is not the right page, add the click that leads on. Otherwise ask the person which fields they fill in, and with what. Then add_steps with those steps and inputs from "proposal", giving each input an "example"; a value that never changes can stand in its step instead.${submit}`;
 }
 
-export const look: Action = async (context, { screenshot, before }) => {
+/** To where the next step would go. */
+function wayAsked(definition: Definition, { before, into }: CreatorArguments): Leg[] {
+  if (before !== undefined && !stepWithId(definition, before)) throw noSuchStep(before);
+  if (before !== undefined) return wayTo(definition, before);
+  const inside = into === undefined ? undefined : insideOf(definition, into);
+  if (inside) return wayInto(definition, inside.holder, inside.branch);
+  const last = stepsOf(definition).at(-1);
+  return last && awaitsWrite(definition, last) ? wayInto(definition, last, 'steps') : stepsOf(definition);
+}
+
+export const look: Action = async (context, args) => {
   const { draftBrowser, draft } = context;
   const work = copyOf(draft);
   const { definition } = work;
-  const all = stepsOf(definition);
-  const holder = before === undefined ? undefined : holderOf(all, before);
-  if (before !== undefined && !holder) throw noSuchStep(before);
-  const steps = stepsBefore(definition, holder, all.length);
+  const steps = wayAsked(definition, args);
+  if (!needPage(definition, steps) && stepsOf(definition)[0]?.do !== 'navigate')
+    return { ok: true, message: 'No page is open at this point of the draft.', ...guided(progressOf(work)) };
   await draftBrowser.prepare(context, work);
-  await draftBrowser.accountSession.signedIn(async () => {
-    await reach(context, work, steps);
-    if (holder && before) await enterLoop(context, work, holder, before);
+  const barrier = await draftBrowser.accountSession.signedIn(async () => {
+    const why = await showPageAt(context, work, steps);
     await requireSignedIn(draftBrowser.execution);
+    return why;
   });
   await draftBrowser.accountSession.save();
   await draftBrowser.noteTools();
@@ -107,7 +119,7 @@ export const look: Action = async (context, { screenshot, before }) => {
       MOST.values,
     ),
   };
-  const image = screenshot ? await draftBrowser.accountSession.screenshot() : undefined;
+  const image = args.screenshot ? await draftBrowser.accountSession.screenshot() : undefined;
   const shown = await signInShown(draftBrowser.execution);
   const sign_in = shown === 'form' || definition.account === undefined ? shown : undefined;
   const guidance = progressOf(work, sign_in);
@@ -120,6 +132,7 @@ export const look: Action = async (context, { screenshot, before }) => {
   );
   return {
     ok: true,
+    message: barrier && `This is the page before that place, as ${barrier}.`,
     page,
     sign_in,
     after_unsent_submit: endsInUnsentWrite(context, work, steps) || undefined,

@@ -1,13 +1,15 @@
 import { clientInWords } from '../../../access/caller.js';
 import { WbtError } from '../../../base/errors.js';
 import { fingerprint } from '../../../base/json.js';
-import type { TransactionHook } from '../../../catalog/catalog.js';
+import type { Catalog, TransactionHook } from '../../../catalog/catalog.js';
 import { definitionInWords } from '../../../catalog/describe.js';
-import { modeOf } from '../../../catalog/state.js';
+import { isSupervised, wholeModeOf } from '../../../catalog/parts.js';
+import { changeWarnings, reachesOthers, usersInWords } from '../../../catalog/users.js';
 import { type Definition, originsOf, stepsOf } from '../../../definition/definition.js';
 import { isRequired } from '../../../definition/inputs.js';
 import { GAPS } from '../../../definition/rules.js';
 import { withoutSecretExamples } from '../../../definition/secret-inputs.js';
+import { unnested } from '../../../definition/steps.js';
 import { raiseRequest } from '../../../runs/permission.js';
 import type { RunServices } from '../../../runs/services.js';
 import { endGrants } from '../../../store/permissions.js';
@@ -15,10 +17,12 @@ import { detachTestSubmissions } from '../../../store/runs.js';
 import type { Wbt } from '../../../store/wbts.js';
 import type { Action, ActionContext, ActionResult } from '../action.js';
 import { adviceOn } from '../agent-advice.js';
-import { type Draft, type DraftState, saveDraft, successOf, testStatusOf, type Work } from '../draft.js';
+import { type Draft, type DraftState, isUntested, saveDraft, successOf } from '../draft.js';
 import { inputsUsedBy } from '../examples.js';
 import { progressOf } from '../guidance.js';
 import { requesterOf } from '../permission.js';
+import { claimTests } from '../test-claims.js';
+import { requireUsesEnded } from '../use-test.js';
 import { test } from './test.js';
 
 /** An input that no step uses would be taken from a caller and silently not entered. */
@@ -32,10 +36,6 @@ function finished({ work: { definition }, repair }: DraftState): Definition {
     inputs: withoutSecretExamples(inputs),
     pages: definition.pages.filter(({ steps }) => steps.length > 0),
   };
-}
-
-function isUntested(work: Work): boolean {
-  return stepsOf(work.definition).some((step) => testStatusOf(work, step.id) !== 'passed');
 }
 
 /** A digest of all that the owner is shown, so that an approval holds for nothing else. */
@@ -64,8 +64,11 @@ export function publishDraft(services: RunServices, draft: Draft, alongside?: Tr
     untested: isUntested(work),
     alongside: async (db) => {
       requireCurrent(services, draft);
+      await requireUsesEnded(db, draft);
       await alongside?.(db);
-      await saveDraft(db, { ...draft, status: 'published', state: { ...draft.state, history: [] } });
+      const state = { ...draft.state, history: [], rows: undefined, lists: undefined, uses: undefined };
+      await saveDraft(db, { ...draft, status: 'published', state });
+      await claimTests(db, draft, work.definition, true);
       await detachTestSubmissions(db, id, draft.id);
       await endGrants(db, draft.id);
     },
@@ -73,15 +76,15 @@ export function publishDraft(services: RunServices, draft: Draft, alongside?: Tr
 }
 
 function needsOwner({ services, caller, draft }: ActionContext, definition: Definition): boolean {
-  const earlier = services.catalog.find(draft.state.wbt_id);
+  const { catalog } = services;
+  const earlier = catalog.find(draft.state.wbt_id);
   const dropsApproval =
-    earlier !== undefined && modeOf(earlier) === 'supervised' && definition.wbt_automation_mode === 'autonomous';
-  return (
-    !caller.isOwner && (definition.wbt_type !== 'getting_data' || definition.account !== undefined || dropsApproval)
-  );
+    earlier !== undefined && isSupervised(catalog, earlier) && definition.wbt_automation_mode === 'autonomous';
+  const isHarmless = definition.wbt_type === 'getting_data' && definition.account === undefined;
+  return !caller.isOwner && (!isHarmless || dropsApproval || reachesOthers(catalog, definition, earlier?.name));
 }
 
-export function publishedReply(wbt: Wbt): ActionResult {
+export function publishedReply(catalog: Catalog, wbt: Wbt, warnings: readonly string[] = []): ActionResult {
   const { name, id, revision, definition, untested } = wbt;
   const shown = definition.inputs.filter((input) => isRequired(input) || input.example !== undefined);
   const values = shown.map((input) => `${input.name} ${JSON.stringify(input.example ?? '…')}`).join(', ');
@@ -92,8 +95,8 @@ export function publishedReply(wbt: Wbt): ActionResult {
   const takes = definition.inputs.map((input) => input.name).join(', ') || 'no parameters';
   return {
     ok: true,
-    wbt: { id, name, revision, wbt_automation_mode: modeOf(wbt), untested: untested || undefined },
-    message: `${name} is published, as revision ${revision}. It takes ${takes}.${caution}`,
+    wbt: { id, name, revision, wbt_automation_mode: wholeModeOf(catalog, wbt), untested: untested || undefined },
+    message: [`${name} is published, as revision ${revision}. It takes ${takes}.${caution}`, ...warnings].join('\n'),
     next: `It is now the tool "${name}", and wbt_executor runs it too; do not run it unasked. Tell the person that from now on they can say, with their own values: ${sentence}`,
   };
 }
@@ -102,17 +105,20 @@ export const publish: Action = async (context, args) => {
   const { services, draft, draftBrowser } = context;
   const guidance = progressOf(draft.state.work);
   if (guidance.lacks === 'submit') {
-    const id = stepsOf(draft.state.work.definition).at(-1)?.id;
+    const id = unnested(stepsOf(draft.state.work.definition)).at(-1)?.id;
     const next = `Add the submit that sends it; or remove it (add_steps with step_id "${id}" and no steps) and add it with "before" the submit.`;
     throw new WbtError('invalid_arguments', 'The last step fills a field that nothing sends.', next);
   }
   if (guidance.lacks === 'final_submit')
     throw new WbtError('invalid_arguments', 'The last submit only reaches a review page.', adviceOn(guidance));
+  if (guidance.lacks === 'row_write')
+    throw new WbtError('invalid_arguments', 'A loop writes nothing yet.', 'Add its submit or "use" with "into".');
   if (guidance.lacks) {
     const [, problem] = GAPS[guidance.lacks];
     throw new WbtError('invalid_arguments', `It is not finished. ${problem}`, adviceOn(guidance));
   }
   requireCurrent(services, draft);
+  await requireUsesEnded(services.db, draft);
   if (guidance.code === 'needs_test') await test(context, args);
 
   const definition = finished(draft.state);
@@ -124,12 +130,18 @@ export const publish: Action = async (context, args) => {
       'Make the change first, or call discard.',
     );
   }
+  const { catalog } = services;
+  catalog.requireFit(definition, draft.state.wbt_id);
   if (needsOwner(context, definition)) {
     const caution = isUntested(draft.state.work)
       ? '\nNot all of it could be tried, so it stays supervised until a run succeeds.'
       : '';
     const success = successOf(draft.state.work);
-    const message = `${clientInWords(draft.client)} wants to publish ${definitionInWords(definition, earlier)}${success ? `\n${success}` : ''}${caution}`;
+    const words = [
+      definitionInWords(definition, earlier, catalog),
+      ...usersInWords(catalog, definition, earlier?.name),
+    ];
+    const message = `${clientInWords(draft.client)} wants to publish ${words.join('\n')}${success ? `\n${success}` : ''}${caution}`;
     const topic = publicationFingerprint(draft);
     await services.requests.withdraw(
       ({ kind, subject }) => kind === 'publish' && subject.draft_id === draft.id && subject.fingerprint !== topic,
@@ -141,7 +153,8 @@ export const publish: Action = async (context, args) => {
       subject: { wbt: definition.name, origins: originsOf(definition), fingerprint: topic },
     });
   }
+  const warnings = changeWarnings(catalog, definition, earlier?.name);
   const wbt = await publishDraft(services, draft);
   await draftBrowser.close();
-  return publishedReply(wbt);
+  return publishedReply(catalog, wbt, warnings);
 };

@@ -9,7 +9,7 @@ import { referencesIn } from '../../../definition/template.js';
 import { StepFailure } from '../../../engine/failure.js';
 import { runStep } from '../../../engine/run-step.js';
 import { signInShown } from '../../../engine/sign-in/page.js';
-import { type Action, type ActionContext, FailedCheck } from '../action.js';
+import { type Action, type ActionContext, type ActionResult, FailedCheck } from '../action.js';
 import { guided } from '../agent-advice.js';
 import { copyOf, saveDraft } from '../draft.js';
 import { progressOf, setback } from '../guidance.js';
@@ -70,8 +70,26 @@ async function openFirst(
   return { seen: `It leads to a sign-in at ${found.origin}.`, isAtProvider: true };
 }
 
-export const start: Action = async (context, { url = '', account }) => {
+/** A draft with no address can use other WBTs, which bring their own accounts. */
+async function startWithoutPage(
+  { services, draft }: ActionContext,
+  account: string | undefined,
+): Promise<ActionResult> {
+  if (account !== undefined)
+    throw new InvalidField(
+      'url',
+      'An account goes with an address.',
+      'Ask the person for the web address where it starts.',
+    );
+  const { work } = draft.state;
+  work.definition.pages = [{ name: 'Start', steps: [] }];
+  await saveDraft(services.db, draft);
+  return { ok: true, ...guided(progressOf(work)) };
+}
+
+export const start: Action = async (context, { url, account }) => {
   const { services, draft, draftBrowser, checks } = context;
+  if (url === undefined) return startWithoutPage(context, account);
   const problem =
     urlProblem(url) ??
     (referencesIn(url).length > 0 ? 'Start at a fixed address; a later navigate step can use inputs.' : undefined);

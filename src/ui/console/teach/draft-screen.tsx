@@ -14,7 +14,7 @@ import { SiteToolsPanel } from './site-tools.js';
 import { StepsPanel } from './steps.js';
 import type { Draft } from './types.js';
 import { useChoosing } from './use-choosing.js';
-import { type DraftEditor, recordsOf, useDraftEditor } from './use-draft-editor.js';
+import { type DraftEditor, useDraftEditor } from './use-draft-editor.js';
 
 export const TEACH_HOME = { name: 'Teach', path: '/teach' };
 
@@ -24,7 +24,6 @@ function titleOf({ name, repair, is_edit }: Draft): string {
 }
 
 function Published({ draft }: { draft: Draft }): JSX.Element {
-  const isUntried = recordsOf(draft).some(({ test }) => test !== 'passed');
   const actions = (
     <>
       <LinkButton tone="primary" icon="play" path={`/tools/${draft.name}`}>
@@ -38,7 +37,7 @@ function Published({ draft }: { draft: Draft }): JSX.Element {
       <Empty icon="check" title={`${draft.name} is ${draft.repair ? 'repaired and ' : ''}published`} actions={actions}>
         You can run it from its page, and your assistant can call it by its name.
         {draft.repair && ' The run that broke has not been repeated.'}
-        {isUntried &&
+        {draft.is_untested &&
           ' Not every step could be tried, so an assistant’s runs wait for your approval until one has succeeded.'}
       </Empty>
     </Page>
@@ -92,7 +91,12 @@ export function DraftScreen({ first }: { first: Draft }): JSX.Element {
       {waiting && <PendingRequest key={waiting.requestId} {...waiting} />}
       <div class="teach" hidden={waiting !== undefined} data-busy={isBusy}>
         <div class="teach-page">
-          {!waiting && (
+          {!draft.has_page && (
+            <Empty icon="check" title="This tool has no page of its own">
+              Its steps use other tools, which open theirs.
+            </Empty>
+          )}
+          {!waiting && draft.has_page && (
             <LiveView id={draft.draft_id} pointer={pointer}>
               {!isBusy && <Button onClick={() => editor.moveTo(place)}>Open it again</Button>}
             </LiveView>
@@ -104,7 +108,7 @@ export function DraftScreen({ first }: { first: Draft }): JSX.Element {
           ) : (
             <GuidancePanel editor={editor} choose={choose} />
           )}
-          <DemonstrationPanel editor={editor} />
+          {draft.has_page && <DemonstrationPanel editor={editor} />}
           <SiteToolsPanel editor={editor} />
           <ReadBackPanel editor={editor} />
           <StepsPanel editor={editor} />

@@ -43,7 +43,8 @@ export function openLoop(editor: DraftEditor): { loop: Extract<Step, { do: 'each
   const rows = editor.draft.inputs.find(
     ({ name, type }) => type === 'rows' && loop?.do === 'each' && loop.of === `{{${name}}}`,
   );
-  return rows && loop?.do === 'each' ? { loop, rows } : undefined;
+  const isOfForm = recordsOf(editor.draft).some(({ step, writes_rows }) => step === loop && !writes_rows);
+  return rows && isOfForm && loop?.do === 'each' ? { loop, rows } : undefined;
 }
 
 export function usableOffers(editor: DraftEditor, offers: readonly Offer[]): Offer[] {

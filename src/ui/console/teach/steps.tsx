@@ -72,7 +72,7 @@ export function StepList({
   return (
     <ol class="teach-steps">
       {records.map((record) => {
-        const { step, words, test, inner } = record;
+        const { step, words, test, inner, otherwise } = record;
         const failure = failureOf(editor, step.id);
         const stepState = failure ? 'failed' : test;
         const [tone, icon, said] = STEP_STATES[stepState];
@@ -96,6 +96,12 @@ export function StepList({
               </div>
             </details>
             {inner.length > 0 && <StepList editor={editor} records={inner} isFixed={isFixed} />}
+            {otherwise.length > 0 && (
+              <>
+                <p class="hint">Otherwise:</p>
+                <StepList editor={editor} records={otherwise} isFixed={isFixed} />
+              </>
+            )}
           </li>
         );
       })}

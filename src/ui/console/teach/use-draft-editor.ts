@@ -32,7 +32,8 @@ export interface DraftEditor extends State {
 }
 
 export function recordsOf({ pages }: Draft): StepRecord[] {
-  const unnested = (records: StepRecord[]): StepRecord[] => records.flatMap((one) => [one, ...unnested(one.inner)]);
+  const unnested = (records: StepRecord[]): StepRecord[] =>
+    records.flatMap((one) => [one, ...unnested([...one.inner, ...one.otherwise])]);
   return unnested(pages.flatMap(({ steps }) => steps));
 }
 

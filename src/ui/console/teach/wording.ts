@@ -19,6 +19,8 @@ const CHANGE: Heading = [
   'Replace or remove a step below, or click in the page to add one. Then publish.',
 ];
 
+const COMPOSED: Heading = ['It only uses other tools', 'You can remove a step below. Your assistant can add one.'];
+
 const HEADINGS: Record<Draft['guidance']['code'], Heading> = {
   not_opened: ['The page has not been opened', 'Discard this draft, and start again with an address that works.'],
   sign_in_needed: [
@@ -34,6 +36,8 @@ const HEADINGS: Record<Draft['guidance']['code'], Heading> = {
   data_read: WHOLE,
   find_form: FIND_FORM,
   filling: FIND_FORM,
+  in_loop: FIND_FORM,
+  composing: COMPOSED,
   review_reached: ['Nothing is saved yet', 'The site shows the entry for review. Click the button that sends it.'],
   written: WHOLE,
   write_verified: WHOLE,
@@ -41,6 +45,7 @@ const HEADINGS: Record<Draft['guidance']['code'], Heading> = {
 
 /** The guidance of a look at the page comes before the draft's own, since only it knows of a sign-in. */
 export function headingOf(draft: Draft, place: Place | undefined, ofPage: Guidance | undefined): Heading {
+  if (!draft.has_page) return COMPOSED;
   if (place) return AT_PLACE[place.how];
   return HEADINGS[ofPage?.code === 'sign_in_needed' ? ofPage.code : draft.guidance.code];
 }
@@ -57,5 +62,6 @@ export const MENDS: Partial<Record<NonNullable<Guidance['cause']>, string>> = {
 export const LACKS: Partial<Record<NonNullable<Guidance['lacks']>, string>> = {
   write: 'It sends nothing yet. Add the submit button first.',
   final_submit: 'The last button only leads to a review page. Add the button that sends it first.',
+  row_write: 'A loop sends nothing yet. Add its submit button first.',
   data: 'It reads nothing yet. Add a value, list, table or download first.',
 };
