@@ -36,17 +36,17 @@ export const ARGUMENTS_OF = {
 
 export type ActionName = keyof typeof ARGUMENTS_OF;
 
-const STEPS_HELP = `Steps, tried in order. Each has "do" and its own keys:
+const STEPS_HELP = `Tried in order:
 {"do":"navigate","url":"https://…"}
 {"do":"click","target":"Orders"} (or "hover"; "drag" also has "to")
 {"do":"fill","target":"Due date","value":"{{due}}"} for any field; a checkbox takes true/false, several choices a list
-{"do":"each","of":"{{lines}}","add":"Add line","steps":[{"do":"fill","target":"Item","value":"{{item.name}}"}]} fills repeated lines from a "rows" input, each into the next blank line. "add" is the button that makes one, if any. A column "Mon 12 Jan" is the target "Mon"
+{"do":"each","of":"{{lines}}","add":"Add line","steps":[{"do":"fill","target":"Item","value":"{{item.name}}"}]} fills a form's lines from a "rows" input; "add" is the button that makes one, if any
 {"do":"press","key":"Enter"}
-{"do":"submit","target":"Save"} REALLY SAVES. Optional "expect":{"text":"was added"} if the confirmation is known
+{"do":"submit","target":"Save"} REALLY SAVES. Optional: "expect":{"text":"was added"}
 {"do":"collect","name":"status","target":"Status"} reads the value beside a label; "as": text, number, date or link
-{"do":"collect","name":"orders","target":"Orders","as":"table","columns":[{"find":"Total","name":"total","as":"number"}]} reads a table or repeated cards through all pages ("as":"list" for plain texts). The target is its heading, a column heading or one item's text. Optional: "columns", "limit", "only_new" (a key column: rows that no earlier run returned)
-{"do":"each","of":"{{orders}}","steps":[{"do":"click","target":{"row":"{{item.reference}}"}},{"do":"collect",…}]} opens every collected row; what it collects joins the row. An each may submit or use; a test writes one row
-{"do":"download","name":"invoice","target":"Download PDF"} clicks, and keeps the file; "save_as":"Invoice {{number}}" also puts it in the owner's download folder
+{"do":"collect","name":"orders","target":"Orders","as":"table","columns":[{"find":"Total","name":"total","as":"number"}]} reads a table or cards through all pages ("as":"list" for plain texts). The target is its heading, a column heading or one item's text. Optional: "columns", "limit", "only_new" (a key column: rows that no earlier run returned)
+{"do":"each","of":"{{orders}}","steps":[{"do":"click","target":{"row":"{{item.id}}"}},…]} opens every row, to collect more or to submit (a test writes one)
+{"do":"download","name":"invoice","target":"Download PDF"} keeps the file; "save_as":NAME also puts it in the download folder
 {"do":"check","target":"Status","equals":"Open"} (or "contains", or neither: it is there)
 {"do":"call","tool":"search","input":{"q":"{{q}}"},"name":"found"} calls one of the page's "site_tools"; it REALLY SAVES unless that is read-only
 {"do":"use","wbt":"TOOL","input":{…},"name":"made"} runs a published WBT
@@ -67,12 +67,11 @@ const steps = (description: string, items: object): z.ZodOptional<z.ZodArray<typ
     .meta({ description, outline: { type: 'array', items } })
     .optional();
 
-const box = (what: string): z.ZodOptional<z.ZodString> =>
-  z.string().min(1).optional().describe(`sign_in: label or id of ${what}, if not found.`);
+const box = z.string().min(1).optional().describe('sign_in: its label or id, if not found.');
 
 export const creatorArguments = closed({
   action: z.enum(Object.keys(ARGUMENTS_OF) as [ActionName]),
-  draft_id: z.string().optional().describe('From start or edit; needed by every later action.'),
+  draft_id: z.string().optional().describe('From start or edit.'),
   name: z
     .string()
     .trim()
@@ -91,20 +90,18 @@ export const creatorArguments = closed({
     .string()
     .trim()
     .optional()
-    .describe('start, demonstrate: where the chore begins. sign_in: the sign-in page, if not the current one.'),
-  account: nameSchema
-    .optional()
-    .describe('start, sign_in, demonstrate: a short name for the login at this site, like office. WBTs share it.'),
-  wbt: z.string().optional().describe('edit: name or id of the published WBT.'),
-  screenshot: z.boolean().optional().describe('look: add a picture of the page.'),
+    .describe('start, demonstrate: where the chore begins. sign_in: its page, if another.'),
+  account: nameSchema.optional().describe('start, sign_in, demonstrate: a short name for the login, like office.'),
+  wbt: z.string().optional().describe('edit: its name or id.'),
+  screenshot: z.boolean().optional().describe('look: add a picture.'),
   browser: z
     .enum(BROWSER_CHOICES)
     .optional()
     .describe("sign_in: own is the person's own Chrome, with its logins; managed is WBT's browser."),
-  username_field: box('the user name box'),
-  password_field: box('the password box'),
-  remember_field: box('the "keep me logged in" box'),
-  code_field: box('the box for a one-time code'),
+  username_field: box,
+  password_field: box,
+  remember_field: box,
+  code_field: box,
   steps: steps(STEPS_HELP, STEP_OUTLINE),
   inputs: z
     .array(inputSchema)
@@ -115,14 +112,9 @@ export const creatorArguments = closed({
   skip_submit: z
     .boolean()
     .optional()
-    .describe('add_steps: find the submit button but send nothing. The WBT stays supervised until a run succeeds.'),
+    .describe('add_steps: send nothing. The WBT stays supervised until a run succeeds.'),
   step_id: z.string().optional().describe('add_steps: put the steps in place of this one; an empty list removes it.'),
-  before: z
-    .string()
-    .optional()
-    .describe(
-      'add_steps: put the steps before the step with this id, instead of at the end. look: at the page before it.',
-    ),
+  before: z.string().optional().describe('add_steps, look: before the step with this id, not at the end.'),
   into: z.string().optional().describe('add_steps, look: at the end of this each or if; or "ID.otherwise".'),
   origins: z
     .array(originSchema)

@@ -56,7 +56,7 @@ export const HOW_TO: string[] = [
   'A target is what a person would say: a label, a placeholder, visible text, an id or a name. For one of several use {"find":"Edit","row":"{{reference}}"}, {"find":"City","within":"Billing"} or {"find":"Add","nth":2}.',
   'A value that changes from run to run is an input: write "{{name}}" in the step, and declare it in "inputs" with an example, which is what the test uses.',
   'To open one record from a list, search for it and click its row: {"do":"fill","target":"Search","value":"{{reference}}"}, {"do":"press","key":"Enter"}, {"do":"click","target":{"row":"{{reference}}"}}.',
-  'Repeated lines, such as a timesheet or the items of an order, are one input of type "rows" with its own "inputs", filled by an "each" step. look proposes it for a grid; where a button makes each line, name that in "add".',
+  'Repeated lines, such as a timesheet or the items of an order, are one input of type "rows" with its own "inputs", filled by an "each" step. look proposes it for a grid; where a button makes each line, name that in "add". A column "Mon 12 Jan" is the target "Mon".',
   'For a write on every row of a list or a "rows" input, put the submit inside the "each"; "once_by":"{{item.link}}" does a row only once, ever. The test writes one row. "into" adds steps to a loop or a branch, and look with "into" shows its page.',
   'An "if" is tested in the branch that the examples lead to. To combine published tools, call start with no url and add "use" steps; the data of one with "name":"found" is {{found.…}}.',
   'If a field cannot be filled, call show_field with its step: the person fills it by hand once, and WBT does the same with any value.',
