@@ -129,11 +129,7 @@ function linesOf(catalog: Finder, definition: Definition): string[] {
 }
 
 /** All that a definition would do, for the owner to read before allowing it, with what differs from `earlier` marked. */
-export function definitionInWords(
-  definition: Definition,
-  earlier: Definition | undefined,
-  catalog: Finder = { find: () => undefined },
-): string {
+export function definitionInWords(definition: Definition, earlier: Definition | undefined, catalog: Finder): string {
   const lines = linesOf(catalog, definition);
   if (!earlier) return lines.join('\n');
   const before = linesOf(catalog, earlier);
