@@ -3,7 +3,7 @@ import { columnsOf } from './columns.js';
 import type { JsonSchema } from './contract.js';
 import { type Definition, stepsOf } from './definition.js';
 import type { Values } from './inputs.js';
-import { isGathering, type Step, type StepOf, unforked } from './steps.js';
+import { isGathering, runsParts, type Step, type StepOf, unforked } from './steps.js';
 import { wholeReference } from './template.js';
 
 /** What a WBT returns in `data`. One schema both describes and checks it. */
@@ -42,7 +42,9 @@ function listSchema(step: StepOf<'collect'>, steps: readonly Step[]): z.ZodType 
       : Object.fromEntries(columnsOf(step.columns).map(({ name, as }) => [name, CELLS[as]]));
   const error: Shape =
     loops.length > 0 ? { error: z.string().optional().describe('Why this row could not be opened or read.') } : {};
-  return z.array(z.looseObject({ ...error, ...own, ...joined }));
+  const rows = z.array(z.looseObject({ ...error, ...own, ...joined }));
+  // The items stay texts where no row of a loop that writes has collected anything.
+  return step.as === 'list' && loops.some(runsParts) ? rows.or(z.array(z.string())) : rows;
 }
 
 /** Nothing is required: a step can be skipped, and a long result comes in pages. */
@@ -55,7 +57,10 @@ function shapeOf(nested: readonly Step[]): Shape {
       schema = step.as === 'list' || step.as === 'table' ? listSchema(step, steps) : SINGLE[step.as ?? 'text'];
     return [[step.name, (step.description ? schema.describe(step.description) : schema).optional()]];
   });
-  return Object.fromEntries(entries);
+  // The two branches of an `if` may collect under one name.
+  const shape = new Map<string, z.ZodType>();
+  for (const [name, schema] of entries) shape.set(name, shape.get(name)?.or(schema) ?? schema);
+  return Object.fromEntries(shape);
 }
 
 function dataSchema(definition: Definition): z.ZodType {
