@@ -95,6 +95,7 @@ const runRecord = ownerOperation({
         ...body,
         ...particularsOf(run),
         site: run.site,
+        is_of_rows: run.is_of_rows,
         wbt_type: definition?.wbt_type,
         /** The WBT as it is now, unless it has been removed. */
         current: wbt && { id: wbt.id, name: wbt.name },

@@ -62,6 +62,8 @@ export function RunPage({ id }: { id: string }): JSX.Element {
   const { body: run, image } = query.reply;
   const { current, part_of } = run;
   const parent = part_of ? { name: 'The whole run', path: `/runs/${part_of}` } : RUN_LIST;
+  // The form takes one set of values, and sends it as the tool's own account.
+  const fitsForm = !run.account && !run.is_of_rows;
   function reuse({ id: toolId, name }: NonNullable<typeof current>): void {
     prefill(toolId, run.parameters);
     goTo(`/tools/${name}`);
@@ -69,6 +71,7 @@ export function RunPage({ id }: { id: string }): JSX.Element {
   const lead = (
     <>
       {kindOf(run)} begun <Time at={run.created_at} /> {byActor(run.client)}
+      {run.account && `, as “${run.account}”`}
     </>
   );
   const toTool = current && (
@@ -82,7 +85,7 @@ export function RunPage({ id }: { id: string }): JSX.Element {
         <Outcome run={run} />
         <div class="actions">
           <RunActions run={run} onChange={query.retry} />
-          {current && run.finished_at && !isInDoubt(run) && !part_of && (
+          {current && run.finished_at && !isInDoubt(run) && !part_of && fitsForm && (
             <Button onClick={() => reuse(current)}>Start a new run from this one</Button>
           )}
         </div>
