@@ -449,7 +449,7 @@ test('the built-in tools take under 18 KB', async () => {
   const { tools } = await agent.client.listTools();
   const builtIn = tools.filter(({ name }) => name.startsWith('wbt_'));
   expect(builtIn).toHaveLength(15);
-  expect(Buffer.byteLength(JSON.stringify({ tools: builtIn }))).toBeLessThan(18_500);
+  expect(Buffer.byteLength(JSON.stringify({ tools: builtIn }))).toBeLessThan(18_000);
 });
 
 describe('a page that keeps a selection and a filter', async () => {
