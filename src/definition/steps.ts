@@ -135,7 +135,9 @@ interface IdentifiedFork extends Fork<Step> {}
 function stepsNested(depth: number): z.ZodType<WrittenStep> {
   const tooDeep = `At most ${LIMITS.nestedSteps} of "each" and "if" may stand inside one another.`;
   const steps = depth > 0 ? z.array(stepsNested(depth - 1)).min(1) : z.never(tooDeep);
-  const fork = closed({ ...ifKeys, steps, otherwise: steps.optional() }).refine(
+  // Spelled out three times at each depth, the steps would make a JSON Schema of 44 MB.
+  const branch = z.array(z.unknown()).pipe(steps);
+  const fork = closed({ ...ifKeys, steps: branch, otherwise: branch.optional() }).refine(
     (step) => step.when ?? step.unless,
     'An "if" needs its condition: "when" or "unless".',
   );

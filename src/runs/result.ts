@@ -53,7 +53,8 @@ function adviceFor(run: Run, { status, step_id }: Outcome): string | undefined {
   }
   if (status !== 'succeeded' && run.written === 'yes') {
     const first = status === 'broken' ? `First ${repair}.` : 'Correct any values that "errors" names.';
-    const key = run.idempotency_key === null ? 'with no idempotency_key' : 'under the same idempotency_key';
+    const key =
+      run.idempotency_key === null ? 'within 12 hours, with no idempotency_key' : 'under the same idempotency_key';
     return `"writes" shows what was saved. ${first} Then call again ${key}: that goes on with what is missing, or says why it cannot. A new key would write everything again.`;
   }
   const advice: Partial<Record<FinalStatus, string>> = {

@@ -20,6 +20,9 @@ import type { RunServices } from './services.js';
 
 /** Finds the half-done run that a call is meant to finish. */
 
+/** Long enough for a repair, and too short for tomorrow's run of a daily chore. */
+const SAME_CHORE_MS = 12 * 60 * 60 * 1000;
+
 interface SequelCall {
   wbt: Wbt;
   account: string | null;
@@ -57,7 +60,7 @@ export async function foundBy(db: Db, run: Run, outlook: Outlook, parameters: Va
 
 /**
  * Under its key, any call is about that run. With no key, one that has the values of what was written is, and so is the
- * very same call a moment later. A new key begins anew, on purpose.
+ * very same call a while later. A new key begins anew, on purpose.
  */
 export async function sequelOf(
   services: RunServices,
@@ -77,10 +80,11 @@ export async function sequelOf(
   if (key !== undefined && !call.isKeyMadeUp) return undefined;
   for (const run of await halfDoneRuns(db, wbt.id, account, ROWS_STEP)) {
     if (run.is_of_rows !== isOfRows) continue;
-    if (wbt.definition.inputs.length === 0 && !isResend(run, false, Date.now())) continue;
+    const isRecent = Date.now() - run.created_at.getTime() < SAME_CHORE_MS || isResend(run, false, Date.now());
+    if (wbt.definition.inputs.length === 0 && !isRecent) continue;
     const outlook = await outlookOf(services, run, sequel, false);
     const isSame = fingerprint(parameters) === fingerprint(run.parameters);
-    const isMeant = outlook.isTelling || ((isSame || outlook.is === 'open') && isResend(run, false, Date.now()));
+    const isMeant = outlook.isTelling || ((isSame || outlook.is === 'open') && isRecent);
     if (isMeant && outlook.is !== 'other' && outlook.is !== 'whole') return foundBy(db, run, outlook, parameters);
   }
   return undefined;

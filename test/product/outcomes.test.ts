@@ -423,7 +423,7 @@ test('of several writes, the result says which were made', async () => {
       { step_id: 'second', written: 'no' },
     ],
   });
-  expect(result.next).toContain('Do not send it again');
+  expect(result.next).toContain('under the same idempotency_key: that goes on with what is missing');
 });
 
 test('a dry run shows what would be sent, with a screenshot, and spends no key', async () => {

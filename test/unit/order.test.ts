@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
+import { z } from 'zod';
 import { stepsAfter, stepsThrough } from '../../src/definition/order.js';
 import { outputProblem } from '../../src/definition/output.js';
 import { parseDefinition } from '../../src/definition/parse.js';
+import { stepSchema } from '../../src/definition/steps.js';
 import { rowMarks, testOfMark } from '../../src/engine/lists/row-identity.js';
 
 const open = { do: 'navigate', id: 'open', url: 'https://site.test/' };
@@ -68,4 +70,8 @@ test('a row is not taken for the one whose place, age or counting link it has in
   const [alder, birch] = before.map(rowMarks(before, ['name'])).map(testOfMark);
   const after = entry(1, '2 min', 'Birch Supplies');
   expect([alder(after), birch(after)]).toEqual([false, true]);
+});
+
+test('the JSON Schema of a step, which every server works out as it starts, does not multiply with its depth', () => {
+  expect(JSON.stringify(z.toJSONSchema(stepSchema, { io: 'input' })).length).toBeLessThan(500_000);
 });
