@@ -25,7 +25,7 @@ export const SLOW_SUITES = {
   'on-full-browser': { include: ['test/product/*.test.ts'], exclude: [MONTH], provide: { needsFullBrowser: true } },
   'on-postgres': { include: [product('approvals,batches,catalog,faults,once,outcomes,schedules')], isOnPostgres: true },
   'on-workers': {
-    include: [product('downloads,live-view,outcomes,sign-in,takeover')],
+    include: [product('downloads,live-view,outcomes,parts,sign-in,takeover')],
     isOnPostgres: true,
     provide: { hasWorker: true },
   },

@@ -56,7 +56,7 @@ export interface CollectedList {
   step: StepOf<'collect'>;
   rows: number;
   ending: Ending;
-  /** For `only_new`: the key of each row. */
+  /** For `only_new`: the digest of each row's key. */
   keys: string[];
   /** The rows that an `each` could not do. */
   failures: { index: number; message: string }[];

@@ -1,12 +1,11 @@
-import { fingerprint, stringsIn } from '../base/json.js';
-import { MASK } from '../base/secret.js';
+import { fingerprint } from '../base/json.js';
 import { quote } from '../base/text.js';
 import { asLiteral } from '../definition/template.js';
 import type { Execution, RunStep } from './execution.js';
 import { isPageFailure, StepFailure } from './failure.js';
 import { survey } from './frames.js';
 import type { FieldToSend } from './host.js';
-import { masked } from './secrets.js';
+import { holdsMask, masked } from './secrets.js';
 
 /**
  * A write in a pop-up, or by a script, leaves its form standing, with what was typed there and what the write has put
@@ -50,8 +49,7 @@ export async function restoreValues(
       'failed',
       `It cannot go on: the page that its last write left had a value in ${quote(field)}, which cannot be brought back.`,
     );
-    if (from === 'hidden' || field === '' || tried.has(lost) || stringsIn(value).some((text) => text.includes(MASK)))
-      throw failure;
+    if (from === 'hidden' || field === '' || tried.has(lost) || holdsMask(value)) throw failure;
     tried.add(lost);
     const step = asLiteral({ do: 'fill', id: `${id}.${tried.size}`, target: field, value } as const);
     await runStep(execution, step).catch((error) => Promise.reject(isPageFailure(error) ? failure : error));

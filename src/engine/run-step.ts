@@ -16,7 +16,7 @@ import { returnToList } from './lists/return-to-list.js';
 import { seekRow } from './lists/seek-row.js';
 import { isSpecific } from './memory.js';
 import { canGoAhead, outstandingSince, untilReady } from './readiness.js';
-import { masked, unsealFor } from './secrets.js';
+import { masked, requireUnmasked, unsealFor } from './secrets.js';
 import { call, callWrites } from './steps/call.js';
 import { check } from './steps/check.js';
 import { click, hover } from './steps/click.js';
@@ -220,6 +220,7 @@ export async function runStep(execution: Execution, step: Step): Promise<StepRep
     if (step.do === 'if') await seekRowsOfCondition(execution, step);
     if (!(await isCalledFor(execution, step)))
       return { seen: 'Skipped: its condition does not hold.', isSkipped: true };
+    requireUnmasked(execution, step);
     const startedAt = performance.now();
     if (step.do === 'collect' && execution.route.isLeft) await returnToList(execution, execution.route.steps, runStep);
     await seekRow(execution, step, runStep);

@@ -1,9 +1,9 @@
 import { stringsIn } from '../base/json.js';
-import { Secret } from '../base/secret.js';
+import { MASK, Secret } from '../base/secret.js';
 import { valueAsText, valueNamed } from '../definition/inputs.js';
 import { referencesOfStep } from '../definition/rules.js';
 import type { Step, StepOf } from '../definition/steps.js';
-import { referencesIn, renderValue } from '../definition/template.js';
+import { dataAt, type Reference, referencesIn, renderValue } from '../definition/template.js';
 import type { Execution } from './execution.js';
 import { StepFailure } from './failure.js';
 import type { SecretName } from './host.js';
@@ -38,6 +38,21 @@ export async function unsealFor({ values, collected, host }: Execution, step: St
     const value = valueNamed(values, name);
     if (value !== undefined && !Object.hasOwn(collected, name)) values[name] = await host.unseal(value);
   }
+}
+
+export const WAS_MASKED = 'It was collected with a secret in it, which is not kept beyond its page.';
+
+export function holdsMask(value: unknown): boolean {
+  return stringsIn(value).some((text) => text.includes(MASK));
+}
+
+/** What an earlier session has collected was stored masked, and the mask must not be entered in its place. */
+export function requireUnmasked({ values, options }: Execution, step: Step): void {
+  if (!['fill', 'navigate', 'call'].includes(step.do) || !options.inputNames) return;
+  const isMasked = (reference: Reference): boolean =>
+    !options.inputNames?.includes(reference.name) && holdsMask(dataAt(reference, values));
+  const lost = referencesOfStep(step).find(isMasked);
+  if (lost) throw new StepFailure('failed', `{{${lost.name}}} cannot be used. ${WAS_MASKED}`);
 }
 
 /** Whatever is typed into a password box is a secret, wherever it came from. */

@@ -149,6 +149,21 @@ describe('a write for each row', () => {
   });
 });
 
+test('a token in a row is neither stored nor written as its mask', async () => {
+  site.reset();
+  const token = 'f3a9c1d27be84405a6d1e0b7c9925e11';
+  const { url } = site.serve(({ reply }) =>
+    reply(200, page(`<table><tr><th>Note<tr><td>Key ${token}<tr><td>Plain</table>`), {
+      'set-cookie': `session=${token}`,
+    }),
+  );
+  const list = [navigate(url), collect('notes', 'Note', { as: 'table', only_new: 'Note' })];
+  const result = await wbt.tryOut(writing('copy_notes', [...list, each('notes', creating('{{item.Note}}'))]));
+  expect([statuses(result), site.subjects()]).toEqual([['failed', 'succeeded'], ['Plain']]);
+  const stored = await wbt.withDatabase((query) => query('select runs::text from runs'));
+  expect(JSON.stringify(stored)).not.toContain(token);
+});
+
 describe('going on after a part was written', () => {
   const order = (name, quantity, idempotency_key) => wbt.run('first_order', { name, quantity }, { idempotency_key });
 

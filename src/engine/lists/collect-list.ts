@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { LIMITS } from '../../base/limits.js';
 import { counted } from '../../base/text.js';
 import { WAITS } from '../../base/time-limits.js';
@@ -39,6 +40,11 @@ interface Reading {
   left?: string;
 }
 
+/** Keys are stored, and a cell can hold a token or be longer than an index takes. */
+function digestOfKey(key: string): string {
+  return key && hash('sha256', key, 'base64url');
+}
+
 export function walkerFor(execution: Execution, step: Collect): ListWalker {
   const { find, css, within, nth } = queryOf(step.target, 'value', execution.values);
   const { shape, ending } = recallList(execution, step) ?? {};
@@ -73,7 +79,7 @@ async function readThrough(execution: Execution, step: Collect, walker: ListWalk
     keysOf(wanted, batch, keys);
     for (const heading of batch.headings) headings.set(heading.key, heading);
     for (const [index, record] of entriesOf(batch).entries()) {
-      const key = keyOf?.(record, batch.headings) ?? '';
+      const key = digestOfKey(keyOf?.(record, batch.headings) ?? '');
       const isNew = key === '' || !delivered?.(key);
       reading.rows.push({ record, key, isNew, isRepeat: repeated[index] ?? false });
       count += Number(isNew);

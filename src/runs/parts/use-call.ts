@@ -5,6 +5,7 @@ import { type FieldError, fitParameters } from '../../definition/parameters.js';
 import { withSecrets } from '../../definition/secret-inputs.js';
 import type { StepOf } from '../../definition/steps.js';
 import { referencesIn, renderData } from '../../definition/template.js';
+import { holdsMask, WAS_MASKED } from '../../engine/secrets.js';
 import type { Wbt } from '../../store/wbts.js';
 import { openValues, sealValues } from '../../vault/sealed-values.js';
 import { inputsOf } from '../secret-parameters.js';
@@ -27,5 +28,7 @@ export async function parametersOfUse(
     rendered.map(([name, value]) => [name, isDownloadedFile(value) ? value.path : value]),
   );
   const fitted = fitParameters(inputs, given);
-  return { kept: await sealValues(services.vault, inputs, fitted.values), errors: fitted.errors };
+  const lost = Object.keys(given).filter((name) => holdsMask(given[name]));
+  const errors = lost.length > 0 ? lost.map((field) => ({ field, message: WAS_MASKED })) : fitted.errors;
+  return { kept: await sealValues(services.vault, inputs, fitted.values), errors };
 }
