@@ -27,7 +27,7 @@ function refuse(name) {
 
 function projectsFor(suites, words) {
   if (suites.length > 0) return suites;
-  return words.length > 0 ? Object.keys(CI_SUITES) : ['core'];
+  return words.length > 0 ? [...Object.keys(CI_SUITES), 'more'] : ['core'];
 }
 
 const args = process.argv.slice(2);

@@ -9,12 +9,14 @@ const CORE = [
 
 const product = (names) => `test/product/{${names}}.test.ts`;
 
+/** Further cases of what CI tests already, for which it has no time. */
+const MORE = 'hand-made,healing,lists-in-the-wild,long-dropdowns,show-field,telegram-teaching';
 const MONTH = 'test/product/month.test.ts';
 
 /** Each is a Vitest project. `provide` holds what its tests read with `inject`. */
 export const CI_SUITES = {
   core: { include: ['test/unit/*.test.ts', product(CORE)] },
-  features: { include: ['test/product/*.test.ts'], exclude: [product(CORE), MONTH] },
+  features: { include: ['test/product/*.test.ts'], exclude: [product(CORE), product(MORE), MONTH] },
   postgres: { include: ['test/postgres/*.test.ts', 'test/product/once.test.ts'], isOnPostgres: true },
   kits: { include: ['test/kits/*.test.ts'], needsKits: true },
   apps: { include: ['test/apps/*.test.ts'] },
@@ -22,6 +24,7 @@ export const CI_SUITES = {
 
 /** `isInFull` is for the files that CI runs only a sample of. */
 export const SLOW_SUITES = {
+  more: { include: [product(MORE)] },
   'on-full-browser': { include: ['test/product/*.test.ts'], exclude: [MONTH], provide: { needsFullBrowser: true } },
   'on-postgres': { include: [product('approvals,batches,catalog,faults,once,outcomes,schedules')], isOnPostgres: true },
   'on-workers': {
@@ -56,7 +59,7 @@ export const SUITE_GROUPS = {
 /** These start first, so that no run ends with one of them alone on a core. The other files follow by size. */
 export const LONGEST_FILES = `
   apps/package apps/django postgres/workers postgres/many-workers postgres/database postgres/moving
-  product/own-window product/sign-in product/telegram-teaching product/extension product/full-disk product/long-dropdowns
+  product/own-window product/sign-in product/parts product/extension product/full-disk product/lock-out
   product/random-faults product/upgrade product/service product/faults product/secrets product/format-1 product/server`
   .trim()
   .split(/\s+/);

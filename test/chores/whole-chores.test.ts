@@ -215,6 +215,7 @@ describe('Django', () => {
       });
       const corrected = await wbt.run(tool, { name, quantity: 2 }, keyless);
       expect(corrected.status, corrected.message).toBe('succeeded');
+      expect(corrected.receipt.link).toMatch(/\/office\/order\/\d+\/change\/$/);
       const { new_customers, new_orders } = django('state');
       expect(new_customers.filter((one) => one.name === name)).toHaveLength(1);
       expect(new_orders.filter((one) => one.customer === name)).toMatchObject([{ reference: name, quantity: 2 }]);
