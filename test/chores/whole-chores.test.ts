@@ -187,7 +187,7 @@ describe('Django', () => {
 
   const customer = [fill('Name', '{{name}}'), fill('Email', 'shop@example.test'), submit('Save')];
   const order = [fill('Due date', '2031-03-15'), fill('Quantity', '{{quantity}}'), submit('Save')];
-  const reference = fill('Reference', '{{name}}');
+  const reference = fill('Reference', 'For {{name}}');
 
   test.each([
     [
@@ -218,7 +218,9 @@ describe('Django', () => {
       expect(corrected.receipt.link).toMatch(/\/office\/order\/\d+\/change\/$/);
       const { new_customers, new_orders } = django('state');
       expect(new_customers.filter((one) => one.name === name)).toHaveLength(1);
-      expect(new_orders.filter((one) => one.customer === name)).toMatchObject([{ reference: name, quantity: 2 }]);
+      expect(new_orders.filter((one) => one.customer === name)).toMatchObject([
+        { reference: `For ${name}`, quantity: 2 },
+      ]);
     },
   );
 });

@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, inject, test } from 'vitest';
 import { collect, definitionOf, fill, navigate, submit, useSite, useWbt } from '../support/fixtures.js';
 import { startHelpdesk } from '../support/helpdesk.js';
 import { page } from '../support/site.js';
@@ -85,9 +85,10 @@ describe('a write for each row', () => {
       idempotency_key: 'kill',
     });
     await killed;
-    expect(statuses(await ended({ run_id }))).toEqual(['succeeded', 'unknown', 'succeeded']);
+    // A worker outlives the server, and sees the answer.
+    const cutOff = inject('hasWorker') ? 'succeeded' : 'unknown';
+    expect(statuses(await ended({ run_id }))).toEqual(['succeeded', cutOff, 'succeeded']);
     expect(desk.closings).toEqual(['Alpha', 'Bravo', 'Carla']);
-    await wbt.operate('settle', { run_id, written: 'yes' });
   });
 
   test('with once_by a row is done once, ever, and a refused one is free again', async () => {
