@@ -21,6 +21,11 @@ export function writtenOf(writes: readonly Pick<WriteRecord, 'written'>[]): Writ
   return states.includes('yes') ? 'yes' : 'no';
 }
 
+/** The ids of the parts that have a write in doubt. */
+export function doubtfulParts({ writes }: Pick<Run, 'writes'>): string[] {
+  return writes.flatMap(({ written, run_id }) => (written === 'maybe' && run_id) || []);
+}
+
 export function recordEvent(
   db: Db,
   run: Run,

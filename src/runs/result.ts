@@ -5,7 +5,7 @@ import { howToPassOn } from '../requests/advice.js';
 import type { RequestView } from '../requests/requests.js';
 import type { FinalStatus, Outcome, Receipt, RunStatus, WriteRecord } from '../store/records.js';
 import type { Run } from '../store/runs.js';
-import { withheld } from './ledger.js';
+import { doubtfulParts, withheld } from './ledger.js';
 
 export interface RunResult extends Omit<Outcome, 'status'> {
   run_id: string;
@@ -44,7 +44,7 @@ export function repairAdvice(wbt: string, stepId: string | undefined): string {
 
 function adviceFor(run: Run, { status, step_id }: Outcome): string | undefined {
   const repair = repairAdvice(run.wbt, step_id);
-  const parts = run.writes.flatMap(({ written, run_id }) => (written === 'maybe' && run_id) || []);
+  const parts = doubtfulParts(run);
   if (parts.length > 0) {
     return `What is in doubt may have been saved, and is not sent again. Ask the owner to look at the site and run "wbt settle RUN --written yes" or "--written no" for ${parts.join(', ')}. The run then goes on.`;
   }

@@ -12,7 +12,7 @@ import type { Dispatcher } from './dispatcher.js';
 import { outlookOf, reopenRun } from './going-on.js';
 import { noteHealth } from './health.js';
 import { learnFrom } from './learning.js';
-import { recordEnd, SERVER, settleWrites } from './ledger.js';
+import { doubtfulParts, recordEnd, SERVER, settleWrites } from './ledger.js';
 import { canBeSettled, namesVerified, settleByReadBack } from './read-back.js';
 import { accountSessionFor } from './run-session.js';
 
@@ -20,10 +20,6 @@ import { accountSessionFor } from './run-session.js';
 
 function isInDoubt(run: Run): boolean {
   return run.finished_at !== null && (run.written === 'maybe' || run.status === 'unknown');
-}
-
-function doubtfulParts({ writes }: Run): string[] {
-  return writes.flatMap(({ written, run_id }) => (written === 'maybe' && run_id) || []);
 }
 
 /** Whether a later run could have made the same record, which then says nothing about this run. */

@@ -15,7 +15,7 @@ const inNotice = (said, ...links) => [
 const onPage = (sent, ...links) => [links.map(([text, path]) => ({ text, url: SITE + path, around: text })), sent];
 
 test.each([
-  ['a number in the confirmation', '/issues/131', inNotice('Issue #131 created.', ['#131', '/issues/131'])],
+  ['a number in the confirmation', '/issues/131', inNotice('Ticket #131 created.', ['#131', '/issues/131'])],
   ['a form that the confirmation links', '/c/9/change/', inNotice('“Ann” was added.', ['Ann', '/c/9/change/'])],
   ['its only link, in any language', '/?p=12', inNotice('公開しました。表示', ['表示', '/?p=12'])],
   ['an address made of a value', '/leaking-tap/', inNotice('Published. View', ['View', '/leaking-tap/'])],
