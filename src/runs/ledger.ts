@@ -21,6 +21,10 @@ export function writtenOf(writes: readonly Pick<WriteRecord, 'written'>[]): Writ
   return states.includes('yes') ? 'yes' : 'no';
 }
 
+export function isInDoubt(run: Run): boolean {
+  return run.finished_at !== null && (run.written === 'maybe' || run.status === 'unknown');
+}
+
 /** The ids of the parts that have a write in doubt. */
 export function doubtfulParts({ writes }: Pick<Run, 'writes'>): string[] {
   return writes.flatMap(({ written, run_id }) => (written === 'maybe' && run_id) || []);

@@ -12,15 +12,11 @@ import type { Dispatcher } from './dispatcher.js';
 import { outlookOf, reopenRun } from './going-on.js';
 import { noteHealth } from './health.js';
 import { learnFrom } from './learning.js';
-import { doubtfulParts, recordEnd, SERVER, settleWrites } from './ledger.js';
+import { doubtfulParts, isInDoubt, recordEnd, SERVER, settleWrites } from './ledger.js';
 import { canBeSettled, namesVerified, settleByReadBack } from './read-back.js';
 import { accountSessionFor } from './run-session.js';
 
 /** Deciding, after the run has ended, whether a doubtful write was made. */
-
-function isInDoubt(run: Run): boolean {
-  return run.finished_at !== null && (run.written === 'maybe' || run.status === 'unknown');
-}
 
 /** Whether a later run could have made the same record, which then says nothing about this run. */
 async function hasRival({ services }: Dispatcher, definition: Definition, run: Run): Promise<boolean> {

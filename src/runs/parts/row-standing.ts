@@ -3,6 +3,7 @@ import type { Db } from '../../store/database.js';
 import { partsNotSpent, runsHoldingKeys } from '../../store/parts.js';
 import { type Run, runsWithParameters } from '../../store/runs.js';
 import { isCorrectedBy, ownOutlook } from '../going-on.js';
+import { isInDoubt } from '../ledger.js';
 import { definitionOfRun } from '../position.js';
 import type { Row } from './rows.js';
 
@@ -15,10 +16,6 @@ export interface Standing {
   /** `due` is to be begun, gone on with or followed. `elsewhere` is in doubt or under way in another run. */
   is: 'due' | 'done' | 'done_before' | 'elsewhere' | 'stuck';
   why?: string;
-}
-
-function isInDoubt({ status, written }: Run): boolean {
-  return written === 'maybe' || status === 'unknown';
 }
 
 function standingBy(definition: Definition, parent: Run, row: Row, run: Run): Standing {
